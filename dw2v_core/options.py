@@ -1,0 +1,73 @@
+"""Dataclass fields that describe themselves, so one class yields flags, checks, forms and commands."""
+
+import dataclasses
+import math
+import numbers
+import types
+import typing
+from collections.abc import Iterable
+from typing import Any
+
+from dw2v_core.errors import Dw2vError
+
+
+def option(default: Any, help: str, **details: Any) -> Any:
+    """A field with its help text. Details: `flag`, `choices`, `bounds`, `positional`, `stage`."""
+    return dataclasses.field(default=default, metadata={"help": help, **details})
+
+
+def flag(field: dataclasses.Field[Any]) -> str:
+    return field.metadata.get("flag", "--" + field.name.replace("_", "-"))
+
+
+def value_type(field: dataclasses.Field[Any]) -> Any:
+    """`int` for `int | None`, `tuple` for `tuple[str, ...]`."""
+    if isinstance(field.type, types.UnionType):
+        return typing.get_args(field.type)[0]
+    return typing.get_origin(field.type) or field.type
+
+
+class Options:
+    """Base of frozen dataclasses made of `option` fields: converts and checks every value."""
+
+    __dataclass_fields__: typing.ClassVar[dict[str, dataclasses.Field[Any]]]
+
+    def __post_init__(self) -> None:
+        for field in dataclasses.fields(self):
+            value = getattr(self, field.name)
+            object.__setattr__(self, field.name, field.default if value is None else _checked(field, value))
+
+    def arguments(self) -> list[str]:
+        """The command-line arguments that give this object."""
+        positional: list[str] = []
+        flags: list[str] = []
+        for field in dataclasses.fields(self):
+            value = getattr(self, field.name)
+            values = value if isinstance(value, tuple) else (value,)
+            if field.metadata.get("positional"):
+                positional += [str(each) for each in values if each is not None]
+            elif value is True:
+                flags.append(flag(field))
+            elif value != field.default:
+                flags += [f"{flag(field)}={each}" for each in values]
+        return positional + flags
+
+
+def _checked(field: dataclasses.Field[Any], value: Any) -> Any:
+    kind = value_type(field)
+    if kind is tuple:
+        several = isinstance(value, Iterable) and not isinstance(value, str)
+        values = sorted(value) if isinstance(value, set | frozenset) else value if several else [value]
+        return tuple(str(each) for each in values)
+    if kind in (int, float):
+        low, high = field.metadata.get("bounds", (0, math.inf))
+        expected = numbers.Integral if kind is int else numbers.Real
+        if not isinstance(value, expected) or not low <= value <= high or not math.isfinite(value):
+            noun = "a whole number" if kind is int else "a number"
+            span = f"from {low:,} to {high:,}" if math.isfinite(high) else f"of {low:,} or more"
+            raise Dw2vError(f"{flag(field)} must be {noun} {span}, not {value}.")
+    value = kind(value)
+    choices = field.metadata.get("choices")
+    if choices and value not in choices:
+        raise Dw2vError(f"{flag(field)} must be one of {', '.join(choices)}, not {value}.")
+    return value

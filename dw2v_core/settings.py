@@ -1,0 +1,87 @@
+"""Everything a user can choose about training: the source of the flags, the form and the cache keys."""
+
+import dataclasses
+from dataclasses import dataclass
+from typing import Any
+
+from dw2v_core.errors import Dw2vError
+from dw2v_core.options import Options, option
+
+METHODS = {
+    "anchored": "every period is fitted to one pooled embedding, and smoothed through time",
+    "dw2v": "the joint objective of Yao et al. (2018), equation 6",
+}
+
+# A preset or a method fills in only what the user left open.
+_PAPER = {"method": "dw2v", "pmi": "paper", "dimensions": 50, "tau": 50.0, "gamma": 50.0, "passes": 5}
+_DEFAULTS = {"method": "anchored", "pmi": "weighted", "dimensions": 128, "passes": 5}
+_SMOOTHING = {"anchored": 2.0, "dw2v": 0.3}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings(Options):
+    """How text becomes a model. `stage` names the first step of training that a setting affects."""
+
+    text: tuple[str, ...] = option((), "text column; repeat it to join several", stage="read")
+    date: str | None = option(None, "date column", stage="read")
+    date_order: str | None = option(
+        None, "whether 03/04/2020 is day first or month first", choices=("dmy", "mdy"), stage="read"
+    )
+    encoding: str = option("utf-8", "text encoding of the files, such as cp1252 or utf-16", stage="read")
+    where: tuple[str, ...] = option((), "keep only rows with COLUMN=VALUE; may be repeated", stage="read")
+    start: str | None = option(None, "first year or date to keep", flag="--from", stage="read")
+    end: str | None = option(None, "last year or date to keep", flag="--to", stage="read")
+    period_column: str | None = option(None, "column whose labels are the periods", stage="read")
+
+    pretokenized: bool = option(False, "the text is already split into words by spaces", stage="tokens")
+    language: str = option("en", "language of the stop list (en, fr, de, …), or none", stage="tokens")
+    stop_words: tuple[str, ...] = option(
+        (), "your own stop list, used instead: a file, or words and commas", words=True, stage="tokens"
+    )
+    phrases: bool = option(False, "learn two-word phrases such as 'climate change'", stage="tokens")
+    phrase_list: tuple[str, ...] = option(
+        (), "phrases to treat as one word: a file, or phrases and commas", words=True, stage="tokens"
+    )
+
+    period: str = option("auto", "1y, 5y, 10y, 1q, 1m, or edges such as 1900,1945,1990", stage="corpus")
+    keep_words: tuple[str, ...] = option(
+        (), "words kept however rare or common: a file, or words and commas", words=True, stage="corpus"
+    )
+    min_count: int | None = option(
+        None, "fewest uses of a word (default: from the corpus size)", bounds=(1, 10**9), stage="corpus"
+    )
+    max_words: int = option(50_000, "largest vocabulary", bounds=(2, 500_000), stage="corpus")
+
+    window: int = option(5, "words on each side that count as context", bounds=(1, 50), stage="count")
+    pmi: str | None = option(
+        None, "weighted (default), or the paper's equation 1", choices=("weighted", "paper"), stage="count"
+    )
+
+    dimensions: int | None = option(None, "length of a vector (default 128)", bounds=(2, 1000), stage="pool")
+    seed: int = option(0, "seed of the random start", bounds=(0, 2**32 - 1), stage="pool")
+
+    method: str | None = option(None, "how periods are tied together", choices=tuple(METHODS), stage="solve")
+    preset: str | None = option(None, "the paper's own settings", choices=("paper",), stage="solve")
+    smoothing: float | None = option(
+        None, "τ, the pull between periods, relative to the corpus's scale", bounds=(0, 10**6), stage="solve"
+    )
+    tau: float | None = option(None, "τ itself, instead of --smoothing", bounds=(0, 10**12), stage="solve")
+    ridge: float = option(10.0, "λ, the penalty on vector length", bounds=(0, 10**12), stage="solve")
+    gamma: float | None = option(None, "γ, the pull between U and W (dw2v; default τ)", stage="solve")
+    passes: int | None = option(None, "passes of the dw2v solver (default 5)", bounds=(1, 1000), stage="solve")
+
+    def resolved(self) -> "Settings":
+        """These settings with the preset's and the method's values filled in."""
+        if self.tau is not None and self.smoothing is not None:
+            raise Dw2vError("--tau and --smoothing set the same thing. Give one of them.")
+        values = dataclasses.asdict(self)
+        for name, value in (_DEFAULTS | (_PAPER if self.preset else {})).items():
+            if values[name] is None and not (name == "tau" and self.smoothing is not None):
+                values[name] = value
+        if values["tau"] is None and values["smoothing"] is None:
+            values["smoothing"] = _SMOOTHING.get(values["method"])
+        return Settings(**values)
+
+    def of_stage(self, *stages: str) -> dict[str, Any]:
+        fields = dataclasses.fields(self)
+        return {field.name: getattr(self, field.name) for field in fields if field.metadata["stage"] in stages}
