@@ -1,0 +1,27 @@
+"""Dynamic word embeddings: how words change their meaning over time."""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+from dw2v_core.errors import Dw2vError, Dw2vWarning, UnknownWordError
+from dw2v_core.settings import Settings
+from dw2v_core.version import __version__
+
+if TYPE_CHECKING:
+    from dw2v_core.model.model import Model, load
+    from dw2v_core.training.pipeline import train
+
+__all__ = ["Dw2vError", "Dw2vWarning", "Model", "Settings", "UnknownWordError", "__version__", "load", "train"]
+
+# Imported on first use, so that `dw2v --help` does not wait for numpy and pandas.
+_MODULES = {"Model": "model.model", "load": "model.model", "train": "training.pipeline"}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(importlib.import_module(f"{__name__}.{_MODULES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -12,6 +12,9 @@ METHODS = {
     "dw2v": "the joint objective of Yao et al. (2018), equation 6",
 }
 
+# A word used fewer times than this in a period is no answer for it.
+MIN_USES = 3
+
 # A preset or a method fills in only what the user left open.
 _PAPER = {"method": "dw2v", "pmi": "paper", "dimensions": 50, "tau": 50.0, "gamma": 50.0, "passes": 5}
 _DEFAULTS = {"method": "anchored", "pmi": "weighted", "dimensions": 128, "passes": 5}

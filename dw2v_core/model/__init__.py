@@ -1,0 +1,1 @@
+"""The trained result: lookups, and its folder on disk."""

@@ -1,0 +1,1 @@
+"""Token ids → co-occurrence → PPMI → vectors."""

@@ -1,0 +1,69 @@
+"""Arrays on disk: written so that a full disk is an error, and read through memory maps."""
+
+import io
+import math
+import os
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import DTypeLike
+
+
+def read_array(path: Path) -> np.ndarray:
+    return np.load(path, mmap_mode="r").view(np.ndarray)
+
+
+def write_array(path: Path, array: np.ndarray) -> None:
+    # np.save hides the cause of a short write.
+    with path.open("wb") as file:
+        file.write(_header(array.shape, array.dtype))
+        file.write(np.ascontiguousarray(array).reshape(-1).data)
+
+
+def new_array(path: Path, shape: tuple[int, ...], dtype: DTypeLike = np.float32) -> np.ndarray:
+    """A writable map of zeros. Its space is claimed now, since a map that meets a full disk kills the process."""
+    header = _header(shape, np.dtype(dtype))
+    size = len(header) + math.prod(shape) * np.dtype(dtype).itemsize
+    with path.open("wb") as file:
+        file.write(header)
+        if hasattr(os, "posix_fallocate"):
+            os.posix_fallocate(file.fileno(), 0, size)
+        file.truncate(size)
+    return np.load(path, mmap_mode="r+").view(np.ndarray)
+
+
+def _header(shape: tuple[int, ...], dtype: np.dtype) -> bytes:
+    header = io.BytesIO()
+    description = {"descr": dtype.str, "fortran_order": False, "shape": tuple(int(size) for size in shape)}
+    np.lib.format.write_array_header_1_0(header, description)
+    return header.getvalue()
+
+
+def offsets_of(lengths: np.ndarray) -> np.ndarray:
+    return np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])
+
+
+def ranges(starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
+    """The concatenation of arange(start, start + length) for each pair."""
+    offsets = offsets_of(lengths)
+    return np.repeat(starts - offsets[:-1], lengths) + np.arange(offsets[-1])
+
+
+def blocks(length: int, size: int) -> list[slice]:
+    return [slice(start, min(start + size, length)) for start in range(0, length, size)]
+
+
+def unit(vectors: np.ndarray) -> np.ndarray:
+    """Vectors scaled to length 1; a zero vector stays zero."""
+    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-20)
+
+
+def cosine(left: np.ndarray, right: np.ndarray) -> np.ndarray:
+    return np.clip((unit(left) * unit(right)).sum(axis=-1), -1, 1)
+
+
+def top(scores: np.ndarray, count: int) -> np.ndarray:
+    """Indices of the highest finite scores, best first."""
+    best = np.argpartition(-scores, count)[:count] if count < len(scores) else np.arange(len(scores))
+    best = best[np.lexsort((best, -scores[best]))]
+    return best[np.isfinite(scores[best])]

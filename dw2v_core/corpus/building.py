@@ -1,0 +1,144 @@
+"""Tokenised shards → one corpus: periods, a vocabulary, and token ids in period order."""
+
+import dataclasses
+import shutil
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from dw2v_core import storage
+from dw2v_core.arrays import new_array, offsets_of, ranges, read_array, write_array
+from dw2v_core.corpus import periods, shards, vocabulary
+from dw2v_core.corpus.stop_lists import stop_list
+from dw2v_core.corpus.tokens import Tokenizer
+from dw2v_core.errors import Dw2vError
+from dw2v_core.settings import Settings
+from dw2v_core.work import Workers
+
+_LITTLE_TEXT = 20_000
+
+
+@dataclasses.dataclass(frozen=True)
+class _Shard:
+    folder: Path
+    period_of_date: np.ndarray
+
+    def period_of_documents(self) -> np.ndarray:
+        """−1 for a document that is left out."""
+        return self.period_of_date[read_array(self.folder / "date_rows.npy")]
+
+
+def build_corpus(
+    folder: Path, tokens: Path, tokenizer: Tokenizer, settings: Settings, workers: Workers
+) -> dict[str, Any]:
+    """Write the corpus's arrays and word tables into `folder`, and return its description."""
+    folders = sorted(path for path in tokens.iterdir() if path.is_dir())
+    dates = [shards.read_dates(each) for each in folders]
+    spans, period_of_date, notes = periods.cut(pd.concat(dates, ignore_index=True), settings.period)
+    parts = list(map(_Shard, folders, np.split(period_of_date, np.cumsum([len(each) for each in dates]))))
+
+    seen = vocabulary.merge_counts(workers.each("Choosing words", _count_types, parts))
+    min_count = settings.min_count or vocabulary.default_min_count(pc.sum(seen["count"]).as_py() or 0)
+    keep = [" ".join(tokenizer.words(word)) for word in settings.keep_words]
+    stop = stop_list(settings.language, settings.stop_words)
+    seen = vocabulary.choose(seen, stop=stop, keep=keep, min_count=min_count, most=settings.max_words)
+    kept = seen[seen["left_out"] == ""]
+    kept[["word"]].to_parquet(folder / "words.parquet", index=False)
+    seen[seen["left_out"] != ""].to_parquet(folder / "left_out.parquet", index=False)
+    if missing := sorted(set(keep) - set(kept["word"])):
+        notes.append(f"These keep-words never occur in the text: {periods.listed(missing)}.")
+
+    pieces = folder / "pieces"
+    pieces.mkdir()
+    words = pa.array(kept["word"], pa.large_string())
+    sizes = np.array(workers.run("Numbering words", _encode, parts, words, len(spans), pieces))
+    shard_rows = [int(each["documents"].sum()) for each in dates]
+    _gather(folder, [pieces / part.folder.name for part in parts], sizes, shard_rows, len(kept))
+    shutil.rmtree(pieces)
+
+    documents, kept_tokens, all_words = sizes.sum(axis=0).tolist()
+    return {
+        "periods": [dataclasses.asdict(span) for span in spans],
+        "documents": documents,
+        "words": all_words,
+        "tokens": kept_tokens,
+        "shard_rows": shard_rows,
+        "min_count": min_count,
+        "notes": notes + _size_notes([span.label for span in spans], np.array(all_words), np.array(kept_tokens)),
+    }
+
+
+def thin_periods(words: np.ndarray) -> np.ndarray:
+    """Periods with under a quarter of the median period's text."""
+    return words < np.median(words) / 4
+
+
+def _size_notes(labels: list[str], words: np.ndarray, tokens: np.ndarray) -> list[str]:
+    if np.count_nonzero(tokens) < 2:
+        raise Dw2vError("Fewer than two periods have any word of the vocabulary. Add text, or lower --min-count.")
+    notes = []
+    if thin := [labels[index] for index in np.flatnonzero(thin_periods(words))]:
+        notes.append(f"Thin periods, with under a quarter of the usual text, are noisier: {periods.listed(thin)}.")
+    if np.median(words) < _LITTLE_TEXT:
+        notes.append(
+            f"There is little text: about {np.median(words):,.0f} words a period. Below {_LITTLE_TEXT:,}, much "
+            "of the movement you see is noise. Add text, or choose longer periods."
+        )
+    return notes
+
+
+def _count_types(shard: _Shard) -> pa.Table:
+    encoded = shards.read_tokens(shard.folder)
+    inside = np.repeat(shard.period_of_documents() >= 0, np.diff(encoded.offsets))
+    counts = np.bincount(encoded.ids[inside], minlength=len(encoded.types))
+    return pa.table({"word": encoded.types, "count": counts}).filter(counts > 0)
+
+
+def _encode(shard: _Shard, words: pa.Array, period_count: int, pieces: Path) -> np.ndarray:
+    """Write the shard's vocabulary ids in period order; return its documents, tokens and words by period."""
+    encoded = shards.read_tokens(shard.folder)
+    ids = pc.index_in(encoded.types, words).fill_null(-1).to_numpy()[encoded.ids]
+    known = ids >= 0
+    offsets = offsets_of(known)[encoded.offsets]
+    period = shard.period_of_documents()
+    rows = np.argsort(period, kind="stable")[np.count_nonzero(period < 0) :]
+    lengths = np.diff(offsets)[rows]
+    piece = pieces / shard.folder.name
+    piece.mkdir(exist_ok=True)
+    write_array(piece / "tokens.npy", ids[known][ranges(offsets[rows], lengths)])
+    write_array(piece / "lengths.npy", lengths)
+    write_array(piece / "rows.npy", rows)
+    weights = (None, lengths, np.diff(encoded.offsets)[rows])
+    return np.array([np.bincount(period[rows], each, period_count) for each in weights], np.int64)
+
+
+def _gather(folder: Path, pieces: list[Path], sizes: np.ndarray, shard_rows: list[int], word_count: int) -> None:
+    """Copy each shard's run of each period to its place in the corpus's arrays."""
+    document_sizes, token_sizes = sizes[:, 0], sizes[:, 1]
+    next_document, next_token = offsets_of(document_sizes.sum(axis=0)), offsets_of(token_sizes.sum(axis=0))
+    tokens = new_array(folder / "tokens.npy", (next_token[-1],), np.int32)
+    offsets = new_array(folder / "offsets.npy", (next_document[-1] + 1,), np.int64)
+    rows = new_array(folder / "rows.npy", (next_document[-1],), np.int64)
+    counts = new_array(folder / "counts.npy", (sizes.shape[2], word_count), np.int64)
+    for shard, (piece, first_row) in enumerate(zip(pieces, offsets_of(np.array(shard_rows)), strict=False)):
+        ids, lengths, own_rows = (read_array(piece / f"{name}.npy") for name in ("tokens", "lengths", "rows"))
+        document_edges, token_edges = offsets_of(document_sizes[shard]), offsets_of(token_sizes[shard])
+        for period in np.flatnonzero(document_sizes[shard]):
+            own = slice(*document_edges[period : period + 2])
+            run = ids[token_edges[period] : token_edges[period + 1]]
+            place = slice(next_document[period], next_document[period] + document_sizes[shard, period])
+            tokens[next_token[period] : next_token[period] + len(run)] = run
+            offsets[1:][place] = next_token[period] + np.cumsum(lengths[own])
+            rows[place] = first_row + own_rows[own]
+            counts[period] += np.bincount(run, minlength=word_count)
+            next_document[period] = place.stop
+            next_token[period] += len(run)
+
+
+def share_documents(source: Path, target: Path) -> None:
+    for shard in shards.shard_files(source / "documents"):
+        storage.share(shard, target / "documents" / shard.name)

@@ -1,0 +1,88 @@
+"""A corpus on disk: token ids in period order, and the documents behind them."""
+
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow.parquet as pq
+
+from dw2v_core import storage
+from dw2v_core.arrays import offsets_of, read_array
+from dw2v_core.corpus import shards
+from dw2v_core.corpus.periods import Period
+from dw2v_core.corpus.tokens import Tokenizer
+
+FILES = ("corpus.json", "words.parquet", "left_out.parquet", "tokens.npy", "offsets.npy", "rows.npy", "counts.npy")
+METADATA = "meta."
+
+
+class Corpus:
+    """Document i holds `tokens[offsets[i]:offsets[i + 1]]`; period t holds documents `bounds[t]` to `bounds[t + 1]`."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.info: dict[str, Any] = storage.read_json(folder / "corpus.json")
+        self.periods = [Period(**period) for period in self.info["periods"]]
+        self.tokenizer = Tokenizer(**self.info["tokenizer"])
+        self.tokens = read_array(folder / "tokens.npy")
+        self.offsets = read_array(folder / "offsets.npy")
+        self.counts = read_array(folder / "counts.npy")
+        self.bounds = offsets_of(np.array(self.info["documents"]))
+        self._rows = read_array(folder / "rows.npy")
+        self._shard_starts = offsets_of(np.array(self.info["shard_rows"]))
+        self._footers: dict[int, tuple[pq.FileMetaData, np.ndarray]] = {}
+
+    @cached_property
+    def words(self) -> list[str]:
+        return shards.read_table(self.folder / "words.parquet")["word"].to_pylist()
+
+    @cached_property
+    def _shards(self) -> list[Path]:
+        return shards.shard_files(self.folder / "documents")
+
+    def period_offsets(self, period: int) -> np.ndarray:
+        return self.offsets[self.bounds[period] : self.bounds[period + 1] + 1]
+
+    def occurrences(self, word: int, first: int, last: int) -> np.ndarray:
+        """Where the word stands in `tokens`, in the periods first to last."""
+        found = []
+        for period in range(first, last + 1):
+            start, stop = self.period_offsets(period)[[0, -1]]
+            found.append(start + np.flatnonzero(self.tokens[start:stop] == word))
+        return np.concatenate(found)
+
+    def document_of(self, positions: np.ndarray) -> np.ndarray:
+        return np.searchsorted(self.offsets, positions, side="right") - 1
+
+    def period_of(self, documents: np.ndarray) -> np.ndarray:
+        return np.searchsorted(self.bounds, documents, side="right") - 1
+
+    def left_out(self, word: str) -> dict[str, Any] | None:
+        """The count of a word that has no vector, and the reason."""
+        rows = pq.read_table(self.folder / "left_out.parquet", filters=[("word", "==", word)]).to_pylist()
+        return rows[0] if rows else None
+
+    def documents(self, numbers: np.ndarray, columns: list[str] | None = None) -> list[dict[str, Any]]:
+        """These documents' text, date, source and metadata. Only the row groups that hold them are read."""
+        rows = self._rows[numbers]
+        shard_of = np.searchsorted(self._shard_starts, rows, side="right") - 1
+        found: dict[int, dict[str, Any]] = {}
+        for shard in np.unique(shard_of):
+            footer, group_starts = self._footer(shard)
+            wanted = np.flatnonzero(shard_of == shard)
+            own = rows[wanted] - self._shard_starts[shard]
+            group_of = np.searchsorted(group_starts, own, side="right") - 1
+            with pq.ParquetFile(self._shards[shard], metadata=footer) as file:
+                for group in np.unique(group_of):
+                    here = group_of == group
+                    table = file.read_row_group(group, columns, use_threads=False).take(own[here] - group_starts[group])
+                    found.update(zip(wanted[here], table.to_pylist(), strict=True))
+        return [found[index] for index in range(len(rows))]
+
+    def _footer(self, shard: int) -> tuple[pq.FileMetaData, np.ndarray]:
+        if shard not in self._footers:
+            footer = pq.read_metadata(self._shards[shard])
+            sizes = [footer.row_group(group).num_rows for group in range(footer.num_row_groups)]
+            self._footers[shard] = footer, offsets_of(np.array(sizes))
+        return self._footers[shard]

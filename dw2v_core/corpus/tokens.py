@@ -1,0 +1,98 @@
+"""Text → lower-case words. `words_in` is the definition; `Tokenizer.encode` applies it to many texts fast."""
+
+import functools
+import string
+import unicodedata
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import regex
+
+from dw2v_core.arrays import offsets_of, ranges
+
+_WORD = regex.compile(r"(?<![\p{L}\p{N}])(?:\p{L}\.)+\p{L}\b\.?|[\p{L}\p{N}][\p{L}\p{M}\p{N}]*(?:'[\p{L}\p{M}]+)*")
+_ELIDED = regex.compile(r"^(?:[cdjlmnst]|qu|jusqu|lorsqu|puisqu|un|(?:a|da|de|ne|su)ll)'(?=[aeiouhy]|\P{ASCII})")
+_INVISIBLE = regex.compile(r"[\u00ad\u0640\u200c-\u200f\u2060\ufeff]")
+_APOSTROPHES = str.maketrans("’‘ʼ´İ", "''''i")
+
+
+def fold(text: str) -> str:
+    """One spelling for what readers take as the same: case, accents' encoding, ligatures, apostrophes."""
+    if text.isascii():
+        return text.lower()
+    text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).translate(_APOSTROPHES)
+    return unicodedata.normalize("NFKC", text).lower()
+
+
+@functools.lru_cache(maxsize=100_000)
+def words_in(chunk: str) -> tuple[str, ...]:
+    """The words in a run of characters between two spaces."""
+    words = []
+    for word in _WORD.findall(fold(chunk)):
+        if "." in word:
+            # C.I.A. is CIA, but U.S. is not "us".
+            letters = word.replace(".", "")
+            word = letters if len(letters) > 2 else ".".join(letters) + "."
+        elif "'" in word:
+            word = _ELIDED.sub("", word.removesuffix("'s"))
+        words.append(word)
+    return tuple(words)
+
+
+@dataclass(frozen=True)
+class Encoded:
+    """Texts as numbers: text i is `types[ids[offsets[i]:offsets[i + 1]]]`."""
+
+    types: pa.Array
+    ids: np.ndarray
+    offsets: np.ndarray
+
+    def lists(self) -> list[list[str]]:
+        return pa.LargeListArray.from_arrays(self.offsets, self.types.take(self.ids)).to_pylist()
+
+
+@dataclass(frozen=True)
+class Tokenizer:
+    pretokenized: bool = False
+    custom: Callable[[str], Iterable[str]] | None = None
+
+    def words(self, text: str) -> list[str]:
+        return self.encode([text]).lists()[0]
+
+    def encode(self, texts: pa.Array | list[str]) -> Encoded:
+        texts = pa.array(texts, pa.large_string()) if isinstance(texts, list) else texts
+        if self.custom:
+            pieces = [list(self.custom(text)) for text in texts.to_pylist()]
+            chunks = pa.array(pieces, pa.list_(pa.large_string()))
+        else:
+            chunks = pc.utf8_split_whitespace(texts)
+        # Text repeats itself, so only distinct chunks are examined.
+        distinct = chunks.flatten().dictionary_encode()
+        words, starts, lengths = self._split(distinct.dictionary.cast(pa.large_string()))
+        types = words.dictionary_encode()
+        chunk_ids = distinct.indices.to_numpy()
+        spread = lengths[chunk_ids]
+        ids = types.indices.to_numpy()[ranges(starts[chunk_ids], spread)]
+        return Encoded(types.dictionary, ids, offsets_of(spread)[chunks.offsets.to_numpy()])
+
+    def _split(self, chunks: pa.Array) -> tuple[pa.Array, np.ndarray, np.ndarray]:
+        """All the chunks' words, and where each chunk's own start and how many they are."""
+        whole = self.pretokenized or self.custom is not None
+        trimmed = chunks if whole else pc.ascii_trim(chunks, string.punctuation)
+        plain = pc.ascii_is_alnum(trimmed).to_numpy(zero_copy_only=False)
+        split = _as_one_word if whole else words_in
+        others = [split(chunk) for chunk in chunks.filter(~plain).to_pylist()]
+        lengths = np.ones(len(chunks), np.int32)
+        lengths[~plain] = [len(words) for words in others]
+        starts = np.cumsum(plain) - 1
+        starts[~plain] = plain.sum() + offsets_of(lengths[~plain])[:-1]
+        rest = pa.array([word for words in others for word in words], pa.large_string())
+        return pa.concat_arrays([pc.ascii_lower(trimmed.filter(plain)), rest]), starts, lengths
+
+
+def _as_one_word(chunk: str) -> tuple[str, ...]:
+    word = " ".join(fold(chunk).split())
+    return (word,) if word else ()

@@ -1,0 +1,118 @@
+"""A model's folder: its manifest, and the checks on opening and saving it. docs/architecture.md has the format."""
+
+import dataclasses
+import shutil
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from dw2v_core import storage
+from dw2v_core.arrays import read_array, write_array
+from dw2v_core.corpus.periods import Period
+from dw2v_core.errors import Dw2vError
+from dw2v_core.settings import Settings
+from dw2v_core.version import __version__
+
+FORMAT = "dw2v-model"
+FORMAT_VERSION = 1
+MANIFEST = "manifest.json"
+
+
+def finish(
+    folder: Path, *, key: str, periods: list[Period], settings: Settings | None, details: dict[str, Any]
+) -> None:
+    """Add the norms and the manifest to a folder that holds everything else."""
+    vectors = read_array(folder / "vectors.npy")
+    norms = np.array([np.sqrt(np.vecdot(period, period)) for period in vectors])
+    if not np.isfinite(norms).all():
+        raise Dw2vError("Some vectors are not finite numbers. Check the input, or use milder settings.")
+    write_array(folder / "norms.npy", norms)
+    manifest = {
+        "format": FORMAT,
+        "format_version": FORMAT_VERSION,
+        "dw2v_version": __version__,
+        "key": key,
+        "settings": settings and dataclasses.asdict(settings),
+        "periods": [dataclasses.asdict(period) for period in periods],
+        "shape": vectors.shape,
+        **details,
+        "files": storage.file_sizes(folder),
+    }
+    storage.write_json(folder / MANIFEST, manifest)
+
+
+def is_model(folder: Path) -> bool:
+    """Whether dw2v wrote this folder, whole or not. Other tools write files called manifest.json too."""
+    try:
+        with (folder / MANIFEST).open("rb") as file:
+            return f'"{FORMAT}"'.encode() in file.read(100_000)
+    except OSError:
+        return False
+
+
+def damaged(folder: Path, cause: object) -> Dw2vError:
+    return Dw2vError(f"The model in {folder} is damaged ({cause}). Train it again, or restore it from a copy.")
+
+
+def read_manifest(folder: Path) -> dict[str, Any]:
+    if not folder.exists() and is_model(storage.set_aside(folder)):
+        with storage.lock(folder):  # a save is between its two renames, or was killed there
+            if not folder.exists():
+                storage.set_aside(folder).rename(folder)
+    if not is_model(folder):
+        if (folder / "vectors.npy").exists():
+            raise damaged(folder, f"{MANIFEST} is missing or unreadable")
+        raise Dw2vError(f"There is no model in {folder}. Make one with: dw2v train SOURCE --out FOLDER")
+    try:
+        manifest = storage.read_json(folder / MANIFEST)
+        newer = manifest["format_version"] > FORMAT_VERSION
+        broken = [] if newer else storage.damaged_files(folder, manifest["files"])
+    except (ValueError, KeyError, TypeError, AttributeError) as error:
+        raise damaged(folder, f"{MANIFEST} is unreadable") from error
+    if newer:
+        raise Dw2vError(
+            f"The model in {folder} has format {manifest['format_version']}, from a newer dw2v. "
+            f"This one reads up to format {FORMAT_VERSION}. Upgrade dw2v to open it."
+        )
+    if broken:
+        raise damaged(folder, f"{broken[0]} is missing or has the wrong size")
+    if any(not (folder / name).resolve().is_relative_to(folder.resolve()) for name in manifest["files"]):
+        raise damaged(folder, "it lists files outside its folder")
+    return manifest
+
+
+def check_replaceable(target: Path) -> None:
+    """Only an empty folder or a model, with nothing of the user's added to it, may be written over."""
+    if not target.exists() or (target.is_dir() and not any(target.iterdir())):
+        return
+    if not is_model(target):
+        raise Dw2vError(f"{target} exists and is not a dw2v model, so it was left alone. Choose another folder.")
+    try:
+        known = {*storage.read_json(target / MANIFEST)["files"], MANIFEST}
+    except (ValueError, KeyError) as error:
+        raise Dw2vError(f"The model in {target} is damaged. Delete it, or choose another folder.") from error
+    if added := [name for name in storage.file_sizes(target) if name not in known and not name.startswith(".")]:
+        raise Dw2vError(
+            f"{target} holds {added[0]}, which is not part of the model, so it was left alone. "
+            "Move that file, or choose another folder."
+        )
+
+
+def copy(source: Path, target: Path) -> None:
+    target = target.expanduser().resolve()
+    with storage.explained_disk_errors(), storage.lock(target):
+        check_replaceable(target)
+        manifest = read_manifest(source)
+        if is_model(target) and storage.read_json(target / MANIFEST) == manifest:
+            names = manifest["files"]
+            if all(_same_stamp(source / name, target / name) for name in names):
+                return
+        with storage.replacing(target) as scratch:
+            for name in [*manifest["files"], MANIFEST]:
+                (scratch / name).parent.mkdir(exist_ok=True)
+                shutil.copy2(source / name, scratch / name)
+
+
+def _same_stamp(one: Path, other: Path) -> bool:
+    return other.exists() and (one.stat().st_size, one.stat().st_mtime) == (other.stat().st_size, other.stat().st_mtime)

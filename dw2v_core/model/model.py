@@ -1,0 +1,155 @@
+"""A trained model and the questions it answers."""
+
+import os
+import warnings
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from dw2v_core import storage
+from dw2v_core.arrays import read_array, top, unit
+from dw2v_core.corpus import shards
+from dw2v_core.corpus.periods import Period, find_period
+from dw2v_core.corpus.store import Corpus
+from dw2v_core.errors import Dw2vError, Dw2vWarning
+from dw2v_core.model import folder as model_folder
+from dw2v_core.model.spelling import resolve
+from dw2v_core.settings import MIN_USES, Settings
+
+
+def load(folder: str | os.PathLike[str]) -> "Model":
+    """Open a saved model, by its folder or by its name among the user's models. The arrays stay on disk."""
+    path = Path(folder).expanduser()
+    named = storage.home() / "models" / path
+    if not model_folder.is_model(path) and model_folder.is_model(named):
+        path = named
+    try:
+        return Model(path.absolute())
+    except Dw2vError:
+        raise
+    except (OSError, ValueError, KeyError, TypeError) as error:
+        raise model_folder.damaged(path, error) from error
+
+
+class Model:
+    """Word vectors for every period, in one space.
+
+    periods: labels, oldest first.  words: the vocabulary.  vectors: float32 (periods, words, dimensions).
+    counts: (periods, words), or None for imported vectors that have none.
+    """
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.manifest = model_folder.read_manifest(folder)
+        files = self.manifest["files"]
+        self.spans = [Period(**period) for period in self.manifest["periods"]]
+        self.periods = [period.label for period in self.spans]
+        self.words: list[str] = shards.read_table(folder / "words.parquet")["word"].to_pylist()
+        self.vectors = np.load(folder / "vectors.npy", mmap_mode="r")
+        self.norms = read_array(folder / "norms.npy")
+        self.counts = read_array(folder / "counts.npy") if "counts.npy" in files else None
+        self.pooled = read_array(folder / "pooled.npy") if "pooled.npy" in files else None
+        self.corpus = Corpus(folder) if "corpus.json" in files else None
+        self.settings = Settings(**self.manifest["settings"] or {})
+        if self.vectors.shape[:2] != (len(self.periods), len(self.words)):
+            raise ValueError("its vectors do not match its periods and words")
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    def __contains__(self, word: str) -> bool:
+        return word in self._index
+
+    def __repr__(self) -> str:
+        return f"<dw2v model: {len(self):,} words, {len(self.periods)} periods, {self.periods[0]} to {self.periods[-1]}>"
+
+    def save(self, folder: str | os.PathLike[str]) -> None:
+        """Write the model to a folder that is new, empty or an earlier model."""
+        model_folder.copy(self.folder, Path(folder))
+
+    def most_similar(
+        self, word: str, period: object, in_period: object = None, topn: int = 10, *, min_count: int = MIN_USES
+    ) -> pd.DataFrame:
+        """The words of `in_period` (default: `period`) closest to `word` as it was used in `period`.
+
+        Columns: word, similarity (cosine), count (in the period searched). A word used fewer than `min_count`
+        times there is no answer. The word itself is a candidate only in another period.
+        """
+        if topn < 1:
+            raise Dw2vError(f"topn must be 1 or more, not {topn}.")
+        query, source = self.word_id(word), self.period_index(period)
+        target = source if in_period is None else self.period_index(in_period)
+        if doubt := self.doubt(query, source):
+            warnings.warn(doubt, Dw2vWarning, stacklevel=2)
+        vector = self.carry(query, source, target)
+        ids, cosines = self.nearest(vector, target, topn, min_count, [query] if target == source else [])
+        return pd.DataFrame({"word": self.names(ids), "similarity": cosines, "count": self.uses(target, ids)})
+
+    # The rest serves dw2v's own analyses, by word id and period index, and is not public.
+
+    @cached_property
+    def _index(self) -> dict[str, int]:
+        return {word: index for index, word in enumerate(self.words)}
+
+    def word_id(self, typed: str) -> int:
+        return resolve(typed, self._index, self.corpus)
+
+    def exact_ids(self, words: Sequence[str]) -> np.ndarray:
+        """−1 for a word that is not in the vocabulary as spelled."""
+        return np.array([self._index.get(word, -1) for word in words], dtype=np.int64)
+
+    def names(self, ids: np.ndarray | Sequence[int]) -> list[str]:
+        return [self.words[index] for index in ids]
+
+    def period_index(self, name: object) -> int:
+        return find_period(self.spans, name)
+
+    def period_range(self, start: object = None, end: object = None) -> np.ndarray:
+        first = 0 if start is None else self.period_index(start)
+        last = len(self.periods) - 1 if end is None else self.period_index(end)
+        if first > last:
+            raise Dw2vError(f"{start} comes after {end}. Give the earlier period first.")
+        return np.arange(first, last + 1)
+
+    def text(self, purpose: str) -> Corpus:
+        if self.corpus is None:
+            raise Dw2vError(f"{purpose} needs the original text, and imported vectors have none.")
+        return self.corpus
+
+    def uses(self, period: int | np.ndarray, ids: int | np.ndarray) -> np.ndarray:
+        """Counts, or NaN where the model has none."""
+        return self.norms[period, ids] * np.nan if self.counts is None else self.counts[period, ids]
+
+    def present(
+        self, period: int | slice | np.ndarray, ids: int | slice | np.ndarray = slice(None), min_count: int = MIN_USES
+    ) -> np.ndarray:
+        """Where words are used enough for their vectors to rest on the period's own text."""
+        has_vector = self.norms[period, ids] > 0
+        return has_vector if self.counts is None else has_vector & (self.counts[period, ids] >= min_count)
+
+    def doubt(self, word: int, period: int) -> str | None:
+        if self.present(period, word):
+            return None
+        seen = "is absent" if self.counts is None else f"has only {self.counts[period, word]} uses"
+        return f"“{self.words[word]}” {seen} in {self.periods[period]}, so answers for it there are unreliable."
+
+    def carry(self, word: int, source: int, target: int) -> np.ndarray:
+        """The vector that stands in period `target` for the word as used in period `source`."""
+        return np.asarray(self.vectors[source, word])
+
+    def similarities(self, vectors: np.ndarray, period: int, min_count: int = MIN_USES) -> np.ndarray:
+        """Cosines of one vector or several with every word of a period; −∞ for a word that is no answer."""
+        cosines = unit(vectors) @ np.asarray(self.vectors[period]).T / np.maximum(self.norms[period], 1e-20)
+        possible = self.present(period, min_count=min_count) & vectors.any(axis=-1, keepdims=True)
+        return np.where(possible, np.clip(cosines, -1, 1), -np.inf)
+
+    def nearest(
+        self, vector: np.ndarray, period: int, topn: int, min_count: int = MIN_USES, exclude: Sequence[int] = ()
+    ) -> tuple[np.ndarray, np.ndarray]:
+        cosines = self.similarities(vector, period, min_count)
+        cosines[list(exclude)] = -np.inf
+        best = top(cosines, topn)
+        return best, cosines[best]

@@ -1,0 +1,44 @@
+"""What the user typed → a vocabulary word, or the reason why there is none."""
+
+import difflib
+
+from dw2v_core.corpus.store import Corpus
+from dw2v_core.corpus.tokens import fold, words_in
+from dw2v_core.errors import UnknownWordError
+
+_LONGEST = 200
+
+
+def resolve(typed: str, index: dict[str, int], corpus: Corpus | None) -> int:
+    typed = str(typed).strip()[:_LONGEST]
+    folded = " ".join(fold(typed).split())
+    parts = [word for chunk in typed.split() for word in words_in(chunk)]
+    split = " ".join(parts)
+    for spelling in (typed, folded, split, folded.replace(" ", "_")):
+        if spelling in index:
+            return index[spelling]
+    if not typed:
+        raise UnknownWordError("Type a word.")
+    if len(parts) > 1:
+        raise UnknownWordError(
+            f"“{typed}” is more than one word. Try one of them, or train with --phrases or --phrase-list.",
+            [part for part in parts if part in index],
+        )
+    left_out = corpus and (corpus.left_out(folded) or corpus.left_out(split))
+    if not corpus or not left_out:
+        where = "does not occur in this corpus" if corpus else "is not among these vectors"
+        raise UnknownWordError(f"“{typed}” {where}.", _close(folded, index))
+    uses = f"{left_out['count']:,} time" + "s" * (left_out["count"] > 1)
+    reason = {
+        "stop": "is a stop word, too common to have a meaning of its own",
+        "symbol": "is a number or a single letter, and those are left out",
+        "rare": f"is too rare: it occurs {uses}, and this model needs {corpus.info['min_count']}",
+        "cap": f"is too rare: it occurs {uses}, and this model keeps only the {len(index):,} commonest words",
+    }[left_out["left_out"]]
+    close = _close(folded, index) if left_out["left_out"] in ("rare", "cap") else []
+    raise UnknownWordError(f"“{typed}” {reason}. To include it, train with --keep-words.", close)
+
+
+def _close(word: str, index: dict[str, int]) -> list[str]:
+    similar = [other for other in index if abs(len(other) - len(word)) <= 3]
+    return difflib.get_close_matches(word, similar, n=5, cutoff=0.72)

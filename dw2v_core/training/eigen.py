@@ -1,0 +1,33 @@
+"""The leading eigenvectors of a symmetric matrix that is known only through its products."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+PRODUCTS = 7
+_SPARE_COLUMNS = 16
+
+
+def embed(
+    multiply: Callable[[np.ndarray], np.ndarray], size: int, dimensions: int, seed: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """E with E·Eᵀ ≈ the matrix, and the eigenvalues (largest first, none below zero), by subspace iteration."""
+    columns = min(size, dimensions + _SPARE_COLUMNS)
+    image = np.random.default_rng(seed).standard_normal((size, columns), dtype=np.float32)
+    for _ in range(PRODUCTS):
+        basis = _orthonormal(image)
+        image = multiply(basis)
+    values, rotation = np.linalg.eigh((basis.T @ image).astype(np.float64))
+    values, rotation = np.maximum(values[::-1][:dimensions], 0), rotation[:, ::-1][:, :dimensions]
+    vectors = basis @ (rotation * np.sqrt(values)).astype(np.float32)
+    # An eigenvector's sign is arbitrary; fixing it makes runs on different machines comparable.
+    vectors *= np.where((vectors**3).sum(axis=0) < 0, -1, 1).astype(np.float32)
+    return vectors, values
+
+
+def _orthonormal(block: np.ndarray) -> np.ndarray:
+    """From the Gram matrix: much faster than QR, and safe when the block has lost rank."""
+    wide = block.astype(np.float64)
+    values, rotation = np.linalg.eigh(wide.T @ wide)
+    scale = np.where(values > values[-1] * 1e-11, 1 / np.sqrt(np.maximum(values, 1e-300)), 0)
+    return (wide @ (rotation * scale)).astype(np.float32)

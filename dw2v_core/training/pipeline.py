@@ -1,0 +1,106 @@
+"""`train`: a source → a model, through cached steps that each turn files into files."""
+
+import dataclasses
+import shutil
+from pathlib import Path
+from typing import Any
+
+from dw2v_core import cache, storage, work
+from dw2v_core.arrays import new_array, read_array
+from dw2v_core.corpus import preparing, store
+from dw2v_core.corpus.building import share_documents
+from dw2v_core.corpus.reading import Source
+from dw2v_core.corpus.store import Corpus
+from dw2v_core.errors import Dw2vError
+from dw2v_core.model import folder as model_folder
+from dw2v_core.model.model import Model, load
+from dw2v_core.settings import Settings
+from dw2v_core.training import methods, pooling, solver
+from dw2v_core.training.counting import Matrices, count_periods
+from dw2v_core.work import Progress, Workers
+
+
+def train(
+    source: Source,
+    period: str = "auto",
+    *,
+    tokenizer: preparing.Split | None = None,
+    progress: Progress | None = None,
+    **settings: Any,
+) -> Model:
+    """Train a model, or return the cached one if the same text was trained with the same settings.
+
+    `source` is "sotu", a path, a list of paths, a DataFrame, or the folder of a model to train again.
+    `settings` are the fields of `Settings`. `tokenizer` splits a text into words in place of ours.
+    `progress(step, done, total)` is called as the work goes on.
+    """
+    with storage.explained_disk_errors(), work.threads(progress) as threads:
+        corpus, chosen = _corpus_of(source, {"period": period, **settings}, tokenizer, threads)
+        return fit(corpus, chosen, threads, threads)
+
+
+def _corpus_of(
+    source: Source, given: dict[str, Any], tokenizer: preparing.Split | None, workers: Workers
+) -> tuple[Corpus, Settings]:
+    if unknown := given.keys() - {field.name for field in dataclasses.fields(Settings)}:
+        raise Dw2vError(f"There is no setting called {min(unknown)}. See dw2v_core.Settings for the names.")
+    settings = Settings(**given)
+    preparing.check(settings)
+    if isinstance(source, str | Path) and model_folder.is_model(Path(source)):
+        earlier = load(source)
+        corpus = earlier.text("Training again")
+        # The text is cut as before, unless the caller says otherwise.
+        kept = earlier.settings.of_stage("read", "tokens", "corpus")
+        changed = {name: value for name, value in given.items() if getattr(settings, name) != getattr(Settings, name)}
+        settings = Settings(**kept | changed)
+        if settings.of_stage("read") != earlier.settings.of_stage("read"):
+            raise Dw2vError("Columns and filters apply when files are read. Train from the original files.")
+        if settings.of_stage("read", "tokens", "corpus") == kept and tokenizer is None:
+            return corpus, settings.resolved()
+        if corpus.info["own_tokenizer"] and tokenizer is None:
+            raise Dw2vError("This model was split by your own tokenizer. Pass it again to change words or periods.")
+        documents = preparing.documents_in(corpus)
+    else:
+        documents = preparing.documents_of(source, settings, workers)
+    settings = settings.resolved()
+    if tokenizer:
+        documents = preparing.with_own_key(documents)
+    return preparing.prepare(documents, settings, workers, tokenizer), settings
+
+
+def fit(corpus: Corpus, settings: Settings, workers: Workers, threads: Workers) -> Model:
+    count_key = cache.key_of(corpus.info["key"], settings.of_stage("count"))
+    pool_key = cache.key_of(count_key, settings.of_stage("pool"))
+    key = cache.key_of(pool_key, settings.of_stage("solve"))
+    periods, words = corpus.counts.shape
+
+    def count(folder: Path) -> None:
+        count_periods(Matrices(folder, periods, words), corpus, settings, workers)
+
+    def solve(folder: Path) -> None:
+        matrices = Matrices(cache.cached("matrices", count_key, count), periods, words)
+        pooled = cache.cached("pooled", pool_key, lambda into: pooling.pool(into, matrices, settings, workers))
+        eigenvalues = read_array(pooled / "eigenvalues.npy")
+        penalties = _penalties(settings, float(eigenvalues[eigenvalues > 0].mean()))
+        scratch = folder / "scratch"
+        scratch.mkdir()
+        problem = methods.Problem(matrices, pooled / "pooled.npy", penalties, settings, scratch, workers, threads)
+        shape = (periods, words, len(eigenvalues))
+        objective = methods.METHODS[str(settings.method)](new_array(scratch / "U.npy", shape), problem)
+        (scratch / "U.npy").rename(folder / "vectors.npy")
+        shutil.rmtree(scratch)
+        storage.share(problem.pooled, folder / "pooled.npy")
+        for name in store.FILES:
+            storage.share(corpus.folder / name, folder / name)
+        share_documents(corpus.folder, folder)
+        details = {"penalties": dataclasses.asdict(penalties), "objective": objective}
+        model_folder.finish(folder, key=key, periods=corpus.periods, settings=settings, details=details)
+
+    return load(cache.cached("model", key, solve))
+
+
+def _penalties(settings: Settings, scale: float) -> solver.Penalties:
+    """τ carries over between corpora as a multiple of the mean leading eigenvalue of the pooled matrix."""
+    tau = settings.tau if settings.tau is not None else (settings.smoothing or 0) * scale
+    gamma = settings.gamma if settings.gamma is not None else tau
+    return solver.Penalties(settings.ridge, tau, gamma if settings.method == "dw2v" else 0.0)

@@ -1,0 +1,63 @@
+"""The pooling step: one static embedding of the whole corpus, from a matrix kept on disk in row blocks."""
+
+import itertools
+import shutil
+from pathlib import Path
+
+import numpy as np
+from scipy import sparse
+
+from dw2v_core.arrays import read_array, write_array
+from dw2v_core.settings import Settings
+from dw2v_core.training import eigen
+from dw2v_core.training.counting import Matrices
+from dw2v_core.training.matrices import read_matrix, row_sizes, write_matrix
+from dw2v_core.training.ppmi import ppmi
+from dw2v_core.work import Workers
+
+_ENTRIES_A_BLOCK = 4_000_000
+_STEP = "Learning one meaning a word"
+
+
+def pool(folder: Path, matrices: Matrices, settings: Settings, workers: Workers) -> None:
+    """Write `pooled.npy` and `eigenvalues.npy`."""
+    scratch = folder / "blocks"
+    scratch.mkdir()
+    totals = sum(matrices.marginals(period) for period in range(matrices.periods))
+    row_blocks = _row_blocks(matrices)
+    paths = workers.run("Pooling", _pool_rows, row_blocks, matrices, totals, settings.pmi, scratch)
+    products = itertools.count()
+
+    def multiply(basis: np.ndarray) -> np.ndarray:
+        done = next(products)
+        workers.progress(_STEP, done, eigen.PRODUCTS)
+        write_array(scratch / f"basis-{done}.npy", basis)
+        return np.concatenate(workers.run("", _multiply_rows, paths, scratch / f"basis-{done}.npy"))
+
+    vectors, values = eigen.embed(multiply, matrices.words, settings.dimensions or 0, settings.seed)
+    workers.progress(_STEP, eigen.PRODUCTS, eigen.PRODUCTS)
+    write_array(folder / "pooled.npy", vectors)
+    write_array(folder / "eigenvalues.npy", values)
+    shutil.rmtree(scratch)
+
+
+def _row_blocks(matrices: Matrices) -> list[slice]:
+    sizes = sum(row_sizes(matrices.pairs_folder(period)).astype(np.int64) for period in range(matrices.periods))
+    entries = np.cumsum(sizes)
+    count = max(4, int(entries[-1]) // _ENTRIES_A_BLOCK)
+    edges = np.unique([0, *np.searchsorted(entries, entries[-1] * np.arange(1, count) / count), matrices.words])
+    return [slice(int(start), int(stop)) for start, stop in itertools.pairwise(edges)]
+
+
+def _pool_rows(rows: slice, matrices: Matrices, totals: np.ndarray, kind: str, scratch: Path) -> Path:
+    parts = [read_matrix(matrices.pairs_folder(period), matrices.words, rows) for period in range(matrices.periods)]
+    # One product with [I I … I] adds all periods in a single pass; adding them in turn rereads the sum each time.
+    adder = sparse.hstack([sparse.eye_array(rows.stop - rows.start, dtype=np.float32, format="csr")] * len(parts))
+    path = scratch / str(rows.start)
+    write_matrix(path, ppmi(adder.tocsr() @ sparse.vstack(parts, format="csr"), totals, kind, rows))
+    return path
+
+
+def _multiply_rows(block: Path, basis_path: Path) -> np.ndarray:
+    basis = read_array(basis_path)
+    return read_matrix(block, len(basis)) @ basis

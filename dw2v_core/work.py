@@ -1,0 +1,58 @@
+"""Running a stage's tasks side by side, and telling the caller how far they are."""
+
+import contextlib
+import os
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from threadpoolctl import threadpool_limits
+
+Progress = Callable[[str, int, int], None]
+"""Called with the name of a step, the parts done and the parts in all."""
+
+Result = TypeVar("Result")
+
+# Each thread holds a shard or a period, so their number bounds memory.
+_MOST_THREADS = 8
+
+
+@dataclass(frozen=True)
+class Workers:
+    executor: Executor
+    size: int
+    progress: Progress
+
+    def each(self, step: str, task: Callable[..., Result], parts: Iterable[Any], *shared: Any) -> Iterator[Result]:
+        """`task(part, *shared)` for every part, in order, with few results waiting at a time."""
+        waiting = deque(parts)
+        total = len(waiting)
+        running: deque[Future[Result]] = deque()
+        try:
+            for done in range(total):
+                if step:
+                    self.progress(step, done, total)
+                while waiting and len(running) < 2 * self.size:
+                    running.append(self.executor.submit(task, waiting.popleft(), *shared))
+                yield running.popleft().result()
+        finally:
+            # After a failure, no task may still be writing when the scratch folder is removed.
+            for future in running:
+                if not future.cancel():
+                    future.exception()
+        if step:
+            self.progress(step, total, total)
+
+    def run(self, step: str, task: Callable[..., Result], parts: Iterable[Any], *shared: Any) -> list[Result]:
+        return list(self.each(step, task, parts, *shared))
+
+
+@contextlib.contextmanager
+def threads(progress: Progress | None = None) -> Iterator[Workers]:
+    """One thread a core, with BLAS held to one thread each: stacked thread pools run many times slower."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    size = min(cores, _MOST_THREADS)
+    with threadpool_limits(1), ThreadPoolExecutor(size) as executor:
+        yield Workers(executor, size, progress or (lambda step, done, total: None))
