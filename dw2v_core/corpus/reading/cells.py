@@ -1,0 +1,118 @@
+"""Every format is brought to one shape: a table whose cells are strings or lists of strings."""
+
+import json
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+STRINGS = pa.list_(pa.string())
+
+
+def unique_names(names: Iterable[object]) -> list[str]:
+    seen: Counter[str] = Counter()
+    result = []
+    for position, raw in enumerate(names, 1):
+        name = " ".join(str(raw).replace("\ufeff", "").split()) or f"column {position}"
+        seen[name] += 1
+        result.append(name if seen[name] == 1 else f"{name} ({seen[name]})")
+    return result
+
+
+def from_arrow(table: pa.Table, encoding: str = "utf-8") -> pa.Table:
+    """Nested objects become columns such as `headline.main`."""
+    while any(pa.types.is_struct(kind) for kind in table.schema.types):
+        table = table.flatten()
+    columns = [_strings(column.combine_chunks(), encoding) for column in table.columns]
+    return pa.table(columns, names=unique_names(table.column_names))
+
+
+def from_records(records: Sequence[Mapping[str, Any]]) -> pa.Table:
+    rows = [dict(_flattened(record)) for record in records]
+    names = list(dict.fromkeys(name for row in rows for name in row))
+    columns = [from_values([row.get(name) for row in rows]) for name in names]
+    return pa.table(columns, names=unique_names(names))
+
+
+def from_frame(frame: pd.DataFrame, encoding: str = "utf-8") -> pa.Table:
+    columns = []
+    for _, series in frame.items():
+        try:
+            if isinstance(series.dtype, pd.PeriodDtype | pd.IntervalDtype | pd.CategoricalDtype):
+                series = series.astype("string")
+            columns.append(pa.array(series, from_pandas=True))
+        except (pa.ArrowException, OverflowError, TypeError, UnicodeEncodeError):
+            columns.append(from_values(series.tolist()))
+    return from_arrow(pa.table(columns, names=unique_names(frame.columns)), encoding)
+
+
+def from_values(values: Sequence[Any]) -> pa.Array:
+    """A column from Python values of mixed types."""
+    kinds = (list, tuple, set, np.ndarray)
+    if any(isinstance(value, kinds) for value in values):
+        lists = (value if isinstance(value, kinds) else [value] for value in values)
+        return pa.array([[text for text in map(_string, items) if text] or None for items in lists], STRINGS)
+    return pa.array([_string(value) for value in values], pa.string())
+
+
+def joined(column: pa.Array, separator: str = "; ") -> pa.Array:
+    return pc.binary_join(column, separator) if column.type == STRINGS else column
+
+
+def is_blank(column: pa.Array) -> np.ndarray:
+    blank = pc.or_(pc.equal(pc.binary_length(column), 0), pc.utf8_is_space(column))
+    return blank.fill_null(True).to_numpy(zero_copy_only=False)
+
+
+def _flattened(record: Mapping[str, Any], prefix: str = "") -> Iterable[tuple[str, Any]]:
+    for name, value in record.items():
+        if isinstance(value, dict):
+            yield from _flattened(value, f"{prefix}{name}.")
+        else:
+            yield f"{prefix}{name}", value
+
+
+def _string(value: Any) -> str | None:
+    if isinstance(value, bool):
+        value = str(value).lower()
+    elif isinstance(value, dict | list | tuple):
+        value = json.dumps(value, ensure_ascii=False, default=str)
+    elif isinstance(value, float) and value.is_integer():
+        value = int(value)
+    elif not isinstance(value, str) and pd.isna(value) is True:
+        return None
+    # JSON can hold half an emoji (a lone surrogate), which Arrow cannot.
+    return str(value).encode(errors="replace").decode()
+
+
+def _strings(column: pa.Array, encoding: str) -> pa.Array:
+    kind = column.type
+    if pa.types.is_dictionary(kind):
+        return _strings(column.dictionary_decode(), encoding)
+    if pa.types.is_binary(kind) or pa.types.is_large_binary(kind):
+        return _from_bytes(column, encoding)
+    if pa.types.is_floating(kind):
+        whole = pc.all(pc.and_(pc.equal(pc.floor(column), column), pc.less(pc.abs(column), 1e15))).as_py()
+        if not whole:
+            return from_values(column.to_pylist())
+        column = column.cast(pa.int64())  # or Arrow writes large numbers with an exponent
+    try:
+        if not pa.types.is_nested(kind):
+            return column.cast(pa.string())
+        lists = column.cast(STRINGS)
+        if not lists.values.null_count:
+            return lists
+    except pa.ArrowException:
+        pass
+    return from_values(column.to_pylist())
+
+
+def _from_bytes(column: pa.Array, encoding: str) -> pa.Array:
+    try:
+        return from_values([None if raw is None else raw.decode(encoding) for raw in column.to_pylist()])
+    except UnicodeDecodeError:  # an image, say; if it was the text, its rows are reported as having none
+        return pa.nulls(len(column), pa.string())

@@ -1,0 +1,150 @@
+"""Dates as people write them, as yyyymmdd numbers with 00 for an unknown month or day."""
+
+import datetime as dt
+import re
+import unicodedata
+from pathlib import PurePosixPath
+from typing import NamedTuple
+
+from dateutil import parser
+
+LAST_YEAR = 2200
+NAME_YEARS = range(1400, 2101)  # narrower, because file names also hold serial numbers
+_LAST_UNIX_TIME = 1_900_000_000  # in 2030; above it, ten digits are more likely yyyymmddhh
+
+_TIME = r"(?:(?:T|,? )\d{1,2}(?:[:.]?\d\d| ?[AaPp][Mm]).*|T\d\d|Z|[+-]\d\d:\d\d)?"
+_NUMBER = re.compile(r"(-?\d+)(?:[.,]0+)?")
+_YEAR_FIRST = re.compile(rf"(\d{{4}})[-/.年] ?(\d\d?)(?:月|[-/.月] ?(\d\d?)[日.]?{_TIME})?")
+_YEAR_LAST = re.compile(rf"(\d\d?)[-/. ] ?(\d\d?)[-/. ] ?(\d{{4}}|\d\d){_TIME}")
+_MONTH_YEAR = re.compile(r"(\d\d?)[-/.](\d{4})")
+_QUARTER = re.compile(r"(\d{4})[- ]?Q([1-4])|Q([1-4])[- /]?(\d{4})", re.IGNORECASE)
+_NAMED_SHORT = re.compile(rf"(\d\d?[- ][A-Za-z]{{3,9}}[- ]|[A-Za-z]{{3,9}}\.? \d\d?, )(\d\d)({_TIME})")
+
+
+class Readings(NamedTuple):
+    """A date read month first and day first. 0 where that reading is impossible."""
+
+    mdy: int
+    dmy: int
+    short_year: bool = False
+
+
+def parse_date(text: str) -> int | None:
+    """The date as yyyymmdd; None if it is no date, or if it could be two (03/04/2020)."""
+    found = set(read_date(text)[:2]) - {0}
+    return found.pop() if len(found) == 1 else None
+
+
+def read_date(text: str) -> Readings:
+    # The apostrophe is how a spreadsheet is told to leave a date alone.
+    text = " ".join(unicodedata.normalize("NFKC", text).split()).lstrip("'")
+    if len(text) > 64:
+        return Readings(0, 0)
+    if match := _YEAR_LAST.fullmatch(text):
+        first, second, year = int(match[1]), int(match[2]), _full_year(match[3])
+        return Readings(_pack(year, first, second), _pack(year, second, first), len(match[3]) == 2)
+    if match := _NAMED_SHORT.fullmatch(text):
+        date = _in_words(f"{match[1]}{_full_year(match[2])}")
+        return Readings(date, date, True)
+    date = _unambiguous(text)
+    return Readings(date, date)
+
+
+def last_day(date: int) -> int:
+    """A number that no day within a possibly partial date exceeds."""
+    return date + (1231 if date % 10000 == 0 else 31 if date % 100 == 0 else 0)
+
+
+def from_excel_serial(text: str) -> str | None:
+    """The ISO date for a spreadsheet's five-digit count of days."""
+    match = re.fullmatch(r"([1-6]\d{4})(?:[.,]\d+)?", text.strip())
+    return str(dt.date(1899, 12, 30) + dt.timedelta(int(match[1]))) if match else None
+
+
+def _unambiguous(text: str) -> int:
+    if match := _NUMBER.fullmatch(text):
+        return _from_number(match[1])
+    if match := _YEAR_FIRST.fullmatch(text):
+        return _pack(int(match[1]), int(match[2]), int(match[3] or 0))
+    if match := _MONTH_YEAR.fullmatch(text):
+        return _pack(int(match[2]), int(match[1]))
+    if match := _QUARTER.fullmatch(text):
+        return _pack(int(match[1] or match[4]), 3 * int(match[2] or match[3]) - 2)
+    if match := re.fullmatch(r"(\d{3}0)'?s|(\d{4})年|(\d{8})[T ]\d\d.*|(\d{9,10})\.\d+", text):
+        return _from_number(match[match.lastindex or 0])
+    return _in_words(text)
+
+
+def _from_number(digits: str) -> int:
+    number = int(digits)
+    if number >= 0 and len(digits) <= 4:
+        return _pack(number)
+    if len(digits) in (6, 8, 12, 14) and 1000 <= int(digits[:4]) <= LAST_YEAR:
+        return _pack(int(digits[:4]), int(digits[4:6]), int(digits[6:8] or 0))
+    seconds = number if abs(number) < 10**10 else number / 1000
+    if abs(number) >= 10**8 and -(10**10) < seconds < _LAST_UNIX_TIME:
+        day = dt.datetime(1970, 1, 1) + dt.timedelta(seconds=seconds)
+        return _pack(day.year, day.month, day.day)
+    return 0
+
+
+def _in_words(text: str) -> int:
+    """A date with an English month name and a four-digit year."""
+    names = parser.parserinfo()
+    years = re.findall(r"(?<!\d)[12]\d{3}(?!\d)", text)
+    if not years or not any(names.month(word) for word in re.findall("[A-Za-z]+", text)):
+        return 0
+    try:
+        # dateutil fills in what is missing, so two defaults reveal which parts were written.
+        one, two = (parser.parse(text, default=dt.datetime(n, 1, n), ignoretz=True) for n in (1, 2))
+    except (ValueError, OverflowError):
+        return 0
+    return _pack(one.year, one.month, one.day if one.day == two.day else 0) if str(one.year) in years else 0
+
+
+def _full_year(digits: str) -> int:
+    if len(digits) > 2:
+        return int(digits)
+    now = dt.date.today().year
+    return now - (now - int(digits)) % 100
+
+
+def _pack(year: int, month: int = 0, day: int = 0) -> int:
+    try:
+        dt.date(year, month or 1, day or 1)
+    except ValueError:
+        return 0
+    return year * 10000 + month * 100 + day if year <= LAST_YEAR and (month or not day) else 0
+
+
+_DAY_IN_NAME = re.compile(
+    r"(?<!\d)(?:(?P<year>\d{4})(?P<gap>[-_. ]?)(?P<month>\d\d)(?P=gap)(?P<day>\d\d)"
+    r"|(?P<either>\d\d?[-_.]\d\d?[-_.])(?P<last>\d{4}))(?!\d)"
+)
+_YEAR_IN_NAME = re.compile(r"(?<!\d)(\d{4})(?:-(0[1-9]|1[0-2]))?(?!\d)")
+_DATE_FOLDERS = re.compile(r"(?:^|/)(\d{4})s?(?:[-/](0[1-9]|1[0-2])(?:[-/](\d\d))?)?(?=/|$)")
+
+
+def date_in_path(path: str) -> str | None:
+    """The date in a file's name or else in its nearest dated folder, as text for `read_date`."""
+    file = PurePosixPath(path)
+    dates = [_date_in_name(part) for part in reversed(file.parts)]
+    nearest = next((date for date in dates if date), None)
+    folders = [found for found in _DATE_FOLDERS.findall(str(file.parent)) if int(found[0]) in NAME_YEARS]
+    if not folders or (nearest and nearest.count("-") == 2):
+        return nearest
+    year, month, _ = folders[-1]
+    # In 1990/1742.txt the file's number is no year, but a folder may well stand for a decade.
+    if nearest and not month and nearest.startswith(year.removesuffix("0")):
+        return nearest
+    return "-".join(filter(None, folders[-1]))
+
+
+def _date_in_name(name: str) -> str | None:
+    for match in _DAY_IN_NAME.finditer(name):
+        date = f"{match['year']}-{match['month']}-{match['day']}" if match["year"] else match[0]
+        date = re.sub("[_.]", "-", date)
+        if int(match["year"] or match["last"]) in NAME_YEARS and any(read_date(date)[:2]):
+            return date
+    years = {match[0] for match in _YEAR_IN_NAME.finditer(name) if int(match[1]) in NAME_YEARS}
+    return years.pop() if len(years) == 1 else None

@@ -1,0 +1,126 @@
+"""From the rows of one source to documents: text, dates, filters, and an account of every row left out."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from dateutil.parser import parserinfo
+
+from dw2v_core.corpus.reading import report as reasons
+from dw2v_core.corpus.reading.cells import is_blank, joined
+from dw2v_core.corpus.reading.columns import Columns, choose_columns, find_column, require_column
+from dw2v_core.corpus.reading.date_column import DateColumn
+from dw2v_core.corpus.reading.filters import Filters
+from dw2v_core.corpus.reading.inputs import Part
+from dw2v_core.corpus.reading.report import EXAMPLES, Report
+from dw2v_core.corpus.reading.text_files import FILE
+from dw2v_core.errors import Dw2vError
+from dw2v_core.settings import Settings
+
+
+def documents(part: Part, settings: Settings, dates: DateColumn, report: Report) -> Iterator[pa.Table]:
+    filters = Filters(settings)
+    columns: Columns | None = None
+    seen: dict[str, None] = {}
+    rows_before = 0
+    for table in part.chunks:
+        if not len(table):
+            continue
+        chunk = _Chunk(table, part.name, rows_before, report)
+        rows_before += len(table)
+        seen |= dict.fromkeys(chunk.table.column_names)
+        if columns is None:
+            columns = choose_columns(chunk.table, part.own_columns(settings), part.name)
+            report.text_columns = list(dict.fromkeys(report.text_columns + columns.text))
+            report.date_column = report.date_column or columns.date
+        yield chunk.documents(columns, filters, dates)
+    # Only now is it certain: in JSON, a field may first appear on the last line.
+    for wanted in filters.wanted if seen else ():
+        require_column(wanted, list(seen), part.name, "--where")
+
+
+class _Chunk:
+    def __init__(self, table: pa.Table, source: str, rows_before: int, report: Report) -> None:
+        self.files = table[FILE].combine_chunks() if FILE in table.column_names else None
+        self.table = table if self.files is None else table.drop_columns(FILE)
+        self.source, self.rows_before, self.report = source, rows_before, report
+        self.keep = np.ones(len(table), bool)
+
+    def documents(self, columns: Columns, filters: Filters, dates: DateColumn) -> pa.Table:
+        text, written = self._text(columns.text), self._written_dates(columns)
+        date, swapped = dates.parse(written, self.report)
+        no_text = is_blank(text)
+        if no_text.any():  # wholly empty rows are padding, not lost documents
+            self.keep &= ~np.all([is_blank(self._column(name)) for name in self.table.column_names], axis=0)
+        self._filter(~filters.matching(self.table))
+        if filters.has_range or not columns.label:
+            self._skip(is_blank(written), reasons.NO_DATE if self.files is None else reasons.UNDATED_FILE)
+            self._skip(date == 0, reasons.BAD_DATE, written)
+        if filters.has_range:
+            inside = filters.in_range(date)
+            if (doubtful := self.keep & (inside != filters.in_range(swapped))).any():
+                raise Dw2vError(
+                    f"Whether {self._example(int(doubtful.argmax()), written)} lies within --from and --to "
+                    "depends on the order of day and month. Give --date-order dmy or --date-order mdy."
+                )
+            self._filter(~inside)
+        self._skip(no_text, reasons.NO_TEXT)
+        source = pa.repeat(self.source, len(text)) if self.files is None else self.files
+        result = {"text": text, "date": date, "date_swapped": swapped, "source": source}
+        if columns.label:
+            result["label"] = pc.utf8_trim_whitespace(self._column(columns.label))
+            self._skip(is_blank(result["label"]), reasons.NO_LABEL)
+        used = (*columns.text, columns.date, columns.label)
+        metadata = [name for name in self.table.column_names if name not in used]
+        self.report.columns = list(dict.fromkeys(self.report.columns + metadata))
+        self.report.documents += int(self.keep.sum())
+        table = pa.table(result | {f"meta.{name}": self._column(name) for name in metadata})
+        return table if self.keep.all() else table.filter(self.keep)
+
+    def _column(self, wanted: str | None, separator: str = "; ") -> pa.Array:
+        name = wanted and find_column(wanted, self.table.column_names)
+        if not name:
+            return pa.nulls(len(self.table), pa.string())
+        column = self.table[name]
+        return joined(column.chunk(0) if column.num_chunks == 1 else column.combine_chunks(), separator)
+
+    def _text(self, names: list[str]) -> pa.Array:
+        parts = [self._column(name, " ") for name in names]
+        if len(parts) == 1:
+            return parts[0]
+        return pc.utf8_trim_whitespace(pc.binary_join_element_wise(*parts, "\n", null_handling="replace"))
+
+    def _written_dates(self, columns: Columns) -> pa.Array:
+        written = self._column(columns.date)
+        if not columns.month_day:
+            return written
+        parts = [self._column(name).fill_null("").to_pylist() for name in (columns.date, *columns.month_day)]
+        rows = list(zip(*parts, strict=True))
+        whole = {row: _whole_date(*row) for row in set(rows)}
+        return pa.array([whole[row] for row in rows], pa.string())
+
+    def _filter(self, unwanted: np.ndarray) -> None:
+        self.report.filtered += int((self.keep & unwanted).sum())
+        self.keep &= ~unwanted
+
+    def _skip(self, unusable: np.ndarray, reason: str, values: pa.Array | None = None) -> None:
+        if rows := np.flatnonzero(self.keep & unusable).tolist():
+            self.report.skip(reason, len(rows), [self._example(row, values) for row in rows[:EXAMPLES]])
+            self.keep &= ~unusable
+
+    def _example(self, row: int, values: pa.Array | None) -> str:
+        if self.files is not None:
+            return str(self.files[row])
+        place = f"{self.source} row {self.rows_before + row + 1}"
+        return place if values is None else f"{str(values[row])[:40]!r} in {place}"
+
+
+def _whole_date(year: str, *month_day: str) -> str:
+    parts = [year.strip().removesuffix(".0")]
+    for part in month_day:
+        number = str(parserinfo().month(part.strip()) or part.strip().removesuffix(".0"))
+        if not number.isdecimal() or len(number) > 2 or len(parts[0]) != 4:
+            break
+        parts.append(number)
+    return "-".join(parts)

@@ -1,0 +1,64 @@
+"""The rows that --where, --from and --to keep."""
+
+import unicodedata
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from dw2v_core.corpus.reading.cells import STRINGS
+from dw2v_core.corpus.reading.columns import find_column
+from dw2v_core.corpus.reading.dates import LAST_YEAR, last_day, parse_date
+from dw2v_core.errors import Dw2vError
+from dw2v_core.settings import Settings
+
+
+class Filters:
+    def __init__(self, settings: Settings) -> None:
+        self.wanted: dict[str, set[str]] = {}
+        for condition in settings.where:
+            column, equals, value = condition.partition("=")
+            if not equals or not column.strip():
+                raise Dw2vError(
+                    f"--where {condition} is not COLUMN=VALUE. Write it like --where country=FRA."
+                )
+            key = find_column(column.strip(), list(self.wanted)) or column.strip()
+            self.wanted.setdefault(key, set()).add(_folded(value))
+        self.has_range = bool(settings.start or settings.end)
+        self._start = _bound(settings.start or "1", "--from")
+        self._end = last_day(_bound(settings.end or str(LAST_YEAR), "--to"))
+        if self._start > self._end:
+            raise Dw2vError(f"--from {settings.start} is later than --to {settings.end}. Swap them.")
+
+    def matching(self, table: pa.Table) -> np.ndarray:
+        keep = np.ones(len(table), bool)
+        for wanted, values in self.wanted.items():
+            name = find_column(wanted, table.column_names)
+            keep &= _has_any(table[name].combine_chunks(), values) if name else False
+        return keep
+
+    def in_range(self, dates: np.ndarray) -> np.ndarray:
+        """A bare year or month is kept if any of it lies in the range."""
+        distinct, rows = np.unique(dates, return_inverse=True)
+        kept = [last_day(date) >= self._start and date <= self._end for date in distinct.tolist()]
+        return np.array(kept, bool)[rows]
+
+
+def _bound(text: str, flag: str) -> int:
+    if date := parse_date(str(text)):
+        return date
+    raise Dw2vError(f"{flag} {text} is not a clear date. Write it like 1990, 1990-05 or 1990-05-03.")
+
+
+def _folded(value: str) -> str:
+    return unicodedata.normalize("NFC", value).strip().casefold()
+
+
+def _has_any(column: pa.Array, values: set[str]) -> np.ndarray:
+    if column.type == STRINGS:
+        found = np.zeros(len(column), bool)
+        found[pc.list_parent_indices(column).to_numpy()[_has_any(column.flatten(), values)]] = True
+        return found
+    coded = column.fill_null("").dictionary_encode()
+    matches = np.array([_folded(value) in values for value in coded.dictionary.to_pylist()], bool)
+    return matches[coded.indices.to_numpy()]

@@ -1,0 +1,141 @@
+"""Rows from JSON Lines, from JSON, and from month files of the NYT Archive API."""
+
+import io
+import itertools
+import json
+import re
+from collections.abc import Iterable, Iterator
+from typing import IO, Any
+
+import pyarrow as pa
+import pyarrow.json as pj
+
+from dw2v_core.corpus.reading import cells, streams
+from dw2v_core.corpus.reading.report import BAD_JSON, Report
+from dw2v_core.errors import Dw2vError
+
+CHUNK_RECORDS = 2000
+
+
+def json_chunks(file: IO[bytes], name: str, encoding: str, report: Report) -> Iterator[pa.Table]:
+    """The content decides between JSON and JSON Lines, since either goes by the other's extension."""
+    blocks = streams.blocks(file, name, encoding)
+    first = next(blocks, "")
+    blocks = itertools.chain([first], blocks)
+    several_objects = re.search(r"\}[ \t]*\n\s*\{", first) and not first.lstrip().startswith("[")
+    return _lines(blocks, name, report) if several_objects else _whole(blocks, name)
+
+
+def _lines(blocks: Iterable[str], name: str, report: Report) -> Iterator[pa.Table]:
+    schema = pa.schema([])
+    for block in blocks:
+        data = block.encode()
+        try:
+            if not schema:
+                schema = _schema_of(_parse(block[: block.find("}\n") + 2].encode() or data, schema))
+            table = _parse(data, schema)
+            if (wider := _schema_of(table)) != table.schema:
+                table = _parse(data, wider)
+            schema = wider
+            table = cells.from_arrow(table)
+        except (pa.ArrowInvalid, pa.ArrowNotImplementedError):  # mixed types in a field, or a broken line
+            table = cells.from_records(list(_objects(block, name, report)))
+        yield table
+
+
+def _parse(data: bytes, schema: pa.Schema) -> pa.Table:
+    # Arrow's reader is given objects only: a line that says `null` can crash it.
+    if data.lstrip()[:1] != b"{":
+        raise pa.ArrowInvalid("not an object")
+    options = pj.ReadOptions(use_threads=False, block_size=len(data) + 1)
+    known = pa.schema([field for field in schema if "null" not in str(field.type)])
+    return pj.read_json(pa.BufferReader(data), options, pj.ParseOptions(explicit_schema=known))
+
+
+def _schema_of(table: pa.Table) -> pa.Schema:
+    return pa.schema([field.with_type(_as_written(field.type)) for field in table.schema])
+
+
+def _as_written(kind: pa.DataType) -> pa.DataType:
+    """Arrow would turn dates into UTC timestamps, which moves some to another day or year."""
+    if pa.types.is_struct(kind):
+        return pa.struct([field.with_type(_as_written(field.type)) for field in kind])
+    if pa.types.is_list(kind):
+        return pa.list_(_as_written(kind.value_type))
+    return pa.string() if pa.types.is_timestamp(kind) else kind
+
+
+def _objects(block: str, name: str, report: Report) -> Iterator[dict[str, Any]]:
+    for line in io.StringIO(block):
+        if not (line := line.lstrip("\ufeff").strip()):
+            continue
+        try:
+            record = json.loads(line, strict=False)
+        except (ValueError, RecursionError):
+            record = None
+        if isinstance(record, dict):
+            yield record
+        else:
+            report.skip(BAD_JSON, 1, [f"{line[:40]!r} in {name}"])
+
+
+def _whole(blocks: Iterable[str], name: str) -> Iterator[pa.Table]:
+    pieces, size = [], 0
+    for block in blocks:
+        pieces.append(block)
+        if (size := size + len(block)) > streams.MAX_WHOLE_FILE_BYTES:
+            raise streams.too_large(name, streams.MAX_WHOLE_FILE_BYTES, "Save it as JSON Lines.")
+    text = "".join(pieces)
+    if not text.strip():
+        return
+    try:
+        records = _records(json.loads(text, strict=False))
+    except (ValueError, RecursionError) as error:
+        raise Dw2vError(f"{name} is not valid JSON ({error}). Mend it there, or save it again.") from None
+    if records is None:
+        raise Dw2vError(
+            f"{name} holds no single list of documents. "
+            'Give it the form [{"date": "1990-05-03", "text": "…"}, …], or one such object on each line.'
+        )
+    for start in range(0, len(records), CHUNK_RECORDS):
+        yield cells.from_records(records[start : start + CHUNK_RECORDS])
+
+
+def _records(value: Any) -> list[dict[str, Any]] | None:
+    match value:
+        case list() if all(isinstance(item, dict) or item is None for item in value):
+            return [item or {} for item in value]
+        case {"response": {"docs": list(articles)}} if all("pub_date" in article for article in articles):
+            return [_nyt_article(article) for article in articles]
+        case {"columns": list(names), "data": list(rows)} if all(isinstance(row, list) for row in rows):
+            return [dict(zip(names, row, strict=False)) for row in rows]
+        case dict() if value and all(isinstance(item, dict) for item in value.values()):
+            inner = list(value.values())
+            if all(key.isdigit() for key in inner[0]):  # pandas' default: {column: {row: cell}}
+                return [{name: column.get(row) for name, column in value.items()} for row in inner[0]]
+            return _records(inner[0]) if len(inner) == 1 else [{"key": key} | value[key] for key in value]
+        case dict() if value and all(isinstance(item, list) for item in value.values()) and _is_flat(value):
+            return [dict(zip(value, row, strict=True)) for row in zip(*value.values(), strict=True)]
+        case dict():
+            lists = [item for item in value.values() if isinstance(item, list) and item and _records(item)]
+            if not lists or "text" in value:
+                return [value]
+            return _records(lists[0]) if len(lists) == 1 else None
+    return None
+
+
+def _is_flat(columns: dict[str, list[Any]]) -> bool:
+    lengths = {len(column) for column in columns.values()}
+    return len(lengths) == 1 and not any(isinstance(cell, dict) for one in columns.values() for cell in one)
+
+
+def _nyt_article(article: dict[str, Any]) -> dict[str, Any]:
+    headline = article.get("headline")
+    texts = [headline.get("main") if isinstance(headline, dict) else headline]
+    texts += [article.get(name) for name in ("abstract", "snippet", "lead_paragraph")]
+    kept: list[str] = []
+    for text in (" ".join(text.split()) for text in texts if isinstance(text, str)):
+        # A snippet is often the start of another field, cut off with dots.
+        if not any(text.rstrip(".… ") in other for other in kept):
+            kept = [*(other for other in kept if other.rstrip(".… ") not in text), text]
+    return {"date": article["pub_date"], "text": "\n".join(kept), "section": article.get("section_name")}
