@@ -54,7 +54,7 @@ class Archive:
             raise Dw2vError(
                 f"{self._name} has a password or an unusual compression. Unpack it and give the folder."
             ) from None
-        file = self._tar and self._tar.extractfile(self._tarred[name])
+        file = self._tar.extractfile(self._tarred[name]) if self._tar else None
         assert file is not None
         return file
 
@@ -62,9 +62,7 @@ class Archive:
         listed, total = {}, 0
         for count, (name, size, member) in enumerate(members, 1):
             if (total := total + size) > MAX_UNPACKED_BYTES:
-                raise streams.too_large(
-                    f"Unpacked, {self._name}", MAX_UNPACKED_BYTES, "Split it into several."
-                )
+                raise streams.too_large(f"Unpacked, {self._name}", MAX_UNPACKED_BYTES, "Split it into several.")
             if count > MAX_MEMBERS:
                 raise Dw2vError(f"{self._name} holds more than {MAX_MEMBERS:,} files. Split it into several.")
             name = name.replace("\\", "/").removeprefix("./")

@@ -27,7 +27,7 @@ def from_arrow(table: pa.Table, encoding: str = "utf-8") -> pa.Table:
     """Nested objects become columns such as `headline.main`."""
     while any(pa.types.is_struct(kind) for kind in table.schema.types):
         table = table.flatten()
-    columns = [_strings(column.combine_chunks(), encoding) for column in table.columns]
+    columns = [_strings(whole(column), encoding) for column in table.columns]
     return pa.table(columns, names=unique_names(table.column_names))
 
 
@@ -41,11 +41,13 @@ def from_records(records: Sequence[Mapping[str, Any]]) -> pa.Table:
 def from_frame(frame: pd.DataFrame, encoding: str = "utf-8") -> pa.Table:
     columns = []
     for _, series in frame.items():
+        if isinstance(series.dtype, pd.PeriodDtype | pd.IntervalDtype | pd.CategoricalDtype):
+            series = series.astype("string")
         try:
-            if isinstance(series.dtype, pd.PeriodDtype | pd.IntervalDtype | pd.CategoricalDtype):
-                series = series.astype("string")
-            columns.append(pa.array(series, from_pandas=True))
-        except (pa.ArrowException, OverflowError, TypeError, UnicodeEncodeError):
+            # Among dates, Arrow would take the number 1990 for a count of days.
+            mixed = series.dtype == object and pd.api.types.infer_dtype(series) not in ("string", "bytes")
+            columns.append(from_values(series.tolist()) if mixed else pa.array(series, from_pandas=True))
+        except (pa.ArrowException, TypeError, UnicodeEncodeError):
             columns.append(from_values(series.tolist()))
     return from_arrow(pa.table(columns, names=unique_names(frame.columns)), encoding)
 
@@ -57,6 +59,11 @@ def from_values(values: Sequence[Any]) -> pa.Array:
         lists = (value if isinstance(value, kinds) else [value] for value in values)
         return pa.array([[text for text in map(_string, items) if text] or None for items in lists], STRINGS)
     return pa.array([_string(value) for value in values], pa.string())
+
+
+def whole(column: pa.ChunkedArray) -> pa.Array:
+    """`combine_chunks` would copy even a single chunk."""
+    return column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()
 
 
 def joined(column: pa.Array, separator: str = "; ") -> pa.Array:
@@ -96,8 +103,8 @@ def _strings(column: pa.Array, encoding: str) -> pa.Array:
     if pa.types.is_binary(kind) or pa.types.is_large_binary(kind):
         return _from_bytes(column, encoding)
     if pa.types.is_floating(kind):
-        whole = pc.all(pc.and_(pc.equal(pc.floor(column), column), pc.less(pc.abs(column), 1e15))).as_py()
-        if not whole:
+        exact = pc.all(pc.and_(pc.equal(pc.floor(column), column), pc.less(pc.abs(column), 1e15))).as_py()
+        if not exact:
             return from_values(column.to_pylist())
         column = column.cast(pa.int64())  # or Arrow writes large numbers with an exponent
     try:

@@ -19,8 +19,7 @@ PROSE_WORDS = 3  # the mean number of words from which a column counts as prose
 # Patterns for whole names, most telling first.
 _DATE_NAMES = (
     "date|datum|fecha",
-    "date_?time|timestamp|pub(lish|lished|lication)?_?(date|at|on)|date_?published|published"
-    "|created(_?at|_utc)?",
+    "date_?time|timestamp|pub(lish|lished|lication)?_?(date|at|on)|date_?published|published|created(_?at|_utc)?",
     "year|yr|jahr|année|annee|año|anno|ano",
     "(.*_)?(date|year)(_.*)?",
     "time|day|month|data",
@@ -44,9 +43,7 @@ class Columns:
 def choose_columns(table: pa.Table, settings: Settings, source: str) -> Columns:
     names = table.column_names
     samples = {name: _sample(table[name]) for name in names}
-    label = settings.period_column and require_column(
-        settings.period_column, names, source, "--period-column"
-    )
+    label = settings.period_column and require_column(settings.period_column, names, source, "--period-column")
     if settings.date:
         date: str | None = require_column(settings.date, names, source, "--date")
     else:
@@ -116,8 +113,7 @@ def _date_column(samples: dict[str, list[str]], source: str, needed: bool) -> st
 
 def _text_column(samples: dict[str, list[str]], table: pa.Table, source: str) -> str:
     words = {
-        name: sum(len(value.split()) for value in values) / max(len(values), 1)
-        for name, values in samples.items()
+        name: sum(len(value.split()) for value in values) / max(len(values), 1) for name, values in samples.items()
     }
     names = sorted(samples, key=lambda name: -words[name])
     prose = [name for name in names if words[name] >= PROSE_WORDS and not _holds_dates(samples[name])]

@@ -3,13 +3,11 @@
 import datetime as dt
 import re
 import unicodedata
-from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from dateutil import parser
 
 LAST_YEAR = 2200
-NAME_YEARS = range(1400, 2101)  # narrower, because file names also hold serial numbers
 _LAST_UNIX_TIME = 1_900_000_000  # in 2030; above it, ten digits are more likely yyyymmddhh
 
 _TIME = r"(?:(?:T|,? )\d{1,2}(?:[:.]?\d\d| ?[AaPp][Mm]).*|T\d\d|Z|[+-]\d\d:\d\d)?"
@@ -36,11 +34,16 @@ def parse_date(text: str) -> int | None:
 
 
 def read_date(text: str) -> Readings:
+    if match := _YEAR_FIRST.fullmatch(text):  # most dates, so they are spared the tidying
+        date = _pack(int(match[1]), int(match[2]), int(match[3] or 0))
+        return Readings(date, date)
     # The apostrophe is how a spreadsheet is told to leave a date alone.
     text = " ".join(unicodedata.normalize("NFKC", text).split()).lstrip("'")
     if len(text) > 64:
         return Readings(0, 0)
     if match := _YEAR_LAST.fullmatch(text):
+        if len(match[3]) == 2 and "-" in text[:3]:  # 20-03-04 may as well begin with its year
+            return Readings(0, 0)
         first, second, year = int(match[1]), int(match[2]), _full_year(match[3])
         return Readings(_pack(year, first, second), _pack(year, second, first), len(match[3]) == 2)
     if match := _NAMED_SHORT.fullmatch(text):
@@ -115,36 +118,3 @@ def _pack(year: int, month: int = 0, day: int = 0) -> int:
     except ValueError:
         return 0
     return year * 10000 + month * 100 + day if year <= LAST_YEAR and (month or not day) else 0
-
-
-_DAY_IN_NAME = re.compile(
-    r"(?<!\d)(?:(?P<year>\d{4})(?P<gap>[-_. ]?)(?P<month>\d\d)(?P=gap)(?P<day>\d\d)"
-    r"|(?P<either>\d\d?[-_.]\d\d?[-_.])(?P<last>\d{4}))(?!\d)"
-)
-_YEAR_IN_NAME = re.compile(r"(?<!\d)(\d{4})(?:-(0[1-9]|1[0-2]))?(?!\d)")
-_DATE_FOLDERS = re.compile(r"(?:^|/)(\d{4})s?(?:[-/](0[1-9]|1[0-2])(?:[-/](\d\d))?)?(?=/|$)")
-
-
-def date_in_path(path: str) -> str | None:
-    """The date in a file's name or else in its nearest dated folder, as text for `read_date`."""
-    file = PurePosixPath(path)
-    dates = [_date_in_name(part) for part in reversed(file.parts)]
-    nearest = next((date for date in dates if date), None)
-    folders = [found for found in _DATE_FOLDERS.findall(str(file.parent)) if int(found[0]) in NAME_YEARS]
-    if not folders or (nearest and nearest.count("-") == 2):
-        return nearest
-    year, month, _ = folders[-1]
-    # In 1990/1742.txt the file's number is no year, but a folder may well stand for a decade.
-    if nearest and not month and nearest.startswith(year.removesuffix("0")):
-        return nearest
-    return "-".join(filter(None, folders[-1]))
-
-
-def _date_in_name(name: str) -> str | None:
-    for match in _DAY_IN_NAME.finditer(name):
-        date = f"{match['year']}-{match['month']}-{match['day']}" if match["year"] else match[0]
-        date = re.sub("[_.]", "-", date)
-        if int(match["year"] or match["last"]) in NAME_YEARS and any(read_date(date)[:2]):
-            return date
-    years = {match[0] for match in _YEAR_IN_NAME.finditer(name) if int(match[1]) in NAME_YEARS}
-    return years.pop() if len(years) == 1 else None

@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 from dateutil.parser import parserinfo
 
 from dw2v_core.corpus.reading import report as reasons
-from dw2v_core.corpus.reading.cells import is_blank, joined
+from dw2v_core.corpus.reading.cells import is_blank, joined, whole
 from dw2v_core.corpus.reading.columns import Columns, choose_columns, find_column, require_column
 from dw2v_core.corpus.reading.date_column import DateColumn
 from dw2v_core.corpus.reading.filters import Filters
@@ -82,8 +82,7 @@ class _Chunk:
         name = wanted and find_column(wanted, self.table.column_names)
         if not name:
             return pa.nulls(len(self.table), pa.string())
-        column = self.table[name]
-        return joined(column.chunk(0) if column.num_chunks == 1 else column.combine_chunks(), separator)
+        return joined(whole(self.table[name]), separator)
 
     def _text(self, names: list[str]) -> pa.Array:
         parts = [self._column(name, " ") for name in names]
@@ -97,8 +96,8 @@ class _Chunk:
             return written
         parts = [self._column(name).fill_null("").to_pylist() for name in (columns.date, *columns.month_day)]
         rows = list(zip(*parts, strict=True))
-        whole = {row: _whole_date(*row) for row in set(rows)}
-        return pa.array([whole[row] for row in rows], pa.string())
+        dates = {row: _whole_date(*row) for row in set(rows)}
+        return pa.array([dates[row] for row in rows], pa.string())
 
     def _filter(self, unwanted: np.ndarray) -> None:
         self.report.filtered += int((self.keep & unwanted).sum())

@@ -19,9 +19,7 @@ class Filters:
         for condition in settings.where:
             column, equals, value = condition.partition("=")
             if not equals or not column.strip():
-                raise Dw2vError(
-                    f"--where {condition} is not COLUMN=VALUE. Write it like --where country=FRA."
-                )
+                raise Dw2vError(f"--where {condition} is not COLUMN=VALUE. Write it like --where country=FRA.")
             key = find_column(column.strip(), list(self.wanted)) or column.strip()
             self.wanted.setdefault(key, set()).add(_folded(value))
         self.has_range = bool(settings.start or settings.end)

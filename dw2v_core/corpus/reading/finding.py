@@ -10,7 +10,7 @@ from typing import TypeAlias
 import pandas as pd
 
 from dw2v_core.corpus.reading import formats, streams
-from dw2v_core.corpus.reading.dates import date_in_path
+from dw2v_core.corpus.reading.file_dates import date_in_path, file_dates
 from dw2v_core.corpus.reading.inputs import ArchiveFile, Frame, Input, StateOfTheUnion, TableFile, TextFiles
 from dw2v_core.errors import Dw2vError
 
@@ -49,9 +49,7 @@ def _file_inputs(items: list[str]) -> list[Input]:
     for name in (name for name, path in paths.items() if path in named):
         extension = streams.extension(name)
         if extension not in (*formats.TEXT, *formats.TABLES, *formats.ARCHIVES):
-            raise Dw2vError(
-                f"Cannot tell what {name} is from its name. {formats.SUPPORTED} Rename or convert it."
-            )
+            raise Dw2vError(f"Cannot tell what {name} is from its name. {formats.SUPPORTED} Rename or convert it.")
         # A lone undated .txt can only be of use as a table, which is how Excel saves tab-separated text.
         is_text = extension in formats.TEXT and (len(paths) > 1 or date_in_path(name))
         (texts if is_text else tables).append(name)
@@ -74,9 +72,7 @@ def _matches(item: str, path: Path) -> list[Path]:
     matches = [Path(os.path.abspath(name)) for name in names if "__MACOSX" not in name]  # noqa: PTH100
     if matches := [match for match in matches if not formats.is_clutter(match.name)]:
         return matches
-    raise Dw2vError(
-        f"No file or folder matches '{item}'. Check the path, or give sotu for the built-in corpus."
-    )
+    raise Dw2vError(f"No file or folder matches '{item}'. Check the path, or give sotu for the built-in corpus.")
 
 
 def _walk(folder: Path, item: str) -> Iterator[Path]:
@@ -109,6 +105,7 @@ def _name(path: Path, root: Path | None) -> str:
 
 
 def _batches(paths: dict[str, Path]) -> Iterator[TextFiles]:
+    dates = file_dates(list(paths))
     batch, size = {}, 0
     for position, (name, path) in enumerate(paths.items(), 1):
         batch[name] = path
@@ -116,5 +113,6 @@ def _batches(paths: dict[str, Path]) -> Iterator[TextFiles]:
             size += path.stat().st_size
         if size >= BATCH_BYTES or len(batch) == BATCH_FILES or position == len(paths):
             first = next(iter(batch))
-            yield TextFiles(first if len(batch) == 1 else f"{first} and {len(batch) - 1:,} more", batch)
+            title = first if len(batch) == 1 else f"{first} and {len(batch) - 1:,} more"
+            yield TextFiles(title, batch, {file: dates[file] for file in batch})
             batch, size = {}, 0

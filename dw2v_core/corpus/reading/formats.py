@@ -10,8 +10,8 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from dw2v_core.corpus.reading import cells, streams
-from dw2v_core.corpus.reading.dates import date_in_path
 from dw2v_core.corpus.reading.delimited import delimited_chunks
+from dw2v_core.corpus.reading.file_dates import date_in_path, file_dates
 from dw2v_core.corpus.reading.json_rows import json_chunks
 from dw2v_core.corpus.reading.report import Report
 from dw2v_core.corpus.reading.spreadsheets import spreadsheet_chunks
@@ -23,9 +23,7 @@ PARQUET = (".parquet", ".pq")
 SPREADSHEETS = (".xlsx", ".xlsm", ".xls", ".ods")
 TABLES = (".csv", ".tsv", ".tab", *JSON, *PARQUET, *SPREADSHEETS)
 ARCHIVES = (".zip", ".tar", ".tgz", ".tbz2", ".txz")
-SUPPORTED = (
-    "dw2v reads CSV, TSV, JSON, JSON Lines, Parquet, Excel and .txt files, also in zip or tar archives."
-)
+SUPPORTED = "dw2v reads CSV, TSV, JSON, JSON Lines, Parquet, Excel and .txt files, also in zip or tar archives."
 
 _NOT_CORPUS = re.compile(r"(read_?me|licen[cs]e|copying|citation)(?![a-z])", re.IGNORECASE)
 
@@ -47,10 +45,12 @@ def sort_files(names: list[str]) -> tuple[list[str], list[str], list[str]]:
         notes.append(f"Left out files of other kinds: {some(others)}.")
     # A table beside many dated text files is their catalogue, not more text.
     catalogues = [name for name in tables if streams.extension(name) in TABLES]
-    if catalogues and sum(bool(date_in_path(name)) for name in texts) > len(catalogues):
-        notes.append(
-            f"Read the text files and left out {some(catalogues)}. To read a table, name it directly."
-        )
+    dated = sum(map(bool, file_dates(texts).values()))
+    if catalogues and texts and not dated:
+        notes.append(f"Left out text files with no date in their names: {some(texts)}.")
+        texts = []
+    elif catalogues and dated > len(catalogues):
+        notes.append(f"Read the text files and left out {some(catalogues)}. To read a table, name it directly.")
         tables = [name for name in tables if streams.extension(name) in ARCHIVES]
     return tables, texts, notes
 
@@ -69,9 +69,7 @@ def table_chunks(file: IO[bytes], name: str, settings: Settings, report: Report)
             yield from spreadsheet_chunks(stream, name, settings, report)
         elif extension in PARQUET:
             if stream is not file:  # Parquet is read from its end
-                stream = io.BytesIO(
-                    streams.read_whole(stream, name, streams.MAX_WHOLE_FILE_BYTES, "Unpack it.")
-                )
+                stream = io.BytesIO(streams.read_whole(stream, name, streams.MAX_WHOLE_FILE_BYTES, "Unpack it."))
             yield from _parquet_chunks(stream, settings.encoding)
         else:
             yield from delimited_chunks(stream, name, settings, report)

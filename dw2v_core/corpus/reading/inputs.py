@@ -15,6 +15,7 @@ import pyarrow as pa
 
 from dw2v_core.corpus.reading import cells, formats, streams
 from dw2v_core.corpus.reading.archives import Archive
+from dw2v_core.corpus.reading.file_dates import date_in_path, file_dates
 from dw2v_core.corpus.reading.report import Report
 from dw2v_core.corpus.reading.text_files import text_chunks
 from dw2v_core.errors import Dw2vError
@@ -73,13 +74,14 @@ class ArchiveFile(TableFile):
         with closing(archive):
             tables, texts, notes = formats.sort_files(archive.names)
             if nested := [name for name in tables if streams.extension(name) in formats.ARCHIVES]:
-                raise Dw2vError(
-                    f"{self.name} holds further archives ({formats.some(nested)}). Unpack it and give the folder."
-                )
+                raise Dw2vError(f"{self.name} holds archives ({formats.some(nested)}). Unpack it and give the folder.")
             if not tables and not texts:
                 raise Dw2vError(f"{self.name} holds nothing to read. {formats.SUPPORTED}")
             report.notes += notes
-            yield Part(self.name, text_chunks(archive.files(texts), settings.encoding, self.name), False)
+            dates = file_dates(texts)
+            if not any(dates.values()):  # as in 1990.zip
+                dates = dict.fromkeys(texts, date_in_path(self.name))
+            yield Part(self.name, text_chunks(archive.files(texts), dates, settings.encoding), is_table=False)
             for name, file in archive.files(tables):
                 yield Part(name, formats.table_chunks(file, name, settings, report))
 
@@ -87,9 +89,10 @@ class ArchiveFile(TableFile):
 @dataclass(frozen=True, eq=False)
 class TextFiles(Input):
     paths: dict[str, Path]
+    dates: dict[str, str | None]
 
     def parts(self, settings: Settings, report: Report) -> Iterator[Part]:
-        yield Part(self.name, text_chunks(self._files(), settings.encoding), is_table=False)
+        yield Part(self.name, text_chunks(self._files(), self.dates, settings.encoding), is_table=False)
 
     def _files(self) -> Iterator[tuple[str, IO[bytes]]]:
         for name, path in self.paths.items():
@@ -98,7 +101,7 @@ class TextFiles(Input):
 
     def _content(self) -> Iterator[bytes]:
         for name, path in self.paths.items():
-            yield repr(name).encode() + _digest(path, name)
+            yield repr((name, self.dates[name])).encode() + _digest(path, name)
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,6 +1,5 @@
 """Rows from JSON Lines, from JSON, and from month files of the NYT Archive API."""
 
-import io
 import itertools
 import json
 import re
@@ -19,33 +18,34 @@ CHUNK_RECORDS = 2000
 
 def json_chunks(file: IO[bytes], name: str, encoding: str, report: Report) -> Iterator[pa.Table]:
     """The content decides between JSON and JSON Lines, since either goes by the other's extension."""
-    blocks = streams.blocks(file, name, encoding)
-    first = next(blocks, "")
+    blocks = streams.utf8_blocks(file, name, encoding)
+    first = next(blocks, b"")
+    if first.count(b"\n") < 2:  # one very long line
+        first += next(blocks, b"")
     blocks = itertools.chain([first], blocks)
-    several_objects = re.search(r"\}[ \t]*\n\s*\{", first) and not first.lstrip().startswith("[")
+    several_objects = not re.match(rb"\s*\[", first) and re.search(rb"\}[ \t]*[\r\n]\s*\{", first)
     return _lines(blocks, name, report) if several_objects else _whole(blocks, name)
 
 
-def _lines(blocks: Iterable[str], name: str, report: Report) -> Iterator[pa.Table]:
+def _lines(blocks: Iterable[bytes], name: str, report: Report) -> Iterator[pa.Table]:
     schema = pa.schema([])
-    for block in blocks:
-        data = block.encode()
+    for data in blocks:
         try:
             if not schema:
-                schema = _schema_of(_parse(block[: block.find("}\n") + 2].encode() or data, schema))
+                schema = _schema_of(_parse(data[: data.find(b"\n{") + 1] or data, schema))
             table = _parse(data, schema)
             if (wider := _schema_of(table)) != table.schema:
                 table = _parse(data, wider)
             schema = wider
             table = cells.from_arrow(table)
         except (pa.ArrowInvalid, pa.ArrowNotImplementedError):  # mixed types in a field, or a broken line
-            table = cells.from_records(list(_objects(block, name, report)))
+            table = cells.from_records(list(_objects(data, name, report)))
         yield table
 
 
 def _parse(data: bytes, schema: pa.Schema) -> pa.Table:
-    # Arrow's reader is given objects only: a line that says `null` can crash it.
-    if data.lstrip()[:1] != b"{":
+    # Arrow's reader can crash on a block that begins with `null`.
+    if not re.match(rb"\s*\{", data):
         raise pa.ArrowInvalid("not an object")
     options = pj.ReadOptions(use_threads=False, block_size=len(data) + 1)
     known = pa.schema([field for field in schema if "null" not in str(field.type)])
@@ -65,9 +65,9 @@ def _as_written(kind: pa.DataType) -> pa.DataType:
     return pa.string() if pa.types.is_timestamp(kind) else kind
 
 
-def _objects(block: str, name: str, report: Report) -> Iterator[dict[str, Any]]:
-    for line in io.StringIO(block):
-        if not (line := line.lstrip("\ufeff").strip()):
+def _objects(data: bytes, name: str, report: Report) -> Iterator[dict[str, Any]]:
+    for raw in data.splitlines():
+        if not (line := raw.decode("utf-8-sig").strip().removesuffix(",")):
             continue
         try:
             record = json.loads(line, strict=False)
@@ -79,13 +79,13 @@ def _objects(block: str, name: str, report: Report) -> Iterator[dict[str, Any]]:
             report.skip(BAD_JSON, 1, [f"{line[:40]!r} in {name}"])
 
 
-def _whole(blocks: Iterable[str], name: str) -> Iterator[pa.Table]:
+def _whole(blocks: Iterable[bytes], name: str) -> Iterator[pa.Table]:
     pieces, size = [], 0
     for block in blocks:
         pieces.append(block)
         if (size := size + len(block)) > streams.MAX_WHOLE_FILE_BYTES:
             raise streams.too_large(name, streams.MAX_WHOLE_FILE_BYTES, "Save it as JSON Lines.")
-    text = "".join(pieces)
+    text = b"".join(pieces).decode()
     if not text.strip():
         return
     try:

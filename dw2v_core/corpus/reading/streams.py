@@ -10,7 +10,7 @@ import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import PurePosixPath
-from typing import IO, Any
+from typing import IO, Any, AnyStr
 
 import pyarrow as pa
 from isal import igzip, isal_zlib
@@ -18,7 +18,7 @@ from isal import igzip, isal_zlib
 from dw2v_core.errors import Dw2vError
 
 BLOCK_BYTES = 4 << 20
-MAX_DOCUMENT_BYTES = 256 << 20  # one row, or one text file
+MAX_DOCUMENT_BYTES = 1 << 30  # one line, or one text file
 MAX_WHOLE_FILE_BYTES = 1 << 30  # formats that cannot be streamed: .json and spreadsheets
 
 _UNPACKERS: dict[str, Callable[[IO[bytes]], Any]] = {
@@ -27,14 +27,15 @@ _UNPACKERS: dict[str, Callable[[IO[bytes]], Any]] = {
     ".xz": lzma.open,
     ".zst": lambda file: pa.CompressedInputStream(file, "zstd"),
 }
-_DAMAGE = (
+_DAMAGE: tuple[type[Exception], ...] = (
     OSError,
     EOFError,
     zlib.error,
-    isal_zlib.error,
+    isal_zlib.error,  # type: ignore[assignment]  # its stub calls the class an instance
     lzma.LZMAError,
     zipfile.BadZipFile,
     tarfile.TarError,
+    pa.ArrowInvalid,
 )
 
 
@@ -64,10 +65,31 @@ def blocks(file: IO[bytes], name: str, encoding: str) -> Iterator[str]:
     """The text in pieces that end with a line. Every kind of line end becomes \\n."""
     with io.TextIOWrapper(file, codec(encoding)) as reader:
         while block := reader.read(BLOCK_BYTES):
-            rest = reader.readline(MAX_DOCUMENT_BYTES)
-            if len(rest) == MAX_DOCUMENT_BYTES:
-                raise too_large(f"A line of {name}", MAX_DOCUMENT_BYTES, "Split it into shorter documents.")
-            yield _checked(block + rest)
+            yield _checked(block + _rest_of_line(reader, name))
+
+
+def utf8_blocks(file: IO[bytes], name: str, encoding: str) -> Iterator[bytes]:
+    """Like `blocks`, as UTF-8 and with any line ends. It is faster, since it makes no Python string."""
+    if codec(encoding) != "utf-8-sig":
+        yield from map(str.encode, blocks(file, name, encoding))
+        return
+    reader = io.BufferedReader(file) if isinstance(file, pa.NativeFile) else file  # for readline
+    while block := reader.read(BLOCK_BYTES):
+        block += _rest_of_line(reader, name)
+        _checked(block[:1000].decode("latin-1"))
+        try:
+            pa.array([block], pa.binary()).cast(pa.string())
+        except pa.ArrowInvalid:
+            raise UnicodeError from None
+        yield block.removeprefix(codecs.BOM_UTF8)
+
+
+def _rest_of_line(reader: IO[AnyStr], name: str) -> AnyStr:
+    rest = reader.readline(MAX_DOCUMENT_BYTES)
+    if len(rest) == MAX_DOCUMENT_BYTES:
+        advice = "Save it as CSV or JSON Lines, with one shorter document to a line."
+        raise too_large(f"A line of {name}", MAX_DOCUMENT_BYTES, advice)
+    return rest
 
 
 def read_whole(file: IO[bytes], name: str, limit: int, advice: str) -> bytes:
@@ -98,12 +120,11 @@ def explained(name: str, encoding: str = "utf-8") -> Iterator[None]:
             f"{name} is not {encoding} text. Save it as UTF-8, or name its encoding, "
             "such as --encoding cp1252 (Windows) or --encoding utf-16."
         ) from None
-    except (*_DAMAGE, pa.ArrowInvalid) as error:
+    except _DAMAGE as error:
         if isinstance(error, FileNotFoundError | PermissionError):
             raise Dw2vError(f"Cannot open {name}: {error.strerror}. Check that you can open it.") from None
         raise Dw2vError(
-            f"Cannot read {name} ({error}). It may be damaged, or not what its name says. "
-            "Download or save it again."
+            f"Cannot read {name} ({error}). It may be damaged, or not what its name says. Download or save it again."
         ) from None
 
 

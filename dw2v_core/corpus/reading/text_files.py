@@ -1,20 +1,19 @@
 """Text files as rows: each is one document, dated by its name or folder."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import IO
 
 import pyarrow as pa
 
 from dw2v_core.corpus.reading import cells, streams
-from dw2v_core.corpus.reading.dates import date_in_path
 
 FILE = "\0file"  # the column that carries each row's file name; no real heading can clash with it
 _COLUMNS = ["text", "date", "name", "folder", FILE]
 
 
 def text_chunks(
-    files: Iterable[tuple[str, IO[bytes]]], encoding: str, archive: str = ""
+    files: Iterable[tuple[str, IO[bytes]]], dates: Mapping[str, str | None], encoding: str
 ) -> Iterator[pa.Table]:
     rows, size = [], 0
     for name, file in files:
@@ -24,7 +23,7 @@ def text_chunks(
             text = streams.decoded(data, encoding).strip()
         path = streams.without_compression(name)
         words = " ".join(word for word in re.split(r"[-_.\s]+", path.stem) if not word.isdigit())
-        rows.append((text, date_in_path(name) or date_in_path(archive), words, path.parent.name, name))
+        rows.append((text, dates[name], words, path.parent.name, name))
         if (size := size + len(data)) >= streams.BLOCK_BYTES:
             yield _table(rows)
             rows, size = [], 0
