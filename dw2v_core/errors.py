@@ -10,9 +10,10 @@ class Dw2vError(ValueError):
 class UnknownWordError(Dw2vError, KeyError):
     """A word outside the vocabulary, with the closest spellings that are inside it."""
 
-    def __init__(self, reason: str, suggestions: Sequence[str] = ()) -> None:
+    def __init__(self, reason: str, suggestions: Sequence[str] = (), typed: str = "") -> None:
         super().__init__(reason)
         self.reason = reason
+        self.typed = typed
         self.suggestions = list(suggestions)
 
     def __str__(self) -> str:

@@ -1,10 +1,13 @@
 import os
+import re
+import shutil
 
 import pytest
 from hypothesis import settings
 
 import dw2v_core as dw2v
-from planted import planted_corpus
+from dw2v_core.cli.main import main
+from planted import AWKWARD, TOPICS, planted_corpus
 
 settings.register_profile("quick", max_examples=30, deadline=None, derandomize=True, database=None)
 settings.load_profile("quick")
@@ -30,3 +33,55 @@ def model(home):
 @pytest.fixture(scope="session")
 def sotu(home):
     return dw2v.train("sotu")
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    from browsing import FLAGS
+
+    chromium = shutil.which("chromium")
+    if chromium is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("there is no chromium on PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=FLAGS)
+
+
+@pytest.fixture
+def page(browser):
+    """Fails the test if the page asks for anything beyond loopback."""
+    context = browser.new_context(viewport={"width": 1280, "height": 1000})
+    outside = []
+
+    def refuse(route):
+        outside.append(route.request.url)
+        route.abort()
+
+    context.route(re.compile(r"^https?://(?!127\.0\.0\.1[:/])"), refuse)
+    yield context.new_page()
+    context.close()
+    assert outside == []
+
+
+@pytest.fixture(scope="session")
+def awkward_model(home):
+    """The planted corpus, with fruit named like markup and formulas."""
+    corpus = planted_corpus()
+    for fruit, word in zip(TOPICS["fruit"], AWKWARD, strict=False):
+        corpus["text"] = corpus["text"].str.replace(fruit, word)
+    corpus["text"] = corpus["text"].str.rstrip(".")
+    return dw2v.train(corpus, period="1y", dimensions=16, pretokenized=True, keep_words=AWKWARD)
+
+
+@pytest.fixture
+def run(capsys):
+    """Run a dw2v command and return what it printed; with `fails`, its message."""
+
+    def run(*arguments, fails=False):
+        status = main([str(argument) for argument in arguments])
+        printed = capsys.readouterr()
+        assert status == fails, printed.err
+        return printed.err if fails else printed.out
+
+    return run

@@ -5,6 +5,7 @@ import pandas as pd
 
 YEARS = range(2000, 2008)
 TURN = 2004
+AWKWARD = ["<b>x</b>", "$a_$", "![](x)", "=1+1"]
 TOPICS = {
     "fruit": "pear plum cherry peach orchard harvest juice ripe basket tart cider blossom",
     "computer": "laptop software keyboard screen chip server code printer modem pixel browser disk",

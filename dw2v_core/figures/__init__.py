@@ -1,0 +1,1 @@
+"""DataFrames → plotly figures, and figures and tables → files."""

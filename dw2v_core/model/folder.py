@@ -92,11 +92,17 @@ def check_replaceable(target: Path) -> None:
         known = {*storage.read_json(target / MANIFEST)["files"], MANIFEST}
     except (ValueError, KeyError) as error:
         raise Dw2vError(f"The model in {target} is damaged. Delete it, or choose another folder.") from error
-    if added := [name for name in storage.file_sizes(target) if name not in known and not name.startswith(".")]:
+    if added := [name for name in storage.file_sizes(target) if name not in known and not _is_litter(name)]:
         raise Dw2vError(
             f"{target} holds {added[0]}, which is not part of the model, so it was left alone. "
             "Move that file, or choose another folder."
         )
+
+
+def _is_litter(name: str) -> bool:
+    """What a file manager leaves in any folder that it shows."""
+    name = Path(name).name
+    return name in (".DS_Store", "Thumbs.db", "desktop.ini") or name.startswith("._")
 
 
 def copy(source: Path, target: Path) -> None:

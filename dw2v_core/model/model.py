@@ -136,7 +136,7 @@ class Model:
         seen = "is absent" if self.counts is None else f"has only {self.counts[period, word]} uses"
         return f"“{self.words[word]}” {seen} in {self.periods[period]}, so answers for it there are unreliable."
 
-    def carry(self, word: int, source: int, target: int) -> np.ndarray:
+    def carry(self, word: int | np.ndarray, source: int, target: int) -> np.ndarray:
         """The vector that stands in period `target` for the word as used in period `source`."""
         return np.asarray(self.vectors[source, word])
 

@@ -23,11 +23,12 @@ def resolve(typed: str, index: dict[str, int], corpus: Corpus | None) -> int:
         raise UnknownWordError(
             f"“{typed}” is more than one word. Try one of them, or train with --phrases or --phrase-list.",
             [part for part in parts if part in index],
+            typed,
         )
     left_out = corpus and (corpus.left_out(folded) or corpus.left_out(split))
     if not corpus or not left_out:
         where = "does not occur in this corpus" if corpus else "is not among these vectors"
-        raise UnknownWordError(f"“{typed}” {where}.", _close(folded, index))
+        raise UnknownWordError(f"“{typed}” {where}.", _close(folded, index), typed)
     uses = f"{left_out['count']:,} time" + "s" * (left_out["count"] > 1)
     reason = {
         "stop": "is a stop word, too common to have a meaning of its own",
@@ -36,7 +37,7 @@ def resolve(typed: str, index: dict[str, int], corpus: Corpus | None) -> int:
         "cap": f"is too rare: it occurs {uses}, and this model keeps only the {len(index):,} commonest words",
     }[left_out["left_out"]]
     close = _close(folded, index) if left_out["left_out"] in ("rare", "cap") else []
-    raise UnknownWordError(f"“{typed}” {reason}. To include it, train with --keep-words.", close)
+    raise UnknownWordError(f"“{typed}” {reason}. To include it, train with --keep-words.", close, typed)
 
 
 def _close(word: str, index: dict[str, int]) -> list[str]:

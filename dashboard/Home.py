@@ -1,0 +1,18 @@
+"""The dashboard's entry: navigation, and the controls that every page shares."""
+
+import streamlit as st
+
+from dw2v_core.resources import ASSETS
+from widgets import models, navigation, viewport
+from widgets.messages import explained
+
+st.set_page_config(page_icon=ASSETS / "favicon.svg", layout="wide")
+st.logo(ASSETS / "logo.svg", size="large")
+st.html(ASSETS / "dashboard.css")
+
+page = navigation.current_page()
+viewport.measure()
+with explained():
+    models.choose()
+    navigation.header(page)
+    page.run()

@@ -1,0 +1,22 @@
+import streamlit as st
+
+from dw2v_core.model.summary import notes_of
+from dw2v_core.views.requests import Sizes, Trajectory
+from widgets import models, navigation, passages, results
+from widgets.messages import explained, plain
+
+model = models.current()
+
+with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="examples"):
+    st.caption("Try", width="content")
+    for word in models.example_words(model):
+        st.button(plain(word), on_click=navigation.jump, args=("home",), kwargs={"word": word}, size="small")
+
+with explained():
+    if picked := results.figure(Trajectory(word=models.word())):
+        passages.section([], picked)
+
+st.divider()
+results.figure(Sizes())
+for note in notes_of(model):
+    st.caption(plain(note))

@@ -1,0 +1,21 @@
+import streamlit as st
+
+from dw2v_core.views.requests import Popularity
+from widgets import models, passages, results
+from widgets.controls import control, row, span
+
+with row():
+    view = Popularity(
+        word=models.word(),
+        also=control(Popularity, "also", "Further words", placeholder="with commas", help=None, width=260),
+        **span(Popularity),
+        min_count=control(Popularity, "min_count", "Min. uses", width=95),
+        scaled=control(Popularity, "scaled", "Scale by period"),
+    )
+
+picked = results.figure(view)
+st.caption(
+    "The norm, a vector's length, grows as a word settles into a company of its own, and is smoother than frequency. "
+    "It also grows with the amount of text in a period: scale by period to take that out."
+)
+passages.section([view.word, *view.also], picked)

@@ -1,0 +1,24 @@
+import streamlit as st
+
+from dw2v_core.views.requests import Trajectory
+from widgets import models, passages, results
+from widgets.controls import control, row, span
+
+with row():
+    view = Trajectory(
+        word=models.word(),
+        also=control(Trajectory, "also", "Further words", placeholder="with commas", help=None, width=170),
+        **span(Trajectory),
+        neighbors=control(Trajectory, "neighbors", "Neighbours", width=105),
+        projection=control(Trajectory, "projection", "Map", format_func={"tsne": "t-SNE", "pca": "PCA"}.get),
+        min_count=control(Trajectory, "min_count", "Min. uses", width=95),
+        play=control(Trajectory, "play", "Play", help=None),
+    )
+
+picked = results.figure(view)
+tables = models.answer(view).tables
+passages.section([view.word, *view.also], picked)
+
+st.subheader("Neighbours by period", anchor=False)
+st.caption("Closest first. In brackets: the cosine (1 is the same meaning) and the neighbour's uses in that period.")
+results.table(tables["by-period"], "neighbors", saved=tables["neighbors"])

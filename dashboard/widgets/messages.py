@@ -1,0 +1,57 @@
+"""Text from users and corpora, shown as text; errors, shown without a traceback."""
+
+import contextlib
+import re
+from collections.abc import Iterator
+
+import streamlit as st
+
+from dw2v_core.errors import Dw2vError, UnknownWordError
+from dw2v_core.work import Progress
+
+
+def plain(text: str) -> str:
+    """Streamlit reads Markdown nearly everywhere. The joiner breaks links and :icons:, which survive escaping."""
+    text = re.sub(r"(:(?=\S)|www(?=\.)|@)", "\\1\u2060", " ".join(text.split()))
+    return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", text)
+
+
+def warn(lines: list[str]) -> None:
+    for line in lines:
+        st.warning(plain(line))
+
+
+@contextlib.contextmanager
+def explained() -> Iterator[None]:
+    try:
+        yield
+    except UnknownWordError as error:
+        st.warning(plain(error.reason))
+        if error.suggestions:
+            with st.container(horizontal=True, vertical_alignment="center"):
+                st.text("Did you mean")
+                for word in dict.fromkeys(error.suggestions):
+                    st.button(plain(word), on_click=_correct, args=(error.typed, word))
+    except Dw2vError as error:
+        st.warning(plain(str(error)))
+
+
+def _correct(typed: str, word: str) -> None:
+    for key in ("word", "also", "exclude"):
+        if typed in st.session_state.get(key, ""):
+            st.session_state[key] = st.session_state[key].replace(typed, word, 1)
+            return
+
+
+@contextlib.contextmanager
+def progress_bar(purpose: str) -> Iterator[Progress]:
+    """Appears only if there turns out to be work to do."""
+    place = st.empty()
+
+    def update(step: str, done: int, total: int) -> None:
+        place.progress(done / max(total, 1), text=f"{purpose}: {step.lower()}…")
+
+    try:
+        yield update
+    finally:
+        place.empty()

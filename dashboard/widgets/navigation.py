@@ -1,0 +1,88 @@
+"""The pages, their headers, and jumps between them."""
+
+import dataclasses
+from typing import NamedTuple
+
+import streamlit as st
+from streamlit.navigation.page import StreamlitPage
+
+from dw2v_core.views.requests import View
+from widgets import models
+from widgets.messages import explained
+
+
+class Entry(NamedTuple):
+    group: str
+    title: str
+    icon: str
+    purpose: str
+    has_word: bool = False
+
+
+PAGES = {
+    "home": Entry(
+        "", "Home", "home", "dw2v shows how a word's meaning moved, from the company it kept in each period.", True
+    ),
+    "trajectory": Entry(
+        "Follow a word", "Trajectory", "route", "A word's path through time, among the words used most like it.", True
+    ),
+    "popularity": Entry(
+        "Follow a word", "Popularity", "monitoring", "How established a word was, and how often it was used.", True
+    ),
+    "equivalence": Entry(
+        "Follow a word", "Equivalence", "swap_horiz", "What stood in other periods where this word stands in one.", True
+    ),
+}
+
+
+def _page(name: str) -> StreamlitPage:
+    entry = PAGES[name]
+    icon = f":material/{entry.icon}:"
+    return st.Page(f"views/{name}.py", title=entry.title, icon=icon, url_path=name, default=name == "home")
+
+
+def current_page() -> StreamlitPage:
+    groups: dict[str, list[StreamlitPage]] = {}
+    for name, entry in PAGES.items():
+        groups.setdefault(entry.group, []).append(_page(name))
+    page = st.navigation(groups, expanded=True)
+    if target := st.session_state.pop("jump", None):
+        name, values = target
+        if name != (page.url_path or "home"):
+            st.session_state["jump"] = target
+            st.switch_page(_page(name))
+        st.session_state.update(values)
+    st.set_page_config(page_title=f"{page.title} · dw2v")
+    return page
+
+
+def header(page: StreamlitPage) -> None:
+    """The word box belongs to the entry script, so that it keeps its value from page to page."""
+    entry = PAGES[page.url_path or "home"]
+    left, right = st.columns([2, 1], vertical_alignment="bottom") if entry.has_word else (st.container(), st.sidebar)
+    left.title(entry.title if page.url_path else "Words through time", anchor=False)
+    left.caption(entry.purpose)
+    example = ""
+    with st.sidebar, explained():
+        models.describe()
+        example = models.example_words(models.current())[0]
+    placeholder = f"Type a word, such as {example}"
+    right.text_input(
+        "Word", key="word", bind="query-params", placeholder=placeholder, max_chars=200, icon=":material/search:"
+    )
+
+
+def jump(page: str, **values: object) -> None:
+    """A callback: go to a page with these controls set."""
+    st.session_state["jump"] = (page, values)
+
+
+def open_view(view: View) -> None:
+    """A callback: show this view on its own page."""
+    values = {}
+    for field in dataclasses.fields(view):
+        value = getattr(view, field.name)
+        if isinstance(value, tuple):
+            value = list(value) if field.metadata.get("period") else ", ".join(value)
+        values[field.name] = value
+    jump(view.name, **values)

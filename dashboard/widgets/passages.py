@@ -1,0 +1,66 @@
+"""The sentences behind a result."""
+
+from html import escape
+
+import streamlit as st
+
+from dw2v_core.analysis.equivalence import span_label
+from dw2v_core.analysis.passages import passages, quotations
+from dw2v_core.analysis.popularity import peak_period
+from dw2v_core.views.requests import Trajectory
+from widgets import models, navigation, results
+from widgets.messages import explained, plain
+from widgets.results import Pick
+
+
+def quote(word: int, first: int, last: int, count: int = 5, name: str = "passages") -> None:
+    model = models.current()
+    with explained():
+        found = passages(model, word, first, last, count)
+        if found.empty:
+            st.info(
+                plain(
+                    f"“{model.words[word]}” does not occur in {span_label(model.periods[first], model.periods[last])}."
+                )
+            )
+            return
+        blocks = [
+            f'<p class="passage" dir="auto">{escape(row["before"])}'
+            f"<mark>{escape(row['word'])}</mark>{escape(row['after'])}"
+            f"<small>{escape(row['date'])} · {escape(row['source'])}</small></p>"
+            for row in found.to_dict("records")
+        ]
+        st.html("".join(blocks))
+        results.table_downloads(quotations(found), name)
+
+
+def section(words: list[str], picked: Pick | None, period: str | None = None) -> None:
+    """Passages for what was clicked, or else for the page's words."""
+    if picked:
+        with st.container(border=True, key="picked"):
+            _browser([picked.word], picked.period, offer=True)
+    else:
+        with st.container(border=True, key="passages"):
+            _browser(words, period, offer=False)
+
+
+def _browser(words: list[str], period: str | None, offer: bool) -> None:
+    model = models.current()
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        st.subheader(
+            "Passages", anchor=False, width="content", help="Click any word or mark in the figure to read its passages."
+        )
+        word = model.word_id(st.selectbox("Of", list(dict.fromkeys(words)), width=170))
+        start = model.period_index(period) if period else peak_period(model, word)
+        index = model.periods.index(st.selectbox("In", model.periods, start, width=130))
+        count = st.selectbox("How many", (5, 20, 100), width=95)
+        if offer:
+            view = Trajectory(word=model.words[word])
+            st.button(
+                plain(f"Trajectory of “{view.word}”"),
+                key="follow",
+                type="primary",
+                on_click=navigation.open_view,
+                args=(view,),
+            )
+    quote(word, index, index, count)

@@ -1,0 +1,43 @@
+"""The page's width and theme, which only the browser knows and label placing needs."""
+
+import streamlit as st
+
+from dw2v_core.figures.style import Screen
+
+_REPORTER = """
+export default function ({ data, setStateValue }) {
+  let told = JSON.stringify(data);
+  const report = () => {
+    const page = document.querySelector('[data-testid="stMainBlockContainer"]');
+    const style = getComputedStyle(page);
+    const width = page.clientWidth - parseFloat(style.paddingLeft) - parseFloat(style.paddingRight);
+    const now = [Math.floor(width / 20) * 20, Number(style.color.match(/\\d+/)[0]) > 128];
+    if (JSON.stringify(now) !== told) {
+      told = JSON.stringify(now);
+      setStateValue("page", now);
+    }
+  };
+  report();
+  const timer = setInterval(report, 400);
+  return () => clearInterval(timer);
+}
+"""
+_UNMEASURED = [900, False]
+
+
+def measure() -> None:
+    reporter = st.components.v2.component("viewport", js=_REPORTER)
+    known = st.session_state.get("viewport", {}).get("page") or _UNMEASURED
+    reporter(key="viewport", data=known, on_page_change=lambda: None)
+    st.session_state["measured"] = known
+
+
+def screen(share: float = 1) -> Screen:
+    """The style of a figure that takes this share of the page's width."""
+    width, dark = st.session_state.get("measured", _UNMEASURED)
+    pixels = int(min(max(width * share - 16 * (share < 1), 280), 4000))
+    return Screen(pixels=pixels, dark_page=dark, font_size=10.5 if pixels > 620 else 9)
+
+
+def is_wide() -> bool:
+    return screen().pixels >= 860

@@ -1,0 +1,59 @@
+"""Vector norms and frequencies through time, and the size of each period."""
+
+import numpy as np
+import pandas as pd
+
+from dw2v_core.corpus.building import thin_periods
+from dw2v_core.corpus.periods import positions
+from dw2v_core.model.model import Model
+
+
+def period_sizes(model: Model) -> pd.DataFrame:
+    """Words and documents by period; for imported vectors, the number of words that have one."""
+    table = pd.DataFrame({"period": model.periods, "time": positions(model.spans)})
+    if model.corpus is None:
+        return table.assign(vocabulary=(model.norms > 0).sum(axis=1), thin=False)
+    words = np.array(model.corpus.info["words"])
+    return table.assign(words=words, documents=model.corpus.info["documents"], thin=thin_periods(words))
+
+
+def frequencies(model: Model, ids: int | np.ndarray | slice) -> np.ndarray:
+    """Uses per million words, periods last; NaN where the model has no counts."""
+    if model.counts is None:
+        return model.norms[:, ids].T * np.nan
+    totals = model.corpus.info["words"] if model.corpus else model.counts.sum(axis=1)
+    return model.counts[:, ids].T / np.maximum(totals, 1) * 1e6
+
+
+def peak_period(model: Model, word: int) -> int:
+    if model.counts is None:
+        return int(model.norms[:, word].argmax())
+    return int((frequencies(model, word) * (1 + 1e6 * model.present(slice(None), word))).argmax())
+
+
+def typical_norms(model: Model) -> np.ndarray:
+    """Each period's median norm over one set of words, those present in the most periods."""
+    presence = model.present(slice(None)).sum(axis=0)
+    steady = np.flatnonzero(presence >= np.quantile(presence, 0.95))
+    return np.maximum(np.median(model.norms[:, steady], axis=1), 1e-12)
+
+
+def popularity(model: Model, words: list[int], periods: np.ndarray, min_count: int) -> pd.DataFrame:
+    sizes, typical = period_sizes(model), typical_norms(model)
+    tables = [
+        pd.DataFrame(
+            {
+                "word": model.words[word],
+                "period": sizes["period"],
+                "time": sizes["time"],
+                "norm": model.norms[:, word],
+                "scaled_norm": model.norms[:, word] / typical,
+                "per_million": frequencies(model, word),
+                "count": model.uses(np.arange(len(sizes)), word),
+                "present": model.present(slice(None), word, min_count),
+                "period_words": sizes.get("words", np.nan),
+            }
+        ).iloc[periods]
+        for word in words
+    ]
+    return pd.concat(tables, ignore_index=True)

@@ -1,0 +1,32 @@
+"""dw2v app."""
+
+import argparse
+import os
+import sys
+
+from dw2v_core.cli.arguments import Commands, add_command
+from dw2v_core.errors import Dw2vError
+from dw2v_core.resources import DASHBOARD
+
+
+def register(commands: Commands) -> None:
+    parser = add_command(commands, "app", run)
+    parser.add_argument("model", metavar="MODEL", nargs="?", help="a model to open first (default: the built-in one)")
+    parser.add_argument("--port", type=int, metavar="N", help="port to listen on (default: 8501, or the next free one)")
+
+
+def run(options: argparse.Namespace) -> None:
+    """Open the dashboard in your browser."""
+    flags = []
+    if options.port is not None:
+        if not 0 < options.port < 65536:
+            raise Dw2vError(f"--port must be from 1 to 65535, not {options.port}.")
+        flags.append(f"--server.port={options.port}")
+    if options.model:
+        from dw2v_core.model.model import load
+
+        os.environ["DW2V_MODEL"] = str(load(options.model).folder)
+    from streamlit.web import cli
+
+    sys.argv = ["streamlit", "run", str(DASHBOARD), *flags]
+    cli.main()

@@ -1,0 +1,42 @@
+"""The `dw2v` command. Commands import what they need when they run, so that --help is instant."""
+
+import argparse
+import os
+import sys
+import warnings
+from collections.abc import Sequence
+
+from dw2v_core.cli import app, figure, query, train
+from dw2v_core.errors import Dw2vError, Dw2vWarning
+from dw2v_core.version import __version__
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="dw2v",
+        description="See how words change their meaning over time. Start with: dw2v app",
+        allow_abbrev=False,
+    )
+    parser.add_argument("--version", action="version", version=f"dw2v {__version__}")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for module in (app, train, query, figure):
+        module.register(commands)
+    return parser
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    options = build_parser().parse_args(arguments)
+    with warnings.catch_warnings():
+        warnings.simplefilter("default", Dw2vWarning)
+        warnings.showwarning = lambda message, *_: print(f"Warning: {message}", file=sys.stderr)
+        try:
+            return options.run(options) or 0
+        except Dw2vError as error:
+            print(error, file=sys.stderr)
+            return 1
+        except KeyboardInterrupt:
+            print("Stopped. Finished steps are kept for the next run.", file=sys.stderr)
+            return 130
+        except BrokenPipeError:  # as in `dw2v … | head`
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            return 0

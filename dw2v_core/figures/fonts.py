@@ -1,0 +1,70 @@
+"""Measuring text, and finding installed fonts that can draw it."""
+
+import functools
+import unicodedata
+import warnings
+
+from matplotlib import font_manager, ft2font
+
+from dw2v_core.errors import Dw2vWarning
+
+# Ships with matplotlib, and is wider than browsers' fonts, so what fits in an export fits on screen.
+FAMILY = "DejaVu Sans"
+
+
+@functools.lru_cache(maxsize=8192)
+def _advance(character: str, bold: bool) -> float:
+    font = font_manager.get_font(
+        font_manager.findfont(font_manager.FontProperties(family=[FAMILY], weight=700 if bold else 400))
+    )
+    if not font.get_char_index(ord(character)):
+        return 0.3 if unicodedata.combining(character) else 1.0
+    font.set_size(100, 72)
+    return font.load_char(ord(character), flags=ft2font.LoadFlags.NO_HINTING).linearHoriAdvance / 65536 / 100
+
+
+def text_width(text: str, size: float, bold: bool = False) -> float:
+    return size * sum(_advance(character, bold) for character in text)
+
+
+def shortened(text: str, width: float, size: float, bold: bool = False) -> str:
+    if text_width(text, size, bold) <= width:
+        return text
+    text = text[:200]
+    while text and text_width(text + "…", size, bold) > width:
+        text = text[:-1]
+    return text + "…"
+
+
+def wrapped(text: str, width: float, size: float, bold: bool = False) -> list[str]:
+    lines: list[str] = []
+    for word in text.split():
+        if lines and text_width(f"{lines[-1]} {word}", size, bold) <= width:
+            lines[-1] += " " + word
+        else:
+            lines.append(shortened(word, width, size, bold))
+    return lines
+
+
+@functools.cache
+def _characters(path: str) -> frozenset[int]:
+    return frozenset(ft2font.FT2Font(path).get_charmap())
+
+
+def families_for(text: str) -> list[str]:
+    """Our font, then installed ones for whatever it lacks. Warns of characters that no font has."""
+    families = [FAMILY]
+    missing = {ord(each) for each in text if each.isprintable()} - _characters(font_manager.findfont(FAMILY))
+    regular = [font for font in font_manager.fontManager.ttflist if font.style == "normal" and font.weight == 400]
+    for font in sorted(regular, key=lambda font: ("Sans" not in font.name, font.name)):
+        if missing and "Last Resort" not in font.name and missing & _characters(font.fname):
+            families.append(font.name)
+            missing -= _characters(font.fname)
+    if missing:
+        warnings.warn(
+            f"No installed font has {' '.join(map(chr, sorted(missing)[:5]))}, so PDF and PNG files show boxes "
+            "there. Install a font for that script, such as Noto Sans, or export SVG or HTML.",
+            Dw2vWarning,
+            stacklevel=2,
+        )
+    return families

@@ -1,0 +1,46 @@
+"""A model described for people."""
+
+from typing import Any
+
+from dw2v_core.model.model import Model
+from dw2v_core.settings import METHODS
+
+
+def method_of(model: Model) -> str:
+    settings = model.settings
+    if settings.method is None:
+        return f"imported: {model.manifest['imported']}"
+    if settings.preset and settings.method == "dw2v":
+        return "dw2v, paper preset: the settings and solver of Yao et al. (2018)"
+    return f"{settings.method}: {METHODS[settings.method]}"
+
+
+def source_of(model: Model) -> str:
+    if model.corpus is None:
+        return "imported vectors"
+    source = model.corpus.info["source"]
+    names = source["inputs"]
+    return source["credit"] or (
+        ", ".join(names) if len(names) <= 2 else f"{len(names):,} files, {names[0]} to {names[-1]}"
+    )
+
+
+def summary(model: Model) -> dict[str, Any]:
+    facts: dict[str, Any] = {
+        "source": source_of(model),
+        "method": method_of(model),
+        "periods": len(model.periods),
+        "first period": model.periods[0],
+        "last period": model.periods[-1],
+        "vocabulary": len(model),
+        "dimensions": model.vectors.shape[2],
+    }
+    if model.corpus:
+        info = model.corpus.info
+        facts |= {"documents": sum(info["documents"]), "words": sum(info["words"]), "minimum count": info["min_count"]}
+        facts |= {name: float(f"{value:.4g}") for name, value in model.manifest["penalties"].items() if value}
+    return facts
+
+
+def notes_of(model: Model) -> list[str]:
+    return model.corpus.info["notes"] if model.corpus else model.manifest.get("notes", [])

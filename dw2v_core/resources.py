@@ -1,0 +1,9 @@
+"""Where the dashboard and its assets are: inside the package when installed, beside it in a checkout."""
+
+from pathlib import Path
+
+_PACKAGE = Path(__file__).resolve().parent
+_ROOT = _PACKAGE / "app" if (_PACKAGE / "app").is_dir() else _PACKAGE.parent
+
+DASHBOARD = _ROOT / "dashboard" / "Home.py"
+ASSETS = _ROOT / "assets"

@@ -1,0 +1,87 @@
+"""Starting the app on loopback and driving it in Chromium."""
+
+import contextlib
+import os
+import shlex
+import socket
+import subprocess
+import sys
+import time
+import urllib.request
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+expect.set_options(timeout=int(os.environ.get("DW2V_TEST_WAIT", 60)) * 1000)
+
+# CI points this at an installed copy.
+COMMAND = shlex.split(os.environ.get("DW2V_COMMAND", "")) or [sys.executable, "-m", "dw2v_core"]
+FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+
+
+@contextlib.contextmanager
+def serving(home, *arguments):
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    home.mkdir(exist_ok=True)
+    environment = os.environ | {"DW2V_HOME": str(home), "STREAMLIT_SERVER_HEADLESS": "true"}
+    server = subprocess.Popen([*COMMAND, "app", *arguments, f"--port={port}"], env=environment, cwd=home)
+    address = f"http://127.0.0.1:{port}"
+    try:
+        for _ in range(600):
+            assert server.poll() is None, "the app stopped"
+            with contextlib.suppress(OSError), urllib.request.urlopen(f"{address}/_stcore/health"):
+                break
+            time.sleep(0.1)
+        yield address
+    finally:
+        server.kill()
+        server.wait()
+
+
+def settle(page):
+    """The first run is followed by a second, once the page has reported its width."""
+    for _ in range(2):
+        page.wait_for_timeout(300)
+        page.wait_for_selector('[data-test-script-state="notRunning"]', timeout=120_000)
+    expect(page.get_by_test_id("stException")).to_have_count(0)
+
+
+def figure(page, name):
+    return page.locator(f".st-key-figure-{name}")
+
+
+def shows(page, name, text):
+    expect(figure(page, name)).to_contain_text(text)
+    settle(page)
+
+
+def type_in(page, key, text):
+    box = page.locator(f".st-key-{key} input")
+    box.fill(text)
+    box.press("Enter")
+
+
+def choose(page, key, option):
+    box = page.locator(f".st-key-{key} input")
+    box.click()
+    box.fill(option)
+    page.get_by_role("option", name=option, exact=True).click()
+    settle(page)
+
+
+def click_label(page, name, label):
+    target = figure(page, name).get_by_text(label, exact=True).last
+    target.scroll_into_view_if_needed()
+    box = target.bounding_box()
+    page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, steps=3)
+    page.wait_for_timeout(200)
+    page.mouse.down()
+    page.mouse.up()
+
+
+def download(page, key):
+    with page.expect_download() as started:
+        page.locator(f".st-key-save-{key} button").first.click()
+    return Path(started.value.path()).read_bytes()

@@ -1,0 +1,23 @@
+"""What a newcomer meets. CI also runs this against the installed wheel and git URL."""
+
+import os
+import subprocess
+
+from playwright.sync_api import expect
+
+from browsing import COMMAND, download, serving, shows, type_in
+
+
+def test_first_start_trains_the_built_in_model_and_draws_a_word(page, tmp_path):
+    with serving(tmp_path) as address:
+        page.goto(address)
+        expect(page.get_by_text("First start, training")).to_be_visible()
+        shows(page, "trajectory", "for words of like frequency")
+        expect(page.get_by_test_id("stSidebar")).to_contain_text("American Presidency Project")
+        type_in(page, "word", " Energy ")
+        shows(page, "trajectory", "energy, 1790s–2020s")
+        saved = download(page, "trajectory-svg")
+
+    command = [*COMMAND, "figure", "sotu", "trajectory", "energy", "-o", "energy.svg"]
+    subprocess.run(command, cwd=tmp_path, env=os.environ | {"DW2V_HOME": str(tmp_path)}, check=True)
+    assert (tmp_path / "energy.svg").read_bytes() == saved

@@ -1,0 +1,127 @@
+import io
+import json
+import shutil
+import subprocess
+from xml.etree import ElementTree
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from dw2v_core.figures.labels import Box, Placer
+from dw2v_core.figures.style import Style
+from dw2v_core.views.render import render
+from dw2v_core.views.requests import Equivalence, Popularity, Trajectory
+from planted import AWKWARD, TOPICS, planted_corpus
+
+
+def svg_texts(answer, **style):
+    return [node.text for node in ElementTree.fromstring(answer.file("svg", Style(**style))).iterfind(".//{*}text")]
+
+
+@pytest.mark.parametrize("projection", ["tsne", "pca"])
+def test_the_path_runs_from_fruit_to_computers(model, projection):
+    points = render(model, Trajectory(word="apple", projection=projection)).data
+    path, near = (points[points["kind"] == kind] for kind in ("path", "neighbor"))
+    assert near["word"].is_unique
+    for step, topic in ((0, "fruit"), (-1, "computer")):
+        distances = np.hypot(near["x"] - path["x"].iloc[step], near["y"] - path["y"].iloc[step])
+        assert near["word"][distances.idxmin()] in [*TOPICS[topic], "internet"]
+    assert path["x"].iloc[0] < path["x"].iloc[-1]
+
+
+def test_a_figure_says_whether_the_word_moved(model):
+    assert "moved more than 99%" in " ".join(svg_texts(render(model, Trajectory(word="apple"))))
+    steady = [" ".join(svg_texts(render(model, Trajectory(word=word)))) for word in TOPICS["music"][:5]]
+    assert all("no more than is usual" in text for text in steady)
+
+
+def test_absent_periods_have_no_point_and_no_neighbours(model):
+    answer = render(model, Trajectory(word="lighthouse"))
+    assert set(answer.tables["neighbors"]["period"]) == set(model.periods) - {"2003"}
+    assert "2003" not in set(answer.data["period"])
+
+
+def test_popularity_is_the_norm_and_the_share_of_all_words(model):
+    table = render(model, Popularity(word="bruno", start="2003", end="2004")).data
+    words = " ".join(planted_corpus().query("'2004' <= date < '2005'")["text"]).split()
+    assert table["per_million"].tolist() == pytest.approx([0, words.count("Bruno") / len(words) * 1e6])
+    assert table["norm"].tolist() == pytest.approx(
+        np.linalg.norm(model.vectors[3:5, model.words.index("bruno")], axis=1)
+    )
+    assert table["present"].tolist() == [False, True]
+
+
+def test_runs_merge_only_across_successive_periods(model):
+    view = Equivalence(word="bruno-2006", targets=("2000", "2001", "2003"), exclude=("president",))
+    assert render(model, view).data[["periods", "word"]].to_numpy().tolist() == [
+        ["2000–2001", "alden"],
+        ["2003", "alden"],
+    ]
+
+
+def test_an_absent_word_is_no_answer_unless_asked(model):
+    view = {"word": "internet", "period": "2006", "end": "2000", "top": 50}
+    assert "internet" not in set(render(model, Equivalence(**view)).tables["answers"]["word"])
+    assert "internet" in set(render(model, Equivalence(**view, min_count=0)).tables["answers"]["word"])
+
+
+@pytest.mark.parametrize("kind", ["svg", "pdf", "png", "html", "csv"])
+def test_the_same_view_gives_the_same_bytes(model, kind):
+    first, second = (render(model, Trajectory(word="apple")).file(kind, Style(dpi=50)) for _ in range(2))
+    assert first == second
+
+
+def test_awkward_words_stay_text_in_exports(awkward_model):
+    answer = render(awkward_model, Popularity(word=AWKWARD[0], also=AWKWARD[1:]))
+    assert set(AWKWARD) <= set(svg_texts(answer))
+    assert list(pd.read_csv(io.BytesIO(answer.file("csv", Style())))["word"].unique()) == [*AWKWARD[:3], "'=1+1"]
+    latex = answer.file("tex", Style()).decode()
+    for escaped in (r"\textless{}b\textgreater{}x\textless{}/b\textgreater{} &", r"\$a\_\$ &", "!{[}{]}(x) &"):
+        assert escaped in latex
+
+
+@pytest.mark.skipif(not shutil.which("pdftotext"), reason="there is no pdftotext on PATH")
+def test_text_in_a_pdf_stays_text(model):
+    pdf = render(model, Trajectory(word="apple")).file("pdf", Style())
+    assert "apple 2007" in subprocess.run(["pdftotext", "-", "-"], input=pdf, capture_output=True).stdout.decode()
+
+
+@given(st.lists(st.tuples(st.floats(0, 200), st.floats(0, 100), st.floats(5, 80)), max_size=40))
+def test_placed_labels_are_apart_and_inside(labels):
+    placer, boxes = Placer(Box(0, 0, 200, 100)), []
+    for x, y, width in labels:
+        if (centre := placer.place(np.array([x, y]), width, 10, (0, 2, 8))) is not None:
+            assert width / 2 - 1e-9 <= centre[0] <= 200 - width / 2 + 1e-9
+            assert all((abs(centre - other) >= [(width + wide) / 2 - 1e-9, 10 - 1e-9]).any() for other, wide in boxes)
+            boxes.append((centre, width))
+
+
+def test_commands_train_query_and_draw(run, tmp_path):
+    planted_corpus().to_csv(tmp_path / "text.csv", index=False)
+    out = tmp_path / "model"
+    assert "2,880" in run("train", tmp_path / "text.csv", "--out", out, "--period", "1y", "--dimensions", "16")
+    assert json.loads(run("info", out, "--format", "json"))["labels"] == [str(year) for year in range(2000, 2008)]
+    assert json.loads(run("neighbors", out, "apple", "2000", "--format", "json"))[0]["word"] in TOPICS["fruit"]
+    answers = run("equivalents", out, "bruno", "2006", "--in", "2001", "--exclude", "president", "--format", "csv")
+    assert answers.splitlines()[1].startswith('"bruno, 2006",2001,1,alden,')
+    assert "Bruno" in run("passages", out, "bruno", "2005")
+    run("figure", out, "popularity", "alden", "bruno", "-o", tmp_path / "both.csv")
+    assert len(pd.read_csv(tmp_path / "both.csv")) == 16
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["trajectory", "aple", "-o", "x.svg"], "Did you mean: apple"),
+        (["trajectory", "apple", "-o", "x.doc"], "End its name with"),
+        (["trajectory", "apple", "--from", "1900", "-o", "x.svg"], "no period “1900”"),
+        (["trajectory", "apple", "--from", "2005", "--to", "2001", "-o", "x.svg"], "earlier period first"),
+        (["trajectory", "internet", "--to", "2002", "-o", "x.svg"], "It is used in 2004"),
+        (["trajectory", "apple", "--neighbors", "0", "-o", "x.svg"], "from 1 to 30"),
+    ],
+)
+def test_bad_requests_get_a_message(run, model, arguments, message):
+    assert message in run("figure", model.folder, *arguments, fails=True)
