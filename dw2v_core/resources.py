@@ -7,3 +7,5 @@ _ROOT = _PACKAGE / "app" if (_PACKAGE / "app").is_dir() else _PACKAGE.parent
 
 DASHBOARD = _ROOT / "dashboard" / "Home.py"
 ASSETS = _ROOT / "assets"
+
+LOOPBACK = ("127.0.0.1", "localhost")

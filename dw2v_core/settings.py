@@ -15,6 +15,9 @@ METHODS = {
 # A word used fewer times than this in a period is no answer for it.
 MIN_USES = 3
 
+# Settings that may be given as a file of words.
+WORD_LISTS = ("stop_words", "phrase_list", "keep_words")
+
 # A preset or a method fills in only what the user left open.
 _PAPER = {"method": "dw2v", "pmi": "paper", "dimensions": 50, "tau": 50.0, "gamma": 50.0, "passes": 5}
 _DEFAULTS = {"method": "anchored", "pmi": "weighted", "dimensions": 128, "passes": 5}
@@ -39,16 +42,16 @@ class Settings(Options):
     pretokenized: bool = option(False, "the text is already split into words by spaces", stage="tokens")
     language: str = option("en", "language of the stop list (en, fr, de, …), or none", stage="tokens")
     stop_words: tuple[str, ...] = option(
-        (), "your own stop list, used instead: a file, or words and commas", words=True, stage="tokens"
+        (), "your own stop list, used instead: a file, or words and commas", stage="tokens"
     )
     phrases: bool = option(False, "learn two-word phrases such as 'climate change'", stage="tokens")
     phrase_list: tuple[str, ...] = option(
-        (), "phrases to treat as one word: a file, or phrases and commas", words=True, stage="tokens"
+        (), "phrases to treat as one word: a file, or phrases and commas", stage="tokens"
     )
 
     period: str = option("auto", "1y, 5y, 10y, 1q, 1m, or edges such as 1900,1945,1990", stage="corpus")
     keep_words: tuple[str, ...] = option(
-        (), "words kept however rare or common: a file, or words and commas", words=True, stage="corpus"
+        (), "words kept however rare or common: a file, or words and commas", stage="corpus"
     )
     min_count: int | None = option(
         None, "fewest uses of a word (default: from the corpus size)", bounds=(1, 10**9), stage="corpus"

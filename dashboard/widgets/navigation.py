@@ -7,7 +7,7 @@ import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
 from dw2v_core.views.requests import View
-from widgets import models
+from widgets import access, models
 from widgets.messages import explained
 
 
@@ -32,6 +32,9 @@ PAGES = {
     "equivalence": Entry(
         "Follow a word", "Equivalence", "swap_horiz", "What stood in other periods where this word stands in one.", True
     ),
+    "corpus": Entry(
+        "Your data", "Corpus", "folder_open", "Train a model on your own dated text. It stays on this computer."
+    ),
 }
 
 
@@ -44,7 +47,8 @@ def _page(name: str) -> StreamlitPage:
 def current_page() -> StreamlitPage:
     groups: dict[str, list[StreamlitPage]] = {}
     for name, entry in PAGES.items():
-        groups.setdefault(entry.group, []).append(_page(name))
+        if name != "corpus" or not access.read_only():
+            groups.setdefault(entry.group, []).append(_page(name))
     page = st.navigation(groups, expanded=True)
     if target := st.session_state.pop("jump", None):
         name, values = target

@@ -45,6 +45,7 @@ def figure(view: View, *, share: float = 1, key: str = "", answer: Answer | None
             alt=drawn.layout.meta,
         )
     _export(view, answer, key)
+    warn(export.fonts_of(drawn)[1])
     picks = [point["customdata"] for point in event.selection.points if point.get("customdata")]
     return Pick(*(picks[0].values() if isinstance(picks[0], dict) else picks[0])) if picks else None
 

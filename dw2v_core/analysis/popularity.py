@@ -4,17 +4,25 @@ import numpy as np
 import pandas as pd
 
 from dw2v_core.corpus.building import thin_periods
-from dw2v_core.corpus.periods import positions
+from dw2v_core.corpus.periods import Period, positions
+from dw2v_core.corpus.store import Corpus
 from dw2v_core.model.model import Model
+
+
+def corpus_sizes(corpus: Corpus) -> pd.DataFrame:
+    words = np.array(corpus.info["words"])
+    return _timeline(corpus.periods).assign(words=words, documents=corpus.info["documents"], thin=thin_periods(words))
 
 
 def period_sizes(model: Model) -> pd.DataFrame:
     """Words and documents by period; for imported vectors, the number of words that have one."""
-    table = pd.DataFrame({"period": model.periods, "time": positions(model.spans)})
-    if model.corpus is None:
-        return table.assign(vocabulary=(model.norms > 0).sum(axis=1), thin=False)
-    words = np.array(model.corpus.info["words"])
-    return table.assign(words=words, documents=model.corpus.info["documents"], thin=thin_periods(words))
+    if model.corpus:
+        return corpus_sizes(model.corpus)
+    return _timeline(model.spans).assign(vocabulary=(model.norms > 0).sum(axis=1), thin=False)
+
+
+def _timeline(periods: list[Period]) -> pd.DataFrame:
+    return pd.DataFrame({"period": [period.label for period in periods], "time": positions(periods)})
 
 
 def frequencies(model: Model, ids: int | np.ndarray | slice) -> np.ndarray:

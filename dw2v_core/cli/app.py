@@ -6,13 +6,15 @@ import sys
 
 from dw2v_core.cli.arguments import Commands, add_command
 from dw2v_core.errors import Dw2vError
-from dw2v_core.resources import DASHBOARD
+from dw2v_core.resources import DASHBOARD, LOOPBACK
 
 
 def register(commands: Commands) -> None:
     parser = add_command(commands, "app", run)
     parser.add_argument("model", metavar="MODEL", nargs="?", help="a model to open first (default: the built-in one)")
     parser.add_argument("--port", type=int, metavar="N", help="port to listen on (default: 8501, or the next free one)")
+    parser.add_argument("--read-only", action="store_true", help="offer no upload, local path, training or deletion")
+    parser.add_argument("--host", metavar="ADDRESS", help="address to listen on; beyond loopback the app is read-only")
 
 
 def run(options: argparse.Namespace) -> None:
@@ -22,6 +24,12 @@ def run(options: argparse.Namespace) -> None:
         if not 0 < options.port < 65536:
             raise Dw2vError(f"--port must be from 1 to 65535, not {options.port}.")
         flags.append(f"--server.port={options.port}")
+    if options.host:
+        flags.append(f"--server.address={options.host}")
+        if options.host not in LOOPBACK:
+            flags.append("--server.allowedHosts=*")  # visitors come by names that we cannot know
+    if options.read_only:
+        os.environ["DW2V_READ_ONLY"] = "1"
     if options.model:
         from dw2v_core.model.model import load
 

@@ -5,7 +5,7 @@ import shlex
 from pathlib import Path
 
 from dw2v_core.cli.arguments import Commands, add_command, add_options, given
-from dw2v_core.settings import Settings
+from dw2v_core.settings import WORD_LISTS, Settings
 
 
 def register(commands: Commands) -> None:
@@ -18,14 +18,17 @@ def register(commands: Commands) -> None:
 def run(options: argparse.Namespace) -> None:
     """Train a model on dated text."""
     from dw2v_core.cli.printing import print_facts, progress_bars, remark
+    from dw2v_core.corpus.word_lists import word_list
     from dw2v_core.model import folder, library, summary
     from dw2v_core.training.pipeline import train
 
     if options.out:
         folder.check_replaceable(Path(options.out).expanduser())
-    sources = options.sources
+    sources, settings = options.sources, given(options, Settings)
+    for name in settings.keys() & set(WORD_LISTS):
+        settings[name] = [word for each in settings[name] for word in word_list(each)]
     with progress_bars() as progress:
-        model = train(sources[0] if len(sources) == 1 else sources, progress=progress, **given(options, Settings))
+        model = train(sources, progress=progress, **settings)
     target = options.out or library.place_for(model.manifest["key"], sources[0])
     model.save(target)
     print_facts(summary.summary(model))

@@ -6,12 +6,14 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import regex
 
 from dw2v_core.corpus.periods import show_date
 from dw2v_core.corpus.store import METADATA, Corpus
 from dw2v_core.corpus.tokens import Tokenizer, fold
 
 _SENTENCE_END = re.compile(r"""[.!?。؟।](?<![A-Z]\.)(?<![MD]r\.)(?<!Mrs\.)["”’)]*\s+(?![a-z])|\n\s*\n""")
+_LETTER = regex.compile(r"\X")
 _REACH = 260  # characters shown on each side of the word, at most
 
 
@@ -32,15 +34,20 @@ class Passage:
 def find_passages(corpus: Corpus, positions: np.ndarray) -> list[Passage]:
     """The sentences around these places in `corpus.tokens`, which all hold the same word."""
     numbers = corpus.document_of(positions)
+    word = corpus.words[corpus.tokens[positions[0]]] if len(positions) else ""
+    # The text spells the word wherever it, or a phrase that holds it, stands.
+    holders = [index for phrase, index in corpus.phrases.items() if f" {word} " in f" {phrase} "]
+    holders += corpus.tokens[positions[:1]].tolist()
     passages = []
     for position, number, document in zip(positions, numbers, corpus.documents(numbers), strict=True):
-        word = corpus.tokens[position]
-        earlier = np.count_nonzero(corpus.tokens[corpus.offsets[number] : position] == word)
+        earlier = np.isin(corpus.tokens[corpus.offsets[number] : position], holders).sum()
         text = document["text"]
-        spans = list(find_word(text, corpus.words[word], corpus.tokenizer))
+        spans = list(find_word(text, word, corpus.tokenizer))
         start, stop = spans[min(earlier, len(spans) - 1)] if spans else (0, 0)
         before, after = _around(text, start, stop)
-        passages.append(Passage(before, text[start:stop], after, show_date(document["date"]), source_of(document), int(number)))
+        passages.append(
+            Passage(before, text[start:stop], after, show_date(document["date"]), source_of(document), int(number))
+        )
     return passages
 
 
@@ -63,17 +70,31 @@ def find_word(text: str, word: str, tokenizer: Tokenizer) -> Iterator[tuple[int,
         # A user's own tokeniser may cut where there is no space.
         yield from (match.span() for match in re.finditer(re.escape(word), text, re.IGNORECASE))
         return
+
+    def span(place: int) -> tuple[int, int]:
+        chunk = np.searchsorted(encoded.offsets, place, side="right") - 1
+        start, stop = encoded.offsets[chunk : chunk + 2]
+        return _narrow(chunks[chunk], [types[each] for each in encoded.ids[start:stop]], place - start)
+
     wanted = [types.index(part) for part in parts]
     for place in np.flatnonzero(encoded.ids == wanted[0]):
         if encoded.ids[place : place + len(parts)].tolist() == wanted:
-            first, last = np.searchsorted(encoded.offsets, [place, place + len(parts) - 1], side="right") - 1
-            yield _narrow(chunks[first], parts[0])[0], _narrow(chunks[last], parts[-1])[1]
+            yield span(place)[0], span(place + len(parts) - 1)[1]
 
 
-def _narrow(chunk: re.Match[str], word: str) -> tuple[int, int]:
-    folded = fold(chunk[0])
-    found = re.search(rf"(?<![^\W_]){re.escape(word)}(?![^\W_])", folded) if len(folded) == len(chunk[0]) else None
-    return (chunk.start() + found.start(), chunk.start() + found.end()) if found else chunk.span()
+def _narrow(chunk: re.Match[str], words: list[str], index: int) -> tuple[int, int]:
+    """Where the chunk spells `words[index]`, given all its words; the whole chunk if that is unclear."""
+    # Folding can change a letter's length, so each folded character keeps the span that it came from.
+    letters = [(each, letter) for letter in _LETTER.finditer(chunk[0]) for each in fold(letter[0])]
+    folded = "".join(each for each, _ in letters)
+    start = stop = 0
+    for word in words[: index + 1]:
+        dotted = r"\.".join(map(re.escape, word)) + r"\.?"
+        pattern = re.compile(rf"(?<![^\W_])(?:{re.escape(word)}|{dotted})(?![^\W_])")
+        if not (found := pattern.search(folded, stop)):
+            return chunk.span()
+        start, stop = found.span()
+    return chunk.start() + letters[start][1].start(), chunk.start() + letters[stop - 1][1].end()
 
 
 def _around(text: str, start: int, stop: int) -> tuple[str, str]:

@@ -87,7 +87,18 @@ def cut(dates: pd.DataFrame, rule: str) -> tuple[list[Period], np.ndarray, list[
 
     `dates` has the columns date, date_swapped, documents and words, and label if a column names the periods.
     """
-    notes = []
+    notes: list[str] = []
+    if "label" not in dates and (stray := _stray(dates)).any():
+        periods, inner, notes = cut(dates[~stray], rule)
+        index = np.full(len(dates), -1)
+        index[~stray] = inner
+        examples = listed([show_date(date) for date in dates["date"][stray]], 3)
+        count = dates["documents"][stray].sum()
+        return (
+            periods,
+            index,
+            [*notes, f"Dates centuries from the rest were left out ({count:,} documents): {examples}."],
+        )
     if "label" in dates:
         periods, index = _by_label(dates)
     else:
@@ -127,6 +138,14 @@ def check_rule(rule: str) -> None:
             f"--period {rule} is not understood. Use auto, a length (1m, 1q, 1y, 5y, 10y), "
             "or the years in which periods start (1900,1945,1990)."
         )
+
+
+def _stray(dates: pd.DataFrame) -> np.ndarray:
+    """Dates such as 199 among the 1990s: slips of the keyboard, not history."""
+    year = dates["date"].to_numpy() // 10000
+    early, late = np.quantile(year, [0.05, 0.95], weights=dates["documents"], method="inverted_cdf")
+    reach = max(500, 3 * (late - early))
+    return (year < early - reach) | (year > late + reach)
 
 
 def _month_number(dates: np.ndarray) -> np.ndarray:

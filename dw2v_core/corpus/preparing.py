@@ -9,7 +9,7 @@ from typing import Any
 
 from dw2v_core import storage
 from dw2v_core.cache import cached, key_of
-from dw2v_core.corpus import periods, reading, shards
+from dw2v_core.corpus import periods, reading, shards, tokenizing
 from dw2v_core.corpus.building import build_corpus, share_documents
 from dw2v_core.corpus.stop_lists import language_code
 from dw2v_core.corpus.store import Corpus
@@ -35,7 +35,7 @@ class Documents:
 def documents_of(source: reading.Source, settings: Settings, workers: Workers) -> Documents:
     inputs = reading.find_inputs(source)
     key = key_of(workers.run("", _fingerprint, inputs), settings.of_stage("read"))
-    credit = SOTU_CREDIT if isinstance(source, str) and source == "sotu" else ""
+    credit = SOTU_CREDIT if [each.name for each in inputs] == ["sotu"] else ""
 
     def build(folder: Path) -> None:
         reports = workers.run("Reading", _read, list(enumerate(inputs)), settings, folder)
@@ -84,8 +84,7 @@ def prepare(documents: Documents, settings: Settings, workers: Workers, split: S
     tokenizer = Tokenizer(settings.pretokenized, custom=split)
 
     def tokenize(folder: Path) -> None:
-        files = shards.shard_files(documents.folder() / "documents")
-        workers.run("Splitting into words", shards.tokenize_shard, files, tokenizer, folder)
+        tokenizing.tokenize(folder, documents.folder() / "documents", tokenizer, settings, workers)
 
     def build(folder: Path) -> None:
         source = documents.description()

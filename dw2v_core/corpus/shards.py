@@ -1,16 +1,13 @@
-"""A shard of documents → its tokens on disk, numbered by the shard's own list of words."""
+"""Reading a shard of documents, and its tokens."""
 
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from dw2v_core.arrays import read_array, write_array
-from dw2v_core.corpus.tokens import Encoded, Tokenizer
-
-DATE_COLUMNS = ("date", "date_swapped", "label")
+from dw2v_core.arrays import read_array
+from dw2v_core.corpus.tokens import Encoded
 
 
 def shard_files(documents: Path) -> list[Path]:
@@ -24,20 +21,6 @@ def read_table(path: Path, columns: list[str] | None = None) -> pa.Table:
 
 def read_texts(shard: Path) -> pa.Array:
     return read_table(shard, ["text"])["text"].combine_chunks()
-
-
-def tokenize_shard(shard: Path, tokenizer: Tokenizer, folder: Path) -> None:
-    encoded = tokenizer.encode(read_texts(shard))
-    target = folder / shard.stem
-    target.mkdir(exist_ok=True)
-    pq.write_table(pa.table({"word": encoded.types}), target / "types.parquet", use_dictionary=False)
-    write_array(target / "ids.npy", encoded.ids)
-    write_array(target / "offsets.npy", encoded.offsets)
-
-    dates = read_table(shard, [name for name in DATE_COLUMNS if name in pq.read_schema(shard).names]).to_pandas()
-    groups = dates.assign(words=np.diff(encoded.offsets)).groupby(list(dates.columns))
-    write_array(target / "date_rows.npy", groups.ngroup().to_numpy(np.int32))
-    groups["words"].agg(documents="size", words="sum").reset_index().to_parquet(target / "dates.parquet")
 
 
 def read_tokens(folder: Path) -> Encoded:

@@ -42,7 +42,7 @@ def language_code(language: str) -> str:
 def stop_list(language: str, own: tuple[str, ...] = ()) -> frozenset[str]:
     code = language_code(language)
     if own or code == "none":
-        entries = list(own)
+        entries = [] if own == ("none",) else list(own)
     else:
         entries = _ENGLISH.split() if code == "en" else stop_words.get_stop_words(code)
     single = [words[0] for words in map(words_in, entries) if len(words) == 1]

@@ -38,6 +38,10 @@ class Corpus:
         return shards.read_table(self.folder / "words.parquet")["word"].to_pylist()
 
     @cached_property
+    def phrases(self) -> dict[str, int]:
+        return {word: index for index, word in enumerate(self.words) if " " in word}
+
+    @cached_property
     def _shards(self) -> list[Path]:
         return shards.shard_files(self.folder / "documents")
 

@@ -12,6 +12,7 @@ import plotly.graph_objects as go
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from dw2v_core.errors import Dw2vWarning
 from dw2v_core.figures.fonts import families_for
 from dw2v_core.figures.style import PIXELS_AN_INCH
 
@@ -41,10 +42,12 @@ def export_figure(figure: go.Figure, kind: str, dpi: int = 300) -> bytes:
     if kind == "html":
         return figure.to_html(config=PLOTLY_CONFIG, div_id="figure", auto_play=False).encode()
     width, height = figure.layout.width, figure.layout.height
-    families = fonts_of(figure)
+    families, lacking = fonts_of(figure)
+    for warning in lacking:
+        warnings.warn(warning, Dw2vWarning, stacklevel=2)
     output = io.BytesIO()
     with _ONE_AT_A_TIME, matplotlib.rc_context(_SETTINGS), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph|Matplotlib currently")  # fonts_of has said it once
+        warnings.filterwarnings("ignore", "Glyph|Matplotlib currently")  # said once, above
         page = Figure((width / PIXELS_AN_INCH, height / PIXELS_AN_INCH), facecolor=figure.layout.paper_bgcolor)
         axes = page.add_axes((0, 0, 1, 1), xlim=(0, width), ylim=(height, 0))
         axes.set_axis_off()
@@ -54,8 +57,9 @@ def export_figure(figure: go.Figure, kind: str, dpi: int = 300) -> bytes:
     return output.getvalue()
 
 
-def fonts_of(figure: go.Figure) -> list[str]:
-    return [*families_for("".join(text for trace in figure.data for text in trace.text or ())), "sans-serif"]
+def fonts_of(figure: go.Figure) -> tuple[list[str], list[str]]:
+    families, lacking = families_for("".join(text for trace in figure.data for text in trace.text or ()))
+    return [*families, "sans-serif"], lacking
 
 
 def _draw(axes: Axes, trace: dict[str, Any], layer: int, families: list[str]) -> None:

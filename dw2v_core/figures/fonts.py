@@ -2,11 +2,8 @@
 
 import functools
 import unicodedata
-import warnings
 
 from matplotlib import font_manager, ft2font
-
-from dw2v_core.errors import Dw2vWarning
 
 # Ships with matplotlib, and is wider than browsers' fonts, so what fits in an export fits on screen.
 FAMILY = "DejaVu Sans"
@@ -51,8 +48,8 @@ def _characters(path: str) -> frozenset[int]:
     return frozenset(ft2font.FT2Font(path).get_charmap())
 
 
-def families_for(text: str) -> list[str]:
-    """Our font, then installed ones for whatever it lacks. Warns of characters that no font has."""
+def families_for(text: str) -> tuple[list[str], list[str]]:
+    """Our font, then installed ones for whatever it lacks. Also a warning, if no font has some character."""
     families = [FAMILY]
     missing = {ord(each) for each in text if each.isprintable()} - _characters(font_manager.findfont(FAMILY))
     regular = [font for font in font_manager.fontManager.ttflist if font.style == "normal" and font.weight == 400]
@@ -60,11 +57,8 @@ def families_for(text: str) -> list[str]:
         if missing and "Last Resort" not in font.name and missing & _characters(font.fname):
             families.append(font.name)
             missing -= _characters(font.fname)
-    if missing:
-        warnings.warn(
-            f"No installed font has {' '.join(map(chr, sorted(missing)[:5]))}, so PDF and PNG files show boxes "
-            "there. Install a font for that script, such as Noto Sans, or export SVG or HTML.",
-            Dw2vWarning,
-            stacklevel=2,
-        )
-    return families
+    lacking = (
+        f"No installed font has {' '.join(map(chr, sorted(missing)[:5]))}, so PDF and PNG files show boxes "
+        "there. Install a font for that script, such as Noto Sans, or export SVG or HTML."
+    )
+    return families, [lacking] * bool(missing)

@@ -45,7 +45,8 @@ def sizes_figure(table: pd.DataFrame, style: Style) -> go.Figure:
     title = "Words in each period" if column == "words" else "Words with a vector in each period"
     panel = Panel(canvas, title, time_axis(table["time"], table["period"]), Axis.over(table[column]), 9 * canvas.em)
     _size_bars(panel, table["time"], table[column], [style.series(int(thin)) for thin in table["thin"]])
-    hover = [[period, f"{size:,} words"] for period, size in zip(table["period"], table[column], strict=True)]
+    counted = [name for name in ("words", "documents", "vocabulary") if name in table]
+    hover = [[row["period"], *(f"{name}: {row[name]:,}" for name in counted)] for row in table.to_dict("records")]
     canvas.marks(panel.x(table["time"]), panel.y(table[column]), style.ink, opacity=0, hover=hover)
     thin = table[table["thin"]]
     canvas.marks(

@@ -11,11 +11,12 @@ from dw2v_core.corpus import preparing, store
 from dw2v_core.corpus.building import share_documents
 from dw2v_core.corpus.reading import Source
 from dw2v_core.corpus.store import Corpus
+from dw2v_core.corpus.word_lists import word_list
 from dw2v_core.errors import Dw2vError
 from dw2v_core.model import folder as model_folder
 from dw2v_core.model.model import Model, load
-from dw2v_core.settings import Settings
-from dw2v_core.training import methods, pooling, solver
+from dw2v_core.settings import WORD_LISTS, Settings
+from dw2v_core.training import limits, methods, pooling, solver
 from dw2v_core.training.counting import Matrices, count_periods
 from dw2v_core.work import Progress, Workers
 
@@ -39,11 +40,21 @@ def train(
         return fit(corpus, chosen, threads, threads)
 
 
+def prepare_corpus(source: Source, settings: Settings, progress: Progress | None = None) -> Corpus:
+    """The steps of training up to the token ids. A later `train` finds them in the cache."""
+    with storage.explained_disk_errors(), work.threads(progress) as threads:
+        corpus, chosen = _corpus_of(source, dataclasses.asdict(settings), None, threads)
+        limits.check_limits(corpus, chosen, threads.size)
+    return corpus
+
+
 def _corpus_of(
     source: Source, given: dict[str, Any], tokenizer: preparing.Split | None, workers: Workers
 ) -> tuple[Corpus, Settings]:
     if unknown := given.keys() - {field.name for field in dataclasses.fields(Settings)}:
         raise Dw2vError(f"There is no setting called {min(unknown)}. See dw2v_core.Settings for the names.")
+    given = given | {name: word_list(given[name]) for name in WORD_LISTS if isinstance(given.get(name), str | Path)}
+    source = source[0] if isinstance(source, list) and len(source) == 1 else source
     settings = Settings(**given)
     preparing.check(settings)
     if isinstance(source, str | Path) and model_folder.is_model(Path(source)):
@@ -78,6 +89,7 @@ def fit(corpus: Corpus, settings: Settings, workers: Workers, threads: Workers) 
         count_periods(Matrices(folder, periods, words), corpus, settings, workers)
 
     def solve(folder: Path) -> None:
+        limits.check_limits(corpus, settings, threads.size)
         matrices = Matrices(cache.cached("matrices", count_key, count), periods, words)
         pooled = cache.cached("pooled", pool_key, lambda into: pooling.pool(into, matrices, settings, workers))
         eigenvalues = read_array(pooled / "eigenvalues.npy")

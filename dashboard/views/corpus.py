@@ -1,0 +1,43 @@
+import shlex
+
+import streamlit as st
+
+from dw2v_core.analysis.popularity import corpus_sizes
+from dw2v_core.corpus import preview
+from dw2v_core.errors import Dw2vError
+from dw2v_core.figures.export import PLOTLY_CONFIG
+from dw2v_core.figures.popularity import sizes_figure
+from dw2v_core.model.library import free_name
+from dw2v_core.training import jobs
+from dw2v_core.training.pipeline import prepare_corpus
+from widgets import library, training_form, viewport
+from widgets.messages import plain, progress_bar, warn
+
+library.runs()
+try:
+    sources, hint = training_form.source()
+    if sources:
+        settings = training_form.settings()
+        with progress_bar("Looking at your text") as progress:
+            corpus = prepare_corpus(sources, settings, progress)
+        st.success(plain(preview.findings(corpus)))
+        for note in corpus.info["notes"]:
+            st.info(plain(training_form.in_form_terms(note)))
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            name = st.text_input("Name of the model", free_name(hint), width=260).strip()
+            if st.button("Train", type="primary", key="train"):
+                jobs.start(name, sources, settings)
+                st.rerun()
+        figure = sizes_figure(corpus_sizes(corpus), viewport.screen())
+        st.plotly_chart(figure, width="content", theme=None, config=PLOTLY_CONFIG)
+        sizes, sample = st.columns([1, 2])
+        sizes.dataframe(corpus_sizes(corpus)[["period", "documents", "words"]], hide_index=True, height=180)
+        sample.dataframe(preview.sample(corpus), hide_index=True)
+        st.caption("The same from a terminal:")
+        command = ["dw2v", "train", *settings.arguments(), f"--out={name}", "--", *sources]
+        st.code(shlex.join(command), "bash", wrap_lines=True)
+except Dw2vError as error:
+    warn([training_form.in_form_terms(str(error))])
+
+st.subheader("Your models", anchor=False)
+library.manage()

@@ -1,0 +1,68 @@
+"""The Corpus page's training runs and list of models."""
+
+import streamlit as st
+
+from dw2v_core.model import library
+from dw2v_core.training import jobs
+from widgets import navigation
+from widgets.messages import explained, plain
+from widgets.training_form import in_form_terms
+
+
+def runs() -> None:
+    running = any(status.state == "running" for status in jobs.statuses().values())
+    st.fragment(_runs, run_every=0.5 if running else None)(running)
+
+
+def _runs(were_running: bool) -> None:
+    statuses = jobs.statuses()
+    if were_running and all(status.state != "running" for status in statuses.values()):
+        st.rerun()
+    for name, status in statuses.items():
+        with st.container(border=True, horizontal=True, vertical_alignment="center"):
+            if status.state == "running":
+                st.progress(status.share, plain(f"Training {name}: {status.message.lower()}…"))
+            elif status.state == "failed":
+                st.warning(plain(f"{name}: {in_form_terms(status.message)}"))
+            else:
+                st.success(plain(f"{name} is ready."))
+                if st.button("Open the model", key=f"open-{name}", type="primary"):
+                    jobs.dismiss(name)
+                    navigation.jump("home", model=name, word="")
+                    st.rerun()
+            if st.button("Cancel" if status.state == "running" else "Dismiss", key=f"dismiss-{name}"):
+                jobs.dismiss(name)
+                st.rerun()
+
+
+def manage() -> None:
+    for name in library.list_models():
+        with st.container(horizontal=True, vertical_alignment="center", key=f"model-{name}"):
+            st.text(name, width=240)
+            st.button(
+                "Explore", key=f"explore-{name}", on_click=navigation.jump, args=("home",), kwargs={"model": name}
+            )
+            if st.button("Rename", key=f"rename-{name}"):
+                _rename(name)
+            if st.button("Delete", key=f"delete-{name}"):
+                _delete(name)
+
+
+@st.dialog("Rename a model")
+def _rename(name: str) -> None:
+    with st.form("rename", border=False), explained():
+        new_name = st.text_input("New name", name, key="new-name").strip()
+        if st.form_submit_button("Rename", type="primary"):
+            library.rename(name, new_name)
+            if st.session_state["model"] == name:
+                navigation.jump("corpus", model=new_name)
+            st.rerun()
+
+
+@st.dialog("Delete a model")
+def _delete(name: str) -> None:
+    st.text(f"Delete {name}? Your original files are not touched.")
+    with explained():
+        if st.button("Delete for good", type="primary"):
+            library.delete(name)
+            st.rerun()

@@ -1,0 +1,99 @@
+"""The Corpus page's source and settings."""
+
+import dataclasses
+import re
+from typing import Any
+
+import streamlit as st
+
+from dw2v_core.corpus.preview import keep_uploads
+from dw2v_core.corpus.stop_lists import languages
+from dw2v_core.corpus.word_lists import split_list
+from dw2v_core.options import flag, value_type
+from dw2v_core.settings import Settings
+
+_FIELDS = {field.name: field for field in dataclasses.fields(Settings)}
+_BASIC = {"text": "Text column", "date": "Date column", "period": "Periods", "language": "Language"}
+_ADVANCED = {
+    "Reading": {
+        "encoding": "Encoding",
+        "date_order": "Date order",
+        "where": "Filters",
+        "start": "From",
+        "end": "To",
+        "period_column": "Period column",
+    },
+    "Words": {
+        "stop_words": "Own stop list",
+        "keep_words": "Keep-words",
+        "phrase_list": "Own phrases",
+        "min_count": "Minimum count",
+        "max_words": "Largest vocabulary",
+        "phrases": "Learn phrases",
+        "pretokenized": "Already split into words",
+    },
+    "Training": {
+        "method": "Method",
+        "preset": "Preset",
+        "smoothing": "Smoothing",
+        "dimensions": "Dimensions",
+        "window": "Window",
+        "seed": "Seed",
+    },
+}
+_LABELS = _BASIC | {name: label for group in _ADVANCED.values() for name, label in group.items()}
+
+
+def source() -> tuple[list[str], str]:
+    """The paths to read, and a name for them."""
+    left, right = st.columns([3, 2])
+    files = left.file_uploader("Upload files", accept_multiple_files=True, key="upload")
+    path = right.text_input("Or name a file or folder on this computer", key="path", disabled=bool(files))
+    right.caption(
+        "A table with a text and a date column (CSV, TSV, Excel, JSON, Parquet), "
+        "or text files with the year in their names, loose or zipped."
+    )
+    if files:
+        return keep_uploads({file.name: file.getvalue() for file in files}), files[0].name
+    path = path.strip().strip("\"'")
+    return [path] if path else [], path
+
+
+def settings() -> Settings:
+    values = _widgets(_BASIC)
+    with st.expander("More settings"):
+        for title, group in _ADVANCED.items():
+            st.markdown(f"**{title}**")
+            values |= _widgets(group)
+    return Settings(**values)
+
+
+def _widgets(labels: dict[str, str]) -> dict[str, Any]:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        return {name: _widget(_FIELDS[name], label) for name, label in labels.items()}
+
+
+def _widget(field: dataclasses.Field[Any], label: str) -> Any:
+    kind, help = value_type(field), field.metadata["help"].split(": a file")[0].replace("repeat it", "use commas")
+    details: dict[str, Any] = {"key": f"setting-{field.name}", "help": f"{help[0].upper()}{help[1:]}."}
+    if kind is bool:
+        return st.toggle(label, **details)
+    details |= {"width": 190, "placeholder": str(field.default or ("none" if field.default == () else "automatic"))}
+    if field.name == "text":
+        details["placeholder"] = "automatic"
+    if field.name == "language":
+        names = {"en": "English", "none": "No stop list"} | {code: name.title() for code, name in languages().items()}
+        return st.selectbox(label, list(names), format_func=names.__getitem__, **details)
+    if "choices" in field.metadata:
+        return st.selectbox(label, field.metadata["choices"], index=None, **details)
+    if kind in (int, float):
+        low, high = map(kind, field.metadata["bounds"])
+        return st.number_input(label, low, high, value=None, **details)
+    typed = st.text_input(label, **details).strip()
+    return split_list(typed) if kind is tuple else typed or None
+
+
+def in_form_terms(message: str) -> str:
+    """A message that names flags, with this form's labels in their place."""
+    labels = {flag(_FIELDS[name]): f"“{label}”" for name, label in _LABELS.items()}
+    return re.sub(r"--[a-z-]+[a-z]", lambda found: labels.get(found[0], found[0]), message)

@@ -1,0 +1,93 @@
+import pandas as pd
+import pyarrow as pa
+import pytest
+
+import dw2v_core as dw2v
+from dw2v_core.analysis.passages import passages
+from dw2v_core.corpus.phrases import encode_with_phrases
+from dw2v_core.corpus.tokens import Tokenizer
+from dw2v_core.figures.fonts import families_for
+from dw2v_core.figures.style import Style
+from dw2v_core.views.render import render
+from dw2v_core.views.requests import Sizes
+from planted import TOPICS, planted_corpus
+
+SMALL = {"period": "1y", "dimensions": 8}
+
+
+def test_phrases_join_from_the_left_longest_first_and_never_across_punctuation():
+    texts = ["New York Times in new York, times change", "new. York", "", "york times new"]
+    encoded = encode_with_phrases(pa.array(texts), Tokenizer(), ["new york", "new york times", "york times", "a b"])
+    expected = [["new york times", "in", "new york", "times", "change"], ["new", "york"], [], ["york times", "new"]]
+    assert encoded.lists() == expected
+
+
+def test_learned_phrases_can_be_typed_and_quoted():
+    model = dw2v.train(planted_corpus(), phrases=True, **SMALL)
+    assert sorted(word for word in model.words if " " in word) == ["president alden", "president bruno"]
+    assert model.most_similar(" President  Bruno", 2006)["word"][0] in TOPICS["government"]
+    assert set(passages(model, model.word_id("president bruno"), 5, 5, 3)["word"]) == {"president Bruno"}
+
+
+def test_a_word_is_not_quoted_from_inside_its_phrase():
+    corpus = planted_corpus()
+    corpus.loc[0, "text"] = "Climate change is here. The climate of fear. And the climate again."
+    model = dw2v.train(corpus, phrase_list=["Climate Change"], keep_words=["climate"], **SMALL)
+    assert model.counts[0, model.word_id("climate change")] == 1
+    assert set(passages(model, model.word_id("climate"), 0, 0, 5)["after"]) == {" of fear.", " again."}
+
+
+def test_stop_lists_and_keep_words(run, tmp_path):
+    corpus = planted_corpus()
+    corpus["text"] += " l'économie avec 1984"
+    assert {"avec", "économie"} <= set(dw2v.train(corpus, **SMALL).words)
+    french = dw2v.train(corpus, language="French", keep_words=["1984"], **SMALL)
+    assert [word in french for word in ("avec", "the", "1984")] == [False, True, True]
+    assert "the" in dw2v.train(corpus, language="none", **SMALL)
+
+    corpus.to_csv(tmp_path / "text.csv", index=False)
+    (tmp_path / "stop.txt").write_text("Pear\r\nplum\r\n", encoding="utf-8-sig")
+    run(
+        "train",
+        tmp_path / "text.csv",
+        "--stop-words",
+        tmp_path / "stop.txt",
+        "--keep-words",
+        "plum,1984",
+        "--out",
+        tmp_path / "m",
+    )
+    assert [word in dw2v.load(tmp_path / "m") for word in ("pear", "plum", "the", "1984")] == [False, True, True, True]
+    assert "missing.txt" in run("train", tmp_path / "text.csv", "--stop-words", "missing.txt", fails=True)
+
+
+def test_unsegmented_chinese_is_explained_and_a_tokenizer_reads_it():
+    texts = ["我们发展经济改革开放。", "国家安全和平世界合作。"] * 200
+    corpus = pd.DataFrame({"text": texts, "date": [2000] * 200 + [2001] * 200})
+    with pytest.raises(dw2v.Dw2vError, match="--pretokenized"):
+        dw2v.train(corpus)
+    model = dw2v.train(corpus, tokenizer=lambda text: [text[start : start + 2] for start in range(0, len(text), 2)])
+    assert model.counts[:, model.word_id("经济")].tolist() == [100, 100]
+    assert passages(model, model.word_id("经济"), 0, 0, 1).loc[0, ["before", "word"]].tolist() == ["我们发展", "经济"]
+
+
+def test_a_script_that_no_font_has_is_warned_of(model):
+    assert families_for("économie мир") == (["DejaVu Sans"], [])
+    with pytest.warns(dw2v.Dw2vWarning, match="No installed font"):
+        render(model, Sizes()).file("png", Style(title="\U00030000", dpi=50))
+
+
+def test_a_stray_year_is_left_out_and_reported():
+    corpus = planted_corpus()
+    corpus.loc[0, "date"] = "0200-01-15"
+    model = dw2v.train(corpus, **SMALL)
+    assert model.periods == [str(year) for year in range(2000, 2008)]
+    assert any("200-01-15" in note for note in model.corpus.info["notes"])
+
+
+def test_a_run_past_the_limits_is_refused_before_counting(monkeypatch):
+    monkeypatch.setattr("dw2v_core.training.limits.MOST_VECTOR_BYTES", 1000)
+    steps = []
+    with pytest.raises(dw2v.Dw2vError, match="--max-words"):
+        dw2v.train(planted_corpus(), window=3, progress=lambda step, *_: steps.append(step), **SMALL)
+    assert "Counting" not in steps
