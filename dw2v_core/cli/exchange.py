@@ -1,0 +1,80 @@
+"""dw2v import, export and download."""
+
+import argparse
+import shlex
+from pathlib import Path
+
+from dw2v_core.cli.arguments import Commands, add_command, add_model
+from dw2v_core.errors import Dw2vError
+from dw2v_core.exchange.limits import DEFAULT_WORDS, EXPORT_FORMATS
+
+
+def register(commands: Commands) -> None:
+    add = add_command(commands, "import", run_import).add_argument
+    add("paths", nargs="+", metavar="PATH", help="word2vec files (one a period), HistWords, .mat files, or a folder")
+    add("--out", metavar="DIR", help="folder for the model (default: among the dashboard's models)")
+    add("--aligned", action="store_true", help="the word2vec files are in one space already: do not rotate them")
+    add("--words", metavar="FILE", help="word list of .mat files (default: a wordIDHash.csv nearby)")
+    add("--periods", metavar="A,B,C", help="names of the periods, in the files' order (default: from their names)")
+    add("--max-words", type=int, default=DEFAULT_WORDS, metavar="N", help="largest vocabulary (default: %(default)s)")
+
+    parser = add_command(commands, "export", run_export)
+    add_model(parser)
+    add = parser.add_argument
+    add("--out", required=True, metavar="DIR", help="folder for the files; nothing in it is overwritten")
+    add("--format", choices=EXPORT_FORMATS, default="word2vec", help="kind of file (default: word2vec, as text)")
+    add("--period", action="extend", nargs="+", help="write only these periods")
+    add("--min-count", type=int, default=0, metavar="N", help="fewest uses for a word to be written in a period")
+
+    add = add_command(commands, "download", run_download).add_argument
+    add("corpus", choices=("nyt",), help="headlines and leads of the New York Times; needs a key in NYT_API_KEY")
+    add("--from", dest="first", type=int, required=True, metavar="YEAR", help="first year")
+    add("--to", dest="last", type=int, required=True, metavar="YEAR", help="last year")
+    add("--out", default="nyt-archive", metavar="DIR", help="folder for the corpus (default: %(default)s)")
+
+
+def run_import(options: argparse.Namespace) -> None:
+    """Make a model from vectors trained elsewhere."""
+    from dw2v_core.cli.printing import print_facts, progress_bars, remark
+    from dw2v_core.exchange.importing import import_vectors
+    from dw2v_core.model import folder, library, summary
+
+    if options.out:
+        folder.check_replaceable(Path(options.out).expanduser())
+    with progress_bars() as progress:
+        model = import_vectors(
+            options.paths,
+            aligned=options.aligned,
+            words=options.words,
+            periods=options.periods,
+            max_words=options.max_words,
+            progress=progress,
+        )
+    first = Path(options.paths[0]).resolve()
+    hint = first.parent if len(options.paths) > 1 else first
+    target = options.out or library.place_for(model.manifest["key"], hint.name)
+    model.save(target)
+    print_facts(summary.summary(model))
+    remark(summary.notes_of(model))
+    print(f"Saved. Explore it with: dw2v app {shlex.quote(options.out or Path(target).name)}")
+
+
+def run_export(options: argparse.Namespace) -> None:
+    """Write a model's vectors as word2vec files or Parquet."""
+    from dw2v_core.exchange.exporting import export_vectors
+
+    paths = export_vectors(
+        options.model, options.out, format=options.format, periods=options.period, min_count=options.min_count
+    )
+    print(*paths, sep="\n")
+
+
+def run_download(options: argparse.Namespace) -> None:
+    """Fetch a corpus to train on."""
+    from dw2v_core.cli.printing import remark
+    from dw2v_core.exchange.nyt import download_nyt
+
+    files = download_nyt(options.first, options.last, options.out, lambda line: remark([line]))
+    if not files:
+        raise Dw2vError("The archive has no articles for finished months of those years. Choose other years.")
+    print(f"{len(files):,} months are saved. Train on them with: dw2v train {shlex.quote(options.out)} --period 1y")

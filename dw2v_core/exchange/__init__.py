@@ -1,0 +1,1 @@
+"""Vectors in and out, and corpora fetched from elsewhere."""

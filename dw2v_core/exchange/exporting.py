@@ -1,0 +1,90 @@
+"""`export_vectors`: a model → files that other tools read."""
+
+import os
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import pyarrow.parquet as pq
+
+from dw2v_core.errors import Dw2vError
+from dw2v_core.exchange import parquet
+from dw2v_core.exchange.files import output_folder, whole_files
+from dw2v_core.exchange.limits import EXPORT_FORMATS
+from dw2v_core.exchange.word2vec import write_word2vec
+from dw2v_core.model.model import Model, load
+
+
+def export_vectors(
+    model: Model | str | os.PathLike[str],
+    folder: str | os.PathLike[str],
+    *,
+    format: str = "word2vec",
+    periods: str | int | Sequence[object] | None = None,
+    min_count: int = 0,
+) -> list[Path]:
+    """Write a word2vec file for each period, or one Parquet table, and return the paths. Nothing is overwritten.
+
+    `format` is word2vec, word2vec-binary or parquet. A word is left out of a period in which it has no vector,
+    or fewer than `min_count` uses.
+    """
+    if format not in EXPORT_FORMATS:
+        raise Dw2vError(f"There is no format “{format}”. Choose one of: {', '.join(EXPORT_FORMATS)}.")
+    model = model if isinstance(model, Model) else load(model)
+    if min_count < 0:
+        raise Dw2vError(f"--min-count must be 0 or more, not {min_count}.")
+    if min_count and model.counts is None:
+        raise Dw2vError("--min-count needs counts, and these imported vectors have none. Leave it out.")
+    names = [periods] if isinstance(periods, str | int) else model.periods if periods is None else periods
+    rows = {period: _rows(model, period, min_count) for period in sorted({model.period_index(name) for name in names})}
+    if not rows:
+        raise Dw2vError("No period was chosen. Name some, or leave `periods` out for all.")
+    binary = format == "word2vec-binary"
+    files = ["vectors.parquet"]
+    if format != "parquet":
+        files = [stem + (".bin" if binary else ".txt") for stem in _stems([model.periods[each] for each in rows])]
+    folder = output_folder(folder)
+    targets = [folder / name for name in files]
+    if taken := [target for target in targets if os.path.lexists(target)]:
+        raise Dw2vError(f"{taken[0]} exists, so nothing was written. Delete it, or choose another folder.")
+    with whole_files(targets) as scratch:
+        if format == "parquet":
+            _write_table(scratch[0], model, rows)
+        else:
+            for path, (period, ids) in zip(scratch, rows.items(), strict=True):
+                _write_period(path, model, period, ids, binary)
+    return targets
+
+
+def _rows(model: Model, period: int, min_count: int) -> np.ndarray:
+    """Commonest first, which gensim's `limit` and `restrict_vocab` rely on."""
+    ids = np.flatnonzero(model.present(period, min_count=min_count))
+    if not len(ids):
+        raise Dw2vError(
+            f"No word has {min_count:,} uses in {model.periods[period]}. Lower --min-count, or choose other periods."
+        )
+    return ids if model.counts is None else ids[np.argsort(-model.counts[period, ids].astype(np.int64), kind="stable")]
+
+
+def _stems(labels: list[str]) -> list[str]:
+    stems = [re.sub(r"\W+", "-", label).strip("-")[:50] for label in labels]
+    if all(stems) and len({stem.lower() for stem in stems}) == len(stems):
+        return stems
+    return [f"{number}-{stem}" for number, stem in enumerate(stems, 1)]
+
+
+def _write_period(path: Path, model: Model, period: int, ids: np.ndarray, binary: bool) -> None:
+    spelled: dict[str, int] = {}
+    for index, word in zip(ids, model.names(ids), strict=True):
+        spelled.setdefault(re.sub(r"\s", "_", word), index)  # of "a b" and "a_b", the commoner
+    with path.open("wb") as file:
+        write_word2vec(file, list(spelled), np.asarray(model.vectors[period, list(spelled.values())]), binary)
+
+
+def _write_table(path: Path, model: Model, rows: dict[int, np.ndarray]) -> None:
+    with pq.ParquetWriter(path, parquet.schema(model.vectors.shape[2]), use_dictionary=["period"]) as writer:
+        for period, ids in rows.items():
+            counts = None if model.counts is None else model.counts[period, ids]
+            vectors = np.asarray(model.vectors[period, ids])
+            writer.write_table(parquet.period_table(model.periods[period], model.names(ids), counts, vectors))

@@ -1,0 +1,194 @@
+import dataclasses
+import datetime
+import gzip
+import pickle
+
+import numpy as np
+import pandas as pd
+import pytest
+import scipy.io
+import scipy.linalg
+
+from dw2v_core import Dw2vError, load
+from dw2v_core.exchange.exporting import export_vectors
+from dw2v_core.exchange.importing import import_vectors
+from dw2v_core.figures.style import Style
+from dw2v_core.training.alignment import align
+from dw2v_core.views.render import render
+from dw2v_core.views.requests import VIEWS
+
+WORDS = ["null", "café", "pear", "plum", "ship", "reef", "drum"]
+VECTORS = np.random.default_rng(0).normal(size=(12, len(WORDS), 3)).astype(np.float32)
+
+
+def write_text(path, vectors=VECTORS[0], words=WORDS, header=True):
+    lines = [f"{word} {' '.join(map(str, vector))}\n" for word, vector in zip(words, vectors, strict=True)]
+    data = (f"{len(words)} {vectors.shape[1]}\n" * header + "".join(lines)).encode()
+    path.write_bytes(gzip.compress(data) if path.suffix == ".gz" else data)
+    return path
+
+
+def vectors_of(model, words=WORDS):
+    return model.vectors[:, model.exact_ids(words)]
+
+
+def test_alignment_is_procrustes_on_the_words_present_in_both():
+    vectors, present = VECTORS[:3].copy(), np.ones((3, len(WORDS)), bool)
+    present[1, 0] = False
+    align(vectors, present)
+    assert (vectors[0] == VECTORS[0]).all()
+    for period in (1, 2):
+        rotation, _ = scipy.linalg.orthogonal_procrustes(VECTORS[period, 1:], vectors[period - 1, 1:])
+        np.testing.assert_allclose(vectors[period], VECTORS[period] @ rotation, atol=1e-5)
+
+
+def test_word2vec_files_are_named_ordered_and_aligned(tmp_path):
+    turned = VECTORS[0] @ np.linalg.qr(VECTORS[1, :3])[0]
+    write_text(tmp_path / "b_1000d_1990.vec.gz")
+    write_text(tmp_path / "a_1000d_2000.txt", turned[:0:-1], WORDS[:0:-1], header=False)
+    (tmp_path / "README.txt").write_text("About these vectors")
+    model = import_vectors(tmp_path)
+    assert (model.periods, model.counts) == (["1990", "2000"], None)
+    np.testing.assert_allclose(vectors_of(model)[1], [[0, 0, 0], *VECTORS[0, 1:]], atol=1e-5)
+    np.testing.assert_allclose(vectors_of(import_vectors(tmp_path, aligned=True))[1, 1:], turned[1:])
+
+
+def test_a_kept_word_is_read_however_far_down_a_file_it_is(tmp_path):
+    paths = [write_text(tmp_path / "z.txt"), write_text(tmp_path / "a.txt", VECTORS[1, ::-1], WORDS[::-1])]
+    model = import_vectors(paths, aligned=True, max_words=2, periods="before, after")
+    assert (model.words, model.periods) == (["null", "drum"], ["before", "after"])
+    assert (model.vectors == VECTORS[:2, [0, -1]]).all()
+    assert "2 commonest" in model.manifest["notes"][0]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (b"", "first line"),
+        (b"3 3\npear 1 2 3\n", "ends after 1 of its 3"),
+        (b"2 3\npear 1 2 3\nplum 1 2\n", "“plum” has 2 numbers"),
+        (b"1 3\npear 0,125 0,25 0,375\n", "0,125"),
+        (b"1 3\npear 1 nan 3\n", "“pear”.*finite"),
+        (b"1 3\npear \x00\x00\x80", "ends after 0"),
+        (b"1 2\npear 1 2\n", "same number"),
+        (b"1 3\nother 1 2 3\n", "no word in common"),
+        (b"0 3\n", "no vectors"),
+        (gzip.compress(b"1 3\npear 1 2 3\n")[:15], "Cannot read"),
+    ],
+)
+def test_a_bad_file_is_explained(tmp_path, content, message):
+    write_text(tmp_path / "1990.txt")
+    (tmp_path / "1991.txt").write_bytes(content)
+    with pytest.raises(Dw2vError, match=message):
+        import_vectors(tmp_path)
+
+
+def test_limits(tmp_path, run):
+    assert "no vectors" in run("import", tmp_path, fails=True)
+    assert "two" in run("import", write_text(tmp_path / "0.txt"), fails=True)
+    assert "500,000" in run("import", tmp_path, "--max-words", 500_001, fails=True)
+    for number in range(2):
+        (tmp_path / f"{number}.txt").write_text("9 1001\n")
+    assert "1,001 dimensions" in run("import", tmp_path, fails=True)
+    assert "needs 2 names" in run("import", tmp_path, "--periods", "a", fails=True)
+    for number in range(501):
+        (tmp_path / f"{number}.txt").touch()
+    assert "limit is 500" in run("import", tmp_path, fails=True)
+
+
+def test_histwords(tmp_path):
+    vectors = VECTORS[:2].copy()
+    vectors[0, 2] = 0
+    python2 = b"(l" + b"".join(b"U%c%sa" % (len(word.encode()), word.encode()) for word in WORDS) + b"."
+    for year, matrix in zip((1900, 1910), vectors, strict=True):
+        np.save(tmp_path / f"{year}-w.npy", matrix.astype(float))
+        (tmp_path / f"{year}-vocab.pkl").write_bytes(python2)
+    model = import_vectors(tmp_path)
+    assert model.periods == ["1900s", "1910s"]
+    assert (vectors_of(model) == vectors).all()
+    assert model.present(slice(None), model.word_id("pear")).tolist() == [False, True]
+    (tmp_path / "1900-vocab.pkl").write_bytes(pickle.dumps([datetime.date(1900, 1, 1)]))
+    with pytest.raises(Dw2vError, match=r"asks for datetime\.date"):
+        import_vectors(tmp_path)
+
+
+def test_the_papers_files(tmp_path):
+    for name in ("embeddings", "misc"):
+        (tmp_path / name).mkdir()
+    for number, matrix in enumerate(VECTORS):
+        scipy.io.savemat(tmp_path / f"embeddings/embeddings_{number}.mat", {"any": matrix})
+    scipy.io.savemat(tmp_path / "all.mat", {f"U_{number}": matrix for number, matrix in enumerate(VECTORS)})
+    with pytest.raises(Dw2vError, match="--words"):
+        import_vectors(tmp_path / "embeddings")
+    words = tmp_path / "misc/wordIDHash.csv"
+    words.write_text("".join(f"{row},{word},{row + 5}\n" for row, word in enumerate(WORDS)), encoding="utf-8")
+    for model in (import_vectors(tmp_path / "embeddings"), import_vectors(tmp_path / "all.mat", words=words)):
+        assert model.periods == [str(year) for year in range(1990, 2002)]
+        assert (model.words, model.counts) == (WORDS[::-1], None)
+        assert (vectors_of(model) == VECTORS).all()
+    words.write_text("0,pear,1\n")
+    with pytest.raises(Dw2vError, match=r"any \(7×3\)"):
+        import_vectors(tmp_path / "embeddings")
+
+
+@pytest.mark.parametrize("format", ["word2vec", "word2vec-binary", "parquet"])
+def test_round_trip(model, tmp_path, run, format):
+    run("export", model.folder, "--out", tmp_path / "out", "--format", format)
+    run("import", tmp_path / "out", "--aligned", "--out", tmp_path / "back")
+    back = load(tmp_path / "back")
+    assert back.periods == model.periods
+    assert (vectors_of(back, model.words) == model.vectors).all()
+    if format == "parquet":
+        assert (back.counts[:, back.exact_ids(model.words)] == model.counts).all()
+
+
+@pytest.mark.parametrize("binary", [False, True])
+def test_gensim_reads_our_files_and_we_read_its(model, tmp_path, binary):
+    keyed = pytest.importorskip("gensim.models").KeyedVectors
+    format = "word2vec-binary" if binary else "word2vec"
+    for path in export_vectors(model, tmp_path, format=format, periods=[2000, 2007], min_count=3):
+        theirs = keyed.load_word2vec_format(path, binary=binary)
+        assert ("internet" in theirs) == (path.stem == "2007")
+        ours = model.most_similar("apple", path.stem, topn=3)["word"].tolist()
+        assert [word for word, _ in theirs.most_similar("apple", topn=3)] == ours
+        theirs.save_word2vec_format(str(path), binary=binary)
+    assert (vectors_of(import_vectors(tmp_path, aligned=True), ["apple"]) == vectors_of(model, ["apple"])[::7]).all()
+
+
+def test_phrases_and_awkward_labels(tmp_path):
+    for number in range(2):
+        scipy.io.savemat(tmp_path / f"{number}.mat", {"U": VECTORS[number]})
+    (tmp_path / "list.txt").write_text("\n".join(["new york", *WORDS[1:]]), encoding="utf-8")
+    model = import_vectors(tmp_path, words=tmp_path / "list.txt", periods=["../a", "a"])
+    paths = export_vectors(model, tmp_path / "out")
+    assert [path.name for path in paths] == ["1-a.txt", "2-a.txt"]
+    assert paths[0].read_bytes().startswith(b"7 3\nnew_york ")
+    table = pd.read_parquet(*export_vectors(model, tmp_path / "out", format="parquet", periods="a"))
+    assert list(table) == ["period", "word", "count", "vector"]
+    assert (table["word"][0], table["count"].count()) == ("new york", 0)
+
+
+def test_export_overwrites_nothing(model, tmp_path, run):
+    (tmp_path / "2003.txt").write_text("mine")
+    assert "2003.txt exists" in run("export", model.folder, "--out", tmp_path, fails=True)
+    assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("2003.txt", "mine")]
+    assert "dw2v model" in run("export", model.folder, "--out", model.folder / "inner", fails=True)
+
+
+@pytest.fixture(scope="module")
+def imported(model, tmp_path_factory):
+    return import_vectors(export_vectors(model, tmp_path_factory.mktemp("vectors"), min_count=1))
+
+
+@pytest.mark.parametrize("word", ["apple", "internet"])
+@pytest.mark.parametrize("name", VIEWS)
+def test_every_view_answers_or_says_what_is_lacking(imported, name, word):
+    fields = {field.name for field in dataclasses.fields(VIEWS[name])}
+    view = VIEWS[name](**{key: value for key, value in {"word": word, "projection": "pca"}.items() if key in fields})
+    try:
+        answer = render(imported, view)
+    except Dw2vError as error:
+        assert "imported" in str(error).lower()
+    else:
+        assert len(answer.data)
+        assert answer.draw(Style()).data
