@@ -77,7 +77,7 @@ def find_word(text: str, word: str, tokenizer: Tokenizer) -> Iterator[tuple[int,
         return _narrow(chunks[chunk], [types[each] for each in encoded.ids[start:stop]], place - start)
 
     wanted = [types.index(part) for part in parts]
-    for place in np.flatnonzero(encoded.ids == wanted[0]):
+    for place in np.flatnonzero(encoded.ids == wanted[0]).tolist():
         if encoded.ids[place : place + len(parts)].tolist() == wanted:
             yield span(place)[0], span(place + len(parts) - 1)[1]
 

@@ -1,0 +1,166 @@
+import dataclasses
+import shutil
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import dw2v_core as dw2v
+from dw2v_core.arrays import cosine
+from planted import TOPICS, planted_corpus
+
+METHODS = [{"method": "anchored"}, {"method": "dw2v"}, {"preset": "paper"}]
+SMALL = planted_corpus(documents_a_year=60)
+
+
+def train(source=SMALL, **settings):
+    """The model, and the steps that were worked on."""
+    steps = set()
+    settings = {"period": "1y", "dimensions": 8, "method": "anchored"} | settings
+    return dw2v.train(source, progress=lambda step, done, total: steps.add(step), **settings), steps
+
+
+@pytest.fixture(scope="module", params=METHODS, ids=["anchored", "dw2v", "paper"])
+def each_method(request):
+    return dw2v.train(planted_corpus(), "1y", dimensions=16, **request.param)
+
+
+def test_a_planted_change_is_recovered(each_method):
+    model = each_method
+    assert set(model.most_similar("apple", 2000, topn=5)["word"]) <= set(TOPICS["fruit"])
+    assert set(model.most_similar("apple", 2007, topn=5)["word"]) <= {*TOPICS["computer"], "internet"}
+    government = {*TOPICS["government"], "president", "alden"}
+    assert set(model.most_similar("bruno", 2007, in_period=2000, topn=14)["word"]) == government
+    kept = pd.Series(cosine(model.vectors[0], model.vectors[-1]), model.words)
+    assert kept.idxmin() == "apple"
+    assert kept.drop(["apple", "alden", "bruno", "internet"]).min() > 0.9
+
+
+def test_a_role_is_followed_back_in_time():
+    model = dw2v.train(planted_corpus(), "1y", dimensions=16, method="anchored")
+    assert "alden" in model.most_similar("bruno", 2007, in_period=2000, topn=3)["word"].tolist()
+
+
+def test_a_missing_word_lies_between_its_neighbours_in_time_and_is_shorter(each_method):
+    word = each_method.word_id("lighthouse")
+    assert each_method.counts[3, word] == 0
+    before, missing, after = each_method.vectors[2:5, word]
+    assert cosine(missing, before + after) > 0.99
+    assert 0 < np.linalg.norm(missing) < min(np.linalg.norm(before), np.linalg.norm(after))
+
+
+@pytest.mark.parametrize("method", ["anchored", "dw2v"])
+def test_the_extremes_of_tau(method):
+    free, _ = train(method=method, tau=0)
+    assert not free.vectors[free.counts == 0].any()
+    assert free.norms[free.counts > 2].min() > 0
+    rigid, _ = train(method=method, tau=1e9, gamma=1)
+    assert np.abs(rigid.vectors - rigid.vectors[0]).max() < 1e-4 < rigid.norms.min()
+
+
+def test_the_papers_preset_leaves_the_vocabulary_alone():
+    paper = dw2v.train(SMALL, "1y", preset="paper")
+    assert paper.manifest["penalties"] == {"ridge": 10, "tau": 50, "gamma": 50}
+    assert (paper.vectors.shape[2], len(paper.manifest["objective"]), paper.settings.pmi) == (50, 5, "paper")
+    assert paper.words == train()[0].words
+
+
+def test_more_dimensions_than_words():
+    model, _ = train(dimensions=500)
+    assert model.most_similar("pear", 2000, topn=1)["word"][0] in [*TOPICS["fruit"], "apple"]
+
+
+def test_a_seed_repeats_its_vectors(empty_home):
+    first = np.array(train(seed=7)[0].vectors)
+    shutil.rmtree(empty_home)
+    np.testing.assert_array_equal(train(seed=7)[0].vectors, first)
+    assert not np.array_equal(train(seed=8)[0].vectors, first)
+
+
+def test_only_steps_whose_input_changed_run_again(empty_home):
+    first, steps = train()
+    assert {"Reading", "Splitting into words", "Counting", "Pooling", "Solving"} <= steps
+    again, steps = train(SMALL.copy())
+    assert (again.folder, steps) == (first.folder, set())
+    smoother, steps = train(tau=500)
+    assert steps == {"Solving"}
+    assert not np.allclose(smoother.vectors, first.vectors)
+    assert train(dimensions=6)[1] & {"Counting", "Pooling"} == {"Pooling"}
+    assert train(window=2)[1] & {"Choosing words", "Counting"} == {"Counting"}
+    assert train(period="2y")[1] & {"Splitting into words", "Choosing words"} == {"Choosing words"}
+
+
+def test_an_edited_file_is_read_again(tmp_path):
+    path = tmp_path / "text.csv"
+    SMALL.to_csv(path, index=False)
+    assert "pear" in train(path)[0]
+    path.write_text(path.read_text().replace("pear", "lime"))
+    assert {"pear", "lime"} & set(train(path)[0].words) == {"lime"}
+
+
+def test_a_damaged_cache_is_rebuilt(empty_home):
+    expected = np.array(train()[0].vectors)
+    for path in list(empty_home.rglob("*.npy")):
+        path.write_bytes(b"")
+    np.testing.assert_array_equal(train()[0].vectors, expected)
+
+
+def test_several_files_give_the_model_of_one(tmp_path):
+    for part in range(3):
+        SMALL[part::3].to_csv(tmp_path / f"{part}.csv", index=False)
+    split, whole = train(tmp_path)[0], train()[0]
+    assert split.words == whole.words
+    np.testing.assert_array_equal(split.counts, whole.counts)
+    np.testing.assert_allclose(split.vectors, whole.vectors, atol=1e-5)
+
+
+@pytest.mark.parametrize("change", [{"method": "dw2v", "tau": 3}, {"period": "2y"}, {"language": "none"}])
+def test_a_saved_model_is_enough_to_train_again(change, empty_home, tmp_path):
+    train()[0].save(tmp_path / "saved")
+    direct, _ = train(**change)
+    expected = direct.periods, direct.words, direct.vectors.tolist()
+    shutil.rmtree(empty_home)
+    model, steps = train(tmp_path / "saved", **change)
+    assert (model.periods, model.words, model.vectors.tolist()) == expected
+    assert "Reading" not in steps
+    shutil.rmtree(tmp_path / "saved")
+    assert model.corpus.documents(np.array([0]))[0]["text"] == SMALL["text"][0]
+
+
+def test_training_again_keeps_the_periods_and_refuses_new_filters():
+    folder = train(period="2y")[0].folder
+    assert dw2v.train(folder, tau=1).periods == ["2000–2001", "2002–2003", "2004–2005", "2006–2007"]
+    with pytest.raises(dw2v.Dw2vError, match="original files"):
+        dw2v.train(folder, start="2002")
+
+
+def test_a_users_tokenizer_is_never_answered_from_the_cache():
+    assert "pea" in train(tokenizer=lambda text: [word[:3] for word in text.split()])[0]
+    model, _ = train(tokenizer=lambda text: [word[:2] for word in text.split()])
+    assert {"pe", "pea"} & set(model.words) == {"pe"}
+    with pytest.raises(dw2v.Dw2vError, match="your own tokenizer"):
+        train(model.folder, period="2y")
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ({"windw": 3}, "no setting called windw"),
+        ({"window": 0}, "--window must be a whole number from 1"),
+        ({"dimensions": 2.5}, "--dimensions must be a whole number"),
+        ({"tau": float("nan")}, "--tau must be a number"),
+        ({"method": "magic"}, "--method must be one of"),
+        ({"tau": 1, "smoothing": 1}, "Give one of them"),
+        ({"min_count": 10**6}, "lower --min-count"),
+        ({"source": SMALL[::40]}, "too little text"),
+    ],
+)
+def test_what_cannot_be_trained_is_explained(settings, message):
+    with pytest.raises(dw2v.Dw2vError, match=message):
+        train(**settings)
+
+
+def test_resolving_settings_twice_changes_nothing():
+    for given in [*METHODS, {"preset": "paper", "smoothing": 1}]:
+        once = dw2v.Settings(**given).resolved()
+        assert dw2v.Settings(**dataclasses.asdict(once)).resolved() == once
