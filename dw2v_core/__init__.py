@@ -8,13 +8,35 @@ from dw2v_core.settings import Settings
 from dw2v_core.version import __version__
 
 if TYPE_CHECKING:
+    from dw2v_core.evaluation.evaluating import evaluate
+    from dw2v_core.exchange.exporting import export_vectors
+    from dw2v_core.exchange.importing import import_vectors
     from dw2v_core.model.model import Model, load
     from dw2v_core.training.pipeline import train
 
-__all__ = ["Dw2vError", "Dw2vWarning", "Model", "Settings", "UnknownWordError", "__version__", "load", "train"]
+__all__ = [
+    "Dw2vError",
+    "Dw2vWarning",
+    "Model",
+    "Settings",
+    "UnknownWordError",
+    "__version__",
+    "evaluate",
+    "export_vectors",
+    "import_vectors",
+    "load",
+    "train",
+]
 
 # Imported on first use, so that `dw2v --help` does not wait for numpy and pandas.
-_MODULES = {"Model": "model.model", "load": "model.model", "train": "training.pipeline"}
+_MODULES = {
+    "Model": "model.model",
+    "evaluate": "evaluation.evaluating",
+    "export_vectors": "exchange.exporting",
+    "import_vectors": "exchange.importing",
+    "load": "model.model",
+    "train": "training.pipeline",
+}
 
 
 def __getattr__(name: str) -> Any:

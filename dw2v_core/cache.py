@@ -10,7 +10,7 @@ from typing import Any
 from dw2v_core import storage
 
 # Raise this with any change to the code that alters what a step writes.
-CODE_VERSION = 1
+CODE_VERSION = 2
 
 _SIZES = "sizes.json"
 
@@ -23,20 +23,19 @@ def key_of(*inputs: Any) -> str:
     return hashlib.sha256(json.dumps([CODE_VERSION, *inputs], sort_keys=True).encode()).hexdigest()[:20]
 
 
-def finished(step: str, key: str) -> Path | None:
-    folder = cache_folder() / f"{step}-{key}"
+def is_whole(folder: Path) -> bool:
     try:
-        return None if storage.damaged_files(folder, storage.read_json(folder / _SIZES)) else folder
+        return not storage.damaged_files(folder, storage.read_json(folder / _SIZES))
     except (OSError, ValueError):
-        return None
+        return False
 
 
-def cached(step: str, key: str, build: Callable[[Path], object]) -> Path:
+def cached(step: str, key: str, build: Callable[[Path], object], root: Path | None = None) -> Path:
     """The folder that `build` fills, built now unless a whole one exists. A second run waits for the first."""
-    folder = cache_folder() / f"{step}-{key}"
-    if not finished(step, key):
+    folder = (root or cache_folder()) / f"{step}-{key}"
+    if not is_whole(folder):
         with storage.explained_disk_errors(), storage.lock(folder):
-            if not finished(step, key):
+            if not is_whole(folder):
                 with storage.replacing(folder) as scratch:
                     build(scratch)
                     storage.write_json(scratch / _SIZES, storage.file_sizes(scratch))

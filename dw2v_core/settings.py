@@ -8,8 +8,12 @@ from dw2v_core.errors import Dw2vError
 from dw2v_core.options import Options, option
 
 METHODS = {
+    "adaptive": "one shared space, smoothed through time except where a word's use jumps",
     "anchored": "every period is fitted to one pooled embedding, and smoothed through time",
     "dw2v": "the joint objective of Yao et al. (2018), equation 6",
+    "static": "a baseline with one vector a word for all periods",
+    "aligned": "a baseline with each period trained alone, then rotated onto the one before",
+    "transformed": "a baseline with each period trained alone, and a local map fitted to each query",
 }
 
 # A word used fewer times than this in a period is no answer for it.
@@ -20,8 +24,8 @@ WORD_LISTS = ("stop_words", "phrase_list", "keep_words")
 
 # A preset or a method fills in only what the user left open.
 _PAPER = {"method": "dw2v", "pmi": "paper", "dimensions": 50, "tau": 50.0, "gamma": 50.0, "passes": 5}
-_DEFAULTS = {"method": "anchored", "pmi": "weighted", "dimensions": 128, "passes": 5}
-_SMOOTHING = {"anchored": 2.0, "dw2v": 0.3}
+_DEFAULTS = {"method": "adaptive", "dimensions": 128, "passes": 5}
+_SMOOTHING = {"adaptive": 3.0, "anchored": 2.0, "dw2v": 0.3}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -60,7 +64,10 @@ class Settings(Options):
 
     window: int = option(5, "words on each side that count as context", bounds=(1, 50), stage="count")
     pmi: str | None = option(
-        None, "weighted (default), or the paper's equation 1", choices=("weighted", "paper"), stage="count"
+        None,
+        "tapered (nearer words count more), weighted, or the paper's equation 1",
+        choices=("tapered", "weighted", "paper"),
+        stage="count",
     )
 
     dimensions: int | None = option(None, "length of a vector (default 128)", bounds=(2, 1000), stage="pool")
@@ -86,6 +93,7 @@ class Settings(Options):
                 values[name] = value
         if values["tau"] is None and values["smoothing"] is None:
             values["smoothing"] = _SMOOTHING.get(values["method"])
+        values["pmi"] = values["pmi"] or ("tapered" if values["method"] == "adaptive" else "weighted")
         return Settings(**values)
 
     def of_stage(self, *stages: str) -> dict[str, Any]:

@@ -87,6 +87,5 @@ def explained_disk_errors() -> Iterator[None]:
                 "or set DW2V_HOME to a folder on another disk, and run again: finished steps are kept."
             ) from error
         raise Dw2vError(
-            f"Cannot use {error.filename or 'a file'}: {error.strerror or error}. "
-            "Check the path and its permissions."
+            f"Cannot use {error.filename or 'a file'}: {error.strerror or error}. Check the path and its permissions."
         ) from error

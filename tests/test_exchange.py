@@ -190,5 +190,5 @@ def test_every_view_answers_or_says_what_is_lacking(imported, name, word):
     except Dw2vError as error:
         assert "imported" in str(error).lower()
     else:
-        assert len(answer.data)
+        assert len(answer.data) or answer.warnings
         assert answer.draw(Style()).data

@@ -164,9 +164,9 @@ def test_pooled_embedding_is_the_leading_eigenvectors_and_sets_the_scale_of_tau(
     assert model.manifest["penalties"] == pytest.approx(expected, rel=1e-4)
 
 
-def test_embedding_skips_negative_eigenvalues_and_survives_low_rank():
+def test_embedding_keeps_large_negative_eigenvalues_and_survives_low_rank():
     basis, _ = np.linalg.qr(np.random.default_rng(0).normal(size=(60, 4)))
     matrix = ((basis * [9, 4, 1, -20]) @ basis.T).astype(np.float32)
     vectors, values = eigen.embed(matrix.__matmul__, 60, 5, seed=0)
-    np.testing.assert_allclose(values, [9, 4, 1, 0, 0], atol=1e-4)
-    np.testing.assert_allclose(vectors @ vectors.T, (basis * [9, 4, 1, 0]) @ basis.T, atol=1e-4)
+    np.testing.assert_allclose(values, [20, 9, 4, 1, 0], atol=1e-4)
+    np.testing.assert_allclose(vectors @ vectors.T, (basis * [9, 4, 1, 20]) @ basis.T, atol=1e-4)

@@ -13,8 +13,7 @@ with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", ke
         st.button(plain(word), on_click=navigation.jump, args=("home",), kwargs={"word": word}, size="small")
 
 with explained():
-    if picked := results.figure(Trajectory(word=models.word())):
-        passages.section([], picked)
+    passages.figure_with_passages(Trajectory(word=models.word()))
 
 st.divider()
 results.figure(Sizes())

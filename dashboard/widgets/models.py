@@ -83,10 +83,20 @@ def word() -> str:
 
 
 @st.cache_resource(max_entries=48, hash_funcs=BY_MODEL, show_spinner=False)
-def _answer(model: Model, request: str, _view: View) -> Answer:
-    return render(model, _view)
+def _slot(model: Model, request: str) -> list[Answer]:
+    """Filled outside the cache, where a progress bar can be drawn."""
+    return []
 
 
 def answer(view: View) -> Answer:
-    with st.spinner("Working…"):
-        return _answer(current(), repr(view), view)
+    model = current()
+    slot = _slot(model, repr(view))
+    if not slot:
+        with st.spinner("Working…"), progress_bar("This is done once") as progress:
+            slot.append(render(model, view, progress))
+    return slot[0]
+
+
+def confirmed(view: View, label: str) -> bool:
+    """For a view that takes long: whether its answer is at hand, or has been asked for with this button."""
+    return bool(_slot(current(), repr(view))) or st.button(label, type="primary", key=f"confirm-{view.name}")

@@ -32,6 +32,13 @@ PAGES = {
     "equivalence": Entry(
         "Follow a word", "Equivalence", "swap_horiz", "What stood in other periods where this word stands in one.", True
     ),
+    "gallery": Entry(
+        "The paper",
+        "Gallery",
+        "gallery_thumbnail",
+        "The figures and tables of the DW2V paper, drawn live from this model.",
+    ),
+    "evaluation": Entry("The paper", "Evaluation", "fact_check", "How well models do on the paper's tests."),
     "corpus": Entry(
         "Your data", "Corpus", "folder_open", "Train a model on your own dated text. It stays on this computer."
     ),

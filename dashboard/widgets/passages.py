@@ -7,7 +7,7 @@ import streamlit as st
 from dw2v_core.analysis.equivalence import span_label
 from dw2v_core.analysis.passages import passages, quotations
 from dw2v_core.analysis.popularity import peak_period
-from dw2v_core.views.requests import Trajectory
+from dw2v_core.views.requests import Trajectory, View
 from widgets import models, navigation, results
 from widgets.messages import explained, plain
 from widgets.results import Pick
@@ -44,23 +44,30 @@ def section(words: list[str], picked: Pick | None, period: str | None = None) ->
             _browser(words, period, offer=False)
 
 
-def _browser(words: list[str], period: str | None, offer: bool) -> None:
+def figure_with_passages(view: View, key: str = "") -> None:
+    if picked := results.figure(view, key=key):
+        with st.container(border=True):
+            _browser([picked.word], picked.period, offer=True, key=key)
+
+
+def _browser(words: list[str], period: str | None, offer: bool, key: str = "") -> None:
     model = models.current()
+    identity = f"{key}-{hash((*words, period, model.folder))}"
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.subheader(
             "Passages", anchor=False, width="content", help="Click any word or mark in the figure to read its passages."
         )
-        word = model.word_id(st.selectbox("Of", list(dict.fromkeys(words)), width=170))
+        word = model.word_id(st.selectbox("Of", list(dict.fromkeys(words)), width=170, key=f"of{identity}"))
         start = model.period_index(period) if period else peak_period(model, word)
-        index = model.periods.index(st.selectbox("In", model.periods, start, width=130))
-        count = st.selectbox("How many", (5, 20, 100), width=95)
+        index = model.periods.index(st.selectbox("In", model.periods, start, width=130, key=f"in{identity}-{word}"))
+        count = st.selectbox("How many", (5, 20, 100), width=95, key=f"many{key}")
         if offer:
             view = Trajectory(word=model.words[word])
             st.button(
                 plain(f"Trajectory of “{view.word}”"),
-                key="follow",
+                key=f"follow{key}",
                 type="primary",
                 on_click=navigation.open_view,
                 args=(view,),
             )
-    quote(word, index, index, count)
+    quote(word, index, index, count, f"passages{key}")

@@ -19,12 +19,12 @@ class Query:
     name: str
 
 
-def parse_query(model: Model, typed: str, period: str | None = None) -> Query:
+def parse_query(model: Model, typed: str, period: str | None = None, *, explain: bool = True) -> Query:
     """From "obama-2015", "obama 2015" or "obama@wartime". With no period, the one where the word is commonest."""
     match = re.fullmatch(r"(.+?)(?:\s*@\s*(.+)|[\s:-]+(\d{3}.*))", typed.strip())
     if match and typed.strip() not in model:
         typed, period = match[1], match[2] or match[3]
-    word = model.word_id(typed)
+    word = model.word_id(typed, explain=explain)
     index = peak_period(model, word) if period is None else model.period_index(period)
     return Query(word, index, f"{model.words[word]}, {model.periods[index]}")
 

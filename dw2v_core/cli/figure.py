@@ -26,19 +26,17 @@ def register(commands: Commands) -> None:
 
 def run(options: argparse.Namespace) -> None:
     """Save any of the dashboard's figures, or its data."""
-    from dw2v_core.cli.printing import remark
-    from dw2v_core.model.model import load
+    from dw2v_core.cli.printing import answer_with_progress, remark
     from dw2v_core.storage import explained_disk_errors
-    from dw2v_core.views.render import render
 
     target = Path(options.out).expanduser()
     kind = target.suffix.lower().removeprefix(".")
     if kind not in _KINDS:
         raise Dw2vError(f"Cannot tell the format of {target.name}. End its name with one of: {', '.join(_KINDS)}.")
     view, style = build(options, options.view), build(options, Style)
-    answer = render(load(options.model), view)
+    answer = answer_with_progress(options.model, view)
     content = answer.file(kind, style, options.table)
     with explained_disk_errors():
         target.parent.mkdir(parents=True, exist_ok=True)
         target.write_bytes(content)
-    remark([*answer.warnings, f"Saved {target}"])
+    remark([f"Saved {target}"])

@@ -70,16 +70,13 @@ def neighbors(options: argparse.Namespace) -> None:
 
 def equivalents(options: argparse.Namespace) -> None:
     """Find what stood in other periods where WORD stands in its own: obama 2015, or obama-2015 blasio-2015."""
-    from dw2v_core.cli.printing import print_table, remark
+    from dw2v_core.cli.printing import print_view
     from dw2v_core.model.model import load
-    from dw2v_core.views.render import render
 
     model, view = load(options.model), build(options, Equivalence)
     if view.also and (view.also[0] in model.periods or view.also[0].replace("-", "").isdecimal()):
         view = dataclasses.replace(view, period=view.also[0], also=view.also[1:])
-    answer = render(model, view)
-    remark(answer.warnings)
-    print_table(answer.tables["by-period" if options.format == "table" else "answers"], options.format)
+    print_view(options.model, view, "by-period" if options.format == "table" else "answers", options.format)
 
 
 def passages(options: argparse.Namespace) -> None:

@@ -12,6 +12,7 @@ from dw2v_core.arrays import offsets_of, read_array
 from dw2v_core.corpus import shards
 from dw2v_core.corpus.periods import Period
 from dw2v_core.corpus.tokens import Tokenizer
+from dw2v_core.errors import Dw2vError
 
 FILES = ("corpus.json", "words.parquet", "left_out.parquet", "tokens.npy", "offsets.npy", "rows.npy", "counts.npy")
 METADATA = "meta."
@@ -83,6 +84,21 @@ class Corpus:
                     table = file.read_row_group(group, columns, use_threads=False).take(own[here] - group_starts[group])
                     found.update(zip(wanted[here], table.to_pylist(), strict=True))
         return [found[index] for index in range(len(rows))]
+
+    def metadata(self, column: str) -> tuple[np.ndarray, list[str]]:
+        """A metadata column as a code for each document (−1 where it is empty), and the codes' values."""
+        columns = {name.lower(): name for name in self.info["source"]["columns"]}
+        if column.lower() not in columns:
+            raise Dw2vError(f"This corpus has no column “{column}”. It has: {', '.join(columns.values()) or 'none'}.")
+        name = METADATA + columns[column.lower()]
+        values: dict[str, int] = {}
+        codes = np.full(self._shard_starts[-1], -1, np.int32)
+        for shard, start in zip(self._shards, self._shard_starts, strict=False):
+            if name in pq.read_schema(shard).names:
+                own, distinct = shards.read_table(shard, [name])[name].to_pandas().factorize()
+                shared = [values.setdefault(value, len(values)) if value else -1 for value in distinct]
+                codes[start : start + len(own)] = np.array([*shared, -1])[own]
+        return codes[self._rows], list(values)
 
     def _footer(self, shard: int) -> tuple[pq.FileMetaData, np.ndarray]:
         if shard not in self._footers:

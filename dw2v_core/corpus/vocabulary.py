@@ -47,7 +47,7 @@ def choose(counts: pa.Table, *, stop: frozenset[str], keep: list[str], min_count
     table = counts.to_pandas()
     tests = [table["word"].isin(keep), table["word"].isin(stop), ~is_wordlike(counts["word"])]
     reasons = np.select([*tests, table["count"] < min_count], ["", "stop", "symbol", "rare"], "")
-    ordinary = (reasons == "") & ~tests[0].to_numpy()
+    ordinary = (reasons == "") & ~np.asarray(tests[0])
     reasons[ordinary & (np.cumsum(ordinary) > most - tests[0].sum())] = "cap"
     total, kept = table["count"].sum(), (reasons == "").sum()
     if total < FEWEST_WORDS:

@@ -61,19 +61,25 @@ class Panel:
             self.canvas.rectangle(Box(middle - half, level, middle + half, base), color)
 
     def series(
-        self, index: int, x: Iterable[float], y: Iterable[float], hover: list[list[str]], **details: object
+        self,
+        index: int,
+        x: Iterable[float],
+        y: Iterable[float],
+        hover: list[list[str]],
+        *,
+        solid: Iterable[bool] | None = None,
+        picks: list[list[str]] | None = None,
     ) -> None:
-        """A line in the legend's style. Details: `solid`, which marks are filled; `picks`, as for marks."""
+        """A line in the legend's style. Marks that are not `solid` are hollow, on a dotted line."""
         canvas, style = self.canvas, self.canvas.style
         xs, ys, color = self.x(x), self.y(y), style.series(index)
-        solid = np.asarray(details.get("solid", np.ones(len(xs))), bool)
-        picks = np.asarray(details.get("picks", [[]] * len(xs)), object)
-        if not solid.all():
+        filled = np.ones(len(xs), bool) if solid is None else np.fromiter(solid, bool)
+        if not filled.all():
             canvas.line(xs, ys, color, width=0.06, dash="dot")
-        canvas.line(xs, np.where(solid, ys, np.nan), color, dash=style.dash(index))
+        canvas.line(xs, np.where(filled, ys, np.nan), color, dash=style.dash(index))
         size = min(0.5, max(0.28, self.box.width / len(xs) / canvas.em * 0.5))
         for hollow in (True, False):
-            chosen = np.flatnonzero(solid != hollow)
+            chosen = np.flatnonzero(filled != hollow)
             lines = [hover[each] for each in chosen]
             canvas.marks(
                 xs[chosen],
@@ -83,7 +89,7 @@ class Panel:
                 symbol=style.symbol(index),
                 hollow=hollow,
                 hover=lines,
-                picks=picks[chosen],
+                picks=picks and [picks[each] for each in chosen],
             )
 
     def x_labels(self, title: str = "") -> None:

@@ -14,10 +14,12 @@ from dw2v_core.arrays import read_array, top, unit
 from dw2v_core.corpus import shards
 from dw2v_core.corpus.periods import Period, find_period
 from dw2v_core.corpus.store import Corpus
-from dw2v_core.errors import Dw2vError, Dw2vWarning
+from dw2v_core.errors import Dw2vError, Dw2vWarning, UnknownWordError
 from dw2v_core.model import folder as model_folder
-from dw2v_core.model.spelling import resolve
+from dw2v_core.model.spelling import find, why_unknown
 from dw2v_core.settings import MIN_USES, Settings
+
+_LOCAL_WORDS = 30
 
 
 def load(folder: str | os.PathLike[str]) -> "Model":
@@ -64,7 +66,9 @@ class Model:
         return word in self._index
 
     def __repr__(self) -> str:
-        return f"<dw2v model: {len(self):,} words, {len(self.periods)} periods, {self.periods[0]} to {self.periods[-1]}>"
+        return (
+            f"<dw2v model: {len(self):,} words, {len(self.periods)} periods, {self.periods[0]} to {self.periods[-1]}>"
+        )
 
     def save(self, folder: str | os.PathLike[str]) -> None:
         """Write the model to a folder that is new, empty or an earlier model."""
@@ -94,8 +98,13 @@ class Model:
     def _index(self) -> dict[str, int]:
         return {word: index for index, word in enumerate(self.words)}
 
-    def word_id(self, typed: str) -> int:
-        return resolve(typed, self._index, self.corpus)
+    def word_id(self, typed: str, *, explain: bool = True) -> int:
+        """Finding the reason for an unknown word, and close spellings, takes a moment: `explain` asks for them."""
+        if (found := find(typed, self._index)) is None:
+            raise (
+                why_unknown(typed, self._index, self.corpus) if explain else UnknownWordError(f"“{typed}” is unknown.")
+            )
+        return found
 
     def exact_ids(self, words: Sequence[str]) -> np.ndarray:
         """−1 for a word that is not in the vocabulary as spelled."""
@@ -138,7 +147,16 @@ class Model:
 
     def carry(self, word: int | np.ndarray, source: int, target: int) -> np.ndarray:
         """The vector that stands in period `target` for the word as used in period `source`."""
-        return np.asarray(self.vectors[source, word])
+        vector = np.asarray(self.vectors[source, word])
+        if self.settings.method != "transformed" or source == target:
+            return vector
+        if vector.ndim > 1:
+            return np.array([self.carry(each, source, target) for each in np.asarray(word)])
+        # Kulkarni et al.: the linear map that best takes the word's nearest words from one period to the other.
+        cosines = np.where(self.present(target), self.similarities(vector, source), -np.inf)
+        cosines[word] = -np.inf
+        near = top(cosines, _LOCAL_WORDS)
+        return np.linalg.lstsq(self.vectors[source, near].T, vector, rcond=None)[0] @ self.vectors[target, near]
 
     def similarities(self, vectors: np.ndarray, period: int, min_count: int = MIN_USES) -> np.ndarray:
         """Cosines of one vector or several with every word of a period; −∞ for a word that is no answer."""

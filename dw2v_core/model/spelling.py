@@ -9,26 +9,31 @@ from dw2v_core.errors import UnknownWordError
 _LONGEST = 200
 
 
-def resolve(typed: str, index: dict[str, int], corpus: Corpus | None) -> int:
+def _spellings(typed: str) -> tuple[str, str, list[str]]:
     typed = str(typed).strip()[:_LONGEST]
-    folded = " ".join(fold(typed).split())
-    parts = [word for chunk in typed.split() for word in words_in(chunk)]
-    split = " ".join(parts)
-    for spelling in (typed, folded, split, folded.replace(" ", "_")):
-        if spelling in index:
-            return index[spelling]
+    return typed, " ".join(fold(typed).split()), [word for chunk in typed.split() for word in words_in(chunk)]
+
+
+def find(typed: str, index: dict[str, int]) -> int | None:
+    typed, folded, parts = _spellings(typed)
+    spellings = (typed, folded, " ".join(parts), folded.replace(" ", "_"))
+    return next((index[spelling] for spelling in spellings if spelling in index), None)
+
+
+def why_unknown(typed: str, index: dict[str, int], corpus: Corpus | None) -> UnknownWordError:
+    typed, folded, parts = _spellings(typed)
     if not typed:
-        raise UnknownWordError("Type a word.")
+        return UnknownWordError("Type a word.")
     if len(parts) > 1:
-        raise UnknownWordError(
+        return UnknownWordError(
             f"“{typed}” is more than one word. Try one of them, or train with --phrases or --phrase-list.",
             [part for part in parts if part in index],
             typed,
         )
-    left_out = corpus and (corpus.left_out(folded) or corpus.left_out(split))
+    left_out = corpus and (corpus.left_out(folded) or corpus.left_out(" ".join(parts)))
     if not corpus or not left_out:
         where = "does not occur in this corpus" if corpus else "is not among these vectors"
-        raise UnknownWordError(f"“{typed}” {where}.", _close(folded, index), typed)
+        return UnknownWordError(f"“{typed}” {where}.", _close(folded, index), typed)
     uses = f"{left_out['count']:,} time" + "s" * (left_out["count"] > 1)
     reason = {
         "stop": "is a stop word, too common to have a meaning of its own",
@@ -37,7 +42,7 @@ def resolve(typed: str, index: dict[str, int], corpus: Corpus | None) -> int:
         "cap": f"is too rare: it occurs {uses}, and this model keeps only the {len(index):,} commonest words",
     }[left_out["left_out"]]
     close = _close(folded, index) if left_out["left_out"] in ("rare", "cap") else []
-    raise UnknownWordError(f"“{typed}” {reason}. To include it, train with --keep-words.", close, typed)
+    return UnknownWordError(f"“{typed}” {reason}. To include it, train with --keep-words.", close, typed)
 
 
 def _close(word: str, index: dict[str, int]) -> list[str]:

@@ -1,6 +1,7 @@
 """The counting step: for each period, its pair counts and its PPMI matrix Y(t) on disk."""
 
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -24,6 +25,7 @@ class Matrices:
     folder: Path
     periods: int
     words: int
+    thinning: float = 1.0  # the share of pairs kept in every third period, for the robustness test
 
     def pairs_folder(self, period: int) -> Path:
         return self.folder / f"pairs-{period}"
@@ -33,6 +35,9 @@ class Matrices:
 
     def marginals(self, period: int) -> np.ndarray:
         return read_array(self.folder / f"marginals-{period}.npy")
+
+    def counts(self) -> np.ndarray:
+        return np.array([read_array(self.folder / f"counts-{period}.npy") for period in range(self.periods)])
 
     def squared_norm(self) -> float:
         """Σ‖Y(t)‖², the constant of the objective."""
@@ -51,8 +56,16 @@ def count_periods(matrices: Matrices, corpus: Corpus, settings: Settings, worker
 
 def _count_period(period: int, matrices: Matrices, corpus_folder: Path, settings: Settings) -> float:
     corpus = Corpus(corpus_folder)
-    pairs = count_pairs(corpus.tokens, corpus.period_offsets(period), matrices.words, settings.window)
-    totals = marginals(pairs, corpus.counts[period], str(settings.pmi))
+    offsets, tapered = corpus.period_offsets(period), settings.pmi == "tapered"
+    count = partial(count_pairs, corpus.tokens, offsets, matrices.words, settings.window, tapered=tapered)
+    pairs, counts = count(), corpus.counts[period].astype(np.float32)
+    if matrices.thinning < 1 and period % 3 == 1:
+        # Section 6.3: each count becomes a binomial draw, and a word's frequency shrinks as its row did.
+        random = np.random.default_rng([settings.seed, period])
+        whole, pairs = pairs.sum(axis=1), count(survives=lambda size: random.random(size) < matrices.thinning)
+        counts *= pairs.sum(axis=1) / np.maximum(whole, 1e-9)
+    write_array(matrices.folder / f"counts-{period}.npy", counts)
+    totals = marginals(pairs, counts, str(settings.pmi))
     matrix = ppmi(pairs, totals, str(settings.pmi))
     write_matrix(matrices.pairs_folder(period), pairs)
     write_matrix(matrices.folder / f"ppmi-{period}", matrix)

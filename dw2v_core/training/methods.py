@@ -8,7 +8,8 @@ import numpy as np
 
 from dw2v_core.arrays import new_array, read_array, write_array
 from dw2v_core.settings import Settings
-from dw2v_core.training import solver
+from dw2v_core.training import adaptive, eigen, solver
+from dw2v_core.training.alignment import align
 from dw2v_core.training.counting import Matrices
 from dw2v_core.work import Workers
 
@@ -21,6 +22,7 @@ class Problem:
     pooled: Path
     penalties: solver.Penalties
     settings: Settings
+    gaps: np.ndarray  # the time from each period to the next
     scratch: Path  # holds U.npy, which the method fills
     workers: Workers  # may be on other machines
     threads: Workers
@@ -69,4 +71,39 @@ def joint(U: np.ndarray, problem: Problem) -> list[float]:
     return values
 
 
-METHODS: dict[str, Callable[[np.ndarray, Problem], list[float]]] = {"anchored": anchored, "dw2v": joint}
+def _adaptive(U: np.ndarray, problem: Problem) -> list[float]:
+    problem.workers.progress(_STEP, 0, 2)
+    products, counts = problem.products(problem.pooled), problem.matrices.counts()
+    problem.workers.progress(_STEP, 1, 2)
+    eigenvalues = read_array(problem.pooled.with_name("eigenvalues.npy"))
+    value = adaptive.solve(U, products, eigenvalues, counts, problem.gaps, problem.penalties, problem.threads)
+    problem.workers.progress(_STEP, 2, 2)
+    return [value + problem.matrices.squared_norm() / 2]
+
+
+def static(U: np.ndarray, problem: Problem) -> list[float]:
+    U[:] = read_array(problem.pooled)
+    return []
+
+
+def separate(U: np.ndarray, problem: Problem) -> list[float]:
+    """Each period factorised alone, then rotated. `transformed` shares this: a local map ignores rotation."""
+    periods = problem.workers.each(_STEP, _embed_period, range(len(U)), problem.matrices, problem.settings)
+    for t, vectors in enumerate(periods):
+        U[t] = vectors
+    align(U, np.array([period.any(axis=1) for period in U]))
+    return []
+
+
+def _embed_period(period: int, matrices: Matrices, settings: Settings) -> np.ndarray:
+    return eigen.embed(matrices.ppmi(period).dot, matrices.words, settings.dimensions or 0, settings.seed)[0]
+
+
+METHODS: dict[str, Callable[[np.ndarray, Problem], list[float]]] = {
+    "adaptive": _adaptive,
+    "anchored": anchored,
+    "dw2v": joint,
+    "static": static,
+    "aligned": separate,
+    "transformed": separate,
+}

@@ -1,14 +1,11 @@
 """`train`: a source → a model, through cached steps that each turn files into files."""
 
 import dataclasses
-import shutil
 from pathlib import Path
 from typing import Any
 
-from dw2v_core import cache, storage, work
-from dw2v_core.arrays import new_array, read_array
-from dw2v_core.corpus import preparing, store
-from dw2v_core.corpus.building import share_documents
+from dw2v_core import storage, work
+from dw2v_core.corpus import preparing
 from dw2v_core.corpus.reading import Source
 from dw2v_core.corpus.store import Corpus
 from dw2v_core.corpus.word_lists import word_list
@@ -16,8 +13,8 @@ from dw2v_core.errors import Dw2vError
 from dw2v_core.model import folder as model_folder
 from dw2v_core.model.model import Model, load
 from dw2v_core.settings import WORD_LISTS, Settings
-from dw2v_core.training import limits, methods, pooling, solver
-from dw2v_core.training.counting import Matrices, count_periods
+from dw2v_core.training import limits
+from dw2v_core.training.fitting import fit
 from dw2v_core.work import Progress, Workers
 
 
@@ -77,42 +74,3 @@ def _corpus_of(
     if tokenizer:
         documents = preparing.with_own_key(documents)
     return preparing.prepare(documents, settings, workers, tokenizer), settings
-
-
-def fit(corpus: Corpus, settings: Settings, workers: Workers, threads: Workers) -> Model:
-    count_key = cache.key_of(corpus.info["key"], settings.of_stage("count"))
-    pool_key = cache.key_of(count_key, settings.of_stage("pool"))
-    key = cache.key_of(pool_key, settings.of_stage("solve"))
-    periods, words = corpus.counts.shape
-
-    def count(folder: Path) -> None:
-        count_periods(Matrices(folder, periods, words), corpus, settings, workers)
-
-    def solve(folder: Path) -> None:
-        limits.check_limits(corpus, settings, threads.size)
-        matrices = Matrices(cache.cached("matrices", count_key, count), periods, words)
-        pooled = cache.cached("pooled", pool_key, lambda into: pooling.pool(into, matrices, settings, workers))
-        eigenvalues = read_array(pooled / "eigenvalues.npy")
-        penalties = _penalties(settings, float(eigenvalues[eigenvalues > 0].mean()))
-        scratch = folder / "scratch"
-        scratch.mkdir()
-        problem = methods.Problem(matrices, pooled / "pooled.npy", penalties, settings, scratch, workers, threads)
-        shape = (periods, words, len(eigenvalues))
-        objective = methods.METHODS[str(settings.method)](new_array(scratch / "U.npy", shape), problem)
-        (scratch / "U.npy").rename(folder / "vectors.npy")
-        shutil.rmtree(scratch)
-        storage.share(problem.pooled, folder / "pooled.npy")
-        for name in store.FILES:
-            storage.share(corpus.folder / name, folder / name)
-        share_documents(corpus.folder, folder)
-        details = {"penalties": dataclasses.asdict(penalties), "objective": objective}
-        model_folder.finish(folder, key=key, periods=corpus.periods, settings=settings, details=details)
-
-    return load(cache.cached("model", key, solve))
-
-
-def _penalties(settings: Settings, scale: float) -> solver.Penalties:
-    """τ carries over between corpora as a multiple of the mean leading eigenvalue of the pooled matrix."""
-    tau = settings.tau if settings.tau is not None else (settings.smoothing or 0) * scale
-    gamma = settings.gamma if settings.gamma is not None else tau
-    return solver.Penalties(settings.ridge, tau, gamma if settings.method == "dw2v" else 0.0)

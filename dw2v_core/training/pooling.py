@@ -16,6 +16,7 @@ from dw2v_core.training.ppmi import ppmi
 from dw2v_core.work import Workers
 
 _ENTRIES_A_BLOCK = 4_000_000
+_PRUNED_FROM = 10_000_000
 _STEP = "Learning one meaning a word"
 
 
@@ -24,8 +25,12 @@ def pool(folder: Path, matrices: Matrices, settings: Settings, workers: Workers)
     scratch = folder / "blocks"
     scratch.mkdir()
     totals = sum(matrices.marginals(period) for period in range(matrices.periods))
-    row_blocks = _row_blocks(matrices)
-    paths = workers.run("Pooling", _pool_rows, row_blocks, matrices, totals, settings.pmi, scratch)
+    sizes = sum(row_sizes(matrices.pairs_folder(period)).astype(np.int64) for period in range(matrices.periods))
+    entries = np.cumsum(sizes)
+    row_blocks = _row_blocks(entries)
+    # In a large corpus, pairs met about once are most of the matrix and add nothing to its leading vectors.
+    floor = 1.01 if entries[-1] > _PRUNED_FROM and settings.pmi != "paper" else 0
+    paths = workers.run("Pooling", _pool_rows, row_blocks, matrices, totals, settings.pmi, floor, scratch)
     products = itertools.count()
 
     def multiply(basis: np.ndarray) -> np.ndarray:
@@ -41,20 +46,22 @@ def pool(folder: Path, matrices: Matrices, settings: Settings, workers: Workers)
     shutil.rmtree(scratch)
 
 
-def _row_blocks(matrices: Matrices) -> list[slice]:
-    sizes = sum(row_sizes(matrices.pairs_folder(period)).astype(np.int64) for period in range(matrices.periods))
-    entries = np.cumsum(sizes)
+def _row_blocks(entries: np.ndarray) -> list[slice]:
+    """Runs of rows with like numbers of entries, given the running total by row."""
     count = max(4, int(entries[-1]) // _ENTRIES_A_BLOCK)
-    edges = np.unique([0, *np.searchsorted(entries, entries[-1] * np.arange(1, count) / count), matrices.words])
+    edges = np.unique([0, *np.searchsorted(entries, entries[-1] * np.arange(1, count) / count), len(entries)])
     return [slice(int(start), int(stop)) for start, stop in itertools.pairwise(edges)]
 
 
-def _pool_rows(rows: slice, matrices: Matrices, totals: np.ndarray, kind: str, scratch: Path) -> Path:
+def _pool_rows(rows: slice, matrices: Matrices, totals: np.ndarray, kind: str, floor: float, scratch: Path) -> Path:
     parts = [read_matrix(matrices.pairs_folder(period), matrices.words, rows) for period in range(matrices.periods)]
     # One product with [I I … I] adds all periods in a single pass; adding them in turn rereads the sum each time.
     adder = sparse.hstack([sparse.eye_array(rows.stop - rows.start, dtype=np.float32, format="csr")] * len(parts))
+    pairs = adder.tocsr() @ sparse.vstack(parts, format="csr")
+    pairs.data *= pairs.data >= floor
+    pairs.eliminate_zeros()
     path = scratch / str(rows.start)
-    write_matrix(path, ppmi(adder.tocsr() @ sparse.vstack(parts, format="csr"), totals, kind, rows))
+    write_matrix(path, ppmi(pairs, totals, kind, rows))
     return path
 
 

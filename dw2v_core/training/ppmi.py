@@ -12,7 +12,7 @@ def marginals(pairs: csr_array, word_counts: np.ndarray, kind: str) -> np.ndarra
 def ppmi(pairs: csr_array, totals: np.ndarray, kind: str, rows: slice = slice(None)) -> csr_array:
     """max(0, log(#(w,c)·|D| / (#(w)·#(c)))) for the rows `rows` of a matrix whose marginals are `totals`.
 
-    "weighted" scales it by c/(c + 1) for a pair seen c times, since one sighting is weak evidence.
+    Every kind but "paper" scales it by c/(c + 1) for a pair seen c times, since one sighting is weak evidence.
     """
     scale = (np.sqrt(totals.sum()) / np.maximum(totals, 1e-12)).astype(np.float32)
     values = pairs.data * np.repeat(scale[rows], np.diff(pairs.indptr))

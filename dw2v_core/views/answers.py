@@ -12,6 +12,7 @@ from dw2v_core.figures import export, tables
 from dw2v_core.figures.style import Style
 from dw2v_core.model.model import Model
 from dw2v_core.views.requests import View
+from dw2v_core.work import Progress
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,6 @@ class Answer:
 
 
 @functools.singledispatch
-def answer_to(view: View, model: Model) -> Answer:
+def answer_to(view: View, model: Model, progress: Progress | None) -> Answer:
     """Each module of this package registers the answers to its own views."""
     raise NotImplementedError(type(view))

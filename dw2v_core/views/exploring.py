@@ -13,6 +13,7 @@ from dw2v_core.figures.trajectory import trajectory_figure
 from dw2v_core.model.model import Model
 from dw2v_core.views import requests
 from dw2v_core.views.answers import Answer, answer_to
+from dw2v_core.work import Progress
 
 
 def word_ids(view: requests.Words, model: Model) -> list[int]:
@@ -26,13 +27,13 @@ def _check_few(view: requests.Words) -> None:
 
 
 @answer_to.register
-def _sizes(view: requests.Sizes, model: Model) -> Answer:
+def _sizes(view: requests.Sizes, model: Model, progress: Progress | None) -> Answer:
     table = popularity.period_sizes(model)
     return Answer({"sizes": table}, partial(sizes_figure, table))
 
 
 @answer_to.register
-def _trajectory(view: requests.Trajectory, model: Model) -> Answer:
+def _trajectory(view: requests.Trajectory, model: Model, progress: Progress | None) -> Answer:
     periods = model.period_range(view.start, view.end)
     path = trajectory(model, word_ids(view, model), periods, view.neighbors, view.projection, view.min_count)
     tables = {
@@ -44,7 +45,7 @@ def _trajectory(view: requests.Trajectory, model: Model) -> Answer:
 
 
 @answer_to.register
-def _popularity(view: requests.Popularity, model: Model) -> Answer:
+def _popularity(view: requests.Popularity, model: Model, progress: Progress | None) -> Answer:
     periods = model.period_range(view.start, view.end)
     table = popularity.popularity(model, word_ids(view, model), periods, view.min_count)
     lacking = ["These imported vectors have no counts, so there are no frequencies."] * (model.counts is None)
@@ -52,7 +53,7 @@ def _popularity(view: requests.Popularity, model: Model) -> Answer:
 
 
 @answer_to.register
-def _equivalence(view: requests.Equivalence, model: Model) -> Answer:
+def _equivalence(view: requests.Equivalence, model: Model, progress: Progress | None) -> Answer:
     _check_few(view)
     first = equivalence.parse_query(model, view.word, view.period)
     queries = list(dict.fromkeys([first, *(equivalence.parse_query(model, typed) for typed in view.also)]))

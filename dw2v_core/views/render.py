@@ -1,10 +1,14 @@
 """The one entry to every view."""
 
+import importlib
+
 from dw2v_core.model.model import Model
-from dw2v_core.views import exploring  # noqa: F401  (importing registers the answers)
 from dw2v_core.views.answers import Answer, answer_to
 from dw2v_core.views.requests import View
+from dw2v_core.work import Progress
 
 
-def render(model: Model, view: View) -> Answer:
-    return answer_to(view, model)
+def render(model: Model, view: View, progress: Progress | None = None) -> Answer:
+    # Importing a module registers its answers. Only the one needed is imported, as some pull in slow libraries.
+    importlib.import_module(f"dw2v_core.views.{view.answered_in}")
+    return answer_to(view, model, progress)

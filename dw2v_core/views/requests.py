@@ -13,9 +13,14 @@ def period(help: str, **details: Any) -> Any:
     return option(None, help, period=True, **details)
 
 
+def min_uses() -> Any:
+    return option(MIN_USES, "fewest uses for a word to count in a period; 0 for no limit", bounds=(0, 10**6))
+
+
 @dataclass(frozen=True, kw_only=True)
 class View(Options):
     name: ClassVar[str]
+    answered_in: ClassVar[str] = "exploring"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -28,7 +33,7 @@ class Span(View):
 class Words(Span):
     word: str = option("", "the word", positional=True)
     also: tuple[str, ...] = option((), "further words", positional=True)
-    min_count: int = option(MIN_USES, "fewest uses for a word to count in a period; 0 for no limit", bounds=(0, 10**6))
+    min_count: int = min_uses()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -67,4 +72,19 @@ class Equivalence(Words):
     exclude: tuple[str, ...] = option((), "a word to leave out of the answers; may be repeated")
 
 
-VIEWS: dict[str, type[View]] = {view.name: view for view in (Trajectory, Popularity, Equivalence, Sizes)}
+@dataclass(frozen=True, kw_only=True)
+class Evaluation(View):
+    """Scores on a test set."""
+
+    name = "evaluation"
+    answered_in = "evaluating"
+    gold: str | None = option(None, "test set: pairs or triplets (default: the built-in corpus's)", positional=True)
+    test: str | None = option(
+        None, "default: to suit the test set", choices=("alignment", "gap", "clustering", "robustness")
+    )
+    column: str | None = option(None, "build the clustering test set from this metadata column")
+    compare: tuple[str, ...] = option((), "another model to score; may be repeated")
+    min_count: int = min_uses()
+
+
+VIEWS: dict[str, type[View]] = {view.name: view for view in (Trajectory, Popularity, Equivalence, Sizes, Evaluation)}

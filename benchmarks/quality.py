@@ -1,0 +1,79 @@
+"""The paper's Tables 4 to 8 on the headlines, for every method and for gensim, with the guards on the default."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from common import cold_cache, data_parser, show
+from peer import skip_gram
+from scipy.stats import spearmanr
+
+import dw2v_core as dw2v
+from dw2v_core.analysis.popularity import frequencies
+from dw2v_core.evaluation.gold import role_pairs
+from dw2v_core.settings import METHODS
+
+NORM_WORDS = ["clinton", "bush", "obama", "trump", "pippen", "enron", "qaeda", "isis"]
+OFFICE_HOLDERS = {"obama": ["clinton"] * 4 + ["bush"] * 8 + ["obama"] * 6, "blasio": ["giuliani"] * 5 + ["bloomberg"] * 12}
+
+
+def other_roles() -> pd.DataFrame:
+    terms = pd.read_csv(Path(__file__).with_name("other_roles.csv"), comment="#")
+    terms["year"] = [range(first, last + 1) for first, last in zip(terms["first"], terms["last"], strict=True)]
+    return role_pairs(terms.explode("year"))
+
+
+def alignment(model: dw2v.Model, gold: Path) -> dict[str, object]:
+    roles, others = (dw2v.evaluate(model, pairs).set_index("pairs") for pairs in (gold / "roles.csv", other_roles()))
+    right = sum(
+        model.most_similar(word, 2015, in_period=year, topn=1)["word"][0] == holder
+        for word, holders in OFFICE_HOLDERS.items()
+        for year, holder in enumerate(holders, 1997)
+    )
+    return {
+        "MRR": roles["MRR"]["all"],
+        "MRR, changed": roles["MRR"]["changed"],
+        **roles.filter(like="MP@").loc["all"],
+        "other roles, changed": others["MRR"]["changed"],
+        "president and mayor, of 35": right,
+    }
+
+
+def clustering(model: dw2v.Model, gold: Path) -> dict[str, object]:
+    rows = dw2v.evaluate(model, gold / "sections.csv").to_dict("records")
+    return {f"{score}, {row['clusters']}": f"{row[score]:.2f} ± {row[score + '_sd']:.2f}" for score in ("NMI", "F") for row in rows}
+
+
+def norm_guards(headlines: Path) -> list[dict[str, object]]:
+    model = dw2v.train(headlines, period="1y", keep_words=NORM_WORDS)
+    return [
+        {
+            "word": word,
+            "Spearman with frequency": spearmanr(model.norms[:, index], frequencies(model, index))[0],
+            "peak": model.periods[np.argmax(model.norms[:, index])],
+        }
+        for word, index in zip(NORM_WORDS, model.exact_ids(NORM_WORDS), strict=True)
+    ]
+
+
+def main() -> None:
+    parser = data_parser(__doc__)
+    parser.add_argument("--no-gensim", action="store_true", help="skip the peer, which takes most of the time")
+    options = parser.parse_args()
+    headlines, gold = options.data / "nyt_headlines", options.data / "gold"
+    with cold_cache() as home:
+        models = {method: dw2v.train(headlines, period="1y", method=method) for method in METHODS}
+        models["paper preset"] = dw2v.train(headlines, period="1y", preset="paper")
+        peers = {} if options.no_gensim else {"gensim, pooled": True, "gensim + Procrustes": False}
+        for name, pooled in peers.items():
+            models[name], _ = skip_gram(models["adaptive"], home / name, pooled=pooled)
+        show("Alignment", [{"model": name} | alignment(model, gold) for name, model in models.items()])
+        show("Clustering", [{"model": name} | clustering(model, gold) for name, model in models.items()])
+        show("Coverage of concepts.csv", dw2v.evaluate(models["adaptive"], gold / "concepts.csv").head(1))
+        show("Norms of the default", norm_guards(headlines), 2)
+        thinned = {name: dw2v.evaluate(models[name], gold / "roles.csv", test="robustness") for name in ("adaptive", "dw2v", "aligned")}
+        show("Robustness: MRR by rate", [{"model": name, **{f"r = {row.rate:g}": row.MRR for row in table.itertuples()}} for name, table in thinned.items()])
+
+
+if __name__ == "__main__":
+    main()

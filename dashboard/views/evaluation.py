@@ -1,0 +1,53 @@
+import streamlit as st
+
+from dw2v_core.corpus.preview import keep_uploads
+from dw2v_core.views.requests import Evaluation
+from widgets import access, models, results
+from widgets.controls import control, row
+
+TESTS = {
+    "alignment": "A pair says what the right equivalent is. MRR is 1 if it always comes first and 0 if it is never in "
+    "the top ten; MP@k is how often it is in the top k. Changed pairs are the hard ones: the answer is another word.",
+    "clustering": "Words are clustered by their vectors alone, and compared with the section in which each was mostly "
+    "used. NMI and F are 1 for a perfect match.",
+    "robustness": "The model is trained again with most word pairs of every third period thrown away, and scored "
+    "on the pairs. A flat line means that thin periods do little harm.",
+}
+model = models.current()
+others = {name: str(path) for name, path in models.available().items() if path != model.folder}
+offered = [test for test in TESTS if test != "robustness" or not access.read_only()]
+
+with row():
+    test = st.segmented_control(
+        "Test", offered, default="alignment", required=True, format_func=str.title, key="test", bind="query-params"
+    )
+    compared = st.multiselect(
+        "Compare with", list(others), key="compare", bind="query-params", max_selections=7, width=320
+    )
+    column = None
+    if test == "clustering":
+        columns = model.corpus.info["source"]["columns"] if model.corpus else []
+        column = st.selectbox("Sections from", columns, key="column", bind="query-params", width=200)
+    min_count = control(Evaluation, "min_count", "Min. uses", width=95) if test == "alignment" else None
+st.caption(TESTS[test])
+
+gold = None
+if not access.read_only():
+    shape = "with the header word,label,year" if test == "clustering" else "with lines such as bush-1990,clinton-1992"
+    if upload := st.file_uploader(f"Your own test set: a CSV file {shape}", key=f"gold-{test == 'clustering'}"):
+        gold = keep_uploads({upload.name: upload.getvalue()})[0]
+if gold is None and test != "clustering":
+    st.info("The test set is a small, model-labelled one made for the State of the Union corpus. It is no benchmark.")
+
+view = Evaluation(
+    test=test,
+    gold=gold,
+    column=None if gold else column,
+    compare=tuple(others[name] for name in compared),
+    min_count=min_count,  # type: ignore[arg-type]
+)
+if test == "clustering" and not (gold or column):
+    st.info("This model has no metadata to take sections from. Give a test set.")
+elif test != "robustness" or models.confirmed(view, "Train and score: three more runs for each model"):
+    results.table(models.answer(view).tables["scores"], "scores")
+    results.figure(view)

@@ -1,0 +1,1 @@
+"""Model + gold set → scores: section 6 of the paper."""
