@@ -34,7 +34,12 @@ def show(title: str, rows: list[dict[str, object]] | pd.DataFrame, digits: int =
     lines = [list(table.columns), ["---"] * table.shape[1], *table.to_numpy().tolist()]
     print(f"\n{title}\n")
     for line in lines:
-        print("|", " | ".join(f"{cell:.{digits}f}" if isinstance(cell, float) else str(cell) for cell in line), "|", flush=True)
+        print(
+            "|",
+            " | ".join(f"{cell:.{digits}f}" if isinstance(cell, float) else str(cell) for cell in line),
+            "|",
+            flush=True,
+        )
 
 
 def hardware() -> str:
@@ -55,4 +60,8 @@ def measure_command(*arguments: object) -> dict[str, float]:
         time.sleep(0.02)
     if process.returncode:
         raise SystemExit(f"failed: {' '.join(command)}")
-    return {"seconds": time.perf_counter() - started, "peak GB": peaks["VmHWM"] / 1e9, "anonymous GB": peaks["RssAnon"] / 1e9}
+    return {
+        "seconds": time.perf_counter() - started,
+        "peak GB": peaks["VmHWM"] / 1e9,
+        "anonymous GB": peaks["RssAnon"] / 1e9,
+    }

@@ -14,7 +14,10 @@ from dw2v_core.evaluation.gold import role_pairs
 from dw2v_core.settings import METHODS
 
 NORM_WORDS = ["clinton", "bush", "obama", "trump", "pippen", "enron", "qaeda", "isis"]
-OFFICE_HOLDERS = {"obama": ["clinton"] * 4 + ["bush"] * 8 + ["obama"] * 6, "blasio": ["giuliani"] * 5 + ["bloomberg"] * 12}
+OFFICE_HOLDERS = {
+    "obama": ["clinton"] * 4 + ["bush"] * 8 + ["obama"] * 6,
+    "blasio": ["giuliani"] * 5 + ["bloomberg"] * 12,
+}
 
 
 def other_roles() -> pd.DataFrame:
@@ -41,7 +44,11 @@ def alignment(model: dw2v.Model, gold: Path) -> dict[str, object]:
 
 def clustering(model: dw2v.Model, gold: Path) -> dict[str, object]:
     rows = dw2v.evaluate(model, gold / "sections.csv").to_dict("records")
-    return {f"{score}, {row['clusters']}": f"{row[score]:.2f} ± {row[score + '_sd']:.2f}" for score in ("NMI", "F") for row in rows}
+    return {
+        f"{score}, {row['clusters']}": f"{row[score]:.2f} ± {row[score + '_sd']:.2f}"
+        for score in ("NMI", "F")
+        for row in rows
+    }
 
 
 def norm_guards(headlines: Path) -> list[dict[str, object]]:
@@ -71,8 +78,17 @@ def main() -> None:
         show("Clustering", [{"model": name} | clustering(model, gold) for name, model in models.items()])
         show("Coverage of concepts.csv", dw2v.evaluate(models["adaptive"], gold / "concepts.csv").head(1))
         show("Norms of the default", norm_guards(headlines), 2)
-        thinned = {name: dw2v.evaluate(models[name], gold / "roles.csv", test="robustness") for name in ("adaptive", "dw2v", "aligned")}
-        show("Robustness: MRR by rate", [{"model": name, **{f"r = {row.rate:g}": row.MRR for row in table.itertuples()}} for name, table in thinned.items()])
+        thinned = {
+            name: dw2v.evaluate(models[name], gold / "roles.csv", test="robustness")
+            for name in ("adaptive", "dw2v", "aligned")
+        }
+        show(
+            "Robustness: MRR by rate",
+            [
+                {"model": name, **{f"r = {row.rate:g}": row.MRR for row in table.itertuples()}}
+                for name, table in thinned.items()
+            ],
+        )
 
 
 if __name__ == "__main__":

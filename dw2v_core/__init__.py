@@ -8,6 +8,7 @@ from dw2v_core.settings import Settings
 from dw2v_core.version import __version__
 
 if TYPE_CHECKING:
+    from dw2v_core.analysis.change.ranking import changes
     from dw2v_core.evaluation.evaluating import evaluate
     from dw2v_core.exchange.exporting import export_vectors
     from dw2v_core.exchange.importing import import_vectors
@@ -21,6 +22,7 @@ __all__ = [
     "Settings",
     "UnknownWordError",
     "__version__",
+    "changes",
     "evaluate",
     "export_vectors",
     "import_vectors",
@@ -31,6 +33,7 @@ __all__ = [
 # Imported on first use, so that `dw2v --help` does not wait for numpy and pandas.
 _MODULES = {
     "Model": "model.model",
+    "changes": "analysis.change.ranking",
     "evaluate": "evaluation.evaluating",
     "export_vectors": "exchange.exporting",
     "import_vectors": "exchange.importing",

@@ -32,6 +32,14 @@ def new_array(path: Path, shape: tuple[int, ...], dtype: DTypeLike = np.float32)
     return np.load(path, mmap_mode="r+").view(np.ndarray)
 
 
+def write_slice(path: Path, index: int, values: np.ndarray) -> None:
+    """`array[index] = values` without a memory map, so that several machines can each write their own."""
+    whole = np.load(path, mmap_mode="r")
+    with path.open("r+b") as file:
+        file.seek(whole.offset + index * whole[0].nbytes)
+        file.write(np.ascontiguousarray(values, whole.dtype).reshape(-1).data)
+
+
 def _header(shape: tuple[int, ...], dtype: np.dtype) -> bytes:
     header = io.BytesIO()
     description = {"descr": dtype.str, "fortran_order": False, "shape": tuple(int(size) for size in shape)}
@@ -40,13 +48,17 @@ def _header(shape: tuple[int, ...], dtype: np.dtype) -> bytes:
 
 
 def offsets_of(lengths: np.ndarray) -> np.ndarray:
-    return np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])
+    offsets = np.zeros(len(lengths) + 1, np.int64)
+    offsets[1:] = lengths
+    return np.cumsum(offsets, out=offsets)
 
 
 def ranges(starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
     """The concatenation of arange(start, start + length) for each pair."""
     offsets = offsets_of(lengths)
-    return np.repeat(starts - offsets[:-1], lengths) + np.arange(offsets[-1])
+    places = np.repeat(starts - offsets[:-1], lengths)
+    places += np.arange(offsets[-1])
+    return places
 
 
 def blocks(length: int, size: int) -> list[slice]:

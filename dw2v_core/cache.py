@@ -1,16 +1,21 @@
 """Finished steps, kept under a key of everything that went into them."""
 
+import contextlib
 import hashlib
 import json
 import shutil
+from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from filelock import FileLock, Timeout
+
 from dw2v_core import storage
+from dw2v_core.errors import Dw2vError
 
 # Raise this with any change to the code that alters what a step writes.
-CODE_VERSION = 2
+CODE_VERSION = 3
 
 _SIZES = "sizes.json"
 
@@ -30,6 +35,10 @@ def is_whole(folder: Path) -> bool:
         return False
 
 
+def has(step: str, key: str) -> bool:
+    return is_whole(cache_folder() / f"{step}-{key}")
+
+
 def cached(step: str, key: str, build: Callable[[Path], object], root: Path | None = None) -> Path:
     """The folder that `build` fills, built now unless a whole one exists. A second run waits for the first."""
     folder = (root or cache_folder()) / f"{step}-{key}"
@@ -42,5 +51,26 @@ def cached(step: str, key: str, build: Callable[[Path], object], root: Path | No
     return folder
 
 
-def discard(folder: Path) -> None:
-    shutil.rmtree(folder, ignore_errors=True)
+def usage() -> dict[str, int]:
+    """Bytes by step. A file that several steps share counts once."""
+    sizes: Counter[str] = Counter()
+    seen = set()
+    for folder in sorted(cache_folder().glob("*")):
+        for path in folder.rglob("*"):
+            with contextlib.suppress(FileNotFoundError):  # a run may be tidying up
+                if (status := path.stat()).st_ino not in seen:
+                    seen.add(status.st_ino)
+                    sizes[folder.name.lstrip(".").split("-")[0]] += status.st_size
+    return dict(sizes)
+
+
+def clear() -> None:
+    for path in cache_folder().glob(".*.lock"):
+        try:
+            with FileLock(path, blocking=False):
+                pass
+        except Timeout:
+            raise Dw2vError("The cache is in use by a training run. Clear it when that has finished.") from None
+    with storage.explained_disk_errors():
+        for folder in cache_folder().glob("*"):
+            shutil.rmtree(folder) if folder.is_dir() else folder.unlink()

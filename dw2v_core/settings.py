@@ -57,6 +57,9 @@ class Settings(Options):
     keep_words: tuple[str, ...] = option(
         (), "words kept however rare or common: a file, or words and commas", stage="corpus"
     )
+    deduplicate: bool = option(
+        False, "count a document once if its words recur exactly within a period", stage="corpus"
+    )
     min_count: int | None = option(
         None, "fewest uses of a word (default: from the corpus size)", bounds=(1, 10**9), stage="corpus"
     )

@@ -1,7 +1,9 @@
 """Running a stage's tasks side by side, and telling the caller how far they are."""
 
 import contextlib
+import ctypes
 import os
+import platform
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
@@ -47,6 +49,15 @@ class Workers:
 
     def run(self, step: str, task: Callable[..., Result], parts: Iterable[Any], *shared: Any) -> list[Result]:
         return list(self.each(step, task, parts, *shared))
+
+
+def keep_freed_memory() -> None:
+    """For a process that only trains: glibc otherwise returns each large array to the system, and faulting the
+    pages in again takes a tenth of the run. It is left alone in a user's own Python session."""
+    if platform.libc_ver()[0] == "glibc":
+        trim_threshold, mmap_threshold = -1, -3
+        ctypes.CDLL(None).mallopt(mmap_threshold, 32 << 20)
+        ctypes.CDLL(None).mallopt(trim_threshold, 256 << 20)
 
 
 @contextlib.contextmanager

@@ -22,7 +22,7 @@ def odd():
 
 
 def passages(model, word, first=0, last=7):
-    return find_passages(model.corpus, model.corpus.occurrences(model.word_id(word), first, last))
+    return find_passages(model.corpus, model.corpus.occurrences(model.word_id(word), range(first, last + 1)))
 
 
 def test_each_use_is_marked_in_its_own_sentence_and_spelling(odd):

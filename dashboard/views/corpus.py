@@ -5,13 +5,12 @@ import streamlit as st
 from dw2v_core.analysis.popularity import corpus_sizes
 from dw2v_core.corpus import preview
 from dw2v_core.errors import Dw2vError
-from dw2v_core.figures.export import PLOTLY_CONFIG
 from dw2v_core.figures.popularity import sizes_figure
 from dw2v_core.model.library import free_name
 from dw2v_core.training import jobs
 from dw2v_core.training.pipeline import prepare_corpus
-from widgets import library, training_form, viewport
-from widgets.messages import plain, progress_bar, warn
+from widgets import library, results, smoothing, training_form, viewport
+from widgets.messages import explained, plain, progress_bar, warn
 
 library.runs()
 try:
@@ -28,8 +27,7 @@ try:
             if st.button("Train", type="primary", key="train"):
                 jobs.start(name, sources, settings)
                 st.rerun()
-        figure = sizes_figure(corpus_sizes(corpus), viewport.screen())
-        st.plotly_chart(figure, width="content", theme=None, config=PLOTLY_CONFIG)
+        results.chart(sizes_figure(corpus_sizes(corpus), viewport.screen()))
         sizes, sample = st.columns([1, 2])
         sizes.dataframe(corpus_sizes(corpus)[["period", "documents", "words"]], hide_index=True, height=180)
         sample.dataframe(preview.sample(corpus), hide_index=True)
@@ -41,3 +39,10 @@ except Dw2vError as error:
 
 st.subheader("Your models", anchor=False)
 library.manage()
+
+st.subheader("Try another smoothing", anchor=False)
+with explained():
+    smoothing.trial()
+
+st.subheader("Cache", anchor=False)
+library.cache_controls()

@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from dw2v_core import cache
 from dw2v_core.model import library
 from dw2v_core.training import jobs
 from widgets import navigation
@@ -66,3 +67,13 @@ def _delete(name: str) -> None:
         if st.button("Delete for good", type="primary"):
             library.delete(name)
             st.rerun()
+
+
+def cache_controls() -> None:
+    with explained():
+        if st.button("Clear the cache", key="clear-cache"):
+            cache.clear()
+    size = sum(cache.usage().values())
+    st.caption(
+        f"{size / 1e6:,.0f} MB of uploads and finished steps, which speed up training. Your models do not need it."
+    )

@@ -8,10 +8,10 @@ from typing import Any
 import streamlit as st
 
 import dw2v_core as dw2v
-from dw2v_core.analysis.examples import examples
 from dw2v_core.model import folder, library, summary
 from dw2v_core.model.model import Model
 from dw2v_core.views.answers import Answer
+from dw2v_core.views.gallery import suggested_words
 from dw2v_core.views.render import render
 from dw2v_core.views.requests import View
 from widgets.messages import plain, progress_bar
@@ -73,9 +73,9 @@ def current() -> Model:
     return open_model(st.session_state["model"])
 
 
-@st.cache_resource(max_entries=8, hash_funcs=BY_MODEL, show_spinner=False)
+@st.cache_resource(max_entries=8, hash_funcs=BY_MODEL, show_spinner="Looking for words that changed…")
 def example_words(model: Model) -> list[str]:
-    return examples(model)
+    return suggested_words(model)
 
 
 def word() -> str:

@@ -2,14 +2,16 @@
 
 from html import escape
 
+import pandas as pd
 import streamlit as st
 
+from dw2v_core.analysis.change.ranking import chosen_periods
 from dw2v_core.analysis.equivalence import span_label
 from dw2v_core.analysis.passages import passages, quotations
 from dw2v_core.analysis.popularity import peak_period
-from dw2v_core.views.requests import Trajectory, View
+from dw2v_core.views.requests import Changes, Trajectory, View
 from widgets import models, navigation, results
-from widgets.messages import explained, plain
+from widgets.messages import explained, plain, warn
 from widgets.results import Pick
 
 
@@ -34,22 +36,46 @@ def quote(word: int, first: int, last: int, count: int = 5, name: str = "passage
         results.table_downloads(quotations(found), name)
 
 
-def section(words: list[str], picked: Pick | None, period: str | None = None) -> None:
+def section(words: list[str], pick: Pick | None, period: str | None = None) -> None:
     """Passages for what was clicked, or else for the page's words."""
-    if picked:
-        with st.container(border=True, key="picked"):
-            _browser([picked.word], picked.period, offer=True)
+    if pick:
+        picked(pick)
     else:
         with st.container(border=True, key="passages"):
             _browser(words, period, offer=False)
 
 
+def picked(pick: Pick, key: str = "") -> None:
+    with st.container(border=True, key=f"picked{key}"):
+        _browser([pick.word], pick.period, offer=True, key=key)
+
+
 def figure_with_passages(view: View, key: str = "") -> None:
-    if picked := results.figure(view, key=key):
-        with st.container(border=True):
-            _browser([picked.word], picked.period, offer=True, key=key)
+    if pick := results.figure(view, key=key):
+        picked(pick, key)
 
 
+def before_and_after(change: pd.Series, view: Changes) -> None:
+    model = models.current()
+    word, split = model.word_id(change["word"]), model.period_index(change["period"])
+    periods = chosen_periods(model, view.start, view.end, view.ends_only)
+    with st.container(border=True, key="picked"):
+        _follow_button(change["word"], "")
+        warn([f"Take care: {change['warning']}."] * bool(change["warning"]))
+        sides = {"before": periods[periods < split], "after": periods[periods >= split]}
+        for column, (name, side) in zip(st.columns(2), sides.items(), strict=True):
+            with column:
+                st.markdown(f"**{name.title()}**, {plain(span_label(model.periods[side[0]], model.periods[side[-1]]))}")
+                quote(word, side[0], side[-1], name=f"passages-{name}")
+
+
+def _follow_button(word: str, key: str) -> None:
+    if st.button(plain(f"Trajectory of “{word}”"), key=f"follow{key}", type="primary"):
+        navigation.open_view(Trajectory(word=word))
+        st.rerun()
+
+
+@st.fragment
 def _browser(words: list[str], period: str | None, offer: bool, key: str = "") -> None:
     model = models.current()
     identity = f"{key}-{hash((*words, period, model.folder))}"
@@ -62,12 +88,5 @@ def _browser(words: list[str], period: str | None, offer: bool, key: str = "") -
         index = model.periods.index(st.selectbox("In", model.periods, start, width=130, key=f"in{identity}-{word}"))
         count = st.selectbox("How many", (5, 20, 100), width=95, key=f"many{key}")
         if offer:
-            view = Trajectory(word=model.words[word])
-            st.button(
-                plain(f"Trajectory of “{view.word}”"),
-                key=f"follow{key}",
-                type="primary",
-                on_click=navigation.open_view,
-                args=(view,),
-            )
+            _follow_button(model.words[word], key)
     quote(word, index, index, count, f"passages{key}")

@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 import pandas as pd
+import plotly.graph_objects as go
 import streamlit as st
 
 from dw2v_core.figures import export, tables
@@ -26,24 +27,22 @@ def file_name(view: View) -> str:
     return re.sub(r"\W+", "-", f"{view.name} {getattr(view, 'word', '')}").strip("-")[:60]
 
 
-def figure(view: View, *, share: float = 1, key: str = "", answer: Answer | None = None) -> Pick | None:
+def chart(drawn: go.Figure, **details: Any) -> Any:
+    return st.plotly_chart(
+        drawn, width="content", theme=None, config=export.PLOTLY_CONFIG, alt=drawn.layout.meta, **details
+    )
+
+
+def figure(view: View, *, share: float = 1, key: str = "") -> Pick | None:
     """Draw the view's figure. Returns the word and period that the user clicked, if any."""
-    answer = answer or models.answer(view)
+    answer = models.answer(view)
     key = key or view.name
     warn(answer.warnings)
     drawn = answer.draw(viewport.screen(share))
     with st.container(key=f"figure-{key}"):
         # A new view is a new chart, so a click on the old one does not linger.
-        event = st.plotly_chart(
-            drawn,
-            width="content",
-            theme=None,
-            key=f"chart-{key}-{hash((st.session_state['model'], view))}",
-            on_select="rerun",
-            selection_mode="points",
-            config=export.PLOTLY_CONFIG,
-            alt=drawn.layout.meta,
-        )
+        identity = f"chart-{key}-{hash((st.session_state['model'], view))}"
+        event = chart(drawn, key=identity, on_select="rerun", selection_mode="points")
     _export(view, answer, key)
     warn(export.fonts_of(drawn)[1])
     picks = [point["customdata"] for point in event.selection.points if point.get("customdata")]
@@ -65,6 +64,16 @@ def table(data: pd.DataFrame, name: str, *, saved: pd.DataFrame | None = None, *
     event = st.dataframe(data, hide_index=True, placeholder="", **details)
     table_downloads(data if saved is None else saved, name)
     return event
+
+
+def pickable_table(data: pd.DataFrame, name: str, *, first: bool = True, **details: Any) -> pd.Series | None:
+    """A table in which a click picks a row. Until then the first row is picked, if `first`."""
+    identity = f"table-{name}-{hash(tuple(data.iloc[:, 0]))}"
+    with st.container(key=f"table-{name}"):
+        cells = table(
+            data, name, key=identity, on_select="rerun", selection_mode="single-cell", **details
+        ).selection.cells
+    return data.iloc[cells[0][0]] if cells else data.iloc[0] if first and len(data) else None
 
 
 def table_downloads(data: pd.DataFrame, name: str) -> None:

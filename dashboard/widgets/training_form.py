@@ -30,6 +30,7 @@ _ADVANCED = {
         "min_count": "Minimum count",
         "max_words": "Largest vocabulary",
         "phrases": "Learn phrases",
+        "deduplicate": "Drop duplicates",
         "pretokenized": "Already split into words",
     },
     "Training": {

@@ -2,18 +2,26 @@
 
 import numpy as np
 
-from dw2v_core.arrays import cosine, top
+from dw2v_core.analysis.change import ranking
+from dw2v_core.errors import Dw2vError
 from dw2v_core.model.model import Model
 
-_CANDIDATES = 2500
+_QUICK_TO_TEST = 1_500_000  # tokens
 
 
-def examples(model: Model, count: int = 6) -> list[str]:
-    """Words that are well attested early and late, and whose vectors moved most between."""
-    third = max(1, len(model.periods) // 3)
-    sizes = model.norms if model.counts is None else model.counts
-    support = np.minimum(sizes[:third].sum(axis=0), sizes[-third:].sum(axis=0)).astype(float)
-    ids = top(support, min(_CANDIDATES, max(count, len(model) // 6)))
-    early, late = third // 2, len(model.periods) - 1 - third // 2
-    moved = 1 - cosine(model.vectors[early, ids], model.vectors[late, ids])
-    return model.names(ids[top(moved * (model.norms[:, ids] > 0).all(axis=0), count)])
+def examples(model: Model, count: int = 8) -> list[str]:
+    """The most changed words among those used in most periods. A large corpus is not tested just for this."""
+    periods = model.period_range()
+    quick = model.corpus is not None and len(model.corpus.tokens) <= _QUICK_TO_TEST
+    try:
+        tested = quick or ranking.is_ranked(model, periods)
+        table = (ranking.ranking(model, periods) if tested else ranking.by_distance(model, periods, "")).table
+    except Dw2vError:
+        return model.words[:count]
+    steady = model.present(slice(None), table["id"].to_numpy(int)).mean(axis=0) >= 0.7
+    attested = table["support"] >= table["support"].quantile(0.6)
+    # Rare words make poor maps, but a flagged one is still the better example than a common one that did not move.
+    order = np.lexsort(
+        (~attested, ~steady, table["warning"] != "", table["effect"] <= ranking.LEAST_EFFECT, ~table["flagged"])
+    )
+    return table["word"].iloc[order[:count]].tolist()

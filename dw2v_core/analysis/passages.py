@@ -7,29 +7,18 @@ import pandas as pd
 
 from dw2v_core.arrays import unit
 from dw2v_core.corpus.passages import Passage, find_passages
-from dw2v_core.corpus.store import Corpus
 from dw2v_core.model.model import Model
 
-_WINDOW = 5
 _MOST_WEIGHED = 1500
-
-
-def context_windows(corpus: Corpus, positions: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The ids within ±5 tokens of each position, and which of them lie in its document."""
-    documents = corpus.document_of(positions)
-    places = positions[:, None] + np.delete(np.arange(-_WINDOW, _WINDOW + 1), _WINDOW)
-    inside = (places >= corpus.offsets[documents, None]) & (places < corpus.offsets[documents + 1, None])
-    return corpus.tokens[np.where(inside, places, 0)], inside
 
 
 def passages(model: Model, word: int, first: int, last: int, count: int) -> pd.DataFrame:
     """Most typical first: those whose context lies closest to the word's mean context in these periods."""
     corpus = model.text("Showing passages")
-    positions = corpus.occurrences(word, first, last)
-    positions = positions[:: len(positions) // _MOST_WEIGHED + 1]
+    positions = corpus.occurrences(word, range(first, last + 1), most=_MOST_WEIGHED)
     found: dict[str, Passage] = {}
     if len(positions) and model.pooled is not None:
-        ids, inside = context_windows(corpus, positions)
+        ids, inside = corpus.windows(positions)
         contexts = unit(np.einsum("pwd,pw->pd", unit(model.pooled[ids]), inside.astype(np.float32)))
         ranked = positions[np.argsort(-(contexts @ contexts.mean(axis=0)), kind="stable")]
         # One passage from each document before a second from any.

@@ -15,7 +15,7 @@ def register(commands: Commands) -> None:
 
 def run(options: argparse.Namespace) -> None:
     """Score a model as section 6 of the paper does."""
-    from dw2v_core.cli.printing import print_view
+    from dw2v_core.cli.viewing import print_view
 
     view = build(options, Evaluation)
     print_view(options.model, view, "gaps" if view.test == "gap" else "scores", options.format)

@@ -26,7 +26,8 @@ def register(commands: Commands) -> None:
 
 def run(options: argparse.Namespace) -> None:
     """Save any of the dashboard's figures, or its data."""
-    from dw2v_core.cli.printing import answer_with_progress, remark
+    from dw2v_core.cli.printing import remark
+    from dw2v_core.cli.viewing import answer_with_progress
     from dw2v_core.storage import explained_disk_errors
 
     target = Path(options.out).expanduser()

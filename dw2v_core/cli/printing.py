@@ -10,10 +10,6 @@ from rich import progress as bars
 from rich.console import Console
 
 from dw2v_core.figures.tables import cell_text, to_csv
-from dw2v_core.model.model import load
-from dw2v_core.views.answers import Answer
-from dw2v_core.views.render import render
-from dw2v_core.views.requests import View
 from dw2v_core.work import Progress
 
 
@@ -24,17 +20,6 @@ def print_table(table: pd.DataFrame, kind: str) -> None:
         print(table.to_json(orient="records", force_ascii=False, indent=1))
     else:
         print(table.astype(object).map(cell_text).to_string(index=False) if len(table) else "Nothing found.")
-
-
-def answer_with_progress(model: str, view: View) -> Answer:
-    with progress_bars() as progress:
-        answer = render(load(model), view, progress)
-    remark(answer.warnings)
-    return answer
-
-
-def print_view(model: str, view: View, table: str, kind: str) -> None:
-    print_table(answer_with_progress(model, view).tables[table], kind)
 
 
 def print_facts(facts: dict[str, Any]) -> None:

@@ -70,7 +70,7 @@ def neighbors(options: argparse.Namespace) -> None:
 
 def equivalents(options: argparse.Namespace) -> None:
     """Find what stood in other periods where WORD stands in its own: obama 2015, or obama-2015 blasio-2015."""
-    from dw2v_core.cli.printing import print_view
+    from dw2v_core.cli.viewing import print_view
     from dw2v_core.model.model import load
 
     model, view = load(options.model), build(options, Equivalence)

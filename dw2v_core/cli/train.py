@@ -12,6 +12,7 @@ def register(commands: Commands) -> None:
     parser = add_command(commands, "train", run)
     parser.add_argument("sources", nargs="+", metavar="SOURCE", help="sotu, files, folders, archives, or a model")
     parser.add_argument("--out", metavar="DIR", help="folder for the model (default: among the dashboard's models)")
+    parser.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask cluster, such as tcp://host:8786")
     add_options(parser, Settings)
 
 
@@ -21,14 +22,16 @@ def run(options: argparse.Namespace) -> None:
     from dw2v_core.corpus.word_lists import word_list
     from dw2v_core.model import folder, library, summary
     from dw2v_core.training.pipeline import train
+    from dw2v_core.work import keep_freed_memory
 
+    keep_freed_memory()
     if options.out:
         folder.check_replaceable(Path(options.out).expanduser())
     sources, settings = options.sources, given(options, Settings)
     for name in settings.keys() & set(WORD_LISTS):
         settings[name] = [word for each in settings[name] for word in word_list(each)]
     with progress_bars() as progress:
-        model = train(sources, progress=progress, **settings)
+        model = train(sources, progress=progress, scheduler=options.scheduler, **settings)
     target = options.out or library.place_for(model.manifest["key"], sources[0])
     model.save(target)
     print_facts(summary.summary(model))

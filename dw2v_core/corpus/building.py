@@ -11,13 +11,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from dw2v_core import storage
-from dw2v_core.arrays import new_array, offsets_of, ranges, read_array, write_array
-from dw2v_core.corpus import periods, shards, vocabulary
+from dw2v_core.arrays import blocks, new_array, offsets_of, ranges, read_array, write_array
+from dw2v_core.corpus import duplicates, periods, shards, vocabulary
 from dw2v_core.corpus.stop_lists import stop_list
 from dw2v_core.corpus.tokens import Tokenizer
 from dw2v_core.errors import Dw2vError
 from dw2v_core.settings import Settings
-from dw2v_core.work import Workers
+from dw2v_core.work import Workers, threads
 
 _LITTLE_TEXT = 20_000
 
@@ -26,10 +26,14 @@ _LITTLE_TEXT = 20_000
 class _Shard:
     folder: Path
     period_of_date: np.ndarray
+    repeats: np.ndarray | None = None  # rows that repeat an earlier document
 
     def period_of_documents(self) -> np.ndarray:
         """−1 for a document that is left out."""
-        return self.period_of_date[read_array(self.folder / "date_rows.npy")]
+        period = self.period_of_date[read_array(self.folder / "date_rows.npy")]
+        if self.repeats is not None:
+            period[self.repeats] = -1
+        return period
 
 
 def build_corpus(
@@ -40,6 +44,11 @@ def build_corpus(
     dates = [shards.read_dates(each) for each in folders]
     spans, period_of_date, notes = periods.cut(pd.concat(dates, ignore_index=True), settings.period)
     parts = list(map(_Shard, folders, np.split(period_of_date, np.cumsum([len(each) for each in dates]))))
+
+    if settings.deduplicate:
+        repeats = duplicates.repeats(workers.run("Finding duplicates", _fingerprints, parts))
+        parts = [dataclasses.replace(part, repeats=rows) for part, rows in zip(parts, repeats, strict=True)]
+        notes.append(f"{sum(map(len, repeats)):,} documents repeat another of their period and were left out.")
 
     seen = vocabulary.merge_counts(workers.each("Choosing words", _count_types, parts))
     min_count = settings.min_count or vocabulary.default_min_count(pc.sum(seen["count"]).as_py() or 0)
@@ -91,6 +100,10 @@ def _size_notes(labels: list[str], words: np.ndarray, tokens: np.ndarray) -> lis
     return notes
 
 
+def _fingerprints(shard: _Shard) -> np.ndarray:
+    return duplicates.fingerprints(shards.read_tokens(shard.folder), shard.period_of_documents())
+
+
 def _count_types(shard: _Shard) -> pa.Table:
     encoded = shards.read_tokens(shard.folder)
     inside = np.repeat(shard.period_of_documents() >= 0, np.diff(encoded.offsets))
@@ -102,14 +115,14 @@ def _encode(shard: _Shard, words: pa.Array, period_count: int, pieces: Path) -> 
     """Write the shard's vocabulary ids in period order; return its documents, tokens and words by period."""
     encoded = shards.read_tokens(shard.folder)
     ids = pc.index_in(encoded.types, words).fill_null(-1).to_numpy()[encoded.ids]
-    known = ids >= 0
-    offsets = offsets_of(known)[encoded.offsets]
+    known = np.flatnonzero(ids >= 0)
+    offsets = np.searchsorted(known, encoded.offsets)
     period = shard.period_of_documents()
     rows = np.argsort(period, kind="stable")[np.count_nonzero(period < 0) :]
     lengths = np.diff(offsets)[rows]
     piece = pieces / shard.folder.name
     piece.mkdir(exist_ok=True)
-    write_array(piece / "tokens.npy", ids[known][ranges(offsets[rows], lengths)])
+    write_array(piece / "tokens.npy", ids[known[ranges(offsets[rows], lengths)]])
     write_array(piece / "lengths.npy", lengths)
     write_array(piece / "rows.npy", rows)
     weights = (None, lengths, np.diff(encoded.offsets)[rows])
@@ -119,24 +132,37 @@ def _encode(shard: _Shard, words: pa.Array, period_count: int, pieces: Path) -> 
 def _gather(folder: Path, pieces: list[Path], sizes: np.ndarray, shard_rows: list[int], word_count: int) -> None:
     """Copy each shard's run of each period to its place in the corpus's arrays."""
     document_sizes, token_sizes = sizes[:, 0], sizes[:, 1]
-    next_document, next_token = offsets_of(document_sizes.sum(axis=0)), offsets_of(token_sizes.sum(axis=0))
-    tokens = new_array(folder / "tokens.npy", (next_token[-1],), np.int32)
-    offsets = new_array(folder / "offsets.npy", (next_document[-1] + 1,), np.int64)
-    rows = new_array(folder / "rows.npy", (next_document[-1],), np.int64)
-    counts = new_array(folder / "counts.npy", (sizes.shape[2], word_count), np.int64)
-    for shard, (piece, first_row) in enumerate(zip(pieces, offsets_of(np.array(shard_rows)), strict=False)):
-        ids, lengths, own_rows = (read_array(piece / f"{name}.npy") for name in ("tokens", "lengths", "rows"))
+    first_document, first_token = (
+        offsets_of(each.T.ravel())[:-1].reshape(each.T.shape).T for each in (document_sizes, token_sizes)
+    )
+    tokens = new_array(folder / "tokens.npy", (token_sizes.sum(),), np.int32)
+    offsets = new_array(folder / "offsets.npy", (document_sizes.sum() + 1,), np.int64)
+    rows = new_array(folder / "rows.npy", (document_sizes.sum(),), np.int64)
+    first_row = offsets_of(np.array(shard_rows))
+
+    def place(shard: int) -> None:
+        ids, lengths, own_rows = (read_array(pieces[shard] / f"{name}.npy") for name in ("tokens", "lengths", "rows"))
         document_edges, token_edges = offsets_of(document_sizes[shard]), offsets_of(token_sizes[shard])
         for period in np.flatnonzero(document_sizes[shard]):
-            own = slice(*document_edges[period : period + 2])
-            run = ids[token_edges[period] : token_edges[period + 1]]
-            place = slice(next_document[period], next_document[period] + document_sizes[shard, period])
-            tokens[next_token[period] : next_token[period] + len(run)] = run
-            offsets[1:][place] = next_token[period] + np.cumsum(lengths[own])
-            rows[place] = first_row + own_rows[own]
-            counts[period] += np.bincount(run, minlength=word_count)
-            next_document[period] = place.stop
-            next_token[period] += len(run)
+            own, start = slice(*document_edges[period : period + 2]), first_token[shard, period]
+            tokens[start:][: token_sizes[shard, period]] = ids[token_edges[period] : token_edges[period + 1]]
+            target = slice(first_document[shard, period], first_document[shard, period] + document_sizes[shard, period])
+            offsets[1:][target] = start + np.cumsum(lengths[own])
+            rows[target] = first_row[shard] + own_rows[own]
+
+    # On this machine even when a cluster does the rest: only one machine may write to a memory map.
+    with threads() as local:
+        local.run("", place, range(len(pieces)))
+    write_array(folder / "counts.npy", count_words(tokens, offsets_of(token_sizes.sum(axis=0)), word_count))
+
+
+def count_words(tokens: np.ndarray, edges: np.ndarray, word_count: int) -> np.ndarray:
+    """(periods, words), for the periods that `edges` delimit."""
+    counts = np.zeros((len(edges) - 1, word_count), np.int64)
+    for period, run in enumerate(np.split(tokens, edges[1:-1])):
+        for block in blocks(len(run), 1_000_000):
+            counts[period] += np.bincount(run[block], minlength=word_count)
+    return counts
 
 
 def share_documents(source: Path, target: Path) -> None:

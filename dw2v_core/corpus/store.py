@@ -1,5 +1,6 @@
 """A corpus on disk: token ids in period order, and the documents behind them."""
 
+from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -49,13 +50,21 @@ class Corpus:
     def period_offsets(self, period: int) -> np.ndarray:
         return self.offsets[self.bounds[period] : self.bounds[period + 1] + 1]
 
-    def occurrences(self, word: int, first: int, last: int) -> np.ndarray:
-        """Where the word stands in `tokens`, in the periods first to last."""
+    def occurrences(self, word: int, periods: Iterable[int], most: int | None = None) -> np.ndarray:
+        """Where the word stands in `tokens` in these periods; evenly thinned, if there are more than `most`."""
         found = []
-        for period in range(first, last + 1):
+        for period in periods:
             start, stop = self.period_offsets(period)[[0, -1]]
             found.append(start + np.flatnonzero(self.tokens[start:stop] == word))
-        return np.concatenate(found)
+        places = np.concatenate(found)
+        return places[:: len(places) // most + 1] if most else places
+
+    def windows(self, positions: np.ndarray, reach: int = 5) -> tuple[np.ndarray, np.ndarray]:
+        """The ids on each side of each position, and which of them lie in its document."""
+        documents = self.document_of(positions)
+        places = positions[:, None] + np.delete(np.arange(-reach, reach + 1), reach)
+        inside = (places >= self.offsets[documents, None]) & (places < self.offsets[documents + 1, None])
+        return self.tokens[np.where(inside, places, 0)], inside
 
     def document_of(self, positions: np.ndarray) -> np.ndarray:
         return np.searchsorted(self.offsets, positions, side="right") - 1
@@ -85,8 +94,8 @@ class Corpus:
                     found.update(zip(wanted[here], table.to_pylist(), strict=True))
         return [found[index] for index in range(len(rows))]
 
-    def metadata(self, column: str) -> tuple[np.ndarray, list[str]]:
-        """A metadata column as a code for each document (−1 where it is empty), and the codes' values."""
+    def metadata(self, column: str, most: int | None = None) -> tuple[np.ndarray, list[str]]:
+        """Each document's value in a column as a code (−1 if empty), and the values; none if more than `most`."""
         columns = {name.lower(): name for name in self.info["source"]["columns"]}
         if column.lower() not in columns:
             raise Dw2vError(f"This corpus has no column “{column}”. It has: {', '.join(columns.values()) or 'none'}.")
@@ -96,6 +105,8 @@ class Corpus:
         for shard, start in zip(self._shards, self._shard_starts, strict=False):
             if name in pq.read_schema(shard).names:
                 own, distinct = shards.read_table(shard, [name])[name].to_pandas().factorize()
+                if most and len(distinct) > most:
+                    return codes[:0], []
                 shared = [values.setdefault(value, len(values)) if value else -1 for value in distinct]
                 codes[start : start + len(own)] = np.array([*shared, -1])[own]
         return codes[self._rows], list(values)

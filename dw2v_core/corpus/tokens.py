@@ -21,13 +21,13 @@ _APOSTROPHES = str.maketrans("’‘ʼ´İ", "''''i")
 
 def fold(text: str) -> str:
     """One spelling for what readers take as the same: case, accents' encoding, ligatures, apostrophes."""
-    if text.isascii():
-        return text.lower()
+    if (simple := text.replace("’", "'").replace("‘", "'")).isascii():
+        return simple.lower()
     text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).translate(_APOSTROPHES)
     return unicodedata.normalize("NFKC", text).lower()
 
 
-@functools.lru_cache(maxsize=100_000)
+@functools.lru_cache(maxsize=300_000)
 def words_in(chunk: str) -> tuple[str, ...]:
     """The words in a run of characters between two spaces."""
     words = []
@@ -68,7 +68,8 @@ class Tokenizer:
             pieces = [list(self.custom(text)) for text in texts.to_pylist()]
             chunks = pa.array(pieces, pa.list_(pa.large_string()))
         else:
-            chunks = pc.utf8_split_whitespace(texts)
+            # The ASCII split is twice as fast, and `words_in` parts words at any other space.
+            chunks = (pc.utf8_split_whitespace if self.pretokenized else pc.ascii_split_whitespace)(texts)
         # Text repeats itself, so only distinct chunks are examined.
         distinct = chunks.flatten().dictionary_encode()
         words, starts, lengths = self._split(distinct.dictionary.cast(pa.large_string()))

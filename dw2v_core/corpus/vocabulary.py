@@ -33,8 +33,10 @@ def merge_counts(tables: Iterable[pa.Table]) -> pa.Table:
 
 
 def _summed(tables: list[pa.Table]) -> pa.Table:
-    sums = pa.concat_tables(tables).group_by("word", use_threads=False).aggregate([("count", "sum")])
-    return pa.table({"word": sums["word"], "count": sums["count_sum"]})
+    table = pa.concat_tables(tables)
+    words = table["word"].combine_chunks().dictionary_encode()  # several times faster than group_by
+    sums = np.bincount(words.indices.to_numpy(), table["count"].to_numpy(), len(words.dictionary))
+    return pa.table({"word": words.dictionary, "count": sums.astype(np.int64)})
 
 
 def is_wordlike(words: pa.Array | pa.ChunkedArray) -> np.ndarray:

@@ -1,8 +1,9 @@
 """Building a plotly figure from the top down, in pixels, from the few parts that the exporter can redraw."""
 
+import contextlib
 import html
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -66,7 +67,7 @@ class Canvas:
         self.style = style
         self.em = style.font
         self.left, self.right = self.em / 2, style.width - self.em / 2
-        self.y = self.em / 2
+        self.y = self._lowest = self.em / 2
         self.traces: list[dict[str, Any]] = []
         self._title = title if style.title is None else style.title
         self.paragraph(self._title, scale=1.25, bold=True, color=style.ink)
@@ -74,6 +75,20 @@ class Canvas:
     def take(self, height: float) -> Box:
         self.y += height
         return Box(self.left, self.y - height, self.right, self.y)
+
+    @contextlib.contextmanager
+    def column(self, index: int, count: int) -> Iterator[None]:
+        """Draw in one of several columns side by side, or one below the other if the figure is narrow."""
+        left, right, top = self.left, self.right, self.y
+        beside = (right - left) / count >= 24 * self.em
+        if beside:
+            width = (right - left + self.em) / count
+            self.left, self.right = left + index * width, left + (index + 1) * width - self.em
+        yield
+        self.left, self.right = left, right
+        if beside:
+            self._lowest = max(self._lowest, self.y)
+            self.y = self._lowest if index == count - 1 else top
 
     def plot_height(self, share: float, least: float, most: float) -> float:
         """A share of the width, kept between two heights in ems."""

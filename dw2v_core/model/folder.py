@@ -2,6 +2,7 @@
 
 import dataclasses
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -115,9 +116,14 @@ def copy(source: Path, target: Path) -> None:
             if all(_same_stamp(source / name, target / name) for name in names):
                 return
         with storage.replacing(target) as scratch:
-            for name in [*manifest["files"], MANIFEST]:
-                (scratch / name).parent.mkdir(exist_ok=True)
-                shutil.copy2(source / name, scratch / name)
+            largest_first = sorted(manifest["files"], key=manifest["files"].get, reverse=True)
+            with ThreadPoolExecutor(2) as pool:
+                list(pool.map(lambda name: _copy_file(source / name, scratch / name), [*largest_first, MANIFEST]))
+
+
+def _copy_file(source: Path, target: Path) -> None:
+    target.parent.mkdir(exist_ok=True)
+    shutil.copy2(source, target)
 
 
 def _same_stamp(one: Path, other: Path) -> bool:

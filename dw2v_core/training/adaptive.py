@@ -7,8 +7,6 @@
    from the words' directions there to their directions overall, removes that. A word's own change remains.
 """
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from dw2v_core.arrays import unit
@@ -50,19 +48,19 @@ def smooth(B: np.ndarray, diagonal: np.ndarray, tau: np.ndarray) -> np.ndarray:
 
 def solve(
     U: np.ndarray,
-    YW: Sequence[np.ndarray],
+    YW: np.ndarray,
     eigenvalues: np.ndarray,
     counts: np.ndarray,
     gaps: np.ndarray,
     penalties: Penalties,
     workers: Workers,
-) -> float:
-    """Fill U. Returns the objective after step 1, less ½Σ‖Y‖²."""
+) -> tuple[float, np.ndarray]:
+    """Fill U. Returns the objective after step 1, less ½Σ‖Y‖², and the maps of step 2."""
     sizes = np.maximum(counts.sum(axis=1), 1e-9)
     diagonal = np.maximum(eigenvalues + penalties.ridge, 1e-9).astype(np.float32)
 
     def smooth_block(rows: slice) -> tuple[float, np.ndarray]:
-        B = np.stack([product[rows] for product in YW])
+        B = np.array(YW[:, rows])
         tau = np.float32(penalties.tau) * step_weights(counts[:, rows], sizes, gaps)
         U[:, rows] = X = smooth(B, diagonal, tau[:, :, None])
         return float(np.vecdot(B, X).sum(dtype=np.float64)), _moments(X, counts[:, rows])
@@ -71,17 +69,17 @@ def solve(
     for block_fit, block_moments in workers.each("", smooth_block, row_blocks(U)):
         fit += block_fit
         moments += block_moments
-    maps = [_drift_map(*np.hsplit(period, 2)) for period in moments]
+    maps = np.array([_drift_map(*np.hsplit(period, 2)) for period in moments])
+    workers.run("", remove_drift, [U[:, rows] for rows in row_blocks(U)], maps)
+    return (penalties.ridge * len(U) * float(eigenvalues.sum()) - fit) / 2, maps
 
-    def correct_block(rows: slice) -> None:
-        for t, drift_map in enumerate(maps):
-            before = U[t, rows]
-            after = before @ drift_map
-            lengths = np.sqrt(np.vecdot(before, before) / np.maximum(np.vecdot(after, after), 1e-35))
-            np.multiply(after, lengths[:, None], out=before)
 
-    workers.run("", correct_block, row_blocks(U))
-    return (penalties.ridge * len(U) * float(eigenvalues.sum()) - fit) / 2
+def remove_drift(U: np.ndarray, maps: np.ndarray) -> None:
+    """Turn the vectors in place. They keep their lengths."""
+    for before, drift_map in zip(U, maps, strict=True):
+        after = before @ drift_map
+        lengths = np.sqrt(np.vecdot(before, before) / np.maximum(np.vecdot(after, after), 1e-35))
+        np.multiply(after, lengths[:, None], out=before)
 
 
 def _moments(X: np.ndarray, counts: np.ndarray) -> np.ndarray:

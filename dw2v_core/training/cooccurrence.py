@@ -3,11 +3,11 @@
 from collections.abc import Callable
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csc_array, csr_array
 
 from dw2v_core.arrays import blocks
 
-_PAIRS_AT_ONCE = 20_000_000
+_PAIRS_AT_ONCE = 8_000_000
 
 
 def count_pairs(
@@ -23,23 +23,23 @@ def count_pairs(
 
     If `tapered`, adjacent words count 1 and the farthest 1/window. `survives(n)` says which of n pairs to count.
     """
-    total = csr_array((word_count, word_count), dtype=np.float32)
+    forward = csr_array((word_count, word_count), dtype=np.float32)
     own = tokens[offsets[0] : offsets[-1]]
     ends = offsets[1:] - offsets[0]
-    levels = window if tapered else 1
-    key_type = np.dtype(np.uint32 if word_count**2 * levels < 2**32 else np.uint64)
-    for block in blocks(len(own), _PAIRS_AT_ONCE // (2 * window)):
-        ids = own[block.start : block.stop + window].astype(key_type) * levels
-        room = _room(ends, block)
-        keys = []
-        for distance in range(1, window + 1):
-            first = np.flatnonzero(room > distance)
-            first = first[survives(len(first))] if survives else first
-            left, right, level = ids[first], ids[first + distance], (distance - 1) * tapered
-            keys += [left * word_count + (right + level), right * word_count + (left + level)]
-        counted = _tally(np.concatenate(keys), word_count, levels)
-        total = total + counted if block.start else counted
-    return total
+    distances = range(1, window + 1)
+    # Whole numbers until the end, so that the sums are exact in any order.
+    weights = np.array([window + 1 - distance if tapered else 1 for distance in distances], np.float32)
+    for block in blocks(len(own), _PAIRS_AT_ONCE // window):
+        ids, room = own[block.start : block.stop + window], _room(ends, block)
+        firsts = [np.flatnonzero(room > distance) for distance in distances]
+        firsts = [each[survives(len(each))] for each in firsts] if survives else firsts
+        left = np.concatenate([ids[each] for each in firsts])
+        right = np.concatenate([ids[distance:][each] for distance, each in enumerate(firsts, 1)])
+        counted = _tally(left, right, np.repeat(weights, list(map(len, firsts))), word_count)
+        forward = forward + counted if block.start else counted
+    both = forward + forward.T
+    both.data /= weights[0]
+    return both
 
 
 def _room(ends: np.ndarray, block: slice) -> np.ndarray:
@@ -50,15 +50,10 @@ def _room(ends: np.ndarray, block: slice) -> np.ndarray:
     return np.repeat(own, lengths) - np.arange(block.start, block.stop)
 
 
-def _tally(keys: np.ndarray, word_count: int, levels: int) -> csr_array:
-    # Sorting packed (row, column, distance) keys is several times faster than scipy's summing of duplicates.
-    keys.sort()
-    pairs = keys // levels
-    lasts = np.flatnonzero(np.append(pairs[1:] != pairs[:-1], len(keys) > 0))
-    running = np.cumsum((pairs + 1) * levels - keys, dtype=keys.dtype)[lasts]
-    counts = np.diff(running, prepend=keys.dtype.type(0)).astype(np.float32) / levels
-    keys = pairs[lasts]
-    row_keys = (np.arange(word_count + 1) * word_count).astype(keys.dtype)
-    indptr = np.searchsorted(keys, row_keys).astype(np.int32)
-    columns = (keys - np.repeat(row_keys[:-1], np.diff(indptr))).astype(np.int32)
-    return csr_array((counts, columns, indptr), shape=(word_count, word_count))
+def _tally(rows: np.ndarray, columns: np.ndarray, weights: np.ndarray, size: int) -> csr_array:
+    """Each change of layout is a counting sort, and two of them beat sorting every row, or packed keys."""
+    one_each = np.arange(len(rows) + 1, dtype=np.int32)
+    by_column = csr_array((weights, columns, one_each), shape=(len(rows), size)).tocsc()
+    matrix = csc_array((by_column.data, rows[by_column.indices], by_column.indptr), shape=(size, size)).tocsr()
+    matrix.sum_duplicates()
+    return matrix

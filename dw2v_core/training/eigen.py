@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-PRODUCTS = 7
+PRODUCTS = 6
 _SPARE_COLUMNS = 16
 
 

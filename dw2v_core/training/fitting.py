@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from dw2v_core import cache, storage
-from dw2v_core.arrays import new_array, read_array
+from dw2v_core.arrays import new_array, read_array, write_array
 from dw2v_core.corpus import store
 from dw2v_core.corpus.building import share_documents
 from dw2v_core.corpus.periods import positions
@@ -56,6 +56,7 @@ def fit(
         (scratch / "U.npy").rename(folder / "vectors.npy")
         shutil.rmtree(scratch)
         storage.share(problem.pooled, folder / "pooled.npy")
+        write_array(folder / "marginals.npy", np.array([matrices.marginals(t) for t in range(periods)], np.float32))
         for name in store.FILES:
             storage.share(corpus.folder / name, folder / name)
         share_documents(corpus.folder, folder)

@@ -1,12 +1,13 @@
 """The ways of turning the periods' matrices into vectors. Each fills U and returns its objective by pass."""
 
+import os
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
-from dw2v_core.arrays import new_array, read_array, write_array
+from dw2v_core.arrays import new_array, read_array, write_array, write_slice
 from dw2v_core.settings import Settings
 from dw2v_core.training import adaptive, eigen, solver
 from dw2v_core.training.alignment import align
@@ -23,21 +24,26 @@ class Problem:
     penalties: solver.Penalties
     settings: Settings
     gaps: np.ndarray  # the time from each period to the next
-    scratch: Path  # holds U.npy, which the method fills
+    scratch: Path  # inside the model's folder; holds U.npy, which the method fills
     workers: Workers  # may be on other machines
     threads: Workers
 
-    def products(self, factor: Path) -> list[np.ndarray]:
-        """Y(t)·X(t) for every period, with X the array in the file `factor`."""
-        paths = self.workers.run("", _multiply, range(self.matrices.periods), self.matrices, factor, self.scratch)
-        return [read_array(path) for path in paths]
+    def products(self, factor: Path, name: str = "U.npy") -> np.ndarray:
+        """Y(t)·X(t) for every period, with X the array in the file `factor`, written over the scratch array `name`.
+
+        A solver reads a block of products before it writes that block of vectors, so they can share a file.
+        """
+        target = self.scratch / name
+        for path in (factor, target) if self.workers is not self.threads else ():
+            with path.open("r+b") as file:
+                os.fsync(file.fileno())  # other machines do not see this one's memory maps
+        self.workers.run("", _multiply, range(self.matrices.periods), self.matrices, factor, target)
+        return read_array(target)
 
 
-def _multiply(period: int, matrices: Matrices, factor: Path, folder: Path) -> Path:
+def _multiply(period: int, matrices: Matrices, factor: Path, target: Path) -> None:
     vectors = read_array(factor)
-    path = folder / f"product-{period}.npy"
-    write_array(path, matrices.ppmi(period) @ (vectors[period] if vectors.ndim == 3 else vectors))
-    return path
+    write_slice(target, period, matrices.ppmi(period) @ (vectors[period] if vectors.ndim == 3 else vectors))
 
 
 def anchored(U: np.ndarray, problem: Problem) -> list[float]:
@@ -53,6 +59,8 @@ def joint(U: np.ndarray, problem: Problem) -> list[float]:
     u_path, w_path = problem.scratch / "U.npy", problem.scratch / "W.npy"
     W = new_array(w_path, U.shape)
     U[:] = W[:] = read_array(problem.pooled)
+    if problem.settings.preset == "paper":
+        new_array(problem.scratch / "YW.npy", U.shape)
     contexts = solver.Factor.constant(read_array(problem.pooled), len(U))
     penalties, passes = problem.penalties, problem.settings.passes or 0
     values = []
@@ -62,10 +70,10 @@ def joint(U: np.ndarray, problem: Problem) -> list[float]:
             for t in range(len(U)):
                 solver.descend(U, W, problem.matrices.ppmi(t), t, penalties)
                 solver.descend(W, U, problem.matrices.ppmi(t), t, penalties)
-            value = solver.objective(U, problem.products(w_path), W, penalties)
+            value = solver.objective(U, problem.products(w_path, "YW.npy"), W, penalties)
         else:
             words, _ = solver.sweep(U, problem.products(w_path), contexts, penalties, problem.threads)
-            contexts, value = solver.sweep(W, problem.products(u_path), words, penalties, problem.threads)
+            contexts, value = solver.sweep(W, problem.products(u_path, "W.npy"), words, penalties, problem.threads)
         values.append(value + problem.matrices.squared_norm() / 2)
     problem.workers.progress(_STEP, passes, passes)
     return values
@@ -76,7 +84,8 @@ def _adaptive(U: np.ndarray, problem: Problem) -> list[float]:
     products, counts = problem.products(problem.pooled), problem.matrices.counts()
     problem.workers.progress(_STEP, 1, 2)
     eigenvalues = read_array(problem.pooled.with_name("eigenvalues.npy"))
-    value = adaptive.solve(U, products, eigenvalues, counts, problem.gaps, problem.penalties, problem.threads)
+    value, maps = adaptive.solve(U, products, eigenvalues, counts, problem.gaps, problem.penalties, problem.threads)
+    write_array(problem.scratch.parent / "drift_maps.npy", maps)
     problem.workers.progress(_STEP, 2, 2)
     return [value + problem.matrices.squared_norm() / 2]
 

@@ -1,5 +1,6 @@
 """`train`: a source → a model, through cached steps that each turn files into files."""
 
+import contextlib
 import dataclasses
 from pathlib import Path
 from typing import Any
@@ -14,6 +15,7 @@ from dw2v_core.model import folder as model_folder
 from dw2v_core.model.model import Model, load
 from dw2v_core.settings import WORD_LISTS, Settings
 from dw2v_core.training import limits
+from dw2v_core.training.cluster import cluster
 from dw2v_core.training.fitting import fit
 from dw2v_core.work import Progress, Workers
 
@@ -24,17 +26,30 @@ def train(
     *,
     tokenizer: preparing.Split | None = None,
     progress: Progress | None = None,
+    scheduler: str | None = None,
     **settings: Any,
 ) -> Model:
     """Train a model, or return the cached one if the same text was trained with the same settings.
 
     `source` is "sotu", a path, a list of paths, a DataFrame, or the folder of a model to train again.
     `settings` are the fields of `Settings`. `tokenizer` splits a text into words in place of ours.
-    `progress(step, done, total)` is called as the work goes on.
+    `progress(step, done, total)` is called as the work goes on. `scheduler` is the address of a Dask cluster.
     """
-    with storage.explained_disk_errors(), work.threads(progress) as threads:
-        corpus, chosen = _corpus_of(source, {"period": period, **settings}, tokenizer, threads)
-        return fit(corpus, chosen, threads, threads)
+    with (
+        storage.explained_disk_errors(),
+        work.threads(progress) as threads,
+        cluster(scheduler, threads.progress) if scheduler else contextlib.nullcontext(threads) as workers,
+    ):
+        corpus, chosen = _corpus_of(source, {"period": period, **settings}, tokenizer, workers)
+        return fit(corpus, chosen, workers, threads)
+
+
+def resmoothed(model: Model, factor: float, progress: Progress | None = None) -> Model:
+    """The same model with τ multiplied by `factor`."""
+    name = "smoothing" if model.settings.tau is None else "tau"
+    settings = dataclasses.replace(model.settings, **{name: getattr(model.settings, name) * factor})
+    with work.threads(progress) as threads:
+        return fit(model.text("Changing the smoothing"), settings, threads, threads)
 
 
 def prepare_corpus(source: Source, settings: Settings, progress: Progress | None = None) -> Corpus:

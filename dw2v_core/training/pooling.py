@@ -48,7 +48,7 @@ def pool(folder: Path, matrices: Matrices, settings: Settings, workers: Workers)
 
 def _row_blocks(entries: np.ndarray) -> list[slice]:
     """Runs of rows with like numbers of entries, given the running total by row."""
-    count = max(4, int(entries[-1]) // _ENTRIES_A_BLOCK)
+    count = 4 * (int(entries[-1]) // (4 * _ENTRIES_A_BLOCK) + 1)  # shares out evenly among threads
     edges = np.unique([0, *np.searchsorted(entries, entries[-1] * np.arange(1, count) / count), len(entries)])
     return [slice(int(start), int(stop)) for start, stop in itertools.pairwise(edges)]
 

@@ -17,9 +17,15 @@ def ppmi(pairs: csr_array, totals: np.ndarray, kind: str, rows: slice = slice(No
     scale = (np.sqrt(totals.sum()) / np.maximum(totals, 1e-12)).astype(np.float32)
     values = pairs.data * np.repeat(scale[rows], np.diff(pairs.indptr))
     values *= scale[pairs.indices]
-    np.log(np.maximum(values, 1, out=values), out=values)
-    if kind != "paper":
-        values *= pairs.data / (pairs.data + 1)
+    values = weighted_logs(values, None if kind == "paper" else pairs.data)
     matrix = csr_array((values, pairs.indices.copy(), pairs.indptr.copy()), shape=pairs.shape)
     matrix.eliminate_zeros()
     return matrix
+
+
+def weighted_logs(ratios: np.ndarray, counts: np.ndarray | None) -> np.ndarray:
+    """Overwrites `ratios`."""
+    np.log(np.maximum(ratios, 1, out=ratios), out=ratios)
+    if counts is not None:
+        ratios *= counts / (counts + 1)
+    return ratios

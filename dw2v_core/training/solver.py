@@ -7,7 +7,6 @@ vanishes where U(t)·A(t) = Y(t)W(t) + γW(t) + τ·Σ U(neighbours of t), with 
 the number of neighbours. The objective is symmetric, so the same functions update W.
 """
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -48,9 +47,7 @@ def row_blocks(vectors: np.ndarray) -> list[slice]:
     return blocks(words, max(64, _BLOCK_BYTES // (4 * periods * dimensions)))
 
 
-def sweep(
-    U: np.ndarray, YW: Sequence[np.ndarray], W: Factor, penalties: Penalties, workers: Workers
-) -> tuple[Factor, float]:
+def sweep(U: np.ndarray, YW: np.ndarray, W: Factor, penalties: Penalties, workers: Workers) -> tuple[Factor, float]:
     """Write into U the exact minimiser for all periods at once. Returns it and the objective less ½Σ‖Y‖².
 
     The system is block-tridiagonal in time, and its d×d blocks are the same for every word, so one
@@ -64,7 +61,7 @@ def sweep(
     tau, gamma = np.float32(penalties.tau), np.float32(penalties.gamma)
 
     def solve(rows: slice) -> _Sums:
-        products = np.stack([product[rows] for product in YW])
+        products = np.array(YW[:, rows])
         X = products + gamma * W.vectors[:, rows] if gamma else products.copy()
         for t in range(len(X)):
             X[t] = (X[t] + tau * X[t - 1] if t else X[t]) @ pivots[t]
@@ -84,11 +81,11 @@ def descend(U: np.ndarray, W: np.ndarray, Y: csr_array, t: int, penalties: Penal
     U[t] = B @ np.linalg.pinv(A, hermitian=True).astype(np.float32)
 
 
-def objective(U: np.ndarray, YW: Sequence[np.ndarray], W: np.ndarray, penalties: Penalties) -> float:
+def objective(U: np.ndarray, YW: np.ndarray, W: np.ndarray, penalties: Penalties) -> float:
     """The objective less ½Σ‖Y‖², for any U and W."""
     of_u, of_w = _Sums(), _Sums()
     for rows in row_blocks(U):
-        products = np.stack([product[rows] for product in YW])
+        products = np.array(YW[:, rows])
         of_u += _Sums.of(U[:, rows], products, W[:, rows])
         of_w += _Sums.of(W[:, rows], products, None)
     return of_u.result(U, Factor(W, np.asarray(of_w.grams), of_w.roughness), penalties)[1]

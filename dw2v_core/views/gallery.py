@@ -5,6 +5,7 @@ from typing import Any
 
 from dw2v_core import storage
 from dw2v_core.analysis.equivalence import parse_query
+from dw2v_core.analysis.examples import examples
 from dw2v_core.errors import Dw2vError
 from dw2v_core.model.model import Model
 from dw2v_core.resources import ASSETS
@@ -36,6 +37,13 @@ def preset_for(model: Model) -> dict[str, Any] | None:
     return None
 
 
+def suggested_words(model: Model) -> list[str]:
+    """A fitting preset's words first, then the corpus's own most changed."""
+    preset = preset_for(model)
+    chosen = _answerable(model, preset["exhibits"]["Figure 3"]["queries"]) if preset else []
+    return list(dict.fromkeys(chosen + examples(model)))[:8]
+
+
 def _answerable(model: Model, queries: list[str]) -> list[str]:
     def is_answerable(typed: str) -> bool:
         try:
@@ -47,8 +55,8 @@ def _answerable(model: Model, queries: list[str]) -> list[str]:
     return list(filter(is_answerable, queries))
 
 
-def gallery(model: Model, examples: list[str]) -> tuple[str, list[Exhibit]]:
-    """Whose words these are, and the exhibits. `examples` stand in where no preset fits."""
+def gallery(model: Model, changed: list[str]) -> tuple[str, list[Exhibit]]:
+    """Whose words these are, and the exhibits. The `changed` words stand in where no preset fits."""
     preset = preset_for(model) or {"about": "Words that changed most in this corpus.", "exhibits": {}}
     exhibits = []
     for name, share in _FROM_EXAMPLES.items():
@@ -57,7 +65,7 @@ def gallery(model: Model, examples: list[str]) -> tuple[str, list[Exhibit]]:
         caption = wanted.get("caption", "") if queries else ""
         if queries and (missing := [query for query in wanted["queries"] if query not in queries]):
             caption += f" Too rare or absent here: {', '.join(missing)}."
-        if queries := queries or examples[share]:
+        if queries := queries or changed[share]:
             exclude = tuple(word for word in wanted.get("exclude", ()) if word in model)
             exhibits.append(Exhibit(name, caption, _views(name, queries, exclude)))
     return preset["about"], exhibits

@@ -87,4 +87,34 @@ class Evaluation(View):
     min_count: int = min_uses()
 
 
-VIEWS: dict[str, type[View]] = {view.name: view for view in (Trajectory, Popularity, Equivalence, Sizes, Evaluation)}
+@dataclass(frozen=True, kw_only=True)
+class Changes(Span):
+    """The most changed words, against their frequency."""
+
+    name = "changes"
+    answered_in = "changing"
+    ends_only: bool = option(False, "compare the first and last period alone, not the span between")
+    top: int = option(30, "words to describe", bounds=(1, 500))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Laws(View):
+    """Rate of change against frequency and polysemy, on real and on shuffled dates."""
+
+    name = "laws"
+    answered_in = "changing"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Compare(Words):
+    """The similarity of a word to others through time, and each one's displacement."""
+
+    name = "compare"
+    answered_in = "changing"
+    period: str | None = period("the period to measure from (default: the first that uses the word)")
+    intervals: bool = option(False, "add 95% intervals from resampling documents")
+
+
+VIEWS: dict[str, type[View]] = {
+    view.name: view for view in (Trajectory, Popularity, Equivalence, Changes, Laws, Compare, Sizes, Evaluation)
+}

@@ -44,7 +44,7 @@ class ShardWriter:
             self.close()
             path = self._folder / f"{len(self._paths):05d}.parquet"
             self._writer = pq.ParquetWriter(
-                path, schema, compression="snappy", use_dictionary=["source", "label"], write_statistics=False
+                path, schema, compression="lz4", use_dictionary=["source", "label"], write_statistics=False
             )
             self._paths.append(path)
         return self._writer

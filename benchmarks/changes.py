@@ -1,0 +1,79 @@
+"""False alarms and recall of `dw2v changes`, on shuffled dates and planted changes; and the laws of change."""
+
+import io
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from common import cold_cache, data_parser, measure_command, show
+
+import dw2v_core as dw2v
+from dw2v_core import work
+from dw2v_core.analysis.change import laws
+from dw2v_core.corpus.rewriting import shuffled
+from dw2v_core.corpus.store import Corpus
+from dw2v_core.training.fitting import fit, scratch_space
+
+sys.path.append(str(Path(__file__).parents[1] / "tests"))
+from planting import plant
+
+
+def listed(model: dw2v.Model) -> pd.DataFrame:
+    command = [sys.executable, "-m", "dw2v_core", "changes", str(model.folder), "--format=csv"]
+    printed = subprocess.run(command, capture_output=True, check=True).stdout
+    return pd.read_csv(io.BytesIO(printed), keep_default_na=False, dtype={"period": str}).set_index("word")
+
+
+def trial(model: dw2v.Model, base: Corpus, kind: str | None, count: int) -> tuple[pd.DataFrame, dict[str, int]]:
+    with scratch_space() as root, work.threads() as workers:
+        corpus, planted = plant(base, root / "corpus", kind, count, model.pooled) if kind else (base, {})
+        return listed(fit(corpus, model.settings, workers, workers, root=root)), planted
+
+
+def measure(model: dw2v.Model, home: Path) -> dict[str, str]:
+    real = model.text("The benchmark")
+    run = measure_command("changes", model.folder)
+    table = listed(model)
+    print(table.head(25).to_string())
+    spearman = table["effect"].corr(table["count_before"] + table["count_after"], method="spearman")
+    results = {
+        "real dates: flagged": f"{table['flagged'].sum():,} of {len(table):,}",
+        "Spearman of effect with frequency": f"{spearman:.2f}",
+        "seconds; peak GB": f"{run['seconds']:.0f}; {run['peak GB']:.1f}",
+    }
+    shutil.rmtree(home / "shuffled", ignore_errors=True)
+    null = shuffled(real, home / "shuffled", seed=1)
+    results["shuffled dates: flagged"] = f"{trial(model, null, None, 0)[0]['flagged'].mean():.2%}"
+    for name, base, kind, count in (
+        ("frequency only", null, "frequency", 120),
+        ("replacement", null, "replacement", 60),
+        ("replacement on real dates", real, "replacement", 60),
+        ("50% mixture", null, "mixture", 60),
+        ("gradual", null, "gradual", 60),
+    ):
+        table, planted = trial(model, base, kind, count)
+        found = table.reindex(list(planted))
+        results[f"{name}: flagged"] = f"{found['flagged'].eq(True).mean():.0%}"
+        if name == "replacement":
+            missed_by = np.abs(pd.Index(model.periods).get_indexer(found["period"]) - list(planted.values()))
+            results["change point within one period"] = f"{np.mean(missed_by <= 1):.0%}"
+    return results
+
+
+def main() -> None:
+    parser = data_parser(__doc__)
+    parser.add_argument("--only", choices=("headlines", "sotu"))
+    options = parser.parse_args()
+    sources = {"headlines": (options.data / "nyt_headlines", "1y"), "sotu": ("sotu", "10y")}
+    with cold_cache() as home:
+        models = {name: dw2v.train(*source) for name, source in sources.items() if options.only in (None, name)}
+        show("Changes", pd.DataFrame({name: measure(model, home) for name, model in models.items()}).reset_index())
+        for name, model in models.items():
+            show(f"Laws of change, {name}", laws.exponents(laws.observations(model, None)), 2)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,99 @@
+import streamlit as st
+
+from dw2v_core.analysis.change.laws import has_observations
+from dw2v_core.views.requests import Changes, Laws
+from widgets import access, models, passages, results
+from widgets.controls import control, row, span
+from widgets.messages import explained, warn
+
+model = models.current()
+with row():
+    view = Changes(
+        **span(Changes),
+        top=control(Changes, "top", "Words listed", width=110),
+        ends_only=control(Changes, "ends_only", "Only these two periods"),
+    )
+ranked, chart, turnover, laws = st.tabs(
+    ["Most changed", "Against frequency", "Emerging and vanishing", "Laws of change"],
+    key="tab",
+    on_change="rerun",
+    bind="query-params",
+)
+
+if ranked.open:
+    with ranked, explained():
+        answer = models.answer(view)
+        warn(answer.warnings)
+        st.caption(
+            "Effect is how far a word moved, against words of like frequency; q is the share of false alarms to "
+            "expect. Flagged means q ≤ 0.05 and effect above 2. "
+            "This shows that usage changed, not why: click a row and read."
+        )
+        top = answer.tables["top"]
+        order = [
+            "word",
+            "effect",
+            "period",
+            "before",
+            "after",
+            "curve",
+            "q",
+            "flagged",
+            "count_before",
+            "count_after",
+            "warning",
+        ]
+        columns = {
+            "effect": st.column_config.NumberColumn(format="%.1f"),
+            "q": st.column_config.NumberColumn(format="%.2g"),
+            "period": "from",
+            "before": "neighbours before",
+            "after": "neighbours after",
+            "curve": st.column_config.LineChartColumn("distance", y_min=0, y_max=1, width=80),
+        }
+        chosen = results.pickable_table(
+            top, "changes", saved=answer.tables["all"], column_order=order, column_config=columns
+        )
+        if chosen is not None:
+            passages.before_and_after(chosen, view)
+
+if chart.open:
+    with chart, explained():
+        st.caption(
+            "Rare words move more by chance, so a word stands out by its height above the band. Click one to read it."
+        )
+        passages.figure_with_passages(view)
+
+if turnover.open:
+    with turnover, explained():
+        st.caption(
+            "Words nearly absent on one side of a period and steady on the other. Counterparts are their closest "
+            "equivalents while they were absent: a lead to follow, not proof that one replaced the other."
+        )
+        table = models.answer(view).tables["turnover"]
+        for kind, title, period, role in (
+            ("emerges", "Emerging", "first", "predecessors"),
+            ("vanishes", "Vanishing", "last", "successors"),
+        ):
+            st.subheader(title, anchor=False)
+            own = table[table["kind"] == kind].drop(columns="kind")
+            columns = {"period": f"{period} period", "counterparts": role, "counterpart_period": "sought in"}
+            if (chosen := results.pickable_table(own, title.lower(), column_config=columns, first=False)) is not None:
+                passages.picked(results.Pick(chosen["word"], chosen["period"]), kind)
+
+if laws.open:
+    with laws, explained():
+        st.caption(
+            "Hamilton et al. found that frequent words change slowly (α < 0) and words of many senses fast (β > 0). "
+            "On shuffled dates nothing really changes, so what shows there too is an artefact of the method."
+        )
+        if has_observations(model) or (
+            not access.read_only() and models.confirmed(Laws(), "Fit the laws: trains three more models")
+        ):
+            results.figure(Laws())
+            tables = models.answer(Laws()).tables
+            results.table(tables["exponents"], "exponents")
+            st.subheader("Polysemy, for a word's frequency", anchor=False)
+            results.table(tables["polysemy"], "polysemy")
+        elif access.read_only():
+            st.info("The laws need extra training, which this read-only app does not do.")

@@ -1,0 +1,41 @@
+"""The Corpus page's trial of another smoothing."""
+
+import streamlit as st
+
+from dw2v_core.model import library
+from dw2v_core.training.pipeline import resmoothed
+from dw2v_core.views.render import render
+from dw2v_core.views.requests import Trajectory
+from widgets import models, results, viewport
+from widgets.controls import row
+from widgets.messages import plain, progress_bar
+
+
+def trial() -> None:
+    name, model = st.session_state["model"], models.current()
+    if model.corpus is None or not model.manifest["penalties"]["tau"]:
+        st.caption(plain(f"{name} has no smoothing to change. Pick a model trained with a smoothing method."))
+        return
+    st.caption(
+        plain(f"Less smoothing follows events faster; more hides noise. Only the last step of {name} is repeated.")
+    )
+    with row():
+        factor = st.select_slider(
+            "Smoothing, against now", (0.1, 0.3, 3.0, 10.0), 0.3, format_func="× {:g}".format, key="factor", width=300
+        )
+        comparing = st.toggle("Compare", key="compare-smoothing")
+    if not comparing:
+        return
+    with progress_bar("Solving again") as progress:
+        other = resmoothed(model, factor, progress)
+    view = Trajectory(word=models.word())
+    share = 0.5 if viewport.is_wide() else 1
+    places = st.columns(2) if viewport.is_wide() else [st.container(), st.container()]
+    for place, label, each in zip(places, ("Now", f"× {factor:g}"), (model, other), strict=True):
+        with place:
+            st.markdown(f"**{label}** (τ = {each.manifest['penalties']['tau']:,.0f})")
+            results.chart(render(each, view).draw(viewport.screen(share)), key=f"smoothing-{label}")
+    if st.button("Keep it as a new model", key="keep-smoothing"):
+        target = library.place_for(other.manifest["key"], f"{name}-smoothing")
+        other.save(target)
+        st.success(plain(f"Saved as {target.name}."))

@@ -1,0 +1,1 @@
+"""Which words changed, when, and whether it is more than noise."""

@@ -1,0 +1,132 @@
+"""Every word's change, ranked: the test, the effect and the warnings in one table, kept in the cache."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from dw2v_core import cache, storage, work
+from dw2v_core.analysis.change import effects
+from dw2v_core.analysis.change.permutation import FEWEST_DOCUMENTS, permutation_test
+from dw2v_core.analysis.change.suspicion import Suspicion, is_repetition
+from dw2v_core.arrays import cosine
+from dw2v_core.errors import Dw2vError
+from dw2v_core.model.model import Model
+from dw2v_core.work import Progress
+
+FALSE_DISCOVERIES = 0.05
+LEAST_EFFECT = 2.0
+COLUMNS = ["word", "effect", "q", "period", "flagged", "distance", "count_before", "count_after", "warning"]
+
+_FEWEST_TESTED = 20
+_MOST_EXAMINED = 1500
+
+
+@dataclass(frozen=True)
+class Ranking:
+    table: pd.DataFrame  # COLUMNS, and id, split, support, usual, spread, bin
+    periods: np.ndarray
+    untested: str  # why there was no test, or ""
+
+
+def changes(
+    model: Model, start: object = None, end: object = None, *, ends_only: bool = False, progress: Progress | None = None
+) -> pd.DataFrame:
+    """The words whose usage changed most from `start` to `end` (default: the whole span), most convincing first.
+
+    Columns: word; effect (a z-score among words of like frequency); q (false discovery rate, NaN if the model
+    cannot be tested); period (the first with the new usage); flagged (q ≤ 0.05 and effect > 2); distance;
+    count_before; count_after; warning. `ends_only` compares the two periods alone.
+    """
+    return ranking(model, chosen_periods(model, start, end, ends_only), progress).table[COLUMNS]
+
+
+def chosen_periods(model: Model, start: object, end: object, ends_only: bool) -> np.ndarray:
+    periods = model.period_range(start, end)
+    if len(periods) < 2:
+        raise Dw2vError("Change needs two periods. Choose a later last period.")
+    return periods[[0, -1]] if ends_only else periods
+
+
+def _key(model: Model, periods: np.ndarray) -> str:
+    return cache.key_of(model.manifest["key"], periods.tolist())
+
+
+def is_ranked(model: Model, periods: np.ndarray) -> bool:
+    return cache.has("changes", _key(model, periods))
+
+
+def ranking(model: Model, periods: np.ndarray, progress: Progress | None = None) -> Ranking:
+    def build(folder: Path) -> None:
+        with work.threads(progress) as workers:
+            made = _ranked(model, periods, workers)
+        made.table.to_parquet(folder / "changes.parquet")
+        storage.write_json(folder / "untested.json", made.untested)
+
+    folder = cache.cached("changes", _key(model, periods), build)
+    return Ranking(pd.read_parquet(folder / "changes.parquet"), periods, storage.read_json(folder / "untested.json"))
+
+
+def by_distance(model: Model, periods: np.ndarray, reason: str) -> Ranking:
+    return Ranking(_ordered(_described(model, periods, effects.best_splits(model, periods))), periods, reason)
+
+
+def _ranked(model: Model, periods: np.ndarray, workers: work.Workers) -> Ranking:
+    corpus = model.corpus
+    if corpus is None or model.pooled is None:
+        return by_distance(model, periods, "imported vectors have no documents to permute")
+    tested = pd.DataFrame()
+    if np.median(np.diff(corpus.bounds)[periods]) >= 3:
+        tested = permutation_test(corpus, model.pooled, periods, workers)
+    if len(tested) < _FEWEST_TESTED:
+        needed = f"several in each period, and {FEWEST_DOCUMENTS} with the word on each side of a change"
+        return by_distance(model, periods, f"there are too few documents; the test needs {needed}")
+    table = _described(model, periods, tested)
+    examined = table[table["flagged"]].nlargest(_MOST_EXAMINED, "effect")
+    suspicion = Suspicion(corpus)
+
+    def warning(row: int) -> str:
+        split = table["split"][row]
+        return suspicion.warning(table["id"][row], periods[:split], periods[split:])
+
+    table.loc[examined.index, "warning"] = workers.run("Looking for boilerplate", warning, examined.index)
+    return Ranking(_ordered(table), periods, "")
+
+
+def _described(model: Model, periods: np.ndarray, table: pd.DataFrame) -> pd.DataFrame:
+    if table.empty:
+        raise Dw2vError("No word is used enough in these periods to measure its change. Choose a longer span.")
+    table = effects.with_effects(model, periods, table)
+    return table.assign(
+        word=model.names(table["id"]),
+        period=[model.periods[periods[split]] for split in table["split"]],
+        flagged=(table["q"] <= FALSE_DISCOVERIES) & (table["effect"] > LEAST_EFFECT),
+        warning="",
+    )
+
+
+def _ordered(table: pd.DataFrame) -> pd.DataFrame:
+    """Flagged words first, and among them those that no repeated phrase or single document explains."""
+    order = np.lexsort((-table["effect"], is_repetition(table["warning"]), ~table["flagged"]))
+    return table.iloc[order].reset_index(drop=True)
+
+
+def detailed(model: Model, ranked: Ranking, count: int) -> pd.DataFrame:
+    """The top rows with neighbours on each side, and each period's distance from the earlier usage."""
+    table, periods = ranked.table.head(count), ranked.periods
+    ids, splits = table["id"].to_numpy(int), table["split"].to_numpy(int)
+    weights = effects.period_weights(model, periods, ids)
+    means = effects.side_means(model, periods, ids, splits)
+    early = np.arange(len(periods))[:, None] < splits
+    sides = {}
+    for name, vectors, inside in zip(("before", "after"), means, (early, ~early), strict=True):
+        fullest = periods[(weights * inside).argmax(axis=0)]
+        found = (
+            model.nearest(vector, period, 4, exclude=[word])[0]
+            for word, vector, period in zip(ids, vectors, fullest, strict=True)
+        )
+        sides[name] = [", ".join(model.names(each)) for each in found]
+    distances = 1 - cosine(model.vectors[np.ix_(periods, ids)], means[0])
+    curves = [distances[weights[:, row] > 0, row].astype(float).round(2).tolist() for row in range(len(ids))]
+    return table[COLUMNS].assign(**sides, curve=curves)

@@ -1,0 +1,51 @@
+"""The same tasks on a Dask cluster. Tasks exchange paths on shared storage, so no matrix passes through the client."""
+
+import contextlib
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from dw2v_core.cache import cache_folder
+from dw2v_core.errors import Dw2vError
+from dw2v_core.version import __version__
+from dw2v_core.work import Progress, Workers
+
+_PATIENCE = 10  # seconds
+
+
+@contextlib.contextmanager
+def cluster(address: str, progress: Progress) -> Iterator[Workers]:
+    try:
+        import distributed
+    except ImportError as error:
+        raise Dw2vError('--scheduler needs Dask. In the project\'s folder, run: pip install ".[dask]"') from error
+    try:
+        client = distributed.Client(address, timeout=_PATIENCE, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise Dw2vError(
+            f"No Dask scheduler answers at {address}. Check the address, such as tcp://host:8786."
+        ) from error
+    with client:
+        try:
+            client.wait_for_workers(1, timeout=_PATIENCE)
+        except TimeoutError as error:
+            raise Dw2vError(f"The cluster has no workers. Start some with: dask worker {address}") from error
+        cache_folder().mkdir(parents=True, exist_ok=True)
+        with tempfile.NamedTemporaryFile(dir=cache_folder(), prefix=".probe-") as probe:
+            answers = client.run(_is_ready, Path(probe.name), __version__, on_error="return")
+        if unready := [worker for worker, answer in answers.items() if answer is not True]:
+            raise Dw2vError(
+                f"The worker {unready[0]} is not ready. Every worker needs dw2v {__version__}, and must see "
+                f"{cache_folder()} at that path: set DW2V_HOME to a folder on shared storage."
+            )
+        try:
+            # Every task rewrites its own files from the start, so Dask may rerun it when a worker dies.
+            yield Workers(client.get_executor(pure=False), sum(client.nthreads().values()), progress)
+        except distributed.KilledWorker as error:
+            raise Dw2vError(
+                "Workers kept dying on one task, probably for lack of memory. Give them more, and run again to resume."
+            ) from error
+
+
+def _is_ready(probe: Path, version: str) -> bool:
+    return probe.exists() and version == __version__

@@ -1,0 +1,81 @@
+"""Answers to the views of change."""
+
+from functools import partial
+
+import pandas as pd
+
+from dw2v_core.analysis.change import laws, ranking
+from dw2v_core.analysis.change.turnover import turnover
+from dw2v_core.analysis.comparison import comparison
+from dw2v_core.analysis.neighbors import periods_of_use
+from dw2v_core.figures.changes import changes_figure, laws_figure
+from dw2v_core.figures.curves import curves_figure
+from dw2v_core.figures.panel import time_axis
+from dw2v_core.model.model import Model
+from dw2v_core.views import requests
+from dw2v_core.views.answers import Answer, answer_to
+from dw2v_core.views.exploring import word_ids
+from dw2v_core.work import Progress
+
+_MOST_MARKS = 2500  # more would only slow the browser
+
+
+@answer_to.register
+def _changes(view: requests.Changes, model: Model, progress: Progress | None) -> Answer:
+    periods = ranking.chosen_periods(model, view.start, view.end, view.ends_only)
+    ranked = ranking.ranking(model, periods, progress)
+    table = ranked.table
+    leading = min(max(int(table["flagged"].sum()), view.top), _MOST_MARKS // 2)
+    rest = table[leading:].sort_values("id")
+    points = pd.concat([table[:leading], rest[:: len(rest) // (_MOST_MARKS - leading) + 1]])
+    points = points[["word", "support", "distance", "effect", "period", "flagged"]]
+    band = table.groupby("bin")[["support", "usual", "spread"]].median()
+    if len(band) == 1:
+        band = pd.concat([band.assign(support=table["support"].agg(end)) for end in ("min", "max")])
+    reach = ranking.LEAST_EFFECT * band["spread"]
+    band = band.assign(low=(band["usual"] - reach).clip(lower=0), high=band["usual"] + reach).reset_index(drop=True)
+
+    found = f"{table['flagged'].sum():,} of {len(table):,} tested words are flagged (larger marks)."
+    caption = "The band holds words of like frequency: their median ± 2 robust deviations. "
+    caption += "Untested: distance alone." if ranked.untested else found
+    caption += " A sample of the rest is drawn." * (len(points) < len(table))
+    x_title = (
+        "Commonness (vocabulary size ÷ rank)" if model.counts is None else "Uses on the thinner side of the change"
+    )
+    tables = {
+        "points": points,
+        "top": ranking.detailed(model, ranked, view.top),
+        "all": table[ranking.COLUMNS],
+        "turnover": turnover(model, periods, view.top),
+    }
+    doubts = [f"Untested: {ranked.untested}. Words are ranked by distance alone, which may be noise."] * bool(
+        ranked.untested
+    )
+    doubts += ["A static model's vectors never move, so nothing can be flagged."] * (model.settings.method == "static")
+    return Answer(tables, partial(changes_figure, points, band, x_title, caption), doubts)
+
+
+@answer_to.register
+def _laws(view: requests.Laws, model: Model, progress: Progress | None) -> Answer:
+    observed = laws.observations(model, progress)
+    fits, words = laws.exponents(observed), laws.by_word(observed)
+    points = words[:: len(words) // _MOST_MARKS + 1]
+    return Answer(
+        {"points": points, "exponents": fits, "polysemy": laws.extremes(words)}, partial(laws_figure, points, fits)
+    )
+
+
+@answer_to.register
+def _compare(view: requests.Compare, model: Model, progress: Progress | None) -> Answer:
+    words, periods = word_ids(view, model), model.period_range(view.start, view.end)
+    first_used = int(periods_of_use(model, words[0], periods, view.min_count)[0])
+    reference = first_used if view.period is None else model.period_index(view.period)
+    curves, nearest = comparison(model, words, periods, reference, view.min_count, view.intervals, progress)
+    names = {"measure": "panel", "time": "x", "period": "label", "value": "y", "present": "solid"}
+    lines = curves.rename(columns=names).assign(line=curves["word"])
+    caption = "Bands: 95% intervals from resampling documents. " * view.intervals
+    caption += "Hollow marks: a word is rare or absent there." * (not curves["present"].all())
+    title = "Similarity and displacement of " + ", ".join(model.names(words))
+    draw = partial(curves_figure, lines, title=title, axis=time_axis(curves["time"], curves["period"]), caption=caption)
+    doubts = [doubt] if (doubt := model.doubt(words[0], reference)) else []
+    return Answer({"curves": curves, "neighbors": nearest.assign(period=model.periods[reference])}, draw, doubts)

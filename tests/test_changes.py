@@ -1,0 +1,174 @@
+import io
+
+import networkx as nx
+import numpy as np
+import pandas as pd
+import pytest
+
+import dw2v_core as dw2v
+from dw2v_core import work
+from dw2v_core.analysis import bootstrap
+from dw2v_core.analysis.change import laws, permutation
+from dw2v_core.analysis.examples import examples
+from dw2v_core.arrays import cosine
+from dw2v_core.corpus.rewriting import shuffled
+from dw2v_core.training.fitting import fit
+from dw2v_core.views.render import render
+from dw2v_core.views.requests import Changes, Compare, Laws
+from planted import TOPICS, planted_corpus
+from planting import plant
+
+SMALL = {"period": "1y", "dimensions": 16}
+
+
+@pytest.fixture(scope="module")
+def null(sotu, tmp_path_factory):
+    return shuffled(sotu.corpus, tmp_path_factory.mktemp("null") / "corpus", seed=3)
+
+
+def changes_of(corpus, settings):
+    with work.threads() as workers:
+        return dw2v.changes(fit(corpus, settings, workers, workers)).set_index("word")
+
+
+def test_the_planted_change_leads_with_its_year(run, model):
+    table = pd.read_csv(io.StringIO(run("changes", model.folder, "--format", "csv")))
+    assert table.loc[0, ["word", "period", "flagged"]].tolist() == ["apple", 2004, True]
+    assert table.loc[0, ["count_before", "count_after"]].sum() == model.counts[:, model.word_id("apple")].sum()
+    assert len(table) == len(model) and table["flagged"].sum() <= 4
+    assert examples(model)[0] == "apple"
+    top = render(model, Changes()).tables["top"].iloc[0]
+    assert top["before"].split(", ")[0] in TOPICS["fruit"] and top["curve"][0] < 0.1 < 0.8 < top["curve"][-1]
+
+
+def test_two_periods_alone(model):
+    table = dw2v.changes(model, 2000, 2007, ends_only=True).set_index("word")
+    assert table.loc["apple", ["period", "flagged"]].tolist() == ["2007", True]
+    assert not dw2v.changes(model, 2000, 2002)["flagged"].any()
+
+
+def test_shuffled_dates_flag_next_to_nothing(null, sotu):
+    assert changes_of(null, sotu.settings)["flagged"].mean() <= 0.001
+
+
+@pytest.mark.parametrize(("kind", "least", "most"), [("replacement", 0.8, 1), ("frequency", 0, 0.02)])
+def test_planted_words_in_real_text(null, sotu, tmp_path, kind, least, most):
+    corpus, planted = plant(null, tmp_path / "corpus", kind, 50, sotu.pooled, seed=3)
+    found = changes_of(corpus, sotu.settings).reindex(list(planted))
+    assert least <= found["flagged"].eq(True).mean() <= most
+    if kind == "replacement":
+        assert (
+            np.mean(np.abs(pd.Index(sotu.periods).get_indexer(found["period"]) - list(planted.values())) <= 1) >= 0.75
+        )
+
+
+def test_the_statistic_equals_its_definition():
+    contexts, sizes = np.random.default_rng(0).normal(size=(60, 4)).astype(np.float32), np.array([5, 10, 0, 20, 18, 7])
+    contexts[35:] += 1
+    by_split = {n: n * (60 - n) / 60 * ((contexts[:n].mean(0) - contexts[n:].mean(0)) ** 2).sum() for n in (15, 35)}
+    split, statistics = permutation._test_word(contexts, sizes, np.random.default_rng(0))
+    assert (split, statistics[0]) == (4, pytest.approx(max(by_split.values()), rel=1e-4))
+
+
+def test_p_values_are_uniform_when_nothing_changes():
+    p = permutation._p_values(np.random.default_rng(0).gumbel(size=(4000, 41)))
+    assert np.quantile(p, [0.05, 0.5]) == pytest.approx([0.05, 0.5], abs=0.015)
+
+
+def test_one_file_a_year_is_ranked_but_marked_untested():
+    corpus = planted_corpus()
+    yearly = corpus.groupby(corpus["date"].str[:4])["text"].agg(lambda texts: " ".join(sorted(texts))).reset_index()
+    answer = render(dw2v.train(yearly, **SMALL), Changes())
+    assert "too few documents" in answer.warnings[0]
+    assert answer.tables["all"]["q"].isna().all() and not answer.tables["all"]["flagged"].any()
+    assert answer.tables["all"]["word"][0] == "apple"
+
+
+def test_boilerplate_is_warned_of_ranked_lower_and_can_be_dropped():
+    column = pd.DataFrame(
+        {"date": ["2006-01-01", "2007-01-01"] * 300, "text": "Violin barn: wheat silo", "section": "farm"}
+    )
+    corpus = pd.concat([planted_corpus(), column])
+    table = dw2v.changes(dw2v.train(corpus, **SMALL)).set_index("word")
+    assert "one phrase, “violin barn”" in table.loc["violin", "warning"]
+    assert table.index[0] == "apple"
+    cleaned = dw2v.train(corpus, deduplicate=True, **SMALL)
+    assert sum(cleaned.corpus.info["documents"]) == 2880 + 2
+    assert not dw2v.changes(cleaned).set_index("word").loc["violin", "flagged"]
+
+
+def test_a_change_from_one_source_is_warned_of(model):
+    assert dw2v.changes(model)["warning"][0] == "100% of uses after are from one source, section: computer"
+
+
+def test_words_that_emerge_and_vanish(model):
+    table = render(model, Changes()).tables["turnover"].set_index("word")
+    assert table["period"].to_dict() == {"bruno": "2004", "internet": "2004", "alden": "2003"}
+    assert [table["counterparts"][word].split(",")[0] for word in ("bruno", "alden")] == ["alden", "bruno"]
+
+
+def test_curves_are_the_cosines_of_the_models_vectors(model):
+    curves = (
+        render(model, Compare(word="apple", also=("pear",), period="2001"))
+        .data.groupby(["measure", "word"])["value"]
+        .agg(list)
+    )
+    apple, pear = (model.vectors[:, model.word_id(word)] for word in ("apple", "pear"))
+    assert curves["Cosine with “apple”", "pear"] == pytest.approx(cosine(apple, pear))
+    assert curves["Distance from itself in 2001", "apple"] == pytest.approx(1 - cosine(apple, apple[1]), abs=1e-6)
+    assert curves["Distance from itself in the period before", "pear"] == pytest.approx(
+        1 - cosine(pear[1:], pear[:-1]), abs=1e-6
+    )
+
+
+@pytest.mark.parametrize("method", ["adaptive", "anchored"])
+def test_the_bootstrap_without_resampling_gives_the_model_back(method):
+    model = dw2v.train(planted_corpus(), method=method, **SMALL)
+    words = [model.word_id(word) for word in ("apple", "lighthouse")]
+    np.testing.assert_allclose(bootstrap.resampled(model, words)[0], model.vectors[:, words], atol=1e-4)
+
+
+def test_intervals_cover_the_mean_over_fresh_corpora():
+    def curves(seed):
+        corpus = planted_corpus(seed, 180)
+        random = np.random.default_rng(seed)
+        corpus["text"] += np.where(
+            corpus["section"].isin(["sea", "farm"]) & (random.random(len(corpus)) < 0.4), " crane", ""
+        )
+        view = Compare(word="crane", also=("anchor", "tractor"), intervals=True)
+        return render(dw2v.train(corpus, period="1y", dimensions=6), view).data.query(
+            "measure.str.startswith('Cosine')"
+        )
+
+    runs = pd.concat(map(curves, range(24)))
+    truth = runs.groupby(["word", "period"])["value"].transform("mean")
+    coverage = truth.between(runs["low"], runs["high"]).mean()
+    print(f"coverage {coverage:.3f}")
+    assert 0.88 <= coverage <= 0.995
+
+
+def test_clustering_coefficients_equal_networkx():
+    graph = nx.gnp_random_graph(30, 0.3, seed=1)
+    assert laws.clustering_coefficients(nx.to_numpy_array(graph)) == pytest.approx(list(nx.clustering(graph).values()))
+
+
+def test_planted_exponents_are_recovered_despite_period_and_word_effects():
+    random = np.random.default_rng(0)
+    words, periods = np.divmod(np.arange(3000), 10)
+    frequency, polysemy = np.exp(random.normal(size=(2, 300))[:, words] + [[0.3], [0]] * periods)
+    rate = frequency**-0.5 * polysemy**0.3 * np.exp(periods + random.normal(0, 0.5, 300)[words])
+    observed = pd.DataFrame(
+        {"word": words, "period": periods.astype(str), "rate": rate, "per_million": frequency, "polysemy": polysemy}
+    )
+    fitted = laws.exponents(observed.assign(method="m", dates="real")).iloc[0]
+    assert fitted["alpha_low"] < -0.5 < fitted["alpha_high"] and fitted["beta_low"] < 0.3 < fitted["beta_high"]
+    # 300 words, not 3,000 rows, set the error.
+    assert fitted["alpha_high"] - fitted["alpha_low"] == pytest.approx(2 * 1.96 * 0.5 / 300**0.5, rel=0.2)
+
+
+def test_the_laws_always_come_with_their_controls():
+    model = dw2v.train("sotu", period="50y", dimensions=16, max_words=600)
+    fits = render(model, Laws()).tables["exponents"]
+    assert set(zip(fits["method"], fits["dates"], strict=True)) == {
+        (m, d) for m in ("adaptive", "aligned") for d in ("real", "shuffled")
+    }

@@ -1,0 +1,91 @@
+import threading
+
+import numpy as np
+import pytest
+
+import dw2v_core as dw2v
+from dw2v_core import cache, storage
+from dw2v_core.training.pipeline import resmoothed
+from planted import planted_corpus
+
+SMALL = {"period": "1y", "dimensions": 6}
+
+
+@pytest.fixture
+def files(tmp_path):
+    corpus = planted_corpus().sample(frac=1, random_state=0)
+    (tmp_path / "text").mkdir()
+    for part in range(4):
+        corpus[part::4].to_csv(tmp_path / "text" / f"{part}.csv", index=False)
+    return tmp_path / "text"
+
+
+def test_small_shards_and_blocks_give_the_same_model(files, empty_home, monkeypatch):
+    expected = np.array(dw2v.train(planted_corpus(), **SMALL).vectors)
+    monkeypatch.setattr("dw2v_core.corpus.reading.shards.SHARD_BYTES", 5000)
+    monkeypatch.setattr("dw2v_core.corpus.reading.shards.ROW_GROUP_BYTES", 2000)
+    monkeypatch.setattr("dw2v_core.training.cooccurrence._PAIRS_AT_ONCE", 3000)
+    monkeypatch.setattr("dw2v_core.training.pooling._ENTRIES_A_BLOCK", 500)
+    monkeypatch.setattr("dw2v_core.training.solver._BLOCK_BYTES", 1)
+    model = dw2v.train(files, **SMALL)
+    assert len(model.corpus.info["shard_rows"]) > 20
+    np.testing.assert_allclose(model.vectors, expected, atol=1e-4)
+
+
+@pytest.mark.parametrize("method", ["adaptive", "dw2v"])
+def test_a_cluster_that_loses_a_worker_gives_the_same_model(files, empty_home, method):
+    distributed = pytest.importorskip("distributed")
+    expected = np.array(dw2v.train(files, method=method, **SMALL).vectors)
+    cache.clear()
+    local = distributed.LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None)
+    with local, local.get_client() as client:
+        victim = local.workers[0].process.process
+        killed = threading.Event()
+
+        def progress(step, done, total):
+            if step == "Counting" and done == 1:
+                victim.kill()
+                killed.set()
+
+        with distributed.get_task_stream(client) as stream:
+            model = dw2v.train(files, method=method, scheduler=local.scheduler_address, progress=progress, **SMALL)
+        assert killed.is_set() and not victim.is_alive()
+    ran = {task["key"].rsplit("-", 5)[0].strip("_") for task in stream.data}
+    assert {"read", "tokenize_shard", "count_period", "pool_rows", "multiply"} <= ran
+    np.testing.assert_allclose(model.vectors, expected, atol=1e-4)
+
+
+def test_an_interrupted_run_resumes_from_its_finished_steps(empty_home):
+    def interrupt(step, done, total):
+        if step == "Pooling":
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        dw2v.train(planted_corpus(), progress=interrupt, **SMALL)
+    steps = []
+    dw2v.train(planted_corpus(), progress=lambda step, *_: steps.append(step), **SMALL)
+    assert steps[0] == "Pooling"
+
+
+def test_another_smoothing_only_solves(model):
+    steps = set()
+    other = resmoothed(model, 10, lambda step, *_: steps.add(step))
+    assert steps == {"Solving"}
+    assert other.manifest["penalties"]["tau"] == pytest.approx(10 * model.manifest["penalties"]["tau"])
+
+
+def test_the_cache_can_be_seen_and_cleared_but_not_under_a_run(run, empty_home, tmp_path):
+    dw2v.train(planted_corpus(), **SMALL).save(tmp_path / "kept")
+    assert [line.split(",")[0] for line in run("cache", "--format", "csv").split()[1:]] == [
+        "corpus",
+        "documents",
+        "matrices",
+        "model",
+        "pooled",
+        "tokens",
+    ]
+    with storage.lock(cache.cache_folder() / "matrices-busy"):
+        assert "in use" in run("cache", "--clear", fails=True)
+    run("cache", "--clear")
+    assert cache.usage() == {}
+    assert len(dw2v.load(tmp_path / "kept").most_similar("apple", 2000)) == 10
