@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from dw2v_core.evaluation.evaluating import evaluate
     from dw2v_core.exchange.exporting import export_vectors
     from dw2v_core.exchange.importing import import_vectors
+    from dw2v_core.keywords.extraction import extract_keywords
     from dw2v_core.model.model import Model, load
     from dw2v_core.training.pipeline import train
 
@@ -25,6 +26,7 @@ __all__ = [
     "changes",
     "evaluate",
     "export_vectors",
+    "extract_keywords",
     "import_vectors",
     "load",
     "train",
@@ -36,6 +38,7 @@ _MODULES = {
     "changes": "analysis.change.ranking",
     "evaluate": "evaluation.evaluating",
     "export_vectors": "exchange.exporting",
+    "extract_keywords": "keywords.extraction",
     "import_vectors": "exchange.importing",
     "load": "model.model",
     "train": "training.pipeline",

@@ -37,8 +37,8 @@ class Options:
             value = getattr(self, field.name)
             object.__setattr__(self, field.name, field.default if value is None else _checked(field, value))
 
-    def arguments(self) -> list[str]:
-        """The command-line arguments that give this object."""
+    def arguments(self) -> tuple[list[str], list[str]]:
+        """The positional arguments and the flags that give this object on the command line."""
         positional: list[str] = []
         flags: list[str] = []
         for field in dataclasses.fields(self):
@@ -50,7 +50,7 @@ class Options:
                 flags.append(flag(field))
             elif value != field.default:
                 flags += [f"{flag(field)}={each}" for each in values]
-        return positional + flags
+        return positional, flags
 
 
 def _checked(field: dataclasses.Field[Any], value: Any) -> Any:

@@ -38,7 +38,7 @@ def test_the_planted_change_leads_with_its_year(run, model):
     assert len(table) == len(model) and table["flagged"].sum() <= 4
     assert examples(model)[0] == "apple"
     top = render(model, Changes()).tables["top"].iloc[0]
-    assert top["before"].split(", ")[0] in TOPICS["fruit"] and top["curve"][0] < 0.1 < 0.8 < top["curve"][-1]
+    assert top["before"].split(", ")[0] in TOPICS["fruit"] and top["curve"][0] < 0.1 < 0.7 < top["curve"][-1]
 
 
 def test_two_periods_alone(model):

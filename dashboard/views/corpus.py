@@ -32,7 +32,7 @@ try:
         sizes.dataframe(corpus_sizes(corpus)[["period", "documents", "words"]], hide_index=True, height=180)
         sample.dataframe(preview.sample(corpus), hide_index=True)
         st.caption("The same from a terminal:")
-        command = ["dw2v", "train", *settings.arguments(), f"--out={name}", "--", *sources]
+        command = ["dw2v", "train", *settings.arguments()[1], f"--out={name}", "--", *sources]
         st.code(shlex.join(command), "bash", wrap_lines=True)
 except Dw2vError as error:
     warn([training_form.in_form_terms(str(error))])

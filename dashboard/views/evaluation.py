@@ -1,6 +1,7 @@
 import streamlit as st
 
 from dw2v_core.corpus.preview import keep_uploads
+from dw2v_core.model.library import reference
 from dw2v_core.views.requests import Evaluation
 from widgets import access, models, results
 from widgets.controls import control, row
@@ -14,7 +15,7 @@ TESTS = {
     "on the pairs. A flat line means that thin periods do little harm.",
 }
 model = models.current()
-others = {name: str(path) for name, path in models.available().items() if path != model.folder}
+others = {name: reference(path) for name, path in models.available().items() if path != model.folder}
 offered = [test for test in TESTS if test != "robustness" or not access.read_only()]
 
 with row():

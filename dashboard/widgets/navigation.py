@@ -38,6 +38,7 @@ PAGES = {
     "compare": Entry(
         "Discover", "Compare", "compare_arrows", "How close two words were, and how far each moved.", True
     ),
+    "keywords": Entry("Discover", "Keywords", "key", "What each period, or one text, was about."),
     "gallery": Entry(
         "The paper",
         "Gallery",

@@ -10,7 +10,7 @@ from dw2v_core.analysis.equivalence import span_label
 from dw2v_core.analysis.passages import passages, quotations
 from dw2v_core.analysis.popularity import peak_period
 from dw2v_core.views.requests import Changes, Trajectory, View
-from widgets import models, navigation, results
+from widgets import exports, models, navigation, results
 from widgets.messages import explained, plain, warn
 from widgets.results import Pick
 
@@ -33,7 +33,7 @@ def quote(word: int, first: int, last: int, count: int = 5, name: str = "passage
             for row in found.to_dict("records")
         ]
         st.html("".join(blocks))
-        results.table_downloads(quotations(found), name)
+        exports.table_downloads(quotations(found), name)
 
 
 def section(words: list[str], pick: Pick | None, period: str | None = None) -> None:

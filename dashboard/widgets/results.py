@@ -1,30 +1,20 @@
 """Showing an answer's figure and tables, each with its downloads."""
 
-import re
-from functools import partial
 from typing import Any, NamedTuple
 
 import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
-from dw2v_core.figures import export, tables
-from dw2v_core.figures.style import Style
-from dw2v_core.views.answers import Answer
+from dw2v_core.figures import export
 from dw2v_core.views.requests import View
-from widgets import models, viewport
+from widgets import exports, models, viewport
 from widgets.messages import warn
-
-_NAMES = {"svg": "SVG", "pdf": "PDF", "png": "PNG", "html": "HTML", "csv": "CSV", "tex": "LaTeX"}
 
 
 class Pick(NamedTuple):
     word: str
     period: str
-
-
-def file_name(view: View) -> str:
-    return re.sub(r"\W+", "-", f"{view.name} {getattr(view, 'word', '')}").strip("-")[:60]
 
 
 def chart(drawn: go.Figure, **details: Any) -> Any:
@@ -43,18 +33,10 @@ def figure(view: View, *, share: float = 1, key: str = "") -> Pick | None:
         # A new view is a new chart, so a click on the old one does not linger.
         identity = f"chart-{key}-{hash((st.session_state['model'], view))}"
         event = chart(drawn, key=identity, on_select="rerun", selection_mode="points")
-    _export(view, answer, key)
+    exports.figure_downloads(view, answer, key)
     warn(export.fonts_of(drawn)[1])
     picks = [point["customdata"] for point in event.selection.points if point.get("customdata")]
     return Pick(*(picks[0].values() if isinstance(picks[0], dict) else picks[0])) if picks else None
-
-
-@st.fragment
-def _export(view: View, answer: Answer, key: str) -> None:
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        st.caption("Save figure", width="content")
-        for kind, mime in (export.FORMATS | tables.FORMATS).items():
-            _download(kind, partial(answer.file, kind, Style()), file_name(view), mime, key)
 
 
 def table(data: pd.DataFrame, name: str, *, saved: pd.DataFrame | None = None, **details: Any) -> Any:
@@ -62,7 +44,7 @@ def table(data: pd.DataFrame, name: str, *, saved: pd.DataFrame | None = None, *
     decimals = {column: st.column_config.NumberColumn(format="%.3f") for column in data.select_dtypes("floating")}
     details["column_config"] = decimals | details.get("column_config", {})
     event = st.dataframe(data, hide_index=True, placeholder="", **details)
-    table_downloads(data if saved is None else saved, name)
+    exports.table_downloads(data if saved is None else saved, name)
     return event
 
 
@@ -74,17 +56,3 @@ def pickable_table(data: pd.DataFrame, name: str, *, first: bool = True, **detai
             data, name, key=identity, on_select="rerun", selection_mode="single-cell", **details
         ).selection.cells
     return data.iloc[cells[0][0]] if cells else data.iloc[0] if first and len(data) else None
-
-
-def table_downloads(data: pd.DataFrame, name: str) -> None:
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        st.caption("Save table", width="content")
-        for kind, mime in tables.FORMATS.items():
-            _download(kind, partial(tables.export_table, data, kind), name, mime, f"table-{name}")
-
-
-def _download(kind: str, make: Any, name: str, mime: str, key: str) -> None:
-    """`make` runs only on a click."""
-    st.download_button(
-        _NAMES.get(kind, kind), make, f"{name}.{kind}", mime, key=f"save-{key}-{kind}", on_click="ignore", size="small"
-    )

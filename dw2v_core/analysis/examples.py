@@ -3,6 +3,7 @@
 import numpy as np
 
 from dw2v_core.analysis.change import ranking
+from dw2v_core.analysis.change.suspicion import is_repetition
 from dw2v_core.errors import Dw2vError
 from dw2v_core.model.model import Model
 
@@ -22,6 +23,12 @@ def examples(model: Model, count: int = 8) -> list[str]:
     attested = table["support"] >= table["support"].quantile(0.6)
     # Rare words make poor maps, but a flagged one is still the better example than a common one that did not move.
     order = np.lexsort(
-        (~attested, ~steady, table["warning"] != "", table["effect"] <= ranking.LEAST_EFFECT, ~table["flagged"])
+        (
+            ~attested,
+            ~steady,
+            is_repetition(table["warning"]),
+            table["effect"] <= ranking.LEAST_EFFECT,
+            ~table["flagged"],
+        )
     )
     return table["word"].iloc[order[:count]].tolist()

@@ -8,7 +8,7 @@ from dw2v_core.errors import Dw2vError
 from dw2v_core.figures.style import Style
 from dw2v_core.views.requests import VIEWS
 
-_KINDS = ("svg", "pdf", "png", "html", "csv", "tex")
+_KINDS = ("svg", "pdf", "png", "html", "csv", "tex", "zip")
 
 
 def register(commands: Commands) -> None:
@@ -28,7 +28,9 @@ def run(options: argparse.Namespace) -> None:
     """Save any of the dashboard's figures, or its data."""
     from dw2v_core.cli.printing import remark
     from dw2v_core.cli.viewing import answer_with_progress
+    from dw2v_core.model.model import load
     from dw2v_core.storage import explained_disk_errors
+    from dw2v_core.views.bundle import bundle
 
     target = Path(options.out).expanduser()
     kind = target.suffix.lower().removeprefix(".")
@@ -36,7 +38,9 @@ def run(options: argparse.Namespace) -> None:
         raise Dw2vError(f"Cannot tell the format of {target.name}. End its name with one of: {', '.join(_KINDS)}.")
     view, style = build(options, options.view), build(options, Style)
     answer = answer_with_progress(options.model, view)
-    content = answer.file(kind, style, options.table)
+    content = (
+        bundle(load(options.model), view, answer, style) if kind == "zip" else answer.file(kind, style, options.table)
+    )
     with explained_disk_errors():
         target.parent.mkdir(parents=True, exist_ok=True)
         target.write_bytes(content)

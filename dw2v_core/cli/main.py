@@ -6,7 +6,7 @@ import sys
 import warnings
 from collections.abc import Sequence
 
-from dw2v_core.cli import app, cache, changes, evaluate, exchange, figure, query, train
+from dw2v_core.cli import app, cache, changes, evaluate, exchange, figure, keywords, query, train
 from dw2v_core.errors import Dw2vError, Dw2vWarning
 from dw2v_core.version import __version__
 
@@ -19,7 +19,7 @@ def build_parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action="version", version=f"dw2v {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for module in (app, train, query, changes, evaluate, figure, exchange, cache):
+    for module in (app, train, query, changes, keywords, evaluate, figure, exchange, cache):
         module.register(commands)
     return parser
 

@@ -12,13 +12,14 @@ import plotly.graph_objects as go
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from dw2v_core.errors import Dw2vWarning
+from dw2v_core.errors import Dw2vError, Dw2vWarning
 from dw2v_core.figures.fonts import families_for
 from dw2v_core.figures.style import PIXELS_AN_INCH
 
 FORMATS = {"svg": "image/svg+xml", "pdf": "application/pdf", "png": "image/png", "html": "text/html"}
 PLOTLY_CONFIG = {"displayModeBar": False, "showSendToCloud": False, "responsive": False}
 
+_MOST_PIXELS = 250e6
 _POINTS_A_PIXEL = 72 / PIXELS_AN_INCH
 _ALIGNMENT = {"middle right": "left", "middle center": "center", "middle left": "right"}
 _DASHES = {"solid": "-", "dash": "--", "dot": ":", "dashdot": "-."}
@@ -42,6 +43,10 @@ def export_figure(figure: go.Figure, kind: str, dpi: int = 300) -> bytes:
     if kind == "html":
         return figure.to_html(config=PLOTLY_CONFIG, div_id="figure", auto_play=False).encode()
     width, height = figure.layout.width, figure.layout.height
+    if kind == "png" and width * height * (dpi / PIXELS_AN_INCH) ** 2 > _MOST_PIXELS:
+        raise Dw2vError(
+            f"At {dpi} dpi this PNG would pass {_MOST_PIXELS / 1e6:.0f} megapixels. Lower --dpi, or save a PDF."
+        )
     families, lacking = fonts_of(figure)
     for warning in lacking:
         warnings.warn(warning, Dw2vWarning, stacklevel=2)

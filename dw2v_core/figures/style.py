@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from dw2v_core.errors import Dw2vError
 from dw2v_core.options import Options, option
 
 # Inches wide, points of type.
@@ -23,6 +24,13 @@ class Style(Options):
     font_size: float | None = option(None, "size of the labels in points (default: to suit the size)", bounds=(5, 24))
     dpi: int = option(300, "resolution of a PNG", bounds=(50, 1200))
     greyscale: bool = option(False, "no colour: tell things apart by shade, dash and symbol")
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.width < 20 * self.font:
+            raise Dw2vError(
+                f"Type of {self.font_size:g} pt leaves no room at this size. Choose a smaller font or a wider size."
+            )
 
     @property
     def width(self) -> float:

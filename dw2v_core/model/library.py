@@ -55,3 +55,8 @@ def place_for(key: str, hint: str) -> Path:
         if key.encode() in (folder / MANIFEST).read_bytes():
             return folder
     return folder_for(free_name(hint))
+
+
+def reference(folder: Path) -> str:
+    """How a command names this model: by name if it is among the user's, else by its folder."""
+    return folder.name if folder.parent == models_folder() else str(folder)

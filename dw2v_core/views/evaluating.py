@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -18,7 +19,9 @@ from dw2v_core.work import Progress
 
 @answer_to.register
 def _evaluation(view: requests.Evaluation, model: Model, progress: Progress | None) -> Answer:
-    models = {model.folder.name: model} | {name: load(name) for name in view.compare}
+    models = {model.folder.name: model}
+    for name in view.compare:
+        models[name if Path(name).name in models else Path(name).name] = load(name)
 
     def scores(test: str | None) -> pd.DataFrame:
         choices = {"test": test, "column": view.column, "min_count": view.min_count, "progress": progress}

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
+from dw2v_core.keywords.choices import Choices
 from dw2v_core.options import Options, option
 from dw2v_core.settings import MIN_USES
 
@@ -115,6 +116,38 @@ class Compare(Words):
     intervals: bool = option(False, "add 95% intervals from resampling documents")
 
 
+@dataclass(frozen=True, kw_only=True)
+class Keywords(View, Choices):
+    """The graph of words of a period, a document or a text, with its keywords."""
+
+    name = "keywords"
+    answered_in = "keywords"
+    period: str | None = period("the period; with a text, the one whose vectors are used", positional=True)
+    document: int | None = option(None, "a document's number within the period, from 1", bounds=(1, 10**12))
+    text: str | None = option(None, "a UTF-8 text file")
+    pasted: str | None = option(None, "the text itself")
+
+
+@dataclass(frozen=True, kw_only=True)
+class KeywordTimeline(Span):
+    """Each period's distinctive keywords."""
+
+    name = "keyword-timeline"
+    answered_in = "keywords"
+
+
 VIEWS: dict[str, type[View]] = {
-    view.name: view for view in (Trajectory, Popularity, Equivalence, Changes, Laws, Compare, Sizes, Evaluation)
+    view.name: view
+    for view in (
+        Trajectory,
+        Popularity,
+        Equivalence,
+        Changes,
+        Laws,
+        Compare,
+        Keywords,
+        KeywordTimeline,
+        Sizes,
+        Evaluation,
+    )
 }

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy.stats import median_abs_deviation
 
+from dw2v_core.analysis.change.permutation import ENOUGH_USES
 from dw2v_core.arrays import blocks, cosine, unit
 from dw2v_core.model.model import Model
 
@@ -19,7 +20,7 @@ def period_weights(model: Model, periods: np.ndarray, ids: np.ndarray) -> np.nda
 
 
 def _weighted(model: Model, periods: np.ndarray, ids: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    weights = period_weights(model, periods, ids)
+    weights = np.minimum(period_weights(model, periods, ids), ENOUGH_USES)
     scales = weights / np.maximum(model.norms[np.ix_(periods, ids)], 1e-20)
     return weights, model.vectors[np.ix_(periods, ids)] * scales[:, :, None]
 

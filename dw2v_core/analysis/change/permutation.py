@@ -17,7 +17,8 @@ from dw2v_core.work import Workers
 FEWEST_DOCUMENTS = 10  # on each side of a change point
 PERMUTATIONS = 40
 
-_MOST_USES = 6000  # beyond this a word's documents are sampled, which bounds time and memory
+# Beyond this a period's uses are sampled. It bounds the work, and keeps a few loud years from setting the change point.
+ENOUGH_USES = 100
 _USES_A_BLOCK = 150_000
 _DIMENSIONS = 64
 
@@ -35,7 +36,7 @@ def permutation_test(corpus: Corpus, pooled: np.ndarray, periods: np.ndarray, wo
     space = _Space(static, (shares @ static).astype(np.float32))
     counts = corpus.counts[periods].sum(axis=0)
     words = np.flatnonzero(counts >= 2 * FEWEST_DOCUMENTS)
-    load = np.cumsum(np.minimum(counts[words], _kept_uses(corpus, periods)) + 100) // _USES_A_BLOCK
+    load = np.cumsum(np.minimum(corpus.counts[periods][:, words], _kept_uses(corpus, periods)).sum(axis=0) + 100) // _USES_A_BLOCK
     blocks = np.split(words, np.flatnonzero(np.diff(load)) + 1) if len(words) else []
     rows = [
         row for block in workers.each("Testing words", _test_block, blocks, corpus, periods, space) for row in block
@@ -48,9 +49,9 @@ def permutation_test(corpus: Corpus, pooled: np.ndarray, periods: np.ndarray, wo
 
 
 def _kept_uses(corpus: Corpus, periods: np.ndarray) -> float:
-    """Long documents repeat their words, so more uses are needed to keep enough documents."""
+    """More for long documents, which repeat their words, and where there are few periods."""
     length = np.array(corpus.info["tokens"])[periods].sum() / np.array(corpus.info["documents"])[periods].sum()
-    return _MOST_USES * max(1.0, length / 300)
+    return ENOUGH_USES * max(1.0, length / 300, 10 / len(periods))
 
 
 def _test_block(
@@ -58,11 +59,12 @@ def _test_block(
 ) -> list[tuple[int, int, np.ndarray]]:
     wanted = np.zeros(len(space.static), bool)
     wanted[words] = True
-    rates = _kept_uses(corpus, periods) / np.maximum(corpus.counts[periods].sum(axis=0), 1)
+    kept = _kept_uses(corpus, periods)
     found = []
     for period in periods:
         start, stop = corpus.period_offsets(period)[[0, -1]]
         places = start + np.flatnonzero(wanted[corpus.tokens[start:stop]])
+        rates = kept / np.maximum(corpus.counts[period], 1)
         # The golden ratio spreads the sampled documents evenly, and keeps or drops each one whole.
         found.append(places[corpus.document_of(places) * 0.6180339887498949 % 1 < rates[corpus.tokens[places]]])
     positions = np.concatenate(found)

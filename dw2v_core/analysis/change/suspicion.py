@@ -6,13 +6,18 @@ import pandas as pd
 from dw2v_core.corpus.store import Corpus
 
 _DOMINANT = 0.5
+_ONE_PHRASE = 0.35
+_FEW_PHRASES = 3
+_AS_TITLE = 0.8
+_FEWEST_USES = 30
 _MOST_SOURCES = 2000  # a column with more values is no list of sources
 _MOST_USES = 3000
+_SOURCE = "are from one source"
 
 
 def is_repetition(warnings: pd.Series) -> pd.Series:
     """A phrase or a document, as against a source: a word that moves to another section has often really changed."""
-    return warnings.str.contains("% of uses (?:before|after) are (?:one phrase|in one document)")
+    return (warnings != "") & ~warnings.str.contains(_SOURCE)
 
 
 class Suspicion:
@@ -28,36 +33,44 @@ class Suspicion:
             self._text_by_value[name] = sizes.reshape(len(corpus.periods), -1)[:, 1:]
 
     def warning(self, word: int, before: np.ndarray, after: np.ndarray) -> str:
-        """A sentence if one thing supplies most of the word's uses on one side and few on the other, else ""."""
+        """A sentence if one thing supplies most of the word's uses on one side of its change, else ""."""
         corpus = self._corpus
         sides = {"before": before, "after": after}
         uses = {name: corpus.occurrences(word, periods, most=_MOST_USES) for name, periods in sides.items()}
-        for side, other in (("after", "before"), ("before", "after")):
-            if cause := self._phrase(word, uses[side], uses[other]) or self._source(
-                uses[side], uses[other], sides[side]
-            ):
-                return f"{cause[0]:.0%} of uses {side} {cause[1]}"
-        return ""
+        pairs = (("after", "before"), ("before", "after"))
+        causes = [(side, self._repetition(word, uses[side], uses[other], sides[side])) for side, other in pairs]
+        causes += [(side, self._source(uses[side], uses[other], sides[side])) for side, other in pairs]
+        return next((f"{cause[0]:.0%} of uses {side} {cause[1]}" for side, cause in causes if cause), "")
 
-    def _phrase(self, word: int, here: np.ndarray, there: np.ndarray) -> tuple[float, str] | None:
-        words = self._corpus.words
-        near, far = (
-            np.where(inside, ids, -1) for ids, inside in (self._corpus.windows(each, 1) for each in (here, there))
-        )
-        for column in (0, 1):
-            if found := _dominant(near[:, column], far[:, column]):
-                pair = (words[word], words[found[0]]) if column else (words[found[0]], words[word])
-                return found[1], f"are one phrase, “{' '.join(pair)}”"
+    def _repetition(
+        self, word: int, here: np.ndarray, there: np.ndarray, periods: np.ndarray
+    ) -> tuple[float, str] | None:
+        corpus = self._corpus
+        ids, inside = corpus.windows(here, 1)
+        # A number for each pair of a side and the word on it.
+        beside = np.where(inside, 2 * ids.astype(np.int64) + [0, 1], -1)
+        values, counts = np.unique(beside[inside], return_counts=True)
+        commonest = values[np.argsort(-counts, kind="stable")[:_FEW_PHRASES]]
+        if len(commonest):
+            other = corpus.words[commonest[0] // 2]
+            phrase = f"“{corpus.words[word]} {other}”" if commonest[0] % 2 else f"“{other} {corpus.words[word]}”"
+            if (share := counts.max() / len(here)) >= _ONE_PHRASE:
+                return share, f"are one phrase, {phrase}"
+            if (share := np.isin(beside, commonest).any(axis=1).mean()) >= _DOMINANT and len(here) >= _FEWEST_USES:
+                return share, f"are a few fixed phrases, such as {phrase}"
+        documents = corpus.document_of(here)
+        if (share := np.mean(here - corpus.offsets[documents] < 2)) >= _AS_TITLE and len(here) >= _FEWEST_USES:
+            return share, "open their document, as a column's title does"
+        if (found := _dominant(documents, corpus.document_of(there))) and np.diff(corpus.bounds)[periods].sum() > 4:
+            return found[1], "are in one document"
         return None
 
     def _source(self, here: np.ndarray, there: np.ndarray, periods: np.ndarray) -> tuple[float, str] | None:
         documents, others = self._corpus.document_of(here), self._corpus.document_of(there)
-        if (found := _dominant(documents, others)) and np.diff(self._corpus.bounds)[periods].sum() > 4:
-            return found[1], "are in one document"
         for name, (codes, values) in self._columns.items():
             sizes = self._text_by_value[name][periods].sum(axis=0)
             if (found := _dominant(codes[documents], codes[others])) and sizes[found[0]] < sizes.sum() * found[1] / 4:
-                return found[1], f"are from one source, {name}: {values[found[0]]}"
+                return found[1], f"{_SOURCE}, {name}: {values[found[0]]}"
         return None
 
 

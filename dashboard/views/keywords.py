@@ -1,0 +1,85 @@
+from html import escape
+
+import streamlit as st
+
+from dw2v_core.corpus.passages import document_names
+from dw2v_core.keywords.choices import RANKINGS
+from dw2v_core.keywords.extraction import MOST_CHARACTERS
+from dw2v_core.views.requests import Keywords, KeywordTimeline
+from widgets import models, passages, results, viewport
+from widgets.controls import control, row, span
+
+METHODS = {
+    "corerank": "CoreRank",
+    "textrank": "TextRank",
+    "attraction": "Word attraction",
+    "main": "Main core",
+    "dens": "Densest cores",
+    "inf": "Cores to the inflexion",
+}
+SUBJECTS = {"time": "Across time", "period": "A period", "document": "A document", "text": "Your own text"}
+
+model = models.current()
+subject = st.segmented_control(
+    "Keywords of",
+    list(SUBJECTS),
+    default="time",
+    required=True,
+    format_func=SUBJECTS.__getitem__,
+    key="of",
+    bind="query-params",
+    label_visibility="collapsed",
+)
+if subject == "time":
+    with row():
+        across = KeywordTimeline(**span(KeywordTimeline))
+    st.caption("Words at least twice as common in a period as in the rest, most central first. Click one to read it.")
+    passages.figure_with_passages(across)
+    results.table(models.answer(across).tables["turnover"], "entering-and-leaving")
+    st.stop()
+
+with row():
+    period = control(Keywords, "period", "Period", placeholder=model.periods[-1], width=125) or model.periods[-1]
+    choices = {"method": control(Keywords, "method", "Method", format_func=METHODS.get, width=190)}
+    if choices["method"] in RANKINGS:
+        choices["cut"] = control(Keywords, "cut", "Cut by")
+        if size := {"number": "top", "percent": "percent"}.get(choices["cut"]):
+            choices[size] = control(Keywords, size, choices["cut"].title(), width=95)
+    if subject != "period":
+        choices["levels"] = control(Keywords, "levels", "Levels")
+    if subject == "document":
+        names = document_names(model.text("Finding a document's keywords"), model.period_index(period))
+        choices["document"] = st.selectbox(
+            "Document", list(names), format_func=names.__getitem__, key="document", bind="query-params", width=520
+        )
+if subject == "text":
+    choices["pasted"] = st.text_area(
+        f"Paste up to {MOST_CHARACTERS:,} characters", key="pasted", max_chars=MOST_CHARACTERS
+    )
+    if not choices["pasted"].strip():
+        st.stop()
+
+view = Keywords(period=period, **choices)
+tables = models.answer(view).tables
+st.caption(
+    "Words that stand near each other are linked, and keywords lie in the densest part of that graph. "
+    "They suggest topics; they do not summarise."
+)
+left, right = st.columns([0.65, 0.35]) if viewport.is_wide() else (st.container(), st.container())
+with left:
+    pick = results.figure(view, share=0.65 if viewport.is_wide() else 1)
+with right:
+    chosen = results.pickable_table(
+        tables["keywords"], "keywords", first=False, column_order=["keyword", "score", "count"], height=520
+    )
+if pick or chosen is not None:
+    passages.picked(pick or results.Pick(chosen["word"], period))  # type: ignore[index]
+else:
+    st.caption("Click a keyword, in the graph or the list, for its passages and trajectory.")
+
+if "text" in tables:
+    marked = "".join(
+        f"<mark>{escape(text)}</mark>" if keyword else escape(text) for text, keyword in tables["text"].to_numpy()
+    )
+    with st.container(border=True, height=360):
+        st.html(f'<div class="marked" dir="auto">{marked}</div>')

@@ -1,0 +1,64 @@
+"""Downloads. Each file is made only on a click."""
+
+import dataclasses
+import re
+from collections.abc import Callable
+from functools import partial
+
+import pandas as pd
+import streamlit as st
+
+from dw2v_core.figures import export, tables
+from dw2v_core.figures.style import SIZES, Style
+from dw2v_core.views.answers import Answer
+from dw2v_core.views.bundle import bundle, command
+from dw2v_core.views.requests import View
+from widgets import models
+from widgets.messages import explained
+
+_NAMES = {"svg": "SVG", "pdf": "PDF", "png": "PNG", "html": "HTML", "csv": "CSV", "tex": "LaTeX", "zip": "Zip of all"}
+
+
+def _download(kind: str, make: Callable[[], bytes], name: str, mime: str, key: str) -> None:
+    st.download_button(
+        _NAMES[kind], make, f"{name}.{kind}", mime, key=f"save-{key}-{kind}", on_click="ignore", size="small"
+    )
+
+
+def table_downloads(data: pd.DataFrame, name: str) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        st.caption("Save table", width="content")
+        for kind, mime in tables.FORMATS.items():
+            _download(kind, partial(tables.export_table, data, kind), name, mime, f"table-{name}")
+
+
+@st.fragment
+def figure_downloads(view: View, answer: Answer, key: str) -> None:
+    buttons = st.container(horizontal=True, vertical_alignment="center", gap="xsmall")
+    model, style = models.current(), Style()
+    if st.toggle("Format for print", key=f"format-{key}"):
+        with st.container(border=True), explained():
+            style = _style(key)
+            preview = answer.file("png", dataclasses.replace(style, dpi=150))
+            st.image(preview, "Preview. The buttons above save this.", width=round(style.width * 1.25))
+            st.code(command(model, view, style), "bash", wrap_lines=True)
+    name = re.sub(r"\W+", "-", f"{view.name} {getattr(view, 'word', '')}").strip("-")[:60]
+    with buttons:
+        st.caption("Save figure", width="content")
+        for kind, mime in (export.FORMATS | tables.FORMATS).items():
+            _download(kind, partial(answer.file, kind, style), name, mime, key)
+        _download("zip", partial(bundle, model, view, answer, style), name, "application/zip", key)
+
+
+def _style(key: str) -> Style:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        sizes = {name: f"{name.replace('-', ' ').capitalize()}, {inches:g} in" for name, (inches, _) in SIZES.items()}
+        size = st.selectbox("Size", list(sizes), 2, format_func=sizes.__getitem__, key=f"size-{key}", width=190)
+        title = st.text_input("Title", placeholder="automatic", key=f"title-{key}", max_chars=200, width=200)
+        points = st.number_input(
+            "Font, pt", 5.0, 24.0, None, 0.5, "%g", key=f"font-{key}", placeholder=f"{SIZES[size][1]:g}", width=100
+        )
+        dpi = st.selectbox("PNG, dpi", (150, 300, 600), 1, key=f"dpi-{key}", width=100)
+        greyscale = st.toggle("Greyscale", key=f"grey-{key}")
+        untitled = st.toggle("No title", key=f"untitled-{key}")
+    return Style(size=size, title="" if untitled else title or None, font_size=points, dpi=dpi, greyscale=greyscale)

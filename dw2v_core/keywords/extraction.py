@@ -1,0 +1,114 @@
+"""The keywords of a text, of one document of a corpus, or of a period."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy.sparse import csr_array
+
+from dw2v_core.errors import Dw2vError
+from dw2v_core.keywords import graph, selection
+from dw2v_core.keywords.candidates import Candidates, candidates
+from dw2v_core.keywords.choices import Choices
+from dw2v_core.keywords.periods import period_candidates
+from dw2v_core.keywords.selection import Selection
+from dw2v_core.model.model import Model
+
+MOST_CHARACTERS = 200_000
+_LONGEST_PHRASE = 4
+
+
+@dataclass(frozen=True)
+class Extraction:
+    words: pd.DataFrame  # a row a stem, best first: word, score, level, count, chosen, keyword, node
+    weights: csr_array
+    spans: list[tuple[int, int]]  # where keywords stand in the text
+
+    def keywords(self) -> pd.DataFrame:
+        """A row a keyword or phrase, with the figures of its best word."""
+        best = self.words[self.words["chosen"]].drop_duplicates("keyword")
+        return best[["keyword", "score", "level", "count", "word"]].reset_index(drop=True)
+
+
+def extract_keywords(
+    model: Model, period: object = None, *, text: str | None = None, **choices: object
+) -> pd.DataFrame:
+    """The distinctive keywords of a period, or the keywords of `text` (`period` then picks the vectors).
+
+    Choices: method (corerank, textrank, attraction, main, dens, inf), cut (number, percent, elbow), top, percent,
+    levels (truss, core) and window. Columns: keyword, score, level, count, word (the best word of a phrase).
+    """
+    if period is None and text is None:
+        raise Dw2vError("Name a period, or give a text.")
+    index = len(model.periods) - 1 if period is None else model.period_index(period)
+    chosen = Choices(**choices)  # type: ignore[arg-type]
+    return (of_period(model, index, chosen) if text is None else of_text(model, text, index, chosen)).keywords()
+
+
+def of_text(model: Model, text: str, period: int, choices: Choices) -> Extraction:
+    if len(text) > MOST_CHARACTERS:
+        raise Dw2vError(
+            f"This text has {len(text):,} characters, and the limit is {MOST_CHARACTERS:,}. Give a part of it."
+        )
+    found = candidates(text, model.corpus.info["language"] if model.corpus else "en")
+    if not found.stems:
+        raise Dw2vError("This text has no noun or adjective that could be a keyword. Give a longer one.")
+    return _extract(model, period, found, choices.levels, choices)
+
+
+def of_period(model: Model, period: int, choices: Choices) -> Extraction:
+    found = period_candidates(model.text("Finding a period's keywords"), period)
+    if not found.stems:
+        raise Dw2vError(f"No word is much commoner in {model.periods[period]} than in other periods. Try a document.")
+    return _extract(model, period, found, "core", choices)
+
+
+def word_vectors(model: Model, period: int, spellings: list[str]) -> np.ndarray:
+    """Zero for a word that the model lacks, or that is too rare in the period."""
+    ids = model.exact_ids(spellings)
+    return model.vectors[period, ids] * ((ids >= 0) & model.present(period, ids))[:, None]
+
+
+def select(found: Candidates, arcs: csr_array, levels: np.ndarray, vectors: np.ndarray, choices: Choices) -> Selection:
+    if choices.method == "corerank":
+        scores = selection.corerank(arcs, levels)
+    elif choices.method == "textrank":
+        scores = selection.textrank(arcs)
+    elif choices.method == "attraction":
+        scores = selection.attraction(arcs, np.bincount(found.ids), vectors)
+    else:
+        return selection.by_level(choices.method, arcs, levels)
+    return selection.by_score(scores * found.emphasis, choices.cut, top=choices.top, percent=choices.percent)
+
+
+def _extract(model: Model, period: int, found: Candidates, kind: str, choices: Choices) -> Extraction:
+    arcs = graph.arcs_of(found.ids, len(found.stems), choices.window, found.documents)
+    weights = graph.undirected(arcs)
+    levels = graph.truss_levels(weights) if kind == "truss" else graph.core_levels(weights)
+    spellings, counts = found.commonest_spellings(), np.bincount(found.ids)
+    selected = select(found, arcs, levels, word_vectors(model, period, spellings), choices)
+    chosen = np.isin(np.arange(len(spellings)), selected.chosen)
+    phrases = _phrases(found, chosen)
+    table = pd.DataFrame(
+        {"word": spellings, "score": selected.scores, "level": levels, "count": counts, "chosen": chosen}
+    )
+    table = table.assign(keyword=[phrases.get(node, word) for node, word in enumerate(spellings)], node=table.index)
+    spans = [span for span, node in zip(found.spans, found.ids, strict=False) if chosen[node]]
+    return Extraction(table.iloc[selected.order].reset_index(drop=True), weights, spans)
+
+
+def _phrases(found: Candidates, chosen: np.ndarray) -> dict[int, str]:
+    """For each keyword that mostly stands in one run of adjacent keywords, that run in its commonest spelling."""
+    places = np.flatnonzero(chosen[found.ids])
+    starts = np.flatnonzero(~(found.follows[places] & (np.diff(places, prepend=-2) == 1)))
+    ids, spellings = found.ids[places].tolist(), found.spellings[places].tolist()
+    runs: dict[tuple[int, ...], Counter[str]] = {}
+    for start, stop in zip(starts.tolist(), [*starts[1:].tolist(), len(places)], strict=True):
+        if stop - start <= _LONGEST_PHRASE:
+            runs.setdefault(tuple(ids[start:stop]), Counter())[" ".join(spellings[start:stop])] += 1
+    phrases: dict[int, str] = {}
+    for run, written in sorted(runs.items(), key=lambda item: (-item[1].total(), len(item[0]))):
+        for node in run:
+            phrases.setdefault(node, written.most_common(1)[0][0])
+    return phrases

@@ -1,0 +1,77 @@
+import io
+import shlex
+import zipfile
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from dw2v_core.figures.style import Style
+from dw2v_core.views import requests
+from dw2v_core.views.bundle import bundle
+from dw2v_core.views.render import render
+
+STYLE = Style(size="one-column", title="It's $5 & -rising", font_size=6.5, dpi=100, greyscale=True)
+VIEWS = [
+    requests.Trajectory(word="energy", also=("oil",), start="1850s", neighbors=3),
+    requests.Popularity(word="war", also=("peace",), scaled=True),
+    requests.Equivalence(word="internet", period="1990s", targets=("1850s", "1920s"), exclude=("mail",)),
+    requests.Compare(word="energy", also=("oil",), intervals=True),
+    requests.Changes(start="1900s", top=5),
+    requests.Keywords(pasted="-Linear systems need linear\n'algebra', and systems of equations.", method="dens"),
+    requests.Keywords(period="1790s", document=2),
+    requests.KeywordTimeline(end="1820s"),
+    requests.Evaluation(),
+    requests.Sizes(),
+]
+
+
+def unpacked(model, view, style=STYLE):
+    archive = zipfile.ZipFile(io.BytesIO(bundle(model, view, render(model, view), style)))
+    return {name: archive.read(name) for name in archive.namelist()}
+
+
+def remake(run, files):
+    words = shlex.split(files["command.sh"].decode(), comments=True)
+    second = words.index("dw2v", 1)
+    run(*words[1:second])
+    run(*words[second + 1 :])
+
+
+@pytest.mark.parametrize("view", VIEWS, ids=lambda view: view.name)
+def test_the_zips_command_remakes_its_figure_and_data(run, sotu, view, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    files = unpacked(sotu, view)
+    remake(run, files)
+    assert (tmp_path / "figure.csv").read_bytes() == files["figure.csv"]
+    assert (tmp_path / "figure.svg").read_bytes() == files["figure.svg"]
+    pixels = np.asarray(Image.open(io.BytesIO(files["figure.png"])).convert("RGB"), int)
+    assert pixels.shape[1] == 350 and np.ptp(pixels, axis=2).max() == 0  # 3.5 inches, and grey
+
+
+def test_a_test_set_travels_in_the_zip(model, tmp_path):
+    (tmp_path / "pairs.csv").write_text("bruno-2006,alden-2001\n")
+    files = unpacked(model, requests.Evaluation(gold=str(tmp_path / "pairs.csv")))
+    assert files["input-gold.txt"] == b"bruno-2006,alden-2001\n"
+    assert b"-- input-gold.txt" in files["command.sh"]
+
+
+def test_the_methods_paragraph_states_the_corpus_and_settings(sotu):
+    text = unpacked(sotu, VIEWS[0])["methods.txt"].decode()
+    for fact in (
+        "American Presidency Project",
+        "237 documents",
+        "24 periods, 1790s to 2020s",
+        "d = 128",
+        "Yao, Z.",
+        "openTSNE",
+    ):
+        assert fact in text
+
+
+def test_size_font_and_title_are_as_asked(model):
+    root = ElementTree.fromstring(render(model, requests.Trajectory(word="apple")).file("svg", STYLE))
+    texts = list(root.iterfind(".//{*}text"))
+    assert (root.get("width"), texts[0].text) == ("252pt", STYLE.title)
+    assert any("6.5px" in text.get("style") for text in texts)
