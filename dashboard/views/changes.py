@@ -1,14 +1,16 @@
 import streamlit as st
 
 from dw2v_core.analysis.change.laws import has_observations
+from dw2v_core.analysis.change.ranking import verdict
 from dw2v_core.views.requests import Changes, Laws
 from widgets import access, models, passages, results
 from widgets.controls import control, row, span
-from widgets.messages import explained, warn
+from widgets.messages import explained, plain, warn
 
 model = models.current()
 with row():
     view = Changes(
+        word=st.session_state["word"].strip() or None,
         **span(Changes),
         top=control(Changes, "top", "Words listed", width=110),
         ends_only=control(Changes, "ends_only", "Only these two periods"),
@@ -45,16 +47,19 @@ if ranked.open:
         ]
         columns = {
             "effect": st.column_config.NumberColumn(format="%.1f"),
-            "q": st.column_config.NumberColumn(format="%.2g"),
+            "q": st.column_config.NumberColumn(format="%.1e"),
             "period": "from",
+            "count_before": "uses before",
+            "count_after": "uses after",
             "before": "neighbours before",
             "after": "neighbours after",
             "curve": st.column_config.LineChartColumn("distance", y_min=0, y_max=1, width=80),
         }
         chosen = results.pickable_table(
-            top, "changes", saved=answer.tables["all"], column_order=order, column_config=columns
+            top, "changes", saved=answer.tables["all"], column_order=order, height=320, column_config=columns
         )
         if chosen is not None:
+            st.info(plain(verdict(chosen, len(answer.tables["all"]))))
             passages.before_and_after(chosen, view)
 
 if chart.open:

@@ -34,9 +34,10 @@ def table_downloads(data: pd.DataFrame, name: str) -> None:
 
 @st.fragment
 def figure_downloads(view: View, answer: Answer, key: str) -> None:
-    buttons = st.container(horizontal=True, vertical_alignment="center", gap="xsmall")
+    line = st.container(horizontal=True, vertical_alignment="center")
+    buttons = line.container(horizontal=True, vertical_alignment="center", gap="xsmall", width="content")
     model, style = models.current(), Style()
-    if st.toggle("Format for print", key=f"format-{key}"):
+    if line.toggle("Format for print", key=f"format-{key}"):
         with st.container(border=True), explained():
             style = _style(key)
             preview = answer.file("png", dataclasses.replace(style, dpi=150))

@@ -33,7 +33,7 @@ PAGES = {
         "Follow a word", "Equivalence", "swap_horiz", "What stood in other periods where this word stands in one.", True
     ),
     "changes": Entry(
-        "Discover", "Changes", "troubleshoot", "Which words changed, when, and whether it is more than noise."
+        "Discover", "Changes", "troubleshoot", "Which words changed, when, and whether it is more than noise.", True
     ),
     "compare": Entry(
         "Discover", "Compare", "compare_arrows", "How close two words were, and how far each moved.", True

@@ -15,12 +15,12 @@ def register(commands: Commands) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    """List the words whose usage changed most. As csv or json, every tested word unless --top is given."""
+    """List the words whose usage changed most. As csv or json, every tested word unless WORD or --top is given."""
     from dw2v_core.cli.printing import print_table
     from dw2v_core.cli.viewing import answer_with_progress
 
     tables = answer_with_progress(options.model, build(options, Changes)).tables
-    everything = options.format != "table" and options.top is None
+    everything = options.format != "table" and options.top is None and options.word is None
     table = (
         tables["turnover"] if options.turnover else tables["all"] if everything else tables["top"].drop(columns="curve")
     )

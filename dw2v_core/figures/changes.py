@@ -35,8 +35,8 @@ def changes_figure(points: pd.DataFrame, band: pd.DataFrame, x_title: str, capti
             rows["x"],
             rows["y"],
             color,
-            size=0.4 if flagged else 0.25,
-            opacity=0.75 if flagged else 0.4,
+            size=0.35 if flagged else 0.22,
+            opacity=0.35,
             hover=hover,
             picks=picks,
         )
@@ -53,6 +53,7 @@ def _name_leaders(canvas: Canvas, panel: Panel, leaders: pd.DataFrame) -> None:
     for word, place in zip(leaders["word"], places, strict=True):
         text = shortened(word, 12 * size, size)
         if (centre := placer.place(place, text_width(text, size), 1.3 * size, (0.4 * size,))) is not None:
+            canvas.marks(place[:1], place[1:], canvas.style.ink, size=0.35)
             canvas.text(centre[:1], centre[1:], [text], size=size, align="center")
 
 

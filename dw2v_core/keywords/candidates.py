@@ -8,13 +8,13 @@ import numpy as np
 import pandas as pd
 import regex
 import Stemmer
-import stop_words
 
 from dw2v_core.corpus.stop_lists import languages, stop_list
 from dw2v_core.corpus.tokens import fold
 
 # Hyphenated words stay whole. Punctuation is kept for the tagger, and to part phrases.
 _TOKEN = regex.compile(r"[\p{L}\p{N}][\p{L}\p{M}\p{N}]*(?:['’-][\p{L}\p{M}\p{N}]+)*|\S")
+_NOUNS = frozenset({"bill", "fire", "interest", "mill", "system"})  # on scikit-learn's list, but good keywords
 _CANDIDATE = regex.compile(r"\p{L}.|.\p{L}|\p{Han}|^(?:1[5-9]|20)\d\d$")
 
 
@@ -50,9 +50,10 @@ def stemmer(language: str) -> Callable[[list[str]], list[str]]:
 
 @functools.cache
 def unwanted(language: str) -> frozenset[str]:
-    """For English a longer list than training's: "new" and "use" make contexts, but not keywords."""
-    longer = stop_words.get_stop_words("en") if language == "en" else []
-    return stop_list(language) | frozenset(longer)
+    """For English a longer list than training's: "first" and "made" are contexts, but not keywords."""
+    from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS  # slow to import
+
+    return stop_list(language) | (ENGLISH_STOP_WORDS - _NOUNS if language == "en" else frozenset())
 
 
 def candidates(text: str, language: str = "en", *, tagged: bool = True) -> Candidates:

@@ -5,11 +5,13 @@ import functools
 
 import numpy as np
 import pandas as pd
+import stop_words
 from scipy.special import xlogy
 
 from dw2v_core.arrays import top
+from dw2v_core.corpus.stop_lists import stop_list
 from dw2v_core.corpus.store import Corpus
-from dw2v_core.keywords.candidates import Candidates, stemmer, unwanted
+from dw2v_core.keywords.candidates import Candidates, stemmer
 
 MOST_STEMS = 2000
 _LEAST_RATIO = 2.0  # a stem's rate in the period against its rate in all the others
@@ -22,7 +24,8 @@ _MOST_TOKENS = 2_000_000
 def _stems(corpus: Corpus) -> tuple[np.ndarray, np.ndarray]:
     """Each word's stem as a number, and whether it may be a keyword."""
     language = corpus.info["language"]
-    stop = unwanted(language)
+    # With no tagger, the library's longest English list stands in to remove common verbs and adverbs.
+    stop = stop_list(language) | frozenset(stop_words.get_stop_words("en") if language == "en" else ())
     numbers, _ = pd.factorize(np.array(stemmer(language)(corpus.words), object))
     return numbers, np.array([word not in stop and not word[0].isdigit() for word in corpus.words])
 

@@ -24,14 +24,18 @@ _MOST_MARKS = 2500  # more would only slow the browser
 def _changes(view: requests.Changes, model: Model, progress: Progress | None) -> Answer:
     periods = ranking.chosen_periods(model, view.start, view.end, view.ends_only)
     ranked = ranking.ranking(model, periods, progress)
-    table = ranked.table
+    table, doubts = ranked.table.assign(rank=lambda table: table.index + 1), []
+    if view.word:
+        asked = table["id"] == model.word_id(view.word)
+        table = pd.concat([table[asked], table[~asked]])
+        doubts += [f"“{view.word}” is not used enough on both sides of any period to be tested."] * (not asked.any())
     leading = min(max(int(table["flagged"].sum()), view.top), _MOST_MARKS // 2)
     rest = table[leading:].sort_values("id")
     points = pd.concat([table[:leading], rest[:: len(rest) // (_MOST_MARKS - leading) + 1]])
     points = points[["word", "support", "distance", "effect", "period", "flagged"]]
     band = table.groupby("bin")[["support", "usual", "spread"]].median()
-    if len(band) == 1:
-        band = pd.concat([band.assign(support=table["support"].agg(end)) for end in ("min", "max")])
+    ends = [band.iloc[[row]].assign(support=table["support"].agg(end)) for row, end in ((0, "min"), (-1, "max"))]
+    band = pd.concat([ends[0], band, ends[1]])
     reach = ranking.LEAST_EFFECT * band["spread"]
     band = band.assign(low=(band["usual"] - reach).clip(lower=0), high=band["usual"] + reach).reset_index(drop=True)
 
@@ -44,11 +48,11 @@ def _changes(view: requests.Changes, model: Model, progress: Progress | None) ->
     )
     tables = {
         "points": points,
-        "top": ranking.detailed(model, ranked, view.top),
-        "all": table[ranking.COLUMNS],
+        "top": ranking.detailed(model, table.head(view.top), periods),
+        "all": ranked.table[ranking.COLUMNS],
         "turnover": turnover(model, periods, view.top),
     }
-    doubts = [f"Untested: {ranked.untested}. Words are ranked by distance alone, which may be noise."] * bool(
+    doubts += [f"Untested: {ranked.untested}. Words are ranked by distance alone, which may be noise."] * bool(
         ranked.untested
     )
     doubts += ["A static model's vectors never move, so nothing can be flagged."] * (model.settings.method == "static")

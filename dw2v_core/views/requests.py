@@ -94,6 +94,7 @@ class Changes(Span):
 
     name = "changes"
     answered_in = "changing"
+    word: str | None = option(None, "a word to describe first, wherever it ranks", positional=True)
     ends_only: bool = option(False, "compare the first and last period alone, not the span between")
     top: int = option(30, "words to describe", bounds=(1, 500))
 

@@ -36,7 +36,10 @@ def permutation_test(corpus: Corpus, pooled: np.ndarray, periods: np.ndarray, wo
     space = _Space(static, (shares @ static).astype(np.float32))
     counts = corpus.counts[periods].sum(axis=0)
     words = np.flatnonzero(counts >= 2 * FEWEST_DOCUMENTS)
-    load = np.cumsum(np.minimum(corpus.counts[periods][:, words], _kept_uses(corpus, periods)).sum(axis=0) + 100) // _USES_A_BLOCK
+    load = (
+        np.cumsum(np.minimum(corpus.counts[periods][:, words], _kept_uses(corpus, periods)).sum(axis=0) + 100)
+        // _USES_A_BLOCK
+    )
     blocks = np.split(words, np.flatnonzero(np.diff(load)) + 1) if len(words) else []
     rows = [
         row for block in workers.each("Testing words", _test_block, blocks, corpus, periods, space) for row in block

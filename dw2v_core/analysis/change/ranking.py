@@ -26,7 +26,6 @@ _MOST_EXAMINED = 1500
 @dataclass(frozen=True)
 class Ranking:
     table: pd.DataFrame  # COLUMNS, and id, split, support, usual, spread, bin
-    periods: np.ndarray
     untested: str  # why there was no test, or ""
 
 
@@ -65,11 +64,11 @@ def ranking(model: Model, periods: np.ndarray, progress: Progress | None = None)
         storage.write_json(folder / "untested.json", made.untested)
 
     folder = cache.cached("changes", _key(model, periods), build)
-    return Ranking(pd.read_parquet(folder / "changes.parquet"), periods, storage.read_json(folder / "untested.json"))
+    return Ranking(pd.read_parquet(folder / "changes.parquet"), storage.read_json(folder / "untested.json"))
 
 
 def by_distance(model: Model, periods: np.ndarray, reason: str) -> Ranking:
-    return Ranking(_ordered(_described(model, periods, effects.best_splits(model, periods))), periods, reason)
+    return Ranking(_ordered(_described(model, periods, effects.best_splits(model, periods))), reason)
 
 
 def _ranked(model: Model, periods: np.ndarray, workers: work.Workers) -> Ranking:
@@ -91,7 +90,7 @@ def _ranked(model: Model, periods: np.ndarray, workers: work.Workers) -> Ranking
         return suspicion.warning(table["id"][row], periods[:split], periods[split:])
 
     table.loc[examined.index, "warning"] = workers.run("Looking for boilerplate", warning, examined.index)
-    return Ranking(_ordered(table), periods, "")
+    return Ranking(_ordered(table), "")
 
 
 def _described(model: Model, periods: np.ndarray, table: pd.DataFrame) -> pd.DataFrame:
@@ -112,9 +111,8 @@ def _ordered(table: pd.DataFrame) -> pd.DataFrame:
     return table.iloc[order].reset_index(drop=True)
 
 
-def detailed(model: Model, ranked: Ranking, count: int) -> pd.DataFrame:
-    """The top rows with neighbours on each side, and each period's distance from the earlier usage."""
-    table, periods = ranked.table.head(count), ranked.periods
+def detailed(model: Model, table: pd.DataFrame, periods: np.ndarray) -> pd.DataFrame:
+    """These rows of a ranking, with neighbours on each side, and each period's distance from the earlier usage."""
     ids, splits = table["id"].to_numpy(int), table["split"].to_numpy(int)
     weights = effects.period_weights(model, periods, ids)
     means = effects.side_means(model, periods, ids, splits)
@@ -129,4 +127,17 @@ def detailed(model: Model, ranked: Ranking, count: int) -> pd.DataFrame:
         sides[name] = [", ".join(model.names(each)) for each in found]
     distances = 1 - cosine(model.vectors[np.ix_(periods, ids)], means[0])
     curves = [distances[weights[:, row] > 0, row].astype(float).round(2).tolist() for row in range(len(ids))]
-    return table[COLUMNS].assign(**sides, curve=curves)
+    return table[["rank", *COLUMNS]].assign(**sides, curve=curves)
+
+
+def verdict(row: pd.Series, tested: int) -> str:
+    """A row of `detailed`, in a sentence."""
+    if pd.isna(row["q"]):
+        finding = "is untested"
+    elif row["flagged"]:
+        finding = "is flagged: more than noise, and large for its frequency"
+    elif row["q"] <= FALSE_DISCOVERIES:
+        finding = "is more than noise, but not flagged: many words of its frequency move as far"
+    else:
+        finding = "cannot be told from noise"
+    return f"The change of “{row['word']}” from {row['period']} {finding}. It ranks {row['rank']:,} of {tested:,}."
