@@ -15,7 +15,7 @@ from dw2v_core import storage
 from dw2v_core.errors import Dw2vError
 
 # Raise this with any change to the code that alters what a step writes.
-CODE_VERSION = 3
+CODE_VERSION = 1
 
 _SIZES = "sizes.json"
 

@@ -47,10 +47,18 @@ def share(source: Path, target: Path) -> None:
         shutil.copyfile(source, target)
 
 
-def lock(folder: Path) -> FileLock:
+@contextlib.contextmanager
+def lock(folder: Path) -> Iterator[None]:
     """Held by whoever writes `folder`. The system frees it if that process dies."""
     folder.parent.mkdir(parents=True, exist_ok=True)
-    return FileLock(folder.with_name(f".{folder.name}.lock"))
+    path = folder.with_name(f".{folder.name}.lock")
+    with FileLock(path):
+        try:
+            yield
+        finally:
+            # Nothing is left beside the user's folder. Those who wait open the path afresh at each try.
+            with contextlib.suppress(OSError):
+                path.unlink()
 
 
 @contextlib.contextmanager

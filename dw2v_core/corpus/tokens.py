@@ -82,7 +82,7 @@ class Tokenizer:
     def _split(self, chunks: pa.Array) -> tuple[pa.Array, np.ndarray, np.ndarray]:
         """All the chunks' words, and where each chunk's own start and how many they are."""
         whole = self.pretokenized or self.custom is not None
-        trimmed = chunks if whole else pc.ascii_trim(chunks, string.punctuation)
+        trimmed = chunks if whole else _trimmed(chunks)
         plain = pc.ascii_is_alnum(trimmed).to_numpy(zero_copy_only=False)
         split = _as_one_word if whole else words_in
         others = [split(chunk) for chunk in chunks.filter(~plain).to_pylist()]
@@ -92,6 +92,13 @@ class Tokenizer:
         starts[~plain] = plain.sum() + offsets_of(lengths[~plain])[:-1]
         rest = pa.array([word for words in others for word in words], pa.large_string())
         return pa.concat_arrays([pc.ascii_lower(trimmed.filter(plain)), rest]), starts, lengths
+
+
+def _trimmed(chunks: pa.Array) -> pa.Array:
+    """Without outer punctuation and possessives, most English chunks are one plain word and skip `words_in`."""
+    trimmed = pc.utf8_trim(chunks, string.punctuation + "‘’“”")
+    possessive = pc.or_(pc.ends_with(trimmed, "'s"), pc.ends_with(trimmed, "’s"))
+    return pc.replace_with_mask(trimmed, possessive, pc.utf8_slice_codeunits(trimmed.filter(possessive), 0, -2))
 
 
 def _as_one_word(chunk: str) -> tuple[str, ...]:

@@ -28,8 +28,8 @@ def pool(folder: Path, matrices: Matrices, settings: Settings, workers: Workers)
     sizes = sum(row_sizes(matrices.pairs_folder(period)).astype(np.int64) for period in range(matrices.periods))
     entries = np.cumsum(sizes)
     row_blocks = _row_blocks(entries)
-    # In a large corpus, pairs met about once are most of the matrix and add nothing to its leading vectors.
-    floor = 1.01 if entries[-1] > _PRUNED_FROM and settings.pmi != "paper" else 0
+    # In a large corpus, pairs met less than twice are most of the matrix and add nothing to its leading vectors.
+    floor = 2 if entries[-1] > _PRUNED_FROM and settings.pmi != "paper" else 0
     paths = workers.run("Pooling", _pool_rows, row_blocks, matrices, totals, settings.pmi, floor, scratch)
     products = itertools.count()
 

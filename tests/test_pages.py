@@ -1,0 +1,99 @@
+"""The pages beyond the main three, in Chromium."""
+
+import io
+import zipfile
+
+import pytest
+from PIL import Image
+from playwright.sync_api import expect
+
+import dw2v_core as dw2v
+from browsing import choose, click_label, download, serving, settle, shows, type_in
+
+
+@pytest.fixture(scope="module")
+def app(browser, model, sotu, tmp_path_factory):
+    home = tmp_path_factory.mktemp("app")
+    model.save(home / "models" / "planted")
+    sotu.save(home / "models" / "sotu")
+    dw2v.import_vectors(dw2v.export_vectors(model, home / "vectors"), aligned=True).save(home / "models" / "imported")
+    with serving(home) as address:
+        yield address
+
+
+def test_a_change_leads_to_passages_on_both_sides_and_to_its_trajectory(page, app):
+    page.goto(f"{app}/changes?model=planted")
+    expect(page.get_by_text("The change of “apple” from 2004 is flagged")).to_be_visible()
+    expect(page.locator(".st-key-picked")).to_contain_text("Before, 2000–2003")
+    type_in(page, "word", "violin")
+    expect(page.get_by_text("cannot be told from noise")).to_be_visible()
+    page.locator(".st-key-follow button").click()
+    shows(page, "trajectory", "violin, 2000–2007")
+    assert "model=planted" in page.url
+
+
+def test_a_print_format_reaches_the_zip(page, app):
+    page.goto(f"{app}/trajectory?word=security")
+    shows(page, "trajectory", "security, 1790s–2020s")
+    page.get_by_text("Format for print").click()
+    choose(page, "size-trajectory", "One column, 3.5 in")
+    expect(page.locator("code")).to_contain_text("--size=one-column")
+    archive = zipfile.ZipFile(io.BytesIO(download(page, "trajectory-zip")))
+    assert Image.open(archive.open("figure.png")).width == 1050
+    assert b"dw2v figure sotu trajectory --size=one-column -o figure.svg -- security" in archive.read("command.sh")
+
+
+def test_a_gallery_exhibit_opens_in_its_own_page(page, app):
+    page.goto(f"{app}/gallery")
+    shows(page, "Table-2-0", "soviet, 1950s")
+    page.locator(".st-key-edit-Table-2-0 button").click()
+    shows(page, "equivalence", "spain, 1810s")
+    page.reload()
+    shows(page, "equivalence", "spain, 1810s")
+
+
+def test_a_keyword_leads_to_its_passages_and_pasted_text_stays_text(page, app):
+    page.goto(f"{app}/keywords")
+    shows(page, "keyword-timeline", "1860s")
+    click_label(page, "keyword-timeline", "rebellion")
+    expect(page.locator(".st-key-picked mark").first).to_have_text("rebellion", ignore_case=True)
+    page.get_by_text("Your own text").click()
+    page.locator("textarea").fill("The <b>national</b> bank and ![](x) the national debt.")
+    page.locator("textarea").press("Control+Enter")
+    expect(page.locator(".marked")).to_have_text("The <b>national</b> bank and ![](x) the national debt.")
+    expect(page.locator(".marked mark").first).to_have_text("national")
+
+
+def test_models_are_compared_on_an_uploaded_test_set(page, app, tmp_path):
+    (tmp_path / "pairs.csv").write_text("bruno-2006,alden-2001\nviolin-2000,violin-2007\n")
+    page.goto(f"{app}/evaluation?model=planted&compare=imported")
+    expect(page.get_by_text("Nothing in this test set").first).to_be_visible()
+    page.locator("input[type=file]").set_input_files(tmp_path / "pairs.csv")
+    expect(page.get_by_text("Nothing in this test set")).to_have_count(0)
+    shows(page, "evaluation", "imported")
+    assert download(page, "table-scores-csv").splitlines()[3].startswith(b"planted,changed,1,1,")
+
+
+def test_another_smoothing_is_drawn_beside_the_present_one(page, app):
+    page.goto(f"{app}/corpus?model=planted&word=apple")
+    page.locator(".st-key-compare-smoothing label").click()
+    expect(page.get_by_text("apple, 2000–2007")).to_have_count(2)
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("trajectory", "needs the original text"),
+        ("popularity", "no counts"),
+        ("equivalence", "Equivalents through time"),
+        ("changes", "Untested"),
+        ("compare", "Distance from itself"),
+        ("keywords", "needs the original text"),
+        ("gallery", "Table 3"),
+        ("corpus", "no smoothing to change"),
+    ],
+)
+def test_every_page_works_on_imported_vectors_or_says_what_they_lack(page, app, path, text):
+    page.goto(f"{app}/{path}?model=imported&word=apple")
+    expect(page.get_by_test_id("stMain")).to_contain_text(text)
+    settle(page)
