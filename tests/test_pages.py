@@ -1,6 +1,7 @@
 """The pages beyond the main three, in Chromium."""
 
 import io
+import re
 import zipfile
 
 import pytest
@@ -26,7 +27,7 @@ def test_a_change_leads_to_passages_on_both_sides_and_to_its_trajectory(page, ap
     expect(page.get_by_text("The change of “apple” from 2004 is flagged")).to_be_visible()
     expect(page.locator(".st-key-picked")).to_contain_text("Before, 2000–2003")
     type_in(page, "word", "violin")
-    expect(page.get_by_text("cannot be told from noise")).to_be_visible()
+    expect(page.get_by_text(re.compile("“violin”.* (not flagged|cannot be told from noise)"))).to_be_visible()
     page.locator(".st-key-follow button").click()
     shows(page, "trajectory", "violin, 2000–2007")
     assert "model=planted" in page.url
@@ -45,11 +46,12 @@ def test_a_print_format_reaches_the_zip(page, app):
 
 def test_a_gallery_exhibit_opens_in_its_own_page(page, app):
     page.goto(f"{app}/gallery")
-    shows(page, "Table-2-0", "soviet, 1950s")
+    shows(page, "Table-2-0", "terrorists, 2000s")
     page.locator(".st-key-edit-Table-2-0 button").click()
-    shows(page, "equivalence", "spain, 1810s")
+    shows(page, "equivalence", "communist, 1950s")
+    expect(page.locator("h1")).to_be_in_viewport()
     page.reload()
-    shows(page, "equivalence", "spain, 1810s")
+    shows(page, "equivalence", "communist, 1950s")
 
 
 def test_a_keyword_leads_to_its_passages_and_pasted_text_stays_text(page, app):

@@ -50,6 +50,8 @@ PAGES = {
         "Your data", "Corpus", "folder_open", "Train a model on your own dated text. It stays on this computer."
     ),
 }
+_SHARED_CONTROLS = ("word", "model")
+_TO_THE_TOP = "<script>document.querySelector('[data-testid=stMain]').scrollTo(0, 0); // {}</script>"
 
 
 def _page(name: str) -> StreamlitPage:
@@ -64,14 +66,22 @@ def current_page() -> StreamlitPage:
         if name != "corpus" or not access.read_only():
             groups.setdefault(entry.group, []).append(_page(name))
     page = st.navigation(groups, expanded=True)
-    if target := st.session_state.pop("jump", None):
-        name, values = target
-        if name != (page.url_path or "home"):
-            st.session_state["jump"] = target
-            st.switch_page(_page(name))
-        st.session_state.update(values)
+    if "jump" in st.session_state:
+        _land(page)
+    # The script runs whenever its text changes. Streamlit would keep the scroll position over a jump.
+    st.html(_TO_THE_TOP.format(st.session_state.get("jumps", 0)), unsafe_allow_javascript=True)
     st.set_page_config(page_title=f"{page.title} · dw2v")
     return page
+
+
+def _land(page: StreamlitPage) -> None:
+    name, values = st.session_state.pop("jump")
+    if name != (page.url_path or "home"):
+        # A control that is not on screen yet takes its first value from the URL only.
+        shared = {key: value for key, value in values.items() if key in _SHARED_CONTROLS}
+        st.session_state["jump"] = (name, shared)
+        st.switch_page(_page(name), query_params={key: values[key] for key in values.keys() - shared})
+    st.session_state.update(values, jumps=st.session_state.get("jumps", 0) + 1)
 
 
 def header(page: StreamlitPage) -> None:
@@ -100,7 +110,7 @@ def open_view(view: View) -> None:
     values = {}
     for field in dataclasses.fields(view):
         value = getattr(view, field.name)
-        if isinstance(value, tuple):
-            value = list(value) if field.metadata.get("period") else ", ".join(value)
-        values[field.name] = value
+        if value != field.default:
+            is_list_of_words = isinstance(value, tuple) and not field.metadata.get("period")
+            values[field.name] = ", ".join(value) if is_list_of_words else value
     jump(view.name, **values)

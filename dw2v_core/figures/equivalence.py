@@ -1,5 +1,6 @@
 """The timeline of a query's best answers (the paper's Tables 1 to 3): time runs down, a column a query."""
 
+import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
@@ -9,11 +10,15 @@ from dw2v_core.figures.labels import Box
 from dw2v_core.figures.popularity import uses
 from dw2v_core.figures.style import Style, mix
 
+_WEAK_AND_STRONG = (0.45, 0.75)  # cosines
+
 
 def timeline_figure(runs: pd.DataFrame, periods: list[str], style: Style) -> go.Figure:
     queries = list(runs["query"].unique())
     canvas = Canvas(style, "Equivalents through time")
-    canvas.paragraph("The closest word in each period, with its cosine and, where there is room, its count.")
+    canvas.paragraph(
+        "The closest word in each period, with its cosine and, if there is room, its count. Pale is a weak match."
+    )
     em = canvas.em
     # A period in which no column starts a new answer needs no row of full height.
     starts = set(runs["first"]) | {periods[-1]}
@@ -38,8 +43,12 @@ def timeline_figure(runs: pd.DataFrame, periods: list[str], style: Style) -> go.
 
 def _block(canvas: Canvas, box: Box, run: dict, color: str) -> None:
     em, style = canvas.em, canvas.style
-    canvas.rectangle(box, mix(color, style.paper, 0.8))
-    canvas.rectangle(Box(box.left, box.top, box.left + 0.25 * em, box.bottom), color)
+    # Some word is always closest, so a poor answer must not look like a good one.
+    strength = float(np.interp(np.nan_to_num(run["similarity"]), _WEAK_AND_STRONG, (0, 1)))
+    canvas.rectangle(box, mix(color, style.paper, 0.95 - 0.22 * strength))
+    canvas.rectangle(
+        Box(box.left, box.top, box.left + 0.25 * em, box.bottom), mix(color, style.paper, 0.7 * (1 - strength))
+    )
     middle, room = box.top + box.height / 2, box.width - em
     word = shortened(run["word"], room, em)
     canvas.text([box.left + 0.6 * em], [middle], [word])
