@@ -51,7 +51,7 @@ PAGES = {
     ),
 }
 _SHARED_CONTROLS = ("word", "model")
-_TO_THE_TOP = "<script>document.querySelector('[data-testid=stMain]').scrollTo(0, 0); // {}</script>"
+_TO_THE_TOP = "<script class=scroll>document.querySelector('[data-testid=stMain]').scrollTo(0, 0); // {}</script>"
 
 
 def _page(name: str) -> StreamlitPage:

@@ -1,9 +1,10 @@
 """Words worth trying first in a model."""
 
 import numpy as np
+import pandas as pd
 
 from dw2v_core.analysis.change import ranking
-from dw2v_core.analysis.change.suspicion import is_repetition
+from dw2v_core.analysis.change.suspicion import Suspicion, is_repetition
 from dw2v_core.errors import Dw2vError
 from dw2v_core.model.model import Model
 
@@ -31,4 +32,10 @@ def examples(model: Model, count: int = 8) -> list[str]:
             ~table["flagged"],
         )
     )
-    return table["word"].iloc[order[:count]].tolist()
+    leading = table.iloc[order[: 4 * count]]
+    if model.corpus and not tested:
+        suspicion = Suspicion(model.corpus)
+        splits = zip(leading["id"], leading["split"], strict=True)
+        warnings = pd.Series([suspicion.warning(word, periods[:split], periods[split:]) for word, split in splits])
+        leading = leading.iloc[np.argsort(is_repetition(warnings), kind="stable")]
+    return leading["word"].head(count).tolist()

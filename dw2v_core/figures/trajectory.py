@@ -138,6 +138,7 @@ def _date_marks(canvas: Canvas, placer: Placer, marks: pd.DataFrame, *, named: b
             edge = np.clip(point, centre - [width / 2, 0.65 * size], centre + np.array([width / 2, 0.65 * size]))
             if np.linalg.norm(edge - point) > em:
                 canvas.through([point, edge], style.muted, width=0.06)
+                placer.reserve(np.linspace(point, edge, 10), 0.1 * em)
             canvas.text(
                 centre[:1],
                 centre[1:],

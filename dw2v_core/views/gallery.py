@@ -29,10 +29,11 @@ class Exhibit:
 
 
 def preset_for(model: Model) -> dict[str, Any] | None:
-    """The first set of queries of which this model can answer three quarters."""
+    """The first set of queries of which this model can answer three quarters. One may be tied to its inputs."""
+    inputs = model.corpus.info["source"]["inputs"] if model.corpus else None
     for preset in storage.read_json(ASSETS / "gallery.json"):
         queries = [query for exhibit in preset["exhibits"].values() for query in exhibit["queries"]]
-        if len(_answerable(model, queries)) >= 0.75 * len(queries):
+        if preset.get("inputs", inputs) == inputs and len(_answerable(model, queries)) >= 0.75 * len(queries):
             return preset
     return None
 
@@ -67,13 +68,16 @@ def gallery(model: Model, changed: list[str]) -> tuple[str, list[Exhibit]]:
             caption += f" Too rare or absent here: {', '.join(missing)}."
         if queries := queries or changed[share]:
             exclude = tuple(word for word in wanted.get("exclude", ()) if word in model)
-            exhibits.append(Exhibit(name, caption, _views(name, queries, exclude)))
+            exhibits.append(Exhibit(name, caption, _views(model, name, queries, exclude)))
     return preset["about"], exhibits
 
 
-def _views(name: str, queries: list[str], exclude: tuple[str, ...]) -> list[View]:
+def _views(model: Model, name: str, queries: list[str], exclude: tuple[str, ...]) -> list[View]:
     if name == "Figure 3":
         return [Trajectory(word=word) for word in queries]
     if name.startswith("Figure"):
         return [Popularity(word=queries[0], also=tuple(queries[1:]))]
-    return [Equivalence(word=queries[0], also=tuple(queries[1:]), exclude=exclude)]
+    # The word and its period go apart, since the word follows the user to pages that take no period.
+    first = parse_query(model, queries[0])
+    word, period = model.words[first.word], model.periods[first.period]
+    return [Equivalence(word=word, period=period, also=tuple(queries[1:]), exclude=exclude)]
