@@ -28,6 +28,10 @@ def cold_run(source: Path, *flags: str) -> dict[str, float]:
         return measure_command("train", source, "--period=1y", "--out", home / "model", *flags)
 
 
+def median_run(source: Path, *flags: str) -> dict[str, float]:
+    return sorted((cold_run(source, *flags) for _ in range(3)), key=lambda run: run["seconds"])[1]
+
+
 def by_step(headlines: Path) -> tuple[dw2v.Model, list[dict[str, object]]]:
     starts: dict[str, float] = {}
 
@@ -65,10 +69,8 @@ def main() -> None:
     data = data_parser(__doc__).parse_args().data
     headlines = data / "nyt_headlines"
     runs = {
-        "headlines, default": min((cold_run(headlines) for _ in range(3)), key=lambda run: run["seconds"]),
-        "headlines, anchored": min(
-            (cold_run(headlines, "--method=anchored") for _ in range(2)), key=lambda run: run["seconds"]
-        ),
+        "headlines, default": median_run(headlines),
+        "headlines, anchored": median_run(headlines, "--method=anchored"),
         "UN debates, yearly": cold_run(data / "ungd"),
     }
     with cold_cache() as home:

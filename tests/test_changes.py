@@ -97,6 +97,15 @@ def test_boilerplate_is_warned_of_ranked_lower_and_can_be_dropped():
     assert not dw2v.changes(cleaned).set_index("word").loc["violin", "flagged"]
 
 
+def test_a_phrase_does_not_hide_a_change_that_the_other_uses_share():
+    corpus = planted_corpus()
+    branded = (corpus["date"] >= "2004") & (corpus.index % 12 == 1)
+    corpus.loc[branded, "text"] = corpus.loc[branded, "text"].str.replace("Apple", "Apple laptop")
+    first = dw2v.changes(dw2v.train(corpus, **SMALL)).iloc[0]
+    assert first["word"] == "apple"
+    assert first["warning"].endswith("one phrase, “apple laptop”, but the other uses changed too")
+
+
 def test_a_change_from_one_source_is_warned_of(model):
     assert dw2v.changes(model)["warning"][0] == "100% of uses after are from one source, section: computer"
 

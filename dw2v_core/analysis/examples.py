@@ -33,8 +33,8 @@ def examples(model: Model, count: int = 8) -> list[str]:
         )
     )
     leading = table.iloc[order[: 4 * count]]
-    if model.corpus and not tested:
-        suspicion = Suspicion(model.corpus)
+    if model.corpus and model.pooled is not None and not tested:
+        suspicion = Suspicion(model.corpus, model.pooled)
         splits = zip(leading["id"], leading["split"], strict=True)
         warnings = pd.Series([suspicion.warning(word, periods[:split], periods[split:]) for word, split in splits])
         leading = leading.iloc[np.argsort(is_repetition(warnings), kind="stable")]

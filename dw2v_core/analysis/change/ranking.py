@@ -83,7 +83,7 @@ def _ranked(model: Model, periods: np.ndarray, workers: work.Workers) -> Ranking
         return by_distance(model, periods, f"there are too few documents; the test needs {needed}")
     table = _described(model, periods, tested)
     examined = table[table["flagged"]].nlargest(_MOST_EXAMINED, "effect")
-    suspicion = Suspicion(corpus)
+    suspicion = Suspicion(corpus, model.pooled)
 
     def warning(row: int) -> str:
         split = table["split"][row]

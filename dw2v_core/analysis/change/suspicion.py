@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from dw2v_core.arrays import unit
 from dw2v_core.corpus.store import Corpus
 
 _DOMINANT = 0.5
@@ -12,17 +13,20 @@ _AS_TITLE = 0.8
 _FEWEST_USES = 30
 _MOST_SOURCES = 2000  # a column with more values is no list of sources
 _MOST_USES = 3000
+_GAP_LEFT = 0.85
 _SOURCE = "are from one source"
+_REST_CHANGED = "but the other uses changed too"
 
 
 def is_repetition(warnings: pd.Series) -> pd.Series:
-    """A phrase or a document, as against a source: a word that moves to another section has often really changed."""
-    return (warnings != "") & ~warnings.str.contains(_SOURCE)
+    """Whether the warning explains the change away. A word that moves to another section has often really changed."""
+    return (warnings != "") & ~warnings.str.contains(f"{_SOURCE}|{_REST_CHANGED}")
 
 
 class Suspicion:
-    def __init__(self, corpus: Corpus) -> None:
+    def __init__(self, corpus: Corpus, pooled: np.ndarray) -> None:
         self._corpus = corpus
+        self._static = unit(np.array(pooled))
         columns = {name: corpus.metadata(name, most=_MOST_SOURCES) for name in corpus.info["source"]["columns"]}
         self._columns = {name: column for name, column in columns.items() if len(column[1]) > 1}
         self._text_by_value: dict[str, np.ndarray] = {}
@@ -38,28 +42,50 @@ class Suspicion:
         sides = {"before": before, "after": after}
         uses = {name: corpus.occurrences(word, periods, most=_MOST_USES) for name, periods in sides.items()}
         pairs = (("after", "before"), ("before", "after"))
-        causes = [(side, self._repetition(word, uses[side], uses[other], sides[side])) for side, other in pairs]
-        causes += [(side, self._source(uses[side], uses[other], sides[side])) for side, other in pairs]
-        return next((f"{cause[0]:.0%} of uses {side} {cause[1]}" for side, cause in causes if cause), "")
+        causes = (
+            (side, find(uses[side], uses[other], sides[side]))
+            for find in (self._phrase, self._title_or_document, self._source)
+            for side, other in pairs
+        )
+        found = pd.Series([f"{cause[0]:.0%} of uses {side} {cause[1]}" for side, cause in causes if cause] or [""])
+        return found[is_repetition(found).argmax()]
 
-    def _repetition(
-        self, word: int, here: np.ndarray, there: np.ndarray, periods: np.ndarray
-    ) -> tuple[float, str] | None:
-        corpus = self._corpus
-        ids, inside = corpus.windows(here, 1)
-        # A number for each pair of a side and the word on it.
-        beside = np.where(inside, 2 * ids.astype(np.int64) + [0, 1], -1)
-        values, counts = np.unique(beside[inside], return_counts=True)
+    def _phrase(self, here: np.ndarray, there: np.ndarray, _: np.ndarray) -> tuple[float, str] | None:
+        beside = self._beside(here)
+        values, counts = np.unique(beside[beside >= 0], return_counts=True)
+        if not len(values):
+            return None
         commonest = values[np.argsort(-counts, kind="stable")[:_FEW_PHRASES]]
-        if len(commonest):
-            other = corpus.words[commonest[0] // 2]
-            phrase = f"“{corpus.words[word]} {other}”" if commonest[0] % 2 else f"“{other} {corpus.words[word]}”"
-            if (share := counts.max() / len(here)) >= _ONE_PHRASE:
-                return share, f"are one phrase, {phrase}"
-            if (share := np.isin(beside, commonest).any(axis=1).mean()) >= _DOMINANT and len(here) >= _FEWEST_USES:
-                return share, f"are a few fixed phrases, such as {phrase}"
+        word, other = (self._corpus.words[each] for each in (self._corpus.tokens[here[0]], commonest[0] // 2))
+        phrase = f"“{word} {other}”" if commonest[0] % 2 else f"“{other} {word}”"
+        if (share := counts.max() / len(here)) >= _ONE_PHRASE:
+            commonest, cause = commonest[:1], f"are one phrase, {phrase}"
+        elif (share := np.isin(beside, commonest).any(axis=1).mean()) >= _DOMINANT and len(here) >= _FEWEST_USES:
+            cause = f"are a few fixed phrases, such as {phrase}"
+        else:
+            return None
+        rest = [uses[~np.isin(self._beside(uses), commonest).any(axis=1)] for uses in (here, there)]
+        if min(map(len, rest)) >= _FEWEST_USES and self._gap(*rest) >= _GAP_LEFT * self._gap(here, there):
+            cause += f", {_REST_CHANGED}"
+        return share, cause
+
+    def _beside(self, uses: np.ndarray) -> np.ndarray:
+        """For each use, a number for the word on its left and one for the word on its right; −1 for none."""
+        ids, inside = self._corpus.windows(uses, 1)
+        return np.where(inside, 2 * ids.astype(np.int64) + [0, 1], -1)
+
+    def _gap(self, *sides: np.ndarray) -> float:
+        """The squared distance between two sets of uses' mean contexts, less what sampling alone adds."""
+        first, second = (
+            unit(np.einsum("uw,uwd->ud", inside, self._static[ids])) for ids, inside in map(self._corpus.windows, sides)
+        )
+        noise = sum(each.var(axis=0).sum() / len(each) for each in (first, second))
+        return float(np.sum((first.mean(axis=0) - second.mean(axis=0)) ** 2) - noise)
+
+    def _title_or_document(self, here: np.ndarray, there: np.ndarray, periods: np.ndarray) -> tuple[float, str] | None:
+        corpus = self._corpus
         documents = corpus.document_of(here)
-        if (share := np.mean(here - corpus.offsets[documents] < 2)) >= _AS_TITLE and len(here) >= _FEWEST_USES:
+        if len(here) >= _FEWEST_USES and (share := np.mean(here - corpus.offsets[documents] < 2)) >= _AS_TITLE:
             return share, "open their document, as a column's title does"
         if (found := _dominant(documents, corpus.document_of(there))) and np.diff(corpus.bounds)[periods].sum() > 4:
             return found[1], "are in one document"
