@@ -9,6 +9,7 @@ import dw2v_core as dw2v
 from dw2v_core import work
 from dw2v_core.analysis import bootstrap
 from dw2v_core.analysis.change import laws, permutation
+from dw2v_core.analysis.change.turnover import turnover
 from dw2v_core.analysis.examples import examples
 from dw2v_core.arrays import cosine
 from dw2v_core.corpus.rewriting import shuffled
@@ -114,6 +115,14 @@ def test_words_that_emerge_and_vanish(model):
     table = render(model, Changes()).tables["turnover"].set_index("word")
     assert table["period"].to_dict() == {"bruno": "2004", "internet": "2004", "alden": "2003"}
     assert [table["counterparts"][word].split(",")[0] for word in ("bruno", "alden")] == ["alden", "bruno"]
+
+
+def test_a_stray_use_does_not_date_an_arrival_or_a_departure():
+    uses = {"tablet chip code": [2005] + [2006, 2007] * 30, "telex chip code": [2000, 2001] * 30 + [2002]}
+    added = pd.DataFrame([{"date": f"{year}-06-01", "text": text} for text, years in uses.items() for year in years])
+    model = dw2v.train(pd.concat([planted_corpus(), added]), period="1y", dimensions=16)
+    periods = turnover(model, model.period_range(), 10).set_index("word")["period"]
+    assert (periods["tablet"], periods["telex"]) == ("2006", "2001")
 
 
 def test_curves_are_the_cosines_of_the_models_vectors(model):

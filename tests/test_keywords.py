@@ -12,6 +12,7 @@ from dw2v_core.keywords import graph, selection
 from dw2v_core.keywords.candidates import candidates
 from dw2v_core.views.render import render
 from dw2v_core.views.requests import Keywords, KeywordTimeline
+from planted import planted_corpus
 
 GRAPHS = st.builds(nx.gnp_random_graph, st.integers(1, 30), st.floats(0.05, 0.9), st.integers(0, 999))
 TEXT = (
@@ -111,6 +112,15 @@ def test_unusable_text_is_explained(model, text, message):
 def test_a_periods_keywords_are_distinctive(run, sotu):
     words = {row["word"] for row in json.loads(run("keywords", sotu.folder, "1865", "--format", "json"))}
     assert words & {"rebellion", "emancipation", "slavery"} and not words & {"government", "congress", "people"}
+
+
+def test_a_change_of_spelling_is_no_topic():
+    corpus = planted_corpus()
+    year = corpus["date"].str.startswith("2002")
+    corpus.loc[year, "text"] = corpus["text"].str.replace("harbour", "harbor").str.replace("anchor", "kraken")
+    model = dw2v.train(corpus, period="1y", dimensions=16)
+    words = set(" ".join(dw2v.extract_keywords(model, 2002, cut="percent", percent=100)["keyword"]).split())
+    assert "harbor" in model and "kraken" in words and "harbor" not in words
 
 
 def test_keywords_enter_and_leave(sotu):

@@ -4,6 +4,7 @@ from dw2v_core.model.summary import notes_of
 from dw2v_core.views.requests import Sizes, Trajectory
 from widgets import models, navigation, passages, results
 from widgets.messages import explained, plain
+from widgets.training_form import in_form_terms
 
 model = models.current()
 
@@ -18,4 +19,4 @@ with explained():
 st.divider()
 results.figure(Sizes())
 for note in notes_of(model):
-    st.caption(plain(note))
+    st.caption(plain(in_form_terms(note)))

@@ -41,7 +41,10 @@ def figure(view: View, *, share: float = 1, key: str = "") -> Pick | None:
 
 def table(data: pd.DataFrame, name: str, *, saved: pd.DataFrame | None = None, **details: Any) -> Any:
     """`saved` is the form that is downloaded, where it differs from the one shown."""
-    decimals = {column: st.column_config.NumberColumn(format="%.3f") for column in data.select_dtypes("floating")}
+    decimals = {
+        column: st.column_config.NumberColumn(format="%.0f" if values.abs().max() >= 1000 else "%.3f")
+        for column, values in data.select_dtypes("floating").items()
+    }
     details["column_config"] = decimals | details.get("column_config", {})
     event = st.dataframe(data, hide_index=True, placeholder="", **details)
     exports.table_downloads(data if saved is None else saved, name)

@@ -104,7 +104,7 @@ def cut(dates: pd.DataFrame, rule: str) -> tuple[list[Period], np.ndarray, list[
     else:
         if rule == "auto":
             rule = _choose(dates)
-            notes.append(f"Periods of {rule} were chosen from the span and size of the text; --period sets others.")
+            notes.append(f"Periods of {rule} were chosen from the text's span and size; for others, use --period.")
         periods = _by_edges(dates, rule) if "," in rule else _by_length(dates, rule)
         index = _place(periods, dates["date"].to_numpy())
         _refuse_ambiguous(dates[index != _place(periods, dates["date_swapped"].to_numpy())])

@@ -2,6 +2,7 @@
 
 import dataclasses
 import functools
+import re
 
 import numpy as np
 import pandas as pd
@@ -18,6 +19,23 @@ _LEAST_RATIO = 2.0  # a stem's rate in the period against its rate in all the ot
 _ENOUGH_RATIO = 5.0  # more would favour the names and numbers of one day's ceremonies
 _FEWEST_USES = 3
 _MOST_TOKENS = 2_000_000
+_BRITISH_TO_AMERICAN = {
+    r"(?<=\w{3})our": "or",
+    r"(?<=\w{4})is(?=e[sd]?$|ing|ation)": "iz",
+    r"(?<=gram)me(?=s?$)": "",
+    r"(?<=log)ue(?=s?$)": "",
+    r"(?<=t)re(?=s?$)": "er",
+    r"(?<=\w{3}en)c(?=es?$)": "s",
+}
+
+
+def _in_one_spelling(words: list[str]) -> list[str]:
+    """British words as American, where the corpus has both. Otherwise a change of house style looks like a topic."""
+    known = set(words)
+    for pattern, replacement in _BRITISH_TO_AMERICAN.items():
+        respell = re.compile(pattern).sub
+        words = [other if (other := respell(replacement, word)) in known else word for word in words]
+    return words
 
 
 @functools.lru_cache(maxsize=4)
@@ -26,7 +44,8 @@ def _stems(corpus: Corpus) -> tuple[np.ndarray, np.ndarray]:
     language = corpus.info["language"]
     # With no tagger, the library's longest English list stands in to remove common verbs and adverbs.
     stop = stop_list(language) | frozenset(stop_words.get_stop_words("en") if language == "en" else ())
-    numbers, _ = pd.factorize(np.array(stemmer(language)(corpus.words), object))
+    words = _in_one_spelling(corpus.words) if language == "en" else corpus.words
+    numbers, _ = pd.factorize(np.array(stemmer(language)(words), object))
     return numbers, np.array([word not in stop and not word[0].isdigit() for word in corpus.words])
 
 

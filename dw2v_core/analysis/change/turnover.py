@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+from scipy.special import xlogy
 
 from dw2v_core.analysis.change.effects import period_weights
 from dw2v_core.arrays import top
@@ -29,13 +30,15 @@ def _arrivals(model: Model, periods: np.ndarray, count: int) -> list[tuple[objec
     staying = np.cumsum(weights[::-1] > 0, axis=0)[::-1][1:] >= 0.7 * later_periods
     least = 0 if model.counts is None else _FEWEST_MISSING
     allowed = (before <= _QUIET * missing) & (missing > least) & staying & (weights[1:] > 0)
-    # Stray uses on the quiet side count heavily against a split, so it falls where the word really starts.
     surprise = np.where(allowed, np.minimum(missing, after) - before / _QUIET, -np.inf)
     if model.counts is None:
         surprise = surprise / np.log(np.arange(len(model)) + 10)
+    # The likeliest step in a Poisson rate, so that stray early uses do not date the arrival.
+    likelihood = xlogy(before, before / np.maximum(text_before, 1)) + xlogy(after, after / text_after)
+    splits = np.where(allowed, likelihood, -np.inf).argmax(axis=0) + 1
     rows: list[tuple[object, ...]] = []
     for word in top(surprise.max(axis=0), count):
-        split = int(surprise[:, word].argmax()) + 1
+        split = int(splits[word])
         peak = periods[split + int(weights[split:, word].argmax())]
         quiet = periods[max(split - 2, 0)]
         ids, cosines = model.nearest(model.carry(word, peak, quiet), quiet, 3, exclude=[word])
