@@ -38,8 +38,8 @@ def _runs(were_running: bool) -> None:
 
 def manage() -> None:
     for name in library.list_models():
-        with st.container(horizontal=True, vertical_alignment="center", key=f"model-{name}"):
-            st.text(name, width=240)
+        with st.container(border=True, horizontal=True, vertical_alignment="center", key=f"model-{name}"):
+            st.text(name, width="stretch")
             st.button(
                 "Explore", key=f"explore-{name}", on_click=navigation.jump, args=("home",), kwargs={"model": name}
             )

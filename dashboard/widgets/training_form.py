@@ -50,7 +50,7 @@ def source() -> tuple[list[str], str]:
     left, right = st.columns([3, 2])
     files = left.file_uploader("Upload files", accept_multiple_files=True, key="upload")
     path = right.text_input("Or name a file or folder on this computer", key="path", disabled=bool(files))
-    right.caption(
+    st.caption(
         "A table with a text and a date column (CSV, TSV, Excel, JSON, Parquet), "
         "or text files with the year in their names, loose or zipped."
     )
