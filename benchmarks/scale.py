@@ -1,4 +1,4 @@
-"""Training on synthetic Zipf text at 1× and 10× the headlines' size. Needs about 40 GB of free disk."""
+"""Training on synthetic Zipf text at 1× and 10× the headlines' size."""
 
 import tempfile
 from pathlib import Path
@@ -37,6 +37,8 @@ def main() -> None:
             run = measure_command(
                 "train", text, "--period=1y", "--min-count=1", f"--max-words={vocabulary}", "--out", home / "model"
             )
+            files = {file.stat().st_ino: file.stat().st_size for file in home.rglob("*") if file.is_file()}
+            run["disk GB"] = sum(files.values()) / 1e9  # By inode: the model and the cache share files.
         rows.append({"tokens": f"{tokens:,}", "words": f"{vocabulary:,}"} | run)
     show(f"On {hardware()}", rows, 2)
 
