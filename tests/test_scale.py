@@ -1,10 +1,12 @@
 import threading
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 import dw2v_core as dw2v
 from dw2v_core import cache, storage
+from dw2v_core.training import limits
 from dw2v_core.training.pipeline import resmoothed
 from planted import planted_corpus
 
@@ -52,6 +54,36 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_model(files, empty_home, m
         assert killed.is_set() and not victim.is_alive()
     ran = {task["key"].rsplit("-", 5)[0].strip("_") for task in stream.data}
     assert {"read", "tokenize_shard", "count_period", "pool_rows", "multiply"} <= ran
+    np.testing.assert_allclose(model.vectors, expected, atol=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("target", "value", "cause"),
+    [
+        ("dw2v_core.training.limits.MOST_VECTOR_BYTES", 100, "The vectors would take"),
+        ("shutil.disk_usage", lambda _: SimpleNamespace(free=100), "The disk is too full"),
+        ("psutil.virtual_memory", lambda: SimpleNamespace(total=100), "GB of memory"),
+    ],
+)
+def test_a_run_past_a_limit_is_refused_before_counting(empty_home, monkeypatch, target, value, cause):
+    monkeypatch.setattr(target, value)
+    steps = set()
+    with pytest.raises(dw2v.Dw2vError, match=cause):
+        dw2v.train(planted_corpus(), progress=lambda step, *_: steps.add(step), **SMALL)
+    assert steps and "Counting" not in steps
+
+
+def test_a_client_needs_no_memory_for_its_clusters_matrices(files, empty_home, monkeypatch):
+    distributed = pytest.importorskip("distributed")
+    model = dw2v.train(files, **SMALL)
+    expected, one_matrix = np.array(model.vectors), limits.estimated_memory(model.corpus, model.settings, threads=1)
+    cache.clear()
+    memory = SimpleNamespace(total=one_matrix - 1)
+    monkeypatch.setattr(limits, "psutil", SimpleNamespace(virtual_memory=lambda: memory))
+    with pytest.raises(dw2v.Dw2vError, match="GB of memory"):
+        dw2v.train(files, **SMALL)
+    with distributed.LocalCluster(n_workers=1, threads_per_worker=1, host="127.0.0.1", dashboard_address=None) as local:
+        model = dw2v.train(files, scheduler=local.scheduler_address, **SMALL)
     np.testing.assert_allclose(model.vectors, expected, atol=1e-4)
 
 

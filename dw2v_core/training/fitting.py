@@ -43,7 +43,8 @@ def fit(
         count_periods(Matrices(folder, periods, words, thinning), corpus, settings, workers)
 
     def solve(folder: Path) -> None:
-        limits.check_limits(corpus, settings, threads.size)
+        # On a cluster the matrices are in the workers' memory, not this machine's.
+        limits.check_limits(corpus, settings, threads.size if workers is threads else 0)
         matrices = Matrices(cache.cached("matrices", count_key, count, root), periods, words)
         pooled = cache.cached("pooled", pool_key, lambda into: pooling.pool(into, matrices, settings, workers), root)
         eigenvalues = read_array(pooled / "eigenvalues.npy")
