@@ -101,11 +101,18 @@ def test_smoothing_survives_thinning_and_separate_training_does_not(model):
     assert ours[0.001] > 0.9 and theirs[1.0] > 0.7 and theirs[0.001] < 0.3
 
 
+@pytest.mark.filterwarnings("error::dw2v_core.Dw2vWarning")
 def test_the_built_in_roles_fit_the_built_in_corpus(sotu):
     scores = dw2v.evaluate(sotu).iloc[0]
     assert scores["coverage"] == 1 and scores["MRR"] > 0.2
 
 
+def test_the_built_in_roles_warn_on_a_corpus_of_other_years(model):
+    with pytest.warns(dw2v.Dw2vWarning, match="only 0 of its 360 pairs"):
+        dw2v.evaluate(model)
+
+
+@pytest.mark.filterwarnings("ignore:The default test set")
 @pytest.mark.parametrize("details", [{}, {"column": "section"}])
 def test_the_view_draws_even_when_nothing_is_covered(model, details):
     answer = render(model, Evaluation(**details))

@@ -1,10 +1,12 @@
 """`evaluate`: one entry to the paper's three tests."""
 
+import warnings
+
 import pandas as pd
 
-from dw2v_core.errors import Dw2vError
+from dw2v_core.errors import Dw2vError, Dw2vWarning
 from dw2v_core.evaluation import alignment, clustering, robustness, sections
-from dw2v_core.evaluation.gold import Gold, read_gold
+from dw2v_core.evaluation.gold import Gold, period_indices, read_gold
 from dw2v_core.model.model import Model
 from dw2v_core.resources import ASSETS
 from dw2v_core.settings import MIN_USES
@@ -38,7 +40,20 @@ def evaluate(
         raise Dw2vError(f"This test set suits only: {', '.join(possible)}. For “{test}”, give {other}.")
     if test == "clustering":
         return clustering.scores(model, data)
+    if gold is None:
+        _warn_if_ill_suited(model, data)
     if test == "robustness":
         return robustness.scores(model, data, progress)
     ranked = alignment.ranked_pairs(model, data, min_count)
     return alignment.by_gap(ranked) if test == "gap" else alignment.scores(ranked)
+
+
+def _warn_if_ill_suited(model: Model, pairs: pd.DataFrame) -> None:
+    inside = (period_indices(model, pairs["query_period"]) >= 0) & (period_indices(model, pairs["answer_period"]) >= 0)
+    if inside.mean() < 0.5:
+        warnings.warn(
+            f"The default test set is for the State of the Union corpus, and only {inside.sum()} of its {len(pairs)} "
+            "pairs lie within this model's periods. Give a test set for your corpus.",
+            Dw2vWarning,
+            stacklevel=3,
+        )
