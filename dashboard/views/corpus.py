@@ -28,7 +28,7 @@ try:
                 jobs.start(name, sources, settings)
                 st.rerun()
         results.chart(sizes_figure(corpus_sizes(corpus), viewport.screen()))
-        sizes, sample = st.columns([1, 2])
+        sizes, sample = st.columns([1, 2]) if viewport.is_wide() else (st.container(), st.container())
         sizes.dataframe(corpus_sizes(corpus)[["period", "documents", "words"]], hide_index=True, height=180)
         sample.dataframe(preview.sample(corpus), hide_index=True)
         st.caption("The same from a terminal:")
