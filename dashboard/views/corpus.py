@@ -27,9 +27,10 @@ try:
             if st.button("Train", type="primary", key="train"):
                 jobs.start(name, sources, settings)
                 st.rerun()
-        results.chart(sizes_figure(corpus_sizes(corpus), viewport.screen()))
-        sizes, sample = st.columns([1, 2]) if viewport.is_wide() else (st.container(), st.container())
-        sizes.dataframe(corpus_sizes(corpus)[["period", "documents", "words"]], hide_index=True, height=180)
+        by_period = corpus_sizes(corpus)
+        results.chart(sizes_figure(by_period, viewport.screen()))
+        sizes, sample = viewport.columns(1, 2)
+        sizes.dataframe(by_period[["period", "documents", "words"]], hide_index=True, height=180)
         sample.dataframe(preview.sample(corpus), hide_index=True)
         st.caption("The same from a terminal:")
         command = ["dw2v", "train", *settings.arguments()[1], f"--out={name}", "--", *sources]

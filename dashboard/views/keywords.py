@@ -65,7 +65,7 @@ st.caption(
     "Words that stand near each other are linked, and keywords lie in the densest part of that graph. "
     "They suggest topics; they do not summarise."
 )
-left, right = st.columns([0.65, 0.35]) if viewport.is_wide() else (st.container(), st.container())
+left, right = viewport.columns(0.65, 0.35)
 with left:
     pick = results.figure(view, share=0.65 if viewport.is_wide() else 1)
 with right:

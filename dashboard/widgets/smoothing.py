@@ -30,7 +30,7 @@ def trial() -> None:
         other = resmoothed(model, factor, progress)
     view = Trajectory(word=models.word())
     share = 0.5 if viewport.is_wide() else 1
-    places = st.columns(2) if viewport.is_wide() else [st.container(), st.container()]
+    places = viewport.columns(1, 1)
     for place, label, each in zip(places, ("Now", f"× {factor:g}"), (model, other), strict=True):
         with place:
             st.markdown(f"**{label}** (τ = {each.manifest['penalties']['tau']:,.0f})")

@@ -1,6 +1,7 @@
 """The page's width and theme, which only the browser knows and label placing needs."""
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from dw2v_core.figures.style import Screen
 
@@ -41,3 +42,8 @@ def screen(share: float = 1) -> Screen:
 
 def is_wide() -> bool:
     return screen().pixels >= 860
+
+
+def columns(*shares: float) -> list[DeltaGenerator]:
+    """Side by side on a wide page, and one under another on a narrow one."""
+    return list(st.columns(shares)) if is_wide() else [st.container() for _ in shares]

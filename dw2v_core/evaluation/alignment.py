@@ -15,8 +15,8 @@ _DEPTHS = (1, 3, 5, 10)
 def ranked_pairs(model: Model, pairs: pd.DataFrame, min_count: int) -> pd.DataFrame:
     """Each pair with in_range, known, changed, gap and the answer's rank (infinite if it is no candidate)."""
     queries, answers = (gold.word_ids(model, pairs[name]) for name in ("query", "answer"))
-    sources, targets = (gold.period_indices(model, pairs[name]) for name in ("query_period", "answer_period"))
-    in_range, known = (sources >= 0) & (targets >= 0), (queries >= 0) & (answers >= 0)
+    sources, targets, in_range = gold.pair_periods(model, pairs)
+    known = (queries >= 0) & (answers >= 0)
     ranks = np.full(len(pairs), np.inf)
     for target in np.unique(targets[in_range & known]):
         chosen = np.flatnonzero(in_range & known & (targets == target))

@@ -6,7 +6,7 @@ import pandas as pd
 
 from dw2v_core.errors import Dw2vError, Dw2vWarning
 from dw2v_core.evaluation import alignment, clustering, robustness, sections
-from dw2v_core.evaluation.gold import Gold, period_indices, read_gold
+from dw2v_core.evaluation.gold import Gold, pair_periods, read_gold
 from dw2v_core.model.model import Model
 from dw2v_core.resources import ASSETS
 from dw2v_core.settings import MIN_USES
@@ -49,7 +49,7 @@ def evaluate(
 
 
 def _warn_if_ill_suited(model: Model, pairs: pd.DataFrame) -> None:
-    inside = (period_indices(model, pairs["query_period"]) >= 0) & (period_indices(model, pairs["answer_period"]) >= 0)
+    _, _, inside = pair_periods(model, pairs)
     if inside.mean() < 0.5:
         warnings.warn(
             f"The default test set is for the State of the Union corpus, and only {inside.sum()} of its {len(pairs)} "

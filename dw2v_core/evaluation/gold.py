@@ -88,6 +88,12 @@ def period_indices(model: Model, names: pd.Series) -> np.ndarray:
     return names.map({name: find(name) for name in names.unique()}).to_numpy(np.int64)
 
 
+def pair_periods(model: Model, pairs: pd.DataFrame) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The period of each query and of each answer, and whether the model has both."""
+    sources, targets = (period_indices(model, pairs[name]) for name in ("query_period", "answer_period"))
+    return sources, targets, (sources >= 0) & (targets >= 0)
+
+
 def is_changed(pairs: pd.DataFrame) -> np.ndarray:
     return (pairs["query"].map(fold) != pairs["answer"].map(fold)).to_numpy(bool)
 
