@@ -1,6 +1,11 @@
 """What dw2v raises and warns about. Every message says what happened and what to do next."""
 
-from collections.abc import Sequence
+import contextlib
+import warnings
+from collections.abc import Iterator, Sequence
+from contextvars import ContextVar
+
+_COLLECTED: ContextVar[list[str] | None] = ContextVar("collected_warnings", default=None)
 
 
 class Dw2vError(ValueError):
@@ -22,3 +27,22 @@ class UnknownWordError(Dw2vError, KeyError):
 
 class Dw2vWarning(UserWarning):
     """An answer was given, but there is a reason to doubt it."""
+
+
+def warn(message: str) -> None:
+    """Raise a Dw2vWarning, or hand it to whoever is collecting them in this thread."""
+    if (collected := _COLLECTED.get()) is None:
+        warnings.warn(message, Dw2vWarning, stacklevel=3)
+    elif message not in collected:
+        collected.append(message)
+
+
+@contextlib.contextmanager
+def collected_warnings() -> Iterator[list[str]]:
+    """This thread's warnings, each once. `warnings.catch_warnings` would mix those of several threads."""
+    collected: list[str] = []
+    token = _COLLECTED.set(collected)
+    try:
+        yield collected
+    finally:
+        _COLLECTED.reset(token)

@@ -1,10 +1,8 @@
 """`evaluate`: one entry to the paper's three tests."""
 
-import warnings
-
 import pandas as pd
 
-from dw2v_core.errors import Dw2vError, Dw2vWarning
+from dw2v_core.errors import Dw2vError, warn
 from dw2v_core.evaluation import alignment, clustering, robustness, sections
 from dw2v_core.evaluation.gold import Gold, pair_periods, read_gold
 from dw2v_core.model.model import Model
@@ -51,9 +49,7 @@ def evaluate(
 def _warn_if_ill_suited(model: Model, pairs: pd.DataFrame) -> None:
     _, _, inside = pair_periods(model, pairs)
     if inside.mean() < 0.5:
-        warnings.warn(
+        warn(
             f"The default test set is for the State of the Union corpus, and only {inside.sum()} of its {len(pairs)} "
-            "pairs lie within this model's periods. Give a test set for your corpus.",
-            Dw2vWarning,
-            stacklevel=3,
+            "pairs lie within this model's periods. Give a test set for your corpus."
         )

@@ -12,7 +12,7 @@ import plotly.graph_objects as go
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from dw2v_core.errors import Dw2vError, Dw2vWarning
+from dw2v_core.errors import Dw2vError, warn
 from dw2v_core.figures.fonts import families_for
 from dw2v_core.figures.style import PIXELS_AN_INCH
 
@@ -49,7 +49,7 @@ def export_figure(figure: go.Figure, kind: str, dpi: int = 300) -> bytes:
         )
     families, lacking = fonts_of(figure)
     for warning in lacking:
-        warnings.warn(warning, Dw2vWarning, stacklevel=2)
+        warn(warning)
     output = io.BytesIO()
     with _ONE_AT_A_TIME, matplotlib.rc_context(_SETTINGS), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph|Matplotlib currently")  # said once, above
