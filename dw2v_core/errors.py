@@ -1,6 +1,8 @@
 """What dw2v raises and warns about. Every message says what happened and what to do next."""
 
 import contextlib
+import sys
+import traceback
 import warnings
 from collections.abc import Iterator, Sequence
 from contextvars import ContextVar
@@ -32,7 +34,9 @@ class Dw2vWarning(UserWarning):
 def warn(message: str) -> None:
     """Raise a Dw2vWarning, or hand it to whoever is collecting them in this thread."""
     if (collected := _COLLECTED.get()) is None:
-        warnings.warn(message, Dw2vWarning, stacklevel=3)
+        modules = (frame.f_globals.get("__name__", "") for frame, _ in traceback.walk_stack(sys._getframe()))
+        caller = next((level for level, name in enumerate(modules, 1) if not name.startswith("dw2v_core")), 1)
+        warnings.warn(message, Dw2vWarning, stacklevel=caller)
     elif message not in collected:
         collected.append(message)
 
@@ -46,3 +50,9 @@ def collected_warnings() -> Iterator[list[str]]:
         yield collected
     finally:
         _COLLECTED.reset(token)
+
+
+OUT_OF_MEMORY = (
+    "This machine ran out of memory. Close other programs and try again: finished steps are kept. "
+    "Training needs less with a smaller vocabulary, shorter periods or fewer dimensions."
+)

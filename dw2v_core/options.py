@@ -37,6 +37,11 @@ class Options:
             value = getattr(self, field.name)
             object.__setattr__(self, field.name, field.default if value is None else _checked(field, value))
 
+    def given(self) -> dict[str, Any]:
+        """The values that are not the defaults."""
+        values = ((field, getattr(self, field.name)) for field in dataclasses.fields(self))
+        return {field.name: value for field, value in values if value != field.default}
+
     def arguments(self) -> tuple[list[str], list[str]]:
         """The positional arguments and the flags that give this object on the command line."""
         positional: list[str] = []
@@ -58,7 +63,9 @@ def _checked(field: dataclasses.Field[Any], value: Any) -> Any:
     if kind is tuple:
         several = isinstance(value, Iterable) and not isinstance(value, str)
         values = sorted(value) if isinstance(value, set | frozenset) else value if several else [value]
-        return tuple(str(each) for each in values)
+        return tuple(_text(field, each) for each in values)
+    if kind is bool and (isinstance(value, Iterable) or value not in (True, False)):
+        raise Dw2vError(f"{flag(field)} must be True or False, not {value!r:.40}.")
     if kind in (int, float):
         low, high = field.metadata.get("bounds", (0, math.inf))
         expected = numbers.Integral if kind is int else numbers.Real
@@ -66,8 +73,15 @@ def _checked(field: dataclasses.Field[Any], value: Any) -> Any:
             noun = "a whole number" if kind is int else "a number"
             span = f"from {low:,} to {high:,}" if math.isfinite(high) else f"of {low:,} or more"
             raise Dw2vError(f"{flag(field)} must be {noun} {span}, not {value}.")
-    value = kind(value)
+    value = _text(field, value) if kind is str else kind(value)
     choices = field.metadata.get("choices")
     if choices and value not in choices:
         raise Dw2vError(f"{flag(field)} must be one of {', '.join(choices)}, not {value}.")
     return value
+
+
+def _text(field: dataclasses.Field[Any], value: Any) -> str:
+    """Numbers, dates and paths read as text; other things would only seem to."""
+    if callable(value) or isinstance(value, bool) or (isinstance(value, Iterable) and not isinstance(value, str)):
+        raise Dw2vError(f"{flag(field)} must be text, not {type(value).__name__} ({value!r:.40}).")
+    return str(value)

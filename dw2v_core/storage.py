@@ -1,22 +1,50 @@
-"""Where dw2v keeps things, and how a folder comes to exist whole or not at all."""
+"""Where dw2v keeps things, and how a folder comes to exist whole or not at all, and stays the one that was opened."""
 
 import contextlib
 import errno
 import json
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
 import platformdirs
+import xxhash
 from filelock import FileLock
 
-from dw2v_core.errors import Dw2vError
+from dw2v_core.errors import OUT_OF_MEMORY, Dw2vError
+
+MANIFEST = "manifest.json"
+MODEL_FORMAT = "dw2v-model"
 
 
 def home() -> Path:
-    return Path(os.environ.get("DW2V_HOME") or platformdirs.user_data_dir("dw2v")).expanduser().absolute()
+    return user_path(os.environ.get("DW2V_HOME") or platformdirs.user_data_dir("dw2v"))
+
+
+def user_path(given: str | os.PathLike[str]) -> Path:
+    """A path as the user wrote it, made absolute. Links keep their names."""
+    try:
+        path = Path(given).expanduser()
+    except RuntimeError:
+        raise Dw2vError(f"There is no home folder {Path(given).parts[0]}. Write the path in full.") from None
+    if "\0" in str(path):
+        raise Dw2vError(f"{str(given)!r} is not a possible path. Check it.")
+    with explained_disk_errors():
+        with contextlib.suppress(FileNotFoundError, NotADirectoryError):
+            path.stat()  # fails on a loop of links, or a name that is too long
+        return path.resolve() if ".." in path.parts else path.absolute()
+
+
+def is_model(folder: Path) -> bool:
+    """Whether dw2v wrote this folder, whole or not. Other tools write files called manifest.json too."""
+    try:
+        with (folder / MANIFEST).open("rb") as file:
+            return f'"{MODEL_FORMAT}"'.encode() in file.read(100_000)
+    except (OSError, ValueError):
+        return False
 
 
 def read_json(path: Path) -> Any:
@@ -38,6 +66,21 @@ def damaged_files(folder: Path, sizes: dict[str, int]) -> list[str]:
     ]
 
 
+def checksums(folder: Path, names: Iterable[str]) -> dict[str, str]:
+    """XXH3 of each file. It finds damage as fast as memory is read, and is no defence against forgery."""
+
+    def checksum(name: str) -> str:
+        digest, block = xxhash.xxh3_64(), memoryview(bytearray(1 << 18))
+        with (folder / name).open("rb", buffering=0) as file:
+            while size := file.readinto(block):
+                digest.update(block[:size])
+        return digest.hexdigest()
+
+    names = list(names)
+    with ThreadPoolExecutor(2) as pool:
+        return dict(zip(names, pool.map(checksum, names), strict=True))
+
+
 def share(source: Path, target: Path) -> None:
     """Give a file that never changes a second name, without a second copy where the disk allows."""
     target.parent.mkdir(parents=True, exist_ok=True)
@@ -45,6 +88,48 @@ def share(source: Path, target: Path) -> None:
         target.hardlink_to(source)
     except OSError:
         shutil.copyfile(source, target)
+
+
+class Opened:
+    """A folder as it was when it was opened, known by the content of one file that describes it all."""
+
+    def __init__(self, folder: Path, description: str) -> None:
+        self.places = [folder]  # and the copies saved since
+        self._name = description
+        self._content = (folder / description).read_bytes()
+
+    def folder(self) -> Path:
+        for place in self.places:
+            if self._is_at(place):
+                return place
+        raise self._gone(self.places[0])
+
+    @contextlib.contextmanager
+    def reading(self) -> Iterator[Path]:
+        """The block fails if the folder was replaced meanwhile, so that no result mixes two models."""
+        folder = self.folder()
+        try:
+            yield folder
+        except Exception:
+            if self._is_at(folder):
+                raise
+            raise self._gone(folder) from None
+        if not self._is_at(folder):
+            raise self._gone(folder)
+
+    def _is_at(self, place: Path) -> bool:
+        try:
+            return (place / self._name).read_bytes() == self._content
+        except OSError:
+            return False
+
+    def _gone(self, place: Path) -> Dw2vError:
+        if (place / self._name).exists():
+            return Dw2vError(f"The folder {place} was replaced by another model since it was opened. Load it again.")
+        return Dw2vError(
+            f"The folder {place} was moved, deleted or cleared from the cache since this model was opened. "
+            "Load a saved copy, or train it again."
+        )
 
 
 @contextlib.contextmanager
@@ -63,20 +148,49 @@ def lock(folder: Path) -> Iterator[None]:
 
 @contextlib.contextmanager
 def replacing(folder: Path) -> Iterator[Path]:
-    """Yield a scratch folder that becomes `folder` if the block finishes. Call it under `lock(folder)`."""
-    scratch = folder.with_name(f".{folder.name}.partial")
+    """Yield a scratch folder that becomes `folder` if the block finishes. Call it under `lock(folder)`.
+
+    Windows renames nothing that is mapped, so the block must not keep the arrays that it wrote.
+    """
+    scratch, old = folder.with_name(f".{folder.name}.partial"), set_aside(folder)
     shutil.rmtree(scratch, ignore_errors=True)
     scratch.mkdir()
     try:
         yield scratch
-        old = set_aside(folder)
         if folder.exists():
             shutil.rmtree(old, ignore_errors=True)
-            folder.rename(old)
-        scratch.rename(folder)
+        if _is_working_folder(folder):  # renamed, it would leave the user's shell in a deleted folder
+            old.mkdir()
+            _move([(path, old / path.name) for path in _entries(folder)[::-1]], folder)
+            _move([(path, folder / path.name) for path in _entries(scratch)], folder)
+        else:
+            _move([(folder, old)] * folder.exists() + [(scratch, folder)], folder)
         shutil.rmtree(old, ignore_errors=True)
     finally:
         shutil.rmtree(scratch, ignore_errors=True)
+
+
+def _is_working_folder(folder: Path) -> bool:
+    return folder.exists() and folder.samefile(os.curdir)
+
+
+def _entries(folder: Path) -> list[Path]:
+    """The manifest last, since it makes a folder a model."""
+    return sorted(folder.iterdir(), key=lambda path: path.name == MANIFEST)
+
+
+def _move(moves: list[tuple[Path, Path]], folder: Path) -> None:
+    """All of them, or none."""
+    for done, (source, target) in enumerate(moves):
+        try:
+            source.rename(target)
+        except PermissionError as error:
+            for source, target in reversed(moves[:done]):
+                target.rename(source)
+            raise Dw2vError(
+                f"{folder} is open in a program, or is not yours to change, so it was left alone. "
+                "Close the app or notebook that uses it, or choose another folder."
+            ) from error
 
 
 def set_aside(folder: Path) -> Path:
@@ -89,6 +203,8 @@ def explained_disk_errors() -> Iterator[None]:
     try:
         yield
     except OSError as error:
+        if error.errno == errno.ENOMEM:
+            raise Dw2vError(OUT_OF_MEMORY) from error
         if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
             raise Dw2vError(
                 "The disk is full. Earlier models are untouched. Free some space (see `dw2v cache`), "

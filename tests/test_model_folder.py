@@ -1,6 +1,9 @@
 """A model on disk is whole or absent, whatever happens to the process that writes it."""
 
+import gc
 import json
+import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -192,3 +195,136 @@ for limit, action in [
     assert not list(tmp_path.rglob("*.partial"))
     assert_same(dw2v.load(saved), model)
     assert_same(dw2v.train(saved, dimensions=4), other)
+
+
+def flip(path, place=-3):
+    """The same size and time, as when a disk rots."""
+    status, content = path.stat(), bytearray(path.read_bytes())
+    content[place] ^= 0x40
+    path.write_bytes(content)
+    os.utime(path, ns=(status.st_atime_ns, status.st_mtime_ns))
+
+
+@pytest.mark.parametrize("name", ["vectors.npy", "tokens.npy"])
+def test_a_flipped_byte_is_found_and_training_again_mends_it(name, run, empty_home, tmp_path):
+    planted_corpus(documents_a_year=30).to_csv(tmp_path / "text.csv", index=False)
+    train = ["train", tmp_path / "text.csv", "--dimensions=4", "--out", tmp_path / "out"]
+    run(*train)
+    whole = contents(tmp_path / "out")
+    for path in [tmp_path / "out" / name, *empty_home.glob(f"cache/model-*/{name}")]:
+        flip(path)
+    assert f"{name} does not match its checksum" in run("info", tmp_path / "out", "--verify", fails=True)
+    run(*train)
+    assert contents(tmp_path / "out") == whole
+    run("info", tmp_path / "out", "--verify")
+
+
+def test_an_edited_manifest_fails_verification_and_an_early_model_passes(saved, run):
+    (saved / "manifest.json").write_text((saved / "manifest.json").read_text().replace('"2003"', '"2008"'))
+    assert "manifest.json does not match" in run("info", saved, "--verify", fails=True)
+    assert "78" in run("info", Path(__file__).parent / "data" / "model-format-1", "--verify")
+
+
+def test_a_model_mends_its_own_vectors_but_not_its_own_text(model, saved):
+    flip(saved / "vectors.npy")
+    assert_same(dw2v.train(saved), model)
+    flip(saved / "tokens.npy")
+    with pytest.raises(dw2v.Dw2vError, match=r"tokens\.npy does not match"):
+        dw2v.train(saved, window=2)
+
+
+@pytest.mark.parametrize("setting", [{"flavour": 3}, {"method": "future"}])
+def test_a_setting_from_a_newer_dw2v_asks_for_an_upgrade(saved, setting):
+    manifest = json.loads((saved / "manifest.json").read_text())
+    (saved / "manifest.json").write_text(json.dumps(manifest | {"settings": manifest["settings"] | setting}))
+    with pytest.raises(dw2v.Dw2vError, match=rf"setting {min(setting)} .*newer dw2v.*Upgrade"):
+        dw2v.load(saved)
+
+
+def test_an_open_model_never_takes_on_the_one_saved_over_it(model, awkward_model, saved, empty_home, tmp_path):
+    opened = dw2v.load(saved)
+    awkward_model.save(saved)
+    assert opened.most_similar("apple", 2000).equals(model.most_similar("apple", 2000))
+    for action in (
+        lambda: opened.save(tmp_path / "copy"),
+        lambda: dw2v.changes(opened),
+        lambda: dw2v.train(opened, window=2),
+    ):
+        with pytest.raises(dw2v.Dw2vError, match="was replaced by another model"):
+            action()
+    assert not (tmp_path / "copy").exists()
+    assert not list(empty_home.glob("cache/[!.]*"))
+
+
+def test_a_model_replaced_in_the_middle_of_a_save_is_not_copied(awkward_model, saved, tmp_path, monkeypatch):
+    opened, real = dw2v.load(saved), shutil.copy2
+
+    def copy_and_replace(source, target):
+        real(source, target)
+        if source.name == "vectors.npy":
+            shutil.copytree(awkward_model.folder, saved, dirs_exist_ok=True, copy_function=shutil.copyfile)
+
+    monkeypatch.setattr(shutil, "copy2", copy_and_replace)
+    with pytest.raises(dw2v.Dw2vError, match="was replaced"):
+        opened.save(tmp_path / "copy")
+    assert not (tmp_path / "copy").exists()
+
+
+def test_saving_to_the_working_folder_keeps_that_folder(model, other, tmp_path, monkeypatch):
+    (tmp_path / "here").mkdir()
+    monkeypatch.chdir(tmp_path / "here")
+    for each in (model, other):
+        each.save(".")
+        assert Path("manifest.json").read_bytes() == (each.folder / "manifest.json").read_bytes()
+        assert_same(dw2v.load("."), each)
+    assert [path.name for path in tmp_path.iterdir()] == ["here"]
+
+
+@pytest.mark.parametrize("pattern", ["", "*", "**/*.*"])
+def test_a_model_among_its_own_text_is_not_read_as_text(run, tmp_path, pattern):
+    planted_corpus(documents_a_year=30).to_csv(tmp_path / "text.csv", index=False)
+    train = ["train", tmp_path / pattern, "--dimensions=4", "--out", tmp_path / "model"]
+    assert run(*train) == run(*train)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+def test_nothing_is_renamed_or_deleted_while_it_is_mapped(run, empty_home, tmp_path, monkeypatch):
+    """As Windows demands."""
+    held = []
+
+    def watched(real):
+        def call(path, *arguments, **keywords):
+            mapped = [line.split()[-1] for line in Path("/proc/self/maps").read_text().splitlines()]
+            held.extend(name for name in mapped if Path(name).is_relative_to(path))
+            return real(path, *arguments, **keywords)
+
+        return call
+
+    monkeypatch.setattr(Path, "rename", watched(Path.rename))
+    monkeypatch.setattr(shutil, "rmtree", watched(shutil.rmtree))
+    gc.disable()  # a cycle would keep a map for as long as the collector pleases
+    try:
+        planted_corpus().to_csv(tmp_path / "text.csv", index=False)
+        run("train", tmp_path / "text.csv", "--dimensions=4", "--out", tmp_path / "out")
+        for choice in ("--method=dw2v", "--method=aligned", "--preset=paper"):
+            run("train", tmp_path / "out", choice, "--dimensions=4", "--out", tmp_path / "out")
+        run("export", tmp_path / "out", "--out", tmp_path / "vectors")
+        run("import", tmp_path / "vectors", "--out", tmp_path / "imported")
+        run("figure", tmp_path / "out", "laws", "-o", tmp_path / "laws.csv")
+    finally:
+        gc.enable()
+    assert held == []
+
+
+def test_a_folder_that_cannot_be_renamed_is_left_whole(model, other, saved, monkeypatch):
+    real = Path.rename
+
+    def refuse(source, target):
+        if source.suffix == ".partial":
+            raise PermissionError(13, "in use")
+        return real(source, target)
+
+    monkeypatch.setattr(Path, "rename", refuse)
+    with pytest.raises(dw2v.Dw2vError, match="is open in a program"):
+        other.save(saved)
+    assert_same(dw2v.load(saved), model)

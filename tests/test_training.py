@@ -7,6 +7,7 @@ import pytest
 
 import dw2v_core as dw2v
 from dw2v_core.arrays import cosine
+from dw2v_core.training.retraining import inherited
 from planted import TOPICS, planted_corpus
 
 METHODS = [{"method": "anchored"}, {"method": "dw2v"}, {"preset": "paper"}]
@@ -164,3 +165,44 @@ def test_resolving_settings_twice_changes_nothing():
     for given in [*METHODS, {"preset": "paper", "smoothing": 1}]:
         once = dw2v.Settings(**given).resolved()
         assert dw2v.Settings(**dataclasses.asdict(once)).resolved() == once
+
+
+def test_training_again_obeys_what_is_given_and_inherits_the_rest(run, tmp_path):
+    first = dw2v.train(SMALL, "2y", language="none", max_words=40, window=2, dimensions=6, smoothing=7, seed=3)
+    again = dw2v.train(first, min_count=3)
+    assert again.settings == dataclasses.replace(first.settings, min_count=3)
+    run(
+        "train",
+        first.folder,
+        "--language=en",
+        "--max-words=50000",
+        "--window=5",
+        "--period=auto",
+        "--out",
+        tmp_path / "a",
+    )
+    reset = dw2v.load(tmp_path / "a")
+    assert reset.settings == dw2v.Settings(dimensions=6, smoothing=7, seed=3).resolved()
+    assert ("the" in first, "the" in reset, len(reset.periods)) == (True, False, 8)
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "expected"),
+    [
+        ({}, {"method": "anchored"}, {"method": "anchored"}),
+        ({"smoothing": 9}, {"method": "anchored"}, {"method": "anchored", "smoothing": 9}),
+        ({"smoothing": 9}, {"tau": 2}, {"tau": 2}),
+        ({"dimensions": 6, "smoothing": 9, "window": 2}, {"preset": "paper"}, {"preset": "paper", "window": 2}),
+        ({"preset": "paper"}, {"smoothing": 1}, {"preset": "paper", "smoothing": 1}),
+        ({"stop_words": ["pear"]}, {"language": "fr"}, {"language": "fr"}),
+        ({"phrases": True}, {"phrases": False}, {}),
+    ],
+)
+def test_inherited_settings_give_way_to_those_that_decide_the_same_thing(first, second, expected):
+    assert inherited(dw2v.Settings(**first).resolved(), second) == dw2v.Settings(**expected).resolved()
+
+
+@pytest.mark.parametrize("second", [{"encoding": "utf-8"}, {"period": "5y"}])
+def test_what_training_again_cannot_change_is_refused(second):
+    with pytest.raises(dw2v.Dw2vError, match="original files"):
+        inherited(dw2v.Settings(encoding="cp1252", period_column="wave").resolved(), second)

@@ -4,7 +4,6 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from dw2v_core import work
-from dw2v_core.arrays import read_array
 from dw2v_core.corpus.periods import positions
 from dw2v_core.corpus.store import Corpus
 from dw2v_core.errors import Dw2vError
@@ -32,7 +31,7 @@ def resampled(model: Model, words: list[int], progress: Progress | None = None) 
         counts = np.stack([counts for _, counts in parts]).reshape(periods, -1)
         sizes, gaps = np.maximum(corpus.info["tokens"], 1e-9), np.diff(positions(model.spans))
         U = adaptive.smooth(B, diagonal, tau * adaptive.step_weights(counts, sizes, gaps)[:, :, None])
-        adaptive.remove_drift(U, read_array(model.folder / "drift_maps.npy"))
+        adaptive.remove_drift(U, np.asarray(model.drift_maps))
     else:
         U = adaptive.smooth(B, diagonal, tau)
     return U.reshape(periods, copies, len(words), -1).swapaxes(0, 1)
@@ -46,7 +45,7 @@ def _products(period: int, model: Model, corpus: Corpus, words: list[int]) -> tu
     # Poisson weights are the bootstrap for a few documents among many; all the words share them.
     weights = np.random.default_rng(period).poisson(1, (len(documents), REPLICATES + 1)).astype(np.float32)
     weights[:, 0] = 1
-    totals = read_array(model.folder / "marginals.npy")[period]
+    totals = np.asarray(model.marginals)[period]
     distances = np.abs(np.delete(np.arange(-window, window + 1), window))
     taper = (window + 1 - distances) / window if model.settings.pmi == "tapered" else np.ones(2 * window)
     products, counts = (

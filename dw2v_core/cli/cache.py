@@ -19,11 +19,16 @@ def run(options: argparse.Namespace) -> None:
     from dw2v_core.cli.printing import print_table, remark
 
     usage = cache.usage()
+    size = f"{sum(usage.values()) / 1e6:,.0f} MB"
     if options.clear:
         cache.clear()
-        print(f"Cleared {sum(usage.values()) / 1e6:,.0f} MB from {cache.cache_folder()}")
+        print(f"Cleared {size} from {cache.cache_folder()}")
     else:
-        remark([f"{cache.cache_folder()} holds {sum(usage.values()) / 1e6:,.0f} MB."])
+        remark(
+            [
+                f"{cache.cache_folder()} holds {sum(usage.values()) / 1e6:,.0f} MB, and its limit is {cache.limit() / 1e9:g} GB."
+            ]
+        )
         print_table(
             pd.DataFrame({"step": list(usage), "MB": [round(size / 1e6) for size in usage.values()]}), options.format
         )

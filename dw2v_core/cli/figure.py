@@ -1,7 +1,6 @@
 """dw2v figure."""
 
 import argparse
-from pathlib import Path
 
 from dw2v_core.cli.arguments import Commands, add_command, add_model, add_options, build
 from dw2v_core.errors import Dw2vError
@@ -29,10 +28,10 @@ def run(options: argparse.Namespace) -> None:
     from dw2v_core.cli.printing import remark
     from dw2v_core.cli.viewing import answer_with_progress
     from dw2v_core.model.model import load
-    from dw2v_core.storage import explained_disk_errors
+    from dw2v_core.storage import explained_disk_errors, user_path
     from dw2v_core.views.bundle import bundle
 
-    target = Path(options.out).expanduser()
+    target = user_path(options.out)
     kind = target.suffix.lower().removeprefix(".")
     if kind not in _KINDS:
         raise Dw2vError(f"Cannot tell the format of {target.name}. End its name with one of: {', '.join(_KINDS)}.")

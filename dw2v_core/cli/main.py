@@ -1,13 +1,14 @@
 """The `dw2v` command. Commands import what they need when they run, so that --help is instant."""
 
 import argparse
+import io
 import os
 import sys
 import warnings
 from collections.abc import Sequence
 
 from dw2v_core.cli import app, cache, changes, evaluate, exchange, figure, keywords, query, train
-from dw2v_core.errors import Dw2vError, Dw2vWarning
+from dw2v_core.errors import OUT_OF_MEMORY, Dw2vError, Dw2vWarning
 from dw2v_core.version import __version__
 
 
@@ -25,6 +26,8 @@ def build_parser() -> argparse.ArgumentParser:
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a cp1252 console has no τ
     options = build_parser().parse_args(arguments)
     with warnings.catch_warnings():
         warnings.simplefilter("default", Dw2vWarning)
@@ -33,6 +36,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
             return options.run(options) or 0
         except Dw2vError as error:
             print(error, file=sys.stderr)
+            return 1
+        except MemoryError:
+            print(OUT_OF_MEMORY, file=sys.stderr)
             return 1
         except KeyboardInterrupt:
             print("Stopped. Finished steps are kept for the next run.", file=sys.stderr)

@@ -16,6 +16,7 @@ def register(commands: Commands) -> None:
     for parser in parsers.values():
         add_model(parser)
         add_format(parser)
+    parsers["info"].add_argument("--verify", action="store_true", help="read every file, and check it for damage")
     for name in ("neighbors", "passages"):
         parsers[name].add_argument("word", metavar="WORD")
         parsers[name].add_argument("period", metavar="PERIOD", nargs="?", help="default: all periods")
@@ -37,10 +38,15 @@ def info(options: argparse.Namespace) -> None:
     import pandas as pd
 
     from dw2v_core.cli.printing import print_facts, print_table, remark
+    from dw2v_core.model.folder import verify
     from dw2v_core.model.model import load
     from dw2v_core.model.summary import notes_of, summary
 
     model = load(options.model)
+    if options.verify:
+        verify(model.folder, model.manifest)
+        unchecked = "This model has no checksums, so only its files' sizes were checked. Training it again adds them."
+        remark(["Every file matches its checksum." if "checksums" in model.manifest else unchecked])
     if options.format == "json":
         details = {name: model.manifest.get(name) for name in ("settings", "objective")}
         details |= {"labels": model.periods, "notes": notes_of(model)}

@@ -1,17 +1,18 @@
 """A source → a corpus folder, through three cached steps: read, tokenise, number."""
 
+import contextlib
 import dataclasses
+import functools
 import shutil
-import uuid
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
 from dw2v_core import storage
-from dw2v_core.cache import cached, key_of
+from dw2v_core.cache import cached, key_of, scratch_space
 from dw2v_core.corpus import periods, reading, shards, tokenizing
 from dw2v_core.corpus.building import build_corpus, share_documents
-from dw2v_core.corpus.stop_lists import language_code
+from dw2v_core.corpus.stop_lists import language_code, stop_list
 from dw2v_core.corpus.store import Corpus
 from dw2v_core.corpus.tokens import Tokenizer
 from dw2v_core.errors import Dw2vError
@@ -25,10 +26,10 @@ Split = Callable[[str], Iterable[str]]
 
 @dataclasses.dataclass(frozen=True)
 class Documents:
-    """Dated text with a key of its content. `folder` reads it, if that is not done yet."""
+    """Dated text with a key of its content. `opened` gives its folder, and reads it first if need be."""
 
     key: str
-    folder: Callable[[], Path]
+    opened: Callable[[], contextlib.AbstractContextManager[Path]]
     description: Callable[[], dict[str, Any]]
 
 
@@ -55,23 +56,15 @@ def documents_of(source: reading.Source, settings: Settings, workers: Workers) -
         }
         storage.write_json(folder / "source.json", description)
 
+    @functools.cache
     def folder() -> Path:
         return cached("documents", key, build)
 
-    return Documents(key, folder, lambda: storage.read_json(folder() / "source.json"))
+    return Documents(key, lambda: contextlib.nullcontext(folder()), lambda: storage.read_json(folder() / "source.json"))
 
 
 def documents_in(corpus: Corpus) -> Documents:
-    return Documents(corpus.info["source"]["key"], lambda: corpus.folder, lambda: corpus.info["source"])
-
-
-def corpus_key(documents: Documents, settings: Settings) -> str:
-    return key_of(documents.key, settings.of_stage("tokens", "corpus"))
-
-
-def with_own_key(documents: Documents) -> Documents:
-    """For a user's tokeniser: a function's behaviour cannot be fingerprinted, so its output is never reused."""
-    return dataclasses.replace(documents, key=uuid.uuid4().hex)
+    return Documents(corpus.info["source"]["key"], corpus.files.reading, lambda: corpus.info["source"])
 
 
 def check(settings: Settings) -> None:
@@ -80,26 +73,47 @@ def check(settings: Settings) -> None:
 
 
 def prepare(documents: Documents, settings: Settings, workers: Workers, split: Split | None = None) -> Corpus:
-    key = corpus_key(documents, settings)
     tokenizer = Tokenizer(settings.pretokenized, custom=split)
+    stop = sorted(stop_list(settings.language, settings.stop_words))
+    key = key_of(documents.key, settings.of_stage("tokens"), stop)
 
     def tokenize(folder: Path) -> None:
-        tokenizing.tokenize(folder, documents.folder() / "documents", tokenizer, settings, workers)
+        with documents.opened() as source:
+            tokenizing.tokenize(folder, source / "documents", tokenizer, settings, workers)
+
+    if split is None:
+        return _numbered(documents, key, lambda: cached("tokens", key, tokenize), tokenizer, settings, workers)
+    # A function cannot be fingerprinted, so it always runs, and its output is the key of the later steps.
+    with scratch_space() as tokens:
+        tokenize(tokens)
+        key = key_of(key, storage.checksums(tokens, storage.file_sizes(tokens)))
+        return _numbered(documents, key, lambda: tokens, tokenizer, settings, workers)
+
+
+def _numbered(
+    documents: Documents,
+    tokens_key: str,
+    tokens: Callable[[], Path],
+    tokenizer: Tokenizer,
+    settings: Settings,
+    workers: Workers,
+) -> Corpus:
+    key = key_of(tokens_key, settings.of_stage("corpus"))
 
     def build(folder: Path) -> None:
         source = documents.description()
-        tokens = cached("tokens", key_of(documents.key, settings.of_stage("tokens")), tokenize)
-        info = build_corpus(folder, tokens, tokenizer, settings, workers)
+        info = build_corpus(folder, tokens(), tokenizer, settings, workers)
         info |= {
             "key": key,
             "source": source,
             "notes": source["notes"] + info["notes"],
             "language": language_code(settings.language),
-            "tokenizer": {"pretokenized": settings.pretokenized or split is not None},
-            "own_tokenizer": split is not None,
+            "tokenizer": {"pretokenized": settings.pretokenized or tokenizer.custom is not None},
+            "own_tokenizer": tokenizer.custom is not None,
         }
         storage.write_json(folder / "corpus.json", info)
-        share_documents(documents.folder(), folder)
+        with documents.opened() as read:
+            share_documents(read, folder)
 
     return Corpus(cached("corpus", key, build))
 

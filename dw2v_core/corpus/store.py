@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pyarrow.parquet as pq
 
-from dw2v_core import storage
+from dw2v_core import cache, storage
 from dw2v_core.arrays import offsets_of, read_array
 from dw2v_core.corpus import shards
 from dw2v_core.corpus.periods import Period
@@ -23,7 +23,8 @@ class Corpus:
     """Document i holds `tokens[offsets[i]:offsets[i + 1]]`; period t holds documents `bounds[t]` to `bounds[t + 1]`."""
 
     def __init__(self, folder: Path) -> None:
-        self.folder = folder
+        self._lease = cache.Lease(folder)
+        self.files = storage.Opened(folder, "corpus.json")
         self.info: dict[str, Any] = storage.read_json(folder / "corpus.json")
         self.periods = [Period(**period) for period in self.info["periods"]]
         self.tokenizer = Tokenizer(**self.info["tokenizer"])
@@ -35,9 +36,14 @@ class Corpus:
         self._shard_starts = offsets_of(np.array(self.info["shard_rows"]))
         self._footers: dict[int, tuple[pq.FileMetaData, np.ndarray]] = {}
 
+    @property
+    def folder(self) -> Path:
+        return self.files.folder()
+
     @cached_property
     def words(self) -> list[str]:
-        return shards.read_table(self.folder / "words.parquet")["word"].to_pylist()
+        with self.files.reading() as folder:
+            return shards.read_table(folder / "words.parquet")["word"].to_pylist()
 
     @cached_property
     def phrases(self) -> dict[str, int]:
@@ -45,7 +51,9 @@ class Corpus:
 
     @cached_property
     def _shards(self) -> list[Path]:
-        return shards.shard_files(self.folder / "documents")
+        """Within the folder, which may be a saved copy by the time they are read."""
+        with self.files.reading() as folder:
+            return [path.relative_to(folder) for path in shards.shard_files(folder / "documents")]
 
     def period_offsets(self, period: int) -> np.ndarray:
         return self.offsets[self.bounds[period] : self.bounds[period + 1] + 1]
@@ -74,7 +82,8 @@ class Corpus:
 
     def left_out(self, word: str) -> dict[str, Any] | None:
         """The count of a word that has no vector, and the reason."""
-        rows = pq.read_table(self.folder / "left_out.parquet", filters=[("word", "==", word)]).to_pylist()
+        with self.files.reading() as folder:
+            rows = pq.read_table(folder / "left_out.parquet", filters=[("word", "==", word)]).to_pylist()
         return rows[0] if rows else None
 
     def documents(self, numbers: np.ndarray, columns: list[str] | None = None) -> list[dict[str, Any]]:
@@ -87,7 +96,7 @@ class Corpus:
             wanted = np.flatnonzero(shard_of == shard)
             own = rows[wanted] - self._shard_starts[shard]
             group_of = np.searchsorted(group_starts, own, side="right") - 1
-            with pq.ParquetFile(self._shards[shard], metadata=footer) as file:
+            with self.files.reading() as folder, pq.ParquetFile(folder / self._shards[shard], metadata=footer) as file:
                 for group in np.unique(group_of):
                     here = group_of == group
                     table = file.read_row_group(group, columns, use_threads=False).take(own[here] - group_starts[group])
@@ -103,17 +112,20 @@ class Corpus:
         values: dict[str, int] = {}
         codes = np.full(self._shard_starts[-1], -1, np.int32)
         for shard, start in zip(self._shards, self._shard_starts, strict=False):
-            if name in pq.read_schema(shard).names:
-                own, distinct = shards.read_table(shard, [name])[name].to_pandas().factorize()
-                if most and len(distinct) > most:
-                    return codes[:0], []
-                shared = [values.setdefault(value, len(values)) if value else -1 for value in distinct]
-                codes[start : start + len(own)] = np.array([*shared, -1])[own]
+            with self.files.reading() as folder:
+                if name not in pq.read_schema(folder / shard).names:
+                    continue
+                own, distinct = shards.read_table(folder / shard, [name])[name].to_pandas().factorize()
+            if most and len(distinct) > most:
+                return codes[:0], []
+            shared = [values.setdefault(value, len(values)) if value else -1 for value in distinct]
+            codes[start : start + len(own)] = np.array([*shared, -1])[own]
         return codes[self._rows], list(values)
 
     def _footer(self, shard: int) -> tuple[pq.FileMetaData, np.ndarray]:
         if shard not in self._footers:
-            footer = pq.read_metadata(self._shards[shard])
+            with self.files.reading() as folder:
+                footer = pq.read_metadata(folder / self._shards[shard])
             sizes = [footer.row_group(group).num_rows for group in range(footer.num_row_groups)]
             self._footers[shard] = footer, offsets_of(np.array(sizes))
         return self._footers[shard]

@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 from dw2v_core.errors import Dw2vError
-from dw2v_core.storage import explained_disk_errors
+from dw2v_core.storage import explained_disk_errors, user_path
 
 
 def split_list(text: str) -> list[str]:
@@ -15,7 +15,7 @@ def split_list(text: str) -> list[str]:
 def read_text(path: str | Path) -> str:
     try:
         with explained_disk_errors():
-            return Path(path).expanduser().read_text(encoding="utf-8-sig")
+            return user_path(path).read_text(encoding="utf-8-sig")
     except UnicodeDecodeError as error:
         raise Dw2vError(f"{path} is not UTF-8 text. Save it as UTF-8 and try again.") from error
 

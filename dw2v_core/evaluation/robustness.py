@@ -2,10 +2,11 @@
 
 import pandas as pd
 
+from dw2v_core.cache import scratch_space
 from dw2v_core.errors import Dw2vError
 from dw2v_core.evaluation import alignment
 from dw2v_core.model.model import Model
-from dw2v_core.training.fitting import fit, scratch_space
+from dw2v_core.training.fitting import fit
 from dw2v_core.work import Progress, threads
 
 RATES = (1.0, 0.1, 0.01, 0.001)
@@ -22,7 +23,7 @@ def scores(
     for rate in rates:
         with scratch_space() as root, threads(progress) as workers:
             thinned = model if rate == 1 else fit(corpus, model.settings, workers, workers, thinning=rate, root=root)
-            rows.append(
-                {"rate": rate, **alignment.scores(alignment.ranked_pairs(thinned, pairs, 0)).iloc[0].drop("pairs")}
-            )
+            ranked = alignment.ranked_pairs(thinned, pairs, 0)
+            del thinned  # Windows deletes nothing that is mapped
+        rows.append({"rate": rate, **alignment.scores(ranked).iloc[0].drop("pairs")})
     return pd.DataFrame(rows)

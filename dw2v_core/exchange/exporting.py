@@ -14,8 +14,10 @@ from dw2v_core.exchange.files import output_folder, whole_files
 from dw2v_core.exchange.limits import EXPORT_FORMATS
 from dw2v_core.exchange.word2vec import write_word2vec
 from dw2v_core.model.model import Model, load
+from dw2v_core.public import public
 
 
+@public
 def export_vectors(
     model: Model | str | os.PathLike[str],
     folder: str | os.PathLike[str],

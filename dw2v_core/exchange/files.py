@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from dw2v_core.errors import Dw2vError
-from dw2v_core.model.folder import is_model
+from dw2v_core.storage import is_model, user_path
 
 
 def output_folder(folder: str | os.PathLike[str]) -> Path:
-    path = Path(folder).expanduser()
+    path = user_path(folder)
     with _explained(path):
         if any(is_model(each) for each in (path.resolve(), *path.resolve().parents)):
             raise Dw2vError(f"{path} belongs to a dw2v model, so it was left alone. Choose another folder.")

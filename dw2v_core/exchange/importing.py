@@ -20,10 +20,12 @@ from dw2v_core.exchange.limits import DEFAULT_WORDS, MOST_DIMENSIONS, MOST_WORDS
 from dw2v_core.exchange.sources import Source
 from dw2v_core.model import folder as model_folder
 from dw2v_core.model.model import Model, load
+from dw2v_core.public import public
 from dw2v_core.training.alignment import align
 from dw2v_core.work import Progress
 
 
+@public
 def import_vectors(
     paths: str | os.PathLike[str] | Sequence[str | os.PathLike[str]],
     *,
@@ -44,7 +46,9 @@ def import_vectors(
     periods = periods.split(",") if isinstance(periods, str) else periods
     labels = None if periods is None else [str(label).strip() for label in periods]
     with storage.explained_disk_errors():
-        source = find_source([_absolute(path) for path in paths], _absolute(words) if words else None, labels)
+        source = find_source(
+            [storage.user_path(path) for path in paths], storage.user_path(words) if words else None, labels
+        )
         dimensions = _dimensions(source)
         stamps = [(str(file), file.stat().st_size, file.stat().st_mtime_ns) for file in source.files]
     rotate = not (aligned or source.aligned)
@@ -68,11 +72,8 @@ def import_vectors(
         details = {"imported": f"{source.description}, {how}", "notes": source.notes + notes}
         model_folder.finish(folder, key=key, periods=labelled(source.labels), settings=None, details=details)
 
-    return load(cache.cached("model", key, build))
-
-
-def _absolute(path: str | os.PathLike[str]) -> Path:
-    return Path(os.path.abspath(Path(path).expanduser()))  # noqa: PTH100 (links keep their names)
+    with cache.run():
+        return load(cache.cached("model", key, build))
 
 
 def _dimensions(source: Source) -> int:

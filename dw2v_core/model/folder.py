@@ -1,23 +1,25 @@
 """A model's folder: its manifest, and the checks on opening and saving it. docs/architecture.md has the format."""
 
 import dataclasses
+import json
 import shutil
+from collections.abc import Container
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+import xxhash
 
 from dw2v_core import storage
 from dw2v_core.arrays import read_array, write_array
 from dw2v_core.corpus.periods import Period
 from dw2v_core.errors import Dw2vError
 from dw2v_core.settings import Settings
+from dw2v_core.storage import MANIFEST, MODEL_FORMAT, is_model
 from dw2v_core.version import __version__
 
-FORMAT = "dw2v-model"
 FORMAT_VERSION = 1
-MANIFEST = "manifest.json"
 
 
 def finish(
@@ -29,8 +31,8 @@ def finish(
     if not np.isfinite(norms).all():
         raise Dw2vError("Some vectors are not finite numbers. Check the input, or use milder settings.")
     write_array(folder / "norms.npy", norms)
-    manifest = {
-        "format": FORMAT,
+    manifest: dict[str, Any] = {
+        "format": MODEL_FORMAT,
         "format_version": FORMAT_VERSION,
         "dw2v_version": __version__,
         "key": key,
@@ -40,23 +42,41 @@ def finish(
         **details,
         "files": storage.file_sizes(folder),
     }
+    manifest["checksums"] = _checksums(folder, manifest)
     storage.write_json(folder / MANIFEST, manifest)
 
 
-def is_model(folder: Path) -> bool:
-    """Whether dw2v wrote this folder, whole or not. Other tools write files called manifest.json too."""
-    try:
-        with (folder / MANIFEST).open("rb") as file:
-            return f'"{FORMAT}"'.encode() in file.read(100_000)
-    except OSError:
-        return False
+def _checksums(folder: Path, manifest: dict[str, Any]) -> dict[str, str]:
+    described = json.dumps({name: value for name, value in manifest.items() if name != "checksums"})
+    return storage.checksums(folder, manifest["files"]) | {MANIFEST: xxhash.xxh3_64_hexdigest(described.encode())}
+
+
+def verify(folder: Path, manifest: dict[str, Any], spared: Container[str] = ()) -> None:
+    """Read every file, and refuse if one has changed. An early model has no checksums, and passes."""
+    if recorded := manifest.get("checksums"):
+        for name, checksum in _checksums(folder, manifest).items():
+            if name not in spared and recorded.get(name) != checksum:
+                raise damaged(folder, f"{name} does not match its checksum")
+
+
+def settings_of(folder: Path, manifest: dict[str, Any]) -> Settings:
+    given = manifest["settings"] or {}
+    known = {field.name: field.metadata.get("choices") for field in dataclasses.fields(Settings)}
+    for name, value in given.items():
+        if name not in known or (value is not None and value not in (known[name] or [value])):
+            raise Dw2vError(
+                f"The model in {folder} has the setting {name} = {value}, from a newer dw2v "
+                f"({manifest['dw2v_version']}; this is {__version__}). Upgrade dw2v to open it."
+            )
+    return Settings(**given)
 
 
 def damaged(folder: Path, cause: object) -> Dw2vError:
     return Dw2vError(f"The model in {folder} is damaged ({cause}). Train it again, or restore it from a copy.")
 
 
-def read_manifest(folder: Path) -> dict[str, Any]:
+def check(folder: Path) -> None:
+    """Refuse what cannot be opened. Only sizes are looked at, which takes no time."""
     if not folder.exists() and is_model(storage.set_aside(folder)):
         with storage.lock(folder):  # a save is between its two renames, or was killed there
             if not folder.exists():
@@ -80,7 +100,6 @@ def read_manifest(folder: Path) -> dict[str, Any]:
         raise damaged(folder, f"{broken[0]} is missing or has the wrong size")
     if any(not (folder / name).resolve().is_relative_to(folder.resolve()) for name in manifest["files"]):
         raise damaged(folder, "it lists files outside its folder")
-    return manifest
 
 
 def check_replaceable(target: Path) -> None:
@@ -106,25 +125,27 @@ def _is_litter(name: str) -> bool:
     return name in (".DS_Store", "Thumbs.db", "desktop.ini") or name.startswith("._")
 
 
-def copy(source: Path, target: Path) -> None:
-    target = target.expanduser().resolve()
+def copy(source: storage.Opened, manifest: dict[str, Any], target: Path) -> None:
+    target, names = target.resolve(), [*sorted(manifest["files"], key=manifest["files"].get, reverse=True), MANIFEST]
     with storage.explained_disk_errors(), storage.lock(target):
         check_replaceable(target)
-        manifest = read_manifest(source)
-        if is_model(target) and storage.read_json(target / MANIFEST) == manifest:
-            names = manifest["files"]
-            if all(_same_stamp(source / name, target / name) for name in names):
-                return
-        with storage.replacing(target) as scratch:
-            largest_first = sorted(manifest["files"], key=manifest["files"].get, reverse=True)
-            with ThreadPoolExecutor(2) as pool:
-                list(pool.map(lambda name: _copy_file(source / name, scratch / name), [*largest_first, MANIFEST]))
+        if _is_copy(source.folder(), target, manifest):
+            return
+        with storage.replacing(target) as scratch, source.reading() as folder, ThreadPoolExecutor(2) as pool:
+            list(pool.map(lambda name: _copy_file(folder / name, scratch / name), names))
+
+
+def _is_copy(source: Path, target: Path, manifest: dict[str, Any]) -> bool:
+    if (
+        not is_model(target)
+        or storage.read_json(target / MANIFEST) != manifest
+        or storage.damaged_files(target, manifest["files"])
+    ):
+        return False
+    names = [*manifest["files"], MANIFEST]
+    return storage.checksums(source, names) == storage.checksums(target, names)
 
 
 def _copy_file(source: Path, target: Path) -> None:
     target.parent.mkdir(exist_ok=True)
     shutil.copy2(source, target)
-
-
-def _same_stamp(one: Path, other: Path) -> bool:
-    return other.exists() and (one.stat().st_size, one.stat().st_mtime) == (other.stat().st_size, other.stat().st_mtime)

@@ -1,7 +1,7 @@
 """A trained model and the questions it answers."""
 
+import errno
 import os
-import warnings
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
@@ -9,31 +9,34 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from dw2v_core import storage
+from dw2v_core import cache, storage
 from dw2v_core.arrays import read_array, top, unit
 from dw2v_core.corpus import shards
 from dw2v_core.corpus.periods import Period, find_period
 from dw2v_core.corpus.store import Corpus
-from dw2v_core.errors import Dw2vError, Dw2vWarning, UnknownWordError
+from dw2v_core.errors import OUT_OF_MEMORY, Dw2vError, UnknownWordError, warn
 from dw2v_core.model import folder as model_folder
 from dw2v_core.model.spelling import find, why_unknown
-from dw2v_core.settings import MIN_USES, Settings
+from dw2v_core.public import public
+from dw2v_core.settings import MIN_USES
 
 _LOCAL_WORDS = 30
 
 
+@public
 def load(folder: str | os.PathLike[str]) -> "Model":
     """Open a saved model, by its folder or by its name among the user's models. The arrays stay on disk."""
-    path = Path(folder).expanduser()
-    named = storage.home() / "models" / path
-    if not model_folder.is_model(path) and model_folder.is_model(named):
+    path = storage.user_path(folder)
+    named = storage.home() / "models" / folder
+    if not storage.is_model(path) and storage.is_model(named):
         path = named
     try:
-        return Model(path.absolute())
+        return Model(path)
     except Dw2vError:
         raise
     except (OSError, ValueError, KeyError, TypeError) as error:
-        raise model_folder.damaged(path, error) from error
+        starved = getattr(error, "errno", None) == errno.ENOMEM
+        raise (Dw2vError(OUT_OF_MEMORY) if starved else model_folder.damaged(path, error)) from error
 
 
 class Model:
@@ -45,37 +48,49 @@ class Model:
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self.manifest = model_folder.read_manifest(folder)
-        files = self.manifest["files"]
-        self.spans = [Period(**period) for period in self.manifest["periods"]]
-        self.periods = [period.label for period in self.spans]
-        self.words: list[str] = shards.read_table(folder / "words.parquet")["word"].to_pylist()
-        self.vectors = np.load(folder / "vectors.npy", mmap_mode="r")
-        self.norms = read_array(folder / "norms.npy")
-        self.counts = read_array(folder / "counts.npy") if "counts.npy" in files else None
-        self.pooled = read_array(folder / "pooled.npy") if "pooled.npy" in files else None
-        self.corpus = Corpus(folder) if "corpus.json" in files else None
-        self.settings = Settings(**self.manifest["settings"] or {})
+        self._lease = cache.Lease(folder)
+        model_folder.check(folder)
+        self.files = storage.Opened(folder, storage.MANIFEST)
+        with self.files.reading():
+            self.manifest = storage.read_json(folder / storage.MANIFEST)
+            names = self.manifest["files"]
+            self.settings = model_folder.settings_of(folder, self.manifest)
+            self.spans = [Period(**period) for period in self.manifest["periods"]]
+            self.periods = [period.label for period in self.spans]
+            self.words: list[str] = shards.read_table(folder / "words.parquet")["word"].to_pylist()
+            self.vectors = np.load(folder / "vectors.npy", mmap_mode="r")
+            self.norms = read_array(folder / "norms.npy")
+            self.counts, self.pooled, self.marginals, self.drift_maps = (
+                read_array(folder / f"{name}.npy") if f"{name}.npy" in names else None
+                for name in ("counts", "pooled", "marginals", "drift_maps")
+            )
+            self.corpus = Corpus(folder) if "corpus.json" in names else None
+        if self.corpus:
+            self.corpus.files.places = self.files.places
         if self.vectors.shape[:2] != (len(self.periods), len(self.words)):
             raise ValueError("its vectors do not match its periods and words")
 
     def __len__(self) -> int:
         return len(self.words)
 
-    def __contains__(self, word: str) -> bool:
-        return word in self._index
+    def __contains__(self, word: object) -> bool:
+        return isinstance(word, str) and word in self._index
 
     def __repr__(self) -> str:
         return (
             f"<dw2v model: {len(self):,} words, {len(self.periods)} periods, {self.periods[0]} to {self.periods[-1]}>"
         )
 
+    @public
     def save(self, folder: str | os.PathLike[str]) -> None:
         """Write the model to a folder that is new, empty or an earlier model."""
-        model_folder.copy(self.folder, Path(folder))
+        target = storage.user_path(folder)
+        model_folder.copy(self.files, self.manifest, target)
+        self.files.places.append(target)  # it serves this model if the cache is cleared
 
+    @public
     def most_similar(
-        self, word: str, period: object, in_period: object = None, topn: int = 10, *, min_count: int = MIN_USES
+        self, word: str | int, period: object, in_period: object = None, topn: int = 10, *, min_count: int = MIN_USES
     ) -> pd.DataFrame:
         """The words of `in_period` (default: `period`) closest to `word` as it was used in `period`.
 
@@ -84,10 +99,10 @@ class Model:
         """
         if topn < 1:
             raise Dw2vError(f"topn must be 1 or more, not {topn}.")
-        query, source = self.word_id(word), self.period_index(period)
+        query, source = self.word_id(str(word)), self.period_index(period)
         target = source if in_period is None else self.period_index(in_period)
         if doubt := self.doubt(query, source):
-            warnings.warn(doubt, Dw2vWarning, stacklevel=2)
+            warn(doubt)
         vector = self.carry(query, source, target)
         ids, cosines = self.nearest(vector, target, topn, min_count, [query] if target == source else [])
         return pd.DataFrame({"word": self.names(ids), "similarity": cosines, "count": self.uses(target, ids)})

@@ -1,10 +1,7 @@
 """A corpus → a model: count, pool and solve, each cached apart so that a new τ repeats only the last."""
 
-import contextlib
 import dataclasses
 import shutil
-import tempfile
-from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
@@ -40,7 +37,8 @@ def fit(
     gaps = np.diff(positions(corpus.periods))
 
     def count(folder: Path) -> None:
-        count_periods(Matrices(folder, periods, words, thinning), corpus, settings, workers)
+        with corpus.files.reading():
+            count_periods(Matrices(folder, periods, words, thinning), corpus, settings, workers)
 
     def solve(folder: Path) -> None:
         # On a cluster the matrices are in the workers' memory, not this machine's.
@@ -58,24 +56,15 @@ def fit(
         shutil.rmtree(scratch)
         storage.share(problem.pooled, folder / "pooled.npy")
         write_array(folder / "marginals.npy", np.array([matrices.marginals(t) for t in range(periods)], np.float32))
-        for name in store.FILES:
-            storage.share(corpus.folder / name, folder / name)
-        share_documents(corpus.folder, folder)
+        with corpus.files.reading() as source:
+            for name in store.FILES:
+                storage.share(source / name, folder / name)
+            share_documents(source, folder)
         details = {"penalties": dataclasses.asdict(penalties), "objective": objective}
         model_folder.finish(folder, key=key, periods=corpus.periods, settings=settings, details=details)
 
-    return load(cache.cached("model", key, solve, root))
-
-
-@contextlib.contextmanager
-def scratch_space() -> Iterator[Path]:
-    """A `root` for models that serve one measurement and are not kept."""
-    with storage.explained_disk_errors():
-        cache.cache_folder().mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(
-            prefix="scratch-", dir=cache.cache_folder(), ignore_cleanup_errors=True
-        ) as root:
-            yield Path(root)
+    with cache.run():
+        return load(cache.cached("model", key, solve, root))
 
 
 def _penalties(settings: Settings, scale: float) -> solver.Penalties:

@@ -1,6 +1,7 @@
 """Rate of change ∝ frequency^α × polysemy^β (Hamilton et al., 2016), beside the same fit on shuffled dates."""
 
 import dataclasses
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
@@ -13,7 +14,7 @@ from dw2v_core.corpus.store import Corpus
 from dw2v_core.errors import Dw2vError
 from dw2v_core.model.model import Model
 from dw2v_core.training.cooccurrence import count_pairs
-from dw2v_core.training.fitting import fit, scratch_space
+from dw2v_core.training.fitting import fit
 from dw2v_core.training.ppmi import marginals, ppmi
 from dw2v_core.work import Progress
 
@@ -31,18 +32,20 @@ def observations(model: Model, progress: Progress | None) -> pd.DataFrame:
     corpus = model.text("Fitting the laws of change")
     methods = dict.fromkeys(method for method in (model.settings.method, "aligned") if method != "static")
 
+    def observed(dates: str, text: Corpus, root: Path, workers: work.Workers) -> Iterator[pd.DataFrame]:
+        networks = workers.run(
+            "Measuring polysemy", _polysemy, range(len(text.periods) - 1), text, model.settings.window
+        )
+        for method in methods:
+            settings = dataclasses.replace(model.settings, method=method)
+            is_loaded = text is corpus and settings == model.settings
+            fitted = model if is_loaded else fit(text, settings, workers, workers, root=root)
+            yield from (_rates(fitted, *each).assign(method=method, dates=dates) for each in enumerate(networks))
+
     def build(folder: Path) -> None:
-        tables = []
-        with scratch_space() as root, work.threads(progress) as workers:
-            for dates, text in {"real": corpus, "shuffled": shuffled(corpus, root / "shuffled", 0)}.items():
-                networks = workers.run(
-                    "Measuring polysemy", _polysemy, range(len(text.periods) - 1), text, model.settings.window
-                )
-                for method in methods:
-                    settings = dataclasses.replace(model.settings, method=method)
-                    is_loaded = text is corpus and settings == model.settings
-                    fitted = model if is_loaded else fit(text, settings, workers, workers, root=root)
-                    tables += [_rates(fitted, *each).assign(method=method, dates=dates) for each in enumerate(networks)]
+        with cache.scratch_space() as root, work.threads(progress) as workers:
+            tables = [*observed("real", corpus, root, workers)]
+            tables += observed("shuffled", shuffled(corpus, root / "shuffled", 0), root, workers)
         pd.concat(tables, ignore_index=True).to_parquet(folder / "laws.parquet")
 
     return pd.read_parquet(cache.cached("laws", cache.key_of(model.manifest["key"]), build) / "laws.parquet")

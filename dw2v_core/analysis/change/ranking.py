@@ -13,6 +13,7 @@ from dw2v_core.analysis.change.suspicion import Suspicion, is_repetition
 from dw2v_core.arrays import cosine
 from dw2v_core.errors import Dw2vError
 from dw2v_core.model.model import Model
+from dw2v_core.public import public
 from dw2v_core.work import Progress
 
 FALSE_DISCOVERIES = 0.05
@@ -29,6 +30,7 @@ class Ranking:
     untested: str  # why there was no test, or ""
 
 
+@public
 def changes(
     model: Model, start: object = None, end: object = None, *, ends_only: bool = False, progress: Progress | None = None
 ) -> pd.DataFrame:

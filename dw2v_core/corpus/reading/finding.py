@@ -9,6 +9,8 @@ from typing import TypeAlias
 
 import pandas as pd
 
+from dw2v_core import storage
+from dw2v_core.cache import cache_folder
 from dw2v_core.corpus.reading import formats, streams
 from dw2v_core.corpus.reading.file_dates import date_in_path, file_dates
 from dw2v_core.corpus.reading.inputs import ArchiveFile, Frame, Input, StateOfTheUnion, TableFile, TextFiles
@@ -35,7 +37,7 @@ def find_inputs(source: Source) -> list[Input]:
 def _file_inputs(items: list[str]) -> list[Input]:
     named, found, roots = set(), set(), set()
     for item in items:
-        path = Path(os.path.abspath(os.path.expanduser(item)))  # noqa: PTH100, PTH111 (links keep their names)
+        path = storage.user_path(item)
         if item and os.path.isfile(path):  # noqa: PTH113 (does not raise for an impossible name)
             named.add(path)
             roots.add(path.parent)
@@ -70,9 +72,18 @@ def _matches(item: str, path: Path) -> list[Path]:
         raise Dw2vError(f"{item} is a web address. Download the file and give its path.")
     names = glob.glob(os.path.expanduser(item), recursive=True)  # noqa: PTH111, PTH207 (may be absolute)
     matches = [Path(os.path.abspath(name)) for name in names if "__MACOSX" not in name]  # noqa: PTH100
-    if matches := [match for match in matches if not formats.is_clutter(match.name)]:
+    if matches := [match for match in matches if not formats.is_clutter(match.name) and not _in_model(match)]:
         return matches
     raise Dw2vError(f"No file or folder matches '{item}'. Check the path, or give sotu for the built-in corpus.")
+
+
+def _in_model(path: Path) -> bool:
+    return any(map(storage.is_model, [path, *path.parents[:2]]))
+
+
+def _is_own_output(folder: Path) -> bool:
+    """A model or a cache that lies among the text is not more text."""
+    return storage.is_model(folder) or folder in (storage.home(), cache_folder())
 
 
 def _walk(folder: Path, item: str) -> Iterator[Path]:
@@ -81,7 +92,11 @@ def _walk(folder: Path, item: str) -> Iterator[Path]:
 
     seen = set()
     for parent, folders, files in os.walk(folder, onerror=refuse, followlinks=True):
-        folders[:] = sorted(name for name in folders if not name.startswith((".", "__MACOSX")))
+        folders[:] = sorted(
+            name
+            for name in folders
+            if not name.startswith((".", "__MACOSX")) and not _is_own_output(Path(parent, name))
+        )
         if (real := Path(parent).resolve()) in seen:  # a link back to a folder already read
             folders.clear()
             continue

@@ -1,0 +1,51 @@
+"""Training from a model: what the caller gives is obeyed or refused, and the rest is inherited."""
+
+import dataclasses
+from typing import Any
+
+from dw2v_core.corpus.store import FILES, Corpus
+from dw2v_core.errors import Dw2vError
+from dw2v_core.model import folder as model_folder
+from dw2v_core.model.model import Model
+from dw2v_core.settings import Settings
+
+# What was inherited gives way to a setting that decides the same thing.
+_DISPLACES = {
+    "tau": ("smoothing",),
+    "smoothing": ("tau",),
+    "language": ("stop_words",),
+    "preset": ("method", "pmi", "dimensions", "tau", "smoothing", "gamma", "ridge", "passes"),
+}
+
+
+def text_of(model: Model) -> Corpus:
+    """Damaged vectors are mended by training again, but damaged text would be handed on."""
+    corpus = model.text("Training again")
+    with model.files.reading() as folder:
+        made_again = [name for name in model.manifest["files"] if name not in FILES and "/" not in name]
+        model_folder.verify(folder, model.manifest, spared=made_again)
+    return corpus
+
+
+def inherited(earlier: Settings, given: dict[str, Any]) -> Settings:
+    if any(given.get(name, value) != value for name, value in earlier.of_stage("read").items()):
+        raise Dw2vError("Columns and filters apply when files are read. Train from the original files.")
+    if earlier.period_column and given.get("period", earlier.period) != earlier.period:
+        raise Dw2vError(
+            f"This model's periods are the labels of the column {earlier.period_column}, so --period cannot "
+            "change them. Train from the original files."
+        )
+    kept = _chosen(earlier)
+    for name, value in given.items():
+        if name == "preset" or value != getattr(earlier, name):
+            kept = {other: each for other, each in kept.items() if other not in _DISPLACES.get(name, ())}
+    return Settings(**kept | given).resolved()
+
+
+def _chosen(settings: Settings) -> dict[str, Any]:
+    """Without the values that the method or the preset filled in, so that another method brings its own."""
+    return {
+        name: value
+        for name, value in settings.given().items()
+        if dataclasses.replace(settings, **{name: None}).resolved() != settings  # type: ignore[arg-type]
+    }
