@@ -24,11 +24,7 @@ def run(options: argparse.Namespace) -> None:
         cache.clear()
         print(f"Cleared {size} from {cache.cache_folder()}")
     else:
-        remark(
-            [
-                f"{cache.cache_folder()} holds {sum(usage.values()) / 1e6:,.0f} MB, and its limit is {cache.limit() / 1e9:g} GB."
-            ]
-        )
+        remark([f"{cache.cache_folder()} holds {size}, and its limit is {cache.limit() / 1e9:g} GB."])
         print_table(
             pd.DataFrame({"step": list(usage), "MB": [round(size / 1e6) for size in usage.values()]}), options.format
         )
