@@ -3,7 +3,7 @@
 import streamlit as st
 
 from dw2v_core.resources import ASSETS
-from widgets import models, navigation, viewport
+from widgets import choice, models, navigation, viewport
 from widgets.messages import explained
 
 st.set_page_config(page_icon=ASSETS / "favicon.svg", layout="wide")
@@ -13,6 +13,9 @@ st.html(ASSETS / "dashboard.css")
 page = navigation.current_page()
 viewport.measure()
 with explained():
-    models.choose()
+    choice.choose()
+    models.warm_up()
     navigation.header(page)
+    if page.url_path != "corpus":  # the one page that needs no model
+        models.current()
     page.run()

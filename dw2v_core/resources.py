@@ -9,3 +9,7 @@ DASHBOARD = _ROOT / "dashboard" / "Home.py"
 ASSETS = _ROOT / "assets"
 
 LOOPBACK = ("127.0.0.1", "localhost")
+
+# How `dw2v app` tells the dashboard its arguments.
+MODELS_VARIABLE = "DW2V_MODEL"  # folders, one a line
+READ_ONLY_VARIABLE = "DW2V_READ_ONLY"

@@ -46,4 +46,5 @@ with explained():
     smoothing.trial()
 
 st.subheader("Cache", anchor=False)
-library.cache_controls()
+with explained():
+    library.cache_controls()

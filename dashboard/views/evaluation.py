@@ -3,7 +3,7 @@ import streamlit as st
 from dw2v_core.corpus.preview import keep_uploads
 from dw2v_core.model.library import reference
 from dw2v_core.views.requests import Evaluation
-from widgets import access, models, results
+from widgets import access, choice, models, results
 from widgets.controls import control, row
 
 TESTS = {
@@ -15,7 +15,7 @@ TESTS = {
     "on the pairs. A flat line means that thin periods do little harm.",
 }
 model = models.current()
-others = {name: reference(path) for name, path in models.available().items() if path != model.folder}
+others = {name: reference(path) for name, path in choice.available().items() if path != model.folder}
 offered = [test for test in TESTS if test != "robustness" or not access.read_only()]
 
 with row():
@@ -36,7 +36,7 @@ gold = None
 if not access.read_only():
     shape = "with the header word,label,year" if test == "clustering" else "with lines such as bush-1990,clinton-1992"
     if upload := st.file_uploader(f"Your own test set: a CSV file {shape}", key=f"gold-{test == 'clustering'}"):
-        gold = keep_uploads({upload.name: upload.getvalue()})[0]
+        gold = keep_uploads([(upload.name, upload.getvalue())])[0]
 if gold is None and test != "clustering":
     st.info("The test set is a small, model-labelled one made for the State of the Union corpus. It is no benchmark.")
 

@@ -36,7 +36,7 @@ def table_downloads(data: pd.DataFrame, name: str) -> None:
 def figure_downloads(view: View, answer: Answer, key: str) -> None:
     line = st.container(horizontal=True, vertical_alignment="center")
     buttons = line.container(horizontal=True, vertical_alignment="center", gap="xsmall", width="content")
-    model, style = models.current(), Style()
+    model, style = models.current_in_fragment(), Style()
     if line.toggle("Format for print", key=f"format-{key}"):
         with st.container(border=True), explained():
             style = _style(key)

@@ -5,7 +5,7 @@ import streamlit as st
 from dw2v_core import cache
 from dw2v_core.model import library
 from dw2v_core.training import jobs
-from widgets import navigation
+from widgets import models, navigation
 from widgets.messages import explained, plain
 from widgets.training_form import in_form_terms
 
@@ -26,10 +26,11 @@ def _runs(were_running: bool) -> None:
             elif status.state == "failed":
                 st.warning(plain(f"{name}: {in_form_terms(status.message)}"))
             else:
-                st.success(plain(f"{name} is ready."))
+                moved = f" Another model took the name {name} meanwhile." * (status.model != name)
+                st.success(plain(f"{status.model} is ready.{moved}"))
                 if st.button("Open the model", key=f"open-{name}", type="primary"):
                     jobs.dismiss(name)
-                    navigation.jump("home", model=name, word="")
+                    navigation.jump("home", model=status.model, word="")
                     st.rerun()
             if st.button("Cancel" if status.state == "running" else "Dismiss", key=f"dismiss-{name}"):
                 jobs.dismiss(name)
@@ -37,43 +38,47 @@ def _runs(were_running: bool) -> None:
 
 
 def manage() -> None:
-    for name in library.list_models():
+    for name, folder in library.list_models().items():
         with st.container(border=True, horizontal=True, vertical_alignment="center", key=f"model-{name}"):
             st.text(name, width="stretch")
             st.button(
                 "Explore", key=f"explore-{name}", on_click=navigation.jump, args=("home",), kwargs={"model": name}
             )
             if st.button("Rename", key=f"rename-{name}"):
-                _rename(name)
+                _rename(name, library.key_in(folder))
             if st.button("Delete", key=f"delete-{name}"):
-                _delete(name)
+                _delete(name, library.key_in(folder))
 
 
 @st.dialog("Rename a model")
-def _rename(name: str) -> None:
+def _rename(name: str, key: str) -> None:
     with st.form("rename", border=False), explained():
         new_name = st.text_input("New name", name, key="new-name").strip()
         if st.form_submit_button("Rename", type="primary"):
-            library.rename(name, new_name)
+            models.close_all()
+            library.rename(name, key, new_name)
             if st.session_state["model"] == name:
                 navigation.jump("corpus", model=new_name)
             st.rerun()
 
 
 @st.dialog("Delete a model")
-def _delete(name: str) -> None:
+def _delete(name: str, key: str) -> None:
     st.text(f"Delete {name}? Your original files are not touched.")
     with explained():
         if st.button("Delete for good", type="primary"):
-            library.delete(name)
+            models.close_all()
+            library.delete(name, key)
             st.rerun()
 
 
 def cache_controls() -> None:
     with explained():
         if st.button("Clear the cache", key="clear-cache"):
+            models.close_all()
             cache.clear()
     size = sum(cache.usage().values())
     st.caption(
-        f"{size / 1e6:,.0f} MB of uploads and finished steps, which speed up training. Your models do not need it."
+        f"{size / 1e6:,.0f} MB of uploads and finished steps, which speed up training. Your models do not need it. "
+        f"Beyond {cache.limit() / 1e6:,.0f} MB, what was used longest ago is removed."
     )

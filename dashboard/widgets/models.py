@@ -1,6 +1,8 @@
-"""Choosing a model, and the caches that all sessions share."""
+"""The open model and its answers, in caches that all sessions share."""
 
-import os
+import contextlib
+import gc
+import hashlib
 import threading
 from pathlib import Path
 from typing import Any
@@ -8,59 +10,36 @@ from typing import Any
 import streamlit as st
 
 import dw2v_core as dw2v
+from dw2v_core import storage
 from dw2v_core.model import folder, library, summary
 from dw2v_core.model.model import Model
 from dw2v_core.views.answers import Answer
 from dw2v_core.views.gallery import suggested_words
 from dw2v_core.views.render import render
-from dw2v_core.views.requests import View
+from dw2v_core.views.requests import Evaluation, View
+from widgets import choice
 from widgets.messages import plain, progress_bar
 
-BY_MODEL: dict[Any, Any] = {Model: lambda model: (str(model.folder), model.manifest["key"])}
+
+def _version(path: Path) -> str:
+    """Differs after any save to this folder, even one that repairs the same model."""
+    with contextlib.suppress(OSError):
+        status = (path / folder.MANIFEST).stat()
+        return f"{path} {library.key_in(path)} {status.st_ino} {status.st_mtime_ns}"
+    return str(path)
 
 
-def available() -> dict[str, Path]:
-    """The only folders the app opens. A URL can name one of them, never a path."""
-    found = library.list_models()
-    if first := os.environ.get("DW2V_MODEL"):
-        given = Path(first)
-        clash = found.get(given.name, given).resolve() != given.resolve()
-        found = {given.name + " (opened)" * clash: given} | found if folder.is_model(given) else found
-    return found
+BY_MODEL: dict[Any, Any] = {Model: lambda model: (model.manifest["key"], _version(model.folder))}
 
 
 @st.cache_resource(max_entries=8, show_spinner=False)
-def _load(path: Path, saved_at: int) -> Model:
+def _load(path: Path, version: str) -> Model:
     return dw2v.load(path)
 
 
-def open_model(name: str) -> Model:
-    path = available().get(name)
-    if path is None:
-        raise dw2v.Dw2vError(f"The model {name} is gone. Pick another in the sidebar.")
-    return _load(path, (path / folder.MANIFEST).stat().st_mtime_ns)
-
-
 @st.cache_resource(show_spinner=False)
-def _warm_up() -> None:
+def warm_up() -> None:
     threading.Thread(target=__import__, args=("openTSNE",), daemon=True).start()
-
-
-def choose() -> None:
-    if not available():
-        with progress_bar("First start, training on the State of the Union addresses") as progress:
-            dw2v.train(library.BUILT_IN, progress=progress).save(library.folder_for(library.BUILT_IN))
-    _warm_up()
-    names = list(available())
-    # The default must not move as models come and go, or old links would open another model.
-    if library.BUILT_IN in names and "DW2V_MODEL" not in os.environ:
-        names.sort(key=lambda name: name != library.BUILT_IN)
-    asked = st.query_params.get("model")
-    if "model" not in st.session_state and asked and asked not in names:
-        st.toast(plain(f"There is no model called {asked} here, so {names[0]} is shown."), duration="long")
-    if st.session_state.get("model", names[0]) not in names:
-        del st.session_state["model"]
-    st.sidebar.selectbox("Model", names, key="model", bind="query-params")
 
 
 def describe() -> None:
@@ -70,7 +49,16 @@ def describe() -> None:
 
 
 def current() -> Model:
-    return open_model(st.session_state["model"])
+    path = choice.chosen_folder()
+    return _load(path, _version(path))
+
+
+def current_in_fragment() -> Model:
+    """A fragment runs without its page. If the model went meanwhile, the page runs again and says so."""
+    try:
+        return current()
+    except dw2v.Dw2vError:
+        st.rerun()
 
 
 @st.cache_resource(max_entries=8, hash_funcs=BY_MODEL, show_spinner="Looking for words that changed…")
@@ -88,9 +76,21 @@ def _slot(model: Model, request: str) -> list[Answer]:
     return []
 
 
+def _request(view: View) -> str:
+    """The view, and the content of whatever it reads besides the open model."""
+    parts = [repr(view)]
+    if isinstance(view, Evaluation):
+        offered = {library.reference(path): path for path in choice.available().values()}
+        parts += [_version(offered.get(name, Path(name))) for name in view.compare]
+        if view.gold:
+            with storage.explained_disk_errors():
+                parts.append(hashlib.sha256(Path(view.gold).read_bytes()).hexdigest())
+    return repr(parts)
+
+
 def answer(view: View) -> Answer:
     model = current()
-    slot = _slot(model, repr(view))
+    slot = _slot(model, _request(view))
     if not slot:
         with st.spinner("Working…"), progress_bar("This is done once") as progress:
             slot.append(render(model, view, progress))
@@ -99,4 +99,11 @@ def answer(view: View) -> Answer:
 
 def confirmed(view: View, label: str) -> bool:
     """For a view that takes long: whether its answer is at hand, or has been asked for with this button."""
-    return bool(_slot(current(), repr(view))) or st.button(label, type="primary", key=f"confirm-{view.name}")
+    return bool(_slot(current(), _request(view))) or st.button(label, type="primary", key=f"confirm-{view.name}")
+
+
+def close_all() -> None:
+    """Windows neither renames nor deletes a folder whose arrays are mapped."""
+    for cached in (_load, example_words, _slot):
+        cached.clear()
+    gc.collect()

@@ -1,14 +1,15 @@
 """The pages, their headers, and jumps between them."""
 
+import contextlib
 import dataclasses
 from typing import NamedTuple
 
 import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
+from dw2v_core.errors import Dw2vError
 from dw2v_core.views.requests import View
 from widgets import access, models
-from widgets.messages import explained
 
 
 class Entry(NamedTuple):
@@ -91,7 +92,7 @@ def header(page: StreamlitPage) -> None:
     left.title(entry.title if page.url_path else "Words through time", anchor=False)
     left.caption(entry.purpose)
     example = ""
-    with st.sidebar, explained():
+    with st.sidebar, contextlib.suppress(Dw2vError):  # the page itself says what is wrong with the model
         models.describe()
         example = models.example_words(models.current())[0]
     placeholder = f"Type a word, such as {example}"

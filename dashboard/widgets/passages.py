@@ -77,7 +77,7 @@ def _follow_button(word: str, key: str) -> None:
 
 @st.fragment
 def _browser(words: list[str], period: str | None, offer: bool, key: str = "") -> None:
-    model = models.current()
+    model = models.current_in_fragment()
     identity = f"{key}-{hash((*words, period, model.folder))}"
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.subheader(

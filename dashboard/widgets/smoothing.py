@@ -36,6 +36,5 @@ def trial() -> None:
             st.markdown(f"**{label}** (τ = {each.manifest['penalties']['tau']:,.0f})")
             results.chart(render(each, view).draw(viewport.screen(share)), key=f"smoothing-{label}")
     if st.button("Keep it as a new model", key="keep-smoothing"):
-        target = library.place_for(other.manifest["key"], f"{name}-smoothing")
-        other.save(target)
+        target = library.add(other, f"{name}-smoothing")
         st.success(plain(f"Saved as {target.name}."))

@@ -22,6 +22,7 @@ _ADVANCED = {
         "start": "From",
         "end": "To",
         "period_column": "Period column",
+        "period_order": "Period order",
     },
     "Words": {
         "stop_words": "Own stop list",
@@ -55,7 +56,7 @@ def source() -> tuple[list[str], str]:
         "or text files with the year in their names, loose or zipped."
     )
     if files:
-        return keep_uploads({file.name: file.getvalue() for file in files}), files[0].name
+        return keep_uploads([(file.name, file.getvalue()) for file in files]), files[0].name
     path = path.strip().strip("\"'")
     return [path] if path else [], path
 

@@ -6,12 +6,14 @@ import sys
 
 from dw2v_core.cli.arguments import Commands, add_command
 from dw2v_core.errors import Dw2vError
-from dw2v_core.resources import DASHBOARD, LOOPBACK
+from dw2v_core.resources import DASHBOARD, LOOPBACK, MODELS_VARIABLE, READ_ONLY_VARIABLE
 
 
 def register(commands: Commands) -> None:
     parser = add_command(commands, "app", run)
-    parser.add_argument("model", metavar="MODEL", nargs="?", help="a model to open first (default: the built-in one)")
+    parser.add_argument(
+        "model", metavar="MODEL", nargs="*", help="models to list first; a read-only app serves these alone"
+    )
     parser.add_argument("--port", type=int, metavar="N", help="port to listen on (default: 8501, or the next free one)")
     parser.add_argument("--read-only", action="store_true", help="offer no upload, local path, training or deletion")
     parser.add_argument("--host", metavar="ADDRESS", help="address to listen on; beyond loopback the app is read-only")
@@ -29,12 +31,23 @@ def run(options: argparse.Namespace) -> None:
         if options.host not in LOOPBACK:
             flags.append("--server.allowedHosts=*")  # visitors come by names that we cannot know
     if options.read_only:
-        os.environ["DW2V_READ_ONLY"] = "1"
+        os.environ[READ_ONLY_VARIABLE] = "1"
     if options.model:
         from dw2v_core.model.model import load
 
-        os.environ["DW2V_MODEL"] = str(load(options.model).folder)
+        os.environ[MODELS_VARIABLE] = "\n".join(str(load(name).folder) for name in options.model)
+    host = options.host or os.environ.get("STREAMLIT_SERVER_ADDRESS", LOOPBACK[0])
+    if (os.environ.get(READ_ONLY_VARIABLE) or host not in LOOPBACK) and not os.environ.get(MODELS_VARIABLE):
+        _say_what_is_shared()
     from streamlit.web import cli
 
     sys.argv = ["streamlit", "run", str(DASHBOARD), *flags]
     cli.main()
+
+
+def _say_what_is_shared() -> None:
+    from dw2v_core.model import library
+
+    names = ", ".join(library.list_models()) or library.BUILT_IN
+    print(f"Visitors will see all your models and their text, and any that you add: {names}.")
+    print("To share only some, name them: dw2v app MODEL [MODEL ...] --read-only", flush=True)

@@ -35,12 +35,11 @@ def register(commands: Commands) -> None:
 
 def run_import(options: argparse.Namespace) -> None:
     """Make a model from vectors trained elsewhere."""
-    from dw2v_core.cli.printing import print_facts, progress_bars, remark
+    from dw2v_core.cli.printing import progress_bars
+    from dw2v_core.cli.saving import check_out, save_and_describe
     from dw2v_core.exchange.importing import import_vectors
-    from dw2v_core.model import folder, library, summary
 
-    if options.out:
-        folder.check_replaceable(Path(options.out).expanduser())
+    check_out(options.out)
     with progress_bars() as progress:
         model = import_vectors(
             options.paths,
@@ -52,11 +51,7 @@ def run_import(options: argparse.Namespace) -> None:
         )
     first = Path(options.paths[0]).resolve()
     hint = first.parent if len(options.paths) > 1 else first
-    target = options.out or library.place_for(model.manifest["key"], hint.name)
-    model.save(target)
-    print_facts(summary.summary(model))
-    remark(summary.notes_of(model))
-    print(f"Saved. Explore it with: dw2v app {shlex.quote(options.out or Path(target).name)}")
+    save_and_describe(model, options.out, hint.name)
 
 
 def run_export(options: argparse.Namespace) -> None:

@@ -1,8 +1,6 @@
 """dw2v train."""
 
 import argparse
-import shlex
-from pathlib import Path
 
 from dw2v_core.cli.arguments import Commands, add_command, add_options, given
 from dw2v_core.settings import WORD_LISTS, Settings
@@ -18,22 +16,17 @@ def register(commands: Commands) -> None:
 
 def run(options: argparse.Namespace) -> None:
     """Train a model on dated text."""
-    from dw2v_core.cli.printing import print_facts, progress_bars, remark
+    from dw2v_core.cli.printing import progress_bars
+    from dw2v_core.cli.saving import check_out, save_and_describe
     from dw2v_core.corpus.word_lists import word_list
-    from dw2v_core.model import folder, library, summary
     from dw2v_core.training.pipeline import train
     from dw2v_core.work import keep_freed_memory
 
     keep_freed_memory()
-    if options.out:
-        folder.check_replaceable(Path(options.out).expanduser())
+    check_out(options.out)
     sources, settings = options.sources, given(options, Settings)
     for name in settings.keys() & set(WORD_LISTS):
         settings[name] = [word for each in settings[name] for word in word_list(each)]
     with progress_bars() as progress:
         model = train(sources, progress=progress, scheduler=options.scheduler, **settings)
-    target = options.out or library.place_for(model.manifest["key"], sources[0])
-    model.save(target)
-    print_facts(summary.summary(model))
-    remark(summary.notes_of(model))
-    print(f"Saved. Explore it with: dw2v app {shlex.quote(options.out or Path(target).name)}")
+    save_and_describe(model, options.out, sources[0])

@@ -1,31 +1,44 @@
 """What was found in a source, before any training."""
 
 import hashlib
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from dw2v_core import storage
-from dw2v_core.cache import cache_folder
+from dw2v_core import cache
 from dw2v_core.corpus.periods import show_date
 from dw2v_core.corpus.store import Corpus
 
+_AS_LETTERS = str.maketrans("0123456789", "abcdefghij")
 
-def keep_uploads(files: Mapping[str, bytes]) -> list[str]:
+
+def keep_uploads(files: Sequence[tuple[str, bytes]]) -> list[str]:
     """Write uploaded files where a command can read them again, and return what to name as the source."""
-    digest = hashlib.sha256()
-    for name, content in sorted(files.items()):
-        digest.update(name.encode() + hashlib.sha256(content).digest())
-    folder = cache_folder() / f"uploads-{digest.hexdigest()[:12]}"
-    names = {Path(name.replace("\\", "/")).name.lstrip(".") or "upload": content for name, content in files.items()}
-    with storage.explained_disk_errors(), storage.lock(folder):
-        if not folder.exists():
-            with storage.replacing(folder) as scratch:
-                for name, content in names.items():
-                    (scratch / name).write_bytes(content)
-    return [str(folder / next(iter(names)) if len(names) == 1 else folder)]
+    placed = _placed(files)
+
+    def write(folder: Path) -> None:
+        for path, content in placed.items():
+            (folder / path).parent.mkdir(parents=True, exist_ok=True)
+            (folder / path).write_bytes(content)
+
+    key = cache.key_of({path: hashlib.sha256(content).hexdigest() for path, content in placed.items()})
+    return [str(cache.cached("uploads", key, write) / (next(iter(placed)) if len(placed) == 1 else "files"))]
+
+
+def _placed(files: Sequence[tuple[str, bytes]]) -> dict[str, bytes]:
+    """Names may hold dates, so each file keeps its own: a namesake goes in a folder, named without digits."""
+    placed = {}
+    seen: Counter[str] = Counter()
+    for given, content in sorted(files):
+        name = Path(given.replace("\\", "/")).name.lstrip(".") or "upload"
+        earlier = seen[name.casefold()]  # some disks ignore case
+        seen[name.casefold()] += 1
+        folder = f"files/same-name-{str(earlier).translate(_AS_LETTERS)}" if earlier else "files"
+        placed[f"{folder}/{name}"] = content
+    return placed
 
 
 def findings(corpus: Corpus) -> str:

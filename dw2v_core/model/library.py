@@ -1,12 +1,19 @@
-"""The user's models: the folders under DW2V_HOME/models."""
+"""The user's models: the folders under DW2V_HOME/models, and the names that training runs have reserved."""
 
+import contextlib
+import itertools
+import os
 import re
 import shutil
+from collections.abc import Iterator
 from pathlib import Path
+
+import psutil
 
 from dw2v_core import storage
 from dw2v_core.errors import Dw2vError
 from dw2v_core.model.folder import MANIFEST, is_model
+from dw2v_core.model.model import Model
 
 BUILT_IN = "sotu"
 
@@ -26,37 +33,118 @@ def folder_for(name: str) -> Path:
     return models_folder() / name
 
 
-def free_name(hint: str) -> str:
-    """A valid name like `hint` that no model has."""
-    base = re.sub(r"\W+", "-", Path(hint).name.split(".")[0]).strip("-")[:50].strip("-") or "corpus"
-    names = (base if number == 1 else f"{base}-{number}" for number in range(1, 10**6))
-    return next(name for name in names if not folder_for(name).exists())
-
-
-def rename(name: str, new_name: str) -> None:
-    target = folder_for(new_name)
-    with storage.explained_disk_errors(), storage.lock(target):
-        if target.exists():
-            raise Dw2vError(f"There is already a model called {new_name}. Choose another name.")
-        list_models()[name].rename(target)
-
-
-def delete(name: str) -> None:
-    folder = list_models()[name]
-    with storage.explained_disk_errors(), storage.lock(folder):
-        # Renamed first, so that an interrupted deletion leaves no half model in the list.
-        gone = folder.rename(folder.with_name(f".{folder.name}.deleted"))
-        gone.unlink() if gone.is_symlink() else shutil.rmtree(gone)
-
-
-def place_for(key: str, hint: str) -> Path:
-    """The folder that already holds the model with this key, or else a free one."""
-    for folder in list_models().values():
-        if key.encode() in (folder / MANIFEST).read_bytes():
-            return folder
-    return folder_for(free_name(hint))
+def key_in(folder: Path) -> str:
+    """What tells the model in this folder from any other, whatever its name. Empty if none can be read."""
+    try:
+        return str(storage.read_json(folder / MANIFEST)["key"])
+    except (OSError, ValueError, KeyError, TypeError):
+        return ""
 
 
 def reference(folder: Path) -> str:
     """How a command names this model: by name if it is among the user's, else by its folder."""
-    return folder.name if folder.parent == models_folder() else str(folder)
+    here = Path(folder.name)  # a command looks in the working folder first
+    shadowed = is_model(here) and here.resolve() != folder.resolve()
+    return folder.name if folder.parent == models_folder() and not shadowed else str(folder)
+
+
+@contextlib.contextmanager
+def changing() -> Iterator[None]:
+    """Held from looking at the names until one is taken or given up."""
+    with storage.explained_disk_errors(), storage.lock(models_folder()):
+        models_folder().mkdir(exist_ok=True)
+        yield
+
+
+def _reservation(name: str) -> Path:
+    return models_folder() / f".{name}.reserved"
+
+
+def reserve(name: str, process_id: int) -> None:
+    """Keep a name for as long as this process lives. Call it under `changing()`."""
+    # With its start time, a process id cannot be mistaken for a later process's.
+    storage.write_json(_reservation(name), [process_id, psutil.Process(process_id).create_time()])
+
+
+def release(name: str) -> None:
+    with contextlib.suppress(OSError):  # it lapses with its process anyway
+        _reservation(name).unlink()
+
+
+def holder(name: str) -> psutil.Process | None:
+    """The living process that has reserved this name."""
+    with contextlib.suppress(OSError, ValueError, psutil.Error):
+        process_id, started = storage.read_json(_reservation(name))
+        process = psutil.Process(process_id)
+        if abs(process.create_time() - started) < 1 and process.status() != psutil.STATUS_ZOMBIE:
+            return process
+    return None
+
+
+def check_free(name: str) -> None:
+    if os.path.lexists(folder_for(name)):
+        raise Dw2vError(f"There is already a model called {name}. Choose another name.")
+    if holder(name):
+        raise Dw2vError(f"A model called {name} is being trained. Choose another name, or cancel that run.")
+
+
+def free_name(hint: str) -> str:
+    """A valid name like `hint` that no model or training run has."""
+    base = re.sub(r"\W+", "-", Path(hint).name.split(".")[0]).strip("-")[:50].strip("-") or "corpus"
+    names = (base if number == 1 else f"{base}-{number}" for number in itertools.count(1))
+    return next(name for name in names if not os.path.lexists(folder_for(name)) and not holder(name))
+
+
+def add(model: Model, hint: str) -> Path:
+    """Save a model in the folder that already holds it, or else under a free name like `hint`."""
+    with changing():
+        same = (folder for folder in list_models().values() if key_in(folder) == model.manifest["key"])
+        target = next(same, None) or folder_for(free_name(hint))
+        model.save(target)
+    return target
+
+
+def add_reserved(model: Model, name: str) -> Path:
+    """Save a model under the name reserved for it, or beside whatever was put there meanwhile."""
+    with changing():
+        target = folder_for(free_name(name) if os.path.lexists(folder_for(name)) else name)
+        model.save(target)
+    return target
+
+
+def _still_there(name: str, key: str) -> Path:
+    folder = list_models().get(name)
+    if folder is None:
+        raise Dw2vError(f"The model {name} was renamed or deleted meanwhile. Reload the page to see your models.")
+    if key_in(folder) != key:
+        raise Dw2vError(f"{name} is another model by now, so it was left alone. Reload the page to see your models.")
+    return folder
+
+
+def rename(name: str, key: str, new_name: str) -> None:
+    """`key` is that of the model that the user saw under `name`."""
+    with changing():
+        folder = _still_there(name, key)
+        if new_name != name:
+            with storage.lock(folder_for(new_name)):
+                check_free(new_name)
+                folder.rename(folder_for(new_name))
+
+
+def delete(name: str, key: str) -> None:
+    """`key` is that of the model that the user saw under `name`."""
+    with changing():
+        folder = _still_there(name, key)
+        gone = folder.with_name(f".{name}.deleted")
+        with storage.lock(folder):
+            _remove(gone)
+            # Renamed first, so that an interrupted deletion leaves no half model in the list.
+            folder.rename(gone)
+            _remove(gone)
+
+
+def _remove(path: Path) -> None:
+    if path.is_symlink():
+        path.unlink()
+    elif path.exists():
+        shutil.rmtree(path)

@@ -2,12 +2,14 @@
 
 import contextlib
 import dataclasses
+import json
 import os
 import shutil
 import subprocess
 import sys
 import threading
 import time
+import traceback
 from pathlib import Path
 from typing import Any
 
@@ -25,6 +27,13 @@ class Status:
     state: str  # running, done or failed
     message: str
     share: float = 0.0
+    model: str = ""  # when done: the name that it was saved under, and its key
+    key: str = ""
+
+
+_DIED = Status("failed", "Training stopped unexpectedly, perhaps for lack of memory. Start it again to resume.")
+# Only ever appended to: Windows refuses to replace a file that a page is reading.
+_LOG = "status.jsonl"
 
 
 def _folder() -> Path:
@@ -33,71 +42,82 @@ def _folder() -> Path:
 
 def start(name: str, sources: list[str], settings: Settings) -> None:
     """Train in the background, and save the result among the user's models as `name`."""
-    if library.folder_for(name).exists() or name in statuses():
-        raise Dw2vError(f"There is already a model called {name}. Choose another name.")
-    job = _folder() / name
-    with storage.explained_disk_errors():
+    with library.changing():
+        library.check_free(name)
+        job = _folder() / name
+        shutil.rmtree(job, ignore_errors=True)
         job.mkdir(parents=True, exist_ok=True)
-        storage.write_json(job / "request.json", {"sources": sources, "settings": dataclasses.asdict(settings)})
+        command = [sys.executable, "-m", __name__, str(job)]
+        process = subprocess.Popen(command, stdin=subprocess.PIPE, start_new_session=True)
+        library.reserve(name, process.pid)
         _report(job, Status("running", "Starting"))
-        process = subprocess.Popen([sys.executable, "-m", __name__, str(job)], start_new_session=True)
-        # With its start time, a process id cannot be mistaken for a later process's.
-        storage.write_json(job / "process.json", [process.pid, psutil.Process(process.pid).create_time()])
-    threading.Thread(target=process.wait, daemon=True).start()
-
-
-def _process(job: Path) -> psutil.Process | None:
-    pid, started = storage.read_json(job / "process.json")
-    with contextlib.suppress(psutil.Error):
-        process = psutil.Process(pid)
-        if abs(process.create_time() - started) < 1 and process.status() != psutil.STATUS_ZOMBIE:
-            return process
-    return None
+    # The process waits for its request, so it cannot get ahead of the lines above.
+    request = json.dumps({"sources": sources, "settings": dataclasses.asdict(settings)}).encode()
+    threading.Thread(target=process.communicate, args=(request,), daemon=True).start()
 
 
 def statuses() -> dict[str, Status]:
+    """The jobs that run, that failed, or whose model is still where they put it."""
     found = {}
-    for job in sorted(path.parent for path in _folder().glob("*/process.json")):
-        with contextlib.suppress(OSError, ValueError):  # being written, or dismissed in another session
-            alive = _process(job)
-            status = Status(**storage.read_json(job / "status.json"))
-            died = Status(
-                "failed", "Training stopped unexpectedly, perhaps for lack of memory. Start it again to resume."
-            )
-            found[job.name] = died if status.state == "running" and not alive else status
+    for log in sorted(_folder().glob(f"*/{_LOG}")):
+        with contextlib.suppress(OSError, ValueError):  # just begun, or dismissed in another session
+            alive = library.holder(log.parent.name)
+            *_, last, _unfinished = log.read_bytes().split(b"\n")
+            status = Status(**json.loads(last))
+            if status.state != "done" or library.key_in(library.folder_for(status.model)) == status.key:
+                found[log.parent.name] = _DIED if status.state == "running" and not alive else status
     return found
 
 
 def dismiss(name: str) -> None:
     """Forget a job, stopping it first if it runs. Its finished steps stay in the cache."""
-    job = _folder() / name
-    with contextlib.suppress(OSError, psutil.Error):
-        if process := _process(job):
+    with contextlib.suppress(psutil.Error):
+        if process := library.holder(name):
             process.kill()
-            while _process(job):
+            while library.holder(name) == process:
                 time.sleep(0.02)
-    shutil.rmtree(job, ignore_errors=True)
+    library.release(name)
+    shutil.rmtree(_folder() / name, ignore_errors=True)
 
 
 def _report(job: Path, status: Status) -> None:
-    storage.write_json(job / "status.new", dataclasses.asdict(status))
-    (job / "status.new").replace(job / "status.json")
+    with (job / _LOG).open("a", encoding="utf-8") as log:
+        log.write(json.dumps(dataclasses.asdict(status)) + "\n")
 
 
-def _run(job: Path) -> None:
-    request: dict[str, Any] = storage.read_json(job / "request.json")
-    if hasattr(os, "nice"):
-        os.nice(5)  # the dashboard stays quick meanwhile
+def _explain(error: Exception) -> str:
+    if isinstance(error, Dw2vError):
+        return str(error)
+    if isinstance(error, MemoryError):
+        return "Training ran out of memory. Close other programs or lower --max-words, and start it again to resume."
+    traceback.print_exception(error)
+    return (
+        f"Training failed ({type(error).__name__}: {error}). Start it again to resume. "
+        "If it fails again, report it with the details in the app's terminal."
+    )
+
+
+def _run(job: Path, sources: list[str], settings: dict[str, Any]) -> None:
+    latest = None
 
     def progress(step: str, done: int, total: int) -> None:
-        _report(job, Status("running", step, done / max(total, 1)))
+        nonlocal latest
+        status = Status("running", step, round(done / max(total, 1), 2))
+        if status != latest:
+            _report(job, latest := status)
 
     try:
-        train(request["sources"], progress=progress, **request["settings"]).save(library.folder_for(job.name))
-        _report(job, Status("done", "Ready", 1))
-    except Dw2vError as error:
-        _report(job, Status("failed", str(error)))
+        model = train(sources, progress=progress, **settings)
+        saved = library.add_reserved(model, job.name)
+        outcome = Status("done", "Ready", 1, saved.name, model.manifest["key"])
+    except Exception as error:
+        outcome = Status("failed", _explain(error))
+    with library.changing():  # whoever sees the outcome finds the name released
+        _report(job, outcome)
+        library.release(job.name)
 
 
 if __name__ == "__main__":
-    _run(Path(sys.argv[1]))
+    if hasattr(os, "nice"):
+        os.nice(5)  # the dashboard stays quick meanwhile
+    _run(Path(sys.argv[1]), **json.load(sys.stdin))

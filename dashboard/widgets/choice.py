@@ -1,0 +1,85 @@
+"""Which models the app serves, and which of them a tab has open."""
+
+import os
+from pathlib import Path
+from typing import NamedTuple
+
+import streamlit as st
+
+import dw2v_core as dw2v
+from dw2v_core.model import folder, library
+from dw2v_core.resources import MODELS_VARIABLE
+from widgets import access
+from widgets.messages import progress_bar, warn
+
+
+class Opened(NamedTuple):
+    name: str
+    key: str
+    notice: str = ""  # why this is not quite what was asked for; it stays until another model is picked
+
+
+def _named() -> list[Path]:
+    return [Path(line) for line in os.environ.get(MODELS_VARIABLE, "").splitlines()]
+
+
+def available() -> dict[str, Path]:
+    """The only folders the app opens, the default first. A URL can name one of them, never a path."""
+    named = _named()
+    own = {} if named and access.read_only() else library.list_models()
+    # The default must not move as models come and go, or old links would open another model.
+    own = dict(sorted(own.items(), key=lambda item: item[0] != library.BUILT_IN))
+    found: dict[str, Path] = {}
+    for path in named:
+        name = path.name
+        while (own | found).get(name, path).resolve() != path.resolve():
+            name += " (opened)"
+        found[name] = path
+    return {name: path for name, path in (found | own).items() if folder.is_model(path)}
+
+
+def choose() -> None:
+    """The sidebar's list. A tab never passes to another model without saying so."""
+    if not _named() and not available():
+        with progress_bar("First start, training on the State of the Union addresses") as progress:
+            library.add(dw2v.train(library.BUILT_IN, progress=progress), library.BUILT_IN)
+    keys = {name: library.key_in(path) for name, path in available().items()}
+    names = list(keys) or [path.name for path in _named()[:1]]
+    opened = st.session_state.get("opened") or _from_address(names, keys)
+    if st.session_state.get("model") == opened.name and keys.get(opened.name) != opened.key:
+        opened = _followed(opened, keys)
+        st.session_state["model"] = opened.name
+    # A model that is gone stays in the list while it is chosen, or Streamlit would pick the first.
+    options = list(dict.fromkeys([*names, st.session_state.get("model", opened.name)]))
+    name = st.sidebar.selectbox("Model", options, key="model", bind="query-params")
+    if name != opened.name:
+        opened = Opened(name, keys.get(name, ""))
+    st.session_state["opened"] = opened
+    with st.container():  # always there, so that a notice does not move the page's other elements
+        warn([opened.notice] if opened.notice else [])
+
+
+def _from_address(names: list[str], keys: dict[str, str]) -> Opened:
+    asked = st.query_params.get("model") or names[0]
+    name = asked if asked in names else names[0]
+    notice = f"There is no model called {asked} here. What you see is from {name}."
+    return Opened(name, keys.get(name, ""), notice if name != asked and name in keys else "")
+
+
+def _followed(opened: Opened, keys: dict[str, str]) -> Opened:
+    """What became of a model that is no longer under its name."""
+    for name, key in keys.items():
+        if key and key == opened.key:
+            return Opened(name, key, f"The model that you opened as {opened.name} is now called {name}.")
+    if opened.name in keys:
+        notice = f"{opened.name} was replaced since you opened it. What you see is from the new model of that name."
+        return Opened(opened.name, keys[opened.name], notice)
+    return opened._replace(notice="")
+
+
+def chosen_folder() -> Path:
+    opened = st.session_state["opened"]
+    path = available().get(opened.name)
+    if path is None or library.key_in(path) != opened.key:
+        raise dw2v.Dw2vError(f"The model {opened.name} is gone: it was moved or deleted. Pick another in the sidebar.")
+    return path

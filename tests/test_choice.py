@@ -1,0 +1,144 @@
+"""Which model a tab answers from, and what a shared app serves."""
+
+import sys
+import weakref
+
+import pytest
+import streamlit as st
+from playwright.sync_api import expect
+from streamlit.testing.v1 import AppTest
+from streamlit.web import cli
+
+from browsing import choose, figure, serving, settle, shows, type_in
+from dw2v_core.model import library
+from dw2v_core.resources import MODELS_VARIABLE, READ_ONLY_VARIABLE
+
+
+@pytest.fixture
+def folders(model, awkward_model, empty_home, monkeypatch):
+    monkeypatch.setattr(st, "get_option", {"server.address": "127.0.0.1"}.get)
+    for variable in (MODELS_VARIABLE, READ_ONLY_VARIABLE):
+        monkeypatch.setenv(variable, "")
+    return library.add(model, "speeches"), library.add(awkward_model, "diaries")
+
+
+def script():
+    import streamlit as st
+
+    from widgets import choice, models
+    from widgets.messages import explained
+
+    with explained():
+        choice.choose()
+        st.text(models.current().manifest["key"])
+
+
+def tab(**address):
+    app = AppTest.from_function(script, default_timeout=60)
+    app.query_params.update(address)
+    return app.run()
+
+
+def seen(app):
+    """The key of the model that answered, and the warnings."""
+    assert not app.exception
+    return "".join(text.value for text in app.text), " ".join(warning.value for warning in app.warning)
+
+
+@pytest.fixture
+def launch(folders, run, monkeypatch):
+    monkeypatch.setattr(cli, "main", lambda: None)
+    monkeypatch.setattr(sys, "argv", [])
+    return lambda *arguments: run("app", *arguments)
+
+
+def test_a_shared_app_serves_the_named_models_alone(launch, folders, model, tmp_path):
+    model.save(tmp_path / "speeches")
+    assert launch("speeches", tmp_path / "speeches", "--read-only") == ""
+    app = tab(model="diaries")
+    assert app.selectbox[0].options == ["speeches", "speeches (opened)"]
+    assert seen(app)[0] == model.manifest["key"]
+    assert "no model called diaries" in seen(app.run())[1]
+
+
+def test_a_shared_app_whose_model_went_serves_and_trains_nothing(launch, model):
+    launch("speeches", "--read-only")
+    before = tab()
+    library.delete("speeches", model.manifest["key"])
+    for app in (before.run(), tab(), tab(model="diaries")):
+        assert (seen(app)[0], app.selectbox[0].options) == ("", ["speeches"])
+        assert "speeches is gone" in seen(app)[1]
+    assert list(library.list_models()) == ["diaries"]
+
+
+def test_only_a_shared_app_with_no_model_named_lists_what_visitors_see(launch):
+    assert launch() == ""
+    assert "diaries, speeches." in launch("--read-only")
+
+
+def test_a_private_app_offers_the_other_models_too(launch):
+    launch("speeches")
+    assert tab().selectbox[0].options == ["speeches", "diaries"]
+
+
+def test_a_tab_follows_a_rename_and_reports_a_replacement_or_deletion(folders, model, awkward_model):
+    key, other = model.manifest["key"], awkward_model.manifest["key"]
+    app = tab(model="speeches")
+    assert seen(app) == (key, "")
+    library.rename("speeches", key, "talks")
+    library.rename("diaries", other, "speeches")
+    assert seen(app.run())[0] == key
+    assert "now called talks" in seen(app)[1]
+    library.delete("talks", key)
+    for _ in range(2):
+        assert seen(app.run())[0] == ""
+        assert "talks is gone" in seen(app)[1]
+    assert seen(app.selectbox[0].select("speeches").run()) == (other, "")
+    model.save(folders[0])
+    assert seen(app.run())[0] == key
+    assert "was replaced" in seen(app)[1]
+
+
+def test_an_answer_is_keyed_by_the_content_of_what_it_reads(folders, model, tmp_path):
+    from dw2v_core.views.requests import Evaluation
+    from widgets import models
+
+    gold = tmp_path / "pairs.csv"
+    gold.write_text("a-2000,b-2001")
+    view = Evaluation(gold=str(gold), compare=("diaries",))
+    requests = [models._request(view), models._request(view)]
+    gold.write_text("a-2000,c-2001")
+    requests.append(models._request(view))
+    model.save(folders[1])
+    requests.append(models._request(view))
+    assert (requests[0] == requests[1], len(set(requests))) == (True, 3)
+
+
+def test_closing_lets_go_of_the_mapped_arrays(folders):
+    from widgets import models
+
+    opened = models._load(folders[0], "any version")
+    models.example_words(opened)
+    vectors = weakref.ref(opened.vectors)
+    del opened
+    assert vectors() is not None
+    models.close_all()
+    assert vectors() is None
+
+
+def test_a_real_tab_follows_a_rename_and_stops_at_a_deletion(page, folders, model, empty_home):
+    with serving(empty_home) as address:
+        page.goto(f"{address}/trajectory?model=speeches&word=apple")
+        shows(page, "trajectory", "apple, 2000–2007")
+        library.rename("speeches", model.manifest["key"], "talks")
+        type_in(page, "word", "violin")
+        shows(page, "trajectory", "violin, 2000–2007")
+        expect(page.get_by_text("is now called talks")).to_be_visible()
+        assert "model=talks" in page.url
+        library.delete("talks", model.manifest["key"])
+        type_in(page, "word", "bruno")
+        expect(page.get_by_text("The model talks is gone")).to_be_visible()
+        settle(page)
+        expect(figure(page, "trajectory")).to_have_count(0)
+        choose(page, "model", "diaries")
+        shows(page, "trajectory", "bruno, 2000–2007")
