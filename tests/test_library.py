@@ -136,3 +136,12 @@ def test_uploads_of_one_name_are_all_read_and_count_as_cache(empty_home):
     assert sum(corpus.info["documents"]) == len(table)
     assert keep_uploads(files) == keep_uploads(files[::-1])
     assert cache.usage()["uploads"] >= sum(len(content) for _, content in files)
+
+
+def test_a_job_from_a_model_inherits_what_the_form_left_alone(model, empty_home):
+    jobs.start("again", [str(library.add(model, "first"))], dw2v.Settings(smoothing=2))
+    while (status := jobs.statuses()["again"]).state == "running":
+        time.sleep(0.1)
+    assert status.message == "Ready"
+    settings = dw2v.load(library.folder_for("again")).settings
+    assert (settings.smoothing, settings.dimensions, settings.period) == (2, 16, "1y")

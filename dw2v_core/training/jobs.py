@@ -52,7 +52,7 @@ def start(name: str, sources: list[str], settings: Settings) -> None:
         library.reserve(name, process.pid)
         _report(job, Status("running", "Starting"))
     # The process waits for its request, so it cannot get ahead of the lines above.
-    request = json.dumps({"sources": sources, "settings": dataclasses.asdict(settings)}).encode()
+    request = json.dumps({"sources": sources, "settings": settings.given()}).encode()
     threading.Thread(target=process.communicate, args=(request,), daemon=True).start()
 
 
