@@ -54,6 +54,9 @@ class Settings(Options):
     )
 
     period: str = option("auto", "1y, 5y, 10y, 1q, 1m, or edges such as 1900,1945,1990", stage="corpus")
+    period_order: tuple[str, ...] = option(
+        (), "the labels of the period column, earliest first, with commas between", stage="corpus"
+    )
     keep_words: tuple[str, ...] = option(
         (), "words kept however rare or common: a file, or words and commas", stage="corpus"
     )
@@ -83,7 +86,9 @@ class Settings(Options):
     )
     tau: float | None = option(None, "τ itself, instead of --smoothing", bounds=(0, 10**12), stage="solve")
     ridge: float = option(10.0, "λ, the penalty on vector length", bounds=(0, 10**12), stage="solve")
-    gamma: float | None = option(None, "γ, the pull between U and W (dw2v; default τ)", stage="solve")
+    gamma: float | None = option(
+        None, "γ, the pull between U and W (dw2v; default τ)", bounds=(0, 10**12), stage="solve"
+    )
     passes: int | None = option(None, "passes of the dw2v solver (default 5)", bounds=(1, 1000), stage="solve")
 
     def resolved(self) -> "Settings":

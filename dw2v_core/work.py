@@ -6,7 +6,7 @@ import os
 import platform
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -26,6 +26,7 @@ class Workers:
     executor: Executor
     size: int
     progress: Progress
+    cancels: bool = True  # whether a task that was cancelled is sure not to be running
 
     def each(self, step: str, task: Callable[..., Result], parts: Iterable[Any], *shared: Any) -> Iterator[Result]:
         """`task(part, *shared)` for every part, in order, with few results waiting at a time."""
@@ -38,12 +39,11 @@ class Workers:
                     self.progress(step, done, total)
                 while waiting and len(running) < 2 * self.size:
                     running.append(self.executor.submit(task, waiting.popleft(), *shared))
+                wait([running[0]])  # still listed, in case Ctrl-C comes now
                 yield running.popleft().result()
         finally:
             # After a failure, no task may still be writing when the scratch folder is removed.
-            for future in running:
-                if not future.cancel():
-                    future.exception()
+            wait([future for future in running if not (self.cancels and future.cancel())])
         if step:
             self.progress(step, total, total)
 

@@ -192,3 +192,22 @@ def test_every_view_answers_or_says_what_is_lacking(imported, name, word):
     else:
         assert len(answer.data) or answer.warnings
         assert answer.draw(Style()).data
+
+
+def test_words_that_are_not_utf8_are_refused(tmp_path):
+    for year in (1990, 2000):
+        (tmp_path / f"{year}.txt").write_bytes(b"2 2\ntea 1 2\ncaf\xe9 3 4\n")
+        np.save(tmp_path / f"{year}-w.npy", VECTORS[0, :1])
+        (tmp_path / f"{year}-vocab.pkl").write_bytes(b"(lU\x04caf\xe9a.")  # a list of one Python 2 string
+    for pattern, name in [("*.txt", "1990.txt"), ("*.npy", "1990-vocab.pkl")]:
+        with pytest.raises(Dw2vError, match=f"{name} is not UTF-8.*caf.*Save"):
+            import_vectors(sorted(tmp_path.glob(pattern)))
+
+
+def test_files_named_for_months_go_in_order_of_time(tmp_path):
+    months = ["Nov 2019", "Dec 2019", "Jan 2020"]
+    for month, vectors in zip(months, VECTORS, strict=False):
+        write_text(tmp_path / f"{month}.txt", vectors)
+    model = import_vectors(tmp_path, aligned=True)
+    assert model.periods == months
+    assert (vectors_of(model) == VECTORS[:3]).all()

@@ -1,10 +1,12 @@
 import datetime
 
+import numpy as np
 import pandas as pd
 import pytest
 
-from dw2v_core import Dw2vError
+from dw2v_core import Dw2vError, train
 from dw2v_core.corpus import periods
+from planted import planted_corpus
 
 
 def cut(dates, rule, words=100, **columns):
@@ -129,3 +131,82 @@ def test_a_name_that_is_not_one_period(name, message):
 def test_positions_on_a_time_axis():
     assert periods.positions(SPANS).tolist() == [1850, 1995, 2001, 2020, 2020.25]
     assert periods.positions(periods.labelled(["early", "late"])).tolist() == [0, 1]
+
+
+def cut_labels(labels, dates=0, **options):
+    table = pd.DataFrame({"label": labels, "date": dates, "documents": 1, "words": 100})
+    spans, index, notes = periods.cut(table, "auto", **options)
+    assert [spans[each].label for each in index] == labels
+    assert (np.diff(periods.positions(spans)) > 0).all()
+    return [span.label for span in spans], " ".join(notes)
+
+
+@pytest.mark.parametrize(
+    "labels",
+    [
+        ["Nov 2019", "Dec 2019", "Jan 2020", "February 2020"],
+        ["Nov-99", "Dec-99", "Jan-00"],
+        ["11/2019", "12/2019", "1/2020"],
+        ["Q3 2019", "4th quarter 2019", "Q1 2020"],
+        ["H2 2019", "H1 2020"],
+        ["W52 2019", "2020-W01", "Week 2, 2020"],
+        ["30/12/2019", "06/01/2020", "13/01/2020"],
+        ["Dec 30, 2019", "Jan 6, 2020", "Jan 13, 2020"],
+        ["1999-00", "2000-01", "2012-13"],
+    ],
+)
+def test_labels_that_are_dates_go_in_order_of_time(labels):
+    assert cut_labels(labels[::-1]) == (labels, "")
+
+
+@pytest.mark.parametrize(
+    ("labels", "dates"),
+    [
+        (["after", "before", "during"], 0),
+        (["1", "2", "10"], 0),
+        (["January", "April", "Oct"], 0),
+        (["Nov", "Dec", "Jan", "Feb"], 0),
+        (["01/02/2020", "02/01/2020"], 0),
+        (["GBR", "PRK", "USA"], 19900000),
+    ],
+)
+def test_an_order_in_doubt_is_stated(labels, dates):
+    found, note = cut_labels(labels[::-1], dates)
+    assert found == labels
+    assert ", ".join(labels) in note and "smoothed as a sequence" in note and "--period-order" in note
+
+
+def test_the_order_of_labels_can_be_set():
+    assert cut_labels(["a", "b", "c, d"], order=["b, a", "c, d"]) == (["b", "a", "c, d"], "")
+    assert cut_labels(["1990", "1991"], order=["1991,1990"])[0] == ["1991", "1990"]
+    assert cut_labels(["01/02/2020", "02/01/2020"], date_order="dmy") == (["02/01/2020", "01/02/2020"], "")
+    for order, message in [("a", "leaves out: b"), ("a,b,a", "repeats: a"), ("a,b,x", "no label: x")]:
+        with pytest.raises(Dw2vError, match=message):
+            cut_labels(["a", "b"], order=[order])
+    with pytest.raises(Dw2vError, match="--period-column"):
+        periods.cut(pd.DataFrame({"date": [19900000]}), "1y", ["a"])
+
+
+def test_weeks_train_in_the_order_given_and_are_evenly_spaced():
+    corpus = planted_corpus()
+    weeks = [f"2020-W{week:02}" for week in range(2, 8)]
+    frame = pd.DataFrame({"text": corpus["text"], "week": np.resize(weeks, len(corpus))})
+    model = train(frame, period_column="week", dimensions=6)
+    assert model.periods == weeks and np.isfinite(model.vectors).all()
+    np.testing.assert_allclose(np.diff(periods.positions(model.spans)), 7 / 365.2425)
+    assert periods.positions(model.spans)[0] == pytest.approx(2020.01, abs=0.01)
+    assert train(frame, period_column="week", period_order=weeks[::-1], dimensions=6).periods == weeks[::-1]
+
+
+def test_positions_always_rise():
+    random = np.random.default_rng(0)
+    for _ in range(200):
+        starts = np.sort(random.choice([0, 20200000, 20200100, 20200101, 20200131, 20200200, 20210000], 3))
+        assert (np.diff(periods.positions([periods.Period("", start) for start in starts])) > 0).all()
+
+
+def test_years_that_the_edges_reach_are_no_strays():
+    dates = [1990000, 13900000, *[19500000, 19800000] * 30]
+    labels, index, notes = cut(dates, "1300,1900,1970")
+    assert (labels[0], index[:2]) == ("1300–1899", [-1, 0])
+    assert "(1 documents): 199." in notes

@@ -295,3 +295,35 @@ def test_limits(monkeypatch: pytest.MonkeyPatch) -> None:
     for name in ("a.zip", write("a.json", FRAME.to_json())):
         with pytest.raises(Dw2vError, match="larger than the limit"):
             read(name)
+
+
+@pytest.mark.parametrize(
+    ("written", "years", "noted"),
+    [
+        (["98", "99", "00", "01"], [1998, 1999, 2000, 2001], True),
+        ([98.0, 0.0, 1.0, 2.0], [1998, 2000, 2001, 2002], True),
+        ([98, 99, 2000, 2001, 2002, 0], [1998, 1999, 2000, 2001, 2002], True),
+        ([50, 98, 400], [50, 98, 400], False),
+        (["0050", "0098"], [50, 98], False),
+        ([1997, 98, 1999], [1997, 98, 1999], False),
+        ([50] * 1000 + [400] * 1000, [50] * 1000 + [400] * 1000, False),
+        ([1997] * 1000 + [98] * 1000, [1997] * 1000 + [1998] * 1000, True),
+    ],
+)
+def test_the_whole_column_decides_the_century(written, years, noted):
+    rows, reports = read(pd.DataFrame({"year": written, "text": "a few words"}))
+    assert [row["date"] // 10000 for row in rows] == years
+    assert any("Two-digit years" in note for note in describe_skipped(reports)) == noted
+
+
+def test_bytes_that_do_not_decode_are_refused_but_images_are_passed_over():
+    frame = pd.DataFrame({"year": [1990, 1991], "text": [b"tea", b"caf\xe9"], "scan": [b"\x89PNG\x00", None]})
+    frame.to_parquet("a.parquet")
+    with pytest.raises(Dw2vError, match=r"'text' of a\.parquet.*--encoding"):
+        read("a.parquet")
+    mixed = frame.assign(text=["tea", b"caf\xe9"])
+    with pytest.raises(Dw2vError, match=r"'text'.*--encoding"):
+        read(mixed)
+    for source in ("a.parquet", mixed):
+        assert dated(source, encoding="cp1252") == [(19900000, "tea"), (19910000, "café")]
+    assert dated(frame.assign(text="tea")) == [(19900000, "tea"), (19910000, "tea")]

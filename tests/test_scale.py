@@ -1,4 +1,5 @@
 import threading
+import time
 from types import SimpleNamespace
 
 import numpy as np
@@ -6,7 +7,9 @@ import pytest
 
 import dw2v_core as dw2v
 from dw2v_core import cache, storage
+from dw2v_core.settings import Settings
 from dw2v_core.training import limits
+from dw2v_core.training.cluster import cluster
 from dw2v_core.training.pipeline import resmoothed
 from planted import planted_corpus
 
@@ -116,8 +119,41 @@ def test_the_cache_can_be_seen_and_cleared_but_not_under_a_run(run, empty_home, 
         "pooled",
         "tokens",
     ]
-    with storage.lock(cache.cache_folder() / "matrices-busy"):
+    with storage.lock(cache.cache_folder() / f"matrices-{cache.key_of()}"):
         assert "in use" in run("cache", "--clear", fails=True)
     run("cache", "--clear")
     assert cache.usage() == {}
     assert len(dw2v.load(tmp_path / "kept").most_similar("apple", 2000)) == 10
+
+
+def test_a_failure_on_a_cluster_waits_for_the_tasks_still_running(empty_home, tmp_path):
+    distributed = pytest.importorskip("distributed")
+
+    def task(fails, folder):
+        if fails:
+            while not (folder / "started").exists():
+                time.sleep(0.01)
+            raise ValueError("failed")
+        (folder / "started").touch()
+        time.sleep(0.5)
+        (folder / "finished").touch()
+
+    local = distributed.LocalCluster(n_workers=1, threads_per_worker=2, host="127.0.0.1", dashboard_address=None)
+    with local, cluster(local.scheduler_address, print) as workers:
+        with pytest.raises(ValueError, match="failed"):
+            workers.run("", task, [True, False], tmp_path)
+        assert (tmp_path / "finished").exists()
+
+
+@pytest.mark.parametrize("method", ["adaptive", "anchored", "dw2v"])
+@pytest.mark.parametrize("name", ["smoothing", "tau", "ridge", "gamma"])
+def test_the_largest_penalties_train_and_larger_ones_are_refused(method, name):
+    most = Settings.__dataclass_fields__[name].metadata["bounds"][1]
+    if (name, method) == ("ridge", "dw2v"):  # U and W shrink each other
+        with pytest.raises(dw2v.Dw2vError, match="Every vector came out as zero"):
+            dw2v.train(planted_corpus(), method=method, **SMALL, ridge=most)
+    else:
+        vectors = dw2v.train(planted_corpus(), method=method, **SMALL, **{name: most}).vectors
+        assert np.isfinite(vectors).all() and vectors.any()
+    with pytest.raises(dw2v.Dw2vError, match=f"--{name} must be a number from 0 to"):
+        dw2v.train(planted_corpus(), **{name: 1e308})

@@ -42,7 +42,9 @@ def build_corpus(
     """Write the corpus's arrays and word tables into `folder`, and return its description."""
     folders = sorted(path for path in tokens.iterdir() if path.is_dir())
     dates = [shards.read_dates(each) for each in folders]
-    spans, period_of_date, notes = periods.cut(pd.concat(dates, ignore_index=True), settings.period)
+    spans, period_of_date, notes = periods.cut(
+        pd.concat(dates, ignore_index=True), settings.period, settings.period_order, settings.date_order
+    )
     parts = list(map(_Shard, folders, np.split(period_of_date, np.cumsum([len(each) for each in dates]))))
 
     if settings.deduplicate:

@@ -2,6 +2,7 @@
 
 import itertools
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -9,12 +10,14 @@ import numpy as np
 import pandas as pd
 
 from dw2v_core.corpus.reading.dates import parse_date
+from dw2v_core.corpus.reading.labels import in_calendar_order, label_spans, year_span
 from dw2v_core.errors import Dw2vError
 
 MOST_PERIODS = 500
 
 _YEARLY = ("1y", "5y", "10y", "25y", "50y", "100y")
 _MONTHS = {"m": 1, "q": 3, "y": 12}
+_DAYS_A_YEAR = 365.2425
 
 
 @dataclass(frozen=True)
@@ -35,16 +38,15 @@ def years(first: int, last: int) -> Period:
     return Period(label, first * 10000, last * 10000 + 1231)
 
 
-def labelled(labels: Sequence[str]) -> list[Period]:
-    """Periods from names, with the years that a name such as 1997, 1850s or 1995–1999 states."""
-    periods = []
-    for label in labels:
-        start = end = 0
-        if match := re.fullmatch(r"(\d{4})(?:(s)|\s*[-–]\s*(\d{4}))?", label):
-            span = years(int(match[1]), int(match[3] or int(match[1]) + 9 * bool(match[2])))
-            start, end = span.start, span.end
-        periods.append(Period(label, start, end))
-    return periods
+def labelled(labels: Sequence[str], date_order: str | None = None) -> list[Period]:
+    """Periods from names, with the dates that a name such as 1850s, Nov 2019 or 2020-Q1 states."""
+    spans = label_spans(labels, date_order) or [year_span(label) or (0, 0) for label in labels]
+    return [Period(label, *span) for label, span in zip(labels, spans, strict=True)]
+
+
+def in_order(labels: Sequence[str], date_order: str | None = None) -> list[Period]:
+    """Periods from names: in order of time if the names tell it, or else alphabetically, with numbers as numbers."""
+    return _by_start(labelled(in_calendar_order(labels) or sorted(labels, key=natural_order), date_order))
 
 
 def natural_order(label: str) -> list[str | int]:
@@ -75,20 +77,30 @@ def find_period(periods: Sequence[Period], name: object) -> int:
 
 
 def positions(periods: Sequence[Period]) -> np.ndarray:
-    """Where each period lies on a time axis, in years; its rank if any has no dates."""
+    """Where each period lies on a time axis, in years, always rising; its rank if the dates do not give that."""
     starts = np.array([period.start for period in periods])
-    if not starts.all() or (np.diff(starts) <= 0).any():
-        return np.arange(len(periods), dtype=float)
-    return _month_number(starts) / 12
+    if starts.all():
+        months = _month_number(starts)
+        first_days = (np.datetime64("0000-01") + months).astype("datetime64[D]") - np.datetime64("0000-01-01")
+        days = first_days.astype(int) + np.maximum(starts % 100, 1) - 1
+        # Months come first, so that calendar periods are evenly spaced.
+        for axis in (months / 12, days / _DAYS_A_YEAR):
+            if (np.diff(axis) > 0).all():
+                return axis
+    return np.arange(len(periods), dtype=float)
 
 
-def cut(dates: pd.DataFrame, rule: str) -> tuple[list[Period], np.ndarray, list[str]]:
+def cut(
+    dates: pd.DataFrame, rule: str, order: Sequence[str] = (), date_order: str | None = None
+) -> tuple[list[Period], np.ndarray, list[str]]:
     """Periods that hold text, each row's period (−1 for none), and notes for the user.
 
     `dates` has the columns date, date_swapped, documents and words, and label if a column names the periods.
     """
     notes: list[str] = []
-    if "label" not in dates and (stray := _stray(dates)).any():
+    if order and "label" not in dates:
+        raise Dw2vError("--period-order orders the labels of a column. Name that column with --period-column.")
+    if "label" not in dates and (stray := _stray(dates, rule)).any():
         periods, inner, notes = cut(dates[~stray], rule)
         index = np.full(len(dates), -1)
         index[~stray] = inner
@@ -100,7 +112,8 @@ def cut(dates: pd.DataFrame, rule: str) -> tuple[list[Period], np.ndarray, list[
             [*notes, f"Dates centuries from the rest were left out ({count:,} documents): {examples}."],
         )
     if "label" in dates:
-        periods, index = _by_label(dates)
+        periods, notes = _by_label(dates, order, date_order)
+        index = pd.Index([period.label for period in periods]).get_indexer(dates["label"])
     else:
         if rule == "auto":
             rule = _choose(dates)
@@ -140,12 +153,17 @@ def check_rule(rule: str) -> None:
         )
 
 
-def _stray(dates: pd.DataFrame) -> np.ndarray:
-    """Dates such as 199 among the 1990s: slips of the keyboard, not history."""
+def _stray(dates: pd.DataFrame, rule: str) -> np.ndarray:
+    """Dates such as 199 among the 1990s: slips of the keyboard, not history. Years that the rule names are history."""
     year = dates["date"].to_numpy() // 10000
     early, late = np.quantile(year, [0.05, 0.95], weights=dates["documents"], method="inverted_cdf")
     reach = max(500, 3 * (late - early))
-    return (year < early - reach) | (year > late + reach)
+    expected = [early, late, *_edges(rule)]
+    return (year < min(expected) - reach) | (year > max(expected) + reach)
+
+
+def _edges(rule: str) -> list[int]:
+    return sorted({int(edge) for edge in rule.split(",")}) if "," in rule else []
 
 
 def _month_number(dates: np.ndarray) -> np.ndarray:
@@ -188,22 +206,54 @@ def _months(first: int, length: int) -> Period:
 
 
 def _by_edges(dates: pd.DataFrame, rule: str) -> list[Period]:
-    edges = sorted({int(edge) for edge in rule.split(",")})
+    edges = _edges(rule)
     if (latest := int(dates["date"].max()) // 10000) >= edges[-1]:
         edges.append(latest + 1)
     return [years(first, following - 1) for first, following in itertools.pairwise(edges)]
 
 
-def _by_label(dates: pd.DataFrame) -> tuple[list[Period], np.ndarray]:
+def _by_label(dates: pd.DataFrame, order: Sequence[str], date_order: str | None) -> tuple[list[Period], list[str]]:
     spans = dates[dates["date"] > 0].groupby("label")["date"].agg(["min", "max"])
-    periods = labelled(sorted(dates["label"].unique(), key=natural_order))
+    periods = in_order(list(dates["label"].unique()), date_order)
+    stated = all(period.start for period in periods)
     for index, period in enumerate(periods):
         if not period.start and period.label in spans.index:
             first, last = (int(date) for date in spans.loc[period.label])
             periods[index] = Period(period.label, first, last + 1231 * (last % 10000 == 0))
-    if all(period.start for period in periods):
-        periods.sort(key=lambda period: period.start)
-    return periods, pd.Index([period.label for period in periods]).get_indexer(dates["label"])
+    if order:
+        return _as_ordered(periods, order), []
+    periods = _by_start(periods)
+    if stated or all(0 < one.end < following.start for one, following in itertools.pairwise(periods)):
+        return periods, []
+    return periods, [
+        "The labels give no sure order in time, so the periods were put in this order: "
+        f"{listed([period.label for period in periods], 30)}. They are smoothed as a sequence, which makes "
+        "neighbours in it look more alike. Set the order with --period-order; for groups that are no sequence, "
+        "such as countries, use --smoothing 0."
+    ]
+
+
+def _by_start(periods: list[Period]) -> list[Period]:
+    return sorted(periods, key=lambda period: period.start) if all(period.start for period in periods) else periods
+
+
+def _as_ordered(periods: list[Period], order: Sequence[str]) -> list[Period]:
+    known = {period.label: period for period in periods}
+    # A label may itself hold a comma.
+    names = [name.strip() for entry in order for name in ([entry] if entry in known else entry.split(","))]
+    counts = Counter(filter(None, names))
+    faults = {
+        "names what is no label": [name for name in counts if name not in known],
+        "repeats": [name for name, count in counts.items() if count > 1],
+        "leaves out": [label for label in known if label not in counts],
+    }
+    for fault, culprits in faults.items():
+        if culprits:
+            raise Dw2vError(
+                f"--period-order {fault}: {listed(culprits)}. "
+                f"Name each of these once, earliest first, with commas between: {listed(list(known), 30)}."
+            )
+    return [known[name] for name in counts]
 
 
 def _place(periods: list[Period], dates: np.ndarray) -> np.ndarray:

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
-from dw2v_core.corpus.periods import MOST_PERIODS, listed, natural_order
+from dw2v_core.corpus.periods import MOST_PERIODS, in_order, listed, natural_order
 from dw2v_core.errors import Dw2vError
 from dw2v_core.exchange import histwords, matlab, parquet, word2vec
 from dw2v_core.exchange.sources import Source
@@ -36,7 +36,8 @@ def find_source(paths: Sequence[Path], words: Path | None, labels: Sequence[str]
             )
         source = dataclasses.replace(source, labels=list(labels), notes=[])
     elif kind != "Parquet":  # a table keeps its own order
-        pairs = sorted(zip(source.labels, source.periods, strict=True), key=lambda pair: natural_order(pair[0]))
+        ranks = {period.label: rank for rank, period in enumerate(in_order(source.labels))}
+        pairs = sorted(zip(source.labels, source.periods, strict=True), key=lambda pair: ranks[pair[0]])
         source = dataclasses.replace(source, labels=[pair[0] for pair in pairs], periods=[pair[1] for pair in pairs])
     if repeated := [label for label, count in Counter(source.labels).items() if count > 1]:
         raise Dw2vError(f"Two periods are called {repeated[0]}. Give one file a period, or name them with --periods.")

@@ -10,7 +10,7 @@ import numpy as np
 
 from dw2v_core.arrays import read_array
 from dw2v_core.errors import Dw2vError
-from dw2v_core.exchange.sources import Source, fill_from, reading, unreadable
+from dw2v_core.exchange.sources import Source, fill_from, not_utf8, reading, unreadable
 
 ENDING = "-w.npy"
 
@@ -56,7 +56,9 @@ class HistWordsFile:
     def _words(self) -> list[str]:
         try:
             with self.vocabulary.open("rb") as file:
-                words = _PlainUnpickler(file, encoding="utf-8", errors="replace").load()
+                words = _PlainUnpickler(file, encoding="utf-8").load()
+        except UnicodeDecodeError as error:
+            raise not_utf8(self.vocabulary, error) from error
         except Exception as error:  # a damaged pickle can raise almost anything
             raise unreadable(self.vocabulary, "a HistWords vocabulary", error) from error
         if not isinstance(words, list) or not all(isinstance(word, str) for word in words):

@@ -50,8 +50,15 @@ def reading(path: Path, kind: str) -> Iterator[None]:
         yield
     except Dw2vError:
         raise
+    except UnicodeDecodeError as error:
+        raise not_utf8(path, error) from error
     except (OSError, EOFError, ValueError, zlib.error) as error:
         raise unreadable(path, kind, getattr(error, "strerror", None) or error) from error
+
+
+def not_utf8(path: Path, error: UnicodeDecodeError) -> Dw2vError:
+    near = error.object[max(error.start - 20, 0) : error.end + 20]
+    return Dw2vError(f"A word in {path} is not UTF-8 text: {near!r}. Save the words as UTF-8, or remove that one.")
 
 
 def unreadable(path: Path, kind: str, cause: object) -> Dw2vError:

@@ -76,7 +76,7 @@ class Word2vecFile:
             found = 0
             for word, data in itertools.islice(records, layout.count):
                 found += 1
-                yield word.decode("utf-8-sig", errors="replace"), data
+                yield word.decode("utf-8-sig"), data
             if layout.count is not None and found < layout.count:
                 raise ValueError(f"it ends after {found:,} of its {layout.count:,} words")
 

@@ -40,7 +40,8 @@ def cluster(address: str, progress: Progress) -> Iterator[Workers]:
             )
         try:
             # Every task rewrites its own files from the start, so Dask may rerun it when a worker dies.
-            yield Workers(client.get_executor(pure=False), sum(client.nthreads().values()), progress)
+            # Dask reports a task as cancelled while it still runs.
+            yield Workers(client.get_executor(pure=False), sum(client.nthreads().values()), progress, cancels=False)
         except distributed.KilledWorker as error:
             raise Dw2vError(
                 "Workers kept dying on one task, probably for lack of memory. Give them more, and run again to resume."

@@ -1,6 +1,8 @@
 """Every format is brought to one shape: a table whose cells are strings or lists of strings."""
 
+import codecs
 import json
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
@@ -9,6 +11,8 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
+
+from dw2v_core.errors import Dw2vError
 
 STRINGS = pa.list_(pa.string())
 
@@ -23,12 +27,15 @@ def unique_names(names: Iterable[object]) -> list[str]:
     return result
 
 
-def from_arrow(table: pa.Table, encoding: str = "utf-8") -> pa.Table:
+def from_arrow(table: pa.Table, source: str, encoding: str = "utf-8") -> pa.Table:
     """Nested objects become columns such as `headline.main`."""
     while any(pa.types.is_struct(kind) for kind in table.schema.types):
         table = table.flatten()
-    columns = [_strings(whole(column), encoding) for column in table.columns]
-    return pa.table(columns, names=unique_names(table.column_names))
+    names = unique_names(table.column_names)
+    columns = [
+        _strings(whole(column), name, source, encoding) for name, column in zip(names, table.columns, strict=True)
+    ]
+    return pa.table(columns, names=names)
 
 
 def from_records(records: Sequence[Mapping[str, Any]]) -> pa.Table:
@@ -38,18 +45,20 @@ def from_records(records: Sequence[Mapping[str, Any]]) -> pa.Table:
     return pa.table(columns, names=unique_names(names))
 
 
-def from_frame(frame: pd.DataFrame, encoding: str = "utf-8") -> pa.Table:
+def from_frame(frame: pd.DataFrame, source: str, encoding: str = "utf-8") -> pa.Table:
     columns = []
-    for _, series in frame.items():
+    for name, series in frame.items():
         if isinstance(series.dtype, pd.PeriodDtype | pd.IntervalDtype | pd.CategoricalDtype):
             series = series.astype("string")
         try:
             # Among dates, Arrow would take the number 1990 for a count of days.
             mixed = series.dtype == object and pd.api.types.infer_dtype(series) not in ("string", "bytes")
-            columns.append(from_values(series.tolist()) if mixed else pa.array(series, from_pandas=True))
+            columns.append(
+                _decoded(series.tolist(), str(name), source, encoding) if mixed else pa.array(series, from_pandas=True)
+            )
         except (pa.ArrowException, TypeError, UnicodeEncodeError):
             columns.append(from_values(series.tolist()))
-    return from_arrow(pa.table(columns, names=unique_names(frame.columns)), encoding)
+    return from_arrow(pa.table(columns, names=unique_names(frame.columns)), source, encoding)
 
 
 def from_values(values: Sequence[Any]) -> pa.Array:
@@ -96,12 +105,12 @@ def _string(value: Any) -> str | None:
     return str(value).encode(errors="replace").decode()
 
 
-def _strings(column: pa.Array, encoding: str) -> pa.Array:
+def _strings(column: pa.Array, name: str, source: str, encoding: str) -> pa.Array:
     kind = column.type
     if pa.types.is_dictionary(kind):
-        return _strings(column.dictionary_decode(), encoding)
+        return _strings(column.dictionary_decode(), name, source, encoding)
     if pa.types.is_binary(kind) or pa.types.is_large_binary(kind):
-        return _from_bytes(column, encoding)
+        return _decoded(column.to_pylist(), name, source, encoding)
     if pa.types.is_floating(kind):
         exact = pc.all(pc.and_(pc.equal(pc.floor(column), column), pc.less(pc.abs(column), 1e15))).as_py()
         if not exact:
@@ -118,8 +127,20 @@ def _strings(column: pa.Array, encoding: str) -> pa.Array:
     return from_values(column.to_pylist())
 
 
-def _from_bytes(column: pa.Array, encoding: str) -> pa.Array:
+def _decoded(values: list[Any], name: str, source: str, encoding: str) -> pa.Array:
     try:
-        return from_values([None if raw is None else raw.decode(encoding) for raw in column.to_pylist()])
-    except UnicodeDecodeError:  # an image, say; if it was the text, its rows are reported as having none
-        return pa.nulls(len(column), pa.string())
+        return from_values([value.decode(encoding) if isinstance(value, bytes) else value for value in values])
+    except UnicodeDecodeError as error:
+        if all(_is_attachment(value) for value in values if pd.isna(value) is not True and value != b""):
+            return pa.nulls(len(values), pa.string())
+        raise Dw2vError(
+            f"The column '{name}' of {source} holds bytes that are not {encoding} text, near "
+            f"{error.object[max(error.start - 20, 0) : error.end + 20]!r}. "
+            "Name their encoding with --encoding, such as cp1252, or remove the column."
+        ) from error
+
+
+def _is_attachment(value: Any) -> bool:
+    """An image or a sound, say, which no encoding makes text."""
+    marks = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+    return isinstance(value, bytes) and not value.startswith(marks) and bool(re.search(rb"[\x00-\x08]", value))

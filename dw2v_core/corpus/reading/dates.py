@@ -44,10 +44,10 @@ def read_date(text: str) -> Readings:
     if match := _YEAR_LAST.fullmatch(text):
         if len(match[3]) == 2 and "-" in text[:3]:  # 20-03-04 may as well begin with its year
             return Readings(0, 0)
-        first, second, year = int(match[1]), int(match[2]), _full_year(match[3])
+        first, second, year = int(match[1]), int(match[2]), full_year(match[3])
         return Readings(_pack(year, first, second), _pack(year, second, first), len(match[3]) == 2)
     if match := _NAMED_SHORT.fullmatch(text):
-        date = _in_words(f"{match[1]}{_full_year(match[2])}")
+        date = _in_words(f"{match[1]}{full_year(match[2])}")
         return Readings(date, date, True)
     date = _unambiguous(text)
     return Readings(date, date)
@@ -105,7 +105,7 @@ def _in_words(text: str) -> int:
     return _pack(one.year, one.month, one.day if one.day == two.day else 0) if str(one.year) in years else 0
 
 
-def _full_year(digits: str) -> int:
+def full_year(digits: str) -> int:
     if len(digits) > 2:
         return int(digits)
     now = dt.date.today().year

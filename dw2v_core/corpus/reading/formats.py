@@ -70,15 +70,15 @@ def table_chunks(file: IO[bytes], name: str, settings: Settings, report: Report)
         elif extension in PARQUET:
             if stream is not file:  # Parquet is read from its end
                 stream = io.BytesIO(streams.read_whole(stream, name, streams.MAX_WHOLE_FILE_BYTES, "Unpack it."))
-            yield from _parquet_chunks(stream, settings.encoding)
+            yield from _parquet_chunks(stream, name, settings.encoding)
         else:
             yield from delimited_chunks(stream, name, settings, report)
 
 
-def _parquet_chunks(file: IO[bytes], encoding: str) -> Iterator[pa.Table]:
+def _parquet_chunks(file: IO[bytes], name: str, encoding: str) -> Iterator[pa.Table]:
     parquet = pq.ParquetFile(file, buffer_size=1 << 20, pre_buffer=False)
     for index in range(parquet.num_row_groups):
         group = parquet.metadata.row_group(index)
         rows = min(group.num_rows * streams.BLOCK_BYTES // max(group.total_byte_size, 1) + 1, 1 << 15)
         for batch in parquet.iter_batches(rows, row_groups=[index], use_threads=False):
-            yield cells.from_arrow(pa.table(batch), encoding)
+            yield cells.from_arrow(pa.table(batch), name, encoding)

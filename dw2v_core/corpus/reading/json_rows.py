@@ -37,7 +37,7 @@ def _lines(blocks: Iterable[bytes], name: str, report: Report) -> Iterator[pa.Ta
             if (wider := _schema_of(table)) != table.schema:
                 table = _parse(data, wider)
             schema = wider
-            table = cells.from_arrow(table)
+            table = cells.from_arrow(table, name)
         except (pa.ArrowInvalid, pa.ArrowNotImplementedError):  # mixed types in a field, or a broken line
             table = cells.from_records(list(_objects(data, name, report)))
         yield table

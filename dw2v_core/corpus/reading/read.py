@@ -23,7 +23,7 @@ def read_input(input: Input, settings: Settings, folder: Path) -> Report:
     with closing(ShardWriter(folder)) as shards:
         report = _read(input, settings, dates, shards)
         if any(column.misread for column in dates.values()):
-            # A late row settled the order of day and month for the rows already written.
+            # A late row settled the order of day and month, or the century, for the rows already written.
             shards.discard()
             report = _read(input, settings, dates, shards)
     return report
