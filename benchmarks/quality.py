@@ -14,9 +14,11 @@ from dw2v_core.evaluation.gold import role_pairs
 from dw2v_core.settings import METHODS
 
 NORM_WORDS = ["clinton", "bush", "obama", "trump", "pippen", "enron", "qaeda", "isis"]
+# The paper's two queries, and who held each office in every year of the headlines.
+FIRST_YEAR = 1997
 OFFICE_HOLDERS = {
-    "obama": ["clinton"] * 4 + ["bush"] * 8 + ["obama"] * 6,
-    "blasio": ["giuliani"] * 5 + ["bloomberg"] * 12,
+    ("obama", 2016): ["clinton"] * 4 + ["bush"] * 8 + ["obama"] * 8 + ["trump"] * 4 + ["biden"],
+    ("blasio", 2015): ["giuliani"] * 5 + ["bloomberg"] * 12 + ["blasio"] * 8,
 }
 
 
@@ -26,19 +28,25 @@ def other_roles() -> pd.DataFrame:
     return role_pairs(terms.explode("year"))
 
 
+def leaders(model: dw2v.Model) -> list[bool]:
+    """Whether the office's holder comes first, in every year but the query's own."""
+    return [
+        model.most_similar(word, asked, in_period=year, topn=1)["word"][0] == holder
+        for (word, asked), holders in OFFICE_HOLDERS.items()
+        for year, holder in enumerate(holders, FIRST_YEAR)
+        if year != asked
+    ]
+
+
 def alignment(model: dw2v.Model, gold: Path) -> dict[str, object]:
     roles, others = (dw2v.evaluate(model, pairs).set_index("pairs") for pairs in (gold / "roles.csv", other_roles()))
-    right = sum(
-        model.most_similar(word, 2015, in_period=year, topn=1)["word"][0] == holder
-        for word, holders in OFFICE_HOLDERS.items()
-        for year, holder in enumerate(holders, 1997)
-    )
+    right = leaders(model)
     return {
         "MRR": roles["MRR"]["all"],
         "MRR, changed": roles["MRR"]["changed"],
         **roles.filter(like="MP@").loc["all"],
         "other roles, changed": others["MRR"]["changed"],
-        "president and mayor, of 35": right,
+        f"president and mayor, of {len(right)}": sum(right),
     }
 
 

@@ -7,10 +7,13 @@ import numpy as np
 import pytest
 from PIL import Image
 
+import dw2v_core as dw2v
 from dw2v_core.figures.style import Style
 from dw2v_core.views import requests
 from dw2v_core.views.bundle import bundle
+from dw2v_core.views.methods_text import methods_text
 from dw2v_core.views.render import render
+from planted import planted_corpus
 
 STYLE = Style(size="one-column", title="It's $5 & -rising", font_size=6.5, dpi=100, greyscale=True)
 VIEWS = [
@@ -75,3 +78,18 @@ def test_size_font_and_title_are_as_asked(model):
     texts = list(root.iterfind(".//{*}text"))
     assert (root.get("width"), texts[0].text) == ("252pt", STYLE.title)
     assert any("6.5px" in text.get("style") for text in texts)
+
+
+@pytest.mark.parametrize(
+    ("settings", "sentence"),
+    [
+        ({}, "Stop words (dw2v's English list) were removed before contexts were counted."),
+        ({"keep_words": ["the"]}, "were counted, except: the."),
+        ({"language": "fr"}, "dw2v's French list"),
+        ({"stop_words": ["pear", "plum"]}, "a custom list of 2"),
+        ({"language": "none"}, "No stop words were removed."),
+    ],
+)
+def test_the_methods_say_which_stop_words_were_removed(settings, sentence):
+    model = dw2v.train(planted_corpus(0, 60), period="1y", dimensions=4, **settings)
+    assert sentence in methods_text(model, requests.Sizes())

@@ -13,6 +13,7 @@ from dw2v_core.analysis.change.turnover import turnover
 from dw2v_core.analysis.examples import examples
 from dw2v_core.arrays import cosine
 from dw2v_core.corpus.rewriting import shuffled
+from dw2v_core.figures.style import Style
 from dw2v_core.training.fitting import fit
 from dw2v_core.views.render import render
 from dw2v_core.views.requests import Changes, Compare, Laws
@@ -137,6 +138,38 @@ def test_curves_are_the_cosines_of_the_models_vectors(model):
     assert curves["Distance from itself in the period before", "pear"] == pytest.approx(
         1 - cosine(pear[1:], pear[:-1]), abs=1e-6
     )
+
+
+def test_each_word_is_measured_from_its_own_first_use(model):
+    curves = render(model, Compare(word="apple", also=("internet",))).data
+    own = curves.query("word == 'internet' and measure == 'Distance from itself in its first period of use'")
+    vectors = model.vectors[4:, model.word_id("internet")]
+    assert own["value"].tolist() == pytest.approx(
+        [np.nan] * 4 + [*1 - cosine(vectors, vectors[0])], abs=1e-6, nan_ok=True
+    )
+    assert curves["present"].tolist() == (curves["count"] >= 3).tolist()
+
+
+@pytest.mark.parametrize("min_count", [0, 3])
+def test_no_value_or_interval_rests_on_a_period_without_uses(model, min_count):
+    answer = render(model, Compare(word="lighthouse", also=("ship",), intervals=True, min_count=min_count))
+    for column in ("value", "low", "high"):
+        gaps = answer.data[answer.data[column].isna()].groupby(["measure", "word"])["period"].agg(list)
+        assert gaps.to_dict() == {
+            ("Cosine with “lighthouse”", "ship"): ["2003"],
+            ("Distance from itself in 2000", "lighthouse"): ["2003"],
+            ("Distance from itself in the period before", "lighthouse"): ["2003", "2004"],
+        }
+    bands = [trace for trace in answer.draw(Style()).data if trace.fill]
+    assert len(bands) == 3 * 2 + 2  # each curve with a gap has a band on either side of it
+
+
+@pytest.mark.parametrize("intervals", [False, True])
+def test_a_word_with_no_uses_in_the_reference_is_unmeasurable(model, intervals):
+    answer = render(model, Compare(word="internet", also=("laptop",), period="2001", intervals=intervals))
+    assert set(answer.data.query("measure == 'Distance from itself in 2001'")["word"]) == {"laptop"}
+    assert answer.tables["neighbors"].empty
+    assert len(answer.warnings) == 1 and "“internet” has no uses in 2001" in answer.warnings[0]
 
 
 @pytest.mark.parametrize("method", ["adaptive", "anchored"])

@@ -7,6 +7,7 @@ from sklearn.metrics import fbeta_score
 
 import dw2v_core as dw2v
 from dw2v_core.arrays import unit
+from dw2v_core.cli.main import main
 from dw2v_core.evaluation import alignment, clustering, gold, sections
 from dw2v_core.figures.style import Style
 from dw2v_core.views.gallery import gallery
@@ -39,6 +40,7 @@ def test_ranks_are_those_of_most_similar(model):
     assert alignment.ranked_pairs(model, pairs, 3)["rank"].tolist() == [*range(1, 13), np.inf]
 
 
+@pytest.mark.filterwarnings("ignore:Skipped as")
 @pytest.mark.parametrize(
     "text",
     [PAIRS, "My roles\nquery;answer\n\n" + PAIRS.replace(",", "; ").replace("\n", "\r\n"), PAIRS.replace(",", "\t")],
@@ -55,6 +57,45 @@ def test_pairs_as_people_save_them(text):
 def test_a_bad_test_set_is_explained(text, message):
     with pytest.raises(dw2v.Dw2vError, match=message):
         gold.parse_gold(text)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "bruno 2006,alden 2001",
+        "bruno2006,alden2001",
+        "bruno_2006,alden_2001",
+        "bruno-2006,alden",
+        "bruno 2006,alden",
+        "bruno-06,alden-01",
+        "bruno-2006 alden-2001",
+        "bruno-2006;alden-2001",
+        "bruno,2006,alden,2001",
+        "bruno-2006",
+        "bruno,alden\n" * 9,
+    ],
+)
+def test_a_mistyped_pair_is_not_taken_for_a_heading(line):
+    with pytest.raises(dw2v.Dw2vError, match="Line 2 of the test set is “bruno"):
+        gold.parse_gold(f"# roles\n{line}\n{PAIRS}")
+
+
+@pytest.mark.parametrize("heading", ["Roles 1990-2016", "Roles, 1990-2016", "word1,word2", "query,answer"])
+def test_a_heading_is_skipped_and_that_is_said(heading):
+    with pytest.warns(dw2v.Dw2vWarning, match="heading: line 1"):
+        assert len(gold.parse_gold(f"{heading}\n{PAIRS}")) == 4
+
+
+@pytest.mark.filterwarnings("error::dw2v_core.Dw2vWarning")
+def test_the_librarys_warning_reaches_the_answer_and_the_command_once(model, capsys):
+    assert sum("only 0 of its 360" in each for each in render(model, Evaluation()).warnings) == 1
+    main(["evaluate", str(model.folder)])
+    assert capsys.readouterr().err.count("The default test set") == 1
+
+
+def test_queries_without_uses_are_counted_in_a_warning(model):
+    with pytest.warns(dw2v.Dw2vWarning, match="In 1 of 4 scored pairs"):
+        dw2v.evaluate(model, gold.parse_gold(PAIRS + "bruno-2001,bruno-2006"))
 
 
 def test_the_command_reports_coverage(run, model, tmp_path):
@@ -112,7 +153,6 @@ def test_the_built_in_roles_warn_on_a_corpus_of_other_years(model):
         dw2v.evaluate(model)
 
 
-@pytest.mark.filterwarnings("ignore:The default test set")
 @pytest.mark.parametrize("details", [{}, {"column": "section"}])
 def test_the_view_draws_even_when_nothing_is_covered(model, details):
     answer = render(model, Evaluation(**details))

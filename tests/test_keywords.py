@@ -132,3 +132,9 @@ def test_keywords_enter_and_leave(sotu):
     assert list(forties["enters"]) == [word not in lists[0] for word in forties["word"]]
     assert list(forties["leaves"]) == [word not in lists[2] for word in forties["word"]]
     assert "war" in forties["word"][forties["enters"]].tolist()
+
+
+def test_a_phrase_has_its_own_count(model):
+    text = "Linear systems are old. " * 3 + "It is linear. It is a system. It is linear, systems are. Cats sleep."
+    counts = dw2v.extract_keywords(model, text=text).set_index("keyword")["count"]
+    assert (counts["linear systems"], counts["old"]) == (3, 3)

@@ -2,6 +2,8 @@ import io
 import json
 import shutil
 import subprocess
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from xml.etree import ElementTree
 
 import numpy as np
@@ -10,6 +12,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from dw2v_core.errors import Dw2vWarning, collected_warnings, warn
 from dw2v_core.figures.labels import Box, Placer
 from dw2v_core.figures.style import Style
 from dw2v_core.views.render import render
@@ -38,8 +41,9 @@ def test_a_figure_says_whether_the_word_moved(model):
     assert all("no more than is usual" in text for text in steady)
 
 
-def test_absent_periods_have_no_point_and_no_neighbours(model):
-    answer = render(model, Trajectory(word="lighthouse"))
+@pytest.mark.parametrize("min_count", [0, 3])
+def test_absent_periods_have_no_point_and_no_neighbours(model, min_count):
+    answer = render(model, Trajectory(word="lighthouse", min_count=min_count))
     assert set(answer.tables["neighbors"]["period"]) == set(model.periods) - {"2003"}
     assert "2003" not in set(answer.data["period"])
 
@@ -48,9 +52,9 @@ def test_popularity_is_the_norm_and_the_share_of_all_words(model):
     table = render(model, Popularity(word="bruno", start="2003", end="2004")).data
     words = " ".join(planted_corpus().query("'2004' <= date < '2005'")["text"]).split()
     assert table["per_million"].tolist() == pytest.approx([0, words.count("Bruno") / len(words) * 1e6])
-    assert table["norm"].tolist() == pytest.approx(
-        np.linalg.norm(model.vectors[3:5, model.words.index("bruno")], axis=1)
-    )
+    norm = np.linalg.norm(model.vectors[4, model.words.index("bruno")])
+    assert table["norm"].tolist() == pytest.approx([np.nan, norm], nan_ok=True)
+    assert table["scaled_norm"].isna().tolist() == [True, False]
     assert table["present"].tolist() == [False, True]
 
 
@@ -65,7 +69,39 @@ def test_runs_merge_only_across_successive_periods(model):
 def test_an_absent_word_is_no_answer_unless_asked(model):
     view = {"word": "internet", "period": "2006", "end": "2000", "top": 50}
     assert "internet" not in set(render(model, Equivalence(**view)).tables["answers"]["word"])
-    assert "internet" in set(render(model, Equivalence(**view, min_count=0)).tables["answers"]["word"])
+    asked = render(model, Equivalence(**view, min_count=0))
+    assert "internet" in set(asked.tables["answers"]["word"]) and "no uses in their period" in asked.warnings[0]
+
+
+def test_a_path_starts_at_the_first_use_and_passes_only_used_words(model):
+    answer = render(model, Trajectory(word="internet", also=("laptop",), neighbors=30, min_count=0))
+    assert answer.data["count"].min() > 0 and answer.tables["neighbors"]["count"].min() > 0
+    assert "“internet”, 2004 to 2007" in " ".join(svg_texts(answer))
+
+
+def test_a_query_from_a_period_without_uses_has_no_answers(model):
+    answer = render(model, Equivalence(word="internet-2001", also=("bruno-2006",)))
+    found = answer.tables["answers"].groupby("query")["similarity"].count()
+    assert found.to_dict() == {"internet, 2001": 0, "bruno, 2006": 24}
+    assert answer.warnings == [
+        "“internet” has no uses in 2001, so it cannot be measured from there. The nearest period that uses it is 2004."
+    ]
+
+
+def test_threads_collect_only_their_own_warnings():
+    together = threading.Barrier(4)
+
+    def collect(message):
+        with collected_warnings() as collected:
+            for _ in range(2):
+                together.wait()
+                warn(message)
+        return collected
+
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(collect, "abcd")) == [["a"], ["b"], ["c"], ["d"]]
+    with pytest.warns(Dw2vWarning, match="outside"):
+        warn("outside")
 
 
 @pytest.mark.parametrize("kind", ["svg", "pdf", "png", "html", "csv"])

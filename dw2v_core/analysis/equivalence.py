@@ -6,7 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from dw2v_core.analysis.neighbors import measurable_from
 from dw2v_core.analysis.popularity import peak_period
+from dw2v_core.errors import warn
 from dw2v_core.model.model import Model
 
 NO_ANSWER = "(none)"
@@ -32,17 +34,23 @@ def parse_query(model: Model, typed: str, period: str | None = None, *, explain:
 def equivalents(
     model: Model, queries: list[Query], periods: np.ndarray, topn: int, exclude: list[int], min_count: int
 ) -> pd.DataFrame:
-    """The top answers for each query in each period. In its own period a word answers for itself."""
+    """The top answers for each query in each period. In its own period a word answers for itself.
+
+    A query with no uses in its period has no answers.
+    """
     rows = []
     for query in queries:
+        measurable = measurable_from(model, query.word, query.period)
         for period in periods:
-            ids, cosines = model.nearest(
-                model.carry(query.word, query.period, period), period, topn, min_count, exclude
-            )
+            vector = model.carry(query.word, query.period, period) * measurable  # a zero vector has no neighbours
+            ids, cosines = model.nearest(vector, period, topn, min_count, exclude)
             found = zip(model.names(ids), cosines.tolist(), model.uses(period, ids).tolist(), strict=True)
             answers = list(found) or [(NO_ANSWER, np.nan, 0)]
             rows += [(query.name, model.periods[period], rank, *each) for rank, each in enumerate(answers, 1)]
-    return pd.DataFrame(rows, columns=["query", "period", "rank", "word", "similarity", "count"])
+    table = pd.DataFrame(rows, columns=["query", "period", "rank", "word", "similarity", "count"])
+    if (table["similarity"].notna() & (table["count"] == 0)).any():
+        warn("Some answers have no uses in their period, and only echo other periods. Raise the minimum count to 1.")
+    return table
 
 
 def runs(table: pd.DataFrame, periods: list[str]) -> pd.DataFrame:

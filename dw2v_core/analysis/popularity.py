@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from dw2v_core.analysis.neighbors import is_used
 from dw2v_core.corpus.building import thin_periods
 from dw2v_core.corpus.periods import Period, positions
 from dw2v_core.corpus.store import Corpus
@@ -47,21 +48,23 @@ def typical_norms(model: Model) -> np.ndarray:
 
 
 def popularity(model: Model, words: list[int], periods: np.ndarray, min_count: int) -> pd.DataFrame:
+    """A word has no norm in a period without uses."""
     sizes, typical = period_sizes(model), typical_norms(model)
+    norms = np.where(is_used(model, slice(None), np.array(words)), model.norms[:, words], np.nan)
     tables = [
         pd.DataFrame(
             {
                 "word": model.words[word],
                 "period": sizes["period"],
                 "time": sizes["time"],
-                "norm": model.norms[:, word],
-                "scaled_norm": model.norms[:, word] / typical,
+                "norm": norm,
+                "scaled_norm": norm / typical,
                 "per_million": frequencies(model, word),
                 "count": model.uses(np.arange(len(sizes)), word),
-                "present": model.present(slice(None), word, min_count),
+                "present": is_used(model, slice(None), word, min_count),
                 "period_words": sizes.get("words", np.nan),
             }
         ).iloc[periods]
-        for word in words
+        for word, norm in zip(words, norms.T, strict=True)
     ]
     return pd.concat(tables, ignore_index=True)

@@ -2,10 +2,12 @@
 
 import pandas as pd
 
+from dw2v_core.analysis.neighbors import is_used
 from dw2v_core.errors import Dw2vError, warn
 from dw2v_core.evaluation import alignment, clustering, robustness, sections
-from dw2v_core.evaluation.gold import Gold, pair_periods, read_gold
+from dw2v_core.evaluation.gold import Gold, pair_periods, read_gold, word_ids
 from dw2v_core.model.model import Model
+from dw2v_core.public import public
 from dw2v_core.resources import ASSETS
 from dw2v_core.settings import MIN_USES
 from dw2v_core.work import Progress
@@ -13,6 +15,7 @@ from dw2v_core.work import Progress
 BUILT_IN_ROLES = ASSETS / "sotu_roles.csv"
 
 
+@public
 def evaluate(
     model: Model,
     gold: Gold | None = None,
@@ -40,6 +43,7 @@ def evaluate(
         return clustering.scores(model, data)
     if gold is None:
         _warn_if_ill_suited(model, data)
+    _warn_of_unused_queries(model, data)
     if test == "robustness":
         return robustness.scores(model, data, progress)
     ranked = alignment.ranked_pairs(model, data, min_count)
@@ -52,4 +56,13 @@ def _warn_if_ill_suited(model: Model, pairs: pd.DataFrame) -> None:
         warn(
             f"The default test set is for the State of the Union corpus, and only {inside.sum()} of its {len(pairs)} "
             "pairs lie within this model's periods. Give a test set for your corpus."
+        )
+
+
+def _warn_of_unused_queries(model: Model, pairs: pd.DataFrame) -> None:
+    queries, (sources, _, inside) = word_ids(model, pairs["query"]), pair_periods(model, pairs)
+    if unused := (inside & (queries >= 0) & ~is_used(model, sources, queries)).sum():
+        warn(
+            f"In {unused:,} of {inside.sum():,} scored pairs the query has no uses in its period. They are scored "
+            "as in the paper, from a vector that only echoes other periods."
         )

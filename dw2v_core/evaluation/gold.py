@@ -10,7 +10,7 @@ import pandas as pd
 
 from dw2v_core.corpus.tokens import fold
 from dw2v_core.corpus.word_lists import read_text
-from dw2v_core.errors import Dw2vError, UnknownWordError
+from dw2v_core.errors import Dw2vError, UnknownWordError, warn
 from dw2v_core.model.model import Model
 
 Gold: TypeAlias = str | os.PathLike[str] | pd.DataFrame
@@ -19,6 +19,9 @@ PAIR_COLUMNS = ["query", "query_period", "answer", "answer_period"]
 TRIPLET_COLUMNS = ["word", "label", "year"]
 
 _DATED_WORD = re.compile(r"(.+?)(?:@(.+)|[-–](\d{3,4}(?:s|[-–]Q?\d+)?))")
+_JOINED_YEAR = re.compile(r"[^\W\d](?:[-–]\d\d|@\w)")
+_WORD_THEN_YEAR = re.compile(r"[^\W\d]+\W{0,3}\d{2,}")
+_MOST_HEADERS = 2  # a title with a comma in it, and the columns' names
 _TRIPLET_NAMES = {"word": "word", "label": "label", "section": "label", "year": "year", "period": "year"}
 
 
@@ -34,18 +37,47 @@ def parse_gold(text: str) -> pd.DataFrame:
         names = [_TRIPLET_NAMES.get(cell.lower(), "") for cell in row]
         if set(TRIPLET_COLUMNS) <= set(names):
             places = [names.index(name) for name in TRIPLET_COLUMNS]
+            _skip_heading(rows[:start])
             return pd.DataFrame([_triplet(*each, places) for each in rows[start + 1 :]], columns=TRIPLET_COLUMNS)
-        if any(map(_DATED_WORD.fullmatch, row[1:])):
+    for start, (_, row) in enumerate(rows[:10]):
+        if _is_meant_as_pair(row):
+            _skip_heading(rows[:start])
             return pd.DataFrame([_pair(*each) for each in rows[start:]], columns=PAIR_COLUMNS)
     raise Dw2vError(
         "This is not a test set. Give lines such as bush-1990,clinton-1992, or a table with the header word,label,year."
     )
 
 
+def _is_meant_as_pair(row: list[str]) -> bool:
+    """A title may name a year. A pair, however mistyped, joins one to a word, or has two, or has one in a cell."""
+    cells = [cell for cell in row if cell]
+    line = ",".join(cells)
+    if _JOINED_YEAR.search(line) or len(_WORD_THEN_YEAR.findall(line)) > 1:
+        return True
+    return len(cells) > 1 and (all(map(_DATED_WORD.fullmatch, cells)) or any(map(_WORD_THEN_YEAR.fullmatch, cells)))
+
+
+def _skip_heading(rows: list[tuple[int, list[str]]]) -> None:
+    """Titles and a header are passed over, and that is said. More lines of cells than that are data."""
+    tabular = [(number, row) for number, row in rows if sum(map(bool, row)) > 1]
+    if len(tabular) > _MOST_HEADERS:
+        raise _mistyped(*tabular[0])
+    if rows:
+        skipped = "; ".join(f"line {number}, “{','.join(row)}”" for number, row in rows)
+        warn(f"Skipped as the test set's heading: {skipped}.")
+
+
+def _mistyped(number: int, row: list[str]) -> Dw2vError:
+    return Dw2vError(
+        f"Line {number} of the test set is “{','.join(row)}”. Write it as bush-1990,clinton-1992, "
+        "or start it with # if it is a comment."
+    )
+
+
 def _pair(number: int, row: list[str]) -> list[str]:
     found = [_DATED_WORD.fullmatch(cell) for cell in row if cell]
     if len(found) != 2 or not all(found):
-        raise Dw2vError(f"Line {number} of the test set is “{','.join(row)}”. Write it as bush-1990,clinton-1992.")
+        raise _mistyped(number, row)
     return [part for match in found if match for part in (match[1], match[2] or match[3])]
 
 

@@ -1,6 +1,5 @@
 """Lines over a shared axis, with bands if they have intervals."""
 
-import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
@@ -30,11 +29,10 @@ def curves_figure(
         for line, rows in own.groupby("line", sort=False):
             index = lines.index(line)
             if "low" in rows:
-                band = rows.dropna(subset=["low", "high"])
-                xs = panel.x(np.concatenate([band["x"], band["x"][::-1]]))
-                canvas.area(
-                    xs, panel.y(np.concatenate([band["low"], band["high"][::-1]])), style.series(index), opacity=0.17
-                )
+                known = rows["low"].notna()
+                for _, band in rows[known].groupby((~known).cumsum()[known].to_numpy()):  # no band spans a gap
+                    xs = panel.x([*band["x"], *band["x"][::-1]])
+                    canvas.area(xs, panel.y([*band["low"], *band["high"][::-1]]), style.series(index), opacity=0.17)
             hover = [
                 [f"{line}, {label}", f"{name}: {y:.3f}"] for label, y in zip(rows["label"], rows["y"], strict=True)
             ]

@@ -35,7 +35,7 @@ def popularity_figure(table: pd.DataFrame, scaled: bool, style: Style) -> go.Fig
         _size_bars(panel, sizes["time"], sizes["period_words"], [mix(style.muted, style.paper, 0.5)] * len(sizes))
     panel.x_labels()
     if not table["present"].all():
-        canvas.paragraph("Hollow marks: the word is rare or absent, so its vector comes from other periods.")
+        canvas.paragraph("Hollow marks: the word is rare, so its vector leans on other periods. No uses: no norm.")
     return canvas.figure()
 
 

@@ -14,6 +14,7 @@ from dw2v_core.keywords.choices import Choices
 from dw2v_core.keywords.periods import period_candidates
 from dw2v_core.keywords.selection import Selection
 from dw2v_core.model.model import Model
+from dw2v_core.public import public
 
 MOST_CHARACTERS = 200_000
 _LONGEST_PHRASE = 4
@@ -21,16 +22,18 @@ _LONGEST_PHRASE = 4
 
 @dataclass(frozen=True)
 class Extraction:
-    words: pd.DataFrame  # a row a stem, best first: word, score, level, count, chosen, keyword, node
+    words: pd.DataFrame  # a row a stem, best first: word, score, level, count, chosen, keyword, keyword_count, node
     weights: csr_array
     spans: list[tuple[int, int]]  # where keywords stand in the text
 
     def keywords(self) -> pd.DataFrame:
-        """A row a keyword or phrase, with the figures of its best word."""
+        """A row a keyword or phrase, with its own count, and the score and level of its best word."""
         best = self.words[self.words["chosen"]].drop_duplicates("keyword")
+        best = best.assign(count=best["keyword_count"])
         return best[["keyword", "score", "level", "count", "word"]].reset_index(drop=True)
 
 
+@public
 def extract_keywords(
     model: Model, period: object = None, *, text: str | None = None, **choices: object
 ) -> pd.DataFrame:
@@ -93,13 +96,14 @@ def _extract(model: Model, period: int, found: Candidates, kind: str, choices: C
     table = pd.DataFrame(
         {"word": spellings, "score": selected.scores, "level": levels, "count": counts, "chosen": chosen}
     )
-    table = table.assign(keyword=[phrases.get(node, word) for node, word in enumerate(spellings)], node=table.index)
+    keywords = [phrases.get(node, alone) for node, alone in enumerate(zip(spellings, counts, strict=True))]
+    table = table.join(pd.DataFrame(keywords, columns=["keyword", "keyword_count"])).assign(node=table.index)
     spans = [span for span, node in zip(found.spans, found.ids, strict=False) if chosen[node]]
     return Extraction(table.iloc[selected.order].reset_index(drop=True), weights, spans)
 
 
-def _phrases(found: Candidates, chosen: np.ndarray) -> dict[int, str]:
-    """For each keyword that mostly stands in one run of adjacent keywords, that run in its commonest spelling."""
+def _phrases(found: Candidates, chosen: np.ndarray) -> dict[int, tuple[str, int]]:
+    """For each keyword that mostly stands in one run of adjacent keywords, that run's commonest spelling and count."""
     places = np.flatnonzero(chosen[found.ids])
     starts = np.flatnonzero(~(found.follows[places] & (np.diff(places, prepend=-2) == 1)))
     ids, spellings = found.ids[places].tolist(), found.spellings[places].tolist()
@@ -107,8 +111,16 @@ def _phrases(found: Candidates, chosen: np.ndarray) -> dict[int, str]:
     for start, stop in zip(starts.tolist(), [*starts[1:].tolist(), len(places)], strict=True):
         if stop - start <= _LONGEST_PHRASE:
             runs.setdefault(tuple(ids[start:stop]), Counter())[" ".join(spellings[start:stop])] += 1
-    phrases: dict[int, str] = {}
+    phrases: dict[int, tuple[str, int]] = {}
     for run, written in sorted(runs.items(), key=lambda item: (-item[1].total(), len(item[0]))):
-        for node in run:
-            phrases.setdefault(node, written.most_common(1)[0][0])
+        if unplaced := set(run) - phrases.keys():
+            phrases |= dict.fromkeys(unplaced, (written.most_common(1)[0][0], _occurrences(found, run)))
     return phrases
+
+
+def _occurrences(found: Candidates, run: tuple[int, ...]) -> int:
+    """How often these stems stand side by side, alone or inside a longer run."""
+    starts = np.flatnonzero(found.ids[: len(found.ids) - len(run) + 1] == run[0])
+    for step, node in enumerate(run[1:], 1):
+        starts = starts[(found.ids[starts + step] == node) & found.follows[starts + step]]
+    return len(starts)

@@ -27,4 +27,4 @@ def laid_out(extraction: Extraction) -> tuple[pd.DataFrame, np.ndarray]:
         if len(nodes) >= projection.FEWEST_FOR_TSNE
         else projection.pca(profiles)
     )
-    return extraction.words.drop(columns="node").join(pd.DataFrame(plane, columns=["x", "y"])), edges
+    return extraction.words.drop(columns=["node", "keyword_count"]).join(pd.DataFrame(plane, columns=["x", "y"])), edges

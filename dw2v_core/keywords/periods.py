@@ -38,12 +38,16 @@ def _in_one_spelling(words: list[str]) -> list[str]:
     return words
 
 
+def no_keywords(language: str) -> frozenset[str]:
+    """With no tagger, the library's longest English list stands in to remove common verbs and adverbs."""
+    return stop_list(language) | frozenset(stop_words.get_stop_words("en") if language == "en" else ())
+
+
 @functools.lru_cache(maxsize=4)
 def _stems(corpus: Corpus) -> tuple[np.ndarray, np.ndarray]:
     """Each word's stem as a number, and whether it may be a keyword."""
     language = corpus.info["language"]
-    # With no tagger, the library's longest English list stands in to remove common verbs and adverbs.
-    stop = stop_list(language) | frozenset(stop_words.get_stop_words("en") if language == "en" else ())
+    stop = no_keywords(language)
     words = _in_one_spelling(corpus.words) if language == "en" else corpus.words
     numbers, _ = pd.factorize(np.array(stemmer(language)(words), object))
     return numbers, np.array([word not in stop and not word[0].isdigit() for word in corpus.words])

@@ -4,17 +4,18 @@ from pathlib import Path
 
 import pandas as pd
 
-from dw2v_core import cache, work
+from dw2v_core import work
 from dw2v_core.errors import Dw2vError
 from dw2v_core.keywords.choices import Choices
 from dw2v_core.keywords.extraction import of_period
+from dw2v_core.keywords.periods import no_keywords
 from dw2v_core.model.model import Model
 from dw2v_core.work import Progress
 
 
 def timeline(model: Model, progress: Progress | None) -> pd.DataFrame:
     """period, rank, keyword, word, enters (absent from the period before), leaves (absent from the next)."""
-    model.text("Finding a period's keywords")
+    language = model.text("Finding a period's keywords").info["language"]
 
     def build(folder: Path) -> None:
         with work.threads(progress) as workers:
@@ -36,7 +37,7 @@ def timeline(model: Model, progress: Progress | None) -> pd.DataFrame:
         columns = ["period", "rank", "keyword", "word", "enters", "leaves"]
         pd.DataFrame(rows, columns=columns).to_parquet(folder / "keywords.parquet")
 
-    return pd.read_parquet(cache.cached("keywords", cache.key_of(model.manifest["key"]), build) / "keywords.parquet")
+    return pd.read_parquet(model.kept("keywords", build, sorted(no_keywords(language))) / "keywords.parquet")
 
 
 def _listed(period: int, model: Model) -> list[tuple[str, str]]:

@@ -30,6 +30,8 @@ def finish(
     norms = np.array([np.sqrt(np.vecdot(period, period)) for period in vectors])
     if not np.isfinite(norms).all():
         raise Dw2vError("Some vectors are not finite numbers. Check the input, or use milder settings.")
+    if not norms.any():
+        raise Dw2vError("Every vector came out as zero. Lower --ridge, or use milder settings.")
     write_array(folder / "norms.npy", norms)
     manifest: dict[str, Any] = {
         "format": MODEL_FORMAT,

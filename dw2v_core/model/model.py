@@ -2,7 +2,7 @@
 
 import errno
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from pathlib import Path
 
@@ -137,6 +137,19 @@ class Model:
         if first > last:
             raise Dw2vError(f"{start} comes after {end}. Give the earlier period first.")
         return np.arange(first, last + 1)
+
+    def has_kept(self, step: str, inputs: object = None) -> bool:
+        return cache.has(step, cache.key_of(self.manifest["key"], inputs))
+
+    def kept(self, step: str, build: Callable[[Path], object], inputs: object = None) -> Path:
+        """A cached result of this model. Damage is refused first, or the result would outlive its repair."""
+
+        def checked(folder: Path) -> None:
+            with self.files.reading() as own:
+                model_folder.verify(own, self.manifest, spared=[storage.MANIFEST])
+            build(folder)
+
+        return cache.cached(step, cache.key_of(self.manifest["key"], inputs), checked)
 
     def text(self, purpose: str) -> Corpus:
         if self.corpus is None:

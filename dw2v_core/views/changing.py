@@ -7,7 +7,7 @@ import pandas as pd
 from dw2v_core.analysis.change import laws, ranking
 from dw2v_core.analysis.change.turnover import turnover
 from dw2v_core.analysis.comparison import comparison
-from dw2v_core.analysis.neighbors import periods_of_use
+from dw2v_core.errors import Dw2vError
 from dw2v_core.figures.changes import changes_figure, laws_figure
 from dw2v_core.figures.curves import curves_figure
 from dw2v_core.figures.panel import time_axis
@@ -72,14 +72,18 @@ def _laws(view: requests.Laws, model: Model, progress: Progress | None) -> Answe
 @answer_to.register
 def _compare(view: requests.Compare, model: Model, progress: Progress | None) -> Answer:
     words, periods = word_ids(view, model), model.period_range(view.start, view.end)
-    first_used = int(periods_of_use(model, words[0], periods, view.min_count)[0])
-    reference = first_used if view.period is None else model.period_index(view.period)
-    curves, nearest = comparison(model, words, periods, reference, view.min_count, view.intervals, progress)
+    reference = None if view.period is None else model.period_index(view.period)
+    found = comparison(model, words, periods, reference, view.min_count, view.intervals, progress)
+    curves, measured = found.curves, found.curves["value"].notna()
     names = {"measure": "panel", "time": "x", "period": "label", "value": "y", "present": "solid"}
     lines = curves.rename(columns=names).assign(line=curves["word"])
-    caption = "Bands: 95% intervals from resampling documents. " * view.intervals
-    caption += "Hollow marks: a word is rare or absent there." * (not curves["present"].all())
+    starts = ", ".join(f"{word} from {period}" for word, period in found.references.items())
+    caption = f"Measured: {starts}. " * (len(set(found.references.values())) > 1)
+    caption += "Bands: 95% intervals from resampling documents. " * view.intervals
+    caption += "Hollow marks: a word is rare there. " * (not curves["present"][measured].all())
+    caption += "Gaps: a word has no uses in a period that the measure needs." * (not measured.all())
     title = "Similarity and displacement of " + ", ".join(model.names(words))
+    if curves.empty:
+        raise Dw2vError(f"“{view.word}” cannot be measured in this one period. Choose a longer span.")
     draw = partial(curves_figure, lines, title=title, axis=time_axis(curves["time"], curves["period"]), caption=caption)
-    doubts = [doubt] if (doubt := model.doubt(words[0], reference)) else []
-    return Answer({"curves": curves, "neighbors": nearest.assign(period=model.periods[reference])}, draw, doubts)
+    return Answer({"curves": curves, "neighbors": found.nearest}, draw)

@@ -68,5 +68,4 @@ def _equivalence(view: requests.Equivalence, model: Model, progress: Progress | 
         "answers": table,
         "by-period": neighbors.by_period(table, ["query", "period"], "word"),
     }
-    doubts = [doubt for query in queries if (doubt := model.doubt(query.word, query.period))]
-    return Answer(tables, partial(timeline_figure, runs, [model.periods[each] for each in periods]), doubts)
+    return Answer(tables, partial(timeline_figure, runs, [model.periods[each] for each in periods]))

@@ -2,6 +2,7 @@
 
 import shlex
 
+from dw2v_core.corpus.stop_lists import language_code, languages, stop_list
 from dw2v_core.model import summary
 from dw2v_core.model.model import Model
 from dw2v_core.version import __version__
@@ -79,8 +80,22 @@ def _model_sentences(model: Model) -> list[str]:
         f"The corpus ({facts['source']}) holds {facts['documents']:,} documents and {facts['words']:,} words "
         f"in {span}.",
         "Exact duplicates within a period were removed." * settings.deduplicate,
+        _stop_word_sentence(model),
         f"The vocabulary is {len(model):,} lower-cased words seen at least {facts['minimum count']} times.",
         f"Dynamic word embeddings (Yao et al., 2018) were fitted with dw2v {model.manifest['dw2v_version']} to each "
         f"period's {weighting}positive pointwise mutual information, in a window of {settings.window} words.",
         f"The method was {facts['method']} (d = {facts['dimensions']}{penalties}, seed {settings.seed}).",
     ]
+
+
+def _stop_word_sentence(model: Model) -> str:
+    settings = model.settings
+    stop = stop_list(settings.language, settings.stop_words)
+    if not stop:
+        return "No stop words were removed."
+    if settings.stop_words:
+        source = f"a custom list of {len(set(settings.stop_words)):,}"
+    else:
+        source = f"dw2v's {languages()[language_code(settings.language)].title()} list"
+    kept = ", ".join(sorted(word for word in stop if word in model))
+    return f"Stop words ({source}) were removed before contexts were counted" + f", except: {kept}" * bool(kept) + "."

@@ -15,7 +15,9 @@ def period(help: str, **details: Any) -> Any:
 
 
 def min_uses() -> Any:
-    return option(MIN_USES, "fewest uses for a word to count in a period; 0 for no limit", bounds=(0, 10**6))
+    return option(
+        MIN_USES, "fewest uses for a word to count in a period; 0 lets unused words be equivalents", bounds=(0, 10**6)
+    )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -113,7 +115,7 @@ class Compare(Words):
 
     name = "compare"
     answered_in = "changing"
-    period: str | None = period("the period to measure from (default: the first that uses the word)")
+    period: str | None = period("the period to measure from (default: each word's first period of use)")
     intervals: bool = option(False, "add 95% intervals from resampling documents")
 
 

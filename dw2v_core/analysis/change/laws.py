@@ -24,7 +24,7 @@ _FEWEST_ROWS = 50
 
 
 def has_observations(model: Model) -> bool:
-    return cache.has("laws", cache.key_of(model.manifest["key"]))
+    return model.has_kept("laws")
 
 
 def observations(model: Model, progress: Progress | None) -> pd.DataFrame:
@@ -48,7 +48,7 @@ def observations(model: Model, progress: Progress | None) -> pd.DataFrame:
             tables += observed("shuffled", shuffled(corpus, root / "shuffled", 0), root, workers)
         pd.concat(tables, ignore_index=True).to_parquet(folder / "laws.parquet")
 
-    return pd.read_parquet(cache.cached("laws", cache.key_of(model.manifest["key"]), build) / "laws.parquet")
+    return pd.read_parquet(model.kept("laws", build) / "laws.parquet")
 
 
 def clustering_coefficients(linked: np.ndarray) -> np.ndarray:

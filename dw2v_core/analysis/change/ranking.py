@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from dw2v_core import cache, storage, work
+from dw2v_core import storage, work
 from dw2v_core.analysis.change import effects
 from dw2v_core.analysis.change.permutation import FEWEST_DOCUMENTS, permutation_test
 from dw2v_core.analysis.change.suspicion import Suspicion, is_repetition
@@ -50,12 +50,8 @@ def chosen_periods(model: Model, start: object, end: object, ends_only: bool) ->
     return periods[[0, -1]] if ends_only else periods
 
 
-def _key(model: Model, periods: np.ndarray) -> str:
-    return cache.key_of(model.manifest["key"], periods.tolist())
-
-
 def is_ranked(model: Model, periods: np.ndarray) -> bool:
-    return cache.has("changes", _key(model, periods))
+    return model.has_kept("changes", periods.tolist())
 
 
 def ranking(model: Model, periods: np.ndarray, progress: Progress | None = None) -> Ranking:
@@ -65,7 +61,7 @@ def ranking(model: Model, periods: np.ndarray, progress: Progress | None = None)
         made.table.to_parquet(folder / "changes.parquet")
         storage.write_json(folder / "untested.json", made.untested)
 
-    folder = cache.cached("changes", _key(model, periods), build)
+    folder = model.kept("changes", build, periods.tolist())
     return Ranking(pd.read_parquet(folder / "changes.parquet"), storage.read_json(folder / "untested.json"))
 
 
