@@ -12,9 +12,9 @@ from common import cold_cache, data_parser, measure_command, show
 
 import dw2v_core as dw2v
 from dw2v_core import work
-from dw2v_core.analysis.change import laws
+from dw2v_core.analyses import laws
 from dw2v_core.cache import scratch_space
-from dw2v_core.corpus.rewriting import shuffled
+from dw2v_core.corpus.shuffling import shuffled
 from dw2v_core.corpus.store import Corpus
 from dw2v_core.training.fitting import fit
 

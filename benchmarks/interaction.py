@@ -12,8 +12,8 @@ from common import cold_cache, data_parser, hardware, measure_command, show
 from playwright.sync_api import Page, sync_playwright
 
 import dw2v_core as dw2v
-from dw2v_core.analysis.equivalence import equivalents, parse_query
-from dw2v_core.analysis.passages import passages
+from dw2v_core.analyses.equivalence import equivalents, parse_query
+from dw2v_core.analyses.passages import passages
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from browsing import FLAGS, serving, shows, type_in

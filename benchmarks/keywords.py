@@ -11,10 +11,10 @@ import pandas as pd
 from common import cold_cache, data_parser, show
 
 import dw2v_core as dw2v
-from dw2v_core.keywords import graph, selection
-from dw2v_core.keywords.candidates import candidates, stemmer
-from dw2v_core.keywords.choices import Choices
-from dw2v_core.keywords.extraction import select, word_vectors
+from dw2v_core.analyses.keywords import graph, selection
+from dw2v_core.analyses.keywords.candidates import candidates, stemmer
+from dw2v_core.analyses.keywords.extraction import select, word_vectors
+from dw2v_core.analyses.keywords.selection import Choices
 
 # levels, window, tagger, and the published F1 of dens, inf, CRP, CRE, main, TRP and TRE
 SETS = {

@@ -11,7 +11,7 @@ import dw2v_core as dw2v
 from dw2v_core import storage
 from dw2v_core.arrays import write_array
 from dw2v_core.model import folder
-from dw2v_core.training.alignment import align
+from dw2v_core.training.methods import align
 
 
 def skip_gram(model: dw2v.Model, scratch: Path, *, pooled: bool) -> tuple[dw2v.Model, float]:

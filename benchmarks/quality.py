@@ -9,8 +9,8 @@ from peer import skip_gram
 from scipy.stats import spearmanr
 
 import dw2v_core as dw2v
-from dw2v_core.analysis.popularity import frequencies
-from dw2v_core.evaluation.gold import role_pairs
+from dw2v_core.analyses.evaluation.gold import role_pairs
+from dw2v_core.analyses.popularity import frequencies
 from dw2v_core.settings import METHODS
 
 NORM_WORDS = ["clinton", "bush", "obama", "trump", "pippen", "enron", "qaeda", "isis"]

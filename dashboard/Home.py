@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from dw2v_core.resources import ASSETS
+from dw2v_core.installation import ASSETS
 from widgets import choice, models, navigation, viewport
 from widgets.messages import explained
 

@@ -3,16 +3,15 @@
 import importlib
 from typing import TYPE_CHECKING, Any
 
+from dw2v_core.analyses import BY_FUNCTION
 from dw2v_core.errors import Dw2vError, Dw2vWarning, UnknownWordError
+from dw2v_core.installation import __version__
 from dw2v_core.settings import Settings
-from dw2v_core.version import __version__
 
 if TYPE_CHECKING:
-    from dw2v_core.analysis.change.ranking import changes
-    from dw2v_core.evaluation.evaluating import evaluate
+    from dw2v_core import plot
     from dw2v_core.exchange.exporting import export_vectors
     from dw2v_core.exchange.importing import import_vectors
-    from dw2v_core.keywords.extraction import extract_keywords
     from dw2v_core.model.model import Model, load
     from dw2v_core.training.pipeline import train
 
@@ -23,22 +22,18 @@ __all__ = [
     "Settings",
     "UnknownWordError",
     "__version__",
-    "changes",
-    "evaluate",
     "export_vectors",
-    "extract_keywords",
     "import_vectors",
     "load",
+    "plot",
     "train",
 ]
+__all__ += sorted(BY_FUNCTION)
 
 # Imported on first use, so that `dw2v --help` does not wait for numpy and pandas.
 _MODULES = {
     "Model": "model.model",
-    "changes": "analysis.change.ranking",
-    "evaluate": "evaluation.evaluating",
     "export_vectors": "exchange.exporting",
-    "extract_keywords": "keywords.extraction",
     "import_vectors": "exchange.importing",
     "load": "model.model",
     "train": "training.pipeline",
@@ -46,9 +41,15 @@ _MODULES = {
 
 
 def __getattr__(name: str) -> Any:
-    if name not in _MODULES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(importlib.import_module(f"{__name__}.{_MODULES[name]}"), name)
+    if name == "plot":
+        return importlib.import_module(f"{__name__}.plot")
+    if name in _MODULES:
+        return getattr(importlib.import_module(f"{__name__}.{_MODULES[name]}"), name)
+    if name in BY_FUNCTION:
+        from dw2v_core.analyses.functions import table_function
+
+        return globals().setdefault(name, table_function(BY_FUNCTION[name]))
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
 
 def __dir__() -> list[str]:

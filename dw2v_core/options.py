@@ -12,7 +12,8 @@ from dw2v_core.errors import Dw2vError
 
 
 def option(default: Any, help: str, **details: Any) -> Any:
-    """A field with its help text. Details: `flag`, `choices`, `bounds`, `positional`, `stage`."""
+    """A field with its help text. Details: `flag`, `keyword`, `choices`, `bounds`, `positional`, `stage`, `period`,
+    `file` (it names one), and `also` (a further type that Python callers may give)."""
     return dataclasses.field(default=default, metadata={"help": help, **details})
 
 
@@ -60,6 +61,8 @@ class Options:
 
 def _checked(field: dataclasses.Field[Any], value: Any) -> Any:
     kind = value_type(field)
+    if isinstance(value, field.metadata.get("also", ())):
+        return value
     if kind is tuple:
         several = isinstance(value, Iterable) and not isinstance(value, str)
         values = sorted(value) if isinstance(value, set | frozenset) else value if several else [value]

@@ -32,7 +32,7 @@ def public(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]
 
     @functools.wraps(function)
     def checked(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> Result:
-        call, hints = signature.bind(*arguments, **keywords), _hints(function)
+        call, hints = signature.bind(*arguments, **keywords), typing.get_type_hints(function)
         for name, value in call.arguments.items():
             kind = signature.parameters[name].kind
             if name in hints and kind != inspect.Parameter.VAR_KEYWORD:
@@ -47,9 +47,6 @@ def public(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]
             raise Dw2vError(OUT_OF_MEMORY) from None
 
     return checked
-
-
-_hints = functools.cache(typing.get_type_hints)
 
 
 def _choices(hint: Any) -> tuple[Any, ...]:

@@ -4,7 +4,7 @@ import numpy as np
 
 from dw2v_core import storage
 from dw2v_core.arrays import cosine, offsets_of, write_array
-from dw2v_core.corpus.rewriting import completed
+from dw2v_core.corpus.shuffling import completed
 
 
 def plant(corpus, folder, kind, count, pooled, seed=0):

@@ -8,10 +8,10 @@ import pytest
 from PIL import Image
 
 import dw2v_core as dw2v
-from dw2v_core.figures.style import Style
+from dw2v_core.analyses.methods_text import methods_text
+from dw2v_core.drawing.style import Style
 from dw2v_core.views import requests
 from dw2v_core.views.bundle import bundle
-from dw2v_core.views.methods_text import methods_text
 from dw2v_core.views.render import render
 from planted import planted_corpus
 

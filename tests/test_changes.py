@@ -7,16 +7,17 @@ import pytest
 
 import dw2v_core as dw2v
 from dw2v_core import work
-from dw2v_core.analysis import bootstrap
-from dw2v_core.analysis.change import laws, permutation
-from dw2v_core.analysis.change.turnover import turnover
-from dw2v_core.analysis.examples import examples
+from dw2v_core.analyses import bootstrap, laws
+from dw2v_core.analyses.changes import Changes, permutation
+from dw2v_core.analyses.changes.turnover import turnover
+from dw2v_core.analyses.compare import Compare
+from dw2v_core.analyses.gallery import examples
+from dw2v_core.analyses.laws import Laws
 from dw2v_core.arrays import cosine
-from dw2v_core.corpus.rewriting import shuffled
-from dw2v_core.figures.style import Style
+from dw2v_core.corpus.shuffling import shuffled
+from dw2v_core.drawing.style import Style
 from dw2v_core.training.fitting import fit
 from dw2v_core.views.render import render
-from dw2v_core.views.requests import Changes, Compare, Laws
 from planted import TOPICS, planted_corpus
 from planting import plant
 

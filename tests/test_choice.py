@@ -10,8 +10,8 @@ from streamlit.testing.v1 import AppTest
 from streamlit.web import cli
 
 from browsing import choose, figure, serving, settle, shows, type_in
+from dw2v_core.installation import MODELS_VARIABLE, READ_ONLY_VARIABLE
 from dw2v_core.model import library
-from dw2v_core.resources import MODELS_VARIABLE, READ_ONLY_VARIABLE
 
 
 @pytest.fixture
@@ -100,7 +100,7 @@ def test_a_tab_follows_a_rename_and_reports_a_replacement_or_deletion(folders, m
 
 
 def test_an_answer_is_keyed_by_the_content_of_what_it_reads(folders, model, tmp_path):
-    from dw2v_core.views.requests import Evaluation
+    from dw2v_core.analyses.evaluation import Evaluation
     from widgets import models
 
     gold = tmp_path / "pairs.csv"

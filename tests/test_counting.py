@@ -10,8 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dw2v_core.training import cooccurrence
-from dw2v_core.training.matrices import read_matrix, write_matrix
-from dw2v_core.training.ppmi import marginals, ppmi
+from dw2v_core.training.cooccurrence import marginals, ppmi
+from dw2v_core.training.counting import read_matrix, write_matrix
 from planted import planted_corpus
 
 WORDS = 7

@@ -6,13 +6,12 @@ import pytest
 from sklearn.metrics import fbeta_score
 
 import dw2v_core as dw2v
+from dw2v_core.analyses.evaluation import Evaluation, alignment, clustering, gold
+from dw2v_core.analyses.gallery import gallery
 from dw2v_core.arrays import unit
 from dw2v_core.cli.main import main
-from dw2v_core.evaluation import alignment, clustering, gold, sections
-from dw2v_core.figures.style import Style
-from dw2v_core.views.gallery import gallery
+from dw2v_core.drawing.style import Style
 from dw2v_core.views.render import render
-from dw2v_core.views.requests import Evaluation
 from planted import TOPICS, planted_corpus
 
 PAIRS = "bruno-2006,alden-2001\nviolin-2000,violin-2007\nbruno-2006,nobody-2001\nalden-1990,alden-2001\n"
@@ -121,7 +120,7 @@ def test_spherical_kmeans_ends_at_a_fixed_point_and_ignores_length():
 
 
 def test_triplets_follow_the_papers_rule(model):
-    table = sections.triplets(model, "Section")
+    table = clustering.triplets(model, "Section")
     assert set(table.query("label == 'music'")["word"]) == set(TOPICS["music"])
     assert table.query("word == 'apple'")[["label", "year"]].to_numpy().tolist() in (
         [["fruit", "2000"], ["computer", "2004"]],

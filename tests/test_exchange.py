@@ -10,12 +10,11 @@ import scipy.io
 import scipy.linalg
 
 from dw2v_core import Dw2vError, load
+from dw2v_core.drawing.style import Style
 from dw2v_core.exchange.exporting import export_vectors
 from dw2v_core.exchange.importing import import_vectors
-from dw2v_core.figures.style import Style
-from dw2v_core.training.alignment import align
+from dw2v_core.training.methods import align
 from dw2v_core.views.render import render
-from dw2v_core.views.requests import VIEWS
 
 WORDS = ["null", "café", "pear", "plum", "ship", "reef", "drum"]
 VECTORS = np.random.default_rng(0).normal(size=(12, len(WORDS), 3)).astype(np.float32)

@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 from scipy.sparse import csr_array
 
 import dw2v_core as dw2v
-from dw2v_core.keywords import graph, selection
-from dw2v_core.keywords.candidates import candidates
+from dw2v_core.analyses.keywords import Keywords, graph, selection
+from dw2v_core.analyses.keywords.candidates import candidates
+from dw2v_core.analyses.keywords.timeline import KeywordTimeline
 from dw2v_core.views.render import render
-from dw2v_core.views.requests import Keywords, KeywordTimeline
 from planted import planted_corpus
 
 GRAPHS = st.builds(nx.gnp_random_graph, st.integers(1, 30), st.floats(0.05, 0.9), st.integers(0, 999))

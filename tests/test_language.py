@@ -3,13 +3,13 @@ import pyarrow as pa
 import pytest
 
 import dw2v_core as dw2v
-from dw2v_core.analysis.passages import passages
+from dw2v_core.analyses.passages import passages
+from dw2v_core.analyses.popularity import Sizes
 from dw2v_core.corpus.phrases import encode_with_phrases
-from dw2v_core.corpus.tokens import Tokenizer
-from dw2v_core.figures.fonts import families_for
-from dw2v_core.figures.style import Style
+from dw2v_core.corpus.tokenizer import Tokenizer
+from dw2v_core.drawing.fonts import families_for
+from dw2v_core.drawing.style import Style
 from dw2v_core.views.render import render
-from dw2v_core.views.requests import Sizes
 from planted import TOPICS, planted_corpus
 
 SMALL = {"period": "1y", "dimensions": 8}

@@ -4,7 +4,7 @@ import pytest
 
 import dw2v_core as dw2v
 from dw2v_core.corpus.passages import find_passages, find_word
-from dw2v_core.corpus.tokens import Tokenizer
+from dw2v_core.corpus.tokenizer import Tokenizer
 from planted import planted_corpus
 
 TEXTS = [

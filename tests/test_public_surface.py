@@ -12,10 +12,10 @@ from pathlib import Path
 import pytest
 
 import dw2v_core as dw2v
-from dw2v_core.analysis.passages import passages
+from dw2v_core.analyses.compare import Compare
+from dw2v_core.analyses.passages import passages
 from dw2v_core.cli.main import build_parser
 from dw2v_core.views.render import render
-from dw2v_core.views.requests import Compare
 
 DATA = Path(__file__).parent / "data"
 CORE = Path(dw2v.__file__).parent

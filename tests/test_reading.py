@@ -16,7 +16,8 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from dw2v_core.corpus.reading import Report, archives, describe_skipped, find_inputs, read_input, shards, streams
+from dw2v_core.corpus import shards
+from dw2v_core.corpus.reading import Report, archives, describe_skipped, find_inputs, read_input, streams
 from dw2v_core.errors import Dw2vError
 from dw2v_core.settings import Settings
 

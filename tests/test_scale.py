@@ -8,7 +8,7 @@ import pytest
 import dw2v_core as dw2v
 from dw2v_core import cache, storage
 from dw2v_core.settings import Settings
-from dw2v_core.training import limits
+from dw2v_core.training import fitting
 from dw2v_core.training.cluster import cluster
 from dw2v_core.training.pipeline import resmoothed
 from planted import planted_corpus
@@ -79,7 +79,7 @@ def test_a_run_past_a_limit_is_refused_before_counting(empty_home, monkeypatch, 
 def test_a_client_needs_no_memory_for_its_clusters_matrices(files, empty_home, monkeypatch):
     distributed = pytest.importorskip("distributed")
     model = dw2v.train(files, **SMALL)
-    expected, one_matrix = np.array(model.vectors), limits.estimated_memory(model.corpus, model.settings, threads=1)
+    expected, one_matrix = np.array(model.vectors), fitting.estimated_memory(model.corpus, model.settings, threads=1)
     cache.clear()
     memory = SimpleNamespace(total=one_matrix - 1)
     monkeypatch.setattr(limits, "psutil", SimpleNamespace(virtual_memory=lambda: memory))

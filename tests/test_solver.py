@@ -6,9 +6,8 @@ from scipy.sparse import csr_array
 
 import dw2v_core as dw2v
 from dw2v_core import work
-from dw2v_core.training import eigen, solver
-from dw2v_core.training.cooccurrence import count_pairs
-from dw2v_core.training.ppmi import marginals, ppmi
+from dw2v_core.training import pooling, solver
+from dw2v_core.training.cooccurrence import count_pairs, marginals, ppmi
 from dw2v_core.training.solver import Factor, Penalties
 from planted import planted_corpus
 
@@ -167,6 +166,6 @@ def test_pooled_embedding_is_the_leading_eigenvectors_and_sets_the_scale_of_tau(
 def test_embedding_keeps_large_negative_eigenvalues_and_survives_low_rank():
     basis, _ = np.linalg.qr(np.random.default_rng(0).normal(size=(60, 4)))
     matrix = ((basis * [9, 4, 1, -20]) @ basis.T).astype(np.float32)
-    vectors, values = eigen.embed(matrix.__matmul__, 60, 5, seed=0)
+    vectors, values = pooling.embed(matrix.__matmul__, 60, 5, seed=0)
     np.testing.assert_allclose(values, [20, 9, 4, 1, 0], atol=1e-4)
     np.testing.assert_allclose(vectors @ vectors.T, (basis * [9, 4, 1, 20]) @ basis.T, atol=1e-4)

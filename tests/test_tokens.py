@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from dw2v_core import Dw2vError
 from dw2v_core.corpus import vocabulary
-from dw2v_core.corpus.stop_lists import stop_list
-from dw2v_core.corpus.tokens import Tokenizer, words_in
+from dw2v_core.corpus.tokenizer import Tokenizer, words_in
+from dw2v_core.corpus.word_lists import stop_list
 
 CASES = {
     "A well-known anti—war bill": "a well known anti war bill",

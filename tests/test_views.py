@@ -12,11 +12,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from dw2v_core.analyses.equivalence import Equivalence
+from dw2v_core.analyses.popularity import Popularity
+from dw2v_core.analyses.trajectory import Trajectory
+from dw2v_core.drawing.labels import Box, Placer
+from dw2v_core.drawing.style import Style
 from dw2v_core.errors import Dw2vWarning, collected_warnings, warn
-from dw2v_core.figures.labels import Box, Placer
-from dw2v_core.figures.style import Style
 from dw2v_core.views.render import render
-from dw2v_core.views.requests import Equivalence, Popularity, Trajectory
 from planted import AWKWARD, TOPICS, planted_corpus
 
 

@@ -1,15 +1,15 @@
 import streamlit as st
 
-from dw2v_core.analysis.change.laws import has_observations
-from dw2v_core.analysis.change.ranking import verdict
-from dw2v_core.views.requests import Changes, Laws
+from dw2v_core.analyses.changes import Changes
+from dw2v_core.analyses.changes.ranking import verdict
+from dw2v_core.analyses.laws import Laws, has_observations
 from widgets import access, models, passages, results
 from widgets.controls import control, row, span
 from widgets.messages import explained, plain, warn
 
 model = models.current()
 with row():
-    view = Changes(
+    request = Changes(
         word=st.session_state["word"].strip() or None,
         **span(Changes),
         top=control(Changes, "top", "Words listed", width=110),
@@ -24,7 +24,7 @@ ranked, chart, turnover, laws = st.tabs(
 
 if ranked.open:
     with ranked, explained():
-        answer = models.answer(view)
+        answer = models.answer(request)
         warn(answer.warnings)
         st.caption(
             "Effect is how far a word moved, against words of like frequency; q is the share of false alarms to "
@@ -60,14 +60,14 @@ if ranked.open:
         )
         if chosen is not None:
             st.info(plain(verdict(chosen, len(answer.tables["all"]))))
-            passages.before_and_after(chosen, view)
+            passages.before_and_after(chosen, request)
 
 if chart.open:
     with chart, explained():
         st.caption(
             "Rare words move more by chance, so a word stands out by its height above the band. Click one to read it."
         )
-        passages.figure_with_passages(view)
+        passages.figure_with_passages(request)
 
 if turnover.open:
     with turnover, explained():
@@ -75,7 +75,7 @@ if turnover.open:
             "Words nearly absent on one side of a period and steady on the other. Counterparts are their closest "
             "equivalents while they were absent: a lead to follow, not proof that one replaced the other."
         )
-        table = models.answer(view).tables["turnover"]
+        table = models.answer(request).tables["turnover"]
         for kind, title, period, role in (
             ("emerges", "Emerging", "first", "predecessors"),
             ("vanishes", "Vanishing", "last", "successors"),

@@ -1,12 +1,12 @@
 import streamlit as st
 
-from dw2v_core.views.requests import Compare
+from dw2v_core.analyses.compare import Compare
 from widgets import models, passages, results
 from widgets.controls import control, row, span
 from widgets.messages import plain
 
 with row():
-    view = Compare(
+    request = Compare(
         word=models.word(),
         also=control(Compare, "also", "Compare with", placeholder="words, with commas", help=None, width=200),
         **span(Compare),
@@ -15,16 +15,16 @@ with row():
         intervals=control(Compare, "intervals", "Intervals"),
     )
 
-picked = results.figure(view)
+picked = results.figure(request)
 st.caption(
     "A cosine of 1 means the same company, and distance is 1 − cosine. Distances are never 0, even for a word that "
     "did not change: the intervals show the luck of which documents were written, and the Changes page has the test."
 )
-nearest = models.answer(view).tables["neighbors"]
+nearest = models.answer(request).tables["neighbors"]
 if len(nearest):
     st.subheader(plain(f"Nearest words in {nearest['period'].iloc[0]}"), anchor=False)
-    if not view.intervals:
+    if not request.intervals:
         st.caption("Turn on intervals to see how often each stays in the top ten.")
     stays = st.column_config.ProgressColumn("stays in the top ten", format="percent", min_value=0, max_value=1)
     results.table(nearest, "nearest", column_config={"stays_in_top_ten": stays, "period": None})
-passages.section([view.word, *view.also], picked)
+passages.section([request.word, *request.also], picked)

@@ -2,10 +2,9 @@ import shlex
 
 import streamlit as st
 
-from dw2v_core.analysis.popularity import corpus_sizes
+from dw2v_core.analyses.popularity import corpus_sizes, sizes_figure
 from dw2v_core.corpus import preview
 from dw2v_core.errors import Dw2vError
-from dw2v_core.figures.popularity import sizes_figure
 from dw2v_core.model.library import free_name
 from dw2v_core.training import jobs
 from dw2v_core.training.pipeline import prepare_corpus

@@ -1,11 +1,11 @@
 import streamlit as st
 
-from dw2v_core.views.requests import Equivalence
+from dw2v_core.analyses.equivalence import Equivalence
 from widgets import models, passages, results
 from widgets.controls import control, row, span
 
 with row():
-    view = Equivalence(
+    request = Equivalence(
         word=models.word(),
         period=control(Equivalence, "period", "As used in", placeholder="its peak", width=125),
         **span(Equivalence),
@@ -16,8 +16,8 @@ with row():
         exclude=control(Equivalence, "exclude", "Leave out", placeholder="words, with commas", help=None, width=220),
     )
 
-picked = results.figure(view)
-tables = models.answer(view).tables
+picked = results.figure(request)
+tables = models.answer(request).tables
 answers = tables["answers"].dropna(subset="similarity")
 if len(answers):
     passages.section(list(answers["word"]), picked, answers["period"].iloc[0])

@@ -1,8 +1,8 @@
 import streamlit as st
 
+from dw2v_core.analyses.evaluation import Evaluation
 from dw2v_core.corpus.preview import keep_uploads
 from dw2v_core.model.library import reference
-from dw2v_core.views.requests import Evaluation
 from widgets import access, choice, models, results
 from widgets.controls import control, row
 
@@ -40,7 +40,7 @@ if not access.read_only():
 if gold is None and test != "clustering":
     st.info("The test set is a small, model-labelled one made for the State of the Union corpus. It is no benchmark.")
 
-view = Evaluation(
+request = Evaluation(
     test=test,
     gold=gold,
     column=None if gold else column,
@@ -49,6 +49,6 @@ view = Evaluation(
 )
 if test == "clustering" and not (gold or column):
     st.info("This model has no metadata to take sections from. Give a test set.")
-elif test != "robustness" or models.confirmed(view, "Train and score: three more runs for each model"):
-    results.table(models.answer(view).tables["scores"], "scores")
-    results.figure(view)
+elif test != "robustness" or models.confirmed(request, "Train and score: three more runs for each model"):
+    results.table(models.answer(request).tables["scores"], "scores")
+    results.figure(request)

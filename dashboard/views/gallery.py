@@ -1,6 +1,6 @@
 import streamlit as st
 
-from dw2v_core.views.gallery import gallery
+from dw2v_core.analyses.gallery import gallery
 from widgets import models, navigation, passages
 from widgets.messages import explained, plain
 
@@ -11,8 +11,8 @@ st.caption(about)
 for exhibit in exhibits:
     st.subheader(exhibit.name, anchor=False, divider="gray")
     st.caption(plain(exhibit.caption))
-    for number, view in enumerate(exhibit.views):
+    for number, request in enumerate(exhibit.requests):
         key = f"{exhibit.name.replace(' ', '-')}-{number}"
         with explained():
-            passages.figure_with_passages(view, key)
-        st.button("Open in its own page", key=f"edit-{key}", on_click=navigation.open_view, args=(view,))
+            passages.figure_with_passages(request, key)
+        st.button("Open in its own page", key=f"edit-{key}", on_click=navigation.open_request, args=(request,))

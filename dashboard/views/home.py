@@ -1,7 +1,8 @@
 import streamlit as st
 
+from dw2v_core.analyses.popularity import Sizes
+from dw2v_core.analyses.trajectory import Trajectory
 from dw2v_core.model.summary import notes_of
-from dw2v_core.views.requests import Sizes, Trajectory
 from widgets import models, navigation, passages, results
 from widgets.messages import explained, plain
 from widgets.training_form import in_form_terms

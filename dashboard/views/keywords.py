@@ -2,10 +2,11 @@ from html import escape
 
 import streamlit as st
 
+from dw2v_core.analyses.keywords import Keywords
+from dw2v_core.analyses.keywords.extraction import MOST_CHARACTERS
+from dw2v_core.analyses.keywords.selection import RANKINGS
+from dw2v_core.analyses.keywords.timeline import KeywordTimeline
 from dw2v_core.corpus.passages import document_names
-from dw2v_core.keywords.choices import RANKINGS
-from dw2v_core.keywords.extraction import MOST_CHARACTERS
-from dw2v_core.views.requests import Keywords, KeywordTimeline
 from widgets import models, passages, results, viewport
 from widgets.controls import control, row, span
 
@@ -59,15 +60,15 @@ if subject == "text":
     if not choices["pasted"].strip():
         st.stop()
 
-view = Keywords(period=period, **choices)
-tables = models.answer(view).tables
+request = Keywords(period=period, **choices)
+tables = models.answer(request).tables
 st.caption(
     "Words that stand near each other are linked, and keywords lie in the densest part of that graph. "
     "They suggest topics; they do not summarise."
 )
 left, right = viewport.columns(0.65, 0.35)
 with left:
-    pick = results.figure(view, share=0.65 if viewport.is_wide() else 1)
+    pick = results.figure(request, share=0.65 if viewport.is_wide() else 1)
 with right:
     chosen = results.pickable_table(
         tables["keywords"], "keywords", first=False, column_order=["keyword", "score", "count"], height=520

@@ -1,11 +1,11 @@
 import streamlit as st
 
-from dw2v_core.views.requests import Popularity
+from dw2v_core.analyses.popularity import Popularity
 from widgets import models, passages, results
 from widgets.controls import control, row, span
 
 with row():
-    view = Popularity(
+    request = Popularity(
         word=models.word(),
         also=control(Popularity, "also", "Further words", placeholder="with commas", help=None, width=260),
         **span(Popularity),
@@ -13,9 +13,9 @@ with row():
         scaled=control(Popularity, "scaled", "Scale by period"),
     )
 
-picked = results.figure(view)
+picked = results.figure(request)
 st.caption(
     "The norm, a vector's length, grows as a word settles into a company of its own, and is smoother than frequency. "
     "It also grows with the amount of text in a period: scale by period to take that out."
 )
-passages.section([view.word, *view.also], picked)
+passages.section([request.word, *request.also], picked)

@@ -1,11 +1,11 @@
 import streamlit as st
 
-from dw2v_core.views.requests import Trajectory
+from dw2v_core.analyses.trajectory import Trajectory
 from widgets import models, passages, results
 from widgets.controls import control, row, span
 
 with row():
-    view = Trajectory(
+    request = Trajectory(
         word=models.word(),
         also=control(Trajectory, "also", "Further words", placeholder="with commas", help=None, width=170),
         **span(Trajectory),
@@ -15,9 +15,9 @@ with row():
         play=control(Trajectory, "play", "Play", help=None),
     )
 
-picked = results.figure(view)
-tables = models.answer(view).tables
-passages.section([view.word, *view.also], picked)
+picked = results.figure(request)
+tables = models.answer(request).tables
+passages.section([request.word, *request.also], picked)
 
 st.subheader("Neighbours by period", anchor=False)
 st.caption("Closest first. In brackets: the cosine (1 is the same meaning) and the neighbour's uses in that period.")

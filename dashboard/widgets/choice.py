@@ -7,8 +7,8 @@ from typing import NamedTuple
 import streamlit as st
 
 import dw2v_core as dw2v
+from dw2v_core.installation import MODELS_VARIABLE
 from dw2v_core.model import folder, library
-from dw2v_core.resources import MODELS_VARIABLE
 from widgets import access
 from widgets.messages import progress_bar, warn
 

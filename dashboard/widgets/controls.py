@@ -1,18 +1,18 @@
-"""A view's fields as widgets, each kept in the URL under the field's name."""
+"""A request's fields as widgets, each kept in the URL under the field's name."""
 
 import dataclasses
 from typing import Any, TypeVar
 
 import streamlit as st
 
+from dw2v_core.analyses.request import Request
 from dw2v_core.options import value_type
-from dw2v_core.views.requests import View
 from widgets import models
 
-Kind = TypeVar("Kind", bound=View)
+Kind = TypeVar("Kind", bound=Request)
 
 
-def control(kind: type[View], name: str, label: str, **details: Any) -> Any:
+def control(kind: type[Request], name: str, label: str, **details: Any) -> Any:
     field = next(field for field in dataclasses.fields(kind) if field.name == name)
     value, help = value_type(field), field.metadata["help"]
     details = {"key": name, "bind": "query-params", "help": f"{help[0].upper()}{help[1:]}."} | details
@@ -44,7 +44,7 @@ def _keep_valid(key: str, periods: list[str]) -> None:
         st.session_state[key] = None
 
 
-def span(kind: type[View]) -> dict[str, Any]:
+def span(kind: type[Request]) -> dict[str, Any]:
     periods = models.current().periods
     return {
         "start": control(kind, "start", "From", placeholder=periods[0], help=None, width=125),

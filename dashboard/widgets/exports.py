@@ -8,11 +8,10 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from dw2v_core.figures import export, tables
-from dw2v_core.figures.style import SIZES, Style
-from dw2v_core.views.answers import Answer
-from dw2v_core.views.bundle import bundle, command
-from dw2v_core.views.requests import View
+from dw2v_core.analyses.picture import FORMATS, Picture
+from dw2v_core.analyses.request import Answer, Request
+from dw2v_core.drawing import tables
+from dw2v_core.drawing.style import SIZES, Style
 from widgets import models
 from widgets.messages import explained
 
@@ -33,22 +32,21 @@ def table_downloads(data: pd.DataFrame, name: str) -> None:
 
 
 @st.fragment
-def figure_downloads(view: View, answer: Answer, key: str) -> None:
+def figure_downloads(request: Request, answer: Answer, key: str) -> None:
     line = st.container(horizontal=True, vertical_alignment="center")
     buttons = line.container(horizontal=True, vertical_alignment="center", gap="xsmall", width="content")
     model, style = models.current_in_fragment(), Style()
     if line.toggle("Format for print", key=f"format-{key}"):
         with st.container(border=True), explained():
             style = _style(key)
-            preview = answer.file("png", dataclasses.replace(style, dpi=150))
+            preview = Picture(model, request, answer, dataclasses.replace(style, dpi=150)).file("png")
             st.image(preview, "Preview. The buttons above save this.", width=round(style.width * 1.25))
-            st.code(command(model, view, style), "bash", wrap_lines=True)
-    name = re.sub(r"\W+", "-", f"{view.name} {getattr(view, 'word', '')}").strip("-")[:60]
+            st.code(Picture(model, request, answer, style).command(), "bash", wrap_lines=True)
+    name = re.sub(r"\W+", "-", f"{request.name} {getattr(request, 'word', '')}").strip("-")[:60]
     with buttons:
         st.caption("Save figure", width="content")
-        for kind, mime in (export.FORMATS | tables.FORMATS).items():
-            _download(kind, partial(answer.file, kind, style), name, mime, key)
-        _download("zip", partial(bundle, model, view, answer, style), name, "application/zip", key)
+        for kind, mime in FORMATS.items():
+            _download(kind, partial(Picture(model, request, answer, style).file, kind), name, mime, key)
 
 
 def _style(key: str) -> Style:

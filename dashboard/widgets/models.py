@@ -11,12 +11,11 @@ import streamlit as st
 
 import dw2v_core as dw2v
 from dw2v_core import storage
+from dw2v_core.analyses.evaluation import Evaluation
+from dw2v_core.analyses.gallery import suggested_words
+from dw2v_core.analyses.request import Answer, Request
 from dw2v_core.model import folder, library, summary
-from dw2v_core.model.model import Model
-from dw2v_core.views.answers import Answer
-from dw2v_core.views.gallery import suggested_words
-from dw2v_core.views.render import render
-from dw2v_core.views.requests import Evaluation, View
+from dw2v_core.model.opened import OpenModel, open_model
 from widgets import choice
 from widgets.messages import plain, progress_bar
 
@@ -29,12 +28,12 @@ def _version(path: Path) -> str:
     return str(path)
 
 
-BY_MODEL: dict[Any, Any] = {Model: lambda model: (model.manifest["key"], _version(model.folder))}
+BY_MODEL: dict[Any, Any] = {OpenModel: lambda model: (model.manifest["key"], _version(model.folder))}
 
 
 @st.cache_resource(max_entries=8, show_spinner=False)
-def _load(path: Path, version: str) -> Model:
-    return dw2v.load(path)
+def _load(path: Path, version: str) -> OpenModel:
+    return open_model(path)
 
 
 @st.cache_resource(show_spinner=False)
@@ -48,12 +47,12 @@ def describe() -> None:
     st.sidebar.caption(plain(f"Method {summary.method_of(model)}."))
 
 
-def current() -> Model:
+def current() -> OpenModel:
     path = choice.chosen_folder()
     return _load(path, _version(path))
 
 
-def current_in_fragment() -> Model:
+def current_in_fragment() -> OpenModel:
     """A fragment runs without its page. If the model went meanwhile, the page runs again and says so."""
     try:
         return current()
@@ -62,7 +61,7 @@ def current_in_fragment() -> Model:
 
 
 @st.cache_resource(max_entries=8, hash_funcs=BY_MODEL, show_spinner="Looking for words that changed…")
-def example_words(model: Model) -> list[str]:
+def example_words(model: OpenModel) -> list[str]:
     return suggested_words(model)
 
 
@@ -71,35 +70,35 @@ def word() -> str:
 
 
 @st.cache_resource(max_entries=48, hash_funcs=BY_MODEL, show_spinner=False)
-def _slot(model: Model, request: str) -> list[Answer]:
+def _slot(model: OpenModel, key: str) -> list[Answer]:
     """Filled outside the cache, where a progress bar can be drawn."""
     return []
 
 
-def _request(view: View) -> str:
-    """The view, and the content of whatever it reads besides the open model."""
-    parts = [repr(view)]
-    if isinstance(view, Evaluation):
+def _key(request: Request) -> str:
+    """The request, and the content of whatever it reads besides the open model."""
+    parts = [repr(request)]
+    if isinstance(request, Evaluation):
         offered = {library.reference(path): path for path in choice.available().values()}
-        parts += [_version(offered.get(name, Path(name))) for name in view.compare]
-        if view.gold:
+        parts += [_version(offered.get(name, Path(name))) for name in request.compare]
+        if request.gold:
             with storage.explained_disk_errors():
-                parts.append(hashlib.sha256(Path(view.gold).read_bytes()).hexdigest())
+                parts.append(hashlib.sha256(Path(request.gold).read_bytes()).hexdigest())
     return repr(parts)
 
 
-def answer(view: View) -> Answer:
+def answer(request: Request) -> Answer:
     model = current()
-    slot = _slot(model, _request(view))
+    slot = _slot(model, _key(request))
     if not slot:
         with st.spinner("Working…"), progress_bar("This is done once") as progress:
-            slot.append(render(model, view, progress))
+            slot.append(request.answer(model, progress))
     return slot[0]
 
 
-def confirmed(view: View, label: str) -> bool:
-    """For a view that takes long: whether its answer is at hand, or has been asked for with this button."""
-    return bool(_slot(current(), _request(view))) or st.button(label, type="primary", key=f"confirm-{view.name}")
+def confirmed(request: Request, label: str) -> bool:
+    """For a request that takes long: whether its answer is at hand, or has been asked for with this button."""
+    return bool(_slot(current(), _key(request))) or st.button(label, type="primary", key=f"confirm-{request.name}")
 
 
 def close_all() -> None:

@@ -7,8 +7,9 @@ from typing import NamedTuple
 import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
+from dw2v_core.analyses import ANALYSES
+from dw2v_core.analyses.request import Request
 from dw2v_core.errors import Dw2vError
-from dw2v_core.views.requests import View
 from widgets import access, models
 
 
@@ -24,29 +25,17 @@ PAGES = {
     "home": Entry(
         "", "Home", "home", "dw2v shows how a word's meaning moved, from the company it kept in each period.", True
     ),
-    "trajectory": Entry(
-        "Follow a word", "Trajectory", "route", "A word's path through time, among the words used most like it.", True
-    ),
-    "popularity": Entry(
-        "Follow a word", "Popularity", "monitoring", "How established a word was, and how often it was used.", True
-    ),
-    "equivalence": Entry(
-        "Follow a word", "Equivalence", "swap_horiz", "What stood in other periods where this word stands in one.", True
-    ),
-    "changes": Entry(
-        "Discover", "Changes", "troubleshoot", "Which words changed, when, and whether it is more than noise.", True
-    ),
-    "compare": Entry(
-        "Discover", "Compare", "compare_arrows", "How close two words were, and how far each moved.", True
-    ),
-    "keywords": Entry("Discover", "Keywords", "key", "What each period, or one text, was about."),
+    **{
+        each.name: Entry(each.page.group, each.name.title(), each.page.icon, each.purpose, each.page.has_word)
+        for each in ANALYSES
+        if each.page
+    },
     "gallery": Entry(
         "The paper",
         "Gallery",
         "gallery_thumbnail",
         "The figures and tables of the DW2V paper, drawn live from this model.",
     ),
-    "evaluation": Entry("The paper", "Evaluation", "fact_check", "How well models do on the paper's tests."),
     "corpus": Entry(
         "Your data", "Corpus", "folder_open", "Train a model on your own dated text. It stays on this computer."
     ),
@@ -106,12 +95,12 @@ def jump(page: str, **values: object) -> None:
     st.session_state["jump"] = (page, values)
 
 
-def open_view(view: View) -> None:
-    """A callback: show this view on its own page."""
+def open_request(request: Request) -> None:
+    """A callback: show this request on its own page."""
     values = {}
-    for field in dataclasses.fields(view):
-        value = getattr(view, field.name)
+    for field in dataclasses.fields(request):
+        value = getattr(request, field.name)
         if value != field.default:
             is_list_of_words = isinstance(value, tuple) and not field.metadata.get("period")
             values[field.name] = ", ".join(value) if is_list_of_words else value
-    jump(view.name, **values)
+    jump(request.name, **values)

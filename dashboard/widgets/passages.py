@@ -5,11 +5,12 @@ from html import escape
 import pandas as pd
 import streamlit as st
 
-from dw2v_core.analysis.change.ranking import chosen_periods
-from dw2v_core.analysis.equivalence import span_label
-from dw2v_core.analysis.passages import passages, quotations
-from dw2v_core.analysis.popularity import peak_period
-from dw2v_core.views.requests import Changes, Trajectory, View
+from dw2v_core.analyses.changes import Changes
+from dw2v_core.analyses.passages import passages, quotations
+from dw2v_core.analyses.popularity import peak_period
+from dw2v_core.analyses.request import Request
+from dw2v_core.analyses.trajectory import Trajectory
+from dw2v_core.corpus.periods import span_label
 from widgets import exports, models, navigation, results
 from widgets.messages import explained, plain, warn
 from widgets.results import Pick
@@ -50,15 +51,15 @@ def picked(pick: Pick, key: str = "") -> None:
         _browser([pick.word], pick.period, offer=True, key=key)
 
 
-def figure_with_passages(view: View, key: str = "") -> None:
-    if pick := results.figure(view, key=key):
+def figure_with_passages(request: Request, key: str = "") -> None:
+    if pick := results.figure(request, key=key):
         picked(pick, key)
 
 
-def before_and_after(change: pd.Series, view: Changes) -> None:
+def before_and_after(change: pd.Series, request: Changes) -> None:
     model = models.current()
     word, split = model.word_id(change["word"]), model.period_index(change["period"])
-    periods = chosen_periods(model, view.start, view.end, view.ends_only)
+    periods = request.periods(model)
     with st.container(border=True, key="picked"):
         _follow_button(change["word"], "")
         warn([f"Take care: {change['warning']}."] * bool(change["warning"]))
@@ -71,7 +72,7 @@ def before_and_after(change: pd.Series, view: Changes) -> None:
 
 def _follow_button(word: str, key: str) -> None:
     if st.button(plain(f"Trajectory of “{word}”"), key=f"follow{key}", type="primary"):
-        navigation.open_view(Trajectory(word=word))
+        navigation.open_request(Trajectory(word=word))
         st.rerun()
 
 

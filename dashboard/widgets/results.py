@@ -6,8 +6,8 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
-from dw2v_core.figures import export
-from dw2v_core.views.requests import View
+from dw2v_core.analyses.request import Request
+from dw2v_core.drawing import export
 from widgets import exports, models, viewport
 from widgets.messages import warn
 
@@ -23,17 +23,17 @@ def chart(drawn: go.Figure, **details: Any) -> Any:
     )
 
 
-def figure(view: View, *, share: float = 1, key: str = "") -> Pick | None:
-    """Draw the view's figure. Returns the word and period that the user clicked, if any."""
-    answer = models.answer(view)
-    key = key or view.name
+def figure(request: Request, *, share: float = 1, key: str = "") -> Pick | None:
+    """Draw the request's figure. Returns the word and period that the user clicked, if any."""
+    answer = models.answer(request)
+    key = key or request.name
     warn(answer.warnings)
     drawn = answer.draw(viewport.screen(share))
     with st.container(key=f"figure-{key}"):
-        # A new view is a new chart, so a click on the old one does not linger.
-        identity = f"chart-{key}-{hash((st.session_state['model'], view))}"
+        # A new request is a new chart, so a click on the old one does not linger.
+        identity = f"chart-{key}-{hash((st.session_state['model'], request))}"
         event = chart(drawn, key=identity, on_select="rerun", selection_mode="points")
-    exports.figure_downloads(view, answer, key)
+    exports.figure_downloads(request, answer, key)
     warn(export.fonts_of(drawn)[1])
     picks = [point["customdata"] for point in event.selection.points if point.get("customdata")]
     return Pick(*(picks[0].values() if isinstance(picks[0], dict) else picks[0])) if picks else None

@@ -2,10 +2,10 @@
 
 import streamlit as st
 
+from dw2v_core.analyses.trajectory import Trajectory
 from dw2v_core.model import library
+from dw2v_core.model.model import Model
 from dw2v_core.training.pipeline import resmoothed
-from dw2v_core.views.render import render
-from dw2v_core.views.requests import Trajectory
 from widgets import models, results, viewport
 from widgets.controls import row
 from widgets.messages import plain, progress_bar
@@ -28,13 +28,13 @@ def trial() -> None:
         return
     with progress_bar("Solving again") as progress:
         other = resmoothed(model, factor, progress)
-    view = Trajectory(word=models.word())
+    request = Trajectory(word=models.word())
     share = 0.5 if viewport.is_wide() else 1
     places = viewport.columns(1, 1)
     for place, label, each in zip(places, ("Now", f"× {factor:g}"), (model, other), strict=True):
         with place:
             st.markdown(f"**{label}** (τ = {each.manifest['penalties']['tau']:,.0f})")
-            results.chart(render(each, view).draw(viewport.screen(share)), key=f"smoothing-{label}")
+            results.chart(request.answer(each).draw(viewport.screen(share)), key=f"smoothing-{label}")
     if st.button("Keep it as a new model", key="keep-smoothing"):
-        target = library.add(other, f"{name}-smoothing")
+        target = library.add(Model(other), f"{name}-smoothing")
         st.success(plain(f"Saved as {target.name}."))

@@ -7,8 +7,7 @@ from typing import Any
 import streamlit as st
 
 from dw2v_core.corpus.preview import keep_uploads
-from dw2v_core.corpus.stop_lists import languages
-from dw2v_core.corpus.word_lists import split_list
+from dw2v_core.corpus.word_lists import languages, split_list
 from dw2v_core.options import flag, value_type
 from dw2v_core.settings import Settings
 

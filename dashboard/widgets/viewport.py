@@ -3,7 +3,7 @@
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from dw2v_core.figures.style import Screen
+from dw2v_core.drawing.style import Screen
 
 _REPORTER = """
 export default function ({ data, setStateValue }) {

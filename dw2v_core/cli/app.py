@@ -6,7 +6,7 @@ import sys
 
 from dw2v_core.cli.arguments import Commands, add_command
 from dw2v_core.errors import Dw2vError
-from dw2v_core.resources import DASHBOARD, LOOPBACK, MODELS_VARIABLE, READ_ONLY_VARIABLE
+from dw2v_core.installation import DASHBOARD, LOOPBACK, MODELS_VARIABLE, READ_ONLY_VARIABLE
 
 
 def register(commands: Commands) -> None:
@@ -33,9 +33,9 @@ def run(options: argparse.Namespace) -> None:
     if options.read_only:
         os.environ[READ_ONLY_VARIABLE] = "1"
     if options.model:
-        from dw2v_core.model.model import load
+        from dw2v_core.model.opened import open_model
 
-        os.environ[MODELS_VARIABLE] = "\n".join(str(load(name).folder) for name in options.model)
+        os.environ[MODELS_VARIABLE] = "\n".join(str(open_model(name).folder) for name in options.model)
     host = options.host or os.environ.get("STREAMLIT_SERVER_ADDRESS", LOOPBACK[0])
     if (os.environ.get(READ_ONLY_VARIABLE) or host not in LOOPBACK) and not os.environ.get(MODELS_VARIABLE):
         _say_what_is_shared()

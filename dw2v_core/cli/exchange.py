@@ -6,7 +6,7 @@ from pathlib import Path
 
 from dw2v_core.cli.arguments import Commands, add_command, add_model
 from dw2v_core.errors import Dw2vError
-from dw2v_core.exchange.limits import DEFAULT_WORDS, EXPORT_FORMATS
+from dw2v_core.exchange import DEFAULT_WORDS, EXPORT_FORMATS
 
 
 def register(commands: Commands) -> None:

@@ -5,14 +5,15 @@ import io
 import os
 import sys
 import warnings
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
-from dw2v_core.cli import app, cache, changes, evaluate, exchange, figure, keywords, query, train
+from dw2v_core.cli import analyses, app, describing, exchange, train
 from dw2v_core.errors import OUT_OF_MEMORY, Dw2vError, Dw2vWarning
-from dw2v_core.version import __version__
+from dw2v_core.installation import __version__
 
 
-def build_parser() -> argparse.ArgumentParser:
+def build_parser(wanted: Container[str] | None = None) -> argparse.ArgumentParser:
+    """With `wanted`, only the analyses named there get their flags."""
     parser = argparse.ArgumentParser(
         prog="dw2v",
         description="See how words change their meaning over time. Start with: dw2v app",
@@ -20,15 +21,18 @@ def build_parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action="version", version=f"dw2v {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for module in (app, train, query, changes, keywords, evaluate, figure, exchange, cache):
+    for module in (app, train, describing):
         module.register(commands)
+    analyses.register(commands, wanted)
+    exchange.register(commands)
     return parser
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a cp1252 console has no τ
-    options = build_parser().parse_args(arguments)
+    arguments = sys.argv[1:] if arguments is None else arguments
+    options = build_parser(arguments).parse_args(arguments)
     with warnings.catch_warnings():
         warnings.simplefilter("default", Dw2vWarning)
         warnings.showwarning = lambda message, *_: print(f"Warning: {message}", file=sys.stderr)

@@ -9,7 +9,7 @@ import pandas as pd
 from rich import progress as bars
 from rich.console import Console
 
-from dw2v_core.figures.tables import cell_text, to_csv
+from dw2v_core.drawing.tables import cell_text, to_csv
 from dw2v_core.work import Progress
 
 

@@ -5,7 +5,7 @@ import shlex
 from dw2v_core import storage
 from dw2v_core.cli.printing import print_facts, remark
 from dw2v_core.model import folder, library, summary
-from dw2v_core.model.model import Model
+from dw2v_core.model.model import Model, opened
 
 
 def check_out(out: str | None) -> None:
@@ -20,6 +20,6 @@ def save_and_describe(model: Model, out: str | None, hint: str) -> None:
     if out:
         model.save(storage.user_path(out))
     saved = out or library.reference(library.add(model, hint))
-    print_facts(summary.summary(model))
-    remark(summary.notes_of(model))
+    print_facts(summary.summary(opened(model)))
+    remark(summary.notes_of(opened(model)))
     print(f"Saved. Explore it with: dw2v app {shlex.quote(saved)}")

@@ -10,7 +10,7 @@ import regex
 
 from dw2v_core.corpus.periods import show_date
 from dw2v_core.corpus.store import METADATA, Corpus
-from dw2v_core.corpus.tokens import Tokenizer, fold
+from dw2v_core.corpus.tokenizer import Tokenizer, fold
 
 _SENTENCE_END = re.compile(r"""[.!?。؟।](?<![A-Z]\.)(?<![MD]r\.)(?<!Mrs\.)["”’)]*\s+(?![a-z])|\n\s*\n""")
 _LETTER = regex.compile(r"\X")

@@ -267,3 +267,11 @@ def _refuse_ambiguous(rows: pd.DataFrame) -> None:
             f"Some dates can be read day first or month first ({one} or {other}), and that changes their period. "
             "Say which with --date-order dmy or --date-order mdy."
         )
+
+
+def span_label(first: str, last: str) -> str:
+    if first == last:
+        return first
+    if all(re.fullmatch(r"\d+s?(–\d+)?", label) for label in (first, last)):
+        return f"{first.split('–')[0]}–{last.split('–')[-1]}"
+    return f"{first} to {last}"

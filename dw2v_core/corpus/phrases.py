@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from dw2v_core.arrays import offsets_of
 from dw2v_core.corpus import vocabulary
 from dw2v_core.corpus.shards import read_texts
-from dw2v_core.corpus.tokens import Encoded, Tokenizer
+from dw2v_core.corpus.tokenizer import Encoded, Tokenizer
 from dw2v_core.work import Workers
 
 _PUNCTUATION = r"""[,;:!?()\[\]"“”«»|—]|\.\s"""

@@ -1,13 +1,14 @@
-"""Reading a shard of documents, and its tokens."""
+"""Documents on disk: numbered Parquet files whose small row groups make one passage cheap to fetch."""
 
 from pathlib import Path
 
-import pandas as pd
+import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from dw2v_core.arrays import read_array
-from dw2v_core.corpus.tokens import Encoded
+SHARD_BYTES = 16 << 20
+ROW_GROUP_BYTES = 256 << 10
 
 
 def shard_files(documents: Path) -> list[Path]:
@@ -23,11 +24,40 @@ def read_texts(shard: Path) -> pa.Array:
     return read_table(shard, ["text"])["text"].combine_chunks()
 
 
-def read_tokens(folder: Path) -> Encoded:
-    types = read_table(folder / "types.parquet")["word"].combine_chunks()
-    return Encoded(types, read_array(folder / "ids.npy"), read_array(folder / "offsets.npy"))
+class ShardWriter:
+    """Starts a new shard when one is full or the columns change."""
 
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._paths: list[Path] = []
+        self._writer: pq.ParquetWriter | None = None
+        self._size = 0
 
-def read_dates(folder: Path) -> pd.DataFrame:
-    """The shard's distinct dates with their sizes. `date_rows.npy` gives each document's row here."""
-    return read_table(folder / "dates.parquet").to_pandas()
+    def write(self, documents: pa.Table) -> None:
+        ends = np.cumsum(pc.binary_length(documents["text"]).to_numpy(), dtype=np.int64)
+        start = written = 0
+        while start < len(documents):
+            stop = min(int(np.searchsorted(ends, written + ROW_GROUP_BYTES)) + 1, len(documents))
+            self._writer_for(documents.schema).write_table(documents.slice(start, stop - start))
+            self._size += int(ends[stop - 1]) - written
+            start, written = stop, int(ends[stop - 1])
+
+    def close(self) -> None:
+        if self._writer:
+            self._writer.close()
+        self._writer, self._size = None, 0
+
+    def discard(self) -> None:
+        self.close()
+        while self._paths:
+            self._paths.pop().unlink()
+
+    def _writer_for(self, schema: pa.Schema) -> pq.ParquetWriter:
+        if self._writer is None or self._size >= SHARD_BYTES or self._writer.schema != schema:
+            self.close()
+            path = self._folder / f"{len(self._paths):05d}.parquet"
+            self._writer = pq.ParquetWriter(
+                path, schema, compression="lz4", use_dictionary=["source", "label"], write_statistics=False
+            )
+            self._paths.append(path)
+        return self._writer

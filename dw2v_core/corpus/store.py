@@ -12,7 +12,7 @@ from dw2v_core import cache, storage
 from dw2v_core.arrays import offsets_of, read_array
 from dw2v_core.corpus import shards
 from dw2v_core.corpus.periods import Period
-from dw2v_core.corpus.tokens import Tokenizer
+from dw2v_core.corpus.tokenizer import Tokenizer
 from dw2v_core.errors import Dw2vError
 
 FILES = ("corpus.json", "words.parquet", "left_out.parquet", "tokens.npy", "offsets.npy", "rows.npy", "counts.npy")

@@ -9,11 +9,11 @@ import numpy as np
 import pyarrow.parquet as pq
 
 from dw2v_core.errors import Dw2vError
-from dw2v_core.exchange import parquet
+from dw2v_core.exchange import EXPORT_FORMATS, parquet
 from dw2v_core.exchange.files import output_folder, whole_files
-from dw2v_core.exchange.limits import EXPORT_FORMATS
 from dw2v_core.exchange.word2vec import write_word2vec
-from dw2v_core.model.model import Model, load
+from dw2v_core.model.model import Model, opened
+from dw2v_core.model.opened import OpenModel
 from dw2v_core.public import public
 
 
@@ -33,33 +33,35 @@ def export_vectors(
     """
     if format not in EXPORT_FORMATS:
         raise Dw2vError(f"There is no format “{format}”. Choose one of: {', '.join(EXPORT_FORMATS)}.")
-    model = model if isinstance(model, Model) else load(model)
+    source = opened(model)
     if min_count < 0:
         raise Dw2vError(f"--min-count must be 0 or more, not {min_count}.")
-    if min_count and model.counts is None:
+    if min_count and source.counts is None:
         raise Dw2vError("--min-count needs counts, and these imported vectors have none. Leave it out.")
-    names = [periods] if isinstance(periods, str | int) else model.periods if periods is None else periods
-    rows = {period: _rows(model, period, min_count) for period in sorted({model.period_index(name) for name in names})}
+    names = [periods] if isinstance(periods, str | int) else source.periods if periods is None else periods
+    rows = {
+        period: _rows(source, period, min_count) for period in sorted({source.period_index(name) for name in names})
+    }
     if not rows:
         raise Dw2vError("No period was chosen. Name some, or leave `periods` out for all.")
     binary = format == "word2vec-binary"
     files = ["vectors.parquet"]
     if format != "parquet":
-        files = [stem + (".bin" if binary else ".txt") for stem in _stems([model.periods[each] for each in rows])]
+        files = [stem + (".bin" if binary else ".txt") for stem in _stems([source.periods[each] for each in rows])]
     folder = output_folder(folder)
     targets = [folder / name for name in files]
     if taken := [target for target in targets if os.path.lexists(target)]:
         raise Dw2vError(f"{taken[0]} exists, so nothing was written. Delete it, or choose another folder.")
     with whole_files(targets) as scratch:
         if format == "parquet":
-            _write_table(scratch[0], model, rows)
+            _write_table(scratch[0], source, rows)
         else:
             for path, (period, ids) in zip(scratch, rows.items(), strict=True):
-                _write_period(path, model, period, ids, binary)
+                _write_period(path, source, period, ids, binary)
     return targets
 
 
-def _rows(model: Model, period: int, min_count: int) -> np.ndarray:
+def _rows(model: OpenModel, period: int, min_count: int) -> np.ndarray:
     """Commonest first, which gensim's `limit` and `restrict_vocab` rely on."""
     ids = np.flatnonzero(model.present(period, min_count=min_count))
     if not len(ids):
@@ -76,7 +78,7 @@ def _stems(labels: list[str]) -> list[str]:
     return [f"{number}-{stem}" for number, stem in enumerate(stems, 1)]
 
 
-def _write_period(path: Path, model: Model, period: int, ids: np.ndarray, binary: bool) -> None:
+def _write_period(path: Path, model: OpenModel, period: int, ids: np.ndarray, binary: bool) -> None:
     spelled: dict[str, int] = {}
     for index, word in zip(ids, model.names(ids), strict=True):
         spelled.setdefault(re.sub(r"\s", "_", word), index)  # of "a b" and "a_b", the commoner
@@ -84,7 +86,7 @@ def _write_period(path: Path, model: Model, period: int, ids: np.ndarray, binary
         write_word2vec(file, list(spelled), np.asarray(model.vectors[period, list(spelled.values())]), binary)
 
 
-def _write_table(path: Path, model: Model, rows: dict[int, np.ndarray]) -> None:
+def _write_table(path: Path, model: OpenModel, rows: dict[int, np.ndarray]) -> None:
     with pq.ParquetWriter(path, parquet.schema(model.vectors.shape[2]), use_dictionary=["period"]) as writer:
         for period, ids in rows.items():
             counts = None if model.counts is None else model.counts[period, ids]

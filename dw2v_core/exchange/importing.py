@@ -15,13 +15,13 @@ from dw2v_core import cache, storage
 from dw2v_core.arrays import new_array
 from dw2v_core.corpus.periods import labelled, listed
 from dw2v_core.errors import Dw2vError
+from dw2v_core.exchange import DEFAULT_WORDS, MOST_DIMENSIONS, MOST_WORDS
 from dw2v_core.exchange.finding import find_source
-from dw2v_core.exchange.limits import DEFAULT_WORDS, MOST_DIMENSIONS, MOST_WORDS
 from dw2v_core.exchange.sources import Source
 from dw2v_core.model import folder as model_folder
 from dw2v_core.model.model import Model, load
 from dw2v_core.public import public
-from dw2v_core.training.alignment import align
+from dw2v_core.training.methods import align
 from dw2v_core.work import Progress
 
 

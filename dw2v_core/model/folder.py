@@ -15,9 +15,9 @@ from dw2v_core import storage
 from dw2v_core.arrays import read_array, write_array
 from dw2v_core.corpus.periods import Period
 from dw2v_core.errors import Dw2vError
+from dw2v_core.installation import __version__
 from dw2v_core.settings import Settings
 from dw2v_core.storage import MANIFEST, MODEL_FORMAT, is_model
-from dw2v_core.version import __version__
 
 FORMAT_VERSION = 1
 

@@ -13,7 +13,7 @@ import psutil
 from dw2v_core import storage
 from dw2v_core.errors import Dw2vError
 from dw2v_core.model.folder import MANIFEST, is_model
-from dw2v_core.model.model import Model
+from dw2v_core.model.model import Model, opened
 
 BUILT_IN = "sotu"
 
@@ -98,7 +98,7 @@ def free_name(hint: str) -> str:
 def add(model: Model, hint: str) -> Path:
     """Save a model in the folder that already holds it, or else under a free name like `hint`."""
     with changing():
-        same = (folder for folder in list_models().values() if key_in(folder) == model.manifest["key"])
+        same = (folder for folder in list_models().values() if key_in(folder) == opened(model).manifest["key"])
         target = next(same, None) or folder_for(free_name(hint))
         model.save(target)
     return target

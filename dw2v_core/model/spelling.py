@@ -3,7 +3,7 @@
 import difflib
 
 from dw2v_core.corpus.store import Corpus
-from dw2v_core.corpus.tokens import fold, words_in
+from dw2v_core.corpus.tokenizer import fold, words_in
 from dw2v_core.errors import UnknownWordError
 
 _LONGEST = 200

@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from dw2v_core.model.model import Model
+from dw2v_core.model.opened import OpenModel
 from dw2v_core.settings import METHODS
 
 
-def method_of(model: Model) -> str:
+def method_of(model: OpenModel) -> str:
     settings = model.settings
     if settings.method is None:
         return f"imported: {model.manifest['imported']}"
@@ -15,7 +15,7 @@ def method_of(model: Model) -> str:
     return f"{settings.method}: {METHODS[settings.method]}"
 
 
-def source_of(model: Model) -> str:
+def source_of(model: OpenModel) -> str:
     if model.corpus is None:
         return "imported vectors"
     source = model.corpus.info["source"]
@@ -25,7 +25,7 @@ def source_of(model: Model) -> str:
     )
 
 
-def summary(model: Model) -> dict[str, Any]:
+def summary(model: OpenModel) -> dict[str, Any]:
     facts: dict[str, Any] = {
         "source": source_of(model),
         "method": method_of(model),
@@ -42,5 +42,5 @@ def summary(model: Model) -> dict[str, Any]:
     return facts
 
 
-def notes_of(model: Model) -> list[str]:
+def notes_of(model: OpenModel) -> list[str]:
     return model.corpus.info["notes"] if model.corpus else model.manifest.get("notes", [])

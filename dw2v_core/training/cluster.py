@@ -7,7 +7,7 @@ from pathlib import Path
 
 from dw2v_core.cache import cache_folder
 from dw2v_core.errors import Dw2vError
-from dw2v_core.version import __version__
+from dw2v_core.installation import __version__
 from dw2v_core.work import Progress, Workers
 
 _PATIENCE = 10  # seconds

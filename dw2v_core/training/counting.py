@@ -12,10 +12,10 @@ from dw2v_core.arrays import read_array, write_array
 from dw2v_core.corpus.store import Corpus
 from dw2v_core.errors import Dw2vError
 from dw2v_core.settings import Settings
-from dw2v_core.training.cooccurrence import count_pairs
-from dw2v_core.training.matrices import read_matrix, write_matrix
-from dw2v_core.training.ppmi import marginals, ppmi
+from dw2v_core.training.cooccurrence import count_pairs, marginals, ppmi
 from dw2v_core.work import Workers
+
+_PARTS = ("data", "indices", "indptr")
 
 
 @dataclass(frozen=True)
@@ -71,3 +71,20 @@ def _count_period(period: int, matrices: Matrices, corpus_folder: Path, settings
     write_matrix(matrices.folder / f"ppmi-{period}", matrix)
     write_array(matrices.folder / f"marginals-{period}.npy", totals)
     return float(np.square(matrix.data).sum(dtype=np.float64))
+
+
+def write_matrix(folder: Path, matrix: csr_array) -> None:
+    folder.mkdir(exist_ok=True)
+    for part in _PARTS:
+        write_array(folder / f"{part}.npy", getattr(matrix, part))
+
+
+def read_matrix(folder: Path, columns: int, rows: slice = slice(None)) -> csr_array:
+    data, indices, indptr = (read_array(folder / f"{part}.npy") for part in _PARTS)
+    first, stop, _ = rows.indices(len(indptr) - 1)
+    held = slice(indptr[first], indptr[stop])
+    return csr_array((data[held], indices[held], indptr[first : stop + 1] - held.start), shape=(stop - first, columns))
+
+
+def row_sizes(folder: Path) -> np.ndarray:
+    return np.diff(read_array(folder / "indptr.npy"))

@@ -5,19 +5,23 @@ import shutil
 from pathlib import Path
 
 import numpy as np
+import psutil
 
 from dw2v_core import cache, storage
 from dw2v_core.arrays import new_array, read_array, write_array
 from dw2v_core.corpus import store
-from dw2v_core.corpus.building import share_documents
+from dw2v_core.corpus.numbering import share_documents
 from dw2v_core.corpus.periods import positions
 from dw2v_core.corpus.store import Corpus
+from dw2v_core.errors import Dw2vError
 from dw2v_core.model import folder as model_folder
-from dw2v_core.model.model import Model, load
+from dw2v_core.model.opened import OpenModel, open_model
 from dw2v_core.settings import Settings
-from dw2v_core.training import limits, methods, pooling, solver
+from dw2v_core.training import methods, pooling, solver
 from dw2v_core.training.counting import Matrices, count_periods
 from dw2v_core.work import Workers
+
+MOST_VECTOR_BYTES = 64e9
 
 
 def fit(
@@ -28,7 +32,7 @@ def fit(
     *,
     thinning: float = 1.0,
     root: Path | None = None,
-) -> Model:
+) -> OpenModel:
     """`root` is a folder to work in instead of the cache."""
     count_key = cache.key_of(corpus.info["key"], settings.of_stage("count"), thinning)
     pool_key = cache.key_of(count_key, settings.of_stage("pool"))
@@ -42,7 +46,7 @@ def fit(
 
     def solve(folder: Path) -> None:
         # On a cluster the matrices are in the workers' memory, not this machine's.
-        limits.check_limits(corpus, settings, threads.size if workers is threads else 0)
+        check_limits(corpus, settings, threads.size if workers is threads else 0)
         matrices = Matrices(cache.cached("matrices", count_key, count, root), periods, words)
         pooled = cache.cached("pooled", pool_key, lambda into: pooling.pool(into, matrices, settings, workers), root)
         eigenvalues = read_array(pooled / "eigenvalues.npy")
@@ -64,7 +68,7 @@ def fit(
         model_folder.finish(folder, key=key, periods=corpus.periods, settings=settings, details=details)
 
     with cache.run():
-        return load(cache.cached("model", key, solve, root))
+        return open_model(cache.cached("model", key, solve, root))
 
 
 def _penalties(settings: Settings, scale: float) -> solver.Penalties:
@@ -74,3 +78,31 @@ def _penalties(settings: Settings, scale: float) -> solver.Penalties:
     tau = settings.tau if settings.tau is not None else (settings.smoothing or 0) * scale
     gamma = settings.gamma if settings.gamma is not None else tau
     return solver.Penalties(settings.ridge, tau, gamma if settings.method == "dw2v" else 0.0)
+
+
+def estimated_memory(corpus: Corpus, settings: Settings, threads: int) -> float:
+    """Bytes: each thread holds one period's matrix in three copies, beside the pooled solver's blocks."""
+    words = corpus.counts.shape[1]
+    # Pairs repeat, so far fewer are distinct than occur; a third is an upper figure for large periods.
+    entries = min(max(corpus.info["tokens"]) * 2 * settings.window / 3, float(words) ** 2)
+    return 5e8 + threads * entries * 24 + words * (settings.dimensions or 0) * 40
+
+
+def check_limits(corpus: Corpus, settings: Settings, threads: int) -> None:
+    smaller = "Choose fewer periods, a lower --max-words or fewer --dimensions."
+    vectors = 4.0 * corpus.counts.size * min(settings.dimensions or 0, corpus.counts.shape[1])
+    if vectors > MOST_VECTOR_BYTES:
+        raise Dw2vError(
+            f"The vectors would take {vectors / 1e9:,.0f} GB; the limit is {MOST_VECTOR_BYTES / 1e9:.0f}. {smaller}"
+        )
+    cache.cache_folder().mkdir(parents=True, exist_ok=True)
+    if (needed := 2 * vectors) > (free := shutil.disk_usage(cache.cache_folder()).free):
+        raise Dw2vError(
+            f"The disk is too full: training needs {needed / 1e9:,.2f} GB and {free / 1e9:,.2f} GB is free. "
+            f"Free some space (see `dw2v cache`), or set DW2V_HOME to another disk. {smaller}"
+        )
+    if (needed := estimated_memory(corpus, settings, threads)) > (memory := psutil.virtual_memory().total):
+        raise Dw2vError(
+            f"Training would need about {needed / 1e9:,.0f} GB of memory, and this machine has {memory / 1e9:,.0f}. "
+            "Choose shorter periods, a smaller --window or a lower --max-words."
+        )

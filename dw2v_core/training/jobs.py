@@ -18,6 +18,7 @@ import psutil
 from dw2v_core import storage
 from dw2v_core.errors import Dw2vError
 from dw2v_core.model import library
+from dw2v_core.model.model import opened
 from dw2v_core.settings import Settings
 from dw2v_core.training.pipeline import train
 
@@ -109,7 +110,7 @@ def _run(job: Path, sources: list[str], settings: dict[str, Any]) -> None:
     try:
         model = train(sources, progress=progress, **settings)
         saved = library.add_reserved(model, job.name)
-        outcome = Status("done", "Ready", 1, saved.name, model.manifest["key"])
+        outcome = Status("done", "Ready", 1, saved.name, opened(model).manifest["key"])
     except Exception as error:
         outcome = Status("failed", _explain(error))
     with library.changing():  # whoever sees the outcome finds the name released

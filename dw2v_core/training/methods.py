@@ -7,14 +7,14 @@ from pathlib import Path
 
 import numpy as np
 
-from dw2v_core.arrays import new_array, read_array, write_array, write_slice
+from dw2v_core.arrays import blocks, new_array, read_array, write_array, write_slice
 from dw2v_core.settings import Settings
-from dw2v_core.training import adaptive, eigen, solver
-from dw2v_core.training.alignment import align
+from dw2v_core.training import adaptive, pooling, solver
 from dw2v_core.training.counting import Matrices
 from dw2v_core.work import Workers
 
 _STEP = "Solving"
+_BLOCK_WORDS = 20_000
 
 
 @dataclass(frozen=True)
@@ -105,7 +105,7 @@ def separate(U: np.ndarray, problem: Problem) -> list[float]:
 
 
 def _embed_period(period: int, matrices: Matrices, settings: Settings) -> np.ndarray:
-    return eigen.embed(matrices.ppmi(period).dot, matrices.words, settings.dimensions or 0, settings.seed)[0]
+    return pooling.embed(matrices.ppmi(period).dot, matrices.words, settings.dimensions or 0, settings.seed)[0]
 
 
 METHODS: dict[str, Callable[[np.ndarray, Problem], list[float]]] = {
@@ -116,3 +116,23 @@ METHODS: dict[str, Callable[[np.ndarray, Problem], list[float]]] = {
     "aligned": separate,
     "transformed": separate,
 }
+
+
+def align(vectors: np.ndarray, present: np.ndarray) -> None:
+    """Rotate each period onto the one before it, in place, fitted on the words present in both.
+
+    `vectors` is (periods, words, dimensions) and may be a memory map; `present` is boolean (periods, words).
+    The first period stays as it is, and so does one that shares no word with the period before it.
+    """
+    periods, words, dimensions = vectors.shape
+    for period in range(1, periods):
+        shared = np.flatnonzero(present[period - 1] & present[period])
+        if not len(shared):
+            continue
+        cross = np.zeros((dimensions, dimensions))
+        for block in blocks(len(shared), _BLOCK_WORDS):
+            cross += vectors[period, shared[block]].T.astype(np.float64) @ vectors[period - 1, shared[block]]
+        left, _, right = np.linalg.svd(cross)
+        rotation = (left @ right).astype(vectors.dtype)
+        for block in blocks(words, _BLOCK_WORDS):
+            vectors[period, block] = vectors[period, block] @ rotation

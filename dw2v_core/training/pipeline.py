@@ -6,15 +6,16 @@ from pathlib import Path
 from typing import Any
 
 from dw2v_core import cache, storage, work
-from dw2v_core.corpus import preparing
+from dw2v_core.corpus import steps
 from dw2v_core.corpus.reading import Source
 from dw2v_core.corpus.store import Corpus
 from dw2v_core.corpus.word_lists import word_list
 from dw2v_core.errors import Dw2vError
-from dw2v_core.model.model import Model, load
+from dw2v_core.model.model import Model, load, opened
+from dw2v_core.model.opened import OpenModel
 from dw2v_core.public import public
 from dw2v_core.settings import WORD_LISTS, Settings
-from dw2v_core.training import limits, retraining
+from dw2v_core.training import fitting, retraining
 from dw2v_core.training.cluster import cluster
 from dw2v_core.training.fitting import fit
 from dw2v_core.work import Progress, Workers
@@ -25,7 +26,7 @@ def train(
     source: Source | Model,
     period: str | None = None,
     *,
-    tokenizer: preparing.Split | None = None,
+    tokenizer: steps.Split | None = None,
     progress: Progress | None = None,
     scheduler: str | None = None,
     **settings: Any,
@@ -43,10 +44,10 @@ def train(
         cluster(scheduler, threads.progress) if scheduler else contextlib.nullcontext(threads) as workers,
     ):
         corpus, chosen = _corpus_of(source, {"period": period, **settings}, tokenizer, workers)
-        return fit(corpus, chosen, workers, threads)
+        return Model(fit(corpus, chosen, workers, threads))
 
 
-def resmoothed(model: Model, factor: float, progress: Progress | None = None) -> Model:
+def resmoothed(model: OpenModel, factor: float, progress: Progress | None = None) -> OpenModel:
     """The same model with τ multiplied by `factor`."""
     name = "smoothing" if model.settings.tau is None else "tau"
     settings = dataclasses.replace(model.settings, **{name: getattr(model.settings, name) * factor})
@@ -58,19 +59,19 @@ def prepare_corpus(source: Source, settings: Settings, progress: Progress | None
     """The steps of training up to the token ids. A later `train` finds them in the cache."""
     with cache.run(), work.threads(progress) as threads:
         corpus, chosen = _corpus_of(source, settings.given(), None, threads)
-        limits.check_limits(corpus, chosen, threads.size)
+        fitting.check_limits(corpus, chosen, threads.size)
     return corpus
 
 
 def _corpus_of(
-    source: Source | Model, given: dict[str, Any], tokenizer: preparing.Split | None, workers: Workers
+    source: Source | Model, given: dict[str, Any], tokenizer: steps.Split | None, workers: Workers
 ) -> tuple[Corpus, Settings]:
     if unknown := given.keys() - {field.name for field in dataclasses.fields(Settings)}:
         raise Dw2vError(f"There is no setting called {min(unknown)}. See dw2v_core.Settings for the names.")
     given = given | {name: word_list(given[name]) for name in WORD_LISTS if isinstance(given.get(name), str | Path)}
     given = {name: value for name, value in given.items() if value is not None}
     settings = Settings(**given)
-    preparing.check(settings)
+    steps.check(settings)
     source = source[0] if isinstance(source, list) and len(source) == 1 else source
     if isinstance(source, str | Path) and storage.is_model(storage.user_path(source)):
         source = load(source)
@@ -79,14 +80,12 @@ def _corpus_of(
             if isinstance(path, str | Path):
                 cache.hold(Path(path))  # an upload
         settings = settings.resolved()
-        return preparing.prepare(
-            preparing.documents_of(source, settings, workers), settings, workers, tokenizer
-        ), settings
-    corpus = retraining.text_of(source)
+        return steps.prepare(steps.documents_of(source, settings, workers), settings, workers, tokenizer), settings
+    corpus = retraining.text_of(opened(source))
     settings = retraining.inherited(source.settings, {name: getattr(settings, name) for name in given})
     if tokenizer is None:
         if settings.of_stage("tokens", "corpus") == source.settings.of_stage("tokens", "corpus"):
             return corpus, settings
         if corpus.info["own_tokenizer"]:
             raise Dw2vError("This model was split by your own tokenizer. Pass it again to change words or periods.")
-    return preparing.prepare(preparing.documents_in(corpus), settings, workers, tokenizer), settings
+    return steps.prepare(steps.documents_in(corpus), settings, workers, tokenizer), settings

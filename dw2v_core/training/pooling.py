@@ -2,6 +2,7 @@
 
 import itertools
 import shutil
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
@@ -9,15 +10,15 @@ from scipy import sparse
 
 from dw2v_core.arrays import read_array, write_array
 from dw2v_core.settings import Settings
-from dw2v_core.training import eigen
-from dw2v_core.training.counting import Matrices
-from dw2v_core.training.matrices import read_matrix, row_sizes, write_matrix
-from dw2v_core.training.ppmi import ppmi
+from dw2v_core.training.cooccurrence import ppmi
+from dw2v_core.training.counting import Matrices, read_matrix, row_sizes, write_matrix
 from dw2v_core.work import Workers
 
 _ENTRIES_A_BLOCK = 4_000_000
 _PRUNED_FROM = 10_000_000
 _STEP = "Learning one meaning a word"
+PRODUCTS = 6
+_SPARE_COLUMNS = 16
 
 
 def pool(folder: Path, matrices: Matrices, settings: Settings, workers: Workers) -> None:
@@ -35,12 +36,12 @@ def pool(folder: Path, matrices: Matrices, settings: Settings, workers: Workers)
 
     def multiply(basis: np.ndarray) -> np.ndarray:
         done = next(products)
-        workers.progress(_STEP, done, eigen.PRODUCTS)
+        workers.progress(_STEP, done, PRODUCTS)
         write_array(scratch / f"basis-{done}.npy", basis)
         return np.concatenate(workers.run("", _multiply_rows, paths, scratch / f"basis-{done}.npy"))
 
-    vectors, values = eigen.embed(multiply, matrices.words, settings.dimensions or 0, settings.seed)
-    workers.progress(_STEP, eigen.PRODUCTS, eigen.PRODUCTS)
+    vectors, values = embed(multiply, matrices.words, settings.dimensions or 0, settings.seed)
+    workers.progress(_STEP, PRODUCTS, PRODUCTS)
     write_array(folder / "pooled.npy", vectors)
     write_array(folder / "eigenvalues.npy", values)
     shutil.rmtree(scratch)
@@ -68,3 +69,33 @@ def _pool_rows(rows: slice, matrices: Matrices, totals: np.ndarray, kind: str, f
 def _multiply_rows(block: Path, basis_path: Path) -> np.ndarray:
     basis = read_array(basis_path)
     return read_matrix(block, len(basis)) @ basis
+
+
+def embed(
+    multiply: Callable[[np.ndarray], np.ndarray], size: int, dimensions: int, seed: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """The truncated SVD by subspace iteration: singular vectors scaled by the roots of their values, and the values.
+
+    The values are the eigenvalues' sizes. Large negative eigenvalues are kept: they tell words that stand
+    together from words that replace each other, and roles are found better with them.
+    """
+    columns = min(size, dimensions + _SPARE_COLUMNS)
+    image = np.random.default_rng(seed).standard_normal((size, columns), dtype=np.float32)
+    for _ in range(PRODUCTS):
+        image = multiply(_orthonormal(image))
+    wide = image.astype(np.float64)
+    squares, rotation = np.linalg.eigh(wide.T @ wide)
+    squares, rotation = squares[::-1][:dimensions], rotation[:, ::-1][:, :dimensions]
+    values = np.sqrt(np.where(squares > squares[0] * 1e-11, squares, 0))
+    vectors = image @ (rotation * np.where(values > 0, np.maximum(values, 1e-300) ** -0.5, 0)).astype(np.float32)
+    # An eigenvector's sign is arbitrary; fixing it makes runs on different machines comparable.
+    vectors *= np.where((vectors**3).sum(axis=0) < 0, -1, 1).astype(np.float32)
+    return vectors, values
+
+
+def _orthonormal(block: np.ndarray) -> np.ndarray:
+    """From the Gram matrix: much faster than QR, and safe when the block has lost rank."""
+    wide = block.astype(np.float64)
+    values, rotation = np.linalg.eigh(wide.T @ wide)
+    scale = np.where(values > values[-1] * 1e-11, 1 / np.sqrt(np.maximum(values, 1e-300)), 0)
+    return (wide @ (rotation * scale)).astype(np.float32)

@@ -6,7 +6,7 @@ from typing import Any
 from dw2v_core.corpus.store import FILES, Corpus
 from dw2v_core.errors import Dw2vError
 from dw2v_core.model import folder as model_folder
-from dw2v_core.model.model import Model
+from dw2v_core.model.opened import OpenModel
 from dw2v_core.settings import Settings
 
 # What was inherited gives way to a setting that decides the same thing.
@@ -18,7 +18,7 @@ _DISPLACES = {
 }
 
 
-def text_of(model: Model) -> Corpus:
+def text_of(model: OpenModel) -> Corpus:
     """Damaged vectors are mended by training again, but damaged text would be handed on."""
     corpus = model.text("Training again")
     with model.files.reading() as folder:

@@ -1,4 +1,4 @@
-"""Which columns hold the text and the date. Where there is a doubt the user is asked."""
+"""Which row names the columns, and which of them hold the text and the date. In doubt, the user is asked."""
 
 import re
 import shlex
@@ -30,6 +30,7 @@ _TEXT_NAMES = (
     "|texte|texto|testo|tekst",
 )
 _SHORT_TEXT_NAMES = "title|headline(_text)?|abstract|summary|description|sentence|paragraph|tokens|.*_text"
+HEADER_ROWS = 50
 
 
 @dataclass(frozen=True)
@@ -147,3 +148,22 @@ def _several(role: str, found: Sequence[str], source: str, more: str = "") -> Dw
         f"Several columns of {source} could be the {role}: {', '.join(found)}. "
         f"Name one with --{role} {shlex.quote(found[0])}.{more}"
     )
+
+
+def find_header(rows: Sequence[Sequence[str]], settings: Settings) -> tuple[int, tuple[int, int]]:
+    """The header's position, and a score that is higher the more it looks like one."""
+    scores = [_score(row, settings) for row in rows[:HEADER_ROWS]] or [(0, 0)]
+    best = max(scores)
+    # The first of the nearly widest rows: a header may leave an index column unnamed.
+    wide = max(best[1] - 1, min(best[1], 2))
+    position = next(n for n, score in enumerate(scores) if score[0] == best[0] and score[1] >= wide)
+    return position, scores[position]
+
+
+def _score(row: Sequence[str], settings: Settings) -> tuple[int, int]:
+    filled = [cell for cell in row if cell.strip()]
+    known = {cell for cell in filled if len(cell) < 100 and is_known_name(cell, settings)}
+    # "Date:, 2024-01-05" is part of a title, and "1990, speech" is data.
+    if len(filled) < 2 or (len(known) == 1 and any(any(read_date(cell)[:2]) for cell in filled)):
+        return 0, len(filled)
+    return min(len(known), 2), len(filled)

@@ -1,6 +1,9 @@
 """From the rows of one source to documents: text, dates, filters, and an account of every row left out."""
 
+from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import closing
+from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
@@ -12,9 +15,9 @@ from dw2v_core.corpus.reading.cells import is_blank, joined, whole
 from dw2v_core.corpus.reading.columns import Columns, choose_columns, find_column, require_column
 from dw2v_core.corpus.reading.date_column import DateColumn
 from dw2v_core.corpus.reading.filters import Filters
-from dw2v_core.corpus.reading.inputs import Part
+from dw2v_core.corpus.reading.inputs import FILE, Input, Part
 from dw2v_core.corpus.reading.report import EXAMPLES, Report
-from dw2v_core.corpus.reading.text_files import FILE
+from dw2v_core.corpus.shards import ShardWriter
 from dw2v_core.errors import Dw2vError
 from dw2v_core.settings import Settings
 
@@ -123,3 +126,29 @@ def _whole_date(year: str, *month_day: str) -> str:
             break
         parts.append(number)
     return "-".join(parts)
+
+
+def read_input(input: Input, settings: Settings, folder: Path) -> Report:
+    """Writes `00000.parquet`, `00001.parquet`, … (none if no row is usable) and says what became of the rows.
+
+    A shard has the columns `text`, `date`, `date_swapped`, `source`, `label` (with a period column) and
+    `meta.<name>` for each other column. The `meta.` columns may differ from shard to shard.
+    """
+    dates: dict[str, DateColumn] = defaultdict(lambda: DateColumn(settings.date_order))
+    folder.mkdir(parents=True, exist_ok=True)
+    with closing(ShardWriter(folder)) as shards:
+        report = _read(input, settings, dates, shards)
+        if any(column.misread for column in dates.values()):
+            # A late row settled the order of day and month, or the century, for the rows already written.
+            shards.discard()
+            report = _read(input, settings, dates, shards)
+    return report
+
+
+def _read(input: Input, settings: Settings, dates: dict[str, DateColumn], shards: ShardWriter) -> Report:
+    report = Report(input.name, notes=list(input.notes))
+    for part in input.parts(settings, report):
+        dates[part.name].start_again()
+        for table in documents(part, settings, dates[part.name], report):
+            shards.write(table)
+    return report

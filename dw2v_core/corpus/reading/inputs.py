@@ -2,8 +2,9 @@
 
 import dataclasses
 import hashlib
+import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing
 from dataclasses import dataclass
 from importlib import metadata
@@ -17,9 +18,11 @@ from dw2v_core.corpus.reading import cells, formats, streams
 from dw2v_core.corpus.reading.archives import Archive
 from dw2v_core.corpus.reading.file_dates import date_in_path, file_dates
 from dw2v_core.corpus.reading.report import Report
-from dw2v_core.corpus.reading.text_files import text_chunks
 from dw2v_core.errors import Dw2vError
 from dw2v_core.settings import Settings
+
+FILE = "\0file"  # the column that carries each row's file name; no real heading can clash with it
+_COLUMNS = ["text", "date", "name", "folder", FILE]
 
 
 @dataclass
@@ -156,3 +159,26 @@ def _open(path: Path, name: str) -> IO[bytes]:
 def _digest(path: Path, name: str) -> bytes:
     with streams.explained(name), path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").digest()
+
+
+def text_chunks(
+    files: Iterable[tuple[str, IO[bytes]]], dates: Mapping[str, str | None], encoding: str
+) -> Iterator[pa.Table]:
+    rows, size = [], 0
+    for name, file in files:
+        with streams.explained(name, encoding):
+            advice = "Split it into several files."
+            data = streams.read_whole(streams.unpacked(file, name), name, streams.MAX_DOCUMENT_BYTES, advice)
+            text = streams.decoded(data, encoding).strip()
+        path = streams.without_compression(name)
+        words = " ".join(word for word in re.split(r"[-_.\s]+", path.stem) if not word.isdigit())
+        rows.append((text, dates[name], words, path.parent.name, name))
+        if (size := size + len(data)) >= streams.BLOCK_BYTES:
+            yield _table(rows)
+            rows, size = [], 0
+    if rows:
+        yield _table(rows)
+
+
+def _table(rows: Iterable[tuple[str | None, ...]]) -> pa.Table:
+    return pa.table([cells.from_values(column) for column in zip(*rows, strict=True)], names=_COLUMNS)

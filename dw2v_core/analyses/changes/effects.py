@@ -1,0 +1,73 @@
+"""How large a change is, among words of like frequency."""
+
+import numpy as np
+import pandas as pd
+from scipy.stats import median_abs_deviation
+
+from dw2v_core.analyses.changes.permutation import ENOUGH_USES
+from dw2v_core.arrays import blocks, cosine, unit
+from dw2v_core.model.opened import OpenModel
+
+_MOST_BINS = 20
+_FEWEST_USES = 10
+_LEAST_SPREAD = 0.01  # where all words stand still, a hair's movement must not look large
+
+
+def period_weights(model: OpenModel, periods: np.ndarray, ids: np.ndarray) -> np.ndarray:
+    """(periods, words): counts, or 1 where a word has a vector if the model has no counts."""
+    known = model.norms > 0 if model.counts is None else model.counts
+    return known[np.ix_(periods, ids)].astype(np.float32)
+
+
+def _weighted(model: OpenModel, periods: np.ndarray, ids: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    weights = np.minimum(period_weights(model, periods, ids), ENOUGH_USES)
+    scales = weights / np.maximum(model.norms[np.ix_(periods, ids)], 1e-20)
+    return weights, model.vectors[np.ix_(periods, ids)] * scales[:, :, None]
+
+
+def side_means(
+    model: OpenModel, periods: np.ndarray, ids: np.ndarray, splits: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Each word's mean direction before its split, and from it on."""
+    _, vectors = _weighted(model, periods, ids)
+    early = (np.arange(len(periods))[:, None] < splits).astype(np.float32)
+    return unit(np.einsum("tw,twd->wd", early, vectors)), unit(np.einsum("tw,twd->wd", 1 - early, vectors))
+
+
+def best_splits(model: OpenModel, periods: np.ndarray) -> pd.DataFrame:
+    """Without the test: the split with the largest weighted difference between the model's own vectors."""
+    least = 1 if model.counts is None else _FEWEST_USES
+    tables = []
+    for block in blocks(len(model), 1000):
+        ids = np.arange(len(model))[block]
+        weights, vectors = _weighted(model, periods, ids)
+        before, total = np.cumsum(weights, axis=0)[:-1], weights.sum(axis=0)
+        mean = vectors.sum(axis=0) / np.maximum(total, 1)[:, None]
+        excess, squares = np.zeros_like(mean), []
+        for weight, vector in zip(weights[:-1], vectors, strict=False):
+            excess += vector - weight[:, None] * mean
+            squares.append(np.vecdot(excess, excess))
+        allowed = (before >= least) & (total - before >= least) & (weights[1:] > 0)
+        statistics = np.where(allowed, np.array(squares) / np.maximum(before * (total - before), 1), -1)
+        tables.append(pd.DataFrame({"id": ids, "split": statistics.argmax(axis=0) + 1})[allowed.any(axis=0)])
+    return pd.concat(tables, ignore_index=True).assign(p=np.nan, q=np.nan)
+
+
+def with_effects(model: OpenModel, periods: np.ndarray, table: pd.DataFrame) -> pd.DataFrame:
+    """Adds the cosine distance across the split, and `effect`: its robust z-score in its bin of `support`."""
+    ids, splits = table["id"].to_numpy(int), table["split"].to_numpy(int)
+    parts = [cosine(*side_means(model, periods, ids[block], splits[block])) for block in blocks(len(ids), 1000)]
+    weights = period_weights(model, periods, ids).astype(np.int64)
+    before = (weights * (np.arange(len(periods))[:, None] < splits)).sum(axis=0)
+    table = table.assign(
+        distance=1 - np.concatenate(parts), count_before=before, count_after=weights.sum(axis=0) - before
+    )
+    # The thinner side sets the noise. Imported word lists come commonest first, so rank stands in for a count.
+    table["support"] = table[["count_before", "count_after"]].min(axis=1)
+    if model.counts is None:
+        table = table.assign(support=len(model) / (ids + 1), count_before=np.nan, count_after=np.nan)
+    bins = pd.qcut(table["support"], min(_MOST_BINS, len(table) // 40 + 1), labels=False, duplicates="drop").fillna(0)
+    alike = table["distance"].groupby(bins)
+    usual = alike.transform("median")
+    spread = alike.transform(median_abs_deviation, scale="normal").clip(lower=_LEAST_SPREAD)
+    return table.assign(effect=(table["distance"] - usual) / spread, usual=usual, spread=spread, bin=bins)

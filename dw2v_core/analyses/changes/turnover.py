@@ -1,0 +1,48 @@
+"""Words that emerge and words that vanish, with what stood in their place."""
+
+import numpy as np
+import pandas as pd
+from scipy.special import xlogy
+
+from dw2v_core.analyses.changes.effects import period_weights
+from dw2v_core.arrays import top
+from dw2v_core.model.opened import OpenModel
+
+_QUIET = 0.03  # the rate on the quiet side, as a share of the rate on the other
+_FEWEST_MISSING = 10  # uses that the quiet side would have had at the other side's rate
+
+
+def turnover(model: OpenModel, periods: np.ndarray, count: int) -> pd.DataFrame:
+    """`period` is the first of an emerging word and the last of a vanishing one."""
+    rows = [("emerges", *row) for row in _arrivals(model, periods, count)]
+    rows += [("vanishes", *row) for row in _arrivals(model, periods[::-1], count)]
+    columns = ["kind", "word", "period", "count", "counterparts", "counterpart_period", "similarity"]
+    return pd.DataFrame(rows, columns=columns)
+
+
+def _arrivals(model: OpenModel, periods: np.ndarray, count: int) -> list[tuple[object, ...]]:
+    weights = period_weights(model, periods, np.arange(len(model))).astype(float)
+    before, text_before = np.cumsum(weights, axis=0)[:-1], np.cumsum(weights.sum(axis=1))[:-1, None]
+    after, text_after = weights.sum(axis=0) - before, np.maximum(weights.sum() - text_before, 1)
+    missing = after / text_after * text_before
+    # It has to stay: a word of one period is an event.
+    later_periods = np.arange(len(periods) - 1, 0, -1)[:, None]
+    staying = np.cumsum(weights[::-1] > 0, axis=0)[::-1][1:] >= 0.7 * later_periods
+    least = 0 if model.counts is None else _FEWEST_MISSING
+    allowed = (before <= _QUIET * missing) & (missing > least) & staying & (weights[1:] > 0)
+    surprise = np.where(allowed, np.minimum(missing, after) - before / _QUIET, -np.inf)
+    if model.counts is None:
+        surprise = surprise / np.log(np.arange(len(model)) + 10)
+    # The likeliest step in a Poisson rate, so that stray early uses do not date the arrival.
+    likelihood = xlogy(before, before / np.maximum(text_before, 1)) + xlogy(after, after / text_after)
+    splits = np.where(allowed, likelihood, -np.inf).argmax(axis=0) + 1
+    rows: list[tuple[object, ...]] = []
+    for word in top(surprise.max(axis=0), count):
+        split = int(splits[word])
+        peak = periods[split + int(weights[split:, word].argmax())]
+        quiet = periods[max(split - 2, 0)]
+        ids, cosines = model.nearest(model.carry(word, peak, quiet), quiet, 3, exclude=[word])
+        uses = np.nan if model.counts is None else int(after[split - 1, word])
+        where = (", ".join(model.names(ids)), model.periods[quiet], float(cosines[0]) if len(ids) else np.nan)
+        rows.append((model.words[word], model.periods[periods[split]], uses, *where))
+    return rows

@@ -1,0 +1,142 @@
+"""Similarity of word pairs through time, and a word's displacement (Hamilton et al., equations 1 and 2)."""
+
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from dw2v_core.analyses import bootstrap
+from dw2v_core.analyses.methods_text import HAMILTON
+from dw2v_core.analyses.neighbors import is_used, measurable_from, periods_of_use
+from dw2v_core.analyses.request import Answer, Words, period_option
+from dw2v_core.arrays import cosine, unit
+from dw2v_core.corpus.periods import positions
+from dw2v_core.drawing.curves import curves_figure
+from dw2v_core.drawing.panel import time_axis
+from dw2v_core.drawing.style import Style
+from dw2v_core.errors import Dw2vError, warn
+from dw2v_core.model.opened import OpenModel
+from dw2v_core.options import option
+from dw2v_core.work import Progress
+
+_TOP = 10
+_RIVALS = 25
+
+
+@dataclass(frozen=True, kw_only=True)
+class Compare(Words):
+    """The similarity of a word to others through time, and how far each moved from itself.
+
+    Columns: measure, word, period, value, count, and with intervals low and high.
+    """
+
+    period: str | None = period_option("the period to measure from (default: each word's first period of use)")
+    intervals: bool = option(False, "add 95% intervals from resampling documents")
+
+    def compute(self, model: OpenModel, progress: Progress | None) -> Answer:
+        words, periods = self.word_ids(model), model.period_range(self.start, self.end)
+        reference = None if self.period is None else model.period_index(self.period)
+        found = comparison(model, words, periods, reference, self.min_count, self.intervals, progress)
+        if found.curves.empty:
+            raise Dw2vError(f"“{self.word}” cannot be measured in this one period. Choose a longer span.")
+        return Answer({"curves": found.curves, "neighbors": found.nearest}, partial(_figure, found, model.names(words)))
+
+    def methods(self) -> tuple[str, list[str]]:
+        intervals = " Intervals are ±1.96 standard deviations over 100 resamplings of the documents."
+        return "Similarity and displacement are cosines, as in Hamilton et al. (2016)." + intervals * self.intervals, [
+            HAMILTON
+        ]
+
+
+@dataclass(frozen=True)
+class Comparison:
+    curves: pd.DataFrame  # value, low and high are NaN wherever either vector comes from a period without uses
+    nearest: pd.DataFrame  # the first word's top ten in its reference period
+    references: dict[str, str]  # the period from which each word is measured, if it can be
+
+
+def comparison(
+    model: OpenModel,
+    words: list[int],
+    periods: np.ndarray,
+    reference: int | None,
+    min_count: int,
+    resample: bool,
+    progress: Progress | None,
+) -> Comparison:
+    """With no `reference`, each word is measured from its own first use. `resample` adds intervals and stability."""
+    first_used = int(periods_of_use(model, words[0], periods, min_count)[0])
+    frame = first_used if reference is None else reference
+    starts = _references(model, words, periods, reference, min_count)
+    query = model.vectors[frame, words[0]] * (words[0] in starts)  # a zero vector has no neighbours
+    rivals, cosines = model.nearest(query, frame, _RIVALS, max(min_count, 1), words[:1])
+    nearest = pd.DataFrame({"neighbor": model.names(rivals), "similarity": cosines, "count": model.uses(frame, rivals)})
+    every = np.arange(len(model.periods))
+    vectors = np.array([[model.carry(word, int(period), frame) for word in words] for period in every])[None]
+    if resample:
+        vectors, others = np.split(bootstrap.resampled(model, [*words, *rivals], progress), [len(words)], axis=2)
+        closeness = np.vecdot(unit(others[1:, frame]), vectors[1:, frame, :1])
+        nearest["stays_in_top_ten"] = ((-closeness).argsort(axis=1).argsort(axis=1) < _TOP).mean(axis=0)
+
+    used, present = (is_used(model, slice(None), np.array(words), least) for least in (1, min_count))
+    timeline = pd.DataFrame({"period": model.periods, "time": positions(model.spans)})
+
+    def curve(measure: str, column: int, other: int, then: np.ndarray) -> pd.DataFrame:
+        """One word in every period against the `other`, or itself, in the periods `then`."""
+        cosines = cosine(vectors[:, :, column], vectors[:, then, other])
+        values = np.where(used[:, column] & used[then, other], 1 - cosines if other == column else cosines, np.nan)
+        table = pd.DataFrame({"measure": measure, "word": model.words[words[column]], **timeline}).assign(
+            value=values[0], present=present[:, column] & present[:, other], count=model.uses(every, words[column])
+        )
+        if not resample:
+            return table
+        # Resampling adds noise, which biases every cosine down, so only the replicates' spread is used.
+        reach = 1.96 * values[1:].std(axis=0, ddof=1)
+        bounds = (0, 2) if other == column else (-1, 1)
+        return table.assign(low=np.clip(values[0] - reach, *bounds), high=np.clip(values[0] + reach, *bounds))
+
+    likeness = f"Cosine with “{model.words[words[0]]}”"
+    tables = [curve(likeness, column, 0, every).iloc[periods] for column in range(1, len(words))]
+    since = model.periods[frame] if set(starts.values()) <= {frame} else "its first period of use"
+    for column, word in enumerate(words):
+        if word in starts:
+            start = np.full_like(every, starts[word])
+            tables.append(curve(f"Distance from itself in {since}", column, column, start).iloc[periods])
+        steps = curve("Distance from itself in the period before", column, column, np.maximum(every - 1, 0))
+        tables.append(steps.iloc[periods[periods > 0]])
+    return Comparison(
+        pd.concat(tables, ignore_index=True),
+        nearest.head(_TOP).assign(period=model.periods[frame]),
+        {model.words[word]: model.periods[start] for word, start in starts.items()},
+    )
+
+
+def _references(
+    model: OpenModel, words: list[int], periods: np.ndarray, given: int | None, min_count: int
+) -> dict[int, int]:
+    """The period from which each word is measured. One that cannot be is left out, with a warning."""
+    starts = {}
+    for word in words:
+        # The first period with enough uses; failing that, the first with any.
+        standing = is_used(model, periods, word).astype(int) + is_used(model, periods, word, min_count)
+        start = int(periods[standing.argmax()]) if given is None else given
+        if given is None and not standing.any():
+            warn(f"“{model.words[word]}” has no uses in these periods, so it cannot be measured.")
+        elif measurable_from(model, word, start):
+            starts[word] = start
+    return starts
+
+
+def _figure(found: Comparison, words: list[str], style: Style) -> go.Figure:
+    curves, measured = found.curves, found.curves["value"].notna()
+    names = {"measure": "panel", "time": "x", "period": "label", "value": "y", "present": "solid"}
+    lines = curves.rename(columns=names).assign(line=curves["word"])
+    starts = ", ".join(f"{word} from {period}" for word, period in found.references.items())
+    caption = f"Measured: {starts}. " * (len(set(found.references.values())) > 1)
+    caption += "Bands: 95% intervals from resampling documents. " * ("low" in curves)
+    caption += "Hollow marks: a word is rare there. " * (not curves["present"][measured].all())
+    caption += "Gaps: a word has no uses in a period that the measure needs." * (not measured.all())
+    title = "Similarity and displacement of " + ", ".join(words)
+    return curves_figure(lines, style, title=title, axis=time_axis(curves["time"], curves["period"]), caption=caption)

@@ -1,0 +1,168 @@
+"""What stood in one period where a word stands in another (the paper's Tables 1 to 3)."""
+
+import re
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from dw2v_core.analyses.neighbors import by_period, measurable_from
+from dw2v_core.analyses.popularity import peak_period
+from dw2v_core.analyses.request import Answer, Words, period_option
+from dw2v_core.corpus.periods import span_label
+from dw2v_core.drawing.canvas import Canvas
+from dw2v_core.drawing.fonts import shortened, text_width
+from dw2v_core.drawing.labels import Box
+from dw2v_core.drawing.style import Style, mix
+from dw2v_core.drawing.tables import uses
+from dw2v_core.errors import warn
+from dw2v_core.model.opened import OpenModel
+from dw2v_core.options import option
+from dw2v_core.work import Progress
+
+NO_ANSWER = "(none)"
+_WEAK_AND_STRONG = (0.45, 0.75)  # cosines
+
+
+@dataclass(frozen=True, kw_only=True)
+class Equivalence(Words):
+    """What stood in each period where a word stands in one. Write further queries as "blasio-2015".
+
+    Columns: query, period, rank, word, similarity, count.
+    """
+
+    period: str | None = period_option("the word's own period (default: where it is commonest)")
+    targets: tuple[str, ...] = option((), "search only this period; may be repeated", flag="--in", period=True)
+    top: int = option(3, "answers for each period", bounds=(1, 50))
+    exclude: tuple[str, ...] = option((), "a word to leave out of the answers; may be repeated")
+
+    def table(self, model: OpenModel, progress: Progress | None) -> pd.DataFrame:
+        first = parse_query(model, self.word, self.period)
+        queries = list(dict.fromkeys([first, *(parse_query(model, typed) for typed in self.also)]))
+        periods = model.period_range(self.start, self.end)
+        if self.targets:
+            periods = np.unique([model.period_index(name) for name in self.targets])
+        exclude = [model.word_id(word) for word in self.exclude]
+        return equivalents(model, queries, periods, self.top, exclude, self.min_count)
+
+    def compute(self, model: OpenModel, progress: Progress | None) -> Answer:
+        table = self.table(model, progress)
+        merged = runs(table, model.periods)
+        tables = {
+            "runs": merged.drop(columns=["first", "last"]),
+            "answers": table,
+            "by-period": by_period(table, ["query", "period"], "word"),
+        }
+        return Answer(tables, partial(timeline_figure, merged, list(table["period"].unique())))
+
+    def methods(self) -> tuple[str, list[str]]:
+        return "Equivalents are the words of each period nearest by cosine to the query's vector.", []
+
+
+@dataclass(frozen=True)
+class Query:
+    word: int
+    period: int
+    name: str
+
+
+def parse_query(model: OpenModel, typed: str, period: str | None = None, *, explain: bool = True) -> Query:
+    """From "obama-2015", "obama 2015" or "obama@wartime". With no period, the one where the word is commonest."""
+    match = re.fullmatch(r"(.+?)(?:\s*@\s*(.+)|[\s:-]+(\d{3}.*))", typed.strip())
+    if match and typed.strip() not in model:
+        typed, period = match[1], match[2] or match[3]
+    word = model.word_id(typed, explain=explain)
+    index = peak_period(model, word) if period is None else model.period_index(period)
+    return Query(word, index, f"{model.words[word]}, {model.periods[index]}")
+
+
+def equivalents(
+    model: OpenModel, queries: list[Query], periods: np.ndarray, topn: int, exclude: list[int], min_count: int
+) -> pd.DataFrame:
+    """The top answers for each query in each period. In its own period a word answers for itself.
+
+    A query with no uses in its period has no answers.
+    """
+    rows = []
+    for query in queries:
+        measurable = measurable_from(model, query.word, query.period)
+        for period in periods:
+            vector = model.carry(query.word, query.period, period) * measurable  # a zero vector has no neighbours
+            ids, cosines = model.nearest(vector, period, topn, min_count, exclude)
+            found = zip(model.names(ids), cosines.tolist(), model.uses(period, ids).tolist(), strict=True)
+            answers = list(found) or [(NO_ANSWER, np.nan, 0)]
+            rows += [(query.name, model.periods[period], rank, *each) for rank, each in enumerate(answers, 1)]
+    table = pd.DataFrame(rows, columns=["query", "period", "rank", "word", "similarity", "count"])
+    if (table["similarity"].notna() & (table["count"] == 0)).any():
+        warn("Some answers have no uses in their period, and only echo other periods. Raise the minimum count to 1.")
+    return table
+
+
+def runs(table: pd.DataFrame, periods: list[str]) -> pd.DataFrame:
+    """Successive periods with the same best answer as one row, with its mean cosine and total count."""
+    best = table[table["rank"] == 1]
+    keys = best[["query", "word"]]
+    skipped = best["period"].map(periods.index).diff() != 1
+    groups = best.groupby(((keys != keys.shift()).any(axis=1) | skipped).cumsum())
+    merged = groups.agg(
+        query=("query", "first"),
+        first=("period", "first"),
+        last=("period", "last"),
+        word=("word", "first"),
+        similarity=("similarity", "mean"),
+    ).assign(count=groups["count"].sum(min_count=1))
+    merged.insert(1, "periods", list(map(span_label, merged["first"], merged["last"])))
+    return merged.reset_index(drop=True)
+
+
+def timeline_figure(runs: pd.DataFrame, periods: list[str], style: Style) -> go.Figure:
+    queries = list(runs["query"].unique())
+    canvas = Canvas(style, "Equivalents through time")
+    canvas.paragraph(
+        "The closest word in each period, with its cosine and, if there is room, its count. Pale is a weak match."
+    )
+    em = canvas.em
+    # A period in which no column starts a new answer needs no row of full height.
+    starts = set(runs["first"]) | {periods[-1]}
+    heights = [1.55 * em if period in starts or len(periods) <= 25 else 0.4 * em for period in periods]
+    head = canvas.take(2.2 * em)
+    rows = {period: canvas.take(height) for period, height in zip(periods, heights, strict=True)}
+    named = {shortened(period, 7 * em, 0.88 * em): row for period, row in rows.items() if row.height > em}
+    margin = canvas.left + max(text_width(label, 0.88 * em) for label in named) + 0.6 * em
+    middles = [row.top + row.height / 2 for row in named.values()]
+    canvas.text([canvas.left] * len(named), middles, named, size=0.88 * em, color=style.muted)
+    width = min((canvas.right - margin) / len(queries), 36 * em)
+    for column, query in enumerate(queries):
+        left, right = margin + column * width, margin + (column + 1) * width - 0.5 * em
+        canvas.text([left], [head.bottom - 0.8 * em], [shortened(query, right - left, em, True)], bold=True)
+        own = runs[runs["query"] == query]
+        order = list(own["word"].unique())
+        for run in own.to_dict("records"):
+            box = Box(left, rows[run["first"]].top + em / 14, right, rows[run["last"]].bottom - em / 14)
+            _block(canvas, box, run, style.series(order.index(run["word"])))
+    return canvas.figure()
+
+
+def _block(canvas: Canvas, box: Box, run: dict, color: str) -> None:
+    em, style = canvas.em, canvas.style
+    # Some word is always closest, so a poor answer must not look like a good one.
+    strength = float(np.interp(np.nan_to_num(run["similarity"]), _WEAK_AND_STRONG, (0, 1)))
+    canvas.rectangle(box, mix(color, style.paper, 0.95 - 0.22 * strength))
+    canvas.rectangle(
+        Box(box.left, box.top, box.left + 0.25 * em, box.bottom), mix(color, style.paper, 0.7 * (1 - strength))
+    )
+    middle, room = box.top + box.height / 2, box.width - em
+    word = shortened(run["word"], room, em)
+    canvas.text([box.left + 0.6 * em], [middle], [word])
+    if pd.isna(run["similarity"]):
+        return
+    cosine = f"{run['similarity']:.2f}"
+    for detail in (" · ".join(filter(None, [cosine, uses(run["count"])])), cosine):
+        if text_width(word, em) + text_width(detail, 0.85 * em) + 0.5 * em <= room:
+            canvas.text([box.right - 0.4 * em], [middle], [detail], size=0.85 * em, color=style.muted, align="right")
+            break
+    hover = [[f"{run['word']}, {run['periods']}", f"cosine {cosine}", uses(run["count"])]]
+    x = box.left + 0.6 * em + text_width(word, em) / 2
+    canvas.marks([x], [middle], color, size=1.5, opacity=0, hover=hover, picks=[[run["word"], run["first"]]])

@@ -1,0 +1,153 @@
+"""Model + test set → scores: section 6 of the paper."""
+
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from dw2v_core.analyses.evaluation import alignment, clustering
+from dw2v_core.analyses.evaluation.gold import pair_periods, read_gold, word_ids
+from dw2v_core.analyses.neighbors import is_used
+from dw2v_core.analyses.request import Answer, Request, min_uses
+from dw2v_core.drawing.canvas import Axis
+from dw2v_core.drawing.curves import curves_figure
+from dw2v_core.drawing.panel import time_axis
+from dw2v_core.drawing.style import Style
+from dw2v_core.errors import Dw2vError, warn
+from dw2v_core.installation import ASSETS
+from dw2v_core.model.opened import OpenModel, open_model
+from dw2v_core.options import option
+from dw2v_core.work import Progress
+
+BUILT_IN_ROLES = ASSETS / "sotu_roles.csv"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Evaluation(Request):
+    """Score a model on a test set: a file or DataFrame of pairs, or of word–label–year triplets.
+
+    `test` is "alignment" (the default for pairs), "gap" (alignment by the years between the two), "robustness",
+    or "clustering" (the default for triplets). `column` builds triplets from a metadata column instead.
+    With neither, the test set is the small model-labelled one made for the built-in corpus.
+    """
+
+    gold: str | None = option(
+        None,
+        "test set: pairs or triplets (default: the built-in corpus's)",
+        positional=True,
+        file=True,
+        also=pd.DataFrame,
+    )
+    test: str | None = option(
+        None, "default: to suit the test set", choices=("alignment", "gap", "clustering", "robustness")
+    )
+    column: str | None = option(None, "build the clustering test set from this metadata column")
+    compare: tuple[str, ...] = option((), "the name or folder of another model to score; may be repeated")
+    min_count: int = min_uses()
+
+    def table(self, model: OpenModel, progress: Progress | None) -> pd.DataFrame:
+        table = self._of_all(model, self.test, progress)
+        return table if self.compare else table.drop(columns="model")
+
+    def compute(self, model: OpenModel, progress: Progress | None) -> Answer:
+        table = self._of_all(model, "alignment" if self.test == "gap" else self.test, progress)
+        for name, scored in table.groupby("model")["scored"].max().items():
+            if not scored:
+                warn(f"Nothing in this test set lies within the periods and words of {name}, so it has no score.")
+        if "clusters" in table:
+            return Answer({"scores": table}, partial(_clustering_figure, table))
+        if "rate" in table:
+            return Answer({"scores": table}, partial(_robustness_figure, table))
+        gaps = self._of_all(model, "gap", progress)
+        return Answer({"gaps": gaps, "scores": table}, partial(_gaps_figure, gaps, table))
+
+    def _of_all(self, model: OpenModel, test: str | None, progress: Progress | None) -> pd.DataFrame:
+        models = {model.folder.name: model}
+        for name in self.compare:
+            models[name if Path(name).name in models else Path(name).name] = open_model(name)
+        tables = {name: self._scores(each, test, progress) for name, each in models.items()}
+        return pd.concat(tables, names=["model", None]).reset_index(level=0).reset_index(drop=True)
+
+    def _scores(self, model: OpenModel, test: str | None, progress: Progress | None) -> pd.DataFrame:
+        gold = self.gold
+        if gold is not None and self.column:
+            raise Dw2vError("Give a test set or a column to build one from, not both.")
+        data = (
+            clustering.triplets(model, self.column)
+            if self.column
+            else read_gold(BUILT_IN_ROLES if gold is None else gold)
+        )
+        possible = ("clustering",) if "label" in data else ("alignment", "gap", "robustness")
+        test = test or possible[0]
+        if test not in possible:
+            other = "pairs such as bush-1990,clinton-1992" if "label" in data else "triplets, or a metadata column"
+            raise Dw2vError(f"This test set suits only: {', '.join(possible)}. For “{test}”, give {other}.")
+        if test == "clustering":
+            return clustering.scores(model, data)
+        if gold is None:
+            _warn_if_ill_suited(model, data)
+        _warn_of_unused_queries(model, data)
+        if test == "robustness":
+            return alignment.robustness(model, data, progress)
+        ranked = alignment.ranked_pairs(model, data, self.min_count)
+        return alignment.by_gap(ranked) if test == "gap" else alignment.scores(ranked)
+
+
+def _warn_if_ill_suited(model: OpenModel, pairs: pd.DataFrame) -> None:
+    _, _, inside = pair_periods(model, pairs)
+    if inside.mean() < 0.5:
+        warn(
+            f"The default test set is for the State of the Union corpus, and only {inside.sum()} of its {len(pairs)} "
+            "pairs lie within this model's periods. Give a test set for your corpus."
+        )
+
+
+def _warn_of_unused_queries(model: OpenModel, pairs: pd.DataFrame) -> None:
+    queries, (sources, _, inside) = word_ids(model, pairs["query"]), pair_periods(model, pairs)
+    if unused := (inside & (queries >= 0) & ~is_used(model, sources, queries)).sum():
+        warn(
+            f"In {unused:,} of {inside.sum():,} scored pairs the query has no uses in its period. They are scored "
+            "as in the paper, from a vector that only echoes other periods."
+        )
+
+
+def _lines(table: pd.DataFrame, score: str, x: pd.Series | np.ndarray, labels: list[str]) -> pd.DataFrame:
+    names = {"MRR": "Mean reciprocal rank", "NMI": "Normalised mutual information", "F": "Pairwise F, β = 5"}
+    return pd.DataFrame({"panel": names[score], "line": table["model"], "x": x, "label": labels, "y": table[score]})
+
+
+def _axis(lines: pd.DataFrame) -> Axis:
+    return time_axis(lines["x"], lines["label"])
+
+
+def _clustering_figure(table: pd.DataFrame, style: Style) -> go.Figure:
+    labels = list(table["clusters"].astype(str))
+    lines = pd.concat(
+        _lines(table, score, table["clusters"], labels).assign(
+            low=table[score] - table[f"{score}_sd"], high=table[score] + table[f"{score}_sd"]
+        )
+        for score in ("NMI", "F")
+    )
+    caption = "Bands: one standard deviation over ten random starts."
+    return curves_figure(
+        lines, style, title="Clustering by section", axis=_axis(lines), x_title="Clusters", caption=caption
+    )
+
+
+def _robustness_figure(table: pd.DataFrame, style: Style) -> go.Figure:
+    lines = _lines(
+        table, "MRR", -np.log10(table["rate"]), [f"{rate:.1%}".replace(".0%", "%") for rate in table["rate"]]
+    )
+    x_title = "Share of word pairs kept in every third period"
+    return curves_figure(lines, style, title="Robustness to missing text", axis=_axis(lines), x_title=x_title)
+
+
+def _gaps_figure(gaps: pd.DataFrame, table: pd.DataFrame, style: Style) -> go.Figure:
+    lines = _lines(gaps, "MRR", gaps["gap"], [f"{gap:g} years" for gap in gaps["gap"]])
+    if lines.empty:
+        lines = _lines(table.assign(MRR=np.nan), "MRR", np.zeros(len(table)), [""] * len(table))
+    axis, x_title = Axis.over(lines["x"], ticks=8), "Years between the query and its answer"
+    return curves_figure(lines, style, title="Finding equivalents", axis=axis, x_title=x_title)

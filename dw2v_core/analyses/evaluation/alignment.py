@@ -1,0 +1,82 @@
+"""Is the right word among a query's ten nearest in another period (the paper's Tables 6 to 8)?"""
+
+import numpy as np
+import pandas as pd
+
+from dw2v_core.analyses.evaluation import gold
+from dw2v_core.arrays import blocks
+from dw2v_core.cache import scratch_space
+from dw2v_core.corpus.periods import positions
+from dw2v_core.errors import Dw2vError
+from dw2v_core.model.opened import OpenModel
+from dw2v_core.training.fitting import fit
+from dw2v_core.work import Progress, threads
+
+CUT = 10
+_DEPTHS = (1, 3, 5, 10)
+RATES = (1.0, 0.1, 0.01, 0.001)
+
+
+def ranked_pairs(model: OpenModel, pairs: pd.DataFrame, min_count: int) -> pd.DataFrame:
+    """Each pair with in_range, known, changed, gap and the answer's rank (infinite if it is no candidate)."""
+    queries, answers = (gold.word_ids(model, pairs[name]) for name in ("query", "answer"))
+    sources, targets, in_range = gold.pair_periods(model, pairs)
+    known = (queries >= 0) & (answers >= 0)
+    ranks = np.full(len(pairs), np.inf)
+    for target in np.unique(targets[in_range & known]):
+        chosen = np.flatnonzero(in_range & known & (targets == target))
+        for rows in (chosen[block] for block in blocks(len(chosen), 256)):
+            vectors = np.array([model.carry(queries[row], sources[row], target) for row in rows])
+            cosines = model.similarities(vectors, target, min_count)
+            own = cosines[np.arange(len(rows)), answers[rows]]
+            ranks[rows] = np.where(np.isfinite(own), 1 + (cosines > own[:, None]).sum(axis=1), np.inf)
+    times = positions(model.spans)
+    gaps = np.abs(times[sources] - times[targets])
+    return pairs.assign(in_range=in_range, known=known, changed=gold.is_changed(pairs), gap=gaps, rank=ranks)
+
+
+def reciprocal(ranks: pd.Series) -> pd.Series:
+    return (1 / ranks).where(ranks <= CUT, 0.0)
+
+
+def scores(ranked: pd.DataFrame) -> pd.DataFrame:
+    """Unknown words score 0. Pairs outside the model's periods are counted apart and not scored."""
+    rows = []
+    for name, group in {
+        "all": ranked,
+        "unchanged": ranked[~ranked["changed"]],
+        "changed": ranked[ranked["changed"]],
+    }.items():
+        inside = group[group["in_range"]]
+        row = {"pairs": name, "MRR": reciprocal(inside["rank"]).mean()}
+        row |= {f"MP@{depth}": (inside["rank"] <= depth).mean() for depth in _DEPTHS}
+        row |= {
+            "scored": len(inside),
+            "unknown": int((~inside["known"]).sum()),
+            "out_of_range": len(group) - len(inside),
+        }
+        rows.append(row | {"coverage": inside["known"].mean()})
+    return pd.DataFrame(rows)
+
+
+def by_gap(ranked: pd.DataFrame) -> pd.DataFrame:
+    inside = ranked[ranked["in_range"]]
+    groups = reciprocal(inside["rank"]).groupby(inside["gap"].round(2))
+    return groups.agg(MRR="mean", scored="size").reset_index()
+
+
+def robustness(
+    model: OpenModel, pairs: pd.DataFrame, progress: Progress | None, rates: tuple[float, ...] = RATES
+) -> pd.DataFrame:
+    """As in the paper there is no minimum count, which would bar nearly every answer in a thinned period."""
+    corpus = model.text("The robustness test")
+    if not ranked_pairs(model, pairs, 0)["in_range"].any():
+        raise Dw2vError("No pair of this test set lies within the model's periods. Use a set for its years.")
+    rows = []
+    for rate in rates:
+        with scratch_space() as root, threads(progress) as workers:
+            thinned = model if rate == 1 else fit(corpus, model.settings, workers, workers, thinning=rate, root=root)
+            ranked = ranked_pairs(thinned, pairs, 0)
+            del thinned  # Windows deletes nothing that is mapped
+        rows.append({"rate": rate, **scores(ranked).iloc[0].drop("pairs")})
+    return pd.DataFrame(rows)

@@ -1,0 +1,136 @@
+"""Test sets: pairs of equivalent word-years, and word–year–section triplets."""
+
+import csv
+import os
+import re
+from typing import TypeAlias
+
+import numpy as np
+import pandas as pd
+
+from dw2v_core.corpus.tokenizer import fold
+from dw2v_core.corpus.word_lists import read_text
+from dw2v_core.errors import Dw2vError, UnknownWordError, warn
+from dw2v_core.model.opened import OpenModel
+
+Gold: TypeAlias = str | os.PathLike[str] | pd.DataFrame
+
+PAIR_COLUMNS = ["query", "query_period", "answer", "answer_period"]
+TRIPLET_COLUMNS = ["word", "label", "year"]
+
+_DATED_WORD = re.compile(r"(.+?)(?:@(.+)|[-–](\d{3,4}(?:s|[-–]Q?\d+)?))")
+_JOINED_YEAR = re.compile(r"[^\W\d](?:[-–]\d\d|@\w)")
+_WORD_THEN_YEAR = re.compile(r"[^\W\d]+\W{0,3}\d{2,}")
+_MOST_HEADERS = 2  # a title with a comma in it, and the columns' names
+_TRIPLET_NAMES = {"word": "word", "label": "label", "section": "label", "year": "year", "period": "year"}
+
+
+def parse_gold(text: str) -> pd.DataFrame:
+    """Pairs as `bush-1990,clinton-1992`, or triplets under the header `word,label,year`. # starts a comment."""
+    lines = [
+        (number, line) for number, line in enumerate(text.splitlines(), 1) if line.strip(" ,;\t") and line[0] != "#"
+    ]
+    separator = max(",;\t", key=lambda each: sum(each in line for _, line in lines))
+    cells = csv.reader((line[:1000] for _, line in lines), delimiter=separator, skipinitialspace=True)
+    rows = [(number, [cell.strip() for cell in row]) for (number, _), row in zip(lines, cells, strict=False)]
+    for start, (_, row) in enumerate(rows[:10]):
+        names = [_TRIPLET_NAMES.get(cell.lower(), "") for cell in row]
+        if set(TRIPLET_COLUMNS) <= set(names):
+            places = [names.index(name) for name in TRIPLET_COLUMNS]
+            _skip_heading(rows[:start])
+            return pd.DataFrame([_triplet(*each, places) for each in rows[start + 1 :]], columns=TRIPLET_COLUMNS)
+    for start, (_, row) in enumerate(rows[:10]):
+        if _is_meant_as_pair(row):
+            _skip_heading(rows[:start])
+            return pd.DataFrame([_pair(*each) for each in rows[start:]], columns=PAIR_COLUMNS)
+    raise Dw2vError(
+        "This is not a test set. Give lines such as bush-1990,clinton-1992, or a table with the header word,label,year."
+    )
+
+
+def _is_meant_as_pair(row: list[str]) -> bool:
+    """A title may name a year. A pair, however mistyped, joins one to a word, or has two, or has one in a cell."""
+    cells = [cell for cell in row if cell]
+    line = ",".join(cells)
+    if _JOINED_YEAR.search(line) or len(_WORD_THEN_YEAR.findall(line)) > 1:
+        return True
+    return len(cells) > 1 and (all(map(_DATED_WORD.fullmatch, cells)) or any(map(_WORD_THEN_YEAR.fullmatch, cells)))
+
+
+def _skip_heading(rows: list[tuple[int, list[str]]]) -> None:
+    """Titles and a header are passed over, and that is said. More lines of cells than that are data."""
+    tabular = [(number, row) for number, row in rows if sum(map(bool, row)) > 1]
+    if len(tabular) > _MOST_HEADERS:
+        raise _mistyped(*tabular[0])
+    if rows:
+        skipped = "; ".join(f"line {number}, “{','.join(row)}”" for number, row in rows)
+        warn(f"Skipped as the test set's heading: {skipped}.")
+
+
+def _mistyped(number: int, row: list[str]) -> Dw2vError:
+    return Dw2vError(
+        f"Line {number} of the test set is “{','.join(row)}”. Write it as bush-1990,clinton-1992, "
+        "or start it with # if it is a comment."
+    )
+
+
+def _pair(number: int, row: list[str]) -> list[str]:
+    found = [_DATED_WORD.fullmatch(cell) for cell in row if cell]
+    if len(found) != 2 or not all(found):
+        raise _mistyped(number, row)
+    return [part for match in found if match for part in (match[1], match[2] or match[3])]
+
+
+def _triplet(number: int, row: list[str], places: list[int]) -> list[str]:
+    if len(row) <= max(places) or not all(row[place] for place in places):
+        raise Dw2vError(f"Line {number} of the test set is “{','.join(row)}”. It needs a word, a label and a year.")
+    return [row[place] for place in places]
+
+
+def read_gold(gold: Gold) -> pd.DataFrame:
+    if not isinstance(gold, pd.DataFrame):
+        return parse_gold(read_text(os.fspath(gold)))
+    for columns in (PAIR_COLUMNS, TRIPLET_COLUMNS):
+        if set(columns) <= set(gold.columns):
+            return gold[columns].astype(str)
+    raise Dw2vError(f"A test set has the columns {', '.join(PAIR_COLUMNS)}; or {', '.join(TRIPLET_COLUMNS)}.")
+
+
+def word_ids(model: OpenModel, words: pd.Series) -> np.ndarray:
+    """−1 for a word that the model lacks."""
+
+    def find(word: str) -> int:
+        try:
+            return model.word_id(word, explain=False)
+        except UnknownWordError:
+            return -1
+
+    return words.map({word: find(word) for word in words.unique()}).to_numpy(np.int64)
+
+
+def period_indices(model: OpenModel, names: pd.Series) -> np.ndarray:
+    """−1 for a year outside the model, or one that is not within a single period."""
+
+    def find(name: str) -> int:
+        try:
+            return model.period_index(name)
+        except Dw2vError:
+            return -1
+
+    return names.map({name: find(name) for name in names.unique()}).to_numpy(np.int64)
+
+
+def pair_periods(model: OpenModel, pairs: pd.DataFrame) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The period of each query and of each answer, and whether the model has both."""
+    sources, targets = (period_indices(model, pairs[name]) for name in ("query_period", "answer_period"))
+    return sources, targets, (sources >= 0) & (targets >= 0)
+
+
+def is_changed(pairs: pd.DataFrame) -> np.ndarray:
+    return (pairs["query"].map(fold) != pairs["answer"].map(fold)).to_numpy(bool)
+
+
+def role_pairs(holders: pd.DataFrame) -> pd.DataFrame:
+    """From who held each role when (role, word, year), every pair of its holders in different years."""
+    both = holders.merge(holders, on="role").query("year_x != year_y")
+    return both[["word_x", "year_x", "word_y", "year_y"]].astype(str).set_axis(PAIR_COLUMNS, axis=1)

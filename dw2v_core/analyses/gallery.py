@@ -1,0 +1,120 @@
+"""The paper's figures and tables as requests of a given model."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from dw2v_core import storage
+from dw2v_core.analyses.changes import ranking
+from dw2v_core.analyses.changes.suspicion import Suspicion, is_repetition
+from dw2v_core.analyses.equivalence import Equivalence, parse_query
+from dw2v_core.analyses.popularity import Popularity
+from dw2v_core.analyses.request import Request
+from dw2v_core.analyses.trajectory import Trajectory
+from dw2v_core.errors import Dw2vError
+from dw2v_core.installation import ASSETS
+from dw2v_core.model.opened import OpenModel
+
+_FROM_EXAMPLES = {
+    "Figure 1": slice(0, 4),
+    "Figure 2": slice(4, 8),
+    "Figure 3": slice(0, 4),
+    "Table 1": slice(0, 3),
+    "Table 2": slice(3, 5),
+    "Table 3": slice(5, 6),
+}
+_QUICK_TO_TEST = 1_500_000  # tokens
+
+
+@dataclass(frozen=True)
+class Exhibit:
+    name: str
+    caption: str
+    requests: list[Request]
+
+
+def preset_for(model: OpenModel) -> dict[str, Any] | None:
+    """The first set of queries of which this model can answer three quarters. One may be tied to its inputs."""
+    inputs = model.corpus.info["source"]["inputs"] if model.corpus else None
+    for preset in storage.read_json(ASSETS / "gallery.json"):
+        queries = [query for exhibit in preset["exhibits"].values() for query in exhibit["queries"]]
+        if preset.get("inputs", inputs) == inputs and len(_answerable(model, queries)) >= 0.75 * len(queries):
+            return preset
+    return None
+
+
+def suggested_words(model: OpenModel) -> list[str]:
+    """A fitting preset's words first, then the corpus's own most changed."""
+    preset = preset_for(model)
+    chosen = _answerable(model, preset["exhibits"]["Figure 3"]["queries"]) if preset else []
+    return list(dict.fromkeys(chosen + examples(model)))[:8]
+
+
+def _answerable(model: OpenModel, queries: list[str]) -> list[str]:
+    def is_answerable(typed: str) -> bool:
+        try:
+            query = parse_query(model, typed, explain=False)
+        except Dw2vError:
+            return False
+        return bool(model.present(query.period, query.word))
+
+    return list(filter(is_answerable, queries))
+
+
+def gallery(model: OpenModel, changed: list[str]) -> tuple[str, list[Exhibit]]:
+    """Whose words these are, and the exhibits. The `changed` words stand in where no preset fits."""
+    preset = preset_for(model) or {"about": "Words that changed most in this corpus.", "exhibits": {}}
+    exhibits = []
+    for name, share in _FROM_EXAMPLES.items():
+        wanted = preset["exhibits"].get(name, {"queries": []})
+        queries = _answerable(model, wanted["queries"])
+        caption = wanted.get("caption", "") if queries else ""
+        if queries and (missing := [query for query in wanted["queries"] if query not in queries]):
+            caption += f" Too rare or absent here: {', '.join(missing)}."
+        if queries := queries or changed[share]:
+            exclude = tuple(word for word in wanted.get("exclude", ()) if word in model)
+            exhibits.append(Exhibit(name, caption, _requests(model, name, queries, exclude)))
+    return preset["about"], exhibits
+
+
+def _requests(model: OpenModel, name: str, queries: list[str], exclude: tuple[str, ...]) -> list[Request]:
+    if name == "Figure 3":
+        return [Trajectory(word=word) for word in queries]
+    if name.startswith("Figure"):
+        return [Popularity(word=queries[0], also=tuple(queries[1:]))]
+    # The word and its period go apart, since the word follows the user to pages that take no period.
+    first = parse_query(model, queries[0])
+    word, period = model.words[first.word], model.periods[first.period]
+    return [Equivalence(word=word, period=period, also=tuple(queries[1:]), exclude=exclude)]
+
+
+def examples(model: OpenModel, count: int = 8) -> list[str]:
+    """The most changed words among those used in most periods. A large corpus is not tested just for this."""
+    periods = model.period_range()
+    quick = model.corpus is not None and len(model.corpus.tokens) <= _QUICK_TO_TEST
+    try:
+        tested = quick or ranking.is_ranked(model, periods)
+        table = (ranking.ranking(model, periods) if tested else ranking.by_distance(model, periods, "")).table
+    except Dw2vError:
+        return model.words[:count]
+    steady = model.present(slice(None), table["id"].to_numpy(int)).mean(axis=0) >= 0.7
+    attested = table["support"] >= table["support"].quantile(0.6)
+    # Rare words make poor maps, but a flagged one is still the better example than a common one that did not move.
+    order = np.lexsort(
+        (
+            ~attested,
+            ~steady,
+            is_repetition(table["warning"]),
+            table["effect"] <= ranking.LEAST_EFFECT,
+            ~table["flagged"],
+        )
+    )
+    leading = table.iloc[order[: 4 * count]]
+    if model.corpus and model.pooled is not None and not tested:
+        suspicion = Suspicion(model.corpus, model.pooled)
+        splits = zip(leading["id"], leading["split"], strict=True)
+        warnings = pd.Series([suspicion.warning(word, periods[:split], periods[split:]) for word, split in splits])
+        leading = leading.iloc[np.argsort(is_repetition(warnings), kind="stable")]
+    return leading["word"].head(count).tolist()

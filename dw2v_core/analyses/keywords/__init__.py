@@ -1,0 +1,75 @@
+"""Text → graph of words → keywords (Tixier et al., 2016; Wang et al., 2014)."""
+
+import itertools
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+import pandas as pd
+
+from dw2v_core.analyses.keywords import extraction
+from dw2v_core.analyses.keywords.figure import keywords_figure, laid_out
+from dw2v_core.analyses.keywords.selection import METHODS_TEXT, Choices
+from dw2v_core.analyses.request import Answer, Request, period_option
+from dw2v_core.corpus.passages import source_of
+from dw2v_core.corpus.periods import show_date
+from dw2v_core.corpus.word_lists import read_text
+from dw2v_core.errors import Dw2vError
+from dw2v_core.model.opened import OpenModel
+from dw2v_core.options import option
+from dw2v_core.work import Progress
+
+
+@dataclass(frozen=True, kw_only=True)
+class Keywords(Request, Choices):
+    """The distinctive keywords of a period, or the keywords of one of its documents, or of `text`.
+
+    Columns: keyword, score, level, count, word (the best word of a phrase).
+    """
+
+    period: str | None = period_option("the period; with a text, the one whose vectors are used", positional=True)
+    document: int | None = option(None, "a document's number within the period, from 1", bounds=(1, 10**12))
+    text: str | None = option(None, "a UTF-8 text file", keyword="file", file=True)
+    pasted: str | None = option(None, "the text itself", keyword="text")
+
+    def table(self, model: OpenModel, progress: Progress | None) -> pd.DataFrame:
+        if self.period is None and self.pasted is None and self.text is None:
+            raise Dw2vError("Name a period, or give a text.")
+        return self._found(model, self._text(model)[0]).keywords()
+
+    def compute(self, model: OpenModel, progress: Progress | None) -> Answer:
+        text, title = self._text(model)
+        found = self._found(model, text)
+        words, edges = laid_out(found)
+        tables = {"words": words, "keywords": found.keywords()}
+        if text is not None:
+            cuts = [0, *np.ravel(found.spans), len(text)]
+            pieces = [text[start:stop] for start, stop in itertools.pairwise(cuts)]
+            tables["text"] = pd.DataFrame({"text": pieces, "keyword": np.arange(len(pieces)) % 2 == 1})
+        return Answer(tables, partial(keywords_figure, words, edges, title, model.periods[self._period(model)]))
+
+    def methods(self) -> tuple[str, list[str]]:
+        return METHODS_TEXT
+
+    def _period(self, model: OpenModel) -> int:
+        return len(model.periods) - 1 if self.period is None else model.period_index(self.period)
+
+    def _found(self, model: OpenModel, text: str | None) -> extraction.Extraction:
+        period = self._period(model)
+        return (
+            extraction.of_period(model, period, self) if text is None else extraction.of_text(model, text, period, self)
+        )
+
+    def _text(self, model: OpenModel) -> tuple[str | None, str]:
+        """The text, or None for a whole period, and the figure's title."""
+        if self.text or self.pasted is not None:
+            return read_text(self.text) if self.text else self.pasted, "Keywords of the text"
+        period = self._period(model)
+        if self.document is None:
+            return None, f"Distinctive keywords of {model.periods[period]}"
+        corpus = model.text("Finding a document's keywords")
+        count = corpus.bounds[period + 1] - corpus.bounds[period]
+        if self.document > count:
+            raise Dw2vError(f"{model.periods[period]} has {count:,} documents. Choose a number from 1 to that.")
+        document = corpus.documents(np.array([corpus.bounds[period] + self.document - 1]))[0]
+        return document["text"], f"Keywords of {show_date(document['date'])}, {source_of(document)}"

@@ -1,0 +1,76 @@
+"""Every period's distinctive keywords, and which enter and leave."""
+
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+import pandas as pd
+
+from dw2v_core import work
+from dw2v_core.analyses.keywords.extraction import of_period
+from dw2v_core.analyses.keywords.figure import timeline_figure
+from dw2v_core.analyses.keywords.periods import no_keywords
+from dw2v_core.analyses.keywords.selection import METHODS_TEXT, Choices
+from dw2v_core.analyses.request import Answer, Span
+from dw2v_core.errors import Dw2vError
+from dw2v_core.model.opened import OpenModel
+from dw2v_core.work import Progress
+
+
+@dataclass(frozen=True, kw_only=True)
+class KeywordTimeline(Span):
+    """Each period's distinctive keywords. Columns: period, rank, keyword, word, enters, leaves."""
+
+    def compute(self, model: OpenModel, progress: Progress | None) -> Answer:
+        table = timeline(model, progress)
+        table = table[table["period"].isin([model.periods[each] for each in model.period_range(self.start, self.end)])]
+        if table.empty:
+            raise Dw2vError(
+                "No word is much commoner in one of these periods than in the others. Try a document's keywords."
+            )
+        return Answer({"keywords": table, "turnover": comings_and_goings(table)}, partial(timeline_figure, table))
+
+    def methods(self) -> tuple[str, list[str]]:
+        return METHODS_TEXT
+
+
+def timeline(model: OpenModel, progress: Progress | None) -> pd.DataFrame:
+    """period, rank, keyword, word, enters (absent from the period before), leaves (absent from the next)."""
+    language = model.text("Finding a period's keywords").info["language"]
+
+    def build(folder: Path) -> None:
+        with work.threads(progress) as workers:
+            lists = workers.run("Finding keywords", _listed, range(len(model.periods)), model)
+        stems = [{word for keyword, _ in each for word in keyword.split()} for each in lists]
+        last = len(lists) - 1
+        rows = [
+            (
+                model.periods[t],
+                rank,
+                keyword,
+                word,
+                word not in stems[max(t - 1, 0)],
+                word not in stems[min(t + 1, last)],
+            )
+            for t, each in enumerate(lists)
+            for rank, (keyword, word) in enumerate(each, 1)
+        ]
+        columns = ["period", "rank", "keyword", "word", "enters", "leaves"]
+        pd.DataFrame(rows, columns=columns).to_parquet(folder / "keywords.parquet")
+
+    return pd.read_parquet(model.kept("keywords", build, sorted(no_keywords(language))) / "keywords.parquet")
+
+
+def _listed(period: int, model: OpenModel) -> list[tuple[str, str]]:
+    try:
+        table = of_period(model, period, Choices()).keywords()
+    except Dw2vError:  # nothing is distinctive there
+        return []
+    return list(zip(table["keyword"], table["word"], strict=True))
+
+
+def comings_and_goings(table: pd.DataFrame) -> pd.DataFrame:
+    periods = pd.Index(table["period"].unique(), name="period")
+    names = {"enters": "new in this period", "leaves": "gone by the next"}
+    lists = {name: table[table[flag]].groupby("period")["keyword"].agg(", ".join) for flag, name in names.items()}
+    return pd.DataFrame(lists, periods).fillna("").reset_index()

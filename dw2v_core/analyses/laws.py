@@ -1,0 +1,199 @@
+"""Rate of change ∝ frequency^α × polysemy^β (Hamilton et al., 2016), beside the same fit on shuffled dates."""
+
+import dataclasses
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from dw2v_core import cache, work
+from dw2v_core.analyses.methods_text import HAMILTON
+from dw2v_core.analyses.request import Answer, Request
+from dw2v_core.arrays import cosine, top
+from dw2v_core.corpus.shuffling import shuffled
+from dw2v_core.corpus.store import Corpus
+from dw2v_core.drawing.canvas import Axis, Canvas
+from dw2v_core.drawing.panel import Panel
+from dw2v_core.drawing.style import MOST_MARKS, Style, mix
+from dw2v_core.errors import Dw2vError
+from dw2v_core.model.opened import OpenModel
+from dw2v_core.training.cooccurrence import count_pairs, marginals, ppmi
+from dw2v_core.training.fitting import fit
+from dw2v_core.work import Progress
+
+_DUBOSSARSKY = (
+    "Dubossarsky, H., Weinshall, D. and Grossman, E. (2017). Outta control: laws of semantic change and inherent "
+    "biases in word representation models. EMNLP 2017."
+)
+_NETWORK_WORDS = 2000
+_FEWEST_USES = 10
+_FEWEST_ROWS = 50
+
+
+@dataclass(frozen=True, kw_only=True)
+class Laws(Request):
+    """How the rate of change depends on frequency (alpha) and polysemy (beta), on real and on shuffled dates.
+
+    It trains three more models, once. Columns: method, dates, alpha, beta, their 95% intervals, words, rows.
+    """
+
+    def table(self, model: OpenModel, progress: Progress | None) -> pd.DataFrame:
+        return exponents(observations(model, progress))
+
+    def compute(self, model: OpenModel, progress: Progress | None) -> Answer:
+        observed = observations(model, progress)
+        fits, words = exponents(observed), by_word(observed)
+        points = words[:: len(words) // MOST_MARKS + 1]
+        return Answer(
+            {"points": points, "exponents": fits, "polysemy": extremes(words)}, partial(laws_figure, points, fits)
+        )
+
+    def methods(self) -> tuple[str, list[str]]:
+        return (
+            "Exponents (Hamilton et al., 2016) were fitted by least squares with period effects and errors clustered "
+            "by word, and again on shuffled dates (Dubossarsky et al., 2017)."
+        ), [HAMILTON, _DUBOSSARSKY]
+
+
+def has_observations(model: OpenModel) -> bool:
+    return model.has_kept("laws")
+
+
+def observations(model: OpenModel, progress: Progress | None) -> pd.DataFrame:
+    """method, dates (real or shuffled), word, period, rate, per_million, polysemy."""
+    corpus = model.text("Fitting the laws of change")
+    methods = dict.fromkeys(method for method in (model.settings.method, "aligned") if method != "static")
+
+    def observed(dates: str, text: Corpus, root: Path, workers: work.Workers) -> Iterator[pd.DataFrame]:
+        networks = workers.run(
+            "Measuring polysemy", _polysemy, range(len(text.periods) - 1), text, model.settings.window
+        )
+        for method in methods:
+            settings = dataclasses.replace(model.settings, method=method)
+            is_loaded = text is corpus and settings == model.settings
+            fitted = model if is_loaded else fit(text, settings, workers, workers, root=root)
+            yield from (_rates(fitted, *each).assign(method=method, dates=dates) for each in enumerate(networks))
+
+    def build(folder: Path) -> None:
+        with cache.scratch_space() as root, work.threads(progress) as workers:
+            tables = [*observed("real", corpus, root, workers)]
+            tables += observed("shuffled", shuffled(corpus, root / "shuffled", 0), root, workers)
+        pd.concat(tables, ignore_index=True).to_parquet(folder / "laws.parquet")
+
+    return pd.read_parquet(model.kept("laws", build) / "laws.parquet")
+
+
+def clustering_coefficients(linked: np.ndarray) -> np.ndarray:
+    """For each node of an adjacency matrix, the share of its neighbours' pairs that are linked; NaN under two."""
+    degrees = linked.sum(axis=1)
+    return np.vecdot(linked @ linked, linked) / np.where(degrees > 1, degrees * (degrees - 1), np.nan)
+
+
+def _polysemy(period: int, corpus: Corpus, window: int) -> pd.Series:
+    """1 ÷ the clustering coefficient, in the PPMI network of the period's commonest words."""
+    counts = corpus.counts[period]
+    ids = top(np.where(counts >= _FEWEST_USES, counts, -np.inf), _NETWORK_WORDS)
+    pairs = count_pairs(corpus.tokens, corpus.period_offsets(period), len(counts), window)
+    network = ppmi(pairs, marginals(pairs, counts, "weighted"), "weighted")[ids][:, ids]
+    linked = (network.toarray() > 0).astype(np.float32)
+    np.fill_diagonal(linked, 0)
+    coefficients = pd.Series(clustering_coefficients(linked), ids)
+    return 1 / coefficients[coefficients > 0]
+
+
+def _rates(model: OpenModel, period: int, polysemy: pd.Series) -> pd.DataFrame:
+    polysemy = polysemy[model.present(period + 1, polysemy.index.to_numpy(int))]
+    ids = polysemy.index.to_numpy(int)
+    table = {
+        "word": model.names(ids),
+        "period": model.periods[period],
+        "rate": 1 - cosine(model.vectors[period, ids], model.vectors[period + 1, ids]),
+        "per_million": model.uses(period, ids) / model.text("").info["words"][period] * 1e6,
+        "polysemy": polysemy.to_numpy(),
+    }
+    return pd.DataFrame(table).query("rate > 1e-6")
+
+
+def exponents(observed: pd.DataFrame) -> pd.DataFrame:
+    """Least squares on logarithms, with an effect for each period and errors clustered by word; 95% intervals."""
+    from statsmodels.regression.linear_model import OLS  # slow to import
+
+    rows = []
+    for (method, dates), group in observed.groupby(["method", "dates"], sort=False):
+        if len(group) >= _FEWEST_ROWS and group["polysemy"].nunique() > 1:
+            design = np.log(group[["per_million", "polysemy"]].astype(float)).join(
+                pd.get_dummies(group["period"], dtype=float)
+            )
+            fitted = OLS(np.log(group["rate"].astype(float)), design).fit(
+                cov_type="cluster", cov_kwds={"groups": group["word"].factorize()[0]}
+            )
+            row = {"method": method, "dates": dates}
+            for name, column in (("alpha", "per_million"), ("beta", "polysemy")):
+                low, high = fitted.conf_int().loc[column]
+                row |= {name: fitted.params[column], f"{name}_low": low, f"{name}_high": high}
+            rows.append(row | {"words": group["word"].nunique(), "rows": len(group)})
+    if not rows:
+        raise Dw2vError(
+            f"Too few varied words have {_FEWEST_USES} uses in a period to fit a law. Use longer periods, or more text."
+        )
+    return pd.DataFrame(rows)
+
+
+def by_word(observed: pd.DataFrame) -> pd.DataFrame:
+    """Geometric means over the periods."""
+    keys, values = ["method", "dates", "word"], ["rate", "per_million", "polysemy"]
+    return np.exp(np.log(observed.set_index(keys)[values]).groupby(keys, sort=False).mean()).reset_index()
+
+
+def extremes(words: pd.DataFrame, count: int = 15) -> pd.DataFrame:
+    """The most and least polysemous words for their frequency, since polysemy by this measure follows frequency."""
+    real = words[words["dates"] == "real"].drop_duplicates("word")
+    x, y = np.log(real["per_million"]), np.log(real["polysemy"])
+    trend = np.polynomial.Polynomial.fit(x, y, 2)
+    ordered = real["word"].to_numpy()[np.argsort((y - trend(x)).to_numpy())]
+    return pd.DataFrame({"most polysemous": ordered[::-1][:count], "least polysemous": ordered[:count]})
+
+
+def laws_figure(words: pd.DataFrame, fits: pd.DataFrame, style: Style) -> go.Figure:
+    canvas = Canvas(style, "Laws of change, on real and on shuffled dates")
+    kinds = ["real", "shuffled"]
+    canvas.legend([f"{kind} dates" for kind in kinds], lines=False)
+    height = canvas.plot_height(0.2, 9, 14)
+    measures = (
+        ("per_million", "alpha", "α", "Uses per million words"),
+        ("polysemy", "beta", "β", "Polysemy (1 ÷ clustering)"),
+    )
+    for method, own in words.groupby("method", sort=False):
+        fitted = fits[fits["method"] == method].set_index("dates")
+        y = np.log10(own["rate"])
+        for side, (column, exponent, symbol, x_title) in enumerate(measures):
+            with canvas.column(side, len(measures)):
+                x = np.log10(own[column])
+                panel = Panel(canvas, f"Rate of change, {method}", Axis.powers(x), Axis.powers(y), height)
+                for index, kind in enumerate(kinds):
+                    rows = own["dates"] == kind
+                    hover = [[word, f"{kind} dates"] for word in own["word"][rows]]
+                    color = mix(style.series(index), style.paper, 0.5 * (style.greyscale and index))
+                    canvas.marks(
+                        panel.x(x[rows]),
+                        panel.y(y[rows]),
+                        color,
+                        size=0.25,
+                        opacity=0.45,
+                        symbol=style.symbol(index),
+                        hover=hover,
+                    )
+                panel.x_labels(x_title)
+                for kind, row in fitted.iterrows():
+                    interval = f"{row[exponent]:.2f} ({row[exponent + '_low']:.2f} to {row[exponent + '_high']:.2f})"
+                    canvas.paragraph(f"{kind}: {symbol} = {interval}".replace("-", "−"))
+    canvas.take(0.5 * canvas.em)
+    canvas.paragraph(
+        "A mark is a word, averaged over periods. Each exponent holds the other measure fixed; 95% intervals.",
+        scale=0.85,
+    )
+    return canvas.figure()

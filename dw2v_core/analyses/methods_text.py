@@ -1,0 +1,65 @@
+"""A methods paragraph for a paper, written from a model's manifest."""
+
+import shlex
+
+from dw2v_core.analyses.request import Request
+from dw2v_core.corpus.word_lists import language_code, languages, stop_list
+from dw2v_core.installation import __version__
+from dw2v_core.model import summary
+from dw2v_core.model.opened import OpenModel
+
+_YAO = (
+    "Yao, Z., Sun, Y., Ding, W., Rao, N. and Xiong, H. (2018). Dynamic word embeddings for evolving semantic "
+    "discovery. WSDM 2018."
+)
+HAMILTON = (
+    "Hamilton, W. L., Leskovec, J. and Jurafsky, D. (2016). Diachronic word embeddings reveal statistical laws of "
+    "semantic change. ACL 2016."
+)
+
+
+def methods_text(model: OpenModel, request: Request) -> str:
+    own, references = request.methods()
+    sentences = [*_model_sentences(model), own]
+    if least := getattr(request, "min_count", 0):
+        sentences.append(f"A word counts as present in a period from {least} uses.")
+    sentences.append(f"The figure was made with dw2v {__version__}.")
+    settings = shlex.join(model.settings.arguments()[1])
+    record = f"Model {model.manifest['key']}" + f"; training settings: {settings}" * bool(settings)
+    return "\n\n".join([" ".join(filter(None, sentences)), record, "References", _YAO, *references]) + "\n"
+
+
+def _model_sentences(model: OpenModel) -> list[str]:
+    facts, settings = summary.summary(model), model.settings
+    span = f"{facts['periods']} periods, {facts['first period']} to {facts['last period']}"
+    if model.corpus is None:
+        origin = model.manifest["imported"]
+        return [f"Vectors for {len(model):,} words in {span}, were imported ({origin})."]
+    symbols = {"ridge": "λ", "tau": "τ", "gamma": "γ"}
+    penalties = "".join(f", {symbol} = {facts[name]:g}" for name, symbol in symbols.items() if name in facts)
+    weighting = {"paper": "", "weighted": "count-weighted ", "tapered": "count- and distance-weighted "}[
+        str(settings.pmi)
+    ]
+    return [
+        f"The corpus ({facts['source']}) holds {facts['documents']:,} documents and {facts['words']:,} words "
+        f"in {span}.",
+        "Exact duplicates within a period were removed." * settings.deduplicate,
+        _stop_word_sentence(model),
+        f"The vocabulary is {len(model):,} lower-cased words seen at least {facts['minimum count']} times.",
+        f"Dynamic word embeddings (Yao et al., 2018) were fitted with dw2v {model.manifest['dw2v_version']} to each "
+        f"period's {weighting}positive pointwise mutual information, in a window of {settings.window} words.",
+        f"The method was {facts['method']} (d = {facts['dimensions']}{penalties}, seed {settings.seed}).",
+    ]
+
+
+def _stop_word_sentence(model: OpenModel) -> str:
+    settings = model.settings
+    stop = stop_list(settings.language, settings.stop_words)
+    if not stop:
+        return "No stop words were removed."
+    if settings.stop_words:
+        source = f"a custom list of {len(set(settings.stop_words)):,}"
+    else:
+        source = f"dw2v's {languages()[language_code(settings.language)].title()} list"
+    kept = ", ".join(sorted(word for word in stop if word in model))
+    return f"Stop words ({source}) were removed before contexts were counted" + f", except: {kept}" * bool(kept) + "."

@@ -1,0 +1,111 @@
+"""An answer drawn in a style: shown in a notebook, or saved as any file, up to a zip from which it can be remade."""
+
+import base64
+import dataclasses
+import io
+import json
+import os
+import shlex
+import zipfile
+from functools import cached_property
+from typing import Any
+
+import pandas as pd
+import plotly.graph_objects as go
+
+from dw2v_core import storage
+from dw2v_core.analyses.methods_text import methods_text
+from dw2v_core.analyses.request import Answer, Request
+from dw2v_core.drawing import export, tables
+from dw2v_core.drawing.style import Style
+from dw2v_core.errors import Dw2vError
+from dw2v_core.model import library
+from dw2v_core.model.opened import OpenModel
+from dw2v_core.public import public
+
+FORMATS = export.FORMATS | tables.FORMATS | {"zip": "application/zip"}
+
+
+def format_of(path: str | os.PathLike[str]) -> str:
+    target = storage.user_path(path)
+    if (kind := target.suffix.lower().removeprefix(".")) not in FORMATS:
+        raise Dw2vError(f"Cannot tell the format of {target.name}. End its name with one of: {', '.join(FORMATS)}.")
+    return kind
+
+
+class Picture:
+    """A Picture shows itself in a notebook. It has `figure` (plotly), `tables`, `methods` and `save(path)`."""
+
+    def __init__(self, model: OpenModel, request: Request, answer: Answer, style: Style) -> None:
+        self._model, self._request, self._answer, self._style = model, request, answer, style
+
+    @cached_property
+    def figure(self) -> go.Figure:
+        """Changes to it, as by `update_layout`, are in what is shown and saved afterwards."""
+        return self._answer.draw(self._style)
+
+    @property
+    def tables(self) -> dict[str, pd.DataFrame]:
+        """By name. The first holds what the figure draws."""
+        return self._answer.tables
+
+    @property
+    def methods(self) -> str:
+        """A paragraph for a paper, with its references."""
+        return methods_text(self._model, self._request)
+
+    def command(self, out: str = "figure.svg") -> str:
+        """The command that makes this picture."""
+        words, flags = self._request.arguments()
+        parts = ["dw2v", "figure", library.reference(self._model.folder), self._request.name, *flags]
+        # Words come after `--`, so that one starting with a dash is not taken for a flag.
+        return shlex.join([*parts, *self._style.arguments()[1], "-o", out, *["--", *words] * bool(words)])
+
+    @public
+    def save(self, path: str | os.PathLike[str], *, table: str | None = None) -> None:
+        """Write an svg, pdf, png, html or zip file; or as csv or tex the table with this name (default: the first)."""
+        content, target = self.file(format_of(path), table), storage.user_path(path)
+        with storage.explained_disk_errors():
+            target.parent.mkdir(parents=True, exist_ok=True)
+            target.write_bytes(content)
+
+    def file(self, kind: str, table: str | None = None) -> bytes:
+        """What `save` writes to a file that ends in `kind`."""
+        if kind == "zip":
+            return self._bundle()
+        if kind in export.FORMATS:
+            return export.export_figure(self.figure, kind, self._style.dpi)
+        if table is not None and table not in self.tables:
+            raise Dw2vError(f"This figure has no table “{table}”. It has: {', '.join(self.tables)}.")
+        return tables.export_table(self.tables[table] if table else self._answer.data, kind)
+
+    def _bundle(self) -> bytes:
+        files = {f"figure.{kind}": self.file(kind) for kind in ("svg", "pdf", "png", "csv")}
+        files |= {f"{name}.csv": self.file("csv", name) for name in list(self.tables)[1:]}
+        # A test set or a text that the request reads travels with it.
+        inputs = {}
+        for field in dataclasses.fields(self._request):
+            if field.metadata.get("file") and (given := getattr(self._request, field.name)) is not None:
+                inputs[field.name] = name = f"input-{field.name}.txt"
+                is_table = isinstance(given, pd.DataFrame)
+                files[name] = given.to_csv(index=False).encode() if is_table else storage.user_path(given).read_bytes()
+        remade = Picture(self._model, dataclasses.replace(self._request, **inputs), self._answer, self._style)
+        lines = ["# Remakes the figure, and its data.", remade.command("figure.svg"), remade.command("figure.csv"), ""]
+        files |= {"command.sh": "\n".join(lines).encode(), "methods.txt": self.methods.encode()}
+
+        output = io.BytesIO()
+        with zipfile.ZipFile(output, "w") as archive:
+            for name, content in files.items():
+                archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)  # undated, so the bytes repeat
+        return output.getvalue()
+
+    def __repr__(self) -> str:
+        return f"<dw2v picture: {self._request.name}; tables: {', '.join(self.tables)}>"
+
+    def _repr_mimebundle_(self, include: Any = None, exclude: Any = None) -> tuple[dict[str, Any], dict[str, Any]]:
+        """Interactive where the notebook knows plotly, and a PNG everywhere else."""
+        shown = {
+            "application/vnd.plotly.v1+json": json.loads(self.figure.to_json()) | {"config": export.PLOTLY_CONFIG},
+            "image/png": base64.b64encode(export.export_figure(self.figure, "png", 150)).decode(),
+        }
+        return shown, {"image/png": {"width": self.figure.layout.width}}

@@ -1,0 +1,156 @@
+"""Norm and frequency through time (the paper's Figures 1 and 2), and the size of each period."""
+
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from dw2v_core.analyses.neighbors import is_used
+from dw2v_core.analyses.request import Answer, Request, Words
+from dw2v_core.corpus.numbering import thin_periods
+from dw2v_core.corpus.periods import Period, positions
+from dw2v_core.corpus.store import Corpus
+from dw2v_core.drawing.canvas import Axis, Canvas
+from dw2v_core.drawing.panel import Panel, time_axis
+from dw2v_core.drawing.style import Style, mix
+from dw2v_core.drawing.tables import uses
+from dw2v_core.errors import warn
+from dw2v_core.model.opened import OpenModel
+from dw2v_core.options import option
+from dw2v_core.work import Progress
+
+
+@dataclass(frozen=True, kw_only=True)
+class Popularity(Words):
+    """Vector norm and frequency through time. Columns: word, period, norm, scaled_norm, per_million, count and more."""
+
+    scaled: bool = option(False, "divide each norm by its period's typical norm")
+
+    def compute(self, model: OpenModel, progress: Progress | None) -> Answer:
+        table = popularity(model, self.word_ids(model), model.period_range(self.start, self.end), self.min_count)
+        if model.counts is None:
+            warn("These imported vectors have no counts, so there are no frequencies.")
+        return Answer({"popularity": table}, partial(popularity_figure, table, self.scaled))
+
+    def methods(self) -> tuple[str, list[str]]:
+        return "Popularity is the vector's norm, shown with uses per million words.", []
+
+
+@dataclass(frozen=True, kw_only=True)
+class Sizes(Request):
+    """The amount of text in each period. Columns: period, time, words, documents, thin."""
+
+    def compute(self, model: OpenModel, progress: Progress | None) -> Answer:
+        table = period_sizes(model)
+        return Answer({"sizes": table}, partial(sizes_figure, table))
+
+
+def corpus_sizes(corpus: Corpus) -> pd.DataFrame:
+    words = np.array(corpus.info["words"])
+    return _timeline(corpus.periods).assign(words=words, documents=corpus.info["documents"], thin=thin_periods(words))
+
+
+def period_sizes(model: OpenModel) -> pd.DataFrame:
+    """Words and documents by period; for imported vectors, the number of words that have one."""
+    if model.corpus:
+        return corpus_sizes(model.corpus)
+    return _timeline(model.spans).assign(vocabulary=(model.norms > 0).sum(axis=1), thin=False)
+
+
+def _timeline(periods: list[Period]) -> pd.DataFrame:
+    return pd.DataFrame({"period": [period.label for period in periods], "time": positions(periods)})
+
+
+def frequencies(model: OpenModel, ids: int | np.ndarray | slice) -> np.ndarray:
+    """Uses per million words, periods last; NaN where the model has no counts."""
+    if model.counts is None:
+        return model.norms[:, ids].T * np.nan
+    totals = model.corpus.info["words"] if model.corpus else model.counts.sum(axis=1)
+    return model.counts[:, ids].T / np.maximum(totals, 1) * 1e6
+
+
+def peak_period(model: OpenModel, word: int) -> int:
+    if model.counts is None:
+        return int(model.norms[:, word].argmax())
+    return int((frequencies(model, word) * (1 + 1e6 * model.present(slice(None), word))).argmax())
+
+
+def typical_norms(model: OpenModel) -> np.ndarray:
+    """Each period's median norm over one set of words, those present in the most periods."""
+    presence = model.present(slice(None)).sum(axis=0)
+    steady = np.flatnonzero(presence >= np.quantile(presence, 0.95))
+    return np.maximum(np.median(model.norms[:, steady], axis=1), 1e-12)
+
+
+def popularity(model: OpenModel, words: list[int], periods: np.ndarray, min_count: int) -> pd.DataFrame:
+    """A word has no norm in a period without uses."""
+    sizes, typical = period_sizes(model), typical_norms(model)
+    norms = np.where(is_used(model, slice(None), np.array(words)), model.norms[:, words], np.nan)
+    tables = [
+        pd.DataFrame(
+            {
+                "word": model.words[word],
+                "period": sizes["period"],
+                "time": sizes["time"],
+                "norm": norm,
+                "scaled_norm": norm / typical,
+                "per_million": frequencies(model, word),
+                "count": model.uses(np.arange(len(sizes)), word),
+                "present": is_used(model, slice(None), word, min_count),
+                "period_words": sizes.get("words", np.nan),
+            }
+        ).iloc[periods]
+        for word, norm in zip(words, norms.T, strict=True)
+    ]
+    return pd.concat(tables, ignore_index=True)
+
+
+def popularity_figure(table: pd.DataFrame, scaled: bool, style: Style) -> go.Figure:
+    words = list(table["word"].unique())
+    canvas = Canvas(style, "Popularity of " + ", ".join(words))
+    canvas.legend(words)
+    time = time_axis(table["time"], table["period"])
+    measures = {"scaled_norm": "Vector norm ÷ the period's typical norm"} if scaled else {"norm": "Vector norm"}
+    if table["count"].notna().any():
+        measures["per_million"] = "Uses per million words"
+    for column, title in measures.items():
+        panel = Panel(canvas, title, time, Axis.over(table[column]), canvas.plot_height(0.18, 7, 14))
+        for index, word in enumerate(words):
+            own = table[table["word"] == word]
+            picks = [[word, period] for period in own["period"]]
+            rows = zip(own["period"], own[column], own["count"], strict=True)
+            hover = [[f"{word}, {period}", f"{title}: {value:,.2f}", uses(count)] for period, value, count in rows]
+            panel.series(index, own["time"], own[column], hover, solid=own["present"], picks=picks)
+    sizes = table.drop_duplicates("period")
+    if sizes["period_words"].notna().any():
+        panel = Panel(canvas, "Words in the period", time, Axis.over(sizes["period_words"], ticks=2), 3 * canvas.em)
+        _size_bars(panel, sizes["time"], sizes["period_words"], [mix(style.muted, style.paper, 0.5)] * len(sizes))
+    panel.x_labels()
+    if not table["present"].all():
+        canvas.paragraph("Hollow marks: the word is rare, so its vector leans on other periods. No uses: no norm.")
+    return canvas.figure()
+
+
+def sizes_figure(table: pd.DataFrame, style: Style) -> go.Figure:
+    column = "words" if "words" in table else "vocabulary"
+    canvas = Canvas(style, "The corpus at a glance")
+    title = "Words in each period" if column == "words" else "Words with a vector in each period"
+    panel = Panel(canvas, title, time_axis(table["time"], table["period"]), Axis.over(table[column]), 9 * canvas.em)
+    _size_bars(panel, table["time"], table[column], [style.series(int(thin)) for thin in table["thin"]])
+    counted = [name for name in ("words", "documents", "vocabulary") if name in table]
+    hover = [[row["period"], *(f"{name}: {row[name]:,}" for name in counted)] for row in table.to_dict("records")]
+    canvas.marks(panel.x(table["time"]), panel.y(table[column]), style.ink, opacity=0, hover=hover)
+    thin = table[table["thin"]]
+    canvas.marks(
+        panel.x(thin["time"]), panel.y(thin[column]) - 0.7 * canvas.em, style.series(1), symbol="triangle-down"
+    )
+    panel.x_labels()
+    if len(thin):
+        canvas.paragraph("▼ Thin: under a quarter of the usual text, so results there are noisier.")
+    return canvas.figure()
+
+
+def _size_bars(panel: Panel, times: pd.Series, sizes: pd.Series, colors: list[str]) -> None:
+    panel.bars(times, sizes, 0.8 * (np.diff(times).min() if len(times) > 1 else 1), colors)

@@ -1,0 +1,53 @@
+"""A word's path through the space of meanings (the paper's Figure 3)."""
+
+from dataclasses import dataclass
+from functools import partial
+
+import pandas as pd
+
+from dw2v_core.analyses.neighbors import by_period, neighbors
+from dw2v_core.analyses.request import Answer, Words
+from dw2v_core.analyses.trajectory.figure import trajectory_figure
+from dw2v_core.analyses.trajectory.path import trace
+from dw2v_core.model.opened import OpenModel
+from dw2v_core.options import option
+from dw2v_core.work import Progress
+
+_OPENTSNE = (
+    "Poličar, P. G., Stražar, M. and Zupan, B. (2024). openTSNE: a modular Python library for t-SNE "
+    "dimensionality reduction and embedding. Journal of Statistical Software 109(3)."
+)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Trajectory(Words):
+    """A word's nearest neighbours in each period that uses it.
+
+    Columns: word, period, rank, neighbor, similarity, count.
+    """
+
+    neighbors: int = option(5, "neighbours taken from each period", bounds=(1, 30))
+    projection: str = option("tsne", "how vectors become a map", choices=("tsne", "pca"))
+    play: bool = option(False, "add a slider that plays through time (on screen and in HTML)")
+
+    def table(self, model: OpenModel, progress: Progress | None) -> pd.DataFrame:
+        periods = model.period_range(self.start, self.end)
+        tables = [neighbors(model, word, periods, self.neighbors, self.min_count) for word in self.word_ids(model)]
+        return pd.concat(tables, ignore_index=True)
+
+    def compute(self, model: OpenModel, progress: Progress | None) -> Answer:
+        table, periods = self.table(model, progress), model.period_range(self.start, self.end)
+        journey = trace(model, self.word_ids(model), periods, table, self.projection, self.min_count)
+        tables = {
+            "points": journey.points,
+            "neighbors": table,
+            "by-period": by_period(table, ["word", "period"], "neighbor"),
+        }
+        return Answer(tables, partial(trajectory_figure, journey, self.play))
+
+    def methods(self) -> tuple[str, list[str]]:
+        nearest = "Neighbours are the nearest words by cosine."
+        if self.projection == "pca":
+            return f"{nearest} The map shows the first two principal components.", []
+        how = "The map is t-SNE (Poličar et al., 2024) on cosine affinities blended with the path's links."
+        return f"{nearest} {how}", [_OPENTSNE]

@@ -1,0 +1,222 @@
+"""A word's path among its neighbours (the paper's Figure 3)."""
+
+import itertools
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from dw2v_core.analyses.trajectory.path import Journey
+from dw2v_core.corpus.periods import span_label
+from dw2v_core.drawing.canvas import Canvas, literal
+from dw2v_core.drawing.fonts import shortened, text_width
+from dw2v_core.drawing.labels import Box, Placer, fitted
+from dw2v_core.drawing.style import Style, mix
+from dw2v_core.drawing.tables import uses
+
+_DATED_MARKS = 9
+
+
+def trajectory_figure(journey: Journey, play: bool, style: Style) -> go.Figure:
+    points, periods = journey.points, journey.periods
+    words = list(points["word"][points["kind"] == "path"].unique())
+    canvas = Canvas(style, f"{', '.join(words)}, {span_label(periods[0], periods[-1])}")
+    for drift in journey.drifts:
+        canvas.paragraph(drift.sentence(), color=style.ink)
+    _chapter_strip(canvas, journey)
+
+    em = canvas.em
+    box = canvas.take(canvas.plot_height(0.42, 24, 36))
+    inner = Box(box.left + 2.5 * em, box.top + 1.5 * em, box.right - 2.5 * em, box.bottom - 1.5 * em)
+    places = fitted(points[["x", "y"]].to_numpy(), inner, keep_shape=journey.projection == "pca")
+    step = pd.Index(periods).get_indexer(points["period"])
+    colors = [style.ramp(each / max(len(periods) - 1, 1)) for each in step]
+    points = points.assign(x=places[:, 0], y=places[:, 1], step=step, color=colors)
+    paths = [points[(points["kind"] == "path") & (points["word"] == word)] for word in words]
+
+    placer = Placer(box)
+    for index, path in enumerate(paths):
+        _path(canvas, placer, path, index)
+    for path in paths:
+        _date_marks(canvas, placer, path.iloc[sorted({0, len(path) - 1})], named=True)
+    leaders = [word for each in itertools.zip_longest(*journey.chapters["words"]) for word in each if word]
+    leaders += list(journey.neighbors["neighbor"][:1])  # where the story starts
+    landmarks = points[points["kind"] == "neighbor"]
+    shown = _landmarks(canvas, placer, landmarks[landmarks["word"].isin(leaders)], bold=True)
+    for path in paths:
+        _date_marks(canvas, placer, path.iloc[1 : -1 : -(-len(path) * len(paths) // _DATED_MARKS)], named=False)
+    others = landmarks[~landmarks["word"].isin(leaders)].head(int(box.width * box.height / em**2 / 38))
+    shown |= _landmarks(canvas, placer, others, bold=False)
+
+    method = "PCA" if journey.projection == "pca" else "t-SNE, with a steady word's path shrunk; trust the cosine"
+    gaps = " Dotted steps skip periods in which the word is rare or absent." * any(
+        (path["step"].diff() > 1).any() for path in paths
+    )
+    canvas.paragraph(f"Labels are nearest neighbours, coloured by when. Map by {method}.{gaps}", scale=0.85)
+    return _animated(canvas, journey, points, shown) if play else canvas.figure()
+
+
+def _chapter_strip(canvas: Canvas, journey: Journey) -> None:
+    """The key to the colours, and the story in a line: each stretch of time with its leading neighbours."""
+    em, style, periods = canvas.em, canvas.style, journey.periods
+    canvas.take(0.5 * em)
+    chapters = journey.chapters.to_dict("records")
+    width = (canvas.right - canvas.left) / len(chapters)
+    room = width - 1.4 * em
+    stacked = any(text_width(", ".join(each["words"]), em, True) > room for each in chapters)
+    box = canvas.take((5.9 if stacked else 3.5) * em)
+    for column, chapter in enumerate(chapters):
+        left = box.left + column * width
+        steps = range(periods.index(chapter["first"]), periods.index(chapter["last"]) + 1)
+        colors = [style.ramp(step / max(len(periods) - 1, 1)) for step in steps]
+        top, bottom, end = box.top + 1.35 * em, box.top + 1.7 * em, left + width - 1.1 * em
+        for color, (start, stop) in zip(
+            colors, itertools.pairwise(np.linspace(left, end, len(colors) + 1)), strict=True
+        ):
+            canvas.rectangle(Box(start, top, stop + 0.5, bottom), color)
+        canvas.area([end, end + 0.7 * em, end], [top - 0.25 * em, (top + bottom) / 2, bottom + 0.25 * em], colors[-1])
+        label = shortened(span_label(chapter["first"], chapter["last"]), width - em / 3, 0.88 * em)
+        canvas.text([left], [box.top + 0.6 * em], [label], size=0.88 * em, color=style.muted)
+        lines = (
+            [shortened(word, width - em / 3, em, True) for word in chapter["words"]]
+            if stacked
+            else [", ".join(chapter["words"])]
+        )
+        ys = box.top + (2.5 + 1.2 * np.arange(len(lines))) * em
+        canvas.text([left] * len(lines), ys, lines, bold=True, color=colors[len(colors) // 2])
+
+
+def _path(canvas: Canvas, placer: Placer, path: pd.DataFrame, index: int) -> None:
+    em = canvas.em
+    places = path[["x", "y"]].to_numpy()
+    since_arrow = 0.0
+    for start, end, color, skip in zip(places, places[1:], path["color"][1:], path["step"].diff()[1:], strict=False):
+        canvas.through([start, end], color, width=0.2, dash="dot" if skip > 1 else "solid")
+        length = float(np.linalg.norm(end - start))
+        placer.reserve(np.linspace(start, end, int(length / em * 2) + 2), 0.2 * em)
+        since_arrow += length
+        if length > 1.3 * em and since_arrow > 4 * em:
+            along = (end - start) / length * 0.45 * em
+            across, middle = np.array([-along[1], along[0]]), (start + end) / 2
+            corners = np.array([middle + along, middle - along + across, middle - along - across])
+            canvas.area(corners[:, 0], corners[:, 1], color)
+            since_arrow = 0
+    rows = path.to_dict("records")
+    sizes = [0.95 if step in (0, len(rows) - 1) else 0.6 if len(rows) <= 30 else 0.4 for step in range(len(rows))]
+    hover = [
+        [
+            f"{row['word']}, {row['period']}",
+            f"cosine {row['similarity']:.2f} to {rows[0]['period']}",
+            uses(row["count"]),
+        ]
+        for row in rows
+    ]
+    picks = [[row["word"], row["period"]] for row in rows]
+    canvas.marks(
+        path["x"],
+        path["y"],
+        list(path["color"]),
+        size=sizes,
+        symbol=canvas.style.symbol(index),
+        hover=hover,
+        picks=picks,
+    )
+    placer.reserve(places, 0.4 * em)
+
+
+def _date_marks(canvas: Canvas, placer: Placer, marks: pd.DataFrame, *, named: bool) -> None:
+    em, style = canvas.em, canvas.style
+    size = em * (1.05 if named else 0.8)
+    for row in marks.to_dict("records"):
+        text = shortened(f"{row['word']} {row['period']}" if named else row["period"], 16 * em, size, named)
+        point = np.array([row["x"], row["y"]])
+        gaps = (0.55, 1.2, 2.2, 3.5, 5) if named else (0.45, 0.8)
+        width = text_width(text, size, named) + 0.2 * em
+        centre = placer.place(point, width, 1.3 * size, tuple(gap * em for gap in gaps))
+        if centre is not None:
+            edge = np.clip(point, centre - [width / 2, 0.65 * size], centre + np.array([width / 2, 0.65 * size]))
+            if np.linalg.norm(edge - point) > em:
+                canvas.through([point, edge], style.muted, width=0.06)
+                placer.reserve(np.linspace(point, edge, 10), 0.1 * em)
+            canvas.text(
+                centre[:1],
+                centre[1:],
+                [text],
+                size=size,
+                bold=named,
+                color=style.ink if named else style.muted,
+                align="center",
+            )
+
+
+def _landmarks(canvas: Canvas, placer: Placer, landmarks: pd.DataFrame, *, bold: bool) -> dict[str, np.ndarray]:
+    """A neighbour is drawn as its label, moved a little if its own spot is taken."""
+    em = canvas.em
+    size = em * (1.1 if bold else 0.95)
+    gaps = tuple(gap * em for gap in ((0, 0.1, 0.8, 1.6, 2.6, 4) if bold else (0, 0.1, 0.8)))
+    placed = []
+    for row in landmarks.to_dict("records"):
+        text = shortened(row["word"], 14 * em, size, bold)
+        centre = placer.place(np.array([row["x"], row["y"]]), text_width(text, size, bold) + 0.4 * em, 1.3 * size, gaps)
+        if centre is not None:
+            placed.append(row | {"text": text, "x": centre[0], "y": centre[1]})
+    xs, ys, texts, colors = ([row[name] for row in placed] for name in ("x", "y", "text", "color"))
+    canvas.text(xs, ys, texts, size=size, bold=bold, color=colors, align="center")
+    hover = [
+        [f"{row['word']}, {row['period']}", f"cosine {row['similarity']:.2f} to {row['of']}", uses(row["count"])]
+        for row in placed
+    ]
+    canvas.marks(
+        xs, ys, colors, size=1.6, opacity=0, hover=hover, picks=[[row["word"], row["period"]] for row in placed]
+    )
+    return {row["word"]: np.array([row["x"], row["y"]]) for row in placed}
+
+
+def _animated(canvas: Canvas, journey: Journey, points: pd.DataFrame, shown: dict[str, np.ndarray]) -> go.Figure:
+    """Frames that ring one period at a time and join it to its neighbours."""
+    style, table = canvas.style, journey.neighbors
+    still = canvas.traces
+    frames: list[dict[str, Any]] = []
+    for period, here in points[points["kind"] == "path"].sort_values("step").groupby("period", sort=False):
+        spokes: list[tuple[float | None, float | None]] = [(None, None)]
+        for row in here.to_dict("records"):
+            near = table["neighbor"][(table["word"] == row["word"]) & (table["period"] == period)]
+            spokes += [
+                end
+                for word in near
+                if word in shown
+                for end in ((row["x"], row["y"]), tuple(shown[word]), (None, None))
+            ]
+        canvas.traces = []
+        canvas.through(spokes, mix(style.muted, style.paper, 0.35), width=0.1)
+        canvas.marks(here["x"], here["y"], style.ink, size=1.5, hollow=True)
+        frames.append({"name": literal(str(period)), "data": canvas.traces, "traces": [0, 1]})
+    canvas.traces = frames[0]["data"] + still
+    canvas.take(70)
+    at = {"y": 66 / (canvas.y + canvas.em / 2), "yanchor": "top", "xanchor": "left"}
+    jump = {"mode": "immediate", "frame": {"duration": 0, "redraw": False}, "transition": {"duration": 0}}
+    run = jump | {"frame": {"duration": 700, "redraw": False}, "fromcurrent": True}
+    buttons = [
+        {"label": "Play", "method": "animate", "args": [None, run]},
+        {"label": "Pause", "method": "animate", "args": [[None], jump]},
+    ]
+    steps = [{"label": frame["name"], "method": "animate", "args": [[frame["name"]], jump]} for frame in frames]
+    menu = {
+        "type": "buttons",
+        "direction": "left",
+        "showactive": False,
+        "buttons": buttons,
+        "x": 0.005,
+        "pad": {"t": 14},
+    }
+    start = 170 / style.width
+    slider = {
+        "steps": steps,
+        "x": start,
+        "len": 0.96 - start,
+        "pad": {"t": 0},
+        "currentvalue": {"offset": 2},
+        "ticklen": 3,
+    }
+    return canvas.figure(frames, updatemenus=[menu | at], sliders=[slider | at])

@@ -1,1 +1,0 @@
-"""Which words changed, when, and whether it is more than noise."""

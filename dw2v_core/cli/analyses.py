@@ -1,0 +1,121 @@
+"""A command for each analysis, and `dw2v figure` for its picture."""
+
+import argparse
+import dataclasses
+from collections.abc import Callable, Container
+from typing import TYPE_CHECKING, Any
+
+from dw2v_core.analyses import ANALYSES, BY_FUNCTION
+from dw2v_core.cli.arguments import Commands, add_command, add_format, add_model, add_options, build
+from dw2v_core.drawing.style import Style
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from dw2v_core.analyses.request import Answer, Request
+    from dw2v_core.model.opened import OpenModel
+
+
+def register(commands: Commands, wanted: Container[str] | None) -> None:
+    """An analysis is imported for its flags only if its name is `wanted`, or if that is None."""
+    for analysis in ANALYSES:
+        parser = add_command(commands, analysis.command, _print, analysis.purpose)
+        if wanted is None or analysis.command in wanted:
+            parser.set_defaults(analysis=analysis)
+            add_model(parser)
+            add_options(parser, analysis.request)
+            add_format(parser)
+    commands.choices["changes"].add_argument(
+        "--turnover", action="store_true", help="list words that emerge and vanish instead"
+    )
+
+    parser = add_command(commands, "figure", _save)
+    add_model(parser)
+    figures = parser.add_subparsers(title="figures", metavar="FIGURE", required=True)
+    for analysis in ANALYSES:
+        each = add_command(figures, analysis.name, _save, analysis.purpose)
+        if wanted is None or analysis.name in wanted:
+            each.set_defaults(analysis=analysis)
+            add = each.add_argument
+            add("-o", "--out", required=True, metavar="FILE", help="ending in svg, pdf, png, html, csv, tex or zip")
+            add("--table", metavar="NAME", help="which table a csv or tex file holds (default: the figure's)")
+            add_options(each, analysis.request)
+            add_options(each, Style)
+
+
+def _save(options: argparse.Namespace) -> None:
+    """Save any of the dashboard's figures, or its data."""
+    from dw2v_core.analyses.picture import Picture, format_of
+    from dw2v_core.cli.printing import remark
+    from dw2v_core.model.opened import open_model
+
+    format_of(options.out)
+    request, style, model = build(options, options.analysis.request), build(options, Style), open_model(options.model)
+    Picture(model, request, _answer(model, request), style).save(options.out, table=options.table)
+    remark([f"Saved {options.out}"])
+
+
+def _print(options: argparse.Namespace) -> None:
+    from dw2v_core.cli.printing import print_table
+    from dw2v_core.model.opened import open_model
+
+    request, model = build(options, options.analysis.request), open_model(options.model)
+    table = _OWN_TABLES.get(options.analysis.name, _table)(model, request, options)
+    if table is not None:
+        print_table(table, options.format)
+
+
+def _answer(model: "OpenModel", request: "Request") -> "Answer":
+    from dw2v_core.cli.printing import progress_bars, remark
+
+    with progress_bars() as progress:
+        answer = request.answer(model, progress)
+    remark(answer.warnings)
+    return answer
+
+
+def _table(model: "OpenModel", request: "Request", options: argparse.Namespace) -> "pd.DataFrame":
+    from dw2v_core.cli.printing import progress_bars
+
+    with progress_bars() as progress:
+        return request.table(model, progress)
+
+
+def _equivalents(model: "OpenModel", request: Any, options: argparse.Namespace) -> "pd.DataFrame":
+    if request.also and (request.also[0] in model.periods or request.also[0].replace("-", "").isdecimal()):
+        request = dataclasses.replace(request, period=request.also[0], also=request.also[1:])
+    return _answer(model, request).tables["by-period" if options.format == "table" else "answers"]
+
+
+def _changes(model: "OpenModel", request: Any, options: argparse.Namespace) -> "pd.DataFrame":
+    tables = _answer(model, request).tables
+    everything = options.format != "table" and options.top is None and options.word is None
+    return (
+        tables["turnover"] if options.turnover else tables["all"] if everything else tables["top"].drop(columns="curve")
+    )
+
+
+def _keywords(model: "OpenModel", request: Any, options: argparse.Namespace) -> "pd.DataFrame":
+    return _answer(model, request if request.given() else BY_FUNCTION["keyword_timeline"].request()).tables["keywords"]
+
+
+def _evaluation(model: "OpenModel", request: Any, options: argparse.Namespace) -> "pd.DataFrame":
+    return _answer(model, request).tables["gaps" if request.test == "gap" else "scores"]
+
+
+def _passages(model: "OpenModel", request: Any, options: argparse.Namespace) -> "pd.DataFrame | None":
+    table = _answer(model, request).tables["quotations"]
+    if options.format != "table" or table.empty:
+        return table
+    print("\n\n".join(f"{text}\n  {date}, {source}" for text, date, source in table.itertuples(index=False)))
+    return None
+
+
+# The commands that print something other than their function's table.
+_OWN_TABLES: dict[str, Callable[..., "pd.DataFrame | None"]] = {
+    "equivalence": _equivalents,
+    "changes": _changes,
+    "keywords": _keywords,
+    "evaluation": _evaluation,
+    "passages": _passages,
+}

@@ -1,0 +1,135 @@
+"""A source → a corpus folder, through three cached steps: read, tokenise, number."""
+
+import contextlib
+import dataclasses
+import functools
+import shutil
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any
+
+from dw2v_core import storage
+from dw2v_core.cache import cached, key_of, scratch_space
+from dw2v_core.corpus import periods, reading, shards, token_shards
+from dw2v_core.corpus.numbering import build_corpus, share_documents
+from dw2v_core.corpus.store import Corpus
+from dw2v_core.corpus.tokenizer import Tokenizer
+from dw2v_core.corpus.word_lists import language_code, stop_list
+from dw2v_core.errors import Dw2vError
+from dw2v_core.settings import Settings
+from dw2v_core.work import Workers
+
+SOTU_CREDIT = "State of the Union addresses, from the American Presidency Project (UC Santa Barbara)"
+
+Split = Callable[[str], Iterable[str]]
+
+
+@dataclasses.dataclass(frozen=True)
+class Documents:
+    """Dated text with a key of its content. `opened` gives its folder, and reads it first if need be."""
+
+    key: str
+    opened: Callable[[], contextlib.AbstractContextManager[Path]]
+    description: Callable[[], dict[str, Any]]
+
+
+def documents_of(source: reading.Source, settings: Settings, workers: Workers) -> Documents:
+    inputs = reading.find_inputs(source)
+    key = key_of(workers.run("", _fingerprint, inputs), settings.of_stage("read"))
+    credit = SOTU_CREDIT if [each.name for each in inputs] == ["sotu"] else ""
+
+    def build(folder: Path) -> None:
+        reports = workers.run("Reading", _read, list(enumerate(inputs)), settings, folder)
+        notes = reading.describe_skipped(reports)
+        if not any(report.documents for report in reports):
+            filtered = sum(report.filtered for report in reports)
+            cause = [f"The filters removed {filtered:,} rows; check --where, --from and --to."] if filtered else []
+            raise Dw2vError(" ".join(["No document with both text and a date was found.", *notes, *cause]))
+        description = {
+            "key": key,
+            "credit": credit,
+            "inputs": [report.name for report in reports],
+            "text_columns": reports[0].text_columns,
+            "date_column": reports[0].date_column,
+            "columns": sorted({column for report in reports for column in report.columns}),
+            "notes": notes,
+        }
+        storage.write_json(folder / "source.json", description)
+
+    @functools.cache
+    def folder() -> Path:
+        return cached("documents", key, build)
+
+    return Documents(key, lambda: contextlib.nullcontext(folder()), lambda: storage.read_json(folder() / "source.json"))
+
+
+def documents_in(corpus: Corpus) -> Documents:
+    return Documents(corpus.info["source"]["key"], corpus.files.reading, lambda: corpus.info["source"])
+
+
+def check(settings: Settings) -> None:
+    periods.check_rule(settings.period)
+    language_code(settings.language)
+
+
+def prepare(documents: Documents, settings: Settings, workers: Workers, split: Split | None = None) -> Corpus:
+    tokenizer = Tokenizer(settings.pretokenized, custom=split)
+    stop = sorted(stop_list(settings.language, settings.stop_words))
+    key = key_of(documents.key, settings.of_stage("tokens"), stop)
+
+    def tokenize(folder: Path) -> None:
+        with documents.opened() as source:
+            token_shards.tokenize(folder, source / "documents", tokenizer, settings, workers)
+
+    if split is None:
+        return _numbered(documents, key, lambda: cached("tokens", key, tokenize), tokenizer, settings, workers)
+    # A function cannot be fingerprinted, so it always runs, and its output is the key of the later steps.
+    with scratch_space() as tokens:
+        tokenize(tokens)
+        key = key_of(key, storage.checksums(tokens, storage.file_sizes(tokens)))
+        return _numbered(documents, key, lambda: tokens, tokenizer, settings, workers)
+
+
+def _numbered(
+    documents: Documents,
+    tokens_key: str,
+    tokens: Callable[[], Path],
+    tokenizer: Tokenizer,
+    settings: Settings,
+    workers: Workers,
+) -> Corpus:
+    key = key_of(tokens_key, settings.of_stage("corpus"))
+
+    def build(folder: Path) -> None:
+        source = documents.description()
+        info = build_corpus(folder, tokens(), tokenizer, settings, workers)
+        info |= {
+            "key": key,
+            "source": source,
+            "notes": source["notes"] + info["notes"],
+            "language": language_code(settings.language),
+            "tokenizer": {"pretokenized": settings.pretokenized or tokenizer.custom is not None},
+            "own_tokenizer": tokenizer.custom is not None,
+        }
+        storage.write_json(folder / "corpus.json", info)
+        with documents.opened() as read:
+            share_documents(read, folder)
+
+    return Corpus(cached("corpus", key, build))
+
+
+def _fingerprint(each: reading.Input) -> str:
+    return each.fingerprint()
+
+
+def _read(numbered: tuple[int, reading.Input], settings: Settings, folder: Path) -> reading.Report:
+    number, each = numbered
+    scratch = folder / str(number)
+    shutil.rmtree(scratch, ignore_errors=True)
+    scratch.mkdir()
+    report = reading.read_input(each, settings, scratch)
+    (folder / "documents").mkdir(exist_ok=True)
+    for shard in shards.shard_files(scratch):
+        shard.replace(folder / "documents" / f"{number:06}-{shard.name}")
+    shutil.rmtree(scratch)
+    return report

@@ -1,0 +1,66 @@
+"""Each shard's tokens on disk, numbered by the shard's own words."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+
+from dw2v_core.arrays import read_array, write_array
+from dw2v_core.corpus import phrases, shards
+from dw2v_core.corpus.tokenizer import Encoded, Tokenizer
+from dw2v_core.corpus.word_lists import stop_list
+from dw2v_core.errors import Dw2vError
+from dw2v_core.settings import Settings
+from dw2v_core.work import Workers
+
+_DATE_COLUMNS = ("date", "date_swapped", "label")
+_UNSPACED_RUN = r"[\p{Han}\p{Hiragana}\p{Katakana}ー]{6}|[\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]{20}"
+
+
+def tokenize(folder: Path, documents: Path, tokenizer: Tokenizer, settings: Settings, workers: Workers) -> None:
+    files = shards.shard_files(documents)
+    joined = [" ".join(tokenizer.words(phrase)) for phrase in settings.phrase_list]
+    if settings.phrases:
+        joined += phrases.learn_phrases(files, tokenizer, stop_list(settings.language, settings.stop_words), workers)
+    sizes = workers.run("Splitting into words", _tokenize_shard, files, tokenizer, joined, folder)
+    unspaced, total = np.sum(sizes, axis=0)
+    if unspaced > total / 5 and not (tokenizer.pretokenized or tokenizer.custom):
+        raise Dw2vError(
+            "This text has no spaces between its words, as in Chinese or Japanese. Segment it first (with jieba or "
+            "fugashi, say) and train with --pretokenized, or pass tokenizer=… to dw2v_core.train in Python."
+        )
+
+
+def _tokenize_shard(shard: Path, tokenizer: Tokenizer, joined: list[str], folder: Path) -> tuple[int, int]:
+    """Returns the number of tokens that look like unsegmented clauses, and the number of all tokens."""
+    texts = shards.read_texts(shard)
+    encoded = phrases.encode_with_phrases(texts, tokenizer, joined) if joined else tokenizer.encode(texts)
+    target = folder / shard.stem
+    target.mkdir(exist_ok=True)
+    pq.write_table(pa.table({"word": encoded.types}), target / "types.parquet", use_dictionary=False)
+    write_array(target / "ids.npy", encoded.ids)
+    write_array(target / "offsets.npy", encoded.offsets)
+    _write_dates(shard, encoded, target)
+    unspaced = pc.match_substring_regex(encoded.types, _UNSPACED_RUN).to_numpy(zero_copy_only=False)
+    return int(unspaced[encoded.ids].sum()) if unspaced.any() else 0, len(encoded.ids)
+
+
+def _write_dates(shard: Path, encoded: Encoded, target: Path) -> None:
+    names = [name for name in pq.read_schema(shard).names if name in _DATE_COLUMNS]
+    dates = shards.read_table(shard, names).to_pandas()
+    groups = dates.assign(words=np.diff(encoded.offsets)).groupby(names)
+    write_array(target / "date_rows.npy", groups.ngroup().to_numpy(np.int32))
+    groups["words"].agg(documents="size", words="sum").reset_index().to_parquet(target / "dates.parquet")
+
+
+def read_tokens(folder: Path) -> Encoded:
+    types = shards.read_table(folder / "types.parquet")["word"].combine_chunks()
+    return Encoded(types, read_array(folder / "ids.npy"), read_array(folder / "offsets.npy"))
+
+
+def read_dates(folder: Path) -> pd.DataFrame:
+    """The shard's distinct dates with their sizes. `date_rows.npy` gives each document's row here."""
+    return shards.read_table(folder / "dates.parquet").to_pandas()

@@ -1,0 +1,1 @@
+"""What all figures share: style, charts, placed labels, and export."""

@@ -1,0 +1,99 @@
+"""How a figure looks: its size, type and colours."""
+
+from dataclasses import dataclass
+
+from dw2v_core.errors import Dw2vError
+from dw2v_core.options import Options, option
+
+# Inches wide, points of type.
+SIZES = {"page": (10.0, 9.75), "one-column": (3.5, 7.0), "two-column": (7.2, 8.0), "slide": (13.33, 15.0)}
+PIXELS_AN_INCH = 96
+MOST_MARKS = 2500  # more would only slow the browser
+
+# After Okabe and Ito, safe for colour-blind readers; dashes and symbols repeat the distinction.
+_SERIES = ["#0a7bc2", "#d55e00", "#009e73", "#c263a0", "#b8860b", "#4aa8dd", "#8a6fdf", "#808080"]
+_DASHES = ["solid", "dash", "dot", "dashdot"]
+_SYMBOLS = ["circle", "square", "diamond", "triangle-up", "triangle-down", "pentagon", "hexagon", "star"]
+# Early to late, dark enough to be read as text on paper, or light enough on a dark page.
+_TIME = {False: ["#1272b6", "#7a4fb5", "#c2387a", "#c75b00"], True: ["#5ab4f5", "#ad8ff0", "#f27bb0", "#ffa347"]}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Style(Options):
+    title: str | None = option(None, "title in place of the figure's own; empty for none")
+    size: str = option("page", "width of the figure", choices=tuple(SIZES))
+    font_size: float | None = option(None, "size of the labels in points (default: to suit the size)", bounds=(5, 24))
+    dpi: int = option(300, "resolution of a PNG", bounds=(50, 1200))
+    greyscale: bool = option(False, "no colour: tell things apart by shade, dash and symbol")
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.width < 20 * self.font:
+            raise Dw2vError(
+                f"Type of {self.font_size:g} pt leaves no room at this size. Choose a smaller font or a wider size."
+            )
+
+    @property
+    def width(self) -> float:
+        return SIZES[self.size][0] * PIXELS_AN_INCH
+
+    @property
+    def font(self) -> float:
+        """In pixels, like all of a figure's lengths."""
+        return (self.font_size or SIZES[self.size][1]) * PIXELS_AN_INCH / 72
+
+    @property
+    def dark(self) -> bool:
+        return False
+
+    @property
+    def ink(self) -> str:
+        return "#e8eaee" if self.dark else "#1c1c1c"
+
+    @property
+    def muted(self) -> str:
+        return "#a6a6a6" if self.dark else "#626262"
+
+    @property
+    def faint(self) -> str:
+        return "#333842" if self.dark else "#e4e4e4"
+
+    @property
+    def paper(self) -> str:
+        return "#12151c" if self.dark else "#ffffff"
+
+    def series(self, index: int) -> str:
+        return ["#000000", "#555555", "#888888"][index % 3] if self.greyscale else _SERIES[index % len(_SERIES)]
+
+    def dash(self, index: int) -> str:
+        return _DASHES[index % len(_DASHES)] if self.greyscale else "solid"
+
+    def symbol(self, index: int) -> str:
+        return _SYMBOLS[index % len(_SYMBOLS)]
+
+    def ramp(self, share: float) -> str:
+        """The colour at this share of the way from early to late."""
+        stops = ["#8c8c8c", "#000000"] if self.greyscale else _TIME[self.dark]
+        place = min(max(share, 0.0), 0.9999) * (len(stops) - 1)
+        return mix(stops[int(place)], stops[int(place) + 1], place % 1)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Screen(Style):
+    """A figure in the dashboard, where the browser sets the width and the theme."""
+
+    pixels: int = option(900, "width of the page", bounds=(200, 4000))
+    dark_page: bool = option(False, "whether the page is dark")
+
+    @property
+    def width(self) -> float:
+        return self.pixels
+
+    @property
+    def dark(self) -> bool:
+        return self.dark_page
+
+
+def mix(one: str, other: str, share: float) -> str:
+    pairs = zip(bytes.fromhex(one[1:]), bytes.fromhex(other[1:]), strict=True)
+    return "#" + bytes(round(first + (second - first) * share) for first, second in pairs).hex()

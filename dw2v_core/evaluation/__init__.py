@@ -1,1 +1,0 @@
-"""Model + gold set → scores: section 6 of the paper."""

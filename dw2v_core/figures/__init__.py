@@ -1,1 +1,0 @@
-"""DataFrames → plotly figures, and figures and tables → files."""

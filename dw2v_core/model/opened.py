@@ -1,0 +1,163 @@
+"""A model as dw2v's own code sees it: by word id and period index, with its text. `Model` is its public face."""
+
+import errno
+import os
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from dw2v_core import cache, storage
+from dw2v_core.arrays import read_array, top, unit
+from dw2v_core.corpus import shards
+from dw2v_core.corpus.periods import Period, find_period
+from dw2v_core.corpus.store import Corpus
+from dw2v_core.errors import OUT_OF_MEMORY, Dw2vError, UnknownWordError
+from dw2v_core.model import folder as model_folder
+from dw2v_core.model.spelling import find, why_unknown
+from dw2v_core.settings import MIN_USES
+
+_LOCAL_WORDS = 30
+
+
+def open_model(folder: str | os.PathLike[str]) -> "OpenModel":
+    """By its folder, or by its name among the user's models."""
+    path = storage.user_path(folder)
+    named = storage.home() / "models" / folder
+    if not storage.is_model(path) and storage.is_model(named):
+        path = named
+    try:
+        return OpenModel(path)
+    except Dw2vError:
+        raise
+    except (OSError, ValueError, KeyError, TypeError) as error:
+        starved = getattr(error, "errno", None) == errno.ENOMEM
+        raise (Dw2vError(OUT_OF_MEMORY) if starved else model_folder.damaged(path, error)) from error
+
+
+class OpenModel:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self._lease = cache.Lease(folder)
+        model_folder.check(folder)
+        self.files = storage.Opened(folder, storage.MANIFEST)
+        with self.files.reading():
+            self.manifest = storage.read_json(folder / storage.MANIFEST)
+            names = self.manifest["files"]
+            self.settings = model_folder.settings_of(folder, self.manifest)
+            self.spans = [Period(**period) for period in self.manifest["periods"]]
+            self.periods = [period.label for period in self.spans]
+            self.words: list[str] = shards.read_table(folder / "words.parquet")["word"].to_pylist()
+            self.vectors = np.load(folder / "vectors.npy", mmap_mode="r")
+            self.norms = read_array(folder / "norms.npy")
+            self.counts, self.pooled, self.marginals, self.drift_maps = (
+                read_array(folder / f"{name}.npy") if f"{name}.npy" in names else None
+                for name in ("counts", "pooled", "marginals", "drift_maps")
+            )
+            self.corpus = Corpus(folder) if "corpus.json" in names else None
+        if self.corpus:
+            self.corpus.files.places = self.files.places
+        if self.vectors.shape[:2] != (len(self.periods), len(self.words)):
+            raise ValueError("its vectors do not match its periods and words")
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    def __contains__(self, word: object) -> bool:
+        return isinstance(word, str) and word in self._index
+
+    def save(self, target: Path) -> None:
+        model_folder.copy(self.files, self.manifest, target)
+        self.files.places.append(target)  # it serves this model if the cache is cleared
+
+    @cached_property
+    def _index(self) -> dict[str, int]:
+        return {word: index for index, word in enumerate(self.words)}
+
+    def word_id(self, typed: str, *, explain: bool = True) -> int:
+        """Finding the reason for an unknown word, and close spellings, takes a moment: `explain` asks for them."""
+        if (found := find(typed, self._index)) is None:
+            raise (
+                why_unknown(typed, self._index, self.corpus) if explain else UnknownWordError(f"“{typed}” is unknown.")
+            )
+        return found
+
+    def exact_ids(self, words: Sequence[str]) -> np.ndarray:
+        """−1 for a word that is not in the vocabulary as spelled."""
+        return np.array([self._index.get(word, -1) for word in words], dtype=np.int64)
+
+    def names(self, ids: np.ndarray | Sequence[int]) -> list[str]:
+        return [self.words[index] for index in ids]
+
+    def period_index(self, name: object) -> int:
+        return find_period(self.spans, name)
+
+    def period_range(self, start: object = None, end: object = None) -> np.ndarray:
+        first = 0 if start is None else self.period_index(start)
+        last = len(self.periods) - 1 if end is None else self.period_index(end)
+        if first > last:
+            raise Dw2vError(f"{start} comes after {end}. Give the earlier period first.")
+        return np.arange(first, last + 1)
+
+    def has_kept(self, step: str, inputs: object = None) -> bool:
+        return cache.has(step, cache.key_of(self.manifest["key"], inputs))
+
+    def kept(self, step: str, build: Callable[[Path], object], inputs: object = None) -> Path:
+        """A cached result of this model. Damage is refused first, or the result would outlive its repair."""
+
+        def checked(folder: Path) -> None:
+            with self.files.reading() as own:
+                model_folder.verify(own, self.manifest, spared=[storage.MANIFEST])
+            build(folder)
+
+        return cache.cached(step, cache.key_of(self.manifest["key"], inputs), checked)
+
+    def text(self, purpose: str) -> Corpus:
+        if self.corpus is None:
+            raise Dw2vError(f"{purpose} needs the original text, and imported vectors have none.")
+        return self.corpus
+
+    def uses(self, period: int | np.ndarray, ids: int | np.ndarray) -> np.ndarray:
+        """Counts, or NaN where the model has none."""
+        return self.norms[period, ids] * np.nan if self.counts is None else self.counts[period, ids]
+
+    def present(
+        self, period: int | slice | np.ndarray, ids: int | slice | np.ndarray = slice(None), min_count: int = MIN_USES
+    ) -> np.ndarray:
+        """Where words are used enough for their vectors to rest on the period's own text."""
+        has_vector = self.norms[period, ids] > 0
+        return has_vector if self.counts is None else has_vector & (self.counts[period, ids] >= min_count)
+
+    def doubt(self, word: int, period: int) -> str | None:
+        if self.present(period, word):
+            return None
+        seen = "is absent" if self.counts is None else f"has only {self.counts[period, word]} uses"
+        return f"“{self.words[word]}” {seen} in {self.periods[period]}, so answers for it there are unreliable."
+
+    def carry(self, word: int | np.ndarray, source: int, target: int) -> np.ndarray:
+        """The vector that stands in period `target` for the word as used in period `source`."""
+        vector = np.asarray(self.vectors[source, word])
+        if self.settings.method != "transformed" or source == target:
+            return vector
+        if vector.ndim > 1:
+            return np.array([self.carry(each, source, target) for each in np.asarray(word)])
+        # Kulkarni et al.: the linear map that best takes the word's nearest words from one period to the other.
+        cosines = np.where(self.present(target), self.similarities(vector, source), -np.inf)
+        cosines[word] = -np.inf
+        near = top(cosines, _LOCAL_WORDS)
+        return np.linalg.lstsq(self.vectors[source, near].T, vector, rcond=None)[0] @ self.vectors[target, near]
+
+    def similarities(self, vectors: np.ndarray, period: int, min_count: int = MIN_USES) -> np.ndarray:
+        """Cosines of one vector or several with every word of a period; −∞ for a word that is no answer."""
+        cosines = unit(vectors) @ np.asarray(self.vectors[period]).T / np.maximum(self.norms[period], 1e-20)
+        possible = self.present(period, min_count=min_count) & vectors.any(axis=-1, keepdims=True)
+        return np.where(possible, np.clip(cosines, -1, 1), -np.inf)
+
+    def nearest(
+        self, vector: np.ndarray, period: int, topn: int, min_count: int = MIN_USES, exclude: Sequence[int] = ()
+    ) -> tuple[np.ndarray, np.ndarray]:
+        cosines = self.similarities(vector, period, min_count)
+        cosines[list(exclude)] = -np.inf
+        best = top(cosines, topn)
+        return best, cosines[best]

@@ -1,1 +1,0 @@
-"""A view is a small frozen request. Pages, commands and exports all get its answer here."""
