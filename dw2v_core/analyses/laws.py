@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from statistics import NormalDist
 
 import numpy as np
 import pandas as pd
@@ -32,6 +33,7 @@ _DUBOSSARSKY = (
 _NETWORK_WORDS = 2000
 _FEWEST_USES = 10
 _FEWEST_ROWS = 50
+_Z_95 = NormalDist().inv_cdf(0.975)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -120,27 +122,35 @@ def _rates(model: OpenModel, period: int, polysemy: pd.Series) -> pd.DataFrame:
 
 def exponents(observed: pd.DataFrame) -> pd.DataFrame:
     """Least squares on logarithms, with an effect for each period and errors clustered by word; 95% intervals."""
-    from statsmodels.regression.linear_model import OLS  # slow to import
-
     rows = []
     for (method, dates), group in observed.groupby(["method", "dates"], sort=False):
         if len(group) >= _FEWEST_ROWS and group["polysemy"].nunique() > 1:
             design = np.log(group[["per_million", "polysemy"]].astype(float)).join(
                 pd.get_dummies(group["period"], dtype=float)
             )
-            fitted = OLS(np.log(group["rate"].astype(float)), design).fit(
-                cov_type="cluster", cov_kwds={"groups": group["word"].factorize()[0]}
+            values, errors = clustered_fit(
+                design.to_numpy(), np.log(group["rate"].to_numpy(float)), group["word"].factorize()[0]
             )
             row = {"method": method, "dates": dates}
-            for name, column in (("alpha", "per_million"), ("beta", "polysemy")):
-                low, high = fitted.conf_int().loc[column]
-                row |= {name: fitted.params[column], f"{name}_low": low, f"{name}_high": high}
+            for name, value, reach in zip(("alpha", "beta"), values, _Z_95 * errors, strict=False):
+                row |= {name: value, f"{name}_low": value - reach, f"{name}_high": value + reach}
             rows.append(row | {"words": group["word"].nunique(), "rows": len(group)})
     if not rows:
         raise Dw2vError(
             f"Too few varied words have {_FEWEST_USES} uses in a period to fit a law. Use longer periods, or more text."
         )
     return pd.DataFrame(rows)
+
+
+def clustered_fit(design: np.ndarray, target: np.ndarray, clusters: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Least-squares coefficients, and their sandwich errors with the usual correction for few clusters."""
+    (rows, columns), count = design.shape, clusters.max() + 1
+    bread = np.linalg.pinv(design.T @ design, hermitian=True)
+    values = bread @ (design.T @ target)
+    scores = np.zeros((count, columns))
+    np.add.at(scores, clusters, design * (target - design @ values)[:, None])
+    correction = count / max(count - 1, 1) * (rows - 1) / max(rows - columns, 1)
+    return values, np.sqrt(correction * np.square(scores @ bread).sum(axis=0))
 
 
 def by_word(observed: pd.DataFrame) -> pd.DataFrame:

@@ -2,6 +2,7 @@
 
 import bz2
 import codecs
+import gzip
 import io
 import lzma
 import tarfile
@@ -13,9 +14,13 @@ from pathlib import PurePosixPath
 from typing import IO, Any, AnyStr
 
 import pyarrow as pa
-from isal import igzip, isal_zlib
 
 from dw2v_core.errors import Dw2vError
+
+try:  # twice as fast as gzip, where it has a wheel
+    from isal import igzip, isal_zlib
+except ImportError:
+    igzip, isal_zlib = gzip, zlib  # type: ignore[misc]
 
 BLOCK_BYTES = 4 << 20
 MAX_DOCUMENT_BYTES = 1 << 30  # one line, or one text file
