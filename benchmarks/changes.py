@@ -16,13 +16,15 @@ from dw2v_core.analyses import laws
 from dw2v_core.cache import scratch_space
 from dw2v_core.corpus.shuffling import shuffled
 from dw2v_core.corpus.store import Corpus
+from dw2v_core.model.model import opened
+from dw2v_core.model.opened import OpenModel
 from dw2v_core.training.fitting import fit
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from planting import plant
 
 
-def listed(model: dw2v.Model) -> pd.DataFrame:
+def listed(model: OpenModel) -> pd.DataFrame:
     command = [sys.executable, "-m", "dw2v_core", "changes", str(model.folder), "--format=csv"]
     printed = subprocess.run(command, capture_output=True, check=True).stdout
     return pd.read_csv(io.BytesIO(printed), keep_default_na=False, dtype={"period": str}).set_index("word")
@@ -30,14 +32,14 @@ def listed(model: dw2v.Model) -> pd.DataFrame:
 
 def trial(model: dw2v.Model, base: Corpus, kind: str | None, count: int) -> tuple[pd.DataFrame, dict[str, int]]:
     with scratch_space() as root, work.threads() as workers:
-        corpus, planted = plant(base, root / "corpus", kind, count, model.pooled) if kind else (base, {})
+        corpus, planted = plant(base, root / "corpus", kind, count, opened(model).pooled) if kind else (base, {})
         return listed(fit(corpus, model.settings, workers, workers, root=root)), planted
 
 
 def measure(model: dw2v.Model, home: Path) -> dict[str, str]:
-    real = model.text("The benchmark")
+    real = opened(model).text("The benchmark")
     run = measure_command("changes", model.folder)
-    table = listed(model)
+    table = listed(opened(model))
     print(table.head(25).to_string())
     spearman = table["effect"].corr(table["count_before"] + table["count_after"], method="spearman")
     results = {
@@ -73,7 +75,7 @@ def main() -> None:
         models = {name: dw2v.train(*source) for name, source in sources.items() if options.only in (None, name)}
         show("Changes", pd.DataFrame({name: measure(model, home) for name, model in models.items()}).reset_index())
         for name, model in models.items():
-            show(f"Laws of change, {name}", laws.exponents(laws.observations(model, None)), 2)
+            show(f"Laws of change, {name}", laws.exponents(laws.observations(opened(model), None)), 2)
 
 
 if __name__ == "__main__":

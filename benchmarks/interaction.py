@@ -14,6 +14,7 @@ from playwright.sync_api import Page, sync_playwright
 import dw2v_core as dw2v
 from dw2v_core.analyses.equivalence import equivalents, parse_query
 from dw2v_core.analyses.passages import passages
+from dw2v_core.model.model import opened
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from browsing import FLAGS, serving, shows, type_in
@@ -59,12 +60,13 @@ def main() -> None:
     data = data_parser(__doc__).parse_args().data
     with cold_cache() as home:
         model = dw2v.train(data / "nyt_headlines", period="1y")
-        query, periods = parse_query(model, "obama-2015"), model.period_range()
+        inner = opened(model)
+        query, periods = parse_query(inner, "obama-2015"), inner.period_range()
         times = {
             "most_similar": median_ms(lambda: model.most_similar("obama", 2012, in_period=2002)),
-            "equivalents in all years": median_ms(lambda: equivalents(model, [query], periods, 10, [], 3)),
-            "passages of the commonest word": median_ms(lambda: passages(model, 0, 12, 12, 5)),
-            "the same over all years": median_ms(lambda: passages(model, 0, 0, 24, 5)),
+            "equivalents in all years": median_ms(lambda: equivalents(inner, [query], periods, 10, [], 3)),
+            "passages of the commonest word": median_ms(lambda: passages(inner, 0, 12, 12, 5)),
+            "the same over all years": median_ms(lambda: passages(inner, 0, 0, 24, 5)),
             "load": median_ms(lambda: dw2v.load(model.folder)),
             "dw2v --help": median_ms(lambda: measure_command("--help")),
         }

@@ -15,6 +15,7 @@ from dw2v_core.analyses.keywords import graph, selection
 from dw2v_core.analyses.keywords.candidates import candidates, stemmer
 from dw2v_core.analyses.keywords.extraction import select, word_vectors
 from dw2v_core.analyses.keywords.selection import Choices
+from dw2v_core.model.model import opened
 
 # levels, window, tagger, and the published F1 of dens, inf, CRP, CRE, main, TRP and TRE
 SETS = {
@@ -48,7 +49,7 @@ def score_set(name: str, path: Path, model: dw2v.Model) -> pd.DataFrame:
         found, gold = candidates(document["text"], tagged=tagged), gold_stems(document["keys"], name == "semeval2010")
         arcs, counts = graph.arcs_of(found.ids, len(found.stems), window), np.bincount(found.ids)
         levels = levels_of(graph.undirected(arcs))
-        vectors = word_vectors(model, len(model.periods) // 2, found.commonest_spellings())
+        vectors = word_vectors(opened(model), len(model.periods) // 2, found.commonest_spellings())
         picks = {method: select(found, arcs, levels, vectors, choices).chosen for method, choices in methods.items()}
         picks |= {"frequency": selection.by_score(counts, **share).chosen, "every candidate": range(len(counts))}
         for method, nodes in picks.items():
@@ -67,7 +68,7 @@ def main() -> None:
         for name in SETS:
             show(name, score_set(name, data / "keyphrase" / f"{name}.jsonl.gz", headlines), 1)
         debates = dw2v.train(data / "ungd", period="1y")
-        speeches = debates.text("The benchmark").documents(np.arange(2000, 2010))
+        speeches = opened(debates).text("The benchmark").documents(np.arange(2000, 2010))
         subjects = {year: {"period": year} for year in ("1960", "1985", "2001", "2020")}
         subjects["5,000 words"] = {"text": " ".join(" ".join(each["text"] for each in speeches).split()[:5000])}
         rows: list[dict[str, object]] = []

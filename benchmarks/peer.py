@@ -11,12 +11,13 @@ import dw2v_core as dw2v
 from dw2v_core import storage
 from dw2v_core.arrays import write_array
 from dw2v_core.model import folder
+from dw2v_core.model.model import opened
 from dw2v_core.training.methods import align
 
 
 def skip_gram(model: dw2v.Model, scratch: Path, *, pooled: bool) -> tuple[dw2v.Model, float]:
     """One run a period and Procrustes, or one pooled run. Returns it as a model, and its seconds."""
-    corpus = model.text("The benchmark")
+    corpus = opened(model).text("The benchmark")
     words = np.array(model.words, object)
     scratch.mkdir()
     files = [scratch / f"{0 if pooled else period}.txt" for period in range(len(model.periods))]
@@ -29,7 +30,7 @@ def skip_gram(model: dw2v.Model, scratch: Path, *, pooled: bool) -> tuple[dw2v.M
     vectors = np.zeros((*corpus.counts.shape, 100), np.float32)
     for period, path in enumerate(dict.fromkeys(files)):
         trained = Word2Vec(corpus_file=str(path), sg=1, vector_size=100, window=5, epochs=5, workers=2, min_count=3).wv
-        vectors[slice(None) if pooled else period, model.exact_ids(trained.index_to_key)] = trained.vectors
+        vectors[slice(None) if pooled else period, opened(model).exact_ids(trained.index_to_key)] = trained.vectors
     if not pooled:
         align(vectors, vectors.any(axis=2))
     seconds = time.perf_counter() - started
@@ -38,5 +39,5 @@ def skip_gram(model: dw2v.Model, scratch: Path, *, pooled: bool) -> tuple[dw2v.M
     for name in ("words.parquet", "counts.npy"):
         storage.share(model.folder / name, result / name)
     write_array(result / "vectors.npy", vectors)
-    folder.finish(result, key="gensim", periods=model.spans, settings=None, details={"imported": "gensim"})
+    folder.finish(result, key="gensim", periods=opened(model).spans, settings=None, details={"imported": "gensim"})
     return dw2v.load(result), seconds

@@ -11,6 +11,7 @@ from scipy.stats import spearmanr
 import dw2v_core as dw2v
 from dw2v_core.analyses.evaluation.gold import role_pairs
 from dw2v_core.analyses.popularity import frequencies
+from dw2v_core.model.model import opened
 from dw2v_core.settings import METHODS
 
 NORM_WORDS = ["clinton", "bush", "obama", "trump", "pippen", "enron", "qaeda", "isis"]
@@ -64,10 +65,10 @@ def norm_guards(headlines: Path) -> list[dict[str, object]]:
     return [
         {
             "word": word,
-            "Spearman with frequency": spearmanr(model.norms[:, index], frequencies(model, index))[0],
-            "peak": model.periods[np.argmax(model.norms[:, index])],
+            "Spearman with frequency": spearmanr(opened(model).norms[:, index], frequencies(opened(model), index))[0],
+            "peak": model.periods[np.argmax(opened(model).norms[:, index])],
         }
-        for word, index in zip(NORM_WORDS, model.exact_ids(NORM_WORDS), strict=True)
+        for word, index in zip(NORM_WORDS, opened(model).exact_ids(NORM_WORDS), strict=True)
     ]
 
 

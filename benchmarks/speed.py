@@ -14,6 +14,7 @@ from peer import skip_gram
 
 import dw2v_core as dw2v
 from dw2v_core import cache
+from dw2v_core.model.model import opened
 from dw2v_core.training.counting import Matrices
 
 
@@ -50,7 +51,7 @@ def limits(headlines: Path, model: dw2v.Model) -> list[dict[str, object]]:
     one_thread = pyarrow.json.ReadOptions(use_threads=False)
     matrices = Matrices(next(cache.cache_folder().glob("matrices-*")), *model.vectors.shape[:2])
     periods = [matrices.ppmi(period) for period in range(matrices.periods)]
-    W = np.array(model.pooled)
+    W = np.array(opened(model).pooled)
     traffic = sum(each.nnz for each in periods) * (W.shape[1] * 4 + 8)
     source, target = np.ones((2, 2**26), np.uint8)
     copying = min(seconds(lambda: np.copyto(target, source)) for _ in range(5)) / source.nbytes

@@ -1,3 +1,4 @@
+import dataclasses
 import io
 import shlex
 import zipfile
@@ -8,30 +9,38 @@ import pytest
 from PIL import Image
 
 import dw2v_core as dw2v
+from dw2v_core.analyses.changes import Changes
+from dw2v_core.analyses.compare import Compare
+from dw2v_core.analyses.equivalence import Equivalence
+from dw2v_core.analyses.evaluation import Evaluation
+from dw2v_core.analyses.keywords import Keywords
+from dw2v_core.analyses.keywords.timeline import KeywordTimeline
 from dw2v_core.analyses.methods_text import methods_text
+from dw2v_core.analyses.picture import Picture
+from dw2v_core.analyses.popularity import Popularity, Sizes
+from dw2v_core.analyses.trajectory import Trajectory
 from dw2v_core.drawing.style import Style
-from dw2v_core.views import requests
-from dw2v_core.views.bundle import bundle
-from dw2v_core.views.render import render
+from dw2v_core.model.model import opened
 from planted import planted_corpus
 
 STYLE = Style(size="one-column", title="It's $5 & -rising", font_size=6.5, dpi=100, greyscale=True)
-VIEWS = [
-    requests.Trajectory(word="energy", also=("oil",), start="1850s", neighbors=3),
-    requests.Popularity(word="war", also=("peace",), scaled=True),
-    requests.Equivalence(word="internet", period="1990s", targets=("1850s", "1920s"), exclude=("mail",)),
-    requests.Compare(word="energy", also=("oil",), intervals=True),
-    requests.Changes(start="1900s", top=5),
-    requests.Keywords(pasted="-Linear systems need linear\n'algebra', and systems of equations.", method="dens"),
-    requests.Keywords(period="1790s", document=2),
-    requests.KeywordTimeline(end="1820s"),
-    requests.Evaluation(),
-    requests.Sizes(),
+REQUESTS = [
+    Trajectory(word="energy", also=("oil",), start="1850s", neighbors=3),
+    Popularity(word="war", also=("peace",), scaled=True),
+    Equivalence(word="internet", period="1990s", targets=("1850s", "1920s"), exclude=("mail",)),
+    Compare(word="energy", also=("oil",), intervals=True),
+    Changes(start="1900s", top=5),
+    Keywords(pasted="-Linear systems need linear\n'algebra', and systems of equations.", method="dens"),
+    Keywords(period="1790s", document=2),
+    KeywordTimeline(end="1820s"),
+    Evaluation(),
+    Sizes(),
 ]
 
 
-def unpacked(model, view, style=STYLE):
-    archive = zipfile.ZipFile(io.BytesIO(bundle(model, view, render(model, view), style)))
+def unpacked(model, asked, style=STYLE):
+    picture = Picture(opened(model), asked, asked.answer(opened(model)), style)
+    archive = zipfile.ZipFile(io.BytesIO(picture.file("zip")))
     return {name: archive.read(name) for name in archive.namelist()}
 
 
@@ -42,10 +51,10 @@ def remake(run, files):
     run(*words[second + 1 :])
 
 
-@pytest.mark.parametrize("view", VIEWS, ids=lambda view: view.name)
-def test_the_zips_command_remakes_its_figure_and_data(run, sotu, view, tmp_path, monkeypatch):
+@pytest.mark.parametrize("asked", REQUESTS, ids=lambda asked: asked.name)
+def test_the_zips_command_remakes_its_figure_and_data(run, sotu, asked, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    files = unpacked(sotu, view)
+    files = unpacked(sotu, asked)
     remake(run, files)
     assert (tmp_path / "figure.csv").read_bytes() == files["figure.csv"]
     assert (tmp_path / "figure.svg").read_bytes() == files["figure.svg"]
@@ -55,13 +64,13 @@ def test_the_zips_command_remakes_its_figure_and_data(run, sotu, view, tmp_path,
 
 def test_a_test_set_travels_in_the_zip(model, tmp_path):
     (tmp_path / "pairs.csv").write_text("bruno-2006,alden-2001\n")
-    files = unpacked(model, requests.Evaluation(gold=str(tmp_path / "pairs.csv")))
+    files = unpacked(model, Evaluation(gold=str(tmp_path / "pairs.csv")))
     assert files["input-gold.txt"] == b"bruno-2006,alden-2001\n"
     assert b"-- input-gold.txt" in files["command.sh"]
 
 
 def test_the_methods_paragraph_states_the_corpus_and_settings(sotu):
-    text = unpacked(sotu, VIEWS[0])["methods.txt"].decode()
+    text = unpacked(sotu, REQUESTS[0])["methods.txt"].decode()
     for fact in (
         "American Presidency Project",
         "237 documents",
@@ -74,7 +83,7 @@ def test_the_methods_paragraph_states_the_corpus_and_settings(sotu):
 
 
 def test_size_font_and_title_are_as_asked(model):
-    root = ElementTree.fromstring(render(model, requests.Trajectory(word="apple")).file("svg", STYLE))
+    root = ElementTree.fromstring(dw2v.plot.trajectory(model, "apple", **dataclasses.asdict(STYLE)).file("svg"))
     texts = list(root.iterfind(".//{*}text"))
     assert (root.get("width"), texts[0].text) == ("252pt", STYLE.title)
     assert any("6.5px" in text.get("style") for text in texts)
@@ -92,4 +101,4 @@ def test_size_font_and_title_are_as_asked(model):
 )
 def test_the_methods_say_which_stop_words_were_removed(settings, sentence):
     model = dw2v.train(planted_corpus(0, 60), period="1y", dimensions=4, **settings)
-    assert sentence in methods_text(model, requests.Sizes())
+    assert sentence in methods_text(opened(model), Sizes())

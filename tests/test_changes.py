@@ -16,8 +16,8 @@ from dw2v_core.analyses.laws import Laws
 from dw2v_core.arrays import cosine
 from dw2v_core.corpus.shuffling import shuffled
 from dw2v_core.drawing.style import Style
+from dw2v_core.model.model import opened
 from dw2v_core.training.fitting import fit
-from dw2v_core.views.render import render
 from planted import TOPICS, planted_corpus
 from planting import plant
 
@@ -26,21 +26,21 @@ SMALL = {"period": "1y", "dimensions": 16}
 
 @pytest.fixture(scope="module")
 def null(sotu, tmp_path_factory):
-    return shuffled(sotu.corpus, tmp_path_factory.mktemp("null") / "corpus", seed=3)
+    return shuffled(opened(sotu).corpus, tmp_path_factory.mktemp("null") / "corpus", seed=3)
 
 
 def changes_of(corpus, settings):
     with work.threads() as workers:
-        return dw2v.changes(fit(corpus, settings, workers, workers)).set_index("word")
+        return dw2v.changes(dw2v.Model(fit(corpus, settings, workers, workers))).set_index("word")
 
 
 def test_the_planted_change_leads_with_its_year(run, model):
     table = pd.read_csv(io.StringIO(run("changes", model.folder, "--format", "csv")))
     assert table.loc[0, ["word", "period", "flagged"]].tolist() == ["apple", 2004, True]
-    assert table.loc[0, ["count_before", "count_after"]].sum() == model.counts[:, model.word_id("apple")].sum()
+    assert table.loc[0, ["count_before", "count_after"]].sum() == model.counts[:, opened(model).word_id("apple")].sum()
     assert len(table) == len(model) and table["flagged"].sum() <= 4
-    assert examples(model)[0] == "apple"
-    top = render(model, Changes()).tables["top"].iloc[0]
+    assert examples(opened(model))[0] == "apple"
+    top = Changes().answer(opened(model)).tables["top"].iloc[0]
     assert top["before"].split(", ")[0] in TOPICS["fruit"] and top["curve"][0] < 0.1 < 0.7 < top["curve"][-1]
 
 
@@ -56,7 +56,7 @@ def test_shuffled_dates_flag_next_to_nothing(null, sotu):
 
 @pytest.mark.parametrize(("kind", "least", "most"), [("replacement", 0.8, 1), ("frequency", 0, 0.02)])
 def test_planted_words_in_real_text(null, sotu, tmp_path, kind, least, most):
-    corpus, planted = plant(null, tmp_path / "corpus", kind, 50, sotu.pooled, seed=3)
+    corpus, planted = plant(null, tmp_path / "corpus", kind, 50, opened(sotu).pooled, seed=3)
     found = changes_of(corpus, sotu.settings).reindex(list(planted))
     assert least <= found["flagged"].eq(True).mean() <= most
     if kind == "replacement":
@@ -81,7 +81,7 @@ def test_p_values_are_uniform_when_nothing_changes():
 def test_one_file_a_year_is_ranked_but_marked_untested():
     corpus = planted_corpus()
     yearly = corpus.groupby(corpus["date"].str[:4])["text"].agg(lambda texts: " ".join(sorted(texts))).reset_index()
-    answer = render(dw2v.train(yearly, **SMALL), Changes())
+    answer = Changes().answer(opened(dw2v.train(yearly, **SMALL)))
     assert "too few documents" in answer.warnings[0]
     assert answer.tables["all"]["q"].isna().all() and not answer.tables["all"]["flagged"].any()
     assert answer.tables["all"]["word"][0] == "apple"
@@ -96,7 +96,7 @@ def test_boilerplate_is_warned_of_ranked_lower_and_can_be_dropped():
     assert "one phrase, “violin barn”" in table.loc["violin", "warning"]
     assert table.index[0] == "apple"
     cleaned = dw2v.train(corpus, deduplicate=True, **SMALL)
-    assert sum(cleaned.corpus.info["documents"]) == 2880 + 2
+    assert sum(opened(cleaned).corpus.info["documents"]) == 2880 + 2
     assert not dw2v.changes(cleaned).set_index("word").loc["violin", "flagged"]
 
 
@@ -114,7 +114,7 @@ def test_a_change_from_one_source_is_warned_of(model):
 
 
 def test_words_that_emerge_and_vanish(model):
-    table = render(model, Changes()).tables["turnover"].set_index("word")
+    table = Changes().answer(opened(model)).tables["turnover"].set_index("word")
     assert table["period"].to_dict() == {"bruno": "2004", "internet": "2004", "alden": "2003"}
     assert [table["counterparts"][word].split(",")[0] for word in ("bruno", "alden")] == ["alden", "bruno"]
 
@@ -123,17 +123,18 @@ def test_a_stray_use_does_not_date_an_arrival_or_a_departure():
     uses = {"tablet chip code": [2005] + [2006, 2007] * 30, "telex chip code": [2000, 2001] * 30 + [2002]}
     added = pd.DataFrame([{"date": f"{year}-06-01", "text": text} for text, years in uses.items() for year in years])
     model = dw2v.train(pd.concat([planted_corpus(), added]), period="1y", dimensions=16)
-    periods = turnover(model, model.period_range(), 10).set_index("word")["period"]
+    periods = turnover(opened(model), opened(model).period_range(), 10).set_index("word")["period"]
     assert (periods["tablet"], periods["telex"]) == ("2006", "2001")
 
 
 def test_curves_are_the_cosines_of_the_models_vectors(model):
     curves = (
-        render(model, Compare(word="apple", also=("pear",), period="2001"))
+        Compare(word="apple", also=("pear",), period="2001")
+        .answer(opened(model))
         .data.groupby(["measure", "word"])["value"]
         .agg(list)
     )
-    apple, pear = (model.vectors[:, model.word_id(word)] for word in ("apple", "pear"))
+    apple, pear = (model.vectors[:, opened(model).word_id(word)] for word in ("apple", "pear"))
     assert curves["Cosine with “apple”", "pear"] == pytest.approx(cosine(apple, pear))
     assert curves["Distance from itself in 2001", "apple"] == pytest.approx(1 - cosine(apple, apple[1]), abs=1e-6)
     assert curves["Distance from itself in the period before", "pear"] == pytest.approx(
@@ -142,9 +143,9 @@ def test_curves_are_the_cosines_of_the_models_vectors(model):
 
 
 def test_each_word_is_measured_from_its_own_first_use(model):
-    curves = render(model, Compare(word="apple", also=("internet",))).data
+    curves = Compare(word="apple", also=("internet",)).answer(opened(model)).data
     own = curves.query("word == 'internet' and measure == 'Distance from itself in its first period of use'")
-    vectors = model.vectors[4:, model.word_id("internet")]
+    vectors = model.vectors[4:, opened(model).word_id("internet")]
     assert own["value"].tolist() == pytest.approx(
         [np.nan] * 4 + [*1 - cosine(vectors, vectors[0])], abs=1e-6, nan_ok=True
     )
@@ -153,7 +154,7 @@ def test_each_word_is_measured_from_its_own_first_use(model):
 
 @pytest.mark.parametrize("min_count", [0, 3])
 def test_no_value_or_interval_rests_on_a_period_without_uses(model, min_count):
-    answer = render(model, Compare(word="lighthouse", also=("ship",), intervals=True, min_count=min_count))
+    answer = Compare(word="lighthouse", also=("ship",), intervals=True, min_count=min_count).answer(opened(model))
     for column in ("value", "low", "high"):
         gaps = answer.data[answer.data[column].isna()].groupby(["measure", "word"])["period"].agg(list)
         assert gaps.to_dict() == {
@@ -167,7 +168,7 @@ def test_no_value_or_interval_rests_on_a_period_without_uses(model, min_count):
 
 @pytest.mark.parametrize("intervals", [False, True])
 def test_a_word_with_no_uses_in_the_reference_is_unmeasurable(model, intervals):
-    answer = render(model, Compare(word="internet", also=("laptop",), period="2001", intervals=intervals))
+    answer = Compare(word="internet", also=("laptop",), period="2001", intervals=intervals).answer(opened(model))
     assert set(answer.data.query("measure == 'Distance from itself in 2001'")["word"]) == {"laptop"}
     assert answer.tables["neighbors"].empty
     assert len(answer.warnings) == 1 and "“internet” has no uses in 2001" in answer.warnings[0]
@@ -176,8 +177,8 @@ def test_a_word_with_no_uses_in_the_reference_is_unmeasurable(model, intervals):
 @pytest.mark.parametrize("method", ["adaptive", "anchored"])
 def test_the_bootstrap_without_resampling_gives_the_model_back(method):
     model = dw2v.train(planted_corpus(), method=method, **SMALL)
-    words = [model.word_id(word) for word in ("apple", "lighthouse")]
-    np.testing.assert_allclose(bootstrap.resampled(model, words)[0], model.vectors[:, words], atol=1e-4)
+    words = [opened(model).word_id(word) for word in ("apple", "lighthouse")]
+    np.testing.assert_allclose(bootstrap.resampled(opened(model), words)[0], model.vectors[:, words], atol=1e-4)
 
 
 def test_intervals_cover_the_mean_over_fresh_corpora():
@@ -188,7 +189,7 @@ def test_intervals_cover_the_mean_over_fresh_corpora():
             corpus["section"].isin(["sea", "farm"]) & (random.random(len(corpus)) < 0.4), " crane", ""
         )
         view = Compare(word="crane", also=("anchor", "tractor"), intervals=True)
-        return render(dw2v.train(corpus, period="1y", dimensions=6), view).data.query(
+        return view.answer(opened(dw2v.train(corpus, period="1y", dimensions=6))).data.query(
             "measure.str.startswith('Cosine')"
         )
 
@@ -220,7 +221,7 @@ def test_planted_exponents_are_recovered_despite_period_and_word_effects():
 
 def test_the_laws_always_come_with_their_controls():
     model = dw2v.train("sotu", period="50y", dimensions=16, max_words=600)
-    fits = render(model, Laws()).tables["exponents"]
+    fits = Laws().answer(opened(model)).tables["exponents"]
     assert set(zip(fits["method"], fits["dates"], strict=True)) == {
         (m, d) for m in ("adaptive", "aligned") for d in ("real", "shuffled")
     }

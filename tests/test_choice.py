@@ -12,6 +12,7 @@ from streamlit.web import cli
 from browsing import choose, figure, serving, settle, shows, type_in
 from dw2v_core.installation import MODELS_VARIABLE, READ_ONLY_VARIABLE
 from dw2v_core.model import library
+from dw2v_core.model.model import opened
 
 
 @pytest.fixture
@@ -57,14 +58,14 @@ def test_a_shared_app_serves_the_named_models_alone(launch, folders, model, tmp_
     assert launch("speeches", tmp_path / "speeches", "--read-only") == ""
     app = tab(model="diaries")
     assert app.selectbox[0].options == ["speeches", "speeches (opened)"]
-    assert seen(app)[0] == model.manifest["key"]
+    assert seen(app)[0] == opened(model).manifest["key"]
     assert "no model called diaries" in seen(app.run())[1]
 
 
 def test_a_shared_app_whose_model_went_serves_and_trains_nothing(launch, model):
     launch("speeches", "--read-only")
     before = tab()
-    library.delete("speeches", model.manifest["key"])
+    library.delete("speeches", opened(model).manifest["key"])
     for app in (before.run(), tab(), tab(model="diaries")):
         assert (seen(app)[0], app.selectbox[0].options) == ("", ["speeches"])
         assert "speeches is gone" in seen(app)[1]
@@ -82,7 +83,7 @@ def test_a_private_app_offers_the_other_models_too(launch):
 
 
 def test_a_tab_follows_a_rename_and_reports_a_replacement_or_deletion(folders, model, awkward_model):
-    key, other = model.manifest["key"], awkward_model.manifest["key"]
+    key, other = opened(model).manifest["key"], opened(awkward_model).manifest["key"]
     app = tab(model="speeches")
     assert seen(app) == (key, "")
     library.rename("speeches", key, "talks")
@@ -117,10 +118,10 @@ def test_an_answer_is_keyed_by_the_content_of_what_it_reads(folders, model, tmp_
 def test_closing_lets_go_of_the_mapped_arrays(folders):
     from widgets import models
 
-    opened = models._load(folders[0], "any version")
-    models.example_words(opened)
-    vectors = weakref.ref(opened.vectors)
-    del opened
+    loaded = models._load(folders[0], "any version")
+    models.example_words(loaded)
+    vectors = weakref.ref(loaded.vectors)
+    del loaded
     assert vectors() is not None
     models.close_all()
     assert vectors() is None
@@ -130,12 +131,12 @@ def test_a_real_tab_follows_a_rename_and_stops_at_a_deletion(page, folders, mode
     with serving(empty_home) as address:
         page.goto(f"{address}/trajectory?model=speeches&word=apple")
         shows(page, "trajectory", "apple, 2000–2007")
-        library.rename("speeches", model.manifest["key"], "talks")
+        library.rename("speeches", opened(model).manifest["key"], "talks")
         type_in(page, "word", "violin")
         shows(page, "trajectory", "violin, 2000–2007")
         expect(page.get_by_text("is now called talks")).to_be_visible()
         assert "model=talks" in page.url
-        library.delete("talks", model.manifest["key"])
+        library.delete("talks", opened(model).manifest["key"])
         type_in(page, "word", "bruno")
         expect(page.get_by_text("The model talks is gone")).to_be_visible()
         settle(page)

@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 import dw2v_core as dw2v
 from browsing import serving, settle, shows, type_in
 from dw2v_core.model import library
+from dw2v_core.model.model import opened
 from dw2v_core.training import jobs
 from planted import planted_corpus
 
@@ -36,7 +37,10 @@ def test_from_an_upload_to_a_trajectory_then_rename_and_delete(page, model, run,
 
         monkeypatch.chdir(tmp_path)
         run(*command[1:])
-        assert dw2v.load("./it-s-mine").manifest["key"] == dw2v.load(home / "models" / "it-s-mine").manifest["key"]
+        assert (
+            opened(dw2v.load("./it-s-mine")).manifest["key"]
+            == opened(dw2v.load(home / "models" / "it-s-mine")).manifest["key"]
+        )
 
         page.get_by_role("link", name="Corpus").click()
         page.locator(".st-key-rename-it-s-mine button").click()

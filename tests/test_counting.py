@@ -9,6 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from dw2v_core.model.model import opened
 from dw2v_core.training import cooccurrence
 from dw2v_core.training.cooccurrence import marginals, ppmi
 from dw2v_core.training.counting import read_matrix, write_matrix
@@ -94,6 +95,6 @@ def test_a_models_counts_and_windows_are_those_of_the_filtered_text(model):
         words = [[w for w in text.lower().rstrip(".").split() if w not in ("the", "and")] for text in texts]
         uses = Counter(itertools.chain(*words))
         assert model.counts[period].tolist() == [uses[word] for word in model.words]
-        offsets = model.corpus.period_offsets(period)
-        pairs = entries(cooccurrence.count_pairs(model.corpus.tokens, offsets, len(model), 5))
-        assert {tuple(model.names(pair)): n for pair, n in pairs.items()} == naive_pairs(words, 5)
+        offsets = opened(model).corpus.period_offsets(period)
+        pairs = entries(cooccurrence.count_pairs(opened(model).corpus.tokens, offsets, len(model), 5))
+        assert {tuple(opened(model).names(pair)): n for pair, n in pairs.items()} == naive_pairs(words, 5)

@@ -10,6 +10,7 @@ import pytest
 
 import dw2v_core as dw2v
 from dw2v_core.exchange import nyt, nyt_api
+from dw2v_core.model.model import opened
 from planted import planted_corpus
 
 KEY = "not-a-real-key"
@@ -62,7 +63,7 @@ def test_a_download_is_paced_and_trains(api, tmp_path, run):
     first = pd.read_parquet(tmp_path / "nyt-1990-02.parquet").iloc[0].to_dict()
     assert first == {"date": "1990-02-02T18:00:00+0000", "text": f"News\n{TEXTS[0]}", "section": "Arts"}
     model = dw2v.train(tmp_path, period="1y", dimensions=4, where=("section=Arts",))
-    assert (model.periods, model.corpus.info["documents"]) == (["1990", "1991"], [330, 300])
+    assert (model.periods, opened(model).corpus.info["documents"]) == (["1990", "1991"], [330, 300])
 
 
 @pytest.mark.parametrize(

@@ -8,10 +8,11 @@ from sklearn.metrics import fbeta_score
 import dw2v_core as dw2v
 from dw2v_core.analyses.evaluation import Evaluation, alignment, clustering, gold
 from dw2v_core.analyses.gallery import gallery
+from dw2v_core.analyses.picture import Picture
 from dw2v_core.arrays import unit
 from dw2v_core.cli.main import main
 from dw2v_core.drawing.style import Style
-from dw2v_core.views.render import render
+from dw2v_core.model.model import opened
 from planted import TOPICS, planted_corpus
 
 PAIRS = "bruno-2006,alden-2001\nviolin-2000,violin-2007\nbruno-2006,nobody-2001\nalden-1990,alden-2001\n"
@@ -36,7 +37,7 @@ def test_scores_worked_out_by_hand():
 def test_ranks_are_those_of_most_similar(model):
     words = model.most_similar("bruno", 2006, in_period=2001, topn=12)["word"]
     pairs = gold.parse_gold("\n".join(f"bruno-2006,{word}-2001" for word in [*words, "bruno"]))
-    assert alignment.ranked_pairs(model, pairs, 3)["rank"].tolist() == [*range(1, 13), np.inf]
+    assert alignment.ranked_pairs(opened(model), pairs, 3)["rank"].tolist() == [*range(1, 13), np.inf]
 
 
 @pytest.mark.filterwarnings("ignore:Skipped as")
@@ -87,7 +88,7 @@ def test_a_heading_is_skipped_and_that_is_said(heading):
 
 @pytest.mark.filterwarnings("error::dw2v_core.Dw2vWarning")
 def test_the_librarys_warning_reaches_the_answer_and_the_command_once(model, capsys):
-    assert sum("only 0 of its 360" in each for each in render(model, Evaluation()).warnings) == 1
+    assert sum("only 0 of its 360" in each for each in Evaluation().answer(opened(model)).warnings) == 1
     main(["evaluate", str(model.folder)])
     assert capsys.readouterr().err.count("The default test set") == 1
 
@@ -120,7 +121,7 @@ def test_spherical_kmeans_ends_at_a_fixed_point_and_ignores_length():
 
 
 def test_triplets_follow_the_papers_rule(model):
-    table = clustering.triplets(model, "Section")
+    table = clustering.triplets(opened(model), "Section")
     assert set(table.query("label == 'music'")["word"]) == set(TOPICS["music"])
     assert table.query("word == 'apple'")[["label", "year"]].to_numpy().tolist() in (
         [["fruit", "2000"], ["computer", "2004"]],
@@ -153,16 +154,17 @@ def test_the_built_in_roles_warn_on_a_corpus_of_other_years(model):
 
 
 @pytest.mark.parametrize("details", [{}, {"column": "section"}])
-def test_the_view_draws_even_when_nothing_is_covered(model, details):
-    answer = render(model, Evaluation(**details))
+def test_the_figure_is_drawn_even_when_nothing_is_covered(model, details):
+    request = Evaluation(**details)
+    answer = request.answer(opened(model))
     assert bool(answer.warnings) == (not details)
-    assert model.folder.name.encode() in answer.file("svg", Style())
+    assert model.folder.name.encode() in Picture(opened(model), request, answer, Style()).file("svg")
 
 
 def test_the_gallery_uses_a_preset_only_where_the_model_has_its_words(model, sotu):
-    assert gallery(sotu, [])[1][2].views[0].word == "energy"
-    _, exhibits = gallery(model, ["apple", "violin"])
-    assert [(each.name, each.views[0].word) for each in exhibits] == [
+    assert gallery(opened(sotu), [])[1][2].requests[0].word == "energy"
+    _, exhibits = gallery(opened(model), ["apple", "violin"])
+    assert [(each.name, each.requests[0].word) for each in exhibits] == [
         ("Figure 1", "apple"),
         ("Figure 3", "apple"),
         ("Table 1", "apple"),

@@ -10,11 +10,13 @@ import scipy.io
 import scipy.linalg
 
 from dw2v_core import Dw2vError, load
+from dw2v_core.analyses import ANALYSES
+from dw2v_core.analyses.evaluation import Evaluation
 from dw2v_core.drawing.style import Style
 from dw2v_core.exchange.exporting import export_vectors
 from dw2v_core.exchange.importing import import_vectors
+from dw2v_core.model.model import opened
 from dw2v_core.training.methods import align
-from dw2v_core.views.render import render
 
 WORDS = ["null", "café", "pear", "plum", "ship", "reef", "drum"]
 VECTORS = np.random.default_rng(0).normal(size=(12, len(WORDS), 3)).astype(np.float32)
@@ -28,7 +30,7 @@ def write_text(path, vectors=VECTORS[0], words=WORDS, header=True):
 
 
 def vectors_of(model, words=WORDS):
-    return model.vectors[:, model.exact_ids(words)]
+    return model.vectors[:, opened(model).exact_ids(words)]
 
 
 def test_alignment_is_procrustes_on_the_words_present_in_both():
@@ -57,7 +59,7 @@ def test_a_kept_word_is_read_however_far_down_a_file_it_is(tmp_path):
     model = import_vectors(paths, aligned=True, max_words=2, periods="before, after")
     assert (model.words, model.periods) == (["null", "drum"], ["before", "after"])
     assert (model.vectors == VECTORS[:2, [0, -1]]).all()
-    assert "2 commonest" in model.manifest["notes"][0]
+    assert "2 commonest" in opened(model).manifest["notes"][0]
 
 
 @pytest.mark.parametrize(
@@ -105,7 +107,7 @@ def test_histwords(tmp_path):
     model = import_vectors(tmp_path)
     assert model.periods == ["1900s", "1910s"]
     assert (vectors_of(model) == vectors).all()
-    assert model.present(slice(None), model.word_id("pear")).tolist() == [False, True]
+    assert opened(model).present(slice(None), opened(model).word_id("pear")).tolist() == [False, True]
     (tmp_path / "1900-vocab.pkl").write_bytes(pickle.dumps([datetime.date(1900, 1, 1)]))
     with pytest.raises(Dw2vError, match=r"asks for datetime\.date"):
         import_vectors(tmp_path)
@@ -138,7 +140,7 @@ def test_round_trip(model, tmp_path, run, format):
     assert back.periods == model.periods
     assert (vectors_of(back, model.words) == model.vectors).all()
     if format == "parquet":
-        assert (back.counts[:, back.exact_ids(model.words)] == model.counts).all()
+        assert (back.counts[:, opened(back).exact_ids(model.words)] == model.counts).all()
 
 
 @pytest.mark.parametrize("binary", [False, True])
@@ -179,18 +181,45 @@ def imported(model, tmp_path_factory):
     return import_vectors(export_vectors(model, tmp_path_factory.mktemp("vectors"), min_count=1))
 
 
+# What vectors without text or counts give: an answer, or a refusal. A new analysis needs a line in one of the two.
+ANSWERED = ["trajectory", "popularity", "equivalence", "changes", "compare"]
+REFUSED = {
+    "passages": "needs the original text",
+    "laws": "needs the original text",
+    "keywords": "needs the original text",
+    "keyword-timeline": "needs the original text",
+    "sizes": "no counts",
+}
+
+
+def request_for(name, word):
+    kind = next(each.request for each in ANALYSES if each.name == name)
+    fields = {field.name for field in dataclasses.fields(kind)}
+    return kind(**{key: value for key, value in {"word": word, "projection": "pca"}.items() if key in fields})
+
+
+def test_every_analysis_states_what_imported_vectors_give():
+    assert sorted([*ANSWERED, *REFUSED, "evaluation"]) == sorted(each.name for each in ANALYSES)
+
+
 @pytest.mark.parametrize("word", ["apple", "internet"])
-@pytest.mark.parametrize("name", VIEWS)
-def test_every_view_answers_or_says_what_is_lacking(imported, name, word):
-    fields = {field.name for field in dataclasses.fields(VIEWS[name])}
-    view = VIEWS[name](**{key: value for key, value in {"word": word, "projection": "pca"}.items() if key in fields})
-    try:
-        answer = render(imported, view)
-    except Dw2vError as error:
-        assert "imported" in str(error).lower()
-    else:
-        assert len(answer.data) or answer.warnings
-        assert answer.draw(Style()).data
+@pytest.mark.parametrize("name", ANSWERED)
+def test_imported_vectors_are_answered(imported, name, word):
+    answer = request_for(name, word).answer(opened(imported))
+    assert len(answer.data) and answer.draw(Style()).data
+
+
+@pytest.mark.parametrize("name", REFUSED)
+def test_imported_vectors_are_told_what_they_lack(imported, name):
+    with pytest.raises(Dw2vError, match=REFUSED[name]) as refusal:
+        request_for(name, "apple").answer(opened(imported))
+    assert "imported" in str(refusal.value).lower()
+
+
+def test_imported_vectors_are_scored(imported, tmp_path):
+    (tmp_path / "pairs.csv").write_text("violin-2000,violin-2007\n")
+    answer = Evaluation(gold=str(tmp_path / "pairs.csv")).answer(opened(imported))
+    assert answer.tables["scores"]["scored"].iloc[0] == 1 and answer.draw(Style()).data
 
 
 def test_words_that_are_not_utf8_are_refused(tmp_path):

@@ -11,7 +11,7 @@ import dw2v_core as dw2v
 from dw2v_core.analyses.keywords import Keywords, graph, selection
 from dw2v_core.analyses.keywords.candidates import candidates
 from dw2v_core.analyses.keywords.timeline import KeywordTimeline
-from dw2v_core.views.render import render
+from dw2v_core.model.model import opened
 from planted import planted_corpus
 
 GRAPHS = st.builds(nx.gnp_random_graph, st.integers(1, 30), st.floats(0.05, 0.9), st.integers(0, 999))
@@ -98,7 +98,7 @@ def test_keywords_are_spelled_merged_and_marked(model):
         "linear systems",
         "minimal basis",
     }
-    pieces = render(model, Keywords(pasted=TEXT, top=4, method="textrank")).tables["text"]
+    pieces = Keywords(pasted=TEXT, top=4, method="textrank").answer(opened(model)).tables["text"]
     assert "".join(pieces["text"]) == TEXT
     assert list(pieces["text"][pieces["keyword"]][:2]) == ["Linear", "systems"]
 
@@ -124,7 +124,7 @@ def test_a_change_of_spelling_is_no_topic():
 
 
 def test_keywords_enter_and_leave(sotu):
-    table = render(sotu, KeywordTimeline()).data
+    table = KeywordTimeline().answer(opened(sotu)).data
     lists = [
         set(" ".join(table["keyword"][table["period"] == period]).split()) for period in ("1930s", "1940s", "1950s")
     ]

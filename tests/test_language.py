@@ -4,12 +4,10 @@ import pytest
 
 import dw2v_core as dw2v
 from dw2v_core.analyses.passages import passages
-from dw2v_core.analyses.popularity import Sizes
 from dw2v_core.corpus.phrases import encode_with_phrases
 from dw2v_core.corpus.tokenizer import Tokenizer
 from dw2v_core.drawing.fonts import families_for
-from dw2v_core.drawing.style import Style
-from dw2v_core.views.render import render
+from dw2v_core.model.model import opened
 from planted import TOPICS, planted_corpus
 
 SMALL = {"period": "1y", "dimensions": 8}
@@ -26,15 +24,17 @@ def test_learned_phrases_can_be_typed_and_quoted():
     model = dw2v.train(planted_corpus(), phrases=True, **SMALL)
     assert sorted(word for word in model.words if " " in word) == ["president alden", "president bruno"]
     assert model.most_similar(" President  Bruno", 2006)["word"][0] in TOPICS["government"]
-    assert set(passages(model, model.word_id("president bruno"), 5, 5, 3)["word"]) == {"president Bruno"}
+    assert set(passages(opened(model), opened(model).word_id("president bruno"), 5, 5, 3)["word"]) == {
+        "president Bruno"
+    }
 
 
 def test_a_word_is_not_quoted_from_inside_its_phrase():
     corpus = planted_corpus()
     corpus.loc[0, "text"] = "Climate change is here. The climate of fear. And the climate again."
     model = dw2v.train(corpus, phrase_list=["Climate Change"], keep_words=["climate"], **SMALL)
-    assert model.counts[0, model.word_id("climate change")] == 1
-    assert set(passages(model, model.word_id("climate"), 0, 0, 5)["after"]) == {" of fear.", " again."}
+    assert model.counts[0, opened(model).word_id("climate change")] == 1
+    assert set(passages(opened(model), opened(model).word_id("climate"), 0, 0, 5)["after"]) == {" of fear.", " again."}
 
 
 def test_stop_lists_and_keep_words(run, tmp_path):
@@ -67,14 +67,17 @@ def test_unsegmented_chinese_is_explained_and_a_tokenizer_reads_it():
     with pytest.raises(dw2v.Dw2vError, match="--pretokenized"):
         dw2v.train(corpus)
     model = dw2v.train(corpus, tokenizer=lambda text: [text[start : start + 2] for start in range(0, len(text), 2)])
-    assert model.counts[:, model.word_id("经济")].tolist() == [100, 100]
-    assert passages(model, model.word_id("经济"), 0, 0, 1).loc[0, ["before", "word"]].tolist() == ["我们发展", "经济"]
+    assert model.counts[:, opened(model).word_id("经济")].tolist() == [100, 100]
+    assert passages(opened(model), opened(model).word_id("经济"), 0, 0, 1).loc[0, ["before", "word"]].tolist() == [
+        "我们发展",
+        "经济",
+    ]
 
 
 def test_a_script_that_no_font_has_is_warned_of(model):
     assert families_for("économie мир") == (["DejaVu Sans"], [])
     with pytest.warns(dw2v.Dw2vWarning, match="No installed font"):
-        render(model, Sizes()).file("png", Style(title="\U00030000", dpi=50))
+        dw2v.plot.sizes(model, title="\U00030000", dpi=50).file("png")
 
 
 def test_a_stray_year_is_left_out_and_reported():
@@ -82,11 +85,11 @@ def test_a_stray_year_is_left_out_and_reported():
     corpus.loc[0, "date"] = "0200-01-15"
     model = dw2v.train(corpus, **SMALL)
     assert model.periods == [str(year) for year in range(2000, 2008)]
-    assert any("200-01-15" in note for note in model.corpus.info["notes"])
+    assert any("200-01-15" in note for note in opened(model).corpus.info["notes"])
 
 
 def test_a_run_past_the_limits_is_refused_before_counting(monkeypatch):
-    monkeypatch.setattr("dw2v_core.training.limits.MOST_VECTOR_BYTES", 1000)
+    monkeypatch.setattr("dw2v_core.training.fitting.MOST_VECTOR_BYTES", 1000)
     steps = []
     with pytest.raises(dw2v.Dw2vError, match="--max-words"):
         dw2v.train(planted_corpus(), window=3, progress=lambda step, *_: steps.append(step), **SMALL)

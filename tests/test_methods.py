@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 import dw2v_core as dw2v
 from dw2v_core.arrays import cosine
+from dw2v_core.model.model import opened
 from dw2v_core.training import adaptive
 from dw2v_core.training.cooccurrence import count_pairs
 from planted import TOPICS, planted_corpus
@@ -65,23 +66,25 @@ def test_the_default_switches_a_role_in_the_right_year(model):
 
 def test_static_vectors_never_move():
     model = trained("static")
-    assert (model.vectors == model.pooled).all()
+    assert (model.vectors == opened(model).pooled).all()
 
 
 def test_aligned_periods_are_their_own_factorisations_rotated_together():
     model = trained("aligned")
-    assert not model.vectors[3, model.word_id("lighthouse")].any()
-    steady = model.exact_ids(TOPICS["music"])
+    assert not model.vectors[3, opened(model).word_id("lighthouse")].any()
+    steady = opened(model).exact_ids(TOPICS["music"])
     assert cosine(model.vectors[0, steady], model.vectors[7, steady]).mean() > 0.85
 
 
 def test_the_local_map_is_the_least_squares_one():
     model = trained("transformed", dimensions=4)
-    word = model.word_id("violin")
+    word = opened(model).word_id("violin")
     near = [
-        each for each in model.most_similar("violin", 2000, topn=60)["word"] if model.present(5, model.word_id(each))
+        each
+        for each in model.most_similar("violin", 2000, topn=60)["word"]
+        if opened(model).present(5, opened(model).word_id(each))
     ]
-    source, target = (np.asarray(model.vectors[period, model.exact_ids(near[:30])], float) for period in (0, 5))
+    source, target = (np.asarray(model.vectors[period, opened(model).exact_ids(near[:30])], float) for period in (0, 5))
     np.testing.assert_allclose(
-        model.carry(word, 0, 5), model.vectors[0, word] @ np.linalg.pinv(source) @ target, atol=1e-3
+        opened(model).carry(word, 0, 5), model.vectors[0, word] @ np.linalg.pinv(source) @ target, atol=1e-3
     )

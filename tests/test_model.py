@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 import dw2v_core as dw2v
+from dw2v_core.model.model import opened
 from planted import planted_corpus
 
 
@@ -13,7 +14,7 @@ def test_public_attributes(model):
     assert (model.vectors.shape, model.vectors.dtype) == ((8, 78, 16), np.float32)
     assert isinstance(model.vectors, np.memmap)
     assert model.counts.shape == (8, len(model.words))
-    np.testing.assert_allclose(model.norms, np.linalg.norm(model.vectors, axis=2), rtol=1e-5)
+    np.testing.assert_allclose(opened(model).norms, np.linalg.norm(model.vectors, axis=2), rtol=1e-5)
     assert "apple" in model and "the" not in model
 
 
@@ -50,12 +51,12 @@ def test_bad_arguments(model):
     with pytest.raises(dw2v.Dw2vError, match="no period “1999”"):
         model.most_similar("apple", 2000, in_period=1999)
     with pytest.raises(dw2v.Dw2vError, match="earlier period first"):
-        model.period_range(2005, 2001)
+        opened(model).period_range(2005, 2001)
 
 
 @pytest.mark.parametrize("typed", [" Apple ", "APPLE", "apple’s", "“apple”", "ａｐｐｌｅ"])
 def test_typed_spellings(model, typed):
-    assert model.words[model.word_id(typed)] == "apple"
+    assert model.words[opened(model).word_id(typed)] == "apple"
 
 
 @pytest.fixture(scope="module")
@@ -86,4 +87,4 @@ def test_an_unknown_word_gets_its_reason(capped, typed, reason, suggestions):
 
 
 def test_keep_words_pass_every_filter(capped):
-    assert capped.counts[:, capped.exact_ids(["medlar", "she"])].sum(axis=0).tolist() == [1, 1]
+    assert capped.counts[:, opened(capped).exact_ids(["medlar", "she"])].sum(axis=0).tolist() == [1, 1]

@@ -5,6 +5,7 @@ import pytest
 import dw2v_core as dw2v
 from dw2v_core.corpus.passages import find_passages, find_word
 from dw2v_core.corpus.tokenizer import Tokenizer
+from dw2v_core.model.model import opened
 from planted import planted_corpus
 
 TEXTS = [
@@ -22,7 +23,9 @@ def odd():
 
 
 def passages(model, word, first=0, last=7):
-    return find_passages(model.corpus, model.corpus.occurrences(model.word_id(word), range(first, last + 1)))
+    return find_passages(
+        opened(model).corpus, opened(model).corpus.occurrences(opened(model).word_id(word), range(first, last + 1))
+    )
 
 
 def test_each_use_is_marked_in_its_own_sentence_and_spelling(odd):
@@ -58,13 +61,13 @@ def test_a_periods_passages_are_all_its_uses(model):
     found = passages(model, "apple", 5, 5)
     assert [each.text for each in found] == [text for text in texts for _ in range(text.count("Apple"))]
     assert {(each.word, each.date[:4]) for each in found} == {("Apple", "2005")}
-    assert len({(each.document, each.before) for each in found}) == model.counts[5, model.word_id("apple")]
+    assert len({(each.document, each.before) for each in found}) == model.counts[5, opened(model).word_id("apple")]
     assert passages(model, "lighthouse", 3, 3) == []
 
 
 def test_documents_come_back_in_the_order_asked(model):
     numbers = np.array([2879, 0, 1500, 0])
-    assert [each["text"] for each in model.corpus.documents(numbers)] == list(planted_corpus()["text"][numbers])
+    assert [each["text"] for each in opened(model).corpus.documents(numbers)] == list(planted_corpus()["text"][numbers])
 
 
 @pytest.mark.parametrize(

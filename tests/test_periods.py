@@ -6,6 +6,7 @@ import pytest
 
 from dw2v_core import Dw2vError, train
 from dw2v_core.corpus import periods
+from dw2v_core.model.model import opened
 from planted import planted_corpus
 
 
@@ -193,8 +194,8 @@ def test_weeks_train_in_the_order_given_and_are_evenly_spaced():
     frame = pd.DataFrame({"text": corpus["text"], "week": np.resize(weeks, len(corpus))})
     model = train(frame, period_column="week", dimensions=6)
     assert model.periods == weeks and np.isfinite(model.vectors).all()
-    np.testing.assert_allclose(np.diff(periods.positions(model.spans)), 7 / 365.2425)
-    assert periods.positions(model.spans)[0] == pytest.approx(2020.01, abs=0.01)
+    np.testing.assert_allclose(np.diff(periods.positions(opened(model).spans)), 7 / 365.2425)
+    assert periods.positions(opened(model).spans)[0] == pytest.approx(2020.01, abs=0.01)
     assert train(frame, period_column="week", period_order=weeks[::-1], dimensions=6).periods == weeks[::-1]
 
 

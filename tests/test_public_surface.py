@@ -1,9 +1,10 @@
-"""What later releases must keep. Add to these records; never remove from them."""
+"""What later releases must keep. The record is of what was released: additions need no edit, and nothing leaves it."""
 
 import argparse
 import ast
 import inspect
 import json
+import operator
 import shutil
 import subprocess
 import sys
@@ -15,36 +16,72 @@ import dw2v_core as dw2v
 from dw2v_core.analyses.compare import Compare
 from dw2v_core.analyses.passages import passages
 from dw2v_core.cli.main import build_parser
-from dw2v_core.views.render import render
+from dw2v_core.model.model import opened
 
 DATA = Path(__file__).parent / "data"
 CORE = Path(dw2v.__file__).parent
-LAYERS = ["corpus", "model", "training", "exchange", "analysis", "keywords", "evaluation", "figures", "views", "cli"]
+LAYERS = ["corpus", "model", "training", "exchange", "uses", "drawing", "analyses", "cli"]
+RELEASED = json.loads((DATA / "public_surface.json").read_text())
+COMMANDS = [name for name in RELEASED if name.split()[0] == "dw2v"]
+CALLABLES = [name for name in RELEASED if name not in [*COMMANDS, "__all__"]]
+# The record holds names alone. These say how many of them could be given by position, and what `**` took.
+BY_POSITION = {
+    "changes": 3,
+    "evaluate": 2,
+    "export_vectors": 2,
+    "extract_keywords": 2,
+    "import_vectors": 1,
+    "load": 1,
+    "train": 2,
+    "Model.most_similar": 5,
+    "Model.save": 2,
+    "Settings": 0,
+}
+GATHERED = {
+    "choices": ["method", "cut", "top", "percent", "levels", "window"],
+    "settings": RELEASED["Settings"].split(),
+}
 
 
-def flags(parser, name="dw2v"):
-    own, below = [], {}
-    for action in parser._actions:
-        if isinstance(action, argparse._SubParsersAction):
-            for command, each in action.choices.items():
-                below |= flags(each, f"{name} {command}")
-        elif action.dest != "help":
-            own.append(
-                "/".join(action.option_strings or [action.dest.upper()])
-                + "".join(f":{each}" for each in action.choices or ())
-            )
-    return {name: " ".join(own)} | below
+def arguments_of(parser, words):
+    """A command's positional arguments and flags, each with its choices."""
+    if words:
+        commands = next(each for each in parser._actions if isinstance(each, argparse._SubParsersAction))
+        return arguments_of(commands.choices[words[0]], words[1:])
+    return {
+        name: {str(choice) for choice in action.choices or ()}
+        for action in parser._actions
+        for name in action.option_strings or [action.dest.upper()]
+    }
 
 
-def surface():
-    callables = {name: getattr(dw2v, name) for name in dw2v.__all__ if name[0].islower() or name == "Settings"}
-    callables |= {f"Model.{name}": getattr(dw2v.Model, name) for name in ("most_similar", "save")}
-    parameters = {name: " ".join(inspect.signature(each).parameters) for name, each in callables.items()}
-    return {"__all__": " ".join(dw2v.__all__)} | parameters | flags(build_parser())
+def test_released_names_are_exported():
+    names = RELEASED["__all__"].split()
+    assert [name for name in names if name not in dw2v.__all__ or not hasattr(dw2v, name)] == []
 
 
-def test_names_arguments_and_flags_are_those_on_record():
-    assert surface() == json.loads((DATA / "public_surface.json").read_text())
+@pytest.mark.parametrize("name", CALLABLES)
+def test_released_parameters_keep_their_names_and_places(name):
+    signature, released = inspect.signature(operator.attrgetter(name)(dw2v)), RELEASED[name].split()
+    leading = released[: BY_POSITION[name]]
+    assert signature.bind_partial(*leading).arguments == {each: each for each in leading}
+    for parameter in released:
+        if parameter in GATHERED:
+            signature.bind_partial(**dict.fromkeys(GATHERED[parameter]))
+        else:
+            assert parameter in signature.bind_partial(**{parameter: None}).arguments
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_released_flags_and_choices_exist(command):
+    words = command.split()[1:]
+    present = arguments_of(build_parser(), words)
+    released = [each.split(":") for each in RELEASED[command].split()]
+    for spellings, *choices in released:
+        for spelling in spellings.split("/"):
+            assert set(choices) <= present[spelling]
+    positional = [name for name, *_ in released if name.isupper()]
+    assert [name for name in present if not name.startswith("-")][: len(positional)] == positional
 
 
 def test_a_format_1_model_opens_whole(empty_home, tmp_path):
@@ -56,9 +93,9 @@ def test_a_format_1_model_opens_whole(empty_home, tmp_path):
         pytest.approx(0.85628, abs=1e-4),
         59,
     ]
-    assert passages(model, model.word_id("apple"), 1, 1, 1).loc[0, "word"] == "Apple"
+    assert passages(opened(model), opened(model).word_id("apple"), 1, 1, 1).loc[0, "word"] == "Apple"
     assert dw2v.changes(model)["word"][0] == "apple"
-    curves = render(model, Compare(word="apple", intervals=True)).data
+    curves = Compare(word="apple", intervals=True).answer(opened(model)).data
     assert curves["high"].max() == pytest.approx(0.1927, abs=0.02)
     assert dw2v.train(folder, method="anchored", dimensions=6).counts.tolist() == model.counts.tolist()
 
@@ -67,7 +104,13 @@ def test_imports_point_up_the_data_flow():
     wrong = []
     for path in CORE.rglob("*.py"):
         own = path.relative_to(CORE).parts[0]
-        allowed = LAYERS if own.startswith("__") else LAYERS[: LAYERS.index(own) + 1] if own in LAYERS else []
+        allowed = (
+            LAYERS
+            if own.startswith("__") or own == "plot.py"
+            else LAYERS[: LAYERS.index(own) + 1]
+            if own in LAYERS
+            else []
+        )
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
             if isinstance(node, ast.Import | ast.ImportFrom):
                 for alias in node.names:

@@ -7,6 +7,7 @@ import pytest
 
 import dw2v_core as dw2v
 from dw2v_core import cache, storage
+from dw2v_core.model.model import opened
 from dw2v_core.settings import Settings
 from dw2v_core.training import fitting
 from dw2v_core.training.cluster import cluster
@@ -27,13 +28,13 @@ def files(tmp_path):
 
 def test_small_shards_and_blocks_give_the_same_model(files, empty_home, monkeypatch):
     expected = np.array(dw2v.train(planted_corpus(), **SMALL).vectors)
-    monkeypatch.setattr("dw2v_core.corpus.reading.shards.SHARD_BYTES", 5000)
-    monkeypatch.setattr("dw2v_core.corpus.reading.shards.ROW_GROUP_BYTES", 2000)
+    monkeypatch.setattr("dw2v_core.corpus.shards.SHARD_BYTES", 5000)
+    monkeypatch.setattr("dw2v_core.corpus.shards.ROW_GROUP_BYTES", 2000)
     monkeypatch.setattr("dw2v_core.training.cooccurrence._PAIRS_AT_ONCE", 3000)
     monkeypatch.setattr("dw2v_core.training.pooling._ENTRIES_A_BLOCK", 500)
     monkeypatch.setattr("dw2v_core.training.solver._BLOCK_BYTES", 1)
     model = dw2v.train(files, **SMALL)
-    assert len(model.corpus.info["shard_rows"]) > 20
+    assert len(opened(model).corpus.info["shard_rows"]) > 20
     np.testing.assert_allclose(model.vectors, expected, atol=1e-4)
 
 
@@ -63,7 +64,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_model(files, empty_home, m
 @pytest.mark.parametrize(
     ("target", "value", "cause"),
     [
-        ("dw2v_core.training.limits.MOST_VECTOR_BYTES", 100, "The vectors would take"),
+        ("dw2v_core.training.fitting.MOST_VECTOR_BYTES", 100, "The vectors would take"),
         ("shutil.disk_usage", lambda _: SimpleNamespace(free=100), "The disk is too full"),
         ("psutil.virtual_memory", lambda: SimpleNamespace(total=100), "GB of memory"),
     ],
@@ -79,10 +80,13 @@ def test_a_run_past_a_limit_is_refused_before_counting(empty_home, monkeypatch, 
 def test_a_client_needs_no_memory_for_its_clusters_matrices(files, empty_home, monkeypatch):
     distributed = pytest.importorskip("distributed")
     model = dw2v.train(files, **SMALL)
-    expected, one_matrix = np.array(model.vectors), fitting.estimated_memory(model.corpus, model.settings, threads=1)
+    expected, one_matrix = (
+        np.array(model.vectors),
+        fitting.estimated_memory(opened(model).corpus, model.settings, threads=1),
+    )
     cache.clear()
     memory = SimpleNamespace(total=one_matrix - 1)
-    monkeypatch.setattr(limits, "psutil", SimpleNamespace(virtual_memory=lambda: memory))
+    monkeypatch.setattr(fitting, "psutil", SimpleNamespace(virtual_memory=lambda: memory))
     with pytest.raises(dw2v.Dw2vError, match="GB of memory"):
         dw2v.train(files, **SMALL)
     with distributed.LocalCluster(n_workers=1, threads_per_worker=1, host="127.0.0.1", dashboard_address=None) as local:
@@ -104,9 +108,9 @@ def test_an_interrupted_run_resumes_from_its_finished_steps(empty_home):
 
 def test_another_smoothing_only_solves(model):
     steps = set()
-    other = resmoothed(model, 10, lambda step, *_: steps.add(step))
+    other = resmoothed(opened(model), 10, lambda step, *_: steps.add(step))
     assert steps == {"Solving"}
-    assert other.manifest["penalties"]["tau"] == pytest.approx(10 * model.manifest["penalties"]["tau"])
+    assert other.manifest["penalties"]["tau"] == pytest.approx(10 * opened(model).manifest["penalties"]["tau"])
 
 
 def test_the_cache_can_be_seen_and_cleared_but_not_under_a_run(run, empty_home, tmp_path):

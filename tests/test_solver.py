@@ -6,6 +6,7 @@ from scipy.sparse import csr_array
 
 import dw2v_core as dw2v
 from dw2v_core import work
+from dw2v_core.model.model import opened
 from dw2v_core.training import pooling, solver
 from dw2v_core.training.cooccurrence import count_pairs, marginals, ppmi
 from dw2v_core.training.solver import Factor, Penalties
@@ -126,7 +127,7 @@ def test_huge_tau_gives_the_one_embedding_that_fits_all_periods(tau):
 def trained(**settings):
     """A model, its dense Y(t), and the PPMI of its pooled counts."""
     model = dw2v.train(planted_corpus(documents_a_year=120), "1y", dimensions=6, **settings)
-    corpus, kind = model.corpus, model.settings.pmi
+    corpus, kind = opened(model).corpus, model.settings.pmi
     pairs = [count_pairs(corpus.tokens, corpus.period_offsets(t), len(model), 5) for t in range(8)]
     everything = zip([*pairs, sum(pairs)], [*model.counts, model.counts.sum(axis=0)], strict=True)
     *Y, pooled = (ppmi(each, marginals(each, counts, kind), kind).toarray() for each, counts in everything)
@@ -136,8 +137,8 @@ def trained(**settings):
 @pytest.mark.parametrize("settings", [{"method": "anchored"}, {"method": "dw2v"}, {"preset": "paper"}])
 def test_training_and_its_recorded_objective_follow_the_dense_oracle(settings):
     model, Y, _ = trained(**settings)
-    p = Penalties(**model.manifest["penalties"])
-    U, W = wide([model.pooled] * 8, [model.pooled] * 8)
+    p = Penalties(**opened(model).manifest["penalties"])
+    U, W = wide([opened(model).pooled] * 8, [opened(model).pooled] * 8)
     values = []
     for _ in range(1 if model.settings.method == "anchored" else 5):
         if model.settings.preset:
@@ -149,8 +150,8 @@ def test_training_and_its_recorded_objective_follow_the_dense_oracle(settings):
             W = dense_minimiser(Y, U, p) if model.settings.method == "dw2v" else W
         values.append(dense_objective(Y, U, W, p))
     np.testing.assert_allclose(model.vectors, U, atol=1e-4)
-    assert model.manifest["objective"] == pytest.approx(values, rel=1e-5)
-    assert (np.diff(model.manifest["objective"]) < 0).all()
+    assert opened(model).manifest["objective"] == pytest.approx(values, rel=1e-5)
+    assert (np.diff(opened(model).manifest["objective"]) < 0).all()
 
 
 @pytest.mark.parametrize("pmi", ["weighted", "paper"])
@@ -158,9 +159,9 @@ def test_pooled_embedding_is_the_leading_eigenvectors_and_sets_the_scale_of_tau(
     model, _, pooled = trained(method="anchored", pmi=pmi, smoothing=3)
     values, vectors = np.linalg.eigh(pooled)
     best = (vectors[:, -6:] * values[-6:]) @ vectors[:, -6:].T
-    np.testing.assert_allclose(model.pooled @ model.pooled.T, best, atol=1e-3)
+    np.testing.assert_allclose(opened(model).pooled @ opened(model).pooled.T, best, atol=1e-3)
     expected = {"ridge": 10, "tau": 3 * values[-6:].mean(), "gamma": 0}
-    assert model.manifest["penalties"] == pytest.approx(expected, rel=1e-4)
+    assert opened(model).manifest["penalties"] == pytest.approx(expected, rel=1e-4)
 
 
 def test_embedding_keeps_large_negative_eigenvalues_and_survives_low_rank():

@@ -7,6 +7,7 @@ import pytest
 
 import dw2v_core as dw2v
 from dw2v_core.arrays import cosine
+from dw2v_core.model.model import opened
 from dw2v_core.training.retraining import inherited
 from planted import TOPICS, planted_corpus
 
@@ -43,7 +44,7 @@ def test_a_role_is_followed_back_in_time():
 
 
 def test_a_missing_word_lies_between_its_neighbours_in_time_and_is_shorter(each_method):
-    word = each_method.word_id("lighthouse")
+    word = opened(each_method).word_id("lighthouse")
     assert each_method.counts[3, word] == 0
     before, missing, after = each_method.vectors[2:5, word]
     assert cosine(missing, before + after) > 0.99
@@ -54,15 +55,15 @@ def test_a_missing_word_lies_between_its_neighbours_in_time_and_is_shorter(each_
 def test_the_extremes_of_tau(method):
     free, _ = train(method=method, tau=0)
     assert not free.vectors[free.counts == 0].any()
-    assert free.norms[free.counts > 2].min() > 0
+    assert opened(free).norms[free.counts > 2].min() > 0
     rigid, _ = train(method=method, tau=1e9, gamma=1)
-    assert np.abs(rigid.vectors - rigid.vectors[0]).max() < 1e-4 < rigid.norms.min()
+    assert np.abs(rigid.vectors - rigid.vectors[0]).max() < 1e-4 < opened(rigid).norms.min()
 
 
 def test_the_papers_preset_leaves_the_vocabulary_alone():
     paper = dw2v.train(SMALL, "1y", preset="paper")
-    assert paper.manifest["penalties"] == {"ridge": 10, "tau": 50, "gamma": 50}
-    assert (paper.vectors.shape[2], len(paper.manifest["objective"]), paper.settings.pmi) == (50, 5, "paper")
+    assert opened(paper).manifest["penalties"] == {"ridge": 10, "tau": 50, "gamma": 50}
+    assert (paper.vectors.shape[2], len(opened(paper).manifest["objective"]), paper.settings.pmi) == (50, 5, "paper")
     assert paper.words == train()[0].words
 
 
@@ -125,7 +126,7 @@ def test_a_saved_model_is_enough_to_train_again(change, empty_home, tmp_path):
     assert (model.periods, model.words, model.vectors.tolist()) == expected
     assert "Reading" not in steps
     shutil.rmtree(tmp_path / "saved")
-    assert model.corpus.documents(np.array([0]))[0]["text"] == SMALL["text"][0]
+    assert opened(model).corpus.documents(np.array([0]))[0]["text"] == SMALL["text"][0]
 
 
 def test_training_again_keeps_the_periods_and_refuses_new_filters():

@@ -12,23 +12,23 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from dw2v_core import plot
 from dw2v_core.analyses.equivalence import Equivalence
 from dw2v_core.analyses.popularity import Popularity
 from dw2v_core.analyses.trajectory import Trajectory
 from dw2v_core.drawing.labels import Box, Placer
-from dw2v_core.drawing.style import Style
 from dw2v_core.errors import Dw2vWarning, collected_warnings, warn
-from dw2v_core.views.render import render
+from dw2v_core.model.model import opened
 from planted import AWKWARD, TOPICS, planted_corpus
 
 
-def svg_texts(answer, **style):
-    return [node.text for node in ElementTree.fromstring(answer.file("svg", Style(**style))).iterfind(".//{*}text")]
+def svg_texts(picture):
+    return [node.text for node in ElementTree.fromstring(picture.file("svg")).iterfind(".//{*}text")]
 
 
 @pytest.mark.parametrize("projection", ["tsne", "pca"])
 def test_the_path_runs_from_fruit_to_computers(model, projection):
-    points = render(model, Trajectory(word="apple", projection=projection)).data
+    points = Trajectory(word="apple", projection=projection).answer(opened(model)).data
     path, near = (points[points["kind"] == kind] for kind in ("path", "neighbor"))
     assert near["word"].is_unique
     for step, topic in ((0, "fruit"), (-1, "computer")):
@@ -38,20 +38,20 @@ def test_the_path_runs_from_fruit_to_computers(model, projection):
 
 
 def test_a_figure_says_whether_the_word_moved(model):
-    assert "moved more than 99%" in " ".join(svg_texts(render(model, Trajectory(word="apple"))))
-    steady = [" ".join(svg_texts(render(model, Trajectory(word=word)))) for word in TOPICS["music"][:5]]
+    assert "moved more than 99%" in " ".join(svg_texts(plot.trajectory(model, "apple")))
+    steady = [" ".join(svg_texts(plot.trajectory(model, word))) for word in TOPICS["music"][:5]]
     assert all("no more than is usual" in text for text in steady)
 
 
 @pytest.mark.parametrize("min_count", [0, 3])
 def test_absent_periods_have_no_point_and_no_neighbours(model, min_count):
-    answer = render(model, Trajectory(word="lighthouse", min_count=min_count))
+    answer = Trajectory(word="lighthouse", min_count=min_count).answer(opened(model))
     assert set(answer.tables["neighbors"]["period"]) == set(model.periods) - {"2003"}
     assert "2003" not in set(answer.data["period"])
 
 
 def test_popularity_is_the_norm_and_the_share_of_all_words(model):
-    table = render(model, Popularity(word="bruno", start="2003", end="2004")).data
+    table = Popularity(word="bruno", start="2003", end="2004").answer(opened(model)).data
     words = " ".join(planted_corpus().query("'2004' <= date < '2005'")["text"]).split()
     assert table["per_million"].tolist() == pytest.approx([0, words.count("Bruno") / len(words) * 1e6])
     norm = np.linalg.norm(model.vectors[4, model.words.index("bruno")])
@@ -62,7 +62,7 @@ def test_popularity_is_the_norm_and_the_share_of_all_words(model):
 
 def test_runs_merge_only_across_successive_periods(model):
     view = Equivalence(word="bruno-2006", targets=("2000", "2001", "2003"), exclude=("president",))
-    assert render(model, view).data[["periods", "word"]].to_numpy().tolist() == [
+    assert view.answer(opened(model)).data[["periods", "word"]].to_numpy().tolist() == [
         ["2000–2001", "alden"],
         ["2003", "alden"],
     ]
@@ -70,19 +70,20 @@ def test_runs_merge_only_across_successive_periods(model):
 
 def test_an_absent_word_is_no_answer_unless_asked(model):
     view = {"word": "internet", "period": "2006", "end": "2000", "top": 50}
-    assert "internet" not in set(render(model, Equivalence(**view)).tables["answers"]["word"])
-    asked = render(model, Equivalence(**view, min_count=0))
+    assert "internet" not in set(Equivalence(**view).answer(opened(model)).tables["answers"]["word"])
+    asked = Equivalence(**view, min_count=0).answer(opened(model))
     assert "internet" in set(asked.tables["answers"]["word"]) and "no uses in their period" in asked.warnings[0]
 
 
 def test_a_path_starts_at_the_first_use_and_passes_only_used_words(model):
-    answer = render(model, Trajectory(word="internet", also=("laptop",), neighbors=30, min_count=0))
-    assert answer.data["count"].min() > 0 and answer.tables["neighbors"]["count"].min() > 0
-    assert "“internet”, 2004 to 2007" in " ".join(svg_texts(answer))
+    picture = plot.trajectory(model, "internet", "laptop", neighbors=30, min_count=0)
+    points, neighbors = next(iter(picture.tables.values())), picture.tables["neighbors"]
+    assert points["count"].min() > 0 and neighbors["count"].min() > 0
+    assert "“internet”, 2004 to 2007" in " ".join(svg_texts(picture))
 
 
 def test_a_query_from_a_period_without_uses_has_no_answers(model):
-    answer = render(model, Equivalence(word="internet-2001", also=("bruno-2006",)))
+    answer = Equivalence(word="internet-2001", also=("bruno-2006",)).answer(opened(model))
     found = answer.tables["answers"].groupby("query")["similarity"].count()
     assert found.to_dict() == {"internet, 2001": 0, "bruno, 2006": 24}
     assert answer.warnings == [
@@ -107,23 +108,23 @@ def test_threads_collect_only_their_own_warnings():
 
 
 @pytest.mark.parametrize("kind", ["svg", "pdf", "png", "html", "csv"])
-def test_the_same_view_gives_the_same_bytes(model, kind):
-    first, second = (render(model, Trajectory(word="apple")).file(kind, Style(dpi=50)) for _ in range(2))
+def test_the_same_request_gives_the_same_bytes(model, kind):
+    first, second = (plot.trajectory(model, "apple", dpi=50).file(kind) for _ in range(2))
     assert first == second
 
 
 def test_awkward_words_stay_text_in_exports(awkward_model):
-    answer = render(awkward_model, Popularity(word=AWKWARD[0], also=AWKWARD[1:]))
-    assert set(AWKWARD) <= set(svg_texts(answer))
-    assert list(pd.read_csv(io.BytesIO(answer.file("csv", Style())))["word"].unique()) == [*AWKWARD[:3], "'=1+1"]
-    latex = answer.file("tex", Style()).decode()
+    picture = plot.popularity(awkward_model, *AWKWARD)
+    assert set(AWKWARD) <= set(svg_texts(picture))
+    assert list(pd.read_csv(io.BytesIO(picture.file("csv")))["word"].unique()) == [*AWKWARD[:3], "'=1+1"]
+    latex = picture.file("tex").decode()
     for escaped in (r"\textless{}b\textgreater{}x\textless{}/b\textgreater{} &", r"\$a\_\$ &", "!{[}{]}(x) &"):
         assert escaped in latex
 
 
 @pytest.mark.skipif(not shutil.which("pdftotext"), reason="there is no pdftotext on PATH")
 def test_text_in_a_pdf_stays_text(model):
-    pdf = render(model, Trajectory(word="apple")).file("pdf", Style())
+    pdf = plot.trajectory(model, "apple").file("pdf")
     assert "apple 2007" in subprocess.run(["pdftotext", "-", "-"], input=pdf, capture_output=True).stdout.decode()
 
 
