@@ -4,7 +4,7 @@ import streamlit as st
 
 from dw2v_core.installation import ASSETS
 from widgets import choice, models, navigation, viewport
-from widgets.messages import explained
+from widgets.messages import control_labels, explained
 
 st.set_page_config(page_icon=ASSETS / "favicon.svg", layout="wide")
 st.logo(ASSETS / "logo.svg", size="large")
@@ -12,6 +12,7 @@ st.html(ASSETS / "dashboard.css")
 
 page = navigation.current_page()
 viewport.measure()
+control_labels().clear()
 with explained():
     choice.choose()
     models.warm_up()

@@ -1,16 +1,72 @@
 """What dw2v raises and warns about. Every message says what happened and what to do next."""
 
 import contextlib
+import json
+import re
 import sys
 import traceback
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextvars import ContextVar
+from typing import NamedTuple
+from urllib.parse import quote, unquote
 
 _COLLECTED: ContextVar[list[str] | None] = ContextVar("collected_warnings", default=None)
+# Between two Unicode noncharacters. Notes are saved with their marks, so this is part of the model format.
+_MARK = re.compile("\ufdd0([a-z_]+):([a-z_]+):([\\w%.~-]+)\ufdd1")
 
 
-class Dw2vError(ValueError):
+class Mention(NamedTuple):
+    """An option that a message names, perhaps with a value."""
+
+    name: str
+    keyword: str  # its name in Python
+    value: str | float | bool | None
+
+
+Namer = Callable[[Mention], str]
+
+
+def named(name: str, value: str | float | bool | None = None, *, keyword: str | None = None) -> str:
+    """A mark that stands for an option in a message, until Python, the command or the page words it."""
+    return f"\ufdd0{name}:{keyword or name}:{quote(json.dumps(value), safe='')}\ufdd1"
+
+
+def as_keyword(option: Mention) -> str:
+    if option.value is None:
+        return f"`{option.keyword}`"
+    value = json.dumps(option.value, ensure_ascii=False) if isinstance(option.value, str) else option.value
+    return f"{option.keyword}={value}"
+
+
+def worded(message: str, namer: Namer = as_keyword) -> str:
+    return _MARK.sub(lambda mark: namer(option) if (option := _mention(mark)) else mark[0], message)
+
+
+def _mention(mark: re.Match[str]) -> Mention | None:
+    try:
+        return Mention(mark[1], mark[2], json.loads(unquote(mark[3])))
+    except ValueError:  # a user's text that only looks like a mark
+        return None
+
+
+class _Marked(Exception):
+    """Reads in Python's terms, and keeps the marked message for the command and the page."""
+
+    def __init__(self, message: str = "") -> None:
+        super().__init__(worded(message))
+        self.marked = message
+
+    def __str__(self) -> str:
+        return worded(self.marked)
+
+    @property
+    def options(self) -> list[str]:
+        """The keywords of the options that the message names."""
+        return list(dict.fromkeys(each.keyword for each in map(_mention, _MARK.finditer(self.marked)) if each))
+
+
+class Dw2vError(_Marked, ValueError):
     """A problem the user can mend; commands and pages show it without a traceback."""
 
 
@@ -18,16 +74,14 @@ class UnknownWordError(Dw2vError, KeyError):
     """A word outside the vocabulary, with the closest spellings that are inside it."""
 
     def __init__(self, reason: str, suggestions: Sequence[str] = (), typed: str = "") -> None:
-        super().__init__(reason)
-        self.reason = reason
-        self.typed = typed
         self.suggestions = list(suggestions)
+        super().__init__(reason + (f" Did you mean: {', '.join(self.suggestions)}?" if self.suggestions else ""))
+        self.reason = worded(reason)
+        self.marked_reason = reason
+        self.typed = typed
 
-    def __str__(self) -> str:
-        return self.reason + (f" Did you mean: {', '.join(self.suggestions)}?" if self.suggestions else "")
 
-
-class Dw2vWarning(UserWarning):
+class Dw2vWarning(_Marked, UserWarning):
     """An answer was given, but there is a reason to doubt it."""
 
 
@@ -36,7 +90,7 @@ def warn(message: str) -> None:
     if (collected := _COLLECTED.get()) is None:
         modules = (frame.f_globals.get("__name__", "") for frame, _ in traceback.walk_stack(sys._getframe()))
         caller = next((level for level, name in enumerate(modules, 1) if not name.startswith("dw2v_core")), 1)
-        warnings.warn(message, Dw2vWarning, stacklevel=caller)
+        warnings.warn(Dw2vWarning(message), stacklevel=caller)
     elif message not in collected:
         collected.append(message)
 

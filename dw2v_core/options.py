@@ -3,22 +3,30 @@
 import dataclasses
 import math
 import numbers
+import shlex
 import types
 import typing
 from collections.abc import Iterable
 from typing import Any
 
-from dw2v_core.errors import Dw2vError
+from dw2v_core.errors import Dw2vError, Mention, named
+
+_FLAGS = {"start": "--from", "end": "--to", "targets": "--in"}
 
 
 def option(default: Any, help: str, **details: Any) -> Any:
-    """A field with its help text. Details: `flag`, `keyword`, `choices`, `bounds`, `positional`, `stage`, `period`,
-    `file` (it names one), and `also` (a further type that Python callers may give)."""
+    """A field with its help text. Details: `keyword`, `choices`, `bounds`, `positional`, `stage`, `period`,
+    `file` (it names one), `usage` (ends the help of its flag), and `also` (a further type that Python may give)."""
     return dataclasses.field(default=default, metadata={"help": help, **details})
 
 
-def flag(field: dataclasses.Field[Any]) -> str:
-    return field.metadata.get("flag", "--" + field.name.replace("_", "-"))
+def flag(name: str) -> str:
+    return _FLAGS.get(name, "--" + name.replace("_", "-"))
+
+
+def as_flag(option: Mention) -> str:
+    bare = option.value is None or option.value is True
+    return flag(option.name) if bare else f"{flag(option.name)} {shlex.quote(str(option.value))}"
 
 
 def value_type(field: dataclasses.Field[Any]) -> Any:
@@ -53,10 +61,14 @@ class Options:
             if field.metadata.get("positional"):
                 positional += [str(each) for each in values if each is not None]
             elif value is True:
-                flags.append(flag(field))
+                flags.append(flag(field.name))
             elif value != field.default:
-                flags += [f"{flag(field)}={each}" for each in values]
+                flags += [f"{flag(field.name)}={each}" for each in values]
         return positional, flags
+
+
+def _named(field: dataclasses.Field[Any]) -> str:
+    return named(field.name, keyword=field.metadata.get("keyword"))
 
 
 def _checked(field: dataclasses.Field[Any], value: Any) -> Any:
@@ -68,23 +80,23 @@ def _checked(field: dataclasses.Field[Any], value: Any) -> Any:
         values = sorted(value) if isinstance(value, set | frozenset) else value if several else [value]
         return tuple(_text(field, each) for each in values)
     if kind is bool and (isinstance(value, Iterable) or value not in (True, False)):
-        raise Dw2vError(f"{flag(field)} must be True or False, not {value!r:.40}.")
+        raise Dw2vError(f"{_named(field)} must be True or False, not {value!r:.40}.")
     if kind in (int, float):
         low, high = field.metadata.get("bounds", (0, math.inf))
         expected = numbers.Integral if kind is int else numbers.Real
         if not isinstance(value, expected) or not low <= value <= high or not math.isfinite(value):
             noun = "a whole number" if kind is int else "a number"
             span = f"from {low:,} to {high:,}" if math.isfinite(high) else f"of {low:,} or more"
-            raise Dw2vError(f"{flag(field)} must be {noun} {span}, not {value}.")
+            raise Dw2vError(f"{_named(field)} must be {noun} {span}, not {value}.")
     value = _text(field, value) if kind is str else kind(value)
     choices = field.metadata.get("choices")
     if choices and value not in choices:
-        raise Dw2vError(f"{flag(field)} must be one of {', '.join(choices)}, not {value}.")
+        raise Dw2vError(f"{_named(field)} must be one of {', '.join(choices)}, not {value}.")
     return value
 
 
 def _text(field: dataclasses.Field[Any], value: Any) -> str:
     """Numbers, dates and paths read as text; other things would only seem to."""
     if callable(value) or isinstance(value, bool) or (isinstance(value, Iterable) and not isinstance(value, str)):
-        raise Dw2vError(f"{flag(field)} must be text, not {type(value).__name__} ({value!r:.40}).")
+        raise Dw2vError(f"{_named(field)} must be text, not {type(value).__name__} ({value!r:.40}).")
     return str(value)

@@ -9,7 +9,7 @@ from dw2v_core.model.library import free_name
 from dw2v_core.training import jobs
 from dw2v_core.training.pipeline import prepare_corpus
 from widgets import library, results, smoothing, training_form, viewport
-from widgets.messages import explained, plain, progress_bar, warn
+from widgets.messages import explained, labelled, plain, progress_bar, warn
 
 library.runs()
 try:
@@ -20,7 +20,7 @@ try:
             corpus = prepare_corpus(sources, settings, progress)
         st.success(plain(preview.findings(corpus)))
         for note in corpus.info["notes"]:
-            st.info(plain(training_form.in_form_terms(note)))
+            st.info(labelled(note))
         with st.container(horizontal=True, vertical_alignment="bottom"):
             name = st.text_input("Name of the model", free_name(hint), width=260).strip()
             if st.button("Train", type="primary", key="train"):
@@ -35,7 +35,7 @@ try:
         command = ["dw2v", "train", *settings.arguments()[1], f"--out={name}", "--", *sources]
         st.code(shlex.join(command), "bash", wrap_lines=True)
 except Dw2vError as error:
-    warn([training_form.in_form_terms(str(error))])
+    warn([error.marked])
 
 st.subheader("Your models", anchor=False)
 library.manage()

@@ -4,8 +4,7 @@ from dw2v_core.analyses.popularity import Sizes
 from dw2v_core.analyses.trajectory import Trajectory
 from dw2v_core.model.summary import notes_of
 from widgets import models, navigation, passages, results
-from widgets.messages import explained, plain
-from widgets.training_form import in_form_terms
+from widgets.messages import explained, labelled, plain
 
 model = models.current()
 
@@ -20,4 +19,4 @@ with explained():
 st.divider()
 results.figure(Sizes())
 for note in notes_of(model):
-    st.caption(plain(in_form_terms(note)))
+    st.caption(labelled(note))

@@ -8,12 +8,14 @@ import streamlit as st
 from dw2v_core.analyses.request import Request
 from dw2v_core.options import value_type
 from widgets import models
+from widgets.messages import control_labels
 
 Kind = TypeVar("Kind", bound=Request)
 
 
 def control(kind: type[Request], name: str, label: str, **details: Any) -> Any:
     field = next(field for field in dataclasses.fields(kind) if field.name == name)
+    control_labels()[name] = label
     value, help = value_type(field), field.metadata["help"]
     details = {"key": name, "bind": "query-params", "help": f"{help[0].upper()}{help[1:]}."} | details
     if field.metadata.get("period"):

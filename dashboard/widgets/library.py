@@ -6,8 +6,7 @@ from dw2v_core import cache
 from dw2v_core.model import library
 from dw2v_core.training import jobs
 from widgets import models, navigation
-from widgets.messages import explained, plain
-from widgets.training_form import in_form_terms
+from widgets.messages import explained, labelled, plain
 
 
 def runs() -> None:
@@ -24,7 +23,7 @@ def _runs(were_running: bool) -> None:
             if status.state == "running":
                 st.progress(status.share, plain(f"Training {name}: {status.message.lower()}…"))
             elif status.state == "failed":
-                st.warning(plain(f"{name}: {in_form_terms(status.message)}"))
+                st.warning(labelled(f"{name}: {status.message}"))
             else:
                 moved = f" Another model took the name {name} meanwhile." * (status.model != name)
                 st.success(plain(f"{status.model} is ready.{moved}"))

@@ -6,8 +6,10 @@ from collections.abc import Iterator
 
 import streamlit as st
 
-from dw2v_core.errors import Dw2vError, UnknownWordError
+from dw2v_core.errors import Dw2vError, Mention, UnknownWordError, worded
+from dw2v_core.options import as_flag
 from dw2v_core.work import Progress
+from widgets import training_form
 
 
 def plain(text: str) -> str:
@@ -16,9 +18,27 @@ def plain(text: str) -> str:
     return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", text)
 
 
+def control_labels() -> dict[str, str]:
+    """The labels of this page's controls so far, by option."""
+    return st.session_state.setdefault("control-labels", {})
+
+
+def labelled(message: str) -> str:
+    """Plain text that calls each option by its control on this page, or else in the training form."""
+    labels = training_form.LABELS | control_labels()
+
+    def as_label(option: Mention) -> str:
+        if option.name not in labels:
+            return as_flag(option)
+        bare = option.value is None or option.value is True
+        return f"“{labels[option.name]}”" + ("" if bare else f" ({option.value})")
+
+    return plain(worded(message, as_label))
+
+
 def warn(lines: list[str]) -> None:
     for line in lines:
-        st.warning(plain(line))
+        st.warning(labelled(line))
 
 
 @contextlib.contextmanager
@@ -26,14 +46,14 @@ def explained() -> Iterator[None]:
     try:
         yield
     except UnknownWordError as error:
-        st.warning(plain(error.reason))
+        st.warning(labelled(error.marked_reason))
         if error.suggestions:
             with st.container(horizontal=True, vertical_alignment="center"):
                 st.text("Did you mean")
                 for word in dict.fromkeys(error.suggestions):
                     st.button(plain(word), on_click=_correct, args=(error.typed, word))
     except Dw2vError as error:
-        st.warning(plain(str(error)))
+        st.warning(labelled(error.marked))
 
 
 def _correct(typed: str, word: str) -> None:

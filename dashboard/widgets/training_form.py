@@ -1,14 +1,13 @@
 """The Corpus page's source and settings."""
 
 import dataclasses
-import re
 from typing import Any
 
 import streamlit as st
 
 from dw2v_core.corpus.preview import keep_uploads
 from dw2v_core.corpus.word_lists import languages, split_list
-from dw2v_core.options import flag, value_type
+from dw2v_core.options import value_type
 from dw2v_core.settings import Settings
 
 _FIELDS = {field.name: field for field in dataclasses.fields(Settings)}
@@ -42,7 +41,7 @@ _ADVANCED = {
         "seed": "Seed",
     },
 }
-_LABELS = _BASIC | {name: label for group in _ADVANCED.values() for name, label in group.items()}
+LABELS = _BASIC | {name: label for group in _ADVANCED.values() for name, label in group.items()}
 
 
 def source() -> tuple[list[str], str]:
@@ -75,7 +74,8 @@ def _widgets(labels: dict[str, str]) -> dict[str, Any]:
 
 
 def _widget(field: dataclasses.Field[Any], label: str) -> Any:
-    kind, help = value_type(field), field.metadata["help"].split(": a file")[0].replace("repeat it", "use commas")
+    kind, help = value_type(field), field.metadata["help"]
+    help += ". Put commas between several" * ("usage" in field.metadata)
     details: dict[str, Any] = {"key": f"setting-{field.name}", "help": f"{help[0].upper()}{help[1:]}."}
     if kind is bool:
         return st.toggle(label, **details)
@@ -92,9 +92,3 @@ def _widget(field: dataclasses.Field[Any], label: str) -> Any:
         return st.number_input(label, low, high, value=None, **details)
     typed = st.text_input(label, **details).strip()
     return split_list(typed) if kind is tuple else typed or None
-
-
-def in_form_terms(message: str) -> str:
-    """A message that names flags, with this form's labels in their place."""
-    labels = {flag(_FIELDS[name]): f"“{label}”" for name, label in _LABELS.items()}
-    return re.sub(r"--[a-z-]+[a-z]", lambda found: labels.get(found[0], found[0]), message)

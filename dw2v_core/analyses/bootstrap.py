@@ -8,6 +8,7 @@ from dw2v_core.corpus.periods import positions
 from dw2v_core.corpus.store import Corpus
 from dw2v_core.errors import Dw2vError
 from dw2v_core.model.opened import OpenModel
+from dw2v_core.settings import METHODS
 from dw2v_core.training import adaptive
 from dw2v_core.training.cooccurrence import weighted_logs
 from dw2v_core.work import Progress
@@ -18,8 +19,9 @@ REPLICATES = 100
 def resampled(model: OpenModel, words: list[int], progress: Progress | None = None) -> np.ndarray:
     """(1 + replicates, periods, words, dimensions). The first takes each document once, so it is the model's own."""
     corpus = model.text("The bootstrap")
-    if model.settings.method not in ("adaptive", "anchored") or model.settings.pmi == "paper" or model.pooled is None:
-        raise Dw2vError("Intervals need a model trained with the adaptive or anchored method, and not the paper's PMI.")
+    if not model.settings.traits.fixed_contexts or model.settings.pmi == "paper" or model.pooled is None:
+        able = " or ".join(name for name, method in METHODS.items() if method.fixed_contexts)
+        raise Dw2vError(f"Intervals need a model trained with the {able} method, and not the paper's PMI.")
     with work.threads(progress) as workers:
         parts = workers.run("Resampling documents", _products, range(len(model.periods)), model, corpus, words)
     periods, copies = len(parts), REPLICATES + 1
@@ -27,7 +29,7 @@ def resampled(model: OpenModel, words: list[int], progress: Progress | None = No
     penalties = model.manifest["penalties"]
     tau = np.full((periods - 1, B.shape[1], 1), penalties["tau"], np.float32)
     diagonal = np.maximum(np.vecdot(model.pooled.T, model.pooled.T) + penalties["ridge"], 1e-9)
-    if model.settings.method == "adaptive":
+    if model.settings.traits.adapts:
         counts = np.stack([counts for _, counts in parts]).reshape(periods, -1)
         sizes, gaps = np.maximum(corpus.info["tokens"], 1e-9), np.diff(positions(model.spans))
         U = adaptive.smooth(B, diagonal, tau * adaptive.step_weights(counts, sizes, gaps)[:, :, None])

@@ -34,7 +34,7 @@ class Equivalence(Words):
     """
 
     period: str | None = period_option("the word's own period (default: where it is commonest)")
-    targets: tuple[str, ...] = option((), "search only this period; may be repeated", flag="--in", period=True)
+    targets: tuple[str, ...] = option((), "search only this period; may be repeated", period=True)
     top: int = option(3, "answers for each period", bounds=(1, 50))
     exclude: tuple[str, ...] = option((), "a word to leave out of the answers; may be repeated")
 

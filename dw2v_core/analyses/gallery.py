@@ -4,11 +4,10 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from dw2v_core import storage
 from dw2v_core.analyses.changes import ranking
-from dw2v_core.analyses.changes.suspicion import Suspicion, is_repetition
+from dw2v_core.analyses.changes.suspicion import Suspicion
 from dw2v_core.analyses.equivalence import Equivalence, parse_query
 from dw2v_core.analyses.popularity import Popularity
 from dw2v_core.analyses.request import Request
@@ -106,7 +105,7 @@ def examples(model: OpenModel, count: int = 8) -> list[str]:
         (
             ~attested,
             ~steady,
-            is_repetition(table["warning"]),
+            table["repetition"],
             table["effect"] <= ranking.LEAST_EFFECT,
             ~table["flagged"],
         )
@@ -115,6 +114,6 @@ def examples(model: OpenModel, count: int = 8) -> list[str]:
     if model.corpus and model.pooled is not None and not tested:
         suspicion = Suspicion(model.corpus, model.pooled)
         splits = zip(leading["id"], leading["split"], strict=True)
-        warnings = pd.Series([suspicion.warning(word, periods[:split], periods[split:]) for word, split in splits])
-        leading = leading.iloc[np.argsort(is_repetition(warnings), kind="stable")]
+        repeated = [suspicion.examine(word, periods[:split], periods[split:]).repetition for word, split in splits]
+        leading = leading.iloc[np.argsort(repeated, kind="stable")]
     return leading["word"].head(count).tolist()

@@ -68,7 +68,7 @@ def has_observations(model: OpenModel) -> bool:
 def observations(model: OpenModel, progress: Progress | None) -> pd.DataFrame:
     """method, dates (real or shuffled), word, period, rate, per_million, polysemy."""
     corpus = model.text("Fitting the laws of change")
-    methods = dict.fromkeys(method for method in (model.settings.method, "aligned") if method != "static")
+    methods = dict.fromkeys([model.settings.method, "aligned"] if model.settings.traits.moves else ["aligned"])
 
     def observed(dates: str, text: Corpus, root: Path, workers: work.Workers) -> Iterator[pd.DataFrame]:
         networks = workers.run(

@@ -69,8 +69,8 @@ class Request(Options):
 
 @dataclass(frozen=True, kw_only=True)
 class Span(Request):
-    start: str | None = period_option("first period", flag="--from")
-    end: str | None = period_option("last period", flag="--to")
+    start: str | None = period_option("first period")
+    end: str | None = period_option("last period")
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -34,9 +34,8 @@ def add_options(parser: argparse.ArgumentParser, kind: type[Options]) -> None:
     for field in dataclasses.fields(kind):
         value, default = value_type(field), field.default
         shown = default not in (None, (), "") and value is not bool
-        details: dict[str, Any] = {
-            "help": (field.metadata["help"] + f" (default: {default})" * shown).replace("%", "%%")
-        }
+        help = field.metadata["help"] + field.metadata.get("usage", "") + f" (default: {default})" * shown
+        details: dict[str, Any] = {"help": help.replace("%", "%%")}
         if field.metadata.get("positional"):
             many = "*" if value is tuple else "?" if default is None else None
             parser.add_argument(field.name, metavar=field.name.upper(), nargs=many, **details)  # type: ignore[arg-type]
@@ -46,9 +45,9 @@ def add_options(parser: argparse.ArgumentParser, kind: type[Options]) -> None:
         elif "choices" in field.metadata:
             details["choices"] = field.metadata["choices"]
         else:
-            details["metavar"] = "PERIOD" if field.metadata.get("period") else flag(field).split("-")[-1].upper()
+            details["metavar"] = "PERIOD" if field.metadata.get("period") else flag(field.name).split("-")[-1].upper()
             details |= {"action": "append"} if value is tuple else {"type": value}
-        parser.add_argument(flag(field), dest=field.name, **details)
+        parser.add_argument(flag(field.name), dest=field.name, **details)
 
 
 def given(options: argparse.Namespace, kind: type[Options]) -> dict[str, Any]:

@@ -4,6 +4,8 @@ import argparse
 import json
 
 from dw2v_core.cli.arguments import Commands, add_command, add_format, add_model
+from dw2v_core.errors import worded
+from dw2v_core.options import as_flag
 from dw2v_core.settings import MIN_USES
 
 
@@ -44,7 +46,7 @@ def info(options: argparse.Namespace) -> None:
         remark(["Every file matches its checksum." if "checksums" in model.manifest else unchecked])
     if options.format == "json":
         details = {name: model.manifest.get(name) for name in ("settings", "objective")}
-        details |= {"labels": model.periods, "notes": notes_of(model)}
+        details |= {"labels": model.periods, "notes": [worded(note, as_flag) for note in notes_of(model)]}
         print(json.dumps(summary(model) | details, indent=1, ensure_ascii=False))
     elif options.format == "csv":
         print_table(pd.DataFrame([summary(model)]), "csv")

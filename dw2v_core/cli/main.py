@@ -8,8 +8,9 @@ import warnings
 from collections.abc import Container, Sequence
 
 from dw2v_core.cli import analyses, app, describing, exchange, train
-from dw2v_core.errors import OUT_OF_MEMORY, Dw2vError, Dw2vWarning
+from dw2v_core.errors import OUT_OF_MEMORY, Dw2vError, Dw2vWarning, worded
 from dw2v_core.installation import __version__
+from dw2v_core.options import as_flag
 
 
 def build_parser(wanted: Container[str] | None = None) -> argparse.ArgumentParser:
@@ -28,6 +29,11 @@ def build_parser(wanted: Container[str] | None = None) -> argparse.ArgumentParse
     return parser
 
 
+def _show_warning(message: Warning | str, *_: object) -> None:
+    text = worded(message.marked, as_flag) if isinstance(message, Dw2vWarning) else message
+    print(f"Warning: {text}", file=sys.stderr)
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a cp1252 console has no τ
@@ -35,11 +41,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
     options = build_parser(arguments).parse_args(arguments)
     with warnings.catch_warnings():
         warnings.simplefilter("default", Dw2vWarning)
-        warnings.showwarning = lambda message, *_: print(f"Warning: {message}", file=sys.stderr)
+        warnings.showwarning = _show_warning  # type: ignore[assignment]
         try:
             return options.run(options) or 0
         except Dw2vError as error:
-            print(error, file=sys.stderr)
+            print(worded(error.marked, as_flag), file=sys.stderr)
             return 1
         except MemoryError:
             print(OUT_OF_MEMORY, file=sys.stderr)

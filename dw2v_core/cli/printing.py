@@ -10,6 +10,8 @@ from rich import progress as bars
 from rich.console import Console
 
 from dw2v_core.drawing.tables import cell_text, to_csv
+from dw2v_core.errors import worded
+from dw2v_core.options import as_flag
 from dw2v_core.work import Progress
 
 
@@ -29,7 +31,7 @@ def print_facts(facts: dict[str, Any]) -> None:
 
 def remark(lines: Iterable[str]) -> None:
     for line in lines:
-        print(line, file=sys.stderr)
+        print(worded(line, as_flag), file=sys.stderr)
 
 
 @contextlib.contextmanager

@@ -16,7 +16,7 @@ from dw2v_core.corpus import periods, shards, vocabulary
 from dw2v_core.corpus.token_shards import read_dates, read_tokens
 from dw2v_core.corpus.tokenizer import Tokenizer
 from dw2v_core.corpus.word_lists import stop_list
-from dw2v_core.errors import Dw2vError
+from dw2v_core.errors import Dw2vError, named
 from dw2v_core.settings import Settings
 from dw2v_core.work import Workers, threads
 
@@ -91,7 +91,9 @@ def thin_periods(words: np.ndarray) -> np.ndarray:
 
 def _size_notes(labels: list[str], words: np.ndarray, tokens: np.ndarray) -> list[str]:
     if np.count_nonzero(tokens) < 2:
-        raise Dw2vError("Fewer than two periods have any word of the vocabulary. Add text, or lower --min-count.")
+        raise Dw2vError(
+            f"Fewer than two periods have any word of the vocabulary. Add text, or lower {named('min_count')}."
+        )
     notes = []
     if thin := [labels[index] for index in np.flatnonzero(thin_periods(words))]:
         notes.append(f"Thin periods, with under a quarter of the usual text, are noisier: {periods.listed(thin)}.")

@@ -11,7 +11,7 @@ import pandas as pd
 
 from dw2v_core.corpus.reading.dates import parse_date
 from dw2v_core.corpus.reading.labels import in_calendar_order, label_spans, year_span
-from dw2v_core.errors import Dw2vError
+from dw2v_core.errors import Dw2vError, named
 
 MOST_PERIODS = 500
 
@@ -99,7 +99,9 @@ def cut(
     """
     notes: list[str] = []
     if order and "label" not in dates:
-        raise Dw2vError("--period-order orders the labels of a column. Name that column with --period-column.")
+        raise Dw2vError(
+            f"{named('period_order')} orders the labels of a column. Name that column with {named('period_column')}."
+        )
     if "label" not in dates and (stray := _stray(dates, rule)).any():
         periods, inner, notes = cut(dates[~stray], rule)
         index = np.full(len(dates), -1)
@@ -117,7 +119,9 @@ def cut(
     else:
         if rule == "auto":
             rule = _choose(dates)
-            notes.append(f"Periods of {rule} were chosen from the text's span and size; for others, use --period.")
+            notes.append(
+                f"Periods of {rule} were chosen from the text's span and size; for others, use {named('period')}."
+            )
         periods = _by_edges(dates, rule) if "," in rule else _by_length(dates, rule)
         index = _place(periods, dates["date"].to_numpy())
         _refuse_ambiguous(dates[index != _place(periods, dates["date_swapped"].to_numpy())])
@@ -129,13 +133,13 @@ def cut(
     if len(filled) > MOST_PERIODS:
         raise Dw2vError(
             f"That makes {len(filled):,} periods, and the limit is {MOST_PERIODS}. "
-            "Choose longer ones with --period, or fewer years with --from and --to."
+            f"Choose longer ones with {named('period')}, or fewer years with {named('start')} and {named('end')}."
         )
     if len(filled) < 2:
         found = f"All the text falls in one period, {periods[filled[0]].label}" if len(filled) else "No period has text"
         raise Dw2vError(
             f"{found}. Change needs at least two periods. Check the dates, "
-            "or choose other periods with --period (1y, 1q, 1m, or edges)."
+            f"or choose other periods with {named('period')} (1y, 1q, 1m, or edges)."
         )
     index = np.where(np.isin(index, filled), np.searchsorted(filled, index), -1)
     return [periods[each] for each in filled], index, notes
@@ -148,7 +152,7 @@ def listed(names: Sequence[str], most: int = 6) -> str:
 def check_rule(rule: str) -> None:
     if not re.fullmatch(r"auto|[1-9]\d{0,2}[yqm]|\d{1,4}(\s*,\s*\d{1,4})+", rule):
         raise Dw2vError(
-            f"--period {rule} is not understood. Use auto, a length (1m, 1q, 1y, 5y, 10y), "
+            f"{named('period', rule)} is not understood. Use auto, a length (1m, 1q, 1y, 5y, 10y), "
             "or the years in which periods start (1900,1945,1990)."
         )
 
@@ -191,7 +195,9 @@ def _by_length(dates: pd.DataFrame, rule: str) -> list[Period]:
     length = _length(rule)
     values = dates["date"].to_numpy()
     if length % 12 and (yearly := dates["documents"][values // 100 % 100 == 0].sum()):
-        raise Dw2vError(f"{yearly:,} documents have a year but no month, so --period {rule} cannot be used. Try 1y.")
+        raise Dw2vError(
+            f"{yearly:,} documents have a year but no month, so {named('period', rule)} cannot be used. Try 1y."
+        )
     slots = _month_number(values) // length
     return [_months(slot * length, length) for slot in range(slots.min(), slots.max() + 1)]
 
@@ -228,8 +234,9 @@ def _by_label(dates: pd.DataFrame, order: Sequence[str], date_order: str | None)
     return periods, [
         "The labels give no sure order in time, so the periods were put in this order: "
         f"{listed([period.label for period in periods], 30)}. They are smoothed as a sequence, which makes "
-        "neighbours in it look more alike. Set the order with --period-order; for groups that are no sequence, "
-        "such as countries, use --smoothing 0."
+        f"neighbours in it look more alike. Set the order with {named('period_order')}; "
+        "for groups that are no sequence, "
+        f"such as countries, use {named('smoothing', 0)}."
     ]
 
 
@@ -250,7 +257,7 @@ def _as_ordered(periods: list[Period], order: Sequence[str]) -> list[Period]:
     for fault, culprits in faults.items():
         if culprits:
             raise Dw2vError(
-                f"--period-order {fault}: {listed(culprits)}. "
+                f"{named('period_order')} {fault}: {listed(culprits)}. "
                 f"Name each of these once, earliest first, with commas between: {listed(list(known), 30)}."
             )
     return [known[name] for name in counts]
@@ -265,7 +272,7 @@ def _refuse_ambiguous(rows: pd.DataFrame) -> None:
         one, other = (show_date(rows[column].iloc[0]) for column in ("date", "date_swapped"))
         raise Dw2vError(
             f"Some dates can be read day first or month first ({one} or {other}), and that changes their period. "
-            "Say which with --date-order dmy or --date-order mdy."
+            f"Say which with {named('date_order', 'dmy')} or {named('date_order', 'mdy')}."
         )
 
 

@@ -15,7 +15,7 @@ from dw2v_core.corpus.numbering import build_corpus, share_documents
 from dw2v_core.corpus.store import Corpus
 from dw2v_core.corpus.tokenizer import Tokenizer
 from dw2v_core.corpus.word_lists import language_code, stop_list
-from dw2v_core.errors import Dw2vError
+from dw2v_core.errors import Dw2vError, named
 from dw2v_core.settings import Settings
 from dw2v_core.work import Workers
 
@@ -43,7 +43,11 @@ def documents_of(source: reading.Source, settings: Settings, workers: Workers) -
         notes = reading.describe_skipped(reports)
         if not any(report.documents for report in reports):
             filtered = sum(report.filtered for report in reports)
-            cause = [f"The filters removed {filtered:,} rows; check --where, --from and --to."] if filtered else []
+            cause = (
+                [f"The filters removed {filtered:,} rows; check {named('where')}, {named('start')} and {named('end')}."]
+                if filtered
+                else []
+            )
             raise Dw2vError(" ".join(["No document with both text and a date was found.", *notes, *cause]))
         description = {
             "key": key,

@@ -12,7 +12,7 @@ from dw2v_core.arrays import read_array, write_array
 from dw2v_core.corpus import phrases, shards
 from dw2v_core.corpus.tokenizer import Encoded, Tokenizer
 from dw2v_core.corpus.word_lists import stop_list
-from dw2v_core.errors import Dw2vError
+from dw2v_core.errors import Dw2vError, named
 from dw2v_core.settings import Settings
 from dw2v_core.work import Workers
 
@@ -30,7 +30,8 @@ def tokenize(folder: Path, documents: Path, tokenizer: Tokenizer, settings: Sett
     if unspaced > total / 5 and not (tokenizer.pretokenized or tokenizer.custom):
         raise Dw2vError(
             "This text has no spaces between its words, as in Chinese or Japanese. Segment it first (with jieba or "
-            "fugashi, say) and train with --pretokenized, or pass tokenizer=… to dw2v_core.train in Python."
+            f"fugashi, say) and train with {named('pretokenized', True)}, "
+            "or pass tokenizer=… to dw2v_core.train in Python."
         )
 
 

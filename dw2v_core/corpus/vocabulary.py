@@ -7,7 +7,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from dw2v_core.errors import Dw2vError
+from dw2v_core.errors import Dw2vError, named
 
 FEWEST_WORDS = 500
 _FEWEST_TYPES = 4
@@ -55,11 +55,12 @@ def choose(counts: pa.Table, *, stop: frozenset[str], keep: list[str], min_count
     if total < FEWEST_WORDS:
         raise Dw2vError(
             f"There is too little text to learn from: {total:,} words. Training needs at least {FEWEST_WORDS}, "
-            "and reliable results need tens of thousands in each period. Add text, or check --text and any filters."
+            "and reliable results need tens of thousands in each period. Add text, "
+            f"or check {named('text')} and any filters."
         )
     if kept < _FEWEST_TYPES:
         raise Dw2vError(
             f"There is too little text to learn from: only {kept} words, stop words aside, occur {min_count} times "
-            "or more. Add text, lower --min-count, or check that --text names the right column."
+            f"or more. Add text, lower {named('min_count')}, or check that {named('text')} names the right column."
         )
     return table.assign(left_out=reasons)

@@ -7,7 +7,7 @@ from pathlib import Path
 import stop_words
 
 from dw2v_core.corpus.tokenizer import fold, words_in
-from dw2v_core.errors import Dw2vError
+from dw2v_core.errors import Dw2vError, named
 from dw2v_core.storage import explained_disk_errors, user_path
 
 # Function words only. The libraries' English lists drop words such as interest, bill, system and fire.
@@ -57,7 +57,8 @@ def language_code(language: str) -> str:
     if language.lower() not in codes:
         raise Dw2vError(
             f"There is no stop list for the language “{language}”. Choose one of "
-            f"{', '.join(sorted(languages()))}; or use --language none, with your own list in --stop-words."
+            f"{', '.join(sorted(languages()))}; or use {named('language', 'none')}, "
+            f"with your own list in {named('stop_words')}."
         )
     return codes[language.lower()]
 

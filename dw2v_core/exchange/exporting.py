@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import pyarrow.parquet as pq
 
-from dw2v_core.errors import Dw2vError
+from dw2v_core.errors import Dw2vError, named
 from dw2v_core.exchange import EXPORT_FORMATS, parquet
 from dw2v_core.exchange.files import output_folder, whole_files
 from dw2v_core.exchange.word2vec import write_word2vec
@@ -35,9 +35,9 @@ def export_vectors(
         raise Dw2vError(f"There is no format “{format}”. Choose one of: {', '.join(EXPORT_FORMATS)}.")
     source = opened(model)
     if min_count < 0:
-        raise Dw2vError(f"--min-count must be 0 or more, not {min_count}.")
+        raise Dw2vError(f"{named('min_count')} must be 0 or more, not {min_count}.")
     if min_count and source.counts is None:
-        raise Dw2vError("--min-count needs counts, and these imported vectors have none. Leave it out.")
+        raise Dw2vError(f"{named('min_count')} needs counts, and these imported vectors have none. Leave it out.")
     names = [periods] if isinstance(periods, str | int) else source.periods if periods is None else periods
     rows = {
         period: _rows(source, period, min_count) for period in sorted({source.period_index(name) for name in names})
@@ -66,7 +66,8 @@ def _rows(model: OpenModel, period: int, min_count: int) -> np.ndarray:
     ids = np.flatnonzero(model.present(period, min_count=min_count))
     if not len(ids):
         raise Dw2vError(
-            f"No word has {min_count:,} uses in {model.periods[period]}. Lower --min-count, or choose other periods."
+            f"No word has {min_count:,} uses in {model.periods[period]}. Lower {named('min_count')}, "
+            "or choose other periods."
         )
     return ids if model.counts is None else ids[np.argsort(-model.counts[period, ids].astype(np.int64), kind="stable")]
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from dw2v_core.corpus.periods import MOST_PERIODS, in_order, listed, natural_order
-from dw2v_core.errors import Dw2vError
+from dw2v_core.errors import Dw2vError, named
 from dw2v_core.exchange import histwords, matlab, parquet, word2vec
 from dw2v_core.exchange.sources import Source
 
@@ -31,7 +31,7 @@ def find_source(paths: Sequence[Path], words: Path | None, labels: Sequence[str]
     if labels is not None:
         if len(labels) != len(source.labels) or not all(labels):
             raise Dw2vError(
-                f"--periods needs {len(source.labels)} names, one for each of {listed(source.labels)}. "
+                f"{named('periods')} needs {len(source.labels)} names, one for each of {listed(source.labels)}. "
                 "Give them in that order, with commas between."
             )
         source = dataclasses.replace(source, labels=list(labels), notes=[])
@@ -40,7 +40,9 @@ def find_source(paths: Sequence[Path], words: Path | None, labels: Sequence[str]
         pairs = sorted(zip(source.labels, source.periods, strict=True), key=lambda pair: ranks[pair[0]])
         source = dataclasses.replace(source, labels=[pair[0] for pair in pairs], periods=[pair[1] for pair in pairs])
     if repeated := [label for label, count in Counter(source.labels).items() if count > 1]:
-        raise Dw2vError(f"Two periods are called {repeated[0]}. Give one file a period, or name them with --periods.")
+        raise Dw2vError(
+            f"Two periods are called {repeated[0]}. Give one file a period, or name them with {named('periods')}."
+        )
     return source
 
 
@@ -48,7 +50,7 @@ def _source_of(kind: str, files: list[Path], words: Path | None) -> Source:
     if kind == "MATLAB":
         return matlab.matlab_source(files, words)
     if words:
-        raise Dw2vError(f"--words is for .mat files; {kind} files bring their own words. Leave it out.")
+        raise Dw2vError(f"{named('words')} is for .mat files; {kind} files bring their own words. Leave it out.")
     if kind == "HistWords":
         return histwords.histwords_source([file for file in files if file.suffix == ".npy"] or files)
     if kind == "Parquet":

@@ -14,7 +14,7 @@ from threadpoolctl import threadpool_limits
 from dw2v_core import cache, storage
 from dw2v_core.arrays import new_array
 from dw2v_core.corpus.periods import labelled, listed
-from dw2v_core.errors import Dw2vError
+from dw2v_core.errors import Dw2vError, named
 from dw2v_core.exchange import DEFAULT_WORDS, MOST_DIMENSIONS, MOST_WORDS
 from dw2v_core.exchange.finding import find_source
 from dw2v_core.exchange.sources import Source
@@ -41,7 +41,7 @@ def import_vectors(
     `periods` names the periods in the order of `paths`, in place of the names that the files give.
     """
     if not 2 <= max_words <= MOST_WORDS:
-        raise Dw2vError(f"--max-words must be from 2 to {MOST_WORDS:,}, not {max_words:,}.")
+        raise Dw2vError(f"{named('max_words')} must be from 2 to {MOST_WORDS:,}, not {max_words:,}.")
     paths = [paths] if isinstance(paths, str | os.PathLike) else paths
     periods = periods.split(",") if isinstance(periods, str) else periods
     labels = None if periods is None else [str(label).strip() for label in periods]
@@ -100,7 +100,7 @@ def _vocabulary(source: Source, max_words: int, report: Progress) -> tuple[list[
         for rank, word in enumerate(itertools.islice(period.words(), max_words + 1), 1):
             weights[word] += 1 / rank
         report("Reading words", done, len(source.periods))
-    notes = [f"Only the {max_words:,} commonest words were kept; --max-words sets another number."]
+    notes = [f"Only the {max_words:,} commonest words were kept; {named('max_words')} sets another number."]
     return sorted(weights, key=lambda word: -weights[word])[:max_words], notes * (len(weights) > max_words)
 
 
@@ -117,7 +117,9 @@ def _fill(vectors: np.ndarray, source: Source, vocabulary: list[str], report: Pr
             )
         present[index] = vectors[index].any(axis=1)
         if not present[index].any():
-            raise Dw2vError(f"{period.path} has no vectors for the words kept. Leave it out, or raise --max-words.")
+            raise Dw2vError(
+                f"{period.path} has no vectors for the words kept. Leave it out, or raise {named('max_words')}."
+            )
         report("Reading vectors", index + 1, len(source.periods))
     return present
 
@@ -128,7 +130,7 @@ def _check_overlap(present: np.ndarray, labels: list[str], dimensions: int) -> l
         if not shared:
             raise Dw2vError(
                 f"{before} and {after} have no word in common, so they cannot be aligned. "
-                "Check the files, or give --aligned if they are in one space already."
+                f"Check the files, or give {named('aligned', True)} if they are in one space already."
             )
         if shared < dimensions:
             doubtful.append(after)

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 import scipy.io
 
-from dw2v_core.errors import Dw2vError
+from dw2v_core.errors import Dw2vError, named
 from dw2v_core.exchange.sources import PeriodFile, Source, fill_from, reading, unreadable
 
 WORD_LIST = "wordIDHash.csv"
@@ -53,7 +53,7 @@ def matlab_source(paths: list[Path], words: Path | None) -> Source:
     labels = [name if number is None else str(number + FIRST_YEAR * (number < 1000)) for name, number, _ in numbered]
     notes = []
     if any(number is not None and number < 1000 for _, number, _ in numbered):
-        notes.append(f"Number 0 is taken as {FIRST_YEAR}, as in the paper; --periods gives other names.")
+        notes.append(f"Number 0 is taken as {FIRST_YEAR}, as in the paper; {named('periods')} gives other names.")
     periods: list[PeriodFile] = [matrix for *_, matrix in numbered]
     return Source("MATLAB files of dynamic word embeddings", labels, periods, [*paths, word_list.path], notes=notes)
 
@@ -75,7 +75,8 @@ def _matrices(path: Path, word_list: WordList) -> list[tuple[str, int | None, Ma
     held = ", ".join(f"{name} ({rows}×{columns})" for name, (rows, columns) in list(shapes.items())[:4])
     raise Dw2vError(
         f"{path} should hold one matrix, or U_0, U_1, …, with a row for each of the {size:,} words in "
-        f"{word_list.path.name}. It holds {held or 'no matrix'}. Check the file, or name its word list with --words."
+        f"{word_list.path.name}. It holds {held or 'no matrix'}. Check the file, "
+        f"or name its word list with {named('words')}."
     )
 
 
@@ -94,7 +95,9 @@ def _find_words(path: Path) -> Path:
         for place in (folder, folder / "misc", folder / "data"):
             if (place / WORD_LIST).is_file():
                 return place / WORD_LIST
-    raise Dw2vError(f"MATLAB files hold no words, and there is no {WORD_LIST} near {path}. Name it with --words.")
+    raise Dw2vError(
+        f"MATLAB files hold no words, and there is no {WORD_LIST} near {path}. Name it with {named('words')}."
+    )
 
 
 def _read_words(path: Path) -> WordList:

@@ -14,7 +14,7 @@ import xxhash
 from dw2v_core import storage
 from dw2v_core.arrays import read_array, write_array
 from dw2v_core.corpus.periods import Period
-from dw2v_core.errors import Dw2vError
+from dw2v_core.errors import Dw2vError, named
 from dw2v_core.installation import __version__
 from dw2v_core.settings import Settings
 from dw2v_core.storage import MANIFEST, MODEL_FORMAT, is_model
@@ -31,7 +31,7 @@ def finish(
     if not np.isfinite(norms).all():
         raise Dw2vError("Some vectors are not finite numbers. Check the input, or use milder settings.")
     if not norms.any():
-        raise Dw2vError("Every vector came out as zero. Lower --ridge, or use milder settings.")
+        raise Dw2vError(f"Every vector came out as zero. Lower {named('ridge')}, or use milder settings.")
     write_array(folder / "norms.npy", norms)
     manifest: dict[str, Any] = {
         "format": MODEL_FORMAT,

@@ -138,7 +138,7 @@ class OpenModel:
     def carry(self, word: int | np.ndarray, source: int, target: int) -> np.ndarray:
         """The vector that stands in period `target` for the word as used in period `source`."""
         vector = np.asarray(self.vectors[source, word])
-        if self.settings.method != "transformed" or source == target:
+        if not self.settings.traits.local_maps or source == target:
             return vector
         if vector.ndim > 1:
             return np.array([self.carry(each, source, target) for each in np.asarray(word)])

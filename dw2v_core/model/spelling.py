@@ -4,7 +4,7 @@ import difflib
 
 from dw2v_core.corpus.store import Corpus
 from dw2v_core.corpus.tokenizer import fold, words_in
-from dw2v_core.errors import UnknownWordError
+from dw2v_core.errors import UnknownWordError, named
 
 _LONGEST = 200
 
@@ -26,7 +26,8 @@ def why_unknown(typed: str, index: dict[str, int], corpus: Corpus | None) -> Unk
         return UnknownWordError("Type a word.")
     if len(parts) > 1:
         return UnknownWordError(
-            f"“{typed}” is more than one word. Try one of them, or train with --phrases or --phrase-list.",
+            f"“{typed}” is more than one word. Try one of them, "
+            f"or train with {named('phrases', True)} or {named('phrase_list')}.",
             [part for part in parts if part in index],
             typed,
         )
@@ -42,7 +43,7 @@ def why_unknown(typed: str, index: dict[str, int], corpus: Corpus | None) -> Unk
         "cap": f"is too rare: it occurs {uses}, and this model keeps only the {len(index):,} commonest words",
     }[left_out["left_out"]]
     close = _close(folded, index) if left_out["left_out"] in ("rare", "cap") else []
-    return UnknownWordError(f"“{typed}” {reason}. To include it, train with --keep-words.", close, typed)
+    return UnknownWordError(f"“{typed}” {reason}. To include it, train with {named('keep_words')}.", close, typed)
 
 
 def _close(word: str, index: dict[str, int]) -> list[str]:

@@ -3,16 +3,15 @@
 from typing import Any
 
 from dw2v_core.model.opened import OpenModel
-from dw2v_core.settings import METHODS
 
 
 def method_of(model: OpenModel) -> str:
     settings = model.settings
     if settings.method is None:
         return f"imported: {model.manifest['imported']}"
-    if settings.preset and settings.method == "dw2v":
+    if settings.preset and settings.traits.learns_contexts:
         return "dw2v, paper preset: the settings and solver of Yao et al. (2018)"
-    return f"{settings.method}: {METHODS[settings.method]}"
+    return f"{settings.method}: {settings.traits.description}"
 
 
 def source_of(model: OpenModel) -> str:
@@ -43,4 +42,5 @@ def summary(model: OpenModel) -> dict[str, Any]:
 
 
 def notes_of(model: OpenModel) -> list[str]:
+    """With their options still marked, for `errors.worded`."""
     return model.corpus.info["notes"] if model.corpus else model.manifest.get("notes", [])

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from dw2v_core.cache import cache_folder
-from dw2v_core.errors import Dw2vError
+from dw2v_core.errors import Dw2vError, named
 from dw2v_core.installation import __version__
 from dw2v_core.work import Progress, Workers
 
@@ -18,7 +18,9 @@ def cluster(address: str, progress: Progress) -> Iterator[Workers]:
     try:
         import distributed
     except ImportError as error:
-        raise Dw2vError('--scheduler needs Dask. In the project\'s folder, run: pip install ".[dask]"') from error
+        raise Dw2vError(
+            named("scheduler") + ' needs Dask. In the project\'s folder, run: pip install ".[dask]"'
+        ) from error
     try:
         client = distributed.Client(address, timeout=_PATIENCE, set_as_default=False)
     except (OSError, ValueError) as error:

@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 from dw2v_core import storage
 from dw2v_core.arrays import read_array, write_array
 from dw2v_core.corpus.store import Corpus
-from dw2v_core.errors import Dw2vError
+from dw2v_core.errors import Dw2vError, named
 from dw2v_core.settings import Settings
 from dw2v_core.training.cooccurrence import count_pairs, marginals, ppmi
 from dw2v_core.work import Workers
@@ -49,7 +49,7 @@ def count_periods(matrices: Matrices, corpus: Corpus, settings: Settings, worker
     if not any(norms):
         raise Dw2vError(
             "No word keeps company with another more than chance would have it, so there is nothing to learn. "
-            "Check that --text names a column of running text, or add more text."
+            f"Check that {named('text')} names a column of running text, or add more text."
         )
     storage.write_json(matrices.folder / "norm.json", sum(norms))
 

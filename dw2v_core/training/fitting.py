@@ -13,7 +13,7 @@ from dw2v_core.corpus import store
 from dw2v_core.corpus.numbering import share_documents
 from dw2v_core.corpus.periods import positions
 from dw2v_core.corpus.store import Corpus
-from dw2v_core.errors import Dw2vError
+from dw2v_core.errors import Dw2vError, named
 from dw2v_core.model import folder as model_folder
 from dw2v_core.model.opened import OpenModel, open_model
 from dw2v_core.settings import Settings
@@ -55,7 +55,7 @@ def fit(
         scratch.mkdir()
         problem = methods.Problem(matrices, pooled / "pooled.npy", penalties, settings, gaps, scratch, workers, threads)
         shape = (periods, words, len(eigenvalues))
-        objective = methods.METHODS[str(settings.method)](new_array(scratch / "U.npy", shape), problem)
+        objective = methods.SOLVERS[settings.traits.solver](new_array(scratch / "U.npy", shape), problem)
         (scratch / "U.npy").rename(folder / "vectors.npy")
         shutil.rmtree(scratch)
         storage.share(problem.pooled, folder / "pooled.npy")
@@ -73,11 +73,11 @@ def fit(
 
 def _penalties(settings: Settings, scale: float) -> solver.Penalties:
     """τ carries over between corpora as a multiple of the mean leading eigenvalue of the pooled matrix."""
-    if settings.method in ("static", "aligned", "transformed"):
+    if settings.traits.smoothing is None:
         return solver.Penalties(0.0, 0.0, 0.0)
     tau = settings.tau if settings.tau is not None else (settings.smoothing or 0) * scale
     gamma = settings.gamma if settings.gamma is not None else tau
-    return solver.Penalties(settings.ridge, tau, gamma if settings.method == "dw2v" else 0.0)
+    return solver.Penalties(settings.ridge, tau, gamma if settings.traits.learns_contexts else 0.0)
 
 
 def estimated_memory(corpus: Corpus, settings: Settings, threads: int) -> float:
@@ -89,7 +89,7 @@ def estimated_memory(corpus: Corpus, settings: Settings, threads: int) -> float:
 
 
 def check_limits(corpus: Corpus, settings: Settings, threads: int) -> None:
-    smaller = "Choose fewer periods, a lower --max-words or fewer --dimensions."
+    smaller = f"Choose fewer periods, a lower {named('max_words')} or fewer {named('dimensions')}."
     vectors = 4.0 * corpus.counts.size * min(settings.dimensions or 0, corpus.counts.shape[1])
     if vectors > MOST_VECTOR_BYTES:
         raise Dw2vError(
@@ -104,5 +104,5 @@ def check_limits(corpus: Corpus, settings: Settings, threads: int) -> None:
     if (needed := estimated_memory(corpus, settings, threads)) > (memory := psutil.virtual_memory().total):
         raise Dw2vError(
             f"Training would need about {needed / 1e9:,.0f} GB of memory, and this machine has {memory / 1e9:,.0f}. "
-            "Choose shorter periods, a smaller --window or a lower --max-words."
+            f"Choose shorter periods, a smaller {named('window')} or a lower {named('max_words')}."
         )

@@ -16,7 +16,7 @@ from typing import Any
 import psutil
 
 from dw2v_core import storage
-from dw2v_core.errors import Dw2vError
+from dw2v_core.errors import Dw2vError, named
 from dw2v_core.model import library
 from dw2v_core.model.model import opened
 from dw2v_core.settings import Settings
@@ -26,7 +26,7 @@ from dw2v_core.training.pipeline import train
 @dataclasses.dataclass(frozen=True)
 class Status:
     state: str  # running, done or failed
-    message: str
+    message: str  # with its options marked, for `errors.worded`
     share: float = 0.0
     model: str = ""  # when done: the name that it was saved under, and its key
     key: str = ""
@@ -88,9 +88,12 @@ def _report(job: Path, status: Status) -> None:
 
 def _explain(error: Exception) -> str:
     if isinstance(error, Dw2vError):
-        return str(error)
+        return error.marked
     if isinstance(error, MemoryError):
-        return "Training ran out of memory. Close other programs or lower --max-words, and start it again to resume."
+        return (
+            f"Training ran out of memory. Close other programs or lower {named('max_words')}, "
+            "and start it again to resume."
+        )
     traceback.print_exception(error)
     return (
         f"Training failed ({type(error).__name__}: {error}). Start it again to resume. "

@@ -79,7 +79,7 @@ def joint(U: np.ndarray, problem: Problem) -> list[float]:
     return values
 
 
-def _adaptive(U: np.ndarray, problem: Problem) -> list[float]:
+def adapted(U: np.ndarray, problem: Problem) -> list[float]:
     problem.workers.progress(_STEP, 0, 2)
     products, counts = problem.products(problem.pooled), problem.matrices.counts()
     problem.workers.progress(_STEP, 1, 2)
@@ -108,13 +108,8 @@ def _embed_period(period: int, matrices: Matrices, settings: Settings) -> np.nda
     return pooling.embed(matrices.ppmi(period).dot, matrices.words, settings.dimensions or 0, settings.seed)[0]
 
 
-METHODS: dict[str, Callable[[np.ndarray, Problem], list[float]]] = {
-    "adaptive": _adaptive,
-    "anchored": anchored,
-    "dw2v": joint,
-    "static": static,
-    "aligned": separate,
-    "transformed": separate,
+SOLVERS: dict[str, Callable[[np.ndarray, Problem], list[float]]] = {
+    solve.__name__: solve for solve in (adapted, anchored, joint, static, separate)
 }
 
 

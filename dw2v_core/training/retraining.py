@@ -4,7 +4,7 @@ import dataclasses
 from typing import Any
 
 from dw2v_core.corpus.store import FILES, Corpus
-from dw2v_core.errors import Dw2vError
+from dw2v_core.errors import Dw2vError, named
 from dw2v_core.model import folder as model_folder
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.settings import Settings
@@ -32,7 +32,7 @@ def inherited(earlier: Settings, given: dict[str, Any]) -> Settings:
         raise Dw2vError("Columns and filters apply when files are read. Train from the original files.")
     if earlier.period_column and given.get("period", earlier.period) != earlier.period:
         raise Dw2vError(
-            f"This model's periods are the labels of the column {earlier.period_column}, so --period cannot "
+            f"This model's periods are the labels of the column {earlier.period_column}, so {named('period')} cannot "
             "change them. Train from the original files."
         )
     kept = _chosen(earlier)

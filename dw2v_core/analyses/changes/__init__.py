@@ -60,7 +60,7 @@ class Changes(Span):
         table = self._asked_first(model, ranked.table.assign(rank=lambda table: table.index + 1))
         if ranked.untested:
             warn(f"Untested: {ranked.untested}. Words are ranked by distance alone, which may be noise.")
-        if model.settings.method == "static":
+        if not model.settings.traits.moves:
             warn("A static model's vectors never move, so nothing can be flagged.")
         leading = min(max(int(table["flagged"].sum()), self.top), MOST_MARKS // 2)
         rest = table[leading:].sort_values("id")

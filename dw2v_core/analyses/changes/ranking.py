@@ -9,7 +9,7 @@ import pandas as pd
 from dw2v_core import storage, work
 from dw2v_core.analyses.changes import effects
 from dw2v_core.analyses.changes.permutation import FEWEST_DOCUMENTS, permutation_test
-from dw2v_core.analyses.changes.suspicion import Suspicion, is_repetition
+from dw2v_core.analyses.changes.suspicion import Finding, Suspicion
 from dw2v_core.arrays import cosine
 from dw2v_core.errors import Dw2vError
 from dw2v_core.model.opened import OpenModel
@@ -25,12 +25,12 @@ _MOST_EXAMINED = 1500
 
 @dataclass(frozen=True)
 class Ranking:
-    table: pd.DataFrame  # COLUMNS, and id, split, support, usual, spread, bin
+    table: pd.DataFrame  # COLUMNS, and id, split, support, usual, spread, bin, repetition
     untested: str  # why there was no test, or ""
 
 
 def is_ranked(model: OpenModel, periods: np.ndarray) -> bool:
-    return model.has_kept("changes", periods.tolist())
+    return model.has_kept("ranking", periods.tolist())
 
 
 def ranking(model: OpenModel, periods: np.ndarray, progress: Progress | None = None) -> Ranking:
@@ -40,7 +40,7 @@ def ranking(model: OpenModel, periods: np.ndarray, progress: Progress | None = N
         made.table.to_parquet(folder / "changes.parquet")
         storage.write_json(folder / "untested.json", made.untested)
 
-    folder = model.kept("changes", build, periods.tolist())
+    folder = model.kept("ranking", build, periods.tolist())
     return Ranking(pd.read_parquet(folder / "changes.parquet"), storage.read_json(folder / "untested.json"))
 
 
@@ -62,11 +62,12 @@ def _ranked(model: OpenModel, periods: np.ndarray, workers: work.Workers) -> Ran
     examined = table[table["flagged"]].nlargest(_MOST_EXAMINED, "effect")
     suspicion = Suspicion(corpus, model.pooled)
 
-    def warning(row: int) -> str:
+    def examine(row: int) -> Finding:
         split = table["split"][row]
-        return suspicion.warning(table["id"][row], periods[:split], periods[split:])
+        return suspicion.examine(table["id"][row], periods[:split], periods[split:])
 
-    table.loc[examined.index, "warning"] = workers.run("Looking for boilerplate", warning, examined.index)
+    findings = workers.run("Looking for boilerplate", examine, examined.index)
+    table.update(pd.DataFrame(findings, examined.index, list(Finding._fields)))
     return Ranking(_ordered(table), "")
 
 
@@ -79,12 +80,13 @@ def _described(model: OpenModel, periods: np.ndarray, table: pd.DataFrame) -> pd
         period=[model.periods[periods[split]] for split in table["split"]],
         flagged=(table["q"] <= FALSE_DISCOVERIES) & (table["effect"] > LEAST_EFFECT),
         warning="",
+        repetition=False,
     )
 
 
 def _ordered(table: pd.DataFrame) -> pd.DataFrame:
     """Flagged words first, and among them those that no repeated phrase or single document explains."""
-    order = np.lexsort((-table["effect"], is_repetition(table["warning"]), ~table["flagged"]))
+    order = np.lexsort((-table["effect"], table["repetition"], ~table["flagged"]))
     return table.iloc[order].reset_index(drop=True)
 
 

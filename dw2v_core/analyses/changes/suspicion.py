@@ -1,7 +1,8 @@
 """Changes that come from one repeated phrase or one source, not from the language."""
 
+from typing import NamedTuple
+
 import numpy as np
-import pandas as pd
 
 from dw2v_core.arrays import unit
 from dw2v_core.corpus.store import Corpus
@@ -14,13 +15,17 @@ _FEWEST_USES = 30
 _MOST_SOURCES = 2000  # a column with more values is no list of sources
 _MOST_USES = 3000
 _GAP_LEFT = 0.85
-_SOURCE = "are from one source"
-_REST_CHANGED = "but the other uses changed too"
 
 
-def is_repetition(warnings: pd.Series) -> pd.Series:
-    """Whether the warning explains the change away. A word that moves to another section has often really changed."""
-    return (warnings != "") & ~warnings.str.contains(f"{_SOURCE}|{_REST_CHANGED}")
+class Finding(NamedTuple):
+    warning: str = ""
+    repetition: bool = False  # it explains the change away
+
+
+class _Cause(NamedTuple):
+    share: float
+    phrase: str
+    repetition: bool = True
 
 
 class Suspicion:
@@ -36,8 +41,8 @@ class Suspicion:
             sizes = np.bincount(keys, np.diff(corpus.offsets), len(corpus.periods) * (len(values) + 1))
             self._text_by_value[name] = sizes.reshape(len(corpus.periods), -1)[:, 1:]
 
-    def warning(self, word: int, before: np.ndarray, after: np.ndarray) -> str:
-        """A sentence if one thing supplies most of the word's uses on one side of its change, else ""."""
+    def examine(self, word: int, before: np.ndarray, after: np.ndarray) -> Finding:
+        """A warning if one thing supplies most of the word's uses on one side of its change."""
         corpus = self._corpus
         sides = {"before": before, "after": after}
         uses = {name: corpus.occurrences(word, periods, most=_MOST_USES) for name, periods in sides.items()}
@@ -47,10 +52,14 @@ class Suspicion:
             for find in (self._phrase, self._title_or_document, self._source)
             for side, other in pairs
         )
-        found = pd.Series([f"{cause[0]:.0%} of uses {side} {cause[1]}" for side, cause in causes if cause] or [""])
-        return found[is_repetition(found).argmax()]
+        found = [
+            Finding(f"{cause.share:.0%} of uses {side} {cause.phrase}", cause.repetition)
+            for side, cause in causes
+            if cause
+        ]
+        return max(found, key=lambda finding: finding.repetition, default=Finding())
 
-    def _phrase(self, here: np.ndarray, there: np.ndarray, _: np.ndarray) -> tuple[float, str] | None:
+    def _phrase(self, here: np.ndarray, there: np.ndarray, _: np.ndarray) -> _Cause | None:
         beside = self._beside(here)
         values, counts = np.unique(beside[beside >= 0], return_counts=True)
         if not len(values):
@@ -66,8 +75,8 @@ class Suspicion:
             return None
         rest = [uses[~np.isin(self._beside(uses), commonest).any(axis=1)] for uses in (here, there)]
         if min(map(len, rest)) >= _FEWEST_USES and self._gap(*rest) >= _GAP_LEFT * self._gap(here, there):
-            cause += f", {_REST_CHANGED}"
-        return share, cause
+            return _Cause(share, f"{cause}, but the other uses changed too", repetition=False)
+        return _Cause(share, cause)
 
     def _beside(self, uses: np.ndarray) -> np.ndarray:
         """For each use, a number for the word on its left and one for the word on its right; −1 for none."""
@@ -82,21 +91,22 @@ class Suspicion:
         noise = sum(each.var(axis=0).sum() / len(each) for each in (first, second))
         return float(np.sum((first.mean(axis=0) - second.mean(axis=0)) ** 2) - noise)
 
-    def _title_or_document(self, here: np.ndarray, there: np.ndarray, periods: np.ndarray) -> tuple[float, str] | None:
+    def _title_or_document(self, here: np.ndarray, there: np.ndarray, periods: np.ndarray) -> _Cause | None:
         corpus = self._corpus
         documents = corpus.document_of(here)
         if len(here) >= _FEWEST_USES and (share := np.mean(here - corpus.offsets[documents] < 2)) >= _AS_TITLE:
-            return share, "open their document, as a column's title does"
+            return _Cause(share, "open their document, as a column's title does")
         if (found := _dominant(documents, corpus.document_of(there))) and np.diff(corpus.bounds)[periods].sum() > 4:
-            return found[1], "are in one document"
+            return _Cause(found[1], "are in one document")
         return None
 
-    def _source(self, here: np.ndarray, there: np.ndarray, periods: np.ndarray) -> tuple[float, str] | None:
+    def _source(self, here: np.ndarray, there: np.ndarray, periods: np.ndarray) -> _Cause | None:
         documents, others = self._corpus.document_of(here), self._corpus.document_of(there)
         for name, (codes, values) in self._columns.items():
             sizes = self._text_by_value[name][periods].sum(axis=0)
             if (found := _dominant(codes[documents], codes[others])) and sizes[found[0]] < sizes.sum() * found[1] / 4:
-                return found[1], f"{_SOURCE}, {name}: {values[found[0]]}"
+                # A word that moves to another section has often really changed.
+                return _Cause(found[1], f"are from one source, {name}: {values[found[0]]}", repetition=False)
         return None
 
 

@@ -12,7 +12,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from dw2v_core.errors import Dw2vError
+from dw2v_core.errors import Dw2vError, named
 
 STRINGS = pa.list_(pa.string())
 
@@ -136,7 +136,7 @@ def _decoded(values: list[Any], name: str, source: str, encoding: str) -> pa.Arr
         raise Dw2vError(
             f"The column '{name}' of {source} holds bytes that are not {encoding} text, near "
             f"{error.object[max(error.start - 20, 0) : error.end + 20]!r}. "
-            "Name their encoding with --encoding, such as cp1252, or remove the column."
+            f"Name their encoding with {named('encoding')}, such as cp1252, or remove the column."
         ) from error
 
 

@@ -1,7 +1,6 @@
 """Which row names the columns, and which of them hold the text and the date. In doubt, the user is asked."""
 
 import re
-import shlex
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,7 +9,7 @@ import pyarrow as pa
 
 from dw2v_core.corpus.reading.cells import STRINGS, joined
 from dw2v_core.corpus.reading.dates import read_date
-from dw2v_core.errors import Dw2vError
+from dw2v_core.errors import Dw2vError, named
 from dw2v_core.settings import Settings
 
 SAMPLE_ROWS = 100
@@ -44,12 +43,12 @@ class Columns:
 def choose_columns(table: pa.Table, settings: Settings, source: str) -> Columns:
     names = table.column_names
     samples = {name: _sample(table[name]) for name in names}
-    label = settings.period_column and require_column(settings.period_column, names, source, "--period-column")
+    label = settings.period_column and require_column(settings.period_column, names, source, "period_column")
     if settings.date:
-        date: str | None = require_column(settings.date, names, source, "--date")
+        date: str | None = require_column(settings.date, names, source, "date")
     else:
         date = _date_column(samples, source, needed=not label)
-    text = [require_column(name, names, source, "--text") for name in settings.text]
+    text = [require_column(name, names, source, "text") for name in settings.text]
     if not text:
         others = {name: values for name, values in samples.items() if name not in (date, label)}
         text = [_text_column(others, table, source)]
@@ -65,10 +64,10 @@ def find_column(wanted: str, names: Sequence[str]) -> str | None:
     return next((name for name in names if _plain(name) == _plain(wanted)), None)
 
 
-def require_column(wanted: str, names: Sequence[str], source: str, flag: str) -> str:
+def require_column(wanted: str, names: Sequence[str], source: str, option: str) -> str:
     if found := find_column(wanted, names):
         return found
-    raise Dw2vError(f"No column '{wanted}' in {source}. {_listing(names)} Give one of them to {flag}.")
+    raise Dw2vError(f"No column '{wanted}' in {source}. {_listing(names)} Give one of them to {named(option)}.")
 
 
 def is_known_name(name: str, settings: Settings) -> bool:
@@ -82,7 +81,7 @@ def _plain(name: str) -> str:
     return re.sub(r"[\s_.-]+", "_", unicodedata.normalize("NFKC", name).strip()).casefold()
 
 
-def _named(pattern: str, names: Sequence[str]) -> list[str]:
+def _matching(pattern: str, names: Sequence[str]) -> list[str]:
     # A repeated heading, "text (2)", matches too, so that neither is taken without asking.
     return [name for name in names if re.fullmatch(rf"(?:{pattern})(_\(.*\))?", _plain(name))]
 
@@ -99,13 +98,13 @@ def _holds_dates(values: list[str]) -> bool:
 def _date_column(samples: dict[str, list[str]], source: str, needed: bool) -> str | None:
     names = list(samples)
     for pattern in _DATE_NAMES:
-        found = [name for name in _named(pattern, names) if _holds_dates(samples[name])]
+        found = [name for name in _matching(pattern, names) if _holds_dates(samples[name])]
         if len(found) == 1:
             return found[0]
         if found and needed:
             raise _several("date", found, source)
     # The name alone decides now, so that the values get reported as unusable.
-    if len(found := _named("|".join(_DATE_NAMES[:3]), names)) == 1:
+    if len(found := _matching("|".join(_DATE_NAMES[:3]), names)) == 1:
         return found[0]
     if not needed:
         return None
@@ -119,15 +118,15 @@ def _text_column(samples: dict[str, list[str]], table: pa.Table, source: str) ->
     names = sorted(samples, key=lambda name: -words[name])
     prose = [name for name in names if words[name] >= PROSE_WORDS and not _holds_dates(samples[name])]
     unlisted = [name for name in prose if table[name].type != STRINGS]
-    exact, usual = (_named(pattern, names) for pattern in _TEXT_NAMES)
-    known = usual + _named(_SHORT_TEXT_NAMES, names)
+    exact, usual = (_matching(pattern, names) for pattern in _TEXT_NAMES)
+    known = usual + _matching(_SHORT_TEXT_NAMES, names)
     # A usual name counts only on the longest column: `speech` may be a number or a title.
     longest = [name for name in usual if name in prose] if prose and prose[0] in usual else []
     for found in (exact, longest, [name for name in prose if name in unlisted + known], known):
         if len(found) == 1:
             return found[0]
         if found:
-            raise _several("text", found, source, " Repeat --text to join several.")
+            raise _several("text", found, source, f" Repeat {named('text')} to join several.")
     raise _missing("text", table.column_names, names[0] if names else None, source)
 
 
@@ -137,7 +136,7 @@ def _listing(names: Sequence[str]) -> str:
 
 
 def _missing(role: str, names: Sequence[str], guess: str | None, source: str) -> Dw2vError:
-    step = f"Name one with --{role} {shlex.quote(guess) if guess else 'COLUMN'}."
+    step = f"Name one with {named(role, guess or 'COLUMN')}."
     if any(len(name) > 60 or _holds_dates([name]) for name in names):
         step = "If these are data, add a first row that names the columns, such as date,text."
     return Dw2vError(f"No {role} column in {source}. {_listing(names)} {step}")
@@ -146,7 +145,7 @@ def _missing(role: str, names: Sequence[str], guess: str | None, source: str) ->
 def _several(role: str, found: Sequence[str], source: str, more: str = "") -> Dw2vError:
     return Dw2vError(
         f"Several columns of {source} could be the {role}: {', '.join(found)}. "
-        f"Name one with --{role} {shlex.quote(found[0])}.{more}"
+        f"Name one with {named(role, found[0])}.{more}"
     )
 
 

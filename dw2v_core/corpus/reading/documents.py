@@ -18,7 +18,7 @@ from dw2v_core.corpus.reading.filters import Filters
 from dw2v_core.corpus.reading.inputs import FILE, Input, Part
 from dw2v_core.corpus.reading.report import EXAMPLES, Report
 from dw2v_core.corpus.shards import ShardWriter
-from dw2v_core.errors import Dw2vError
+from dw2v_core.errors import Dw2vError, named
 from dw2v_core.settings import Settings
 
 
@@ -40,7 +40,7 @@ def documents(part: Part, settings: Settings, dates: DateColumn, report: Report)
         yield chunk.documents(columns, filters, dates)
     # Only now is it certain: in JSON, a field may first appear on the last line.
     for wanted in filters.wanted if seen else ():
-        require_column(wanted, list(seen), part.name, "--where")
+        require_column(wanted, list(seen), part.name, "where")
 
 
 class _Chunk:
@@ -64,8 +64,10 @@ class _Chunk:
             inside = filters.in_range(date)
             if (doubtful := self.keep & (inside != filters.in_range(swapped))).any():
                 raise Dw2vError(
-                    f"Whether {self._example(int(doubtful.argmax()), written)} lies within --from and --to "
-                    "depends on the order of day and month. Give --date-order dmy or --date-order mdy."
+                    f"Whether {self._example(int(doubtful.argmax()), written)} lies within "
+                    f"{named('start')} and {named('end')} "
+                    "depends on the order of day and month. "
+                    f"Give {named('date_order', 'dmy')} or {named('date_order', 'mdy')}."
                 )
             self._filter(~inside)
         self._skip(no_text, reasons.NO_TEXT)

@@ -1,4 +1,4 @@
-"""The rows that --where, --from and --to keep."""
+"""The rows that the settings `where`, `start` and `end` keep."""
 
 import unicodedata
 
@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from dw2v_core.corpus.reading.cells import STRINGS
 from dw2v_core.corpus.reading.columns import find_column
 from dw2v_core.corpus.reading.dates import LAST_YEAR, last_day, parse_date
-from dw2v_core.errors import Dw2vError
+from dw2v_core.errors import Dw2vError, named
 from dw2v_core.settings import Settings
 
 
@@ -19,14 +19,16 @@ class Filters:
         for condition in settings.where:
             column, equals, value = condition.partition("=")
             if not equals or not column.strip():
-                raise Dw2vError(f"--where {condition} is not COLUMN=VALUE. Write it like --where country=FRA.")
+                raise Dw2vError(
+                    f"{named('where', condition)} is not COLUMN=VALUE. Write it like {named('where', 'country=FRA')}."
+                )
             key = find_column(column.strip(), list(self.wanted)) or column.strip()
             self.wanted.setdefault(key, set()).add(_folded(value))
         self.has_range = bool(settings.start or settings.end)
-        self._start = _bound(settings.start or "1", "--from")
-        self._end = last_day(_bound(settings.end or str(LAST_YEAR), "--to"))
+        self._start = _bound(settings.start or "1", "start")
+        self._end = last_day(_bound(settings.end or str(LAST_YEAR), "end"))
         if self._start > self._end:
-            raise Dw2vError(f"--from {settings.start} is later than --to {settings.end}. Swap them.")
+            raise Dw2vError(f"{named('start', settings.start)} is later than {named('end', settings.end)}. Swap them.")
 
     def matching(self, table: pa.Table) -> np.ndarray:
         keep = np.ones(len(table), bool)
@@ -42,10 +44,10 @@ class Filters:
         return np.array(kept, bool)[rows]
 
 
-def _bound(text: str, flag: str) -> int:
+def _bound(text: str, option: str) -> int:
     if date := parse_date(str(text)):
         return date
-    raise Dw2vError(f"{flag} {text} is not a clear date. Write it like 1990, 1990-05 or 1990-05-03.")
+    raise Dw2vError(f"{named(option, text)} is not a clear date. Write it like 1990, 1990-05 or 1990-05-03.")
 
 
 def _folded(value: str) -> str:

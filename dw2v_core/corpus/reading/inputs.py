@@ -34,7 +34,7 @@ class Part:
     is_table: bool = True
 
     def own_columns(self, settings: Settings) -> Settings:
-        """Text files have no columns for --text and --date to choose from."""
+        """Text files have no columns for `text` and `date` to choose from."""
         return settings if self.is_table else dataclasses.replace(settings, text=("text",), date="date")
 
 

@@ -15,7 +15,7 @@ from typing import IO, Any, AnyStr
 
 import pyarrow as pa
 
-from dw2v_core.errors import Dw2vError
+from dw2v_core.errors import Dw2vError, named
 
 try:  # twice as fast as gzip, where it has a wheel
     from isal import igzip, isal_zlib
@@ -62,7 +62,7 @@ def codec(encoding: str) -> str:
     try:
         "a".encode(encoding)
     except LookupError:
-        raise Dw2vError(f"--encoding {encoding} is unknown. Try utf-8, cp1252, latin-1 or utf-16.") from None
+        raise Dw2vError(f"{named('encoding', encoding)} is unknown. Try utf-8, cp1252, latin-1 or utf-16.") from None
     return "utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding
 
 
@@ -123,7 +123,7 @@ def explained(name: str, encoding: str = "utf-8") -> Iterator[None]:
     except UnicodeError:
         raise Dw2vError(
             f"{name} is not {encoding} text. Save it as UTF-8, or name its encoding, "
-            "such as --encoding cp1252 (Windows) or --encoding utf-16."
+            f"such as {named('encoding', 'cp1252')} (Windows) or {named('encoding', 'utf-16')}."
         ) from None
     except _DAMAGE as error:
         if isinstance(error, FileNotFoundError | PermissionError):
