@@ -18,9 +18,8 @@ class Pick(NamedTuple):
 
 
 def chart(drawn: go.Figure, **details: Any) -> Any:
-    return st.plotly_chart(
-        drawn, width="content", theme=None, config=export.PLOTLY_CONFIG, alt=drawn.layout.meta, **details
-    )
+    config = export.PLOTLY_CONFIG | ({} if drawn.layout.dragmode else {"displayModeBar": False})
+    return st.plotly_chart(drawn, width="content", theme=None, config=config, alt=drawn.layout.meta, **details)
 
 
 def figure(request: Request, *, share: float = 1, key: str = "") -> Pick | None:

@@ -13,8 +13,7 @@ from dw2v_core.analyses.neighbors import is_used, measurable_from, periods_of_us
 from dw2v_core.analyses.request import Answer, Words, period_option
 from dw2v_core.arrays import cosine, unit
 from dw2v_core.corpus.periods import positions
-from dw2v_core.drawing.curves import curves_figure
-from dw2v_core.drawing.panel import time_axis
+from dw2v_core.drawing.chart import Chart, time_axis
 from dw2v_core.drawing.style import Style
 from dw2v_core.errors import Dw2vError, warn
 from dw2v_core.model.opened import OpenModel
@@ -131,12 +130,20 @@ def _references(
 
 def _figure(found: Comparison, words: list[str], style: Style) -> go.Figure:
     curves, measured = found.curves, found.curves["value"].notna()
-    names = {"measure": "panel", "time": "x", "period": "label", "value": "y", "present": "solid"}
-    lines = curves.rename(columns=names).assign(line=curves["word"])
     starts = ", ".join(f"{word} from {period}" for word, period in found.references.items())
     caption = f"Measured: {starts}. " * (len(set(found.references.values())) > 1)
     caption += "Bands: 95% intervals from resampling documents. " * ("low" in curves)
     caption += "Hollow marks: a word is rare there. " * (not curves["present"][measured].all())
     caption += "Gaps: a word has no uses in a period that the measure needs." * (not measured.all())
     title = "Similarity and displacement of " + ", ".join(words)
-    return curves_figure(lines, style, title=title, axis=time_axis(curves["time"], curves["period"]), caption=caption)
+    chart = Chart(style, title, time_axis(curves["time"], curves["period"]))
+    for measure, own in curves.groupby("measure", sort=False):
+        panel = chart.panel(str(measure), style.ems(0.17, 8, 20))
+        for name, rows in own.groupby("word", sort=False):
+            word, values = str(name), zip(rows["period"], rows["value"], strict=True)
+            if "low" in rows:
+                panel.band(word, rows["time"], rows["low"], rows["high"])
+            hover = [[f"{word}, {period}", f"{measure}: {value:.3f}"] for period, value in values]
+            picks = [[word, period] for period in rows["period"]]
+            panel.line(word, rows["time"], rows["value"], solid=rows["present"], hover=hover, picks=picks)
+    return chart.figure(caption=caption)

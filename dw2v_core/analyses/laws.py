@@ -17,8 +17,7 @@ from dw2v_core.analyses.request import Answer, Request
 from dw2v_core.arrays import cosine, top
 from dw2v_core.corpus.shuffling import shuffled
 from dw2v_core.corpus.store import Corpus
-from dw2v_core.drawing.canvas import Axis, Canvas
-from dw2v_core.drawing.panel import Panel
+from dw2v_core.drawing.chart import Chart, number_axis
 from dw2v_core.drawing.style import MOST_MARKS, Style, mix
 from dw2v_core.errors import Dw2vError
 from dw2v_core.model.opened import OpenModel
@@ -169,41 +168,26 @@ def extremes(words: pd.DataFrame, count: int = 15) -> pd.DataFrame:
 
 
 def laws_figure(words: pd.DataFrame, fits: pd.DataFrame, style: Style) -> go.Figure:
-    canvas = Canvas(style, "Laws of change, on real and on shuffled dates")
-    kinds = ["real", "shuffled"]
-    canvas.legend([f"{kind} dates" for kind in kinds], lines=False)
-    height = canvas.plot_height(0.2, 9, 14)
+    chart = Chart(style, "Laws of change, on real and on shuffled dates", columns=2)
     measures = (
         ("per_million", "alpha", "α", "Uses per million words"),
         ("polysemy", "beta", "β", "Polysemy (1 ÷ clustering)"),
     )
     for method, own in words.groupby("method", sort=False):
         fitted = fits[fits["method"] == method].set_index("dates")
-        y = np.log10(own["rate"])
-        for side, (column, exponent, symbol, x_title) in enumerate(measures):
-            with canvas.column(side, len(measures)):
-                x = np.log10(own[column])
-                panel = Panel(canvas, f"Rate of change, {method}", Axis.powers(x), Axis.powers(y), height)
-                for index, kind in enumerate(kinds):
-                    rows = own["dates"] == kind
-                    hover = [[word, f"{kind} dates"] for word in own["word"][rows]]
-                    color = mix(style.series(index), style.paper, 0.5 * (style.greyscale and index))
-                    canvas.marks(
-                        panel.x(x[rows]),
-                        panel.y(y[rows]),
-                        color,
-                        size=0.25,
-                        opacity=0.45,
-                        symbol=style.symbol(index),
-                        hover=hover,
-                    )
-                panel.x_labels(x_title)
-                for kind, row in fitted.iterrows():
-                    interval = f"{row[exponent]:.2f} ({row[exponent + '_low']:.2f} to {row[exponent + '_high']:.2f})"
-                    canvas.paragraph(f"{kind}: {symbol} = {interval}".replace("-", "−"))
-    canvas.take(0.5 * canvas.em)
-    canvas.paragraph(
-        "A mark is a word, averaged over periods. Each exponent holds the other measure fixed; 95% intervals.",
-        scale=0.85,
+        for column, exponent, symbol, x_title in measures:
+            heading = f"Rate of change, {method}"
+            for kind, row in fitted.iterrows():
+                interval = f"{row[exponent]:.2f} ({row[exponent + '_low']:.2f} to {row[exponent + '_high']:.2f})"
+                heading += f"\n{kind}: {symbol} = {interval}".replace("-", "−")
+            panel = chart.panel(
+                heading, style.ems(0.2, 9, 14), x=number_axis(x_title, log=True), y=number_axis(log=True)
+            )
+            for index, kind in enumerate(["real", "shuffled"]):
+                rows, name = own[own["dates"] == kind], f"{kind} dates"
+                color = mix(style.series(index), style.paper, 0.5 * (style.greyscale and index))
+                hover = [[word, name] for word in rows["word"]]
+                panel.points(name, rows[column], rows["rate"], color=color, size=0.25, opacity=0.45, hover=hover)
+    return chart.figure(
+        caption="A mark is a word, averaged over periods. Each exponent holds the other measure fixed; 95% intervals."
     )
-    return canvas.figure()

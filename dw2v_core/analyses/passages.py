@@ -6,13 +6,15 @@ from functools import partial
 
 import numpy as np
 import pandas as pd
+import plotly.graph_objects as go
 
 from dw2v_core.analyses.request import Answer, Request, period_option
 from dw2v_core.arrays import unit
 from dw2v_core.corpus.passages import Passage, find_passages
 from dw2v_core.corpus.periods import positions as time_positions
-from dw2v_core.drawing.curves import curves_figure
-from dw2v_core.drawing.panel import time_axis
+from dw2v_core.drawing.chart import Chart, time_axis
+from dw2v_core.drawing.style import Style
+from dw2v_core.drawing.tables import uses
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.options import option
 from dw2v_core.work import Progress
@@ -32,18 +34,16 @@ class Passages(Request):
         word, periods = model.word_id(self.word), model.period_range(self.period, self.period)
         found = passages(model, word, periods[0], periods[-1], self.top)
         table = found.rename(columns={"before": "left", "word": "match", "after": "right"}).drop(columns="document")
-        times = time_positions(model.spans)
-        lines = pd.DataFrame(
-            {
-                "panel": "Uses",
-                "line": self.word,
-                "x": times,
-                "label": model.periods,
-                "y": model.uses(np.arange(len(times)), word),
-            }
-        )
-        draw = partial(curves_figure, lines, title=f"Uses of {self.word}", axis=time_axis(times, model.periods))
+        draw = partial(_figure, model, word)
         return Answer({"passages": table, "quotations": quotations(found)}, draw)
+
+
+def _figure(model: OpenModel, word: int, style: Style) -> go.Figure:
+    times, counts = time_positions(model.spans), model.uses(np.arange(len(model.periods)), word)
+    chart = Chart(style, f"Uses of {model.words[word]}", time_axis(times, model.periods))
+    hover = [[period, uses(count)] for period, count in zip(model.periods, counts, strict=True)]
+    chart.panel("Uses", style.ems(0.3, 8, 20)).line(model.words[word], times, counts, hover=hover)
+    return chart.figure()
 
 
 def passages(model: OpenModel, word: int, first: int, last: int, count: int) -> pd.DataFrame:

@@ -1,17 +1,14 @@
 """Building a plotly figure from the top down, in pixels, from the few parts that the exporter can redraw."""
 
-import contextlib
 import html
 import math
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
-from matplotlib.ticker import MaxNLocator
 
-from dw2v_core.drawing.fonts import shortened, text_width, wrapped
+from dw2v_core.drawing.fonts import wrapped
 from dw2v_core.drawing.labels import Box
 from dw2v_core.drawing.style import Style
 
@@ -24,40 +21,18 @@ def literal(text: str) -> str:
     return html.escape(text, quote=False)
 
 
-@dataclass(frozen=True)
-class Axis:
-    low: float
-    high: float
-    ticks: Sequence[float] = ()
-    labels: Sequence[str] = ()
-
-    @classmethod
-    def over(cls, values: Iterable[float], *, zero: bool = True, ticks: int = 4) -> "Axis":
-        finite = [value for value in values if math.isfinite(value)] or [0.0]
-        low, high = min([*finite, 0] if zero else finite), max([*finite, 0] if zero else finite)
-        pad = (high - low) * 0.06 or 0.05
-        low, high = low - pad * (not zero or low < 0), high + pad
-        marks = [tick for tick in MaxNLocator(ticks, steps=[1, 2, 5]).tick_values(low, high) if low <= tick <= high]
-        return cls(low, high, marks, [short_number(tick) for tick in marks])
-
-    @classmethod
-    def powers(cls, logarithms: Iterable[float]) -> "Axis":
-        """An axis for values given as their log10."""
-        plain = cls.over(logarithms, zero=False)
-        steps = (1,) if plain.high - plain.low > 2.5 else (1, 2, 5) if plain.high - plain.low > 0.8 else range(1, 10)
-        values = [step * 10.0**power for power in range(math.floor(plain.low), math.ceil(plain.high)) for step in steps]
-        values = [value for value in values if plain.low <= math.log10(value) <= plain.high]
-        return cls(plain.low, plain.high, np.log10(values).tolist(), [short_number(value) for value in values])
-
-    def share(self, values: np.ndarray) -> np.ndarray:
-        return (values - self.low) / (self.high - self.low)
-
-
-def short_number(value: float) -> str:
-    for size, suffix in ((1e9, "B"), (1e6, "M"), (1e3, "k")):
-        if abs(value) >= size:
-            return f"{value / size:g}{suffix}"
-    return f"{round(value, 10) + 0:,g}".replace("-", "−")
+def page_layout(style: Style, title: str, height: int) -> dict[str, Any]:
+    """What every figure has. `meta` is its alt text."""
+    return {
+        "width": round(style.width),
+        "height": height,
+        "hovermode": "closest",
+        "hoverlabel": {"bgcolor": style.paper, "bordercolor": style.muted, "font": {"color": style.ink}},
+        "font": {"family": "'Source Sans', Helvetica, Arial, sans-serif", "color": style.ink, "size": style.font},
+        "paper_bgcolor": style.paper,
+        "plot_bgcolor": style.paper,
+        "meta": title,
+    }
 
 
 class Canvas:
@@ -67,7 +42,7 @@ class Canvas:
         self.style = style
         self.em = style.font
         self.left, self.right = self.em / 2, style.width - self.em / 2
-        self.y = self._lowest = self.em / 2
+        self.y = self.em / 2
         self.traces: list[dict[str, Any]] = []
         self._title = title if style.title is None else style.title
         self.paragraph(self._title, scale=1.25, bold=True, color=style.ink)
@@ -76,44 +51,14 @@ class Canvas:
         self.y += height
         return Box(self.left, self.y - height, self.right, self.y)
 
-    @contextlib.contextmanager
-    def column(self, index: int, count: int) -> Iterator[None]:
-        """Draw in one of several columns side by side, or one below the other if the figure is narrow."""
-        left, right, top = self.left, self.right, self.y
-        beside = (right - left) / count >= 24 * self.em
-        if beside:
-            width = (right - left + self.em) / count
-            self.left, self.right = left + index * width, left + (index + 1) * width - self.em
-        yield
-        self.left, self.right = left, right
-        if beside:
-            self._lowest = max(self._lowest, self.y)
-            self.y = self._lowest if index == count - 1 else top
-
     def plot_height(self, share: float, least: float, most: float) -> float:
-        """A share of the width, kept between two heights in ems."""
-        return min(max(self.style.width * share, least * self.em), most * self.em)
+        return self.style.ems(share, least, most) * self.em
 
     def paragraph(self, text: str, *, scale: float = 0.92, bold: bool = False, color: str | None = None) -> None:
         size = self.em * scale
         for line in wrapped(text, self.right - self.left, size, bold):
             box = self.take(size * 1.4)
             self.text([box.left], [box.top + size * 0.7], [line], size=size, bold=bold, color=color or self.style.muted)
-
-    def legend(self, names: Sequence[str], *, lines: bool = True) -> None:
-        x = self.right
-        for index, name in enumerate(names):
-            name = shortened(name, self.right - self.left - 4 * self.em, self.em)
-            width = text_width(name, self.em) + 4 * self.em
-            if x + width > self.right:
-                x = self.left
-                self.take(1.6 * self.em)
-            y, color = self.y - 0.7 * self.em, self.style.series(index)
-            if lines:
-                self.line([x, x + 2.4 * self.em], [y, y], color, dash=self.style.dash(index))
-            self.marks([x + 1.2 * self.em], [y], color, symbol=self.style.symbol(index))
-            self.text([x + 2.8 * self.em], [y], [name])
-            x += width
 
     def text(
         self,
@@ -179,20 +124,12 @@ class Canvas:
         height = math.ceil(self.y + self.em / 2)
         hidden = {"visible": False, "fixedrange": True}
         style = self.style
-        layout = {
-            "width": round(style.width),
-            "height": height,
+        layout = page_layout(style, self._title, height) | {
             "margin": {"l": 0, "r": 0, "t": 0, "b": 0, "autoexpand": False},
             "xaxis": hidden | {"range": [0, round(style.width)]},
             "yaxis": hidden | {"range": [height, 0]},
             "template": {"layout": {}},
             "showlegend": False,
-            "hovermode": "closest",
             "dragmode": False,
-            "hoverlabel": {"bgcolor": style.paper, "bordercolor": style.muted, "font": {"color": style.ink}},
-            "font": {"family": "'Source Sans', Helvetica, Arial, sans-serif", "color": style.ink},
-            "paper_bgcolor": style.paper,
-            "plot_bgcolor": style.paper,
-            "meta": self._title,
         }
         return go.Figure(self.traces, layout | extra, list(frames))

@@ -1,23 +1,27 @@
 """Measuring text, and finding installed fonts that can draw it."""
 
 import functools
+import importlib.metadata
 import unicodedata
 
-from matplotlib import font_manager, ft2font
+from fontTools.ttLib import TTFont
 
 # Ships with matplotlib, and is wider than browsers' fonts, so what fits in an export fits on screen.
 FAMILY = "DejaVu Sans"
+LEADING = 1.3  # plotly's, in ems
 
 
-@functools.lru_cache(maxsize=8192)
+@functools.cache
+def _advances(bold: bool) -> dict[int, float]:
+    """Read from the font's file, since matplotlib is slow to import."""
+    file = f"matplotlib/mpl-data/fonts/ttf/DejaVuSans{'-Bold' * bold}.ttf"
+    with TTFont(str(importlib.metadata.distribution("matplotlib").locate_file(file))) as font:
+        widths, em = font["hmtx"], font["head"].unitsPerEm
+        return {code: widths[glyph][0] / em for code, glyph in font.getBestCmap().items()}
+
+
 def _advance(character: str, bold: bool) -> float:
-    font = font_manager.get_font(
-        font_manager.findfont(font_manager.FontProperties(family=[FAMILY], weight=700 if bold else 400))
-    )
-    if not font.get_char_index(ord(character)):
-        return 0.3 if unicodedata.combining(character) else 1.0
-    font.set_size(100, 72)
-    return font.load_char(ord(character), flags=ft2font.LoadFlags.NO_HINTING).linearHoriAdvance / 65536 / 100
+    return _advances(bool(bold)).get(ord(character), 0.3 if unicodedata.combining(character) else 1.0)
 
 
 def text_width(text: str, size: float, bold: bool = False) -> float:
@@ -45,13 +49,19 @@ def wrapped(text: str, width: float, size: float, bold: bool = False) -> list[st
 
 @functools.cache
 def _characters(path: str) -> frozenset[int]:
+    from matplotlib import ft2font
+
     return frozenset(ft2font.FT2Font(path).get_charmap())
 
 
 def families_for(text: str) -> tuple[list[str], list[str]]:
     """Our font, then installed ones for whatever it lacks. Also a warning, if no font has some character."""
     families = [FAMILY]
-    missing = {ord(each) for each in text if each.isprintable()} - _characters(font_manager.findfont(FAMILY))
+    missing = {ord(each) for each in text if each.isprintable()} - _advances(False).keys()
+    if not missing:
+        return families, []
+    from matplotlib import font_manager
+
     regular = [font for font in font_manager.fontManager.ttflist if font.style == "normal" and font.weight == 400]
     for font in sorted(regular, key=lambda font: ("Sans" not in font.name, font.name)):
         if missing and "Last Resort" not in font.name and missing & _characters(font.fname):

@@ -62,6 +62,10 @@ class Style(Options):
     def paper(self) -> str:
         return "#12151c" if self.dark else "#ffffff"
 
+    def ems(self, share: float, least: float, most: float) -> float:
+        """A height in ems: a share of the width, kept between two bounds."""
+        return min(max(self.width * share / self.font, least), most)
+
     def series(self, index: int) -> str:
         return ["#000000", "#555555", "#888888"][index % 3] if self.greyscale else _SERIES[index % len(_SERIES)]
 

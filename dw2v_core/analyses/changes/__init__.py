@@ -10,10 +10,7 @@ import plotly.graph_objects as go
 from dw2v_core.analyses.changes import ranking
 from dw2v_core.analyses.changes.turnover import turnover
 from dw2v_core.analyses.request import Answer, Span
-from dw2v_core.drawing.canvas import Axis, Canvas
-from dw2v_core.drawing.fonts import shortened, text_width
-from dw2v_core.drawing.labels import Placer
-from dw2v_core.drawing.panel import Panel
+from dw2v_core.drawing.chart import Chart, number_axis
 from dw2v_core.drawing.style import MOST_MARKS, Style
 from dw2v_core.errors import Dw2vError, warn
 from dw2v_core.model.opened import OpenModel
@@ -97,16 +94,9 @@ def _band(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def changes_figure(points: pd.DataFrame, band: pd.DataFrame, x_title: str, caption: str, style: Style) -> go.Figure:
-    canvas = Canvas(style, "Change against frequency")
-    canvas.paragraph(caption)
-    x = np.log10(points["support"].astype(float))
-    y_axis = Axis.over([*points["distance"], *band["high"]])
-    panel = Panel(
-        canvas, "Cosine distance across the change point", Axis.powers(x), y_axis, canvas.plot_height(0.38, 16, 28)
-    )
-    edge = panel.x(np.log10(band["support"].astype(float)))
-    canvas.area([*edge, *edge[::-1]], panel.y([*band["high"], *band["low"][::-1]]), style.muted, opacity=0.18)
-    points = points.assign(x=panel.x(x), y=panel.y(points["distance"]))
+    chart = Chart(style, "Change against frequency", number_axis(x_title, log=True))
+    panel = chart.panel("Cosine distance across the change point", style.ems(0.38, 16, 28))
+    panel.band("usual", band["support"], band["low"], band["high"], style.muted)
     for flagged, color in ((False, style.muted), (True, style.series(0) if style.greyscale else style.series(1))):
         rows = points[points["flagged"] == flagged]
         hover = [
@@ -114,27 +104,12 @@ def changes_figure(points: pd.DataFrame, band: pd.DataFrame, x_title: str, capti
             for word, effect, period in rows[["word", "effect", "period"]].to_numpy()
         ]
         picks = rows[["word", "period"]].to_numpy().tolist()
-        canvas.marks(
-            rows["x"],
-            rows["y"],
-            color,
-            size=0.35 if flagged else 0.22,
-            opacity=0.35,
-            hover=hover,
-            picks=picks,
-        )
-    canvas.line(edge, panel.y(band["usual"]), style.ink, width=0.1)
-    _name_leaders(canvas, panel, points.head(int(_LABELS * min(1, style.width / canvas.em / 65))))
-    panel.x_labels(x_title)
-    return canvas.figure()
-
-
-def _name_leaders(canvas: Canvas, panel: Panel, leaders: pd.DataFrame) -> None:
-    placer, size = Placer(panel.box), 0.9 * canvas.em
-    places = leaders[["x", "y"]].to_numpy()
-    placer.reserve(places, 0.25 * size)
-    for word, place in zip(leaders["word"], places, strict=True):
-        text = shortened(word, 12 * size, size)
-        if (centre := placer.place(place, text_width(text, size), 1.3 * size, (0.4 * size,))) is not None:
-            canvas.marks(place[:1], place[1:], canvas.style.ink, size=0.35)
-            canvas.text(centre[:1], centre[1:], [text], size=size, align="center")
+        name, size = ("flagged", 0.35) if flagged else ("not flagged", 0.22)
+        x, y = rows["support"], rows["distance"]
+        panel.points(name, x, y, color=color, size=size, opacity=0.35, symbol="circle", hover=hover, picks=picks)
+    line = {"color": style.ink, "width": 0.1 * style.font}
+    panel.line("usual", band["support"], band["usual"], mode="lines", line=line)
+    leaders = points.head(int(_LABELS * min(1, style.width / style.font / 65)))
+    named = leaders[panel.labels(list(leaders["support"]), list(leaders["distance"]), leaders["word"])]
+    panel.points("", named["support"], named["distance"], color=style.ink, size=0.35)
+    return chart.figure(subtitle=caption)

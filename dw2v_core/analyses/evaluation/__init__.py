@@ -12,9 +12,7 @@ from dw2v_core.analyses.evaluation import alignment, clustering
 from dw2v_core.analyses.evaluation.gold import pair_periods, read_gold, word_ids
 from dw2v_core.analyses.neighbors import is_used
 from dw2v_core.analyses.request import Answer, Request, min_uses
-from dw2v_core.drawing.canvas import Axis
-from dw2v_core.drawing.curves import curves_figure
-from dw2v_core.drawing.panel import time_axis
+from dw2v_core.drawing.chart import Chart, number_axis, time_axis
 from dw2v_core.drawing.style import Style
 from dw2v_core.errors import Dw2vError, warn
 from dw2v_core.installation import ASSETS
@@ -114,40 +112,35 @@ def _warn_of_unused_queries(model: OpenModel, pairs: pd.DataFrame) -> None:
         )
 
 
-def _lines(table: pd.DataFrame, score: str, x: pd.Series | np.ndarray, labels: list[str]) -> pd.DataFrame:
+def _add_scores(chart: Chart, table: pd.DataFrame, x: str, label: str, scores: list[str]) -> None:
+    """A panel for each score and a line for each model. `label` is the format of x in hover text."""
     names = {"MRR": "Mean reciprocal rank", "NMI": "Normalised mutual information", "F": "Pairwise F, β = 5"}
-    return pd.DataFrame({"panel": names[score], "line": table["model"], "x": x, "label": labels, "y": table[score]})
-
-
-def _axis(lines: pd.DataFrame) -> Axis:
-    return time_axis(lines["x"], lines["label"])
+    for score in scores:
+        panel = chart.panel(names[score], chart.style.ems(0.3 / len(scores), 8, 20))
+        for name, rows in table.groupby("model", sort=False):
+            if (spread := rows.get(f"{score}_sd")) is not None:
+                panel.band(str(name), rows[x], rows[score] - spread, rows[score] + spread)
+            values = zip(rows[x], rows[score], strict=True)
+            hover = [[f"{name}, {label.format(at)}", f"{names[score]}: {value:.3f}"] for at, value in values]
+            panel.line(str(name), rows[x], rows[score], hover=hover)
 
 
 def _clustering_figure(table: pd.DataFrame, style: Style) -> go.Figure:
-    labels = list(table["clusters"].astype(str))
-    lines = pd.concat(
-        _lines(table, score, table["clusters"], labels).assign(
-            low=table[score] - table[f"{score}_sd"], high=table[score] + table[f"{score}_sd"]
-        )
-        for score in ("NMI", "F")
-    )
-    caption = "Bands: one standard deviation over ten random starts."
-    return curves_figure(
-        lines, style, title="Clustering by section", axis=_axis(lines), x_title="Clusters", caption=caption
-    )
+    chart = Chart(style, "Clustering by section", time_axis(table["clusters"], map(str, table["clusters"]), "Clusters"))
+    _add_scores(chart, table, "clusters", "{} clusters", ["NMI", "F"])
+    return chart.figure(caption="Bands: one standard deviation over ten random starts.")
 
 
 def _robustness_figure(table: pd.DataFrame, style: Style) -> go.Figure:
-    lines = _lines(
-        table, "MRR", -np.log10(table["rate"]), [f"{rate:.1%}".replace(".0%", "%") for rate in table["rate"]]
-    )
-    x_title = "Share of word pairs kept in every third period"
-    return curves_figure(lines, style, title="Robustness to missing text", axis=_axis(lines), x_title=x_title)
+    rates = sorted(set(table["rate"]))
+    ticks = {"tickvals": rates, "ticktext": [f"{100 * rate:g}%" for rate in rates], "autorange": "reversed"}
+    axis = number_axis("Share of word pairs kept in every third period", log=True) | ticks
+    chart = Chart(style, "Robustness to missing text", axis)
+    _add_scores(chart, table, "rate", "{:.1%}", ["MRR"])
+    return chart.figure()
 
 
 def _gaps_figure(gaps: pd.DataFrame, table: pd.DataFrame, style: Style) -> go.Figure:
-    lines = _lines(gaps, "MRR", gaps["gap"], [f"{gap:g} years" for gap in gaps["gap"]])
-    if lines.empty:
-        lines = _lines(table.assign(MRR=np.nan), "MRR", np.zeros(len(table)), [""] * len(table))
-    axis, x_title = Axis.over(lines["x"], ticks=8), "Years between the query and its answer"
-    return curves_figure(lines, style, title="Finding equivalents", axis=axis, x_title=x_title)
+    chart = Chart(style, "Finding equivalents", number_axis("Years between the query and its answer", zero=True))
+    _add_scores(chart, table.assign(MRR=np.nan, gap=0) if gaps.empty else gaps, "gap", "{:g} years", ["MRR"])
+    return chart.figure()

@@ -6,10 +6,9 @@ import plotly.graph_objects as go
 
 from dw2v_core.analyses.keywords.extraction import Extraction
 from dw2v_core.drawing import projection
-from dw2v_core.drawing.canvas import Axis, Canvas
+from dw2v_core.drawing.canvas import Canvas
 from dw2v_core.drawing.fonts import shortened, text_width
 from dw2v_core.drawing.labels import Box, Placer, fitted
-from dw2v_core.drawing.panel import Panel
 from dw2v_core.drawing.style import Style, mix
 
 _MOST_NODES = 45
@@ -22,14 +21,21 @@ def keywords_figure(words: pd.DataFrame, edges: np.ndarray, title: str, period: 
     _graph(canvas, words.dropna(subset="x"), edges, period)
     kept = int(words["chosen"].sum())
     curve = words.head(max(3 * kept, 100))
-    ranks = np.arange(1, len(curve) + 1)
-    axes = Axis.over(ranks, ticks=min(5, len(curve))), Axis.over(curve["score"], ticks=2)
-    panel = Panel(canvas, f"Score by rank, cut after {kept} of {len(words):,} words", *axes, 5 * canvas.em)
-    cut = float(panel.x([kept + 0.5])[0])
-    canvas.line([cut, cut], [panel.box.top, panel.box.bottom], style.series(1), dash="dash", width=0.1)
+    em = canvas.em
+    canvas.take(em)
+    canvas.paragraph(f"Score by rank, cut after {kept} of {len(words):,} words", bold=True, color=style.ink)
+    box, best = canvas.take(7.5 * em), float(curve["score"].max()) or 1
+    left, top, right, base = box.left + 4 * em, box.top + em, box.right - em, box.bottom - 1.5 * em
+    xs, ys = np.linspace(left, right, len(curve)), base - curve["score"].to_numpy() / best * (base - top)
+    cut = float(np.interp(kept - 0.5, np.arange(len(xs)), xs))
+    canvas.through([(left, top), (left, base), (right, base)], style.faint, width=0.07)
+    canvas.line([cut, cut], [top, base], style.series(1), dash="dash", width=0.1)
+    canvas.line(xs, ys, style.series(0))
     hover = [[word, f"score {score:.4g}"] for word, score in zip(curve["word"], curve["score"], strict=True)]
-    panel.series(0, ranks, curve["score"], hover)
-    panel.x_labels()
+    canvas.marks(xs, ys, style.series(0), size=0.3, hover=hover)
+    highest = f"{best:,.0f}" if best >= 100 else f"{best:.2g}"
+    canvas.text([left - 0.4 * em] * 2, [top, base], [highest, "0"], size=0.88 * em, color=style.muted, align="right")
+    canvas.text([left, right], [base + em] * 2, ["1", str(len(xs))], size=0.88 * em, color=style.muted, align="center")
     return canvas.figure()
 
 
