@@ -17,6 +17,16 @@ expect.set_options(timeout=int(os.environ.get("DW2V_TEST_WAIT", 60)) * 1000)
 # CI points this at an installed copy.
 COMMAND = shlex.split(os.environ.get("DW2V_COMMAND", "")) or [sys.executable, "-m", "dw2v_core"]
 FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+_SETTLED = """quiet => {
+  if (!window.changes) {
+    window.changes = new MutationObserver(() => window.changedAt = performance.now());
+    window.changes.observe(document, {subtree: true, childList: true, attributeFilter: ["data-test-script-state"]});
+    window.changedAt = performance.now();
+  }
+  return document.querySelector('[data-test-script-state="notRunning"]')
+    && !document.querySelector('[data-testid="stSkeleton"]')
+    && performance.now() - window.changedAt > quiet;
+}"""
 
 
 @contextlib.contextmanager
@@ -40,11 +50,12 @@ def serving(home, *arguments):
         server.wait()
 
 
-def settle(page):
-    """The first run is followed by a second, once the page has reported its width."""
-    for _ in range(2):
-        page.wait_for_timeout(300)
-        page.wait_for_selector('[data-test-script-state="notRunning"]', timeout=120_000)
+def settle(page, quiet=120):
+    """Wait until no script runs, every element has loaded and the page has stopped changing.
+
+    One run can ask for another, as when the page reports its width, and nothing shows in the moment between them.
+    """
+    page.wait_for_function(_SETTLED, arg=quiet, timeout=120_000)
     expect(page.get_by_test_id("stException")).to_have_count(0)
 
 

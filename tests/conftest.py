@@ -13,10 +13,21 @@ settings.register_profile("quick", max_examples=30, deadline=None, derandomize=T
 settings.load_profile("quick")
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Tests that need a browser or the built-in corpus are slow. One process runs those with a browser."""
+    for item in items:
+        if {"browser", "sotu"} & set(item.fixturenames):
+            item.add_marker(pytest.mark.slow)
+        if "browser" in item.fixturenames:
+            item.add_marker(pytest.mark.xdist_group("browser"))
+
+
 @pytest.fixture(scope="session", autouse=True)
 def home(tmp_path_factory):
-    """Tests never touch the user's own models."""
-    os.environ["DW2V_HOME"] = str(tmp_path_factory.mktemp("home"))
+    """Tests never touch the user's own models. Parallel processes share a cache, so each model is trained once."""
+    base = tmp_path_factory.getbasetemp()
+    os.environ["DW2V_HOME"] = str((base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "home")
 
 
 @pytest.fixture
@@ -35,7 +46,7 @@ def sotu(home):
     return dw2v.train("sotu")
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def browser():
     from playwright.sync_api import sync_playwright
 
@@ -46,6 +57,19 @@ def browser():
         (pytest.fail if os.environ.get("CI") else pytest.skip)("there is no chromium on PATH")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium, args=FLAGS)
+
+
+@pytest.fixture(scope="session")
+def app(browser, model, awkward_model, sotu, tmp_path_factory):
+    """One server for the tests that change none of its models. It opens on the planted corpus."""
+    from browsing import serving
+
+    home = tmp_path_factory.mktemp("app")
+    imported = dw2v.import_vectors(dw2v.export_vectors(model, home / "vectors"), aligned=True)
+    for name, each in {"planted": model, "awkward": awkward_model, "sotu": sotu, "imported": imported}.items():
+        each.save(home / "models" / name)
+    with serving(home, model.folder) as address:
+        yield address
 
 
 @pytest.fixture

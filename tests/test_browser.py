@@ -9,17 +9,8 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from browsing import choose, click_label, download, figure, serving, settle, shows, type_in
+from browsing import choose, click_label, download, figure, settle, shows, type_in
 from planted import AWKWARD, TOPICS
-
-
-@pytest.fixture(scope="module")
-def app(browser, model, awkward_model, sotu, tmp_path_factory):
-    home = tmp_path_factory.mktemp("app")
-    awkward_model.save(home / "models" / "awkward")
-    sotu.save(home / "models" / "sotu")
-    with serving(home, model.folder) as address:
-        yield address
 
 
 def test_the_word_follows_from_page_to_page(page, app):
@@ -78,7 +69,7 @@ def test_labels_neither_overlap_nor_clip(page, app, width):
     page.set_viewport_size({"width": width, "height": 1000})
     page.goto(f"{app}/trajectory?model=sotu&word=security")
     shows(page, "trajectory", "security, 1790s–2020s")
-    page.wait_for_timeout(1000)
+    settle(page, quiet=500)  # longer than the page takes to notice its width
     frame = figure(page, "trajectory").bounding_box()
     boxes = figure(page, "trajectory").locator("text").evaluate_all("all => all.map(t => t.getBoundingClientRect())")
     assert len(boxes) > 25

@@ -181,6 +181,7 @@ def test_the_bootstrap_without_resampling_gives_the_model_back(method):
     np.testing.assert_allclose(bootstrap.resampled(opened(model), words)[0], model.vectors[:, words], atol=1e-4)
 
 
+@pytest.mark.slow
 def test_intervals_cover_the_mean_over_fresh_corpora():
     def curves(seed):
         corpus = planted_corpus(seed, 180)
@@ -219,6 +220,7 @@ def test_planted_exponents_are_recovered_despite_period_and_word_effects():
     assert fitted["alpha_high"] - fitted["alpha_low"] == pytest.approx(2 * 1.96 * 0.5 / 300**0.5, rel=0.2)
 
 
+@pytest.mark.slow
 def test_the_laws_always_come_with_their_controls():
     model = dw2v.train("sotu", period="50y", dimensions=16, max_words=600)
     fits = Laws().answer(opened(model)).tables["exponents"]

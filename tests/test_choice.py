@@ -107,11 +107,11 @@ def test_an_answer_is_keyed_by_the_content_of_what_it_reads(folders, model, tmp_
     gold = tmp_path / "pairs.csv"
     gold.write_text("a-2000,b-2001")
     view = Evaluation(gold=str(gold), compare=("diaries",))
-    requests = [models._request(view), models._request(view)]
+    requests = [models._key(view), models._key(view)]
     gold.write_text("a-2000,c-2001")
-    requests.append(models._request(view))
+    requests.append(models._key(view))
     model.save(folders[1])
-    requests.append(models._request(view))
+    requests.append(models._key(view))
     assert (requests[0] == requests[1], len(set(requests))) == (True, 3)
 
 

@@ -1,5 +1,4 @@
 import shlex
-import time
 
 import pytest
 from playwright.sync_api import expect
@@ -10,6 +9,7 @@ from dw2v_core.model import library
 from dw2v_core.model.model import opened
 from dw2v_core.training import jobs
 from planted import planted_corpus
+from waiting import ended_job
 
 
 def test_from_an_upload_to_a_trajectory_then_rename_and_delete(page, model, run, tmp_path, monkeypatch):
@@ -68,13 +68,13 @@ def test_an_app_beyond_loopback_is_read_only(monkeypatch, address, closed):
     assert access.read_only() is closed
 
 
+@pytest.mark.slow
 def test_a_cancelled_run_leaves_no_model_and_a_failed_one_says_why(empty_home):
     jobs.start("stopped", ["sotu"], dw2v.Settings())
     assert jobs.statuses()["stopped"].state == "running"
     jobs.dismiss("stopped")
     jobs.start("broken", ["nowhere.csv"], dw2v.Settings())
-    while (status := jobs.statuses()["broken"]).state == "running":
-        time.sleep(0.1)
+    status = ended_job("broken")
     assert (status.state, "nowhere.csv" in status.message) == ("failed", True)
     assert (list(jobs.statuses()), library.list_models()) == (["broken"], {})
 

@@ -19,6 +19,7 @@ def blocks(page, language):
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.slow
 def test_examples_run_and_links_lead_somewhere(page, run, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     planted_corpus().to_csv("speeches.csv", index=False)

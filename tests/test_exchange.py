@@ -182,13 +182,12 @@ def imported(model, tmp_path_factory):
 
 
 # What vectors without text or counts give: an answer, or a refusal. A new analysis needs a line in one of the two.
-ANSWERED = ["trajectory", "popularity", "equivalence", "changes", "compare"]
+ANSWERED = ["trajectory", "popularity", "equivalence", "changes", "compare", "sizes"]
 REFUSED = {
     "passages": "needs the original text",
     "laws": "needs the original text",
     "keywords": "needs the original text",
     "keyword-timeline": "needs the original text",
-    "sizes": "no counts",
 }
 
 

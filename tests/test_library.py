@@ -2,7 +2,6 @@
 
 import subprocess
 import sys
-import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -16,6 +15,7 @@ from dw2v_core.model.model import opened
 from dw2v_core.training import jobs
 from dw2v_core.training.pipeline import prepare_corpus
 from planted import planted_corpus
+from waiting import ended_job, wait_until
 
 OLD = Path(__file__).parent / "data" / "model-format-1"
 
@@ -86,8 +86,7 @@ def test_ready_does_not_outlive_its_model(model, awkward_model, waiting_job):
 
 def test_a_killed_job_can_be_started_again(waiting_job):
     library.holder("final").kill()
-    while library.holder("final"):
-        time.sleep(0.02)
+    wait_until(lambda: not library.holder("final"))
     assert "Start it again" in jobs.statuses()["final"].message
     start()
     assert jobs.statuses()["final"].state == "running"
@@ -139,10 +138,10 @@ def test_uploads_of_one_name_are_all_read_and_count_as_cache(empty_home):
     assert cache.usage()["uploads"] >= sum(len(content) for _, content in files)
 
 
+@pytest.mark.slow
 def test_a_job_from_a_model_inherits_what_the_form_left_alone(model, empty_home):
     jobs.start("again", [str(library.add(model, "first"))], dw2v.Settings(smoothing=2))
-    while (status := jobs.statuses()["again"]).state == "running":
-        time.sleep(0.1)
+    status = ended_job("again")
     assert status.message == "Ready"
     settings = dw2v.load(library.folder_for("again")).settings
     assert (settings.smoothing, settings.dimensions, settings.period) == (2, 16, "1y")

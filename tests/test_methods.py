@@ -2,14 +2,17 @@ from collections import Counter
 
 import numpy as np
 import pytest
+import scipy.linalg
 from hypothesis import given
 from hypothesis import strategies as st
 
 import dw2v_core as dw2v
+from dw2v_core import work
 from dw2v_core.arrays import cosine
 from dw2v_core.model.model import opened
 from dw2v_core.training import adaptive
 from dw2v_core.training.cooccurrence import count_pairs
+from dw2v_core.training.solver import Penalties
 from planted import TOPICS, planted_corpus
 
 
@@ -88,3 +91,25 @@ def test_the_local_map_is_the_least_squares_one():
     np.testing.assert_allclose(
         opened(model).carry(word, 0, 5), model.vectors[0, word] @ np.linalg.pinv(source) @ target, atol=1e-3
     )
+
+
+def distances_under_a_planted_drift():
+    """In the last of four periods every word is turned the same way, and word 0 also takes an unrelated meaning."""
+    random = np.random.default_rng(0)
+    products = np.tile(random.normal(size=(600, 8)).astype(np.float32), (4, 1, 1))
+    products[:, 0], products[3, 0] = np.eye(8)[:2]
+    spin = random.normal(size=(8, 8))
+    products[3] = products[3] @ scipy.linalg.expm(0.15 * (spin - spin.T))
+    vectors, penalties = np.empty_like(products), Penalties(ridge=0, tau=0, gamma=0)
+    with work.threads() as workers:
+        adaptive.solve(vectors, products, np.ones(8), np.full((4, 600), 100), np.ones(3), penalties, workers)
+    np.testing.assert_allclose(np.linalg.norm(vectors, axis=2), np.linalg.norm(products, axis=2), rtol=1e-4)
+    distances = 1 - cosine(vectors[0], vectors[3])
+    return distances[0], distances[1:].mean()
+
+
+def test_a_planted_drift_is_removed_and_a_words_own_change_stays(monkeypatch):
+    own, common = distances_under_a_planted_drift()
+    monkeypatch.setattr(adaptive, "remove_drift", lambda *_: None)
+    _, unremoved = distances_under_a_planted_drift()
+    assert unremoved > 0.1 and common < unremoved / 10 and own > 0.8

@@ -8,18 +8,7 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-import dw2v_core as dw2v
-from browsing import choose, click_label, download, serving, settle, shows, type_in
-
-
-@pytest.fixture(scope="module")
-def app(browser, model, sotu, tmp_path_factory):
-    home = tmp_path_factory.mktemp("app")
-    model.save(home / "models" / "planted")
-    sotu.save(home / "models" / "sotu")
-    dw2v.import_vectors(dw2v.export_vectors(model, home / "vectors"), aligned=True).save(home / "models" / "imported")
-    with serving(home) as address:
-        yield address
+from browsing import choose, click_label, download, settle, shows, type_in
 
 
 def test_a_change_leads_to_passages_on_both_sides_and_to_its_trajectory(page, app):
@@ -34,7 +23,7 @@ def test_a_change_leads_to_passages_on_both_sides_and_to_its_trajectory(page, ap
 
 
 def test_a_print_format_reaches_the_zip(page, app):
-    page.goto(f"{app}/trajectory?word=security")
+    page.goto(f"{app}/trajectory?model=sotu&word=security")
     shows(page, "trajectory", "security, 1790s–2020s")
     page.get_by_text("Format for print").click()
     choose(page, "size-trajectory", "One column, 3.5 in")
@@ -45,7 +34,7 @@ def test_a_print_format_reaches_the_zip(page, app):
 
 
 def test_a_gallery_exhibit_opens_in_its_own_page(page, app):
-    page.goto(f"{app}/gallery")
+    page.goto(f"{app}/gallery?model=sotu")
     shows(page, "Table-2-0", "terrorists, 2000s")
     page.locator(".st-key-edit-Table-2-0 button").click()
     shows(page, "equivalence", "communist, 1950s")
@@ -55,7 +44,7 @@ def test_a_gallery_exhibit_opens_in_its_own_page(page, app):
 
 
 def test_a_keyword_leads_to_its_passages_and_pasted_text_stays_text(page, app):
-    page.goto(f"{app}/keywords")
+    page.goto(f"{app}/keywords?model=sotu")
     shows(page, "keyword-timeline", "1860s")
     click_label(page, "keyword-timeline", "rebellion")
     expect(page.locator(".st-key-picked mark").first).to_have_text("rebellion", ignore_case=True)

@@ -123,5 +123,6 @@ def test_imports_point_up_the_data_flow():
 
 
 def test_help_needs_no_heavy_library():
-    code = "import sys; from dw2v_core.cli.main import build_parser; build_parser(); print('numpy' in sys.modules)"
-    assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout.strip() == "False"
+    command = [sys.executable, "-X", "importtime", "-m", "dw2v_core", "--help"]
+    imported = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    assert "argparse" in imported and "numpy" not in imported

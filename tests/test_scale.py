@@ -13,6 +13,7 @@ from dw2v_core.training import fitting
 from dw2v_core.training.cluster import cluster
 from dw2v_core.training.pipeline import resmoothed
 from planted import planted_corpus
+from waiting import wait_until
 
 SMALL = {"period": "1y", "dimensions": 6}
 
@@ -39,6 +40,7 @@ def test_small_shards_and_blocks_give_the_same_model(files, empty_home, monkeypa
 
 
 @pytest.mark.parametrize("method", ["adaptive", "dw2v"])
+@pytest.mark.slow
 def test_a_cluster_that_loses_a_worker_gives_the_same_model(files, empty_home, method):
     distributed = pytest.importorskip("distributed")
     expected = np.array(dw2v.train(files, method=method, **SMALL).vectors)
@@ -77,6 +79,7 @@ def test_a_run_past_a_limit_is_refused_before_counting(empty_home, monkeypatch, 
     assert steps and "Counting" not in steps
 
 
+@pytest.mark.slow
 def test_a_client_needs_no_memory_for_its_clusters_matrices(files, empty_home, monkeypatch):
     distributed = pytest.importorskip("distributed")
     model = dw2v.train(files, **SMALL)
@@ -130,13 +133,13 @@ def test_the_cache_can_be_seen_and_cleared_but_not_under_a_run(run, empty_home, 
     assert len(dw2v.load(tmp_path / "kept").most_similar("apple", 2000)) == 10
 
 
+@pytest.mark.slow
 def test_a_failure_on_a_cluster_waits_for_the_tasks_still_running(empty_home, tmp_path):
     distributed = pytest.importorskip("distributed")
 
     def task(fails, folder):
         if fails:
-            while not (folder / "started").exists():
-                time.sleep(0.01)
+            wait_until((folder / "started").exists)
             raise ValueError("failed")
         (folder / "started").touch()
         time.sleep(0.5)
@@ -159,5 +162,5 @@ def test_the_largest_penalties_train_and_larger_ones_are_refused(method, name):
     else:
         vectors = dw2v.train(planted_corpus(), method=method, **SMALL, **{name: most}).vectors
         assert np.isfinite(vectors).all() and vectors.any()
-    with pytest.raises(dw2v.Dw2vError, match=f"--{name} must be a number from 0 to"):
+    with pytest.raises(dw2v.Dw2vError, match=f"`{name}` must be a number from 0 to"):
         dw2v.train(planted_corpus(), **{name: 1e308})
