@@ -3,6 +3,7 @@
 import dataclasses
 import math
 import numbers
+import os
 import shlex
 import types
 import typing
@@ -75,6 +76,8 @@ def _checked(field: dataclasses.Field[Any], value: Any) -> Any:
     kind = value_type(field)
     if isinstance(value, field.metadata.get("also", ())):
         return value
+    if field.metadata.get("file") and not isinstance(value, str | os.PathLike):
+        raise Dw2vError(f"{_named(field)} must be the path of a file, not {type(value).__name__} ({value!r:.40}).")
     if kind is tuple:
         several = isinstance(value, Iterable) and not isinstance(value, str)
         values = sorted(value) if isinstance(value, set | frozenset) else value if several else [value]
