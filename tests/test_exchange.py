@@ -119,7 +119,7 @@ def test_the_papers_files(tmp_path):
     for number, matrix in enumerate(VECTORS):
         scipy.io.savemat(tmp_path / f"embeddings/embeddings_{number}.mat", {"any": matrix})
     scipy.io.savemat(tmp_path / "all.mat", {f"U_{number}": matrix for number, matrix in enumerate(VECTORS)})
-    with pytest.raises(Dw2vError, match="--words"):
+    with pytest.raises(Dw2vError, match="`words`"):
         import_vectors(tmp_path / "embeddings")
     words = tmp_path / "misc/wordIDHash.csv"
     words.write_text("".join(f"{row},{word},{row + 5}\n" for row, word in enumerate(WORDS)), encoding="utf-8")

@@ -64,7 +64,7 @@ def test_stop_lists_and_keep_words(run, tmp_path):
 def test_unsegmented_chinese_is_explained_and_a_tokenizer_reads_it():
     texts = ["我们发展经济改革开放。", "国家安全和平世界合作。"] * 200
     corpus = pd.DataFrame({"text": texts, "date": [2000] * 200 + [2001] * 200})
-    with pytest.raises(dw2v.Dw2vError, match="--pretokenized"):
+    with pytest.raises(dw2v.Dw2vError, match="pretokenized=True"):
         dw2v.train(corpus)
     model = dw2v.train(corpus, tokenizer=lambda text: [text[start : start + 2] for start in range(0, len(text), 2)])
     assert model.counts[:, opened(model).word_id("经济")].tolist() == [100, 100]
@@ -91,6 +91,6 @@ def test_a_stray_year_is_left_out_and_reported():
 def test_a_run_past_the_limits_is_refused_before_counting(monkeypatch):
     monkeypatch.setattr("dw2v_core.training.fitting.MOST_VECTOR_BYTES", 1000)
     steps = []
-    with pytest.raises(dw2v.Dw2vError, match="--max-words"):
+    with pytest.raises(dw2v.Dw2vError, match="`max_words`"):
         dw2v.train(planted_corpus(), window=3, progress=lambda step, *_: steps.append(step), **SMALL)
     assert "Counting" not in steps

@@ -6,6 +6,7 @@ import pytest
 
 from dw2v_core import Dw2vError, train
 from dw2v_core.corpus import periods
+from dw2v_core.errors import named
 from dw2v_core.model.model import opened
 from planted import planted_corpus
 
@@ -84,7 +85,7 @@ def test_unusable_periods(dates, rule, message):
 def test_day_or_month_first_matters_only_if_it_changes_the_period():
     dates, swapped = [20200304, 20210101], [20200403, 20210101]
     assert cut(dates, "1y", date_swapped=swapped)[0] == ["2020", "2021"]
-    with pytest.raises(Dw2vError, match=r"2020-03-04 or 2020-04-03.*--date-order"):
+    with pytest.raises(Dw2vError, match=r"2020-03-04 or 2020-04-03.*date_order=.dmy"):
         cut(dates, "1m", date_swapped=swapped)
 
 
@@ -174,7 +175,7 @@ def test_labels_that_are_dates_go_in_order_of_time(labels):
 def test_an_order_in_doubt_is_stated(labels, dates):
     found, note = cut_labels(labels[::-1], dates)
     assert found == labels
-    assert ", ".join(labels) in note and "smoothed as a sequence" in note and "--period-order" in note
+    assert ", ".join(labels) in note and "smoothed as a sequence" in note and named("period_order") in note
 
 
 def test_the_order_of_labels_can_be_set():
@@ -184,7 +185,7 @@ def test_the_order_of_labels_can_be_set():
     for order, message in [("a", "leaves out: b"), ("a,b,a", "repeats: a"), ("a,b,x", "no label: x")]:
         with pytest.raises(Dw2vError, match=message):
             cut_labels(["a", "b"], order=[order])
-    with pytest.raises(Dw2vError, match="--period-column"):
+    with pytest.raises(Dw2vError, match="`period_column`"):
         periods.cut(pd.DataFrame({"date": [19900000]}), "1y", ["a"])
 
 

@@ -185,7 +185,7 @@ def test_day_and_month_are_decided_by_the_whole_file(monkeypatch: pytest.MonkeyP
 
     assert first(content) == first(content + "25/12/2020,b\n12/25/2020,c\n") == (20200304, 20200403)
     assert first(content + "25/12/2020,b\n") == first(content, date_order="dmy") == (20200403, 20200403)
-    with pytest.raises(Dw2vError, match="--date-order"):
+    with pytest.raises(Dw2vError, match='date_order="dmy"'):
         first(content, start="2020-04")
 
 
@@ -259,19 +259,19 @@ PLAIN = "year,text\n1990,é\n"
 @pytest.mark.parametrize(
     ("name", "content", "settings", "message"),
     [
-        ("a.csv", "who,delivered,body\nA,1990,b\n", {}, "who, delivered, body. Name one with --date delivered."),
+        ("a.csv", "who,delivered,body\nA,1990,b\n", {}, 'who, delivered, body. Name one with date="delivered".'),
         ("a.csv", "year,title,abstract\n1990,a b c,d e f g\n", {}, "could be the text: abstract, title"),
         ("a.csv", "year,text,text\n1990,a,b\n", {}, "could be the text"),
         ("a.csv", "start_date,end_date,text\n1990,1991,b\n", {}, "could be the date"),
         ("a.csv", "1990,a b c\n1991,d e f\n", {}, "add a first row"),
         ("a.csv", 'year,text\n1990,"open\n1991,b\n', {}, "line 2 of a.csv"),
-        ("a.csv", PLAIN.encode("cp1252"), {}, "--encoding"),
-        ("a.jsonl", '{"year": 1990, "text": "é"}'.encode("cp1252"), {}, "--encoding"),
-        ("1990.txt", "plain words".encode("utf-16-le"), {}, "--encoding"),
-        ("a.csv", PLAIN, {"encoding": "klingon"}, "klingon is unknown"),
+        ("a.csv", PLAIN.encode("cp1252"), {}, 'encoding="cp1252"'),
+        ("a.jsonl", '{"year": 1990, "text": "é"}'.encode("cp1252"), {}, 'encoding="cp1252"'),
+        ("1990.txt", "plain words".encode("utf-16-le"), {}, 'encoding="cp1252"'),
+        ("a.csv", PLAIN, {"encoding": "klingon"}, 'encoding="klingon" is unknown'),
         ("a.csv", PLAIN, {"where": ("party=x",)}, "No column 'party'"),
         ("a.csv", PLAIN, {"where": ("party",)}, "COLUMN=VALUE"),
-        ("a.csv", PLAIN, {"start": "soon"}, "--from soon"),
+        ("a.csv", PLAIN, {"start": "soon"}, 'start="soon"'),
         ("a.csv.gz", gzip.compress(PLAIN.encode(), mtime=0)[:-9], {}, "damaged"),
         *[(f"a.{kind}", "not this", {}, "damaged") for kind in ("zip", "tar", "xlsx", "parquet", "jsonl.gz")],
         ("a.json", '[{"year": 1990', {}, "not valid JSON"),
@@ -320,10 +320,10 @@ def test_the_whole_column_decides_the_century(written, years, noted):
 def test_bytes_that_do_not_decode_are_refused_but_images_are_passed_over():
     frame = pd.DataFrame({"year": [1990, 1991], "text": [b"tea", b"caf\xe9"], "scan": [b"\x89PNG\x00", None]})
     frame.to_parquet("a.parquet")
-    with pytest.raises(Dw2vError, match=r"'text' of a\.parquet.*--encoding"):
+    with pytest.raises(Dw2vError, match=r"'text' of a\.parquet.*`encoding`"):
         read("a.parquet")
     mixed = frame.assign(text=["tea", b"caf\xe9"])
-    with pytest.raises(Dw2vError, match=r"'text'.*--encoding"):
+    with pytest.raises(Dw2vError, match=r"'text'.*encoding[`=]"):
         read(mixed)
     for source in ("a.parquet", mixed):
         assert dated(source, encoding="cp1252") == [(19900000, "tea"), (19910000, "café")]

@@ -148,12 +148,12 @@ def test_a_users_tokenizer_is_never_answered_from_the_cache():
     ("settings", "message"),
     [
         ({"windw": 3}, "no setting called windw"),
-        ({"window": 0}, "--window must be a whole number from 1"),
-        ({"dimensions": 2.5}, "--dimensions must be a whole number"),
-        ({"tau": float("nan")}, "--tau must be a number"),
-        ({"method": "magic"}, "--method must be one of"),
+        ({"window": 0}, "`window` must be a whole number from 1"),
+        ({"dimensions": 2.5}, "`dimensions` must be a whole number"),
+        ({"tau": float("nan")}, "`tau` must be a number"),
+        ({"method": "magic"}, "`method` must be one of"),
         ({"tau": 1, "smoothing": 1}, "Give one of them"),
-        ({"min_count": 10**6}, "lower --min-count"),
+        ({"min_count": 10**6}, "lower `min_count`"),
         ({"source": SMALL[::40]}, "too little text"),
     ],
 )
