@@ -61,7 +61,9 @@ class Panel:
             marker["size"] = [size if each else 1.4 * size for each in filled]
         line = {"color": style.series(index), "width": 0.15 * style.font, "dash": style.dash(index)}
         look = {"mode": "lines+markers", "line": line, "marker": marker | {"opacity": 1, "line": {"width": 0}}}
-        self._add(name, xs, y, look | {"unselected": {"marker": {"opacity": 1}}} | extra, hover, picks)
+        self._add(
+            name, xs, y, look | {"unselected": {"marker": {"opacity": 1}}, "cliponaxis": False} | extra, hover, picks
+        )
 
     def band(self, name: str, x: Numbers, low: Numbers, high: Numbers, color: str | None = None) -> None:
         """Draw it before the line of the same name. It does not span a gap."""
@@ -227,7 +229,11 @@ class Chart:
         height = math.ceil(top + inner + bottom)
         # In the template, these outlast a user's `update_layout(title=...)`.
         defaults = {
-            "title": {"x": em / 2 / style.width, "y": 1 - 1.6 * em / height, "font": {"weight": 700}},
+            "title": {
+                "x": em / 2 / style.width,
+                "y": 1 - 1.5 * em / height,
+                "font": {"weight": 700, "size": 1.25 * em},
+            },
             "xaxis": axis | {"showgrid": False, "tickangle": 0, "ticks": "outside", "tickcolor": style.faint},
             "yaxis": axis | {"nticks": 6},
         }

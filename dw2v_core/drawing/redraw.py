@@ -13,7 +13,7 @@ import plotly.graph_objects as go
 from matplotlib import ticker
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.transforms import blended_transform_factory, offset_copy
+from matplotlib.transforms import Bbox, TransformedBbox, blended_transform_factory, offset_copy
 
 from dw2v_core.drawing.fonts import LEADING, text_width, wrapped
 from dw2v_core.drawing.style import PIXELS_AN_INCH
@@ -131,6 +131,8 @@ class _Page:
                     linewidths=(marker.line.width or hollow) * _POINTS,
                     **common,
                 )
+                # Whole marks on the axis, and none from beyond it.
+                marks.set_clip_box(TransformedBbox(Bbox([[-0.005, -0.04], [1.005, 1.04]]), axes.transAxes))
                 drawn += [marks] * (rank == 0)
         if "text" in mode and trace.text is not None:
             font, align = self._font(trace.textfont), _ALIGNMENT[trace.textposition or "middle center"]
@@ -157,13 +159,12 @@ class _Page:
             axis.set_major_formatter(ticker.StrMethodFormatter(f"{{x:{spec.tickformat.replace('d', '.0f')}}}"))
         if spec.tickvals is not None:
             axis.set_ticks(spec.tickvals, spec.ticktext and [_plain(text) for text in spec.ticktext])
-        elif log:
-            decades = abs(np.log10(high / low))
+        elif log and (decades := abs(np.log10(high / low))) > 0.8:
             axis.set_major_locator(ticker.LogLocator(subs=(1,) if decades > 2.2 else (1, 2, 5), numticks=12))
         elif spec.dtick:
             axis.set_major_locator(ticker.MultipleLocator(spec.dtick, spec.tick0 or 0))
         else:
-            axis.set_major_locator(ticker.MaxNLocator(spec.nticks or 5, steps=[1, 2, 5, 10]))
+            axis.set_major_locator(ticker.MaxNLocator(spec.nticks or 6, steps=[1, 2, 5, 10]))
         axes.set(**{f"{letter}lim": (high, low) if spec.autorange == "reversed" else (low, high)})
         axis.set_visible(spec.visible is not False and labelled)
         font, grid = self._font(spec.tickfont, default.tickfont), _color(spec.gridcolor or default.gridcolor or "grey")
