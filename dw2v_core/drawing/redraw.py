@@ -92,7 +92,7 @@ class _Page:
         """Returns what stands for it in a legend."""
         x, y = np.array(trace.x, float), np.array(trace.y, float)
         marker, opacity = trace.marker, 1 if trace.opacity is None else trace.opacity
-        common = {"zorder": layer, "alpha": opacity}
+        common: Spec = {"zorder": layer, "alpha": opacity}
         if trace.type == "bar":
             if trace.orientation == "h" or self.layout.barmode != "overlay":
                 raise ValueError("horizontal, grouped or stacked bars")
@@ -245,7 +245,7 @@ class _Page:
         if note.showarrow is not False:
             shift += [-10 if note.ax is None else note.ax, 30 if note.ay is None else -note.ay]
             arrow = {"arrowstyle": "-", "color": self.ink}
-        look = self._font(note.font) | {"arrowprops": arrow, "rotation": -(note.textangle or 0)}
+        look: Spec = self._font(note.font) | {"arrowprops": arrow, "rotation": -(note.textangle or 0)}
         look["ha"] = note.xanchor if note.xanchor in ("left", "right") else "center"
         look["va"] = note.yanchor if note.yanchor in ("top", "bottom") else "center"
         text = matplotlib.text.Annotation(
