@@ -27,7 +27,7 @@ _SYMBOLS = {"circle": "o", "square": "s", "diamond": "D", "triangle-up": "^", "t
 _SYMBOLS |= {"pentagon": "p", "hexagon": "h", "star": "*", "x": "X", "cross": "P"}
 # Text stays text, and the same figure gives the same bytes.
 _SETTINGS = {"svg.fonttype": "none", "pdf.fonttype": 42, "svg.hashsalt": "dw2v"}
-_SETTINGS |= {"text.usetex": False, "text.parse_math": False}
+_SETTINGS |= {"text.usetex": False, "text.parse_math": False, "text.hinting": "no_hinting"}  # as it was measured
 _UNDATED: dict[str, Spec] = {"svg": {"Date": None}, "pdf": {"CreationDate": None}, "png": {}}
 _ONE_AT_A_TIME = threading.Lock()  # matplotlib's settings are global
 
