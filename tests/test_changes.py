@@ -163,7 +163,9 @@ def test_no_value_or_interval_rests_on_a_period_without_uses(model, min_count):
             ("Distance from itself in the period before", "lighthouse"): ["2003", "2004"],
         }
     bands = [trace for trace in answer.draw(Style()).data if trace.fill]
-    assert len(bands) == 3 * 2 + 2  # each curve with a gap has a band on either side of it
+    assert (
+        sum(band.x.count(None) + 1 for band in bands) == 3 * 2 + 2
+    )  # each curve with a gap has a band on either side of it
 
 
 @pytest.mark.parametrize("intervals", [False, True])

@@ -6,7 +6,7 @@ import plotly.graph_objects as go
 
 from dw2v_core.drawing.fonts import families_for
 from dw2v_core.drawing.style import PIXELS_AN_INCH
-from dw2v_core.errors import Dw2vError, warn
+from dw2v_core.errors import Dw2vError, named, warn
 
 FORMATS = {"svg": "image/svg+xml", "pdf": "application/pdf", "png": "image/png", "html": "text/html"}
 # What is left zooms, pans and resets.
@@ -28,7 +28,7 @@ def export_figure(figure: go.Figure, kind: str, dpi: int = 300) -> bytes:
         raise Dw2vError("This figure has no size. Give it one with update_layout(width=..., height=...).")
     if kind == "png" and width * height * (dpi / PIXELS_AN_INCH) ** 2 > _MOST_PIXELS:
         raise Dw2vError(
-            f"At {dpi} dpi this PNG would pass {_MOST_PIXELS / 1e6:.0f} megapixels. Lower --dpi, or save a PDF."
+            f"At {dpi} dpi this PNG would pass {_MOST_PIXELS / 1e6:.0f} megapixels. Lower {named('dpi')}, or save a PDF."
         )
     families, lacking = fonts_of(figure)
     for warning in lacking:
