@@ -13,9 +13,8 @@ from dw2v_core.model.opened import OpenModel
 from dw2v_core.options import option
 from dw2v_core.work import Progress
 
-_OPENTSNE = (
-    "Poličar, P. G., Stražar, M. and Zupan, B. (2024). openTSNE: a modular Python library for t-SNE "
-    "dimensionality reduction and embedding. Journal of Statistical Software 109(3)."
+_TSNE = (
+    "van der Maaten, L. and Hinton, G. (2008). Visualizing data using t-SNE. Journal of Machine Learning Research 9."
 )
 
 
@@ -49,5 +48,8 @@ class Trajectory(Words):
         nearest = "Neighbours are the nearest words by cosine."
         if self.projection == "pca":
             return f"{nearest} The map shows the first two principal components.", []
-        how = "The map is t-SNE (Poličar et al., 2024) on cosine affinities blended with the path's links."
-        return f"{nearest} {how}", [_OPENTSNE]
+        how = (
+            "The word's periods are placed by metric scaling of their cosine distances, and its neighbours around "
+            "them by t-SNE (van der Maaten and Hinton, 2008)."
+        )
+        return f"{nearest} {how}", [_TSNE]

@@ -1,13 +1,31 @@
-"""How far a word moved, beside how far words like it move."""
+"""Whether a word moved and where it turned, judged beside words that are as common."""
 
+import itertools
 from dataclasses import dataclass
 
 import numpy as np
 
-from dw2v_core.arrays import cosine, top
+from dw2v_core.arrays import cosine, top, unit
 from dw2v_core.model.opened import OpenModel
 
-_PEERS = 200
+_PEERS = 100
+_MOST_CHAPTERS = 4
+_LEAST_TURN = 0.08  # the cosine distance between two chapters
+_CLEAR_EXCESS = 0.07  # and how far a clear turn lies beyond the peers' median
+_CLEAR_SHARE = 0.8
+
+
+@dataclass(frozen=True)
+class Move:
+    """From one run of periods to another."""
+
+    distance: float
+    usual: float  # the median among the peers
+    share_moving_less: float
+
+    @property
+    def is_clear(self) -> bool:
+        return self.share_moving_less >= _CLEAR_SHARE and self.distance >= max(self.usual + _CLEAR_EXCESS, _LEAST_TURN)
 
 
 @dataclass(frozen=True)
@@ -15,38 +33,74 @@ class Drift:
     word: str
     first: str
     last: str
-    cosine: float
-    usual: float  # the median among words of like frequency
-    share_moving_less: float
+    ends: Move
+    turn: Move  # the clearest
+    cuts: list[list[int]]  # the edges of each division of the word's periods that the numbers bear out, finest first
 
-    @property
-    def is_unusual(self) -> bool:
-        return self.share_moving_less >= 0.6 and self.cosine < self.usual - 0.05
+    def verdict(self) -> str:
+        if self.turn.is_clear:
+            share = min(self.turn.share_moving_less, 0.99)
+            return f"The use of “{self.word}” changed: it moved more than {share:.0%} of the words that are as common."
+        if self.turn.share_moving_less >= _CLEAR_SHARE and self.turn.distance >= _LEAST_TURN:
+            return f"The use of “{self.word}” shows no clear change: it moved only a little more than words as common."
+        return f"The use of “{self.word}” held steady: it moved no more than is usual for words as common."
 
-    def sentence(self) -> str:
-        verdict = (
-            f"it moved more than {min(self.share_moving_less, 0.99):.0%} of them"
-            if self.is_unusual
-            else "it moved no more than is usual"
-        )
+    def evidence(self) -> str:
         return (
-            f"“{self.word}”, {self.first} to {self.last}: cosine {self.cosine:.2f}, against {self.usual:.2f} "
-            f"for words of like frequency; {verdict}."
+            f"“{self.word}”, {self.first} to {self.last}: cosine {1 - self.ends.distance:.2f} (1 is unchanged), "
+            f"against {1 - self.ends.usual:.2f} for those words."
         )
 
 
-def drift(model: OpenModel, word: int, first: int, last: int) -> Drift:
-    """Peers have counts like the word's in both periods, since the thinner end sets the noise."""
-    sizes = np.log1p((model.norms if model.counts is None else model.counts)[[first, last]].astype(float))
+def drift(model: OpenModel, word: int, used: np.ndarray, vectors: np.ndarray) -> Drift:
+    """`vectors` are the word's in the periods `used`, of which there are at least two."""
+
+    def move(before: slice, after: slice) -> Move:
+        own = 1 - float(cosine(*(unit(vectors[side]).sum(axis=0) for side in (before, after))))
+        peers = _peer_distances(model, word, used[before], used[after])
+        return (
+            Move(own, float(np.median(peers)), float(np.mean(peers < own - 1e-5))) if len(peers) else Move(own, own, 0)
+        )
+
+    cuts, turns = [[0, len(used)]], []
+    for edges in _cuts(unit(vectors), _MOST_CHAPTERS)[1:]:
+        moves = [move(*sides) for sides in itertools.pairwise(itertools.starmap(slice, itertools.pairwise(edges)))]
+        turns += moves
+        if any(each.is_clear for each in moves) and all(
+            each.distance >= max(_LEAST_TURN, each.usual) for each in moves
+        ):
+            cuts.insert(0, edges)
+    turn = max(turns, key=lambda each: (each.is_clear, each.distance - each.usual))
+    return Drift(
+        model.words[word], model.periods[used[0]], model.periods[used[-1]], move(slice(1), slice(-1, None)), turn, cuts
+    )
+
+
+def _peer_distances(model: OpenModel, word: int, before: np.ndarray, after: np.ndarray) -> np.ndarray:
+    """Peers have counts like the word's on both sides, since the thinner side sets the noise."""
+    amounts = model.norms if model.counts is None else model.counts
+    sizes = np.log1p([amounts[side].sum(axis=0) for side in (before, after)])
     closeness = -np.abs(sizes - sizes[:, [word]]).sum(axis=0)
     if model.counts is None:
         closeness = -np.abs(np.arange(len(model)) - word).astype(float)  # word lists come commonest first
-    closeness[~(model.present(first, min_count=1) & model.present(last, min_count=1))] = -np.inf
-    closeness[word] = -np.inf
-    ids = np.append(top(closeness, _PEERS), word)
-    cosines = cosine(model.carry(ids, first, last), model.vectors[last, ids])
-    own, peers = cosines[-1], cosines[:-1] if len(ids) > 1 else cosines
-    share = float(np.mean(peers > own + 1e-5))
-    return Drift(
-        model.words[word], model.periods[first], model.periods[last], float(own), float(np.median(peers)), share
-    )
+    closeness[~sizes.all(axis=0)] = closeness[word] = -np.inf
+    ids = np.sort(top(closeness, _PEERS))
+    means = [sum(unit(model.carry(ids, period, after[-1])) for period in side) for side in (before, after)]
+    return 1 - cosine(*np.array(means)) if len(ids) else np.array([])
+
+
+def _cuts(vectors: np.ndarray, most: int) -> list[list[int]]:
+    """For 1, 2, … runs, the edges that leave the least spread inside the runs."""
+    count = len(vectors)
+    sums = np.vstack([np.zeros(vectors.shape[1]), np.cumsum(vectors, axis=0)])
+    gram = sums @ sums.T
+    lengths = np.arange(count + 1)[None, :] - np.arange(count + 1)[:, None]
+    squares = gram.diagonal()[None, :] + gram.diagonal()[:, None] - 2 * gram
+    tightness = np.where(lengths > 0, squares / np.maximum(lengths, 1), -np.inf)
+    best, edges = tightness[0], [[0, stop] for stop in range(count + 1)]
+    cuts = [edges[count]]
+    for _ in range(1, min(most, count)):
+        totals = best[:, None] + tightness
+        best, edges = totals.max(axis=0), [[*edges[start], stop] for stop, start in enumerate(totals.argmax(axis=0))]
+        cuts.append(edges[count])
+    return cuts

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from dw2v_core.analyses.trajectory.path import Journey
+from dw2v_core.analyses.trajectory.path import FULL_TRAVEL, Journey
 from dw2v_core.corpus.periods import span_label
 from dw2v_core.drawing.canvas import Canvas, literal
 from dw2v_core.drawing.fonts import shortened, text_width
@@ -16,6 +16,7 @@ from dw2v_core.drawing.style import Style, mix
 from dw2v_core.drawing.tables import uses
 
 _DATED_MARKS = 9
+_PATH_SHARE = 0.88  # of the map's width and height
 
 
 def trajectory_figure(journey: Journey, play: bool, style: Style) -> go.Figure:
@@ -23,13 +24,15 @@ def trajectory_figure(journey: Journey, play: bool, style: Style) -> go.Figure:
     words = list(points["word"][points["kind"] == "path"].unique())
     canvas = Canvas(style, f"{', '.join(words)}, {span_label(periods[0], periods[-1])}")
     for drift in journey.drifts:
-        canvas.paragraph(drift.sentence(), color=style.ink)
+        canvas.paragraph(drift.verdict(), scale=1, color=style.ink)
     _chapter_strip(canvas, journey)
 
     em = canvas.em
     box = canvas.take(canvas.plot_height(0.42, 24, 36))
     inner = Box(box.left + 2.5 * em, box.top + 1.5 * em, box.right - 2.5 * em, box.bottom - 1.5 * em)
-    places = fitted(points[["x", "y"]].to_numpy(), inner, keep_shape=journey.projection == "pca")
+    plane = points[["x", "y"]].to_numpy()
+    on_path = (points["kind"] == "path").to_numpy()
+    places = fitted(plane, inner, keep_shape=True) if journey.projection == "pca" else _spread(plane, on_path, inner)
     step = pd.Index(periods).get_indexer(points["period"])
     colors = [style.ramp(each / max(len(periods) - 1, 1)) for each in step]
     points = points.assign(x=places[:, 0], y=places[:, 1], step=step, color=colors)
@@ -49,12 +52,26 @@ def trajectory_figure(journey: Journey, play: bool, style: Style) -> go.Figure:
     others = landmarks[~landmarks["word"].isin(leaders)].head(int(box.width * box.height / em**2 / 38))
     shown |= _landmarks(canvas, placer, others, bold=False)
 
-    method = "PCA" if journey.projection == "pca" else "t-SNE, with a steady word's path shrunk; trust the cosine"
+    method = "PCA" if journey.projection == "pca" else "t-SNE, around a path drawn to scale"
     gaps = " Dotted steps skip periods in which the word is rare or absent." * any(
         (path["step"].diff() > 1).any() for path in paths
     )
-    canvas.paragraph(f"Labels are nearest neighbours, coloured by when. Map by {method}.{gaps}", scale=0.85)
+    evidence = " ".join(drift.evidence() for drift in journey.drifts)
+    canvas.paragraph(f"Labels are nearest neighbours, coloured by when. Map by {method}.{gaps} {evidence}", scale=0.85)
     return _animated(canvas, journey, points, shown) if play else canvas.figure()
+
+
+def _spread(plane: np.ndarray, on_path: np.ndarray, box: Box) -> np.ndarray:
+    """The paths keep their shape, and are small if they travel little. What lies beyond them fills the box."""
+    low, high = plane[on_path].min(axis=0), plane[on_path].max(axis=0)
+    size, corner = np.array([box.width, box.height]), np.array([box.left, box.top])
+    scale = (_PATH_SHARE * size / np.maximum(high - low, [FULL_TRAVEL, 1e-9])).min()
+    below, above = low - plane.min(axis=0), plane.max(axis=0) - high
+    slack = size - scale * (high - low)
+    start = slack * np.clip((below + 1e-9) / (below + above + 2e-9), 0.3, 0.7)
+    knots = np.array([low - below - 1e-9, low, high + 1e-12, high + above + 1e-9])
+    places = corner + np.array([0 * size, start, start + size - slack, size])
+    return np.column_stack([np.interp(plane[:, axis], knots[:, axis], places[:, axis]) for axis in (0, 1)])
 
 
 def _chapter_strip(canvas: Canvas, journey: Journey) -> None:
@@ -131,7 +148,7 @@ def _date_marks(canvas: Canvas, placer: Placer, marks: pd.DataFrame, *, named: b
     for row in marks.to_dict("records"):
         text = shortened(f"{row['word']} {row['period']}" if named else row["period"], 16 * em, size, named)
         point = np.array([row["x"], row["y"]])
-        gaps = (0.55, 1.2, 2.2, 3.5, 5) if named else (0.45, 0.8)
+        gaps = (0.55, 1.2, 2.2, 3.5, 5, 7, 10, 14) if named else (0.45, 0.8)
         width = text_width(text, size, named) + 0.2 * em
         centre = placer.place(point, width, 1.3 * size, tuple(gap * em for gap in gaps))
         if centre is not None:
@@ -154,7 +171,7 @@ def _landmarks(canvas: Canvas, placer: Placer, landmarks: pd.DataFrame, *, bold:
     """A neighbour is drawn as its label, moved a little if its own spot is taken."""
     em = canvas.em
     size = em * (1.1 if bold else 0.95)
-    gaps = tuple(gap * em for gap in ((0, 0.1, 0.8, 1.6, 2.6, 4) if bold else (0, 0.1, 0.8)))
+    gaps = tuple(gap * em for gap in ((0, 0.1, 0.8, 1.6, 2.6, 4) if bold else (0, 0.1, 0.8, 1.6)))
     placed = []
     for row in landmarks.to_dict("records"):
         text = shortened(row["word"], 14 * em, size, bold)

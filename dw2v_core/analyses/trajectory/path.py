@@ -8,13 +8,13 @@ import pandas as pd
 
 from dw2v_core.analyses.neighbors import periods_of_use
 from dw2v_core.analyses.trajectory.drift import Drift, drift
-from dw2v_core.arrays import cosine, unit
+from dw2v_core.arrays import cosine
 from dw2v_core.drawing import projection
 from dw2v_core.model.opened import OpenModel
 
 _MOST_NEIGHBORS = 70
-_MOST_CHAPTERS = 4
-_FULL_TRAVEL = 0.55  # the cosine distance from which a path is drawn at full size
+_TSNE_SPAN = 16  # the length, in t-SNE's units, of a path that travels in full
+FULL_TRAVEL = 0.55  # the cosine distance from which a path fills the map
 
 
 @dataclass(frozen=True)
@@ -33,29 +33,31 @@ def trace(
     paths = {word: periods_of_use(model, word, periods, min_count) for word in words}
     scored = table.assign(weight=_weights(table), index=pd.Index(model.periods).get_indexer(table["period"]))
     scored = scored[~scored["neighbor"].isin(model.names(words))]
-    drifts = [drift(model, word, used[0], used[-1]) for word, used in paths.items() if len(used) > 1]
 
     frame = int(paths[words[0]][-1])
-    steps = pd.concat([_steps(model, word, used, frame) for word, used in paths.items()], ignore_index=True)
-    own = steps[steps["word"] == model.words[words[0]]]
-    chapters = _chapters(model, own, scored[scored["word"] == model.words[words[0]]])
-    points = pd.concat([steps, _landmarks(model, scored, chapters, frame)], ignore_index=True)
+    each = [_steps(model, word, used, frame) for word, used in paths.items()]
+    drifts = {
+        word: drift(model, word, used, np.stack(steps["vector"].to_list()))
+        for (word, used), steps in zip(paths.items(), each, strict=True)
+        if len(used) > 1
+    }
+    cuts = drifts[words[0]].cuts if words[0] in drifts else [[0, 1]]
+    chapters = _chapters(model, paths[words[0]], cuts, scored[scored["word"] == model.words[words[0]]])
+    points = pd.concat([*each, _landmarks(model, scored, chapters, frame)], ignore_index=True)
     vectors = np.stack(points.pop("vector").to_list())
-    method = method if len(points) >= projection.FEWEST_FOR_TSNE else "pca"
-    plane = projection.pca(vectors) if method == "pca" else projection.tsne(vectors, _links(points, scored))
-    points[["x", "y"]] = projection.facing_right(plane, own.index.to_numpy())
-    if method == "tsne":
-        _shrink_steady_paths(points, vectors)
+    plane = projection.pca(vectors) if method == "pca" else _around_paths(points, vectors, _links(points, scored))
+    points[["x", "y"]] = projection.facing_right(plane, np.arange(len(each[0])))
     labels = [model.periods[period] for period in periods]
-    return Journey(points.drop(columns="index"), table, chapters, drifts, labels, method)
+    return Journey(points.drop(columns="index"), table, chapters, list(drifts.values()), labels, method)
 
 
-def _shrink_steady_paths(points: pd.DataFrame, vectors: np.ndarray) -> None:
-    """t-SNE stretches any path across the map, so each is drawn in towards its middle by how little it moved."""
-    for rows in points[points["kind"] == "path"].groupby("word").groups.values():
-        own, places = unit(vectors[rows]), points.loc[rows, ["x", "y"]]
-        size = np.clip((1 - (own @ own.T).min()) / _FULL_TRAVEL, 0.05, 1)
-        points.loc[rows, ["x", "y"]] = places.mean() + (places - places.mean()) * size
+def _around_paths(points: pd.DataFrame, vectors: np.ndarray, links: np.ndarray) -> np.ndarray:
+    """The paths to scale, in units of cosine distance, and the neighbours around them by t-SNE."""
+    words = points["word"][points["kind"] == "path"].to_numpy()
+    # Several paths cannot all be true to each other on a plane, so each is true to itself first.
+    paths = projection.to_scale(vectors[: len(words)], np.where(words[:, None] == words, 1, 0.02))
+    scale = _TSNE_SPAN / max(np.ptp(paths, axis=0).max(), FULL_TRAVEL)
+    return projection.tsne(vectors, links, paths * scale) / scale if len(points) > len(words) else paths
 
 
 def _weights(table: pd.DataFrame) -> pd.Series:
@@ -106,17 +108,13 @@ def _links(points: pd.DataFrame, scored: pd.DataFrame) -> np.ndarray:
     for word, period, neighbor, rank in scored[["word", "period", "neighbor", "rank"]].itertuples(index=False):
         if neighbor in landmark:
             links[step[word, period], landmark[neighbor]] = 1 / np.sqrt(rank)
-    for row in on_path.index[1:]:
-        links[row, row - 1] = 2 * (points["word"][row] == points["word"][row - 1])
     return links + links.T
 
 
-def _chapters(model: OpenModel, steps: pd.DataFrame, scored: pd.DataFrame) -> pd.DataFrame:
-    """The finest cut of the path into runs whose leading neighbours all differ."""
-    vectors = unit(np.stack(steps["vector"].to_list()))
-    indices = steps["index"].to_numpy()
+def _chapters(model: OpenModel, indices: np.ndarray, cuts: list[list[int]], scored: pd.DataFrame) -> pd.DataFrame:
+    """The finest of the cuts whose runs all have different leading neighbours."""
     weights = scored.pivot_table("weight", "index", "neighbor", "sum", 0).reindex(indices, fill_value=0)
-    for edges in reversed(_cuts(vectors, _MOST_CHAPTERS)):
+    for edges in cuts:
         runs = list(itertools.pairwise(edges))
         sums = [weights.iloc[start:stop].sum() for start, stop in runs]
         leaders = [list(each[each > 0].nlargest(3).index) for each in sums]
@@ -127,20 +125,3 @@ def _chapters(model: OpenModel, steps: pd.DataFrame, scored: pd.DataFrame) -> pd
         for (start, stop), words in zip(runs, leaders, strict=True)
     ]
     return pd.DataFrame(rows, columns=["first", "last", "words"])
-
-
-def _cuts(vectors: np.ndarray, most: int) -> list[list[int]]:
-    """For 1, 2, … runs, the edges that leave the least spread inside the runs."""
-    count = len(vectors)
-    sums = np.vstack([np.zeros(vectors.shape[1]), np.cumsum(vectors, axis=0)])
-    gram = sums @ sums.T
-    lengths = np.arange(count + 1)[None, :] - np.arange(count + 1)[:, None]
-    squares = gram.diagonal()[None, :] + gram.diagonal()[:, None] - 2 * gram
-    tightness = np.where(lengths > 0, squares / np.maximum(lengths, 1), -np.inf)
-    best, edges = tightness[0], [[0, stop] for stop in range(count + 1)]
-    cuts = [edges[count]]
-    for _ in range(1, min(most, count)):
-        totals = best[:, None] + tightness
-        best, edges = totals.max(axis=0), [[*edges[start], stop] for stop, start in enumerate(totals.argmax(axis=0))]
-        cuts.append(edges[count])
-    return cuts
