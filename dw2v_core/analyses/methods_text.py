@@ -32,7 +32,7 @@ def methods_text(model: OpenModel, request: Request) -> str:
 def _model_sentences(model: OpenModel) -> list[str]:
     facts, settings = summary.summary(model), model.settings
     span = f"{facts['periods']} periods, {facts['first period']} to {facts['last period']}"
-    if model.corpus is None:
+    if not model.info:
         origin = model.manifest["imported"]
         return [f"Vectors for {len(model):,} words in {span}, were imported ({origin})."]
     symbols = {"ridge": "λ", "tau": "τ", "gamma": "γ"}
@@ -49,6 +49,7 @@ def _model_sentences(model: OpenModel) -> list[str]:
         f"Dynamic word embeddings (Yao et al., 2018) were fitted with dw2v {model.manifest['dw2v_version']} to each "
         f"period's {weighting}positive pointwise mutual information, in a window of {settings.window} words.",
         f"The method was {facts['method']} (d = {facts['dimensions']}{penalties}, seed {settings.seed}).",
+        *model.manifest.get("notes", []),
     ]
 
 

@@ -12,6 +12,7 @@ import psutil
 
 from dw2v_core import storage
 from dw2v_core.errors import Dw2vError
+from dw2v_core.model import headlines
 from dw2v_core.model.folder import MANIFEST, is_model
 from dw2v_core.model.model import Model, opened
 
@@ -45,7 +46,8 @@ def reference(folder: Path) -> str:
     """How a command names this model: by name if it is among the user's, else by its folder."""
     here = Path(folder.name)  # a command looks in the working folder first
     shadowed = is_model(here) and here.resolve() != folder.resolve()
-    return folder.name if folder.parent == models_folder() and not shadowed else str(folder)
+    built_in = folder == headlines.place() and not (models_folder() / folder.name).exists()
+    return folder.name if (folder.parent == models_folder() or built_in) and not shadowed else str(folder)
 
 
 @contextlib.contextmanager

@@ -5,6 +5,7 @@ import os
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -15,6 +16,7 @@ from dw2v_core.corpus.periods import Period, find_period
 from dw2v_core.corpus.store import Corpus
 from dw2v_core.errors import OUT_OF_MEMORY, Dw2vError, UnknownWordError
 from dw2v_core.model import folder as model_folder
+from dw2v_core.model import headlines
 from dw2v_core.model.spelling import find, why_unknown
 from dw2v_core.settings import MIN_USES
 
@@ -22,11 +24,13 @@ _LOCAL_WORDS = 30
 
 
 def open_model(folder: str | os.PathLike[str]) -> "OpenModel":
-    """By its folder, or by its name among the user's models."""
+    """By its folder, by its name among the user's models, or as the built-in `headlines`."""
     path = storage.user_path(folder)
     named = storage.home() / "models" / folder
     if not storage.is_model(path) and storage.is_model(named):
         path = named
+    elif not storage.is_model(path) and not named.exists() and str(folder) == headlines.NAME:
+        path = headlines.unpacked()
     try:
         return OpenModel(path)
     except Dw2vError:
@@ -56,6 +60,8 @@ class OpenModel:
                 for name in ("counts", "pooled", "marginals", "drift_maps")
             )
             self.corpus = Corpus(folder) if "corpus.json" in names else None
+        # The description of the corpus, which a model may have without its text.
+        self.info: dict[str, Any] = self.corpus.info if self.corpus else self.manifest.get("corpus", {})
         if self.corpus:
             self.corpus.files.places = self.files.places
         if self.vectors.shape[:2] != (len(self.periods), len(self.words)):
@@ -115,7 +121,8 @@ class OpenModel:
 
     def text(self, purpose: str) -> Corpus:
         if self.corpus is None:
-            raise Dw2vError(f"{purpose} needs the original text, and imported vectors have none.")
+            reason = self.manifest.get("no_text", "imported vectors have none")
+            raise Dw2vError(f"{purpose} needs the original text, and {reason}.")
         return self.corpus
 
     def uses(self, period: int | np.ndarray, ids: int | np.ndarray) -> np.ndarray:

@@ -15,10 +15,10 @@ def method_of(model: OpenModel) -> str:
 
 
 def source_of(model: OpenModel) -> str:
-    if model.corpus is None:
+    if not model.info:
         return "imported vectors"
-    source = model.corpus.info["source"]
-    names = source["inputs"]
+    source = model.info["source"]
+    names = source.get("inputs", [])
     return source["credit"] or (
         ", ".join(names) if len(names) <= 2 else f"{len(names):,} files, {names[0]} to {names[-1]}"
     )
@@ -34,8 +34,7 @@ def summary(model: OpenModel) -> dict[str, Any]:
         "vocabulary": len(model),
         "dimensions": model.vectors.shape[2],
     }
-    if model.corpus:
-        info = model.corpus.info
+    if info := model.info:
         facts |= {"documents": sum(info["documents"]), "words": sum(info["words"]), "minimum count": info["min_count"]}
         facts |= {name: float(f"{value:.4g}") for name, value in model.manifest["penalties"].items() if value}
     return facts

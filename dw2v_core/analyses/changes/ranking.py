@@ -51,7 +51,7 @@ def by_distance(model: OpenModel, periods: np.ndarray, reason: str) -> Ranking:
 def _ranked(model: OpenModel, periods: np.ndarray, workers: work.Workers) -> Ranking:
     corpus = model.corpus
     if corpus is None or model.pooled is None:
-        return by_distance(model, periods, "imported vectors have no documents to permute")
+        return by_distance(model, periods, "this model has no documents to permute")
     tested = pd.DataFrame()
     if np.median(np.diff(corpus.bounds)[periods]) >= 3:
         tested = permutation_test(corpus, model.pooled, periods, workers)

@@ -1,0 +1,91 @@
+"""The built-in `headlines` model: vectors and counts with no text, packed small enough to ship.
+
+Each word's directions are cosine-transformed along time and rounded. Smoothed vectors have few fast changes, so most
+coefficients become zero, and deflate well.
+"""
+
+import io
+import json
+import zipfile
+import zlib
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from dw2v_core import storage
+from dw2v_core.arrays import blocks, new_array, unit, write_array
+from dw2v_core.corpus.periods import Period
+from dw2v_core.installation import ASSETS
+from dw2v_core.model import folder as model_folder
+from dw2v_core.settings import Settings
+
+NAME = "headlines"
+PACKED = ASSETS / "headlines.zip"
+
+_STEP = 0.04
+_TOWARDS_ZERO = 0.05  # of a step: zeros cost least
+
+
+def place() -> Path:
+    return storage.home() / "built-in" / NAME
+
+
+def unpacked() -> Path:
+    """The model's folder, made on first use."""
+    with storage.explained_disk_errors(), zipfile.ZipFile(PACKED) as archive:
+        key = "".join(f"{member.CRC:08x}" for member in archive.infolist())
+        if not _is_whole(place(), key):
+            with storage.lock(place()):
+                if not _is_whole(place(), key):
+                    with storage.replacing(place()) as scratch:
+                        unpack(archive, scratch, key)
+    return place()
+
+
+def _is_whole(folder: Path, key: str) -> bool:
+    try:
+        manifest = storage.read_json(folder / storage.MANIFEST)
+        return manifest["key"] == key and not storage.damaged_files(folder, manifest["files"])
+    except (OSError, ValueError, KeyError):
+        return False
+
+
+def _cosine_basis(size: int) -> np.ndarray:
+    """The orthonormal DCT-II, as a matrix: a row a frequency."""
+    return unit(np.cos(np.pi / size * np.outer(np.arange(size), np.arange(size) + 0.5))).astype(np.float32)
+
+
+def pack(target: Path, words: list[str], vectors: np.ndarray, counts: np.ndarray, details: dict[str, Any]) -> None:
+    """`details` has the periods, the settings, and whatever else the manifest is to hold."""
+    steps = np.einsum("ft,twd->fdw", _cosine_basis(len(vectors)), unit(vectors), optimize=True) / _STEP
+    rounded = (np.sign(steps) * np.floor(np.abs(steps) + 0.5 - _TOWARDS_ZERO)).astype(np.int8)
+    deflater = zlib.compressobj(9, strategy=zlib.Z_RLE)  # rounded noise has runs, but no repeats worth finding
+    sizes = io.BytesIO()
+    np.savez_compressed(sizes, counts=counts.astype(np.int32), norms=np.linalg.norm(vectors, axis=2).astype(np.float16))
+    members = {
+        "directions.zlib": deflater.compress(rounded.tobytes()) + deflater.flush(),
+        "sizes.npz": sizes.getvalue(),
+        "about.json": json.dumps(details | {"words": words}, ensure_ascii=False).encode(),
+    }
+    with zipfile.ZipFile(target, "w") as archive:
+        for name, content in members.items():
+            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED * name.endswith(".json"))
+
+
+def unpack(archive: zipfile.ZipFile, folder: Path, key: str) -> None:
+    details = json.loads(archive.read("about.json"))
+    words, periods = details.pop("words"), [Period(**each) for each in details.pop("periods")]
+    sizes = np.load(io.BytesIO(archive.read("sizes.npz")))
+    rounded = np.frombuffer(zlib.decompress(archive.read("directions.zlib")), np.int8)
+    rounded, norms = rounded.reshape(len(periods), -1, len(words)), sizes["norms"].astype(np.float32)
+    vectors = new_array(folder / "vectors.npy", (len(periods), len(words), rounded.shape[1]))
+    for rows in blocks(len(words), 1000):
+        steps = np.ascontiguousarray(rounded[:, :, rows].swapaxes(1, 2)).astype(np.float32)
+        vectors[:, rows] = unit(np.tensordot(_cosine_basis(len(periods)).T, steps, 1)) * norms[:, rows, None]
+    write_array(folder / "counts.npy", sizes["counts"].astype(np.int64))
+    pq.write_table(pa.table({"word": words}), folder / "words.parquet")
+    settings = Settings(**details.pop("settings"))
+    model_folder.finish(folder, key=key, periods=periods, settings=settings, details=details)

@@ -1,0 +1,36 @@
+"""Train on the New York Times headlines, and pack the vectors and counts as the built-in model `headlines`.
+
+The file is large and lives in git, so run this only when the default method changes.
+"""
+
+import argparse
+import json
+import re
+
+import dw2v_core as dw2v
+from dw2v_core.installation import ASSETS
+from dw2v_core.model import headlines
+from dw2v_core.model.model import opened
+
+COMMONEST = 18_000  # as many as fit in 15 MB
+CREDIT = "Headlines of the New York Times, as collected in sami-amer/headline-effects"
+NO_TEXT = (
+    "the headlines model has only vectors and counts, since the headlines are copyrighted. "
+    "To get text of your own, run: dw2v download nyt --from 1997 --to 2021"
+)
+
+parser = argparse.ArgumentParser(description=__doc__)
+parser.add_argument("source", help="the folder nyt_headlines")
+exhibits = json.loads((ASSETS / "gallery.json").read_text())[0]["exhibits"].values()
+papers_words = sorted({re.sub(r"-\d+$", "", query) for exhibit in exhibits for query in exhibit["queries"]})
+
+model = opened(dw2v.train(parser.parse_args().source, "1y", text="text", keep_words=papers_words))
+kept = sorted({*range(COMMONEST), *model.exact_ids(papers_words).tolist()})
+info = model.text("Packing").info
+details = {name: model.manifest[name] for name in ("periods", "settings", "penalties")} | {
+    "corpus": {name: info[name] for name in ("documents", "words", "min_count")} | {"source": {"credit": CREDIT}},
+    "no_text": NO_TEXT,
+    "notes": [f"These are the rounded vectors of the {COMMONEST:,} commonest words and the paper's examples."],
+}
+headlines.pack(headlines.PACKED, model.names(kept), model.vectors[:, kept], model.counts[:, kept], details)
+print(f"{headlines.PACKED}: {headlines.PACKED.stat().st_size / 1e6:.1f} MB")
