@@ -77,7 +77,7 @@ def test_the_methods_paragraph_states_the_corpus_and_settings(sotu):
         "24 periods, 1790s to 2020s",
         "d = 128",
         "Yao, Z.",
-        "openTSNE",
+        "van der Maaten, L.",
     ):
         assert fact in text
 

@@ -26,7 +26,7 @@ try:
             if st.button("Train", type="primary", key="train"):
                 jobs.start(name, sources, settings)
                 st.rerun()
-        by_period = corpus_sizes(corpus)
+        by_period = corpus_sizes(corpus.periods, corpus.info)
         results.chart(sizes_figure(by_period, viewport.screen()))
         sizes, sample = viewport.columns(1, 2)
         sizes.dataframe(by_period[["period", "documents", "words"]], hide_index=True, height=180)

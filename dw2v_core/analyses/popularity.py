@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,7 +12,6 @@ from dw2v_core.analyses.neighbors import is_used
 from dw2v_core.analyses.request import Answer, Request, Words
 from dw2v_core.corpus.numbering import thin_periods
 from dw2v_core.corpus.periods import Period, positions
-from dw2v_core.corpus.store import Corpus
 from dw2v_core.drawing.chart import Chart, number_axis, time_axis
 from dw2v_core.drawing.style import Style, mix
 from dw2v_core.drawing.tables import uses
@@ -46,15 +46,15 @@ class Sizes(Request):
         return Answer({"sizes": table}, partial(sizes_figure, table))
 
 
-def corpus_sizes(corpus: Corpus) -> pd.DataFrame:
-    words = np.array(corpus.info["words"])
-    return _timeline(corpus.periods).assign(words=words, documents=corpus.info["documents"], thin=thin_periods(words))
+def corpus_sizes(periods: list[Period], info: dict[str, Any]) -> pd.DataFrame:
+    words = np.array(info["words"])
+    return _timeline(periods).assign(words=words, documents=info["documents"], thin=thin_periods(words))
 
 
 def period_sizes(model: OpenModel) -> pd.DataFrame:
     """Words and documents by period; for imported vectors, the number of words that have one."""
-    if model.corpus:
-        return corpus_sizes(model.corpus)
+    if model.info:
+        return corpus_sizes(model.spans, model.info)
     return _timeline(model.spans).assign(vocabulary=(model.norms > 0).sum(axis=1), thin=False)
 
 
@@ -66,7 +66,7 @@ def frequencies(model: OpenModel, ids: int | np.ndarray | slice) -> np.ndarray:
     """Uses per million words, periods last; NaN where the model has no counts."""
     if model.counts is None:
         return model.norms[:, ids].T * np.nan
-    totals = model.corpus.info["words"] if model.corpus else model.counts.sum(axis=1)
+    totals = model.info["words"] if model.info else model.counts.sum(axis=1)
     return model.counts[:, ids].T / np.maximum(totals, 1) * 1e6
 
 

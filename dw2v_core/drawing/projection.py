@@ -45,6 +45,7 @@ def tsne(vectors: np.ndarray, links: np.ndarray, pinned: np.ndarray | None = Non
         share * (each + each.T) / max(2 * each.sum(), 1e-12)
         for share, each in ((0.4, _affinities(vectors)), (0.6, links))
     )
+    blend /= np.sum(blend)  # there may be no links
     points = pca(vectors) + np.random.default_rng(0).normal(0, 1e-3, (len(vectors), 2))
     if pinned is not None:
         points[fixed:] += links[fixed:, :fixed] @ pinned

@@ -1,0 +1,56 @@
+"""The trajectory map tells no story that the vectors do not."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.spatial.distance import pdist
+from sklearn.manifold import trustworthiness
+
+import dw2v_core as dw2v
+from dw2v_core.drawing import projection
+from planted import TOPICS
+
+
+def drawn_path(model, word, *also, **options):
+    """Where the word's periods stand in the figure, in pixels."""
+    marks = [
+        (period, x, y)
+        for trace in dw2v.plot.trajectory(model, word, *also, **options).figure.data
+        if trace.customdata and trace.marker.opacity
+        for (name, period), x, y in zip(trace.customdata, trace.x, trace.y, strict=True)
+        if name == word
+    ]
+    return pd.DataFrame(marks).drop_duplicates(0).set_index(0)
+
+
+def stress(model, word, *also, **options):
+    path = drawn_path(model, word, *also, **options)
+    true = pdist(model.vectors[list(map(model.periods.index, path.index)), model.words.index(word)], "cosine")
+    drawn = pdist(path)
+    return np.linalg.norm(drawn * (drawn @ true) / (drawn @ drawn) - true) / np.linalg.norm(true)
+
+
+def texts(model, word):
+    return [text for trace in dw2v.plot.trajectory(model, word).figure.data for text in trace.text or ()]
+
+
+@pytest.mark.parametrize("size", ["page", "one-column"])
+def test_drawn_distances_follow_cosine_distances(sotu, size):
+    words = ["energy", "values", "health", "security", "union"]
+    assert np.median([stress(sotu, word, size=size) for word in words]) < 0.15
+    assert stress(sotu, "energy", "health", size=size) < 0.15
+
+
+def test_a_steady_word_is_drawn_small_with_one_chapter_and_a_changed_one_with_two(model):
+    for word in TOPICS["music"][:4]:
+        assert pdist(drawn_path(model, word)).max() < pdist(drawn_path(model, "apple")).max() / 10
+        assert "2000–2007" in texts(model, word) and "held steady" in texts(model, word)[1]
+    assert {"2000–2003", "2004–2007", "apple 2000", "apple 2007"} <= set(texts(model, "apple"))
+    assert texts(model, "apple")[1].startswith("The use of “apple” changed")
+
+
+def test_tsne_keeps_neighbours_together_and_pinned_points_in_place():
+    random = np.random.default_rng(0)
+    vectors = np.repeat(random.normal(size=(8, 30)), 10, axis=0) + random.normal(0, 0.4, (80, 30))
+    assert trustworthiness(vectors, projection.tsne(vectors, np.zeros((80, 80))), metric="cosine") > 0.95
+    assert projection.tsne(vectors, np.zeros((80, 80)), np.eye(2))[:2].tolist() == [[1, 0], [0, 1]]
