@@ -82,11 +82,11 @@ def choose(page, key, option):
     settle(page)
 
 
-def click_label(page, name, label):
+def click_label(page, name, label, across=0.5):
     target = figure(page, name).get_by_text(label, exact=True).last
     target.scroll_into_view_if_needed()
     box = target.bounding_box()
-    page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, steps=3)
+    page.mouse.move(box["x"] + box["width"] * across, box["y"] + box["height"] / 2, steps=3)
     page.wait_for_timeout(200)
     page.mouse.down()
     page.mouse.up()

@@ -56,8 +56,8 @@ def test_every_export_opens(page, app, tmp_path):
     assert {"apple 2000", "apple 2007"} <= set(texts)
     assert download(page, "trajectory-pdf").startswith(b"%PDF")
     assert Image.open(io.BytesIO(download(page, "trajectory-png"))).width == 3000
-    assert b"apple & 2000 & 1 & " in download(page, "table-neighbors-tex")
-    assert len(pd.read_csv(io.BytesIO(download(page, "table-neighbors-csv")))) == 8 * 5
+    assert b"apple & 2000 & " in download(page, "table-neighbors-tex")
+    assert len(pd.read_csv(io.BytesIO(download(page, "table-neighbors-full-csv")))) == 8 * 5
     (tmp_path / "figure.html").write_bytes(download(page, "trajectory-html"))
     page.goto((tmp_path / "figure.html").as_uri())
     page.get_by_text("Play").click()

@@ -15,7 +15,7 @@ with row():
         intervals=control(Compare, "intervals", "Intervals"),
     )
 
-picked = results.figure(request)
+passages.figure_with_passages(request)
 st.caption(
     "A cosine of 1 means the same company, and distance is 1 − cosine. Distances are never 0, even for a word that "
     "did not change: the intervals show the luck of which documents were written, and the Changes page has the test."
@@ -27,4 +27,3 @@ if len(nearest):
         st.caption("Turn on intervals to see how often each stays in the top ten.")
     stays = st.column_config.ProgressColumn("stays in the top ten", format="percent", min_value=0, max_value=1)
     results.table(nearest, "nearest", column_config={"stays_in_top_ten": stays, "period": None})
-passages.section([request.word, *request.also], picked)

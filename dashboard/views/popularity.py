@@ -13,9 +13,10 @@ with row():
         scaled=control(Popularity, "scaled", "Scale by period"),
     )
 
-picked = results.figure(request)
+passages.figure_with_passages(request)
 st.caption(
     "The norm, a vector's length, grows as a word settles into a company of its own, and is smoother than frequency. "
     "It also grows with the amount of text in a period: scale by period to take that out."
 )
-passages.section([request.word, *request.also], picked)
+st.subheader("By period", anchor=False)
+results.table(models.answer(request).data.drop(columns="time").dropna(axis="columns", how="all"), "popularity")

@@ -15,9 +15,8 @@ with row():
         play=control(Trajectory, "play", "Play", help=None),
     )
 
-picked = results.figure(request)
+passages.figure_with_passages(request)
 tables = models.answer(request).tables
-passages.section([request.word, *request.also], picked)
 
 st.subheader("Neighbours by period", anchor=False)
 st.caption("Closest first. In brackets: the cosine (1 is the same meaning) and the neighbour's uses in that period.")

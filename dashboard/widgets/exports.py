@@ -4,6 +4,7 @@ import dataclasses
 import re
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import pandas as pd
 import streamlit as st
@@ -12,41 +13,76 @@ from dw2v_core.analyses.picture import FORMATS, Picture
 from dw2v_core.analyses.request import Answer, Request
 from dw2v_core.drawing import tables
 from dw2v_core.drawing.style import SIZES, Style
+from dw2v_core.errors import collected_warnings
 from widgets import models
-from widgets.messages import explained
+from widgets.messages import explained, warn
 
 _NAMES = {"svg": "SVG", "pdf": "PDF", "png": "PNG", "html": "HTML", "csv": "CSV", "tex": "LaTeX", "zip": "Zip of all"}
+# Leaving a box sends its text, and the click that left it would save before the text arrives. So the click waits.
+_SAVE_AFTER_TYPING = """<script class="patience">
+if (!window.savesWait) {
+  window.savesWait = true;
+  const app = document.querySelector("[data-test-script-state]");
+  const running = () => app.dataset.testScriptState !== "notRunning";
+  let awaitedUntil = 0;
+  const busy = () => running() || awaitedUntil > performance.now();
+  new MutationObserver(() => { if (running()) awaitedUntil = 0; })
+    .observe(app, {attributeFilter: ["data-test-script-state"]});
+  document.addEventListener("change", event => {
+    if (event.target.closest('[class*="st-key-print-"]')) awaitedUntil = performance.now() + 5000;
+  }, true);
+  document.addEventListener("click", event => {
+    const save = event.target.closest('[class*="st-key-save-"]');
+    if (!save || !busy()) return;
+    event.stopPropagation();
+    const name = [...save.classList].find(each => each.startsWith("st-key-save-"));
+    const timer = setInterval(() => {
+      if (busy()) return;
+      clearInterval(timer);
+      document.getElementsByClassName(name)[0]?.querySelector("button").click();
+    }, 100);
+  }, true);
+}
+</script>"""
 
 
-def _download(kind: str, make: Callable[[], bytes], name: str, mime: str, key: str) -> None:
-    st.download_button(
-        _NAMES[kind], make, f"{name}.{kind}", mime, key=f"save-{key}-{kind}", on_click="ignore", size="small"
-    )
+def _download(kind: str, make: Callable[[], bytes], name: str, mime: str, key: str, disabled: bool = False) -> None:
+    look: dict[str, Any] = {"on_click": "ignore", "size": "small", "disabled": disabled}
+    st.download_button(_NAMES[kind], make, f"{name}.{kind}", mime, key=f"save-{key}-{kind}", **look)
 
 
-def table_downloads(data: pd.DataFrame, name: str) -> None:
+def table_downloads(data: pd.DataFrame, name: str, full: pd.DataFrame | None = None) -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         st.caption("Save table", width="content")
         for kind, mime in tables.FORMATS.items():
             _download(kind, partial(tables.export_table, data, kind), name, mime, f"table-{name}")
+        if full is not None:
+            st.caption("or all its data, in long form", width="content")
+            make = partial(tables.export_table, full, "csv")
+            _download("csv", make, f"{name}-full", tables.FORMATS["csv"], f"table-{name}-full")
 
 
 @st.fragment
 def figure_downloads(request: Request, answer: Answer, key: str) -> None:
     line = st.container(horizontal=True, vertical_alignment="center")
     buttons = line.container(horizontal=True, vertical_alignment="center", gap="xsmall", width="content")
-    model, style = models.current_in_fragment(), Style()
+    model, style, refused = models.current_in_fragment(), Style(), False
     if line.toggle("Format for print", key=f"format-{key}"):
-        with st.container(border=True), explained():
+        refused = True
+        with st.container(border=True, key=f"print-{key}"), explained():
+            st.html(_SAVE_AFTER_TYPING, unsafe_allow_javascript=True)
             style = _style(key)
-            preview = Picture(model, request, answer, dataclasses.replace(style, dpi=150)).file("png")
+            with collected_warnings() as doubts:
+                preview = Picture(model, request, answer, dataclasses.replace(style, dpi=150)).file("png")
+            warn(doubts)
             st.image(preview, "Preview. The buttons above save this.", width=round(style.width * 1.25))
             st.code(Picture(model, request, answer, style).command(), "bash", wrap_lines=True)
+            refused = False
     name = re.sub(r"\W+", "-", f"{request.name} {getattr(request, 'word', '')}").strip("-")[:60]
     with buttons:
         st.caption("Save figure", width="content")
         for kind, mime in FORMATS.items():
-            _download(kind, partial(Picture(model, request, answer, style).file, kind), name, mime, key)
+            _download(kind, partial(Picture(model, request, answer, style).file, kind), name, mime, key, refused)
 
 
 def _style(key: str) -> Style:

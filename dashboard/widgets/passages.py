@@ -2,18 +2,23 @@
 
 from html import escape
 
+import numpy as np
 import pandas as pd
 import streamlit as st
 
 from dw2v_core.analyses.changes import Changes
 from dw2v_core.analyses.passages import passages, quotations
-from dw2v_core.analyses.popularity import peak_period
+from dw2v_core.analyses.popularity import frequencies
 from dw2v_core.analyses.request import Request
 from dw2v_core.analyses.trajectory import Trajectory
 from dw2v_core.corpus.periods import span_label
-from widgets import exports, models, navigation, results
+from dw2v_core.errors import Dw2vError
+from dw2v_core.model.opened import OpenModel
+from widgets import exports, models, navigation, results, viewport
 from widgets.messages import explained, plain, warn
 from widgets.results import Pick
+
+_FIGURE_SHARE = 0.67
 
 
 def quote(word: int, first: int, last: int, count: int = 5, name: str = "passages") -> None:
@@ -37,23 +42,58 @@ def quote(word: int, first: int, last: int, count: int = 5, name: str = "passage
         exports.table_downloads(quotations(found), name)
 
 
-def section(words: list[str], pick: Pick | None, period: str | None = None) -> None:
-    """Passages for what was clicked, or else for the page's words."""
-    if pick:
-        picked(pick)
-    else:
-        with st.container(border=True, key="passages"):
-            _browser(words, period, offer=False)
+def explain_absence() -> bool:
+    """Whether the model has no text, in which case this says why."""
+    try:
+        models.current().text("Showing passages")
+    except Dw2vError as error:
+        st.caption(plain(str(error)))
+        return True
+    return False
 
 
 def picked(pick: Pick, key: str = "") -> None:
-    with st.container(border=True, key=f"picked{key}"):
-        _browser([pick.word], pick.period, offer=True, key=key)
+    if explain_absence():
+        _follow_button(pick.word, key)
+    else:
+        with st.container(border=True, key=f"picked{key}"):
+            _browser({pick.word: pick.period}, offer=True, key=key)
 
 
 def figure_with_passages(request: Request, key: str = "") -> None:
-    if pick := results.figure(request, key=key):
-        picked(pick, key)
+    """The passages have their place before any click, so that a click leaves the figure as it is.
+
+    A page with several figures gives each a `key`, and calls `explain_absence` itself, once.
+    """
+    model = models.current()
+    if model.corpus is None:
+        if pick := results.figure(request, key=key):
+            _follow_button(pick.word, key)
+        if not key:
+            explain_absence()
+        return
+    models.answer(request)  # an error takes the page's whole width
+    left, right = viewport.columns(_FIGURE_SHARE, 1 - _FIGURE_SHARE)
+    with left:
+        pick, offered = results.clickable_figure(request, _FIGURE_SHARE if viewport.is_wide() else 1, key)
+    if offered:
+        with right, st.container(key=f"evidence{key}"), st.container(border=True, key=f"picked{key}", gap="xsmall"):
+            st.caption("**Passages.** Click a word or mark in the figure.")
+            _browser({pick.word: pick.period} if pick else _starts(model, request, offered), bool(pick), key)
+
+
+def _starts(model: OpenModel, request: Request, offered: list[Pick]) -> dict[str, str]:
+    """The page's own words, or else the figure's first, each with the period on screen in which it is commonest."""
+    typed = [getattr(request, "word", None), *getattr(request, "also", ())]
+    own = [model.words[model.word_id(word)] for word in typed if word and word in model]
+    drawn = {pick.word for pick in offered}
+    starts = {}
+    for word in [word for word in own if word in drawn] or [offered[0].word]:
+        periods = [model.period_index(pick.period) for pick in offered if pick.word == word]
+        index = model.word_id(word)
+        weights = frequencies(model, index) * (1 + 1e6 * model.present(slice(None), index))
+        starts[word] = model.periods[periods[np.argmax(weights[periods])]]
+    return starts
 
 
 def before_and_after(change: pd.Series, request: Changes) -> None:
@@ -63,6 +103,8 @@ def before_and_after(change: pd.Series, request: Changes) -> None:
     with st.container(border=True, key="picked"):
         _follow_button(change["word"], "")
         warn([f"Take care: {change['warning']}."] * bool(change["warning"]))
+        if explain_absence():
+            return
         sides = {"before": periods[periods < split], "after": periods[periods >= split]}
         for column, (name, side) in zip(st.columns(2), sides.items(), strict=True):
             with column:
@@ -77,17 +119,15 @@ def _follow_button(word: str, key: str) -> None:
 
 
 @st.fragment
-def _browser(words: list[str], period: str | None, offer: bool, key: str = "") -> None:
+def _browser(starts: dict[str, str], offer: bool, key: str = "") -> None:
+    """`starts` holds the words to choose from, each with the period to open at."""
     model = models.current_in_fragment()
-    identity = f"{key}-{hash((*words, period, model.folder))}"
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        st.subheader(
-            "Passages", anchor=False, width="content", help="Click any word or mark in the figure to read its passages."
-        )
-        word = model.word_id(st.selectbox("Of", list(dict.fromkeys(words)), width=170, key=f"of{identity}"))
-        start = model.period_index(period) if period else peak_period(model, word)
-        index = model.periods.index(st.selectbox("In", model.periods, start, width=130, key=f"in{identity}-{word}"))
-        count = st.selectbox("How many", (5, 20, 100), width=95, key=f"many{key}")
+    identity = f"{key}-{hash((*starts.items(), model.folder))}"
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
+        chosen = st.selectbox("Of", list(starts), width=150, key=f"of{identity}")
+        word, start = model.word_id(chosen), model.period_index(starts[chosen])
+        index = model.periods.index(st.selectbox("In", model.periods, start, width=115, key=f"in{identity}-{word}"))
         if offer:
             _follow_button(model.words[word], key)
-    quote(word, index, index, count, f"passages{key}")
+    quote(word, index, index, st.session_state.get(f"many{key}", 5), f"passages{key}")
+    st.selectbox("How many", (5, 20, 100), width=95, key=f"many{key}")

@@ -24,6 +24,11 @@ def chart(drawn: go.Figure, **details: Any) -> Any:
 
 def figure(request: Request, *, share: float = 1, key: str = "") -> Pick | None:
     """Draw the request's figure. Returns the word and period that the user clicked, if any."""
+    return clickable_figure(request, share, key)[0]
+
+
+def clickable_figure(request: Request, share: float, key: str) -> tuple[Pick | None, list[Pick]]:
+    """What was clicked, and all that can be."""
     answer = models.answer(request)
     key = key or request.name
     warn(answer.warnings)
@@ -35,24 +40,41 @@ def figure(request: Request, *, share: float = 1, key: str = "") -> Pick | None:
     exports.figure_downloads(request, answer, key)
     warn(export.fonts_of(drawn)[1])
     picks = [point["customdata"] for point in event.selection.points if point.get("customdata")]
-    return Pick(*(picks[0].values() if isinstance(picks[0], dict) else picks[0])) if picks else None
+    clicked = Pick(*(picks[0].values() if isinstance(picks[0], dict) else picks[0])) if picks else None
+    return clicked, list(dict.fromkeys(Pick(*each) for trace in drawn.data for each in trace.customdata or ()))
 
 
 def table(data: pd.DataFrame, name: str, *, saved: pd.DataFrame | None = None, **details: Any) -> Any:
-    """`saved` is the form that is downloaded, where it differs from the one shown."""
+    """`saved` is a longer form, offered for download beside the one shown."""
     decimals = {
         column: st.column_config.NumberColumn(format="%.0f" if values.abs().max() >= 1000 else "%.3f")
         for column, values in data.select_dtypes("floating").items()
     }
     details["column_config"] = decimals | details.get("column_config", {})
     event = st.dataframe(data, hide_index=True, placeholder="", **details)
-    exports.table_downloads(data if saved is None else saved, name)
+    shown = [
+        column
+        for column in details.get("column_order") or data.columns
+        if column in data and _is_written(details["column_config"].get(column, column))
+    ]
+    exports.table_downloads(data[shown], name, saved)
     return event
 
 
-def pickable_table(data: pd.DataFrame, name: str, *, first: bool = True, **details: Any) -> pd.Series | None:
-    """A table in which a click picks a row. Until then the first row is picked, if `first`."""
-    identity = f"table-{name}-{hash(tuple(data.iloc[:, 0]))}"
+def _is_written(config: Any) -> bool:
+    """Whether a column is neither hidden nor a small chart."""
+    kind = (config.get("type_config") or {}).get("type", "") if isinstance(config, dict) else ""
+    return config is not None and not kind.endswith("_chart")
+
+
+def pickable_table(
+    data: pd.DataFrame, name: str, *, first: bool = True, about: object = None, **details: Any
+) -> pd.Series | None:
+    """A table in which a click picks a row. Until then the first row is picked, if `first`.
+
+    The click is forgotten when `about` changes.
+    """
+    identity = f"table-{name}-{hash((about, *data.iloc[:, 0]))}"
     with st.container(key=f"table-{name}"):
         cells = table(
             data, name, key=identity, on_select="rerun", selection_mode="single-cell", **details

@@ -1,6 +1,7 @@
 """What stood in one period where a word stands in another (the paper's Tables 1 to 3)."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import partial
 
@@ -12,13 +13,14 @@ from dw2v_core.analyses.neighbors import by_period, measurable_from
 from dw2v_core.analyses.popularity import peak_period
 from dw2v_core.analyses.request import Answer, Words, period_option
 from dw2v_core.corpus.periods import span_label
-from dw2v_core.drawing.canvas import Canvas
+from dw2v_core.drawing.canvas import Canvas, Target
 from dw2v_core.drawing.fonts import shortened, text_width
 from dw2v_core.drawing.labels import Box
 from dw2v_core.drawing.style import Style, mix
 from dw2v_core.drawing.tables import uses
-from dw2v_core.errors import warn
+from dw2v_core.errors import UnknownWordError, named, warn
 from dw2v_core.model.opened import OpenModel
+from dw2v_core.model.spelling import split_query
 from dw2v_core.options import option
 from dw2v_core.work import Progress
 
@@ -33,19 +35,35 @@ class Equivalence(Words):
     Columns: query, period, rank, word, similarity, count.
     """
 
-    period: str | None = period_option("the word's own period (default: where it is commonest)")
+    period: str | None = period_option("the period of each query that names none (default: where it is commonest)")
     targets: tuple[str, ...] = option((), "search only this period; may be repeated", period=True)
     top: int = option(3, "answers for each period", bounds=(1, 50))
     exclude: tuple[str, ...] = option((), "a word to leave out of the answers; may be repeated")
 
     def table(self, model: OpenModel, progress: Progress | None) -> pd.DataFrame:
-        first = parse_query(model, self.word, self.period)
-        queries = list(dict.fromkeys([first, *(parse_query(model, typed) for typed in self.also)]))
-        periods = model.period_range(self.start, self.end)
-        if self.targets:
-            periods = np.unique([model.period_index(name) for name in self.targets])
-        exclude = [model.word_id(word) for word in self.exclude]
-        return equivalents(model, queries, periods, self.top, exclude, self.min_count)
+        entries = [self.word, *whole_queries(model, self.also)]
+        queries = list(dict.fromkeys(parse_query(model, typed, self.period) for typed in entries))
+        if self.period is not None and queries[0].period != model.period_index(self.period):
+            warn(f"“{self.word}” names its own period, so {named('period', self.period)} does not apply to it.")
+        return equivalents(model, queries, self._searched(model), self.top, self._left_out(model), self.min_count)
+
+    def _searched(self, model: OpenModel) -> np.ndarray:
+        if not self.targets:
+            return model.period_range(self.start, self.end)
+        for name, value in (("start", self.start), ("end", self.end)):
+            if value is not None:
+                warn(f"{named(name, value)} is not used, because {named('targets')} names the periods to search.")
+        return np.unique([model.period_index(name) for name in self.targets])
+
+    def _left_out(self, model: OpenModel) -> list[int]:
+        ids = []
+        for word in self.exclude:
+            try:
+                ids.append(model.word_id(word))
+            except UnknownWordError as error:
+                hint = f" Did you mean: {', '.join(error.suggestions)}?" if error.suggestions else ""
+                warn(f"“{word}” in {named('exclude')} is not a word of this model, so it is never an answer.{hint}")
+        return ids
 
     def compute(self, model: OpenModel, progress: Progress | None) -> Answer:
         table = self.table(model, progress)
@@ -68,11 +86,22 @@ class Query:
     name: str
 
 
+def whole_queries(model: OpenModel, entries: Iterable[str]) -> list[str]:
+    """A list that was split at commas or spaces, with "blasio" and "2015" put together again."""
+    queries: list[str] = []
+    for entry in entries:
+        is_period = entry in model.periods or (entry not in model and re.fullmatch(r"\d{4}[\d\W]*s?", entry))
+        if is_period and queries and split_query(queries[-1], model, model.periods)[1] is None:
+            queries[-1] = f"{queries[-1].rstrip(',')}, {entry}"
+        else:
+            queries.append(entry)
+    return queries
+
+
 def parse_query(model: OpenModel, typed: str, period: str | None = None, *, explain: bool = True) -> Query:
-    """From "obama-2015", "obama 2015" or "obama@wartime". With no period, the one where the word is commonest."""
-    match = re.fullmatch(r"(.+?)(?:\s*@\s*(.+)|[\s:-]+(\d{3}.*))", typed.strip())
-    if match and typed.strip() not in model:
-        typed, period = match[1], match[2] or match[3]
+    """A period typed with the word comes before `period`. With neither, the one where the word is commonest."""
+    typed, own = split_query(typed, model, model.periods)
+    period = own or period
     word = model.word_id(typed, explain=explain)
     index = peak_period(model, word) if period is None else model.period_index(period)
     return Query(word, index, f"{model.words[word]}, {model.periods[index]}")
@@ -142,6 +171,16 @@ def timeline_figure(runs: pd.DataFrame, periods: list[str], style: Style) -> go.
         for run in own.to_dict("records"):
             box = Box(left, rows[run["first"]].top + em / 14, right, rows[run["last"]].bottom - em / 14)
             _block(canvas, box, run, style.series(order.index(run["word"])))
+            if pd.notna(run["similarity"]):
+                about = [f"{run['periods']}: cosine {run['similarity']:.2f}", uses(run["count"])]
+                canvas.clickable(
+                    Target(
+                        Box(left, rows[each].top, right, rows[each].bottom),
+                        [run["word"], each],
+                        [f"{run['word']}, {each}", *about],
+                    )
+                    for each in periods[periods.index(run["first"]) : periods.index(run["last"]) + 1]
+                )
     return canvas.figure()
 
 
@@ -163,6 +202,3 @@ def _block(canvas: Canvas, box: Box, run: dict, color: str) -> None:
         if text_width(word, em) + text_width(detail, 0.85 * em) + 0.5 * em <= room:
             canvas.text([box.right - 0.4 * em], [middle], [detail], size=0.85 * em, color=style.muted, align="right")
             break
-    hover = [[f"{run['word']}, {run['periods']}", f"cosine {cosine}", uses(run["count"])]]
-    x = box.left + 0.6 * em + text_width(word, em) / 2
-    canvas.marks([x], [middle], color, size=1.5, opacity=0, hover=hover, picks=[[run["word"], run["first"]]])

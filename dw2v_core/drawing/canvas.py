@@ -3,12 +3,12 @@
 import html
 import math
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import plotly.graph_objects as go
 
-from dw2v_core.drawing.fonts import wrapped
+from dw2v_core.drawing.fonts import text_width, wrapped
 from dw2v_core.drawing.labels import Box
 from dw2v_core.drawing.style import Style
 
@@ -35,6 +35,20 @@ def page_layout(style: Style, title: str, height: int) -> dict[str, Any]:
     }
 
 
+class Target(NamedTuple):
+    """A box one line high, the word and period that a click in it means, and its lines of hover text."""
+
+    box: Box
+    pick: Sequence[str]
+    hover: Sequence[str]
+
+
+def label_box(x: float, y: float, text: str, size: float, bold: bool = False, *, centred: bool = True) -> Box:
+    width = text_width(text, size, bold)
+    left = x - width / 2 * centred
+    return Box(left, y - 0.55 * size, left + width, y + 0.55 * size)
+
+
 class Canvas:
     """Coordinates are pixels from the top left. `y` is where the next part starts."""
 
@@ -46,6 +60,10 @@ class Canvas:
         self.traces: list[dict[str, Any]] = []
         self._title = title if style.title is None else style.title
         self.paragraph(self._title, scale=1.25, bold=True, color=style.ink)
+
+    @property
+    def height(self) -> int:
+        return math.ceil(self.y + self.em / 2)
 
     def take(self, height: float) -> Box:
         self.y += height
@@ -72,7 +90,13 @@ class Canvas:
         align: str = "left",
     ) -> None:
         font = {"size": size or self.em, "color": color or self.style.ink, "weight": 700 if bold else 400}
-        self._add(x, y, mode="text", text=list(map(literal, texts)), textfont=font, textposition=_POSITIONS[align])
+        # Unless selected text has a colour of its own, plotly fades all other text on a click.
+        look = {
+            "textfont": font,
+            "textposition": _POSITIONS[align],
+            "selected": {"textfont": {"color": self.style.ink}},
+        }
+        self._add(x, y, mode="text", text=list(map(literal, texts)), **look)
 
     def line(self, x: Numbers, y: Numbers, color: str, *, width: float = 0.15, dash: str = "solid") -> None:
         self._add(x, y, mode="lines", line={"color": color, "width": width * self.em, "dash": dash})
@@ -115,13 +139,25 @@ class Canvas:
             details["customdata"] = [list(pick) for pick in picks]
         self._add(x, y, mode="markers", marker=marker, **details)
 
+    def clickable(self, targets: Iterable[Target]) -> None:
+        """Tile each box with invisible marks, since plotly knows clicks only on marks."""
+        tiles = []
+        for target in targets:
+            box = target.box
+            count = max(math.ceil(box.width / self.em), 1)
+            xs = box.left + (np.arange(count) + 0.5) * box.width / count
+            tiles += [(x, box.top + box.height / 2, box.height / self.em, target.hover, target.pick) for x in xs]
+        if tiles:
+            x, y, sizes, hover, picks = zip(*tiles, strict=True)
+            self.marks(x, y, self.style.paper, size=list(sizes), opacity=0, hover=hover, picks=picks)
+
     def _add(self, x: Numbers, y: Numbers, **details: Any) -> None:
         xs, ys = ([None if v is None or math.isnan(v) else round(float(v), 2) for v in each] for each in (x, y))
         if xs:
             self.traces.append({"type": "scatter", "x": xs, "y": ys, "hoverinfo": "skip", **details})
 
     def figure(self, frames: Sequence[dict[str, Any]] = (), **extra: Any) -> go.Figure:
-        height = math.ceil(self.y + self.em / 2)
+        height = self.height
         hidden = {"visible": False, "fixedrange": True}
         style = self.style
         layout = page_layout(style, self._title, height) | {
@@ -131,5 +167,6 @@ class Canvas:
             "template": {"layout": {}},
             "showlegend": False,
             "dragmode": False,
+            "hoverdistance": round(self.em / 2),  # reaches between tiles, and not to the next label
         }
         return go.Figure(self.traces, layout | extra, list(frames))

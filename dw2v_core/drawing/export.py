@@ -23,6 +23,7 @@ _MOST_PIXELS = 250e6
 def export_figure(figure: go.Figure, kind: str, dpi: int = 300) -> bytes:
     if kind == "html":
         return figure.to_html(config=PLOTLY_CONFIG, div_id="figure", auto_play=False).encode()
+    figure = _still(figure) if figure.frames else figure
     width, height = figure.layout.width, figure.layout.height
     if not (width and height):
         raise Dw2vError("This figure has no size. Give it one with update_layout(width=..., height=...).")
@@ -36,6 +37,13 @@ def export_figure(figure: go.Figure, kind: str, dpi: int = 300) -> bytes:
     from dw2v_core.drawing.redraw import redrawn  # matplotlib is slow to import
 
     return redrawn(figure, kind, dpi, families)
+
+
+def _still(figure: go.Figure) -> go.Figure:
+    """Without the traces that move, or the top margin that holds their controls."""
+    moving, layout = set(figure.frames[0].traces or ()), figure.layout
+    still = go.Figure([trace for index, trace in enumerate(figure.data) if index not in moving], layout)
+    return still.update_layout(height=layout.height and layout.height - layout.margin.t, margin_t=0)
 
 
 def fonts_of(figure: go.Figure) -> tuple[list[str], list[str]]:

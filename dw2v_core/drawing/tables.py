@@ -1,7 +1,9 @@
 """A table → CSV, LaTeX or JSON, with its text kept as text."""
 
 import re
+import unicodedata
 
+import numpy as np
 import pandas as pd
 
 FORMATS = {"csv": "text/csv", "tex": "application/x-tex"}
@@ -17,8 +19,26 @@ _LATEX = {character: "\\" + character for character in "&%$#_{}"} | {
     "]": "{]}",
     "*": "{*}",
     "–": "--",
-    "\n": " ",
+    "—": "---",
+    "‘": "`",
+    "’": "'",
+    "“": "``",
+    "”": "''",
+    "…": r"\dots{}",
+    "′": "$'$",
+    "−": "$-$",
+    "\u200b": r"\allowbreak{}",
 }
+_SIGNS = "÷div ×times ±pm ≤leq ≥geq ≈approx ≠neq →rightarrow ←leftarrow ·cdot ∞infty"
+_GREEK = (
+    "αalpha βbeta γgamma δdelta εepsilon ηeta θtheta κkappa λlambda μmu πpi ρrho σsigma τtau φphi χchi ωomega ΔDelta"
+)
+_LATEX |= {each[0]: f"$\\{each[1:]}$" for each in _SIGNS.split()}
+_SYMBOLS = {each[0]: f"$\\{each[1:]}$" for each in _GREEK.split()}
+# In points: the line of LaTeX's article class, the gap between columns, and a letter's width at each size.
+_LINE, _GAP = 345, 6
+_LETTER = {"normalsize": 5.4, "footnotesize": 4.6, "scriptsize": 4.3, "tiny": 3.7}
+_LINES_A_PAGE = 40
 
 
 def to_csv(table: pd.DataFrame) -> str:
@@ -34,22 +54,61 @@ def _inert(cell: object) -> object:
 
 
 def to_latex(table: pd.DataFrame) -> str:
-    """A tabular for the booktabs package. pandas' own escaping misses <, > and a leading [."""
-    alignment = "".join("r" if pd.api.types.is_numeric_dtype(kind) else "l" for kind in table.dtypes)
-    head, *body = (
-        " & ".join(cell_text(cell).translate(str.maketrans(_LATEX)) for cell in row) + r" \\"
-        for row in [table.columns, *table.itertuples(index=False)]
-    )
-    lines = [
-        rf"\begin{{tabular}}{{{alignment}}}",
-        r"\toprule",
-        head,
-        r"\midrule",
-        *body,
-        r"\bottomrule",
-        r"\end{tabular}",
+    """A table for the booktabs package. One too wide for a page wraps its text, and one too long runs over pages."""
+    rows = [[_tidy(cell_text(cell)) for cell in row] for row in [table.columns, *table.itertuples(index=False)]]
+    numeric = [pd.api.types.is_numeric_dtype(kind) for kind in table.dtypes]
+    lengths = np.array([[_length(cell) for cell in row] for row in rows])
+    packages, opening, closing = ["booktabs"], [], []
+    columns, height = "".join("r" if each else "l" for each in numeric), len(rows)
+    if (lengths.max(axis=0) * _LETTER["normalsize"] + 2 * _GAP).sum() > _LINE:
+        rows = [[re.sub(r"([_/]|[^\s_/]{14})(?=\S)", "\\1\u200b", cell) for cell in row] for row in rows]
+        size, widths = _fitted(rows, lengths.max(axis=0))
+        columns = "".join(
+            rf">{{\ragged{'left' if right else 'right'}\arraybackslash}}p{{{width / _LINE:.3f}\linewidth}}"
+            for right, width in zip(numeric, widths, strict=True)
+        )
+        columns, height = f"@{{}}{columns}@{{}}", np.ceil(1.2 * lengths * _LETTER[size] / widths).max(axis=1).sum()
+        packages, closing = [*packages, "array"], [r"\endgroup"]
+        opening = [rf"\begingroup\{size}\setlength{{\tabcolsep}}{{{_GAP / 2:g}pt}}\noindent"]
+    long = height > _LINES_A_PAGE
+    kind = "longtable" if long else "tabular"
+    head, *body = (" & ".join(map(_escaped, row)) + r" \\" for row in rows)
+    needs = [
+        rf"% Needs \usepackage[T1]{{fontenc}} and \usepackage{{{','.join(packages + ['longtable'] * bool(long))}}}"
     ]
-    return "\n".join(lines) + "\n"
+    if re.search(r"[^\x00-\u017f]", "".join([head, *body])):
+        needs = [
+            needs[0].replace("[T1]{fontenc}", "{fontspec}"),
+            "% and XeLaTeX or LuaLaTeX, with a font for its script.",
+        ]
+    top = [rf"\begin{{{kind}}}{{{columns}}}", r"\toprule", head, r"\midrule" + r"\endhead" * bool(long)]
+    return "\n".join([*needs, *opening, *top, *body, r"\bottomrule", rf"\end{{{kind}}}", *closing]) + "\n"
+
+
+def _tidy(text: str) -> str:
+    return unicodedata.normalize("NFC", " ".join(re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text).split()))
+
+
+def _length(text: str) -> float:
+    """In letters of the usual width."""
+    return len(text) + 0.5 * sum(letter.isupper() or letter in "mw%" for letter in text)
+
+
+def _fitted(rows: list[list[str]], longest: np.ndarray) -> tuple[str, np.ndarray]:
+    """The largest type in which no word sticks out, and each column's width. Longer texts get more of what is left."""
+    words = [re.split("[ \u200b]", " ".join(column)) for column in zip(*rows, strict=True)]
+    least = np.array([max(1, *map(_length, each)) for each in words])
+    room = max(_LINE - _GAP * len(least), _LINE / 2)
+    size = next((name for name, letter in _LETTER.items() if least.sum() * letter <= 0.9 * room), "tiny")
+    widths = least * min(_LETTER[size], room / least.sum())
+    wanted = np.maximum(longest - least, 0.01)
+    return size, widths + (room - widths.sum()) * wanted / wanted.sum()
+
+
+def _escaped(text: str) -> str:
+    """A Greek letter on its own is a symbol; in a word it stays text."""
+    parts = re.split(r"((?<![^\W\d_])[Α-ω](?![^\W\d_]))", text)
+    return "".join(_SYMBOLS.get(part) or part.translate(str.maketrans(_LATEX)) for part in parts)
 
 
 def cell_text(cell: object) -> str:

@@ -6,7 +6,7 @@ import plotly.graph_objects as go
 
 from dw2v_core.analyses.keywords.extraction import Extraction
 from dw2v_core.drawing import projection
-from dw2v_core.drawing.canvas import Canvas
+from dw2v_core.drawing.canvas import Canvas, Target, label_box
 from dw2v_core.drawing.fonts import shortened, text_width
 from dw2v_core.drawing.labels import Box, Placer, fitted
 from dw2v_core.drawing.style import Style, mix
@@ -73,7 +73,7 @@ def _graph(canvas: Canvas, nodes: pd.DataFrame, edges: np.ndarray, period: str) 
     )
     placer = Placer(box)
     placer.reserve(places, 0.4 * em)
-    for row, place in zip(rows, places, strict=True):
+    for row, place, about in zip(rows, places, hover, strict=True):
         bold, size = bool(row["chosen"]), 0.92 * em
         text = shortened(row["word"], 12 * em, size, bold)
         if (centre := placer.place(place, text_width(text, size, bold), 1.3 * size, (0.5 * em, 0.9 * em))) is not None:
@@ -86,6 +86,7 @@ def _graph(canvas: Canvas, nodes: pd.DataFrame, edges: np.ndarray, period: str) 
                 color=style.ink if bold else style.muted,
                 align="center",
             )
+            canvas.clickable([Target(label_box(centre[0], centre[1], text, size, bold), [row["word"], period], about)])
 
 
 def _color(style: Style, levels: np.ndarray, level: float) -> str:
@@ -99,7 +100,7 @@ def timeline_figure(table: pd.DataFrame, style: Style) -> go.Figure:
     labels = {period: shortened(period, 7 * em, 0.88 * em) for period in table["period"].unique()}
     margin = canvas.left + max(text_width(label, 0.88 * em) for label in labels.values()) + em
     canvas.take(0.4 * em)
-    placed = []
+    placed, targets = [], []
     for number, (period, rows) in enumerate(table.groupby("period", sort=False)):
         box, x = canvas.take(1.6 * em), margin
         y = box.top + box.height / 2
@@ -111,16 +112,16 @@ def timeline_figure(table: pd.DataFrame, style: Style) -> go.Figure:
             if x + width > box.right:
                 break
             look = "enters" if row["enters"] else "leaves" if row["leaves"] else "stays"
-            placed.append(row | {"x": x, "y": y, "text": row["keyword"], "look": look, "middle": x + width / 2.4})
+            placed.append(row | {"x": x, "y": y, "text": row["keyword"], "look": look})
+            pick = [row["word"], row["period"]]
+            targets.append(Target(Box(x, box.top, x + width, box.bottom), pick, pick))
             x += width + 0.9 * em
     marks = pd.DataFrame(placed)
     colors = {"period": style.muted, "enters": style.series(0), "stays": style.ink, "leaves": style.muted}
     for look, own in marks.groupby("look"):
         size = em * (0.88 if look == "period" else 0.95)
         canvas.text(own["x"], own["y"], own["text"], size=size, color=colors[str(look)], bold=look == "enters")
-    if len(words := marks[marks["look"] != "period"]):
-        picks = words[["word", "period"]].to_numpy().tolist()
-        canvas.marks(words["middle"], words["y"], style.ink, size=1.4, opacity=0, hover=picks, picks=picks)
+    canvas.clickable(targets)
     return canvas.figure()
 
 

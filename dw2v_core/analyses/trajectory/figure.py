@@ -9,13 +9,14 @@ import plotly.graph_objects as go
 
 from dw2v_core.analyses.trajectory.path import FULL_TRAVEL, Journey
 from dw2v_core.corpus.periods import span_label
-from dw2v_core.drawing.canvas import Canvas, literal
+from dw2v_core.drawing.canvas import Canvas, Target, label_box, literal
 from dw2v_core.drawing.fonts import shortened, text_width
 from dw2v_core.drawing.labels import Box, Placer, fitted
 from dw2v_core.drawing.style import Style, mix
 from dw2v_core.drawing.tables import uses
 
 _DATED_MARKS = 9
+_CONTROLS = 70  # pixels above the map, for Play
 _PATH_SHARE = 0.88  # of the map's width and height
 
 
@@ -102,6 +103,18 @@ def _chapter_strip(canvas: Canvas, journey: Journey) -> None:
         )
         ys = box.top + (2.5 + 1.2 * np.arange(len(lines))) * em
         canvas.text([left] * len(lines), ys, lines, bold=True, color=colors[len(colors) // 2])
+        for row, word in enumerate(chapter["words"]):
+            before = "" if stacked else "".join(f"{each}, " for each in chapter["words"][:row])
+            text, y = (lines[row], ys[row]) if stacked else (word, ys[0])
+            place = label_box(left + text_width(before, em, True), y, text, em, True, centred=False)
+            period = _busiest(journey.neighbors, word, [periods[step] for step in steps])
+            canvas.clickable([Target(place, [word, period], [f"{word}, {period}"])])
+
+
+def _busiest(neighbors: pd.DataFrame, word: str, periods: list[str]) -> str:
+    """The one of these periods in which the word, as a neighbour, has the most uses."""
+    own = neighbors[(neighbors["neighbor"] == word) & neighbors["period"].isin(periods)]
+    return str(own["period"].iloc[own["count"].fillna(0).argmax()]) if len(own) else periods[0]
 
 
 def _path(canvas: Canvas, placer: Placer, path: pd.DataFrame, index: int) -> None:
@@ -165,6 +178,8 @@ def _date_marks(canvas: Canvas, placer: Placer, marks: pd.DataFrame, *, named: b
                 color=style.ink if named else style.muted,
                 align="center",
             )
+            pick = [row["word"], row["period"]]
+            canvas.clickable([Target(label_box(centre[0], centre[1], text, size, named), pick, [", ".join(pick)])])
 
 
 def _landmarks(canvas: Canvas, placer: Placer, landmarks: pd.DataFrame, *, bold: bool) -> dict[str, np.ndarray]:
@@ -184,8 +199,9 @@ def _landmarks(canvas: Canvas, placer: Placer, landmarks: pd.DataFrame, *, bold:
         [f"{row['word']}, {row['period']}", f"cosine {row['similarity']:.2f} to {row['of']}", uses(row["count"])]
         for row in placed
     ]
-    canvas.marks(
-        xs, ys, colors, size=1.6, opacity=0, hover=hover, picks=[[row["word"], row["period"]] for row in placed]
+    canvas.clickable(
+        Target(label_box(row["x"], row["y"], row["text"], size, bold), [row["word"], row["period"]], lines)
+        for row, lines in zip(placed, hover, strict=True)
     )
     return {row["word"]: np.array([row["x"], row["y"]]) for row in placed}
 
@@ -210,8 +226,9 @@ def _animated(canvas: Canvas, journey: Journey, points: pd.DataFrame, shown: dic
         canvas.marks(here["x"], here["y"], style.ink, size=1.5, hollow=True)
         frames.append({"name": literal(str(period)), "data": canvas.traces, "traces": [0, 1]})
     canvas.traces = frames[0]["data"] + still
-    canvas.take(70)
-    at = {"y": 66 / (canvas.y + canvas.em / 2), "yanchor": "top", "xanchor": "left"}
+    height = canvas.height + _CONTROLS
+    margin = {"l": 0, "r": 0, "t": _CONTROLS, "b": 0, "autoexpand": False}
+    at = {"y": 1 + (_CONTROLS - 2) / canvas.height, "yanchor": "top", "xanchor": "left"}
     jump = {"mode": "immediate", "frame": {"duration": 0, "redraw": False}, "transition": {"duration": 0}}
     run = jump | {"frame": {"duration": 700, "redraw": False}, "fromcurrent": True}
     buttons = [
@@ -236,4 +253,4 @@ def _animated(canvas: Canvas, journey: Journey, points: pd.DataFrame, shown: dic
         "currentvalue": {"offset": 2},
         "ticklen": 3,
     }
-    return canvas.figure(frames, updatemenus=[menu | at], sliders=[slider | at])
+    return canvas.figure(frames, updatemenus=[menu | at], sliders=[slider | at], height=height, margin=margin)
