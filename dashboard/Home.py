@@ -15,7 +15,6 @@ viewport.measure()
 control_labels().clear()
 with explained():
     choice.choose()
-    models.warm_up()
     navigation.header(page)
     if page.url_path != "corpus":  # the one page that needs no model
         models.current()

@@ -74,12 +74,50 @@ def test_a_shared_app_whose_model_went_serves_and_trains_nothing(launch, model):
 
 def test_only_a_shared_app_with_no_model_named_lists_what_visitors_see(launch):
     assert launch() == ""
-    assert "diaries, speeches." in launch("--read-only")
+    assert "diaries, speeches, headlines." in launch("--read-only")
 
 
 def test_a_private_app_offers_the_other_models_too(launch):
     launch("speeches")
-    assert tab().selectbox[0].options == ["speeches", "diaries"]
+    assert tab().selectbox[0].options == ["speeches", "diaries", "headlines"]
+
+
+def test_a_users_own_headlines_take_the_built_in_ones_place(folders, model):
+    assert seen(tab(model="headlines"))[0] not in ("", opened(model).manifest["key"])
+    library.rename("speeches", opened(model).manifest["key"], "headlines")
+    app = tab(model="headlines")
+    assert (app.selectbox[0].options, seen(app)[0]) == (["diaries", "headlines"], opened(model).manifest["key"])
+
+
+@pytest.mark.parametrize(("shared", "offers"), [((), 1), (("speeches", "--read-only"), 0)])
+def test_a_missing_word_is_offered_in_served_models_alone(launch, shared, offers):
+    def asking():
+        from widgets import choice, models
+        from widgets.messages import explained
+
+        choice.choose()
+        for _ in range(2):
+            with explained():
+                models.current().word_id("Obama")
+
+    launch(*shared)
+    app = AppTest.from_function(asking, default_timeout=60).run()
+    switches = [button for button in app.button if button.key == "switch-headlines"]
+    assert (len(switches), len(app.exception)) == (offers, 0)
+    for switch in switches:
+        assert (switch.click().run().selectbox[0].value, len(app.warning)) == ("headlines", 0)
+
+
+def test_example_words_are_kept_until_a_ranking_improves_on_them(folders, monkeypatch):
+    from dw2v_core.analyses import gallery
+    from dw2v_core.model.opened import open_model
+
+    model, sought = open_model(folders[0]), []
+    monkeypatch.setattr(gallery, "_QUICK_TO_TEST", 0)
+    monkeypatch.setattr(gallery, "_most_changed", lambda model, count, tested: sought.append(tested) or [str(tested)])
+    before = [gallery.examples(model), gallery.examples(model)]
+    gallery.ranking.ranking(model, model.period_range())
+    assert (before, gallery.examples(model), sought) == ([["False"]] * 2, ["True"], [False, True])
 
 
 def test_a_tab_follows_a_rename_and_reports_a_replacement_or_deletion(folders, model, awkward_model):

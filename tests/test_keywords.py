@@ -9,8 +9,8 @@ from scipy.sparse import csr_array
 
 import dw2v_core as dw2v
 from dw2v_core.analyses.keywords import Keywords, graph, selection
-from dw2v_core.analyses.keywords.candidates import candidates
-from dw2v_core.analyses.keywords.timeline import KeywordTimeline
+from dw2v_core.analyses.keywords.candidates import candidates, stemmer
+from dw2v_core.analyses.keywords.timeline import KeywordTimeline, marked
 from dw2v_core.model.model import opened
 from planted import planted_corpus
 
@@ -125,13 +125,23 @@ def test_a_change_of_spelling_is_no_topic():
 
 def test_keywords_enter_and_leave(sotu):
     table = KeywordTimeline().answer(opened(sotu)).data
-    lists = [
-        set(" ".join(table["keyword"][table["period"] == period]).split()) for period in ("1930s", "1940s", "1950s")
-    ]
+    stem = stemmer("en")
+    before, after = (
+        set(stem(" ".join(table[table["period"] == period][["keyword", "word"]].to_numpy().ravel()).split()))
+        for period in ("1930s", "1950s")
+    )
     forties = table[table["period"] == "1940s"]
-    assert list(forties["enters"]) == [word not in lists[0] for word in forties["word"]]
-    assert list(forties["leaves"]) == [word not in lists[2] for word in forties["word"]]
+    assert list(forties["enters"]) == [each not in before for each in stem(list(forties["word"]))]
+    assert list(forties["leaves"]) == [each not in after for each in stem(list(forties["word"]))]
     assert "war" in forties["word"][forties["enters"]].tolist()
+
+
+def test_no_keyword_is_new_in_the_first_period_or_twice_running():
+    phrase = ("united nations", "nation")
+    lists = [[phrase], [phrase, ("war", "war")], [("wars", "wars"), ("cold war", "cold war")]]
+    table = marked(lists, ["a", "b", "c"], "en")
+    assert list(table["enters"]) == [False, False, True, False, True]
+    assert list(table["leaves"]) == [False, True, False, False, False]
 
 
 def test_a_phrase_has_its_own_count(model):

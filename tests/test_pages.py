@@ -22,6 +22,61 @@ def test_a_change_leads_to_passages_on_both_sides_and_to_its_trajectory(page, ap
     assert "model=planted" in page.url
 
 
+def click_row(page, name, row):
+    page.locator(f".st-key-table-{name} .dvn-scroller").click(position={"x": 40, "y": 35 * row + 52}, delay=50)
+    settle(page)
+
+
+def test_a_typed_word_replaces_the_verdict_of_a_clicked_row(page, app):
+    page.goto(f"{app}/changes?model=planted")
+    verdict = page.get_by_test_id("stAlert").filter(has_text="“apple”")
+    expect(verdict).to_be_visible()
+    settle(page)
+    click_row(page, "changes", 2)
+    expect(verdict).to_have_count(0)
+    type_in(page, "word", "apple")
+    expect(verdict).to_be_visible()
+
+
+def test_the_later_click_on_a_keyword_wins_and_a_hyphenated_one_has_passages(page, app):
+    page.goto(f"{app}/keywords?model=sotu&of=Your+own+text")
+    page.locator("textarea").fill("The navy has a fleet. " * 3 + "The secretary-general and the navy.")
+    page.locator("textarea").press("Control+Enter")
+    shows(page, "keywords", "secretary-general")
+    marked = page.locator(".st-key-picked mark").first
+    click_label(page, "keywords", "secretary-general")
+    expect(marked).to_have_text(re.compile("secretary|general", re.IGNORECASE))
+    settle(page)
+    click_row(page, "keywords", 0)
+    expect(marked).to_have_text(re.compile("navy|fleet", re.IGNORECASE))
+
+
+def test_a_periods_last_document_can_be_chosen(page, app):
+    page.goto(f"{app}/keywords?model=planted&of=A+document")
+    type_in(page, "first", "360")
+    expect(page.locator(".st-key-document input")).to_have_value(re.compile(r"^360\. "))
+    shows(page, "keywords", "Keywords of")
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("trajectory", "apple, 1997–2021"),
+        ("popularity", "apple"),
+        ("equivalence", "Equivalents through time"),
+        ("changes", "Untested"),
+        ("compare", "Distance from itself"),
+        ("keywords", "dw2v download nyt"),
+        ("evaluation", "test set"),
+        ("corpus", "dw2v download nyt"),
+    ],
+)
+def test_every_page_works_on_the_headlines_or_points_to_their_text(page, app, path, text):
+    page.goto(f"{app}/{path}?model=headlines&word=apple")
+    expect(page.get_by_test_id("stMain")).to_contain_text(text)
+    settle(page)
+
+
 def test_a_print_format_reaches_the_zip(page, app):
     page.goto(f"{app}/trajectory?model=sotu&word=security")
     shows(page, "trajectory", "security, 1790s–2020s")
@@ -35,6 +90,7 @@ def test_a_print_format_reaches_the_zip(page, app):
 
 def test_a_gallery_exhibit_opens_in_its_own_page(page, app):
     page.goto(f"{app}/gallery?model=sotu")
+    page.get_by_text("This model's own words").click()
     shows(page, "Table-2-0", "terrorists, 2000s")
     page.locator(".st-key-edit-Table-2-0 button").click()
     shows(page, "equivalence", "communist, 1950s")
@@ -85,6 +141,6 @@ def test_another_smoothing_is_drawn_beside_the_present_one(page, app):
     ],
 )
 def test_every_page_works_on_imported_vectors_or_says_what_they_lack(page, app, path, text):
-    page.goto(f"{app}/{path}?model=imported&word=apple")
+    page.goto(f"{app}/{path}?model=imported&word=apple" + "&whose=This+model's+own+words" * (path == "gallery"))
     expect(page.get_by_test_id("stMain")).to_contain_text(text)
     settle(page)

@@ -56,7 +56,13 @@ if ranked.open:
             "curve": st.column_config.LineChartColumn("distance", y_min=0, y_max=1, width=80),
         }
         chosen = results.pickable_table(
-            top, "changes", saved=answer.tables["all"], column_order=order, height=320, column_config=columns
+            top,
+            "changes",
+            about=request,
+            saved=answer.tables["all"],
+            column_order=order,
+            height=320,
+            column_config=columns,
         )
         if chosen is not None:
             st.info(plain(verdict(chosen, len(answer.tables["all"]))))

@@ -4,38 +4,43 @@ import streamlit as st
 
 from dw2v_core.analyses.popularity import corpus_sizes, sizes_figure
 from dw2v_core.corpus import preview
-from dw2v_core.errors import Dw2vError
 from dw2v_core.model.library import free_name
 from dw2v_core.training import jobs
 from dw2v_core.training.pipeline import prepare_corpus
-from widgets import library, results, smoothing, training_form, viewport
-from widgets.messages import explained, labelled, plain, progress_bar, warn
+from widgets import draft, library, results, smoothing, training_form, viewport
+from widgets.messages import explained, labelled, plain, progress_bar
 
-library.runs()
-try:
+corpus = None
+with st.container(), explained():
     sources, hint = training_form.source()
     if sources:
+        draft.note_in_address()
         settings = training_form.settings()
         with progress_bar("Looking at your text") as progress:
             corpus = prepare_corpus(sources, settings, progress)
         st.success(plain(preview.findings(corpus)))
         for note in corpus.info["notes"]:
             st.info(labelled(note))
-        with st.container(horizontal=True, vertical_alignment="bottom"):
-            name = st.text_input("Name of the model", free_name(hint), width=260).strip()
-            if st.button("Train", type="primary", key="train"):
-                jobs.start(name, sources, settings)
-                st.rerun()
-        by_period = corpus_sizes(corpus.periods, corpus.info)
-        results.chart(sizes_figure(by_period, viewport.screen()))
-        sizes, sample = viewport.columns(1, 2)
-        sizes.dataframe(by_period[["period", "documents", "words"]], hide_index=True, height=180)
-        sample.dataframe(preview.sample(corpus), hide_index=True)
-        st.caption("The same from a terminal:")
-        command = ["dw2v", "train", *settings.arguments()[1], f"--out={name}", "--", *sources]
-        st.code(shlex.join(command), "bash", wrap_lines=True)
-except Dw2vError as error:
-    warn([error.marked])
+
+library.runs()  # just above Train, so that progress appears where the user is looking
+if corpus is not None:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        suggested = free_name(hint)
+        name = draft.kept(st.text_input, "Name of the model", key="name", placeholder=suggested, width=260)
+        name = name.strip() or suggested
+        clicked = st.button("Train", type="primary", key="train")
+    with explained():
+        if clicked:
+            jobs.start(name, sources, settings)
+            st.rerun()
+    by_period = corpus_sizes(corpus.periods, corpus.info)
+    results.chart(sizes_figure(by_period, viewport.screen()))
+    sizes, sample = viewport.columns(1, 2)
+    sizes.dataframe(by_period[["period", "documents", "words"]], hide_index=True, height=180)
+    sample.dataframe(preview.sample(corpus), hide_index=True)
+    st.caption("The same from a terminal:")
+    command = ["dw2v", "train", *settings.arguments()[1], f"--out={name}", "--", *sources]
+    st.code(shlex.join(command), "bash", wrap_lines=True)
 
 st.subheader("Your models", anchor=False)
 library.manage()

@@ -1,12 +1,32 @@
 import streamlit as st
 
 from dw2v_core.analyses.gallery import gallery
-from widgets import models, navigation, passages
+from dw2v_core.model import headlines
+from widgets import choice, models, navigation, passages
 from widgets.messages import explained, plain
 
+WHOSE = {"paper": "The paper's words", "own": "This model's own words"}
+
+if models.papers_words():
+    whose = st.segmented_control(
+        "Words",
+        list(WHOSE),
+        default="paper",
+        required=True,
+        format_func=WHOSE.__getitem__,
+        key="whose",
+        bind="query-params",
+        label_visibility="collapsed",
+    )
+    if whose == "paper":
+        lacking = f"{st.session_state['model']} lacks the paper's words, so the model {headlines.NAME} answers here."
+        st.markdown(plain(lacking))
+        choice.borrow(headlines.NAME)
+
 model = models.current()
-about, exhibits = gallery(model, models.example_words(model))
-st.caption(about)
+about, exhibits = gallery(model, lambda: models.example_words(model))
+st.caption(plain(about))
+passages.explain_absence()
 
 for exhibit in exhibits:
     st.subheader(exhibit.name, anchor=False, divider="gray")

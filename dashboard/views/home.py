@@ -2,6 +2,7 @@ import streamlit as st
 
 from dw2v_core.analyses.popularity import Sizes
 from dw2v_core.analyses.trajectory import Trajectory
+from dw2v_core.model import headlines
 from dw2v_core.model.summary import notes_of
 from widgets import models, navigation, passages, results
 from widgets.messages import explained, labelled, plain
@@ -12,6 +13,14 @@ with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", ke
     st.caption("Try", width="content")
     for word in models.example_words(model):
         st.button(plain(word), on_click=navigation.jump, args=("home",), kwargs={"word": word}, size="small")
+    if papers_words := models.papers_words():
+        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", width="content", key="papers"):
+            st.caption("The paper's words, in news headlines", width="content")
+            for word in papers_words:
+                there = {"word": word, "model": headlines.NAME}
+                st.button(
+                    plain(word), f"paper-{word}", on_click=navigation.jump, args=("home",), kwargs=there, size="small"
+                )
 
 with explained():
     passages.figure_with_passages(Trajectory(word=models.word()))

@@ -2,13 +2,13 @@ from html import escape
 
 import streamlit as st
 
-from dw2v_core.analyses.keywords import Keywords
+from dw2v_core.analyses.keywords import LISTED_DOCUMENTS, Keywords, document_names, word_to_read
 from dw2v_core.analyses.keywords.extraction import MOST_CHARACTERS
 from dw2v_core.analyses.keywords.selection import RANKINGS
 from dw2v_core.analyses.keywords.timeline import KeywordTimeline
-from dw2v_core.corpus.passages import document_names
 from widgets import models, passages, results, viewport
 from widgets.controls import control, row, span
+from widgets.messages import explained
 
 METHODS = {
     "corerank": "CoreRank",
@@ -49,13 +49,25 @@ with row():
     if subject != "period":
         choices["levels"] = control(Keywords, "levels", "Levels")
     if subject == "document":
-        names = document_names(model.text("Finding a document's keywords"), model.period_index(period))
+        corpus, index, first = model.text("Finding a document's keywords"), model.period_index(period), 1
+        if (count := int(corpus.bounds[index + 1] - corpus.bounds[index])) > LISTED_DOCUMENTS:
+            first = st.number_input(
+                "List from number",
+                1,
+                count,
+                step=LISTED_DOCUMENTS,
+                key="first",
+                bind="query-params",
+                help=f"This period has {count:,} documents, and the list holds {LISTED_DOCUMENTS} at a time.",
+                width=170,
+            )
+        names = document_names(corpus, index, first)
         choices["document"] = st.selectbox(
             "Document", list(names), format_func=names.__getitem__, key="document", bind="query-params", width=520
         )
 if subject == "text":
     choices["pasted"] = st.text_area(
-        f"Paste up to {MOST_CHARACTERS:,} characters", key="pasted", max_chars=MOST_CHARACTERS
+        f"Paste up to {MOST_CHARACTERS:,} characters", key="pasted", persist_state="session", max_chars=MOST_CHARACTERS
     )
     if not choices["pasted"].strip():
         st.stop()
@@ -71,10 +83,13 @@ with left:
     pick = results.figure(request, share=0.65 if viewport.is_wide() else 1)
 with right:
     chosen = results.pickable_table(
-        tables["keywords"], "keywords", first=False, column_order=["keyword", "score", "count"], height=520
+        tables["keywords"], "keywords", first=False, about=pick, column_order=["keyword", "score", "count"], height=520
     )
-if pick or chosen is not None:
-    passages.picked(pick or results.Pick(chosen["word"], period))  # type: ignore[index]
+if chosen is not None:  # the later click, since one in the graph clears the list's
+    pick = results.Pick(chosen["word"], period)
+if pick:
+    with explained():
+        passages.picked(pick._replace(word=word_to_read(model, pick.word)))
 else:
     st.caption("Click a keyword, in the graph or the list, for its passages and trajectory.")
 

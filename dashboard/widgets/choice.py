@@ -1,5 +1,6 @@
 """Which models the app serves, and which of them a tab has open."""
 
+import contextlib
 import os
 from pathlib import Path
 from typing import NamedTuple
@@ -8,7 +9,7 @@ import streamlit as st
 
 import dw2v_core as dw2v
 from dw2v_core.installation import MODELS_VARIABLE
-from dw2v_core.model import folder, library
+from dw2v_core.model import folder, headlines, library
 from widgets import access
 from widgets.messages import progress_bar, warn
 
@@ -23,10 +24,24 @@ def _named() -> list[Path]:
     return [Path(line) for line in os.environ.get(MODELS_VARIABLE, "").splitlines()]
 
 
+@st.cache_resource(show_spinner=False, validate=folder.is_model)
+def _headlines(place: Path) -> Path:
+    return headlines.unpacked()
+
+
+def library_models() -> dict[str, Path]:
+    """The user's models, and then the built-in headlines unless one of them has that name."""
+    found = library.list_models()
+    if headlines.NAME not in found:
+        with contextlib.suppress(dw2v.Dw2vError):  # the others still work on a disk that cannot be written
+            found[headlines.NAME] = _headlines(headlines.place())
+    return found
+
+
 def available() -> dict[str, Path]:
     """The only folders the app opens, the default first. A URL can name one of them, never a path."""
     named = _named()
-    own = {} if named and access.read_only() else library.list_models()
+    own = {} if named and access.read_only() else library_models()
     # The default must not move as models come and go, or old links would open another model.
     own = dict(sorted(own.items(), key=lambda item: item[0] != library.BUILT_IN))
     found: dict[str, Path] = {}
@@ -40,7 +55,8 @@ def available() -> dict[str, Path]:
 
 def choose() -> None:
     """The sidebar's list. A tab never passes to another model without saying so."""
-    if not _named() and not available():
+    st.session_state.update(borrowed={}, offered=set())
+    if not _named() and not library.list_models():
         with progress_bar("First start, training on the State of the Union addresses") as progress:
             library.add(dw2v.train(library.BUILT_IN, progress=progress), library.BUILT_IN)
     keys = {name: library.key_in(path) for name, path in available().items()}
@@ -77,8 +93,20 @@ def _followed(opened: Opened, keys: dict[str, str]) -> Opened:
     return opened._replace(notice="")
 
 
+def borrow(name: str) -> None:
+    """Let another model answer for the rest of this page. The sidebar keeps its own."""
+    st.session_state["borrowed"] = {"model": name}
+
+
+def borrowed() -> dict[str, str]:
+    """What a jump from this page must set, to stay with the model on screen."""
+    return st.session_state.get("borrowed", {})
+
+
 def chosen_folder() -> Path:
     opened = st.session_state["opened"]
+    if name := borrowed().get("model"):
+        opened = Opened(name, library.key_in(available().get(name, Path())))
     path = available().get(opened.name)
     if path is None or library.key_in(path) != opened.key:
         raise dw2v.Dw2vError(f"The model {opened.name} is gone: it was moved or deleted. Pick another in the sidebar.")

@@ -3,9 +3,9 @@
 import streamlit as st
 
 from dw2v_core import cache
-from dw2v_core.model import library
+from dw2v_core.model import headlines, library
 from dw2v_core.training import jobs
-from widgets import models, navigation
+from widgets import choice, models, navigation
 from widgets.messages import explained, labelled, plain
 
 
@@ -37,12 +37,17 @@ def _runs(were_running: bool) -> None:
 
 
 def manage() -> None:
-    for name, folder in library.list_models().items():
+    for name, folder in choice.library_models().items():
         with st.container(border=True, horizontal=True, vertical_alignment="center", key=f"model-{name}"):
-            st.text(name, width="stretch")
+            with st.container(gap=None):
+                st.markdown(f"**{plain(name)}**")
+                st.caption(plain(models.outline(folder)))
             st.button(
                 "Explore", key=f"explore-{name}", on_click=navigation.jump, args=("home",), kwargs={"model": name}
             )
+            if folder == headlines.place():
+                st.caption("Built in", width="content")
+                continue
             if st.button("Rename", key=f"rename-{name}"):
                 _rename(name, library.key_in(folder))
             if st.button("Delete", key=f"delete-{name}"):

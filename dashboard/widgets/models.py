@@ -3,7 +3,6 @@
 import contextlib
 import gc
 import hashlib
-import threading
 from pathlib import Path
 from typing import Any
 
@@ -12,9 +11,9 @@ import streamlit as st
 import dw2v_core as dw2v
 from dw2v_core import storage
 from dw2v_core.analyses.evaluation import Evaluation
-from dw2v_core.analyses.gallery import suggested_words
+from dw2v_core.analyses.gallery import has_papers_words, preset_words, suggested_words
 from dw2v_core.analyses.request import Answer, Request
-from dw2v_core.model import folder, library, summary
+from dw2v_core.model import folder, headlines, library, spelling, summary
 from dw2v_core.model.opened import OpenModel, open_model
 from widgets import choice
 from widgets.messages import plain, progress_bar
@@ -36,9 +35,41 @@ def _load(path: Path, version: str) -> OpenModel:
     return open_model(path)
 
 
-@st.cache_resource(show_spinner=False)
-def warm_up() -> None:
-    threading.Thread(target=__import__, args=("openTSNE",), daemon=True).start()
+@st.cache_data(max_entries=200, show_spinner=False)
+def _outline(path: Path, version: str) -> str:
+    return summary.outline(open_model(path))
+
+
+def outline(path: Path) -> str:
+    try:
+        return _outline(path, _version(path))
+    except dw2v.Dw2vError as error:
+        return str(error)
+
+
+@st.cache_resource(max_entries=16, show_spinner=False)
+def _vocabulary(path: Path, version: str) -> dict[str, int]:
+    return {word: index for index, word in enumerate(open_model(path).words)}
+
+
+def offer_others_with(typed: str) -> None:
+    """A button for each other model that has this word."""
+    having = []
+    for name, path in choice.available().items():
+        with contextlib.suppress(dw2v.Dw2vError):  # a damaged model is no offer
+            is_new = name != st.session_state["model"] and name not in st.session_state["offered"]
+            if is_new and spelling.find(typed, _vocabulary(path, _version(path))) is not None:
+                having.append(name)
+    st.session_state["offered"].update(having)
+    if having:
+        with st.container(horizontal=True):
+            for name in having:
+                label = plain(f"See “{typed}” in {name}")
+                st.button(label, key=f"switch-{name}", type="primary", on_click=_switch, args=(name,))
+
+
+def _switch(name: str) -> None:
+    st.session_state["model"] = name
 
 
 def describe() -> None:
@@ -65,8 +96,32 @@ def example_words(model: OpenModel) -> list[str]:
     return suggested_words(model)
 
 
+@st.cache_resource(max_entries=8, hash_funcs=BY_MODEL, show_spinner=False)
+def _preset_words(model: OpenModel) -> list[str]:
+    return preset_words(model)
+
+
+def first_example(model: OpenModel) -> str:
+    """Changed words are sought only for a model that no preset fits."""
+    return (_preset_words(model) or example_words(model))[0]
+
+
+def papers_words() -> list[str]:
+    """Those that the headlines can show, if the app serves that model and the open one lacks them."""
+    path = choice.available().get(headlines.NAME)
+    with contextlib.suppress(dw2v.Dw2vError):
+        if path and not _has_papers_words(current()) and _has_papers_words(other := _load(path, _version(path))):
+            return _preset_words(other)
+    return []
+
+
+@st.cache_resource(max_entries=8, hash_funcs=BY_MODEL, show_spinner=False)
+def _has_papers_words(model: OpenModel) -> bool:
+    return has_papers_words(model)
+
+
 def word() -> str:
-    return st.session_state.get("word", "").strip() or example_words(current())[0]
+    return st.session_state.get("word", "").strip() or first_example(current())
 
 
 @st.cache_resource(max_entries=48, hash_funcs=BY_MODEL, show_spinner=False)

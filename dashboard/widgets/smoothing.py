@@ -13,6 +13,8 @@ from widgets.messages import plain, progress_bar
 
 def trial() -> None:
     name, model = st.session_state["model"], models.current()
+    if model.info and model.corpus is None:
+        model.text("Trying another smoothing")
     if model.corpus is None or not model.manifest["penalties"]["tau"]:
         st.caption(plain(f"{name} has no smoothing to change. Pick a model trained with a smoothing method."))
         return
@@ -36,5 +38,7 @@ def trial() -> None:
             st.markdown(f"**{label}** (τ = {each.manifest['penalties']['tau']:,.0f})")
             results.chart(request.answer(each).draw(viewport.screen(share)), key=f"smoothing-{label}")
     if st.button("Keep it as a new model", key="keep-smoothing"):
-        target = library.add(Model(other), f"{name}-smoothing")
-        st.success(plain(f"Saved as {target.name}."))
+        st.session_state["kept-smoothing"] = library.add(Model(other), f"{name}-smoothing").name
+        st.rerun()  # the lists of models are already drawn
+    if kept := st.session_state.pop("kept-smoothing", None):
+        st.success(plain(f"Saved as {kept}."))

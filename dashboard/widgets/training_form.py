@@ -6,9 +6,10 @@ from typing import Any
 import streamlit as st
 
 from dw2v_core.corpus.preview import keep_uploads
-from dw2v_core.corpus.word_lists import languages, split_list
+from dw2v_core.corpus.word_lists import languages, split_list, word_list
 from dw2v_core.options import value_type
-from dw2v_core.settings import Settings
+from dw2v_core.settings import WORD_LISTS, Settings
+from widgets import draft
 
 _FIELDS = {field.name: field for field in dataclasses.fields(Settings)}
 _BASIC = {"text": "Text column", "date": "Date column", "period": "Periods", "language": "Language"}
@@ -47,16 +48,27 @@ LABELS = _BASIC | {name: label for group in _ADVANCED.values() for name, label i
 def source() -> tuple[list[str], str]:
     """The paths to read, and a name for them."""
     left, right = st.columns([3, 2])
-    files = left.file_uploader("Upload files", accept_multiple_files=True, key="upload")
-    path = right.text_input("Or name a file or folder on this computer", key="path", disabled=bool(files))
+    files = left.file_uploader("Upload files", accept_multiple_files=True, key="upload", on_change=_forget_upload)
+    if files:
+        draft.entries()["upload"] = keep_uploads([(file.name, file.getvalue()) for file in files]), files[0].name
+    upload = draft.entries().get("upload")
+    if upload and not files:  # a browser empties the box at a reload
+        with left.container(horizontal=True, vertical_alignment="center"):
+            st.text(f"Still using your upload: {upload[1]}")
+            st.button("Remove", key="forget-upload", on_click=_forget_upload)
+    path = draft.kept(right.text_input, "Or name a file or folder on this computer", key="path", disabled=bool(upload))
     st.caption(
         "A table with a text and a date column (CSV, TSV, Excel, JSON, Parquet), "
         "or text files with the year in their names, loose or zipped."
     )
-    if files:
-        return keep_uploads([(file.name, file.getvalue()) for file in files]), files[0].name
+    if upload:
+        return upload
     path = path.strip().strip("\"'")
     return [path] if path else [], path
+
+
+def _forget_upload() -> None:
+    draft.entries().pop("upload", None)
 
 
 def settings() -> Settings:
@@ -65,7 +77,8 @@ def settings() -> Settings:
         for title, group in _ADVANCED.items():
             st.markdown(f"**{title}**")
             values |= _widgets(group)
-    return Settings(**values)
+    lists = {name: [word for each in values[name] for word in word_list(each)] for name in WORD_LISTS}
+    return Settings(**values | lists)
 
 
 def _widgets(labels: dict[str, str]) -> dict[str, Any]:
@@ -78,17 +91,17 @@ def _widget(field: dataclasses.Field[Any], label: str) -> Any:
     help += ". Put commas between several" * ("usage" in field.metadata)
     details: dict[str, Any] = {"key": f"setting-{field.name}", "help": f"{help[0].upper()}{help[1:]}."}
     if kind is bool:
-        return st.toggle(label, **details)
+        return draft.kept(st.toggle, label, **details)
     details |= {"width": 190, "placeholder": str(field.default or ("none" if field.default == () else "automatic"))}
     if field.name == "text":
         details["placeholder"] = "automatic"
     if field.name == "language":
         names = {"en": "English", "none": "No stop list"} | {code: name.title() for code, name in languages().items()}
-        return st.selectbox(label, list(names), format_func=names.__getitem__, **details)
+        return draft.kept(st.selectbox, label, list(names), format_func=names.__getitem__, **details)
     if "choices" in field.metadata:
-        return st.selectbox(label, field.metadata["choices"], index=None, **details)
+        return draft.kept(st.selectbox, label, field.metadata["choices"], index=None, **details)
     if kind in (int, float):
         low, high = map(kind, field.metadata["bounds"])
-        return st.number_input(label, low, high, value=None, **details)
-    typed = st.text_input(label, **details).strip()
+        return draft.kept(st.number_input, label, low, high, value=None, **details)
+    typed = draft.kept(st.text_input, label, **details).strip()
     return split_list(typed) if kind is tuple else typed or None

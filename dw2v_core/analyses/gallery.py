@@ -1,5 +1,6 @@
 """The paper's figures and tables as requests of a given model."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,6 +16,7 @@ from dw2v_core.analyses.trajectory import Trajectory
 from dw2v_core.errors import Dw2vError
 from dw2v_core.installation import ASSETS
 from dw2v_core.model.opened import OpenModel
+from dw2v_core.model.summary import outline
 
 _FROM_EXAMPLES = {
     "Figure 1": slice(0, 4),
@@ -44,11 +46,18 @@ def preset_for(model: OpenModel) -> dict[str, Any] | None:
     return None
 
 
+def has_papers_words(model: OpenModel) -> bool:
+    return "corpus" in (preset_for(model) or {})
+
+
+def preset_words(model: OpenModel) -> list[str]:
+    preset = preset_for(model)
+    return _answerable(model, preset["exhibits"]["Figure 3"]["queries"]) if preset else []
+
+
 def suggested_words(model: OpenModel) -> list[str]:
     """A fitting preset's words first, then the corpus's own most changed."""
-    preset = preset_for(model)
-    chosen = _answerable(model, preset["exhibits"]["Figure 3"]["queries"]) if preset else []
-    return list(dict.fromkeys(chosen + examples(model)))[:8]
+    return list(dict.fromkeys(preset_words(model) + examples(model)))[:8]
 
 
 def _answerable(model: OpenModel, queries: list[str]) -> list[str]:
@@ -62,7 +71,7 @@ def _answerable(model: OpenModel, queries: list[str]) -> list[str]:
     return list(filter(is_answerable, queries))
 
 
-def gallery(model: OpenModel, changed: list[str]) -> tuple[str, list[Exhibit]]:
+def gallery(model: OpenModel, changed: Callable[[], list[str]]) -> tuple[str, list[Exhibit]]:
     """Whose words these are, and the exhibits. The `changed` words stand in where no preset fits."""
     preset = preset_for(model) or {"about": "Words that changed most in this corpus.", "exhibits": {}}
     exhibits = []
@@ -72,10 +81,14 @@ def gallery(model: OpenModel, changed: list[str]) -> tuple[str, list[Exhibit]]:
         caption = wanted.get("caption", "") if queries else ""
         if queries and (missing := [query for query in wanted["queries"] if query not in queries]):
             caption += f" Too rare or absent here: {', '.join(missing)}."
-        if queries := queries or changed[share]:
+        if queries := queries or changed()[share]:
             exclude = tuple(word for word in wanted.get("exclude", ()) if word in model)
             exhibits.append(Exhibit(name, caption, _requests(model, name, queries, exclude)))
-    return preset["about"], exhibits
+    about = preset["about"]
+    if "corpus" in preset:
+        about += f" The paper's corpus is {preset['corpus']}. Answers here differ, as they rest on another: "
+        about += outline(model)
+    return about, exhibits
 
 
 def _requests(model: OpenModel, name: str, queries: list[str], exclude: tuple[str, ...]) -> list[Request]:
@@ -93,11 +106,21 @@ def examples(model: OpenModel, count: int = 8) -> list[str]:
     """The most changed words among those used in most periods. A large corpus is not tested just for this."""
     periods = model.period_range()
     quick = model.corpus is not None and len(model.corpus.tokens) <= _QUICK_TO_TEST
+    tested = quick or ranking.is_ranked(model, periods)
     try:
-        tested = quick or ranking.is_ranked(model, periods)
-        table = (ranking.ranking(model, periods) if tested else ranking.by_distance(model, periods, "")).table
+        folder = model.kept(
+            "examples",
+            lambda folder: storage.write_json(folder / "words.json", _most_changed(model, count, tested)),
+            [count, tested],
+        )
     except Dw2vError:
         return model.words[:count]
+    return storage.read_json(folder / "words.json")
+
+
+def _most_changed(model: OpenModel, count: int, tested: bool) -> list[str]:
+    periods = model.period_range()
+    table = (ranking.ranking(model, periods) if tested else ranking.by_distance(model, periods, "")).table
     steady = model.present(slice(None), table["id"].to_numpy(int)).mean(axis=0) >= 0.7
     attested = table["support"] >= table["support"].quantile(0.6)
     # Rare words make poor maps, but a flagged one is still the better example than a common one that did not move.

@@ -46,8 +46,8 @@ def run(options: argparse.Namespace) -> None:
 
 
 def _say_what_is_shared() -> None:
-    from dw2v_core.model import library
+    from dw2v_core.model import headlines, library
 
-    names = ", ".join(library.list_models()) or library.BUILT_IN
+    names = ", ".join(dict.fromkeys([*(library.list_models() or [library.BUILT_IN]), headlines.NAME]))
     print(f"Visitors will see all your models and their text, and any that you add: {names}.")
     print("To share only some, name them: dw2v app MODEL [MODEL ...] --read-only", flush=True)

@@ -24,6 +24,14 @@ def source_of(model: OpenModel) -> str:
     )
 
 
+def outline(model: OpenModel) -> str:
+    """The corpus, its span and its size, in a line."""
+    parts = [source_of(model), f"{model.periods[0]} to {model.periods[-1]} in {len(model.periods)} periods"]
+    if info := model.info:
+        parts.append(f"{sum(info['documents']):,} documents, {sum(info['words']):,} words")
+    return "; ".join([*parts, f"a vocabulary of {len(model):,}."])
+
+
 def summary(model: OpenModel) -> dict[str, Any]:
     facts: dict[str, Any] = {
         "source": source_of(model),

@@ -13,11 +13,15 @@ from dw2v_core.analyses.keywords.selection import METHODS_TEXT, Choices
 from dw2v_core.analyses.request import Answer, Request, period_option
 from dw2v_core.corpus.passages import source_of
 from dw2v_core.corpus.periods import show_date
+from dw2v_core.corpus.store import Corpus
+from dw2v_core.corpus.tokenizer import words_in
 from dw2v_core.corpus.word_lists import read_text
 from dw2v_core.errors import Dw2vError
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.options import option
 from dw2v_core.work import Progress
+
+LISTED_DOCUMENTS = 300
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -73,3 +77,18 @@ class Keywords(Request, Choices):
             raise Dw2vError(f"{model.periods[period]} has {count:,} documents. Choose a number from 1 to that.")
         document = corpus.documents(np.array([corpus.bounds[period] + self.document - 1]))[0]
         return document["text"], f"Keywords of {show_date(document['date'])}, {source_of(document)}"
+
+
+def document_names(corpus: Corpus, period: int, first: int = 1) -> dict[int, str]:
+    """Some of the period's documents by their number, from `first` on, each described in a line."""
+    numbers = np.arange(corpus.bounds[period] + first - 1, corpus.bounds[period + 1])[:LISTED_DOCUMENTS]
+    return {
+        number: f"{number}. {show_date(each['date'])} · {source_of(each)[:70]} · {' '.join(each['text'][:50].split())}…"
+        for number, each in enumerate(corpus.documents(numbers), first)
+    }
+
+
+def word_to_read(model: OpenModel, keyword: str) -> str:
+    """The keyword, or its rarest part where training cut it up, as it does "secretary-general"."""
+    parts = [part for part in words_in(keyword) if part in model]
+    return max(parts, key=model.word_id) if parts and keyword not in model else model.words[model.word_id(keyword)]

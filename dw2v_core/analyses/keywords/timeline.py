@@ -7,6 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 from dw2v_core import work
+from dw2v_core.analyses.keywords.candidates import stemmer
 from dw2v_core.analyses.keywords.extraction import of_period
 from dw2v_core.analyses.keywords.figure import timeline_figure
 from dw2v_core.analyses.keywords.periods import no_keywords
@@ -41,24 +42,27 @@ def timeline(model: OpenModel, progress: Progress | None) -> pd.DataFrame:
     def build(folder: Path) -> None:
         with work.threads(progress) as workers:
             lists = workers.run("Finding keywords", _listed, range(len(model.periods)), model)
-        stems = [{word for keyword, _ in each for word in keyword.split()} for each in lists]
-        last = len(lists) - 1
-        rows = [
-            (
-                model.periods[t],
-                rank,
-                keyword,
-                word,
-                word not in stems[max(t - 1, 0)],
-                word not in stems[min(t + 1, last)],
-            )
-            for t, each in enumerate(lists)
-            for rank, (keyword, word) in enumerate(each, 1)
-        ]
-        columns = ["period", "rank", "keyword", "word", "enters", "leaves"]
-        pd.DataFrame(rows, columns=columns).to_parquet(folder / "keywords.parquet")
+        marked(lists, model.periods, language).to_parquet(folder / "keywords.parquet")
 
     return pd.read_parquet(model.kept("keywords", build, sorted(no_keywords(language))) / "keywords.parquet")
+
+
+def marked(lists: list[list[tuple[str, str]]], periods: list[str], language: str) -> pd.DataFrame:
+    """Compared by stem, since a keyword's commonest spelling differs between periods, and inside a phrase."""
+    stem = stemmer(language)
+    stems = [{part for keyword, word in each for part in stem([word, *keyword.split()])} for each in lists]
+    rows = [
+        (
+            periods[t],
+            rank,
+            keyword,
+            word,
+            *(stem([word])[0] not in stems[other] for other in (max(t - 1, 0), min(t + 1, len(lists) - 1))),
+        )
+        for t, each in enumerate(lists)
+        for rank, (keyword, word) in enumerate(each, 1)
+    ]
+    return pd.DataFrame(rows, columns=["period", "rank", "keyword", "word", "enters", "leaves"])
 
 
 def _listed(period: int, model: OpenModel) -> list[tuple[str, str]]:

@@ -1,0 +1,33 @@
+"""What was entered in the training form. It stays in the app, so an address never names a file to read."""
+
+import secrets
+from collections.abc import Callable
+from typing import Any
+
+import streamlit as st
+
+
+@st.cache_resource(max_entries=100, show_spinner=False)
+def _stored(token: str) -> dict[str, Any]:
+    return {}
+
+
+def entries() -> dict[str, Any]:
+    if "draft-token" not in st.session_state:
+        asked = st.query_params.get("draft", "")
+        st.session_state["draft-token"] = asked if _stored(asked) else secrets.token_hex(8)
+    return _stored(st.session_state["draft-token"])
+
+
+def note_in_address() -> None:
+    """So that a reload finds it."""
+    if st.query_params.get("draft") != st.session_state["draft-token"]:
+        st.query_params["draft"] = st.session_state["draft-token"]
+
+
+def kept(widget: Callable[..., Any], *arguments: Any, key: str, **details: Any) -> Any:
+    """Draw a widget that comes back with its last value."""
+    if key not in st.session_state and key in entries():
+        st.session_state[key] = entries()[key]
+    entries()[key] = widget(*arguments, key=key, **details)
+    return entries()[key]
