@@ -96,7 +96,7 @@ def test_latex_tables_compile_and_fit_the_page(model, tmp_path):
         (pytest.fail if os.environ.get("CI") else pytest.skip)("there is no pdflatex on PATH")
     text = "[“It’s 5 ÷ 2…”] — α ≤ β, Venäjä & 100% of $x_1^2$ \\ <b> {#~}\x0c\n\nhttps://example.org/" + "long" * 30
     tables = [pd.DataFrame({"text": [text * 2] * 30, "date": "2001-02-03", "source": "a_long_file_name.txt"})]
-    for name in ("trajectory", "popularity", "equivalence", "passages"):
+    for name in ("trajectory", "popularity", "equivalents", "passages"):
         tables += getattr(dw2v.plot, name)(model, "apple").tables.values()
     preamble = r"\documentclass{article}\usepackage[T1]{fontenc}\usepackage{array,booktabs,longtable}\parindent0pt"
     body = "\n\\clearpage\n".join(map(to_latex, tables))

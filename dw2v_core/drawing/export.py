@@ -29,7 +29,8 @@ def export_figure(figure: go.Figure, kind: str, dpi: int = 300) -> bytes:
         raise Dw2vError("This figure has no size. Give it one with update_layout(width=..., height=...).")
     if kind == "png" and width * height * (dpi / PIXELS_AN_INCH) ** 2 > _MOST_PIXELS:
         raise Dw2vError(
-            f"At {dpi} dpi this PNG would pass {_MOST_PIXELS / 1e6:.0f} megapixels. Lower {named('dpi')}, or save a PDF."
+            f"At {dpi} dpi this PNG would pass {_MOST_PIXELS / 1e6:.0f} megapixels. "
+            f"Lower {named('dpi')}, or save a PDF."
         )
     families, lacking = fonts_of(figure)
     for warning in lacking:
