@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import streamlit as st
 
 from dw2v_core.analyses.evaluation import Evaluation
@@ -5,6 +7,7 @@ from dw2v_core.corpus.preview import keep_uploads
 from dw2v_core.model.library import reference
 from widgets import access, choice, models, results
 from widgets.controls import control, row
+from widgets.messages import plain, warn
 
 TESTS = {
     "alignment": "A pair says what the right equivalent is. MRR is 1 if it always comes first and 0 if it is never in "
@@ -14,6 +17,23 @@ TESTS = {
     "robustness": "The model is trained again with most word pairs of every third period thrown away, and scored "
     "on the pairs. A flat line means that thin periods do little harm.",
 }
+
+
+def own_test_set(uploader: str, key: str, shape: str) -> str | None:
+    """An uploader comes back empty after another page, so the file is remembered apart from it."""
+
+    def forget() -> None:
+        st.session_state.pop(key, None)
+
+    if upload := st.file_uploader(f"Your own test set: a CSV file {shape}", key=uploader, on_change=forget):
+        st.session_state[key] = keep_uploads([(upload.name, upload.getvalue())])[0]
+    elif key in st.session_state:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.caption(plain(f"Using {Path(st.session_state[key]).name}, which you gave earlier."), width="content")
+            st.button("Remove", on_click=forget)
+    return st.session_state.get(key)
+
+
 model = models.current()
 others = {name: reference(path) for name, path in choice.available().items() if path != model.folder}
 offered = [test for test in TESTS if test != "robustness" or not access.read_only()]
@@ -35,8 +55,10 @@ st.caption(TESTS[test])
 gold = None
 if not access.read_only():
     shape = "with the header word,label,year" if test == "clustering" else "with lines such as bush-1990,clinton-1992"
-    if upload := st.file_uploader(f"Your own test set: a CSV file {shape}", key=f"gold-{test == 'clustering'}"):
-        gold = keep_uploads([(upload.name, upload.getvalue())])[0]
+    kept = f"test-set-{test == 'clustering'}"
+    if "gold" in st.session_state:  # from a request that was opened here
+        st.session_state[kept] = st.session_state.pop("gold")
+    gold = own_test_set(f"gold-{test == 'clustering'}", kept, shape)
 if gold is None and test != "clustering":
     st.info("The test set is a small, model-labelled one made for the State of the Union corpus. It is no benchmark.")
 
@@ -50,5 +72,9 @@ request = Evaluation(
 if test == "clustering" and not (gold or column):
     st.info("This model has no metadata to take sections from. Give a test set.")
 elif test != "robustness" or models.confirmed(request, "Train and score: three more runs for each model"):
-    results.table(models.answer(request).tables["scores"], "scores")
-    results.figure(request)
+    answer = models.answer(request)
+    if test == "clustering" and answer.tables["scores"]["NMI"].isna().all():
+        warn(answer.warnings)
+    else:
+        results.table(answer.tables["scores"], "scores")
+        results.figure(request)

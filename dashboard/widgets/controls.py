@@ -7,7 +7,7 @@ import streamlit as st
 
 from dw2v_core.analyses.request import Request
 from dw2v_core.options import value_type
-from widgets import models
+from widgets import address, models
 from widgets.messages import control_labels
 
 Kind = TypeVar("Kind", bound=Request)
@@ -30,6 +30,11 @@ def control(kind: type[Request], name: str, label: str, **details: Any) -> Any:
     if value is bool:
         return st.toggle(label, **details)
     if choices := field.metadata.get("choices"):
+        # Streamlit knows a choice in the address by its label alone, and a request gives its name.
+        if (asked := st.query_params.get(name)) in choices and (
+            shown := details.get("format_func", str)(asked)
+        ) != asked:
+            address.restate(name, [shown])
         if len(choices) > 3:
             return st.selectbox(label, choices, index=choices.index(field.default), **details)
         return st.segmented_control(label, choices, default=field.default, required=True, **details)

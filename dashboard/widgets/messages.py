@@ -46,7 +46,10 @@ def explained() -> Iterator[None]:
     try:
         yield
     except UnknownWordError as error:
+        from widgets.models import offer_others_with  # which imports this module
+
         st.warning(labelled(error.marked_reason))
+        offer_others_with(error.typed)
         if error.suggestions:
             with st.container(horizontal=True, vertical_alignment="center"):
                 st.text("Did you mean")
@@ -57,10 +60,11 @@ def explained() -> Iterator[None]:
 
 
 def _correct(typed: str, word: str) -> None:
-    for key in ("word", "also", "exclude"):
-        if typed in st.session_state.get(key, ""):
-            st.session_state[key] = st.session_state[key].replace(typed, word, 1)
-            return
+    """Replace whole entries only, and keep the period that follows one."""
+    entry = re.compile(rf"((?:^|,)\s*){re.escape(typed)}(?=\s*(?:$|[,@])|[\s:-]+\d{{3}})")
+    for key in ("word", *control_labels()):
+        if isinstance(text := st.session_state.get(key), str) and entry.search(text):
+            st.session_state[key] = entry.sub(lambda found: found[1] + word, text)
 
 
 @contextlib.contextmanager

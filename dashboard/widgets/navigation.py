@@ -2,7 +2,8 @@
 
 import contextlib
 import dataclasses
-from typing import NamedTuple
+from typing import Any, NamedTuple
+from urllib.parse import urlencode
 
 import streamlit as st
 from streamlit.navigation.page import StreamlitPage
@@ -10,7 +11,8 @@ from streamlit.navigation.page import StreamlitPage
 from dw2v_core.analyses import ANALYSES
 from dw2v_core.analyses.request import Request
 from dw2v_core.errors import Dw2vError
-from widgets import access, models
+from dw2v_core.model.spelling import split_query
+from widgets import access, address, choice, models
 
 
 class Entry(NamedTuple):
@@ -40,8 +42,20 @@ PAGES = {
         "Your data", "Corpus", "folder_open", "Train a model on your own dated text. It stays on this computer."
     ),
 }
-_SHARED_CONTROLS = ("word", "model")
-_TO_THE_TOP = "<script class=scroll>document.querySelector('[data-testid=stMain]').scrollTo(0, 0); // {}</script>"
+_TOO_LONG_FOR_AN_ADDRESS = ("pasted", "gold")
+_TO_THE_TOP = "document.querySelector('[data-testid=stMain]').scrollTo(0, 0);"
+# Left to itself, Streamlit first adds the old page without its settings to the history, and Back stops there.
+_LEAVE_BY_LINK = """
+window.leaveByLink ??= (event) => {
+  const link = event.target.closest('a[data-testid=stSidebarNavLink]');
+  if (!link || link.pathname === location.pathname || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  const shared = [...new URLSearchParams(location.search)].filter(([key]) => SHARED.includes(key));
+  history.pushState(null, '', link.pathname + (shared.length ? '?' + new URLSearchParams(shared) : ''));
+};
+document.addEventListener('click', window.leaveByLink, true);
+""".replace("SHARED", str(list(address.SHARED)))
+# As if by Forward. st.switch_page would leave half-made addresses in the history for Back to stop at.
+_GO = "history.{}State(null, '', './{}'); dispatchEvent(new PopStateEvent('popstate'));"
 
 
 def _page(name: str) -> StreamlitPage:
@@ -56,22 +70,37 @@ def current_page() -> StreamlitPage:
         if name != "corpus" or not access.read_only():
             groups.setdefault(entry.group, []).append(_page(name))
     page = st.navigation(groups, expanded=True)
+    name = page.url_path or "home"
+    if address.enter(name) or address.is_from_history():
+        st.session_state.pop("leaving", None)
     if "jump" in st.session_state:
-        _land(page)
-    # The script runs whenever its text changes. Streamlit would keep the scroll position over a jump.
-    st.html(_TO_THE_TOP.format(st.session_state.get("jumps", 0)), unsafe_allow_javascript=True)
+        _land(name)
+    _run_in_browser(
+        _LEAVE_BY_LINK + _TO_THE_TOP + st.session_state.get("leaving", ""), st.session_state.get("jumps", 0)
+    )
     st.set_page_config(page_title=f"{page.title} · dw2v")
     return page
 
 
-def _land(page: StreamlitPage) -> None:
-    name, values = st.session_state.pop("jump")
-    if name != (page.url_path or "home"):
-        # A control that is not on screen yet takes its first value from the URL only.
-        shared = {key: value for key, value in values.items() if key in _SHARED_CONTROLS}
-        st.session_state["jump"] = (name, shared)
-        st.switch_page(_page(name), query_params={key: values[key] for key in values.keys() - shared})
-    st.session_state.update(values, jumps=st.session_state.get("jumps", 0) + 1)
+def _run_in_browser(script: str, turn: int) -> None:
+    """It runs once, and again whenever the script or the turn changes."""
+    st.html(f"<script class=scroll>{script} // {turn}</script>", unsafe_allow_javascript=True)
+
+
+def _go(how: str, page: str, values: dict[str, Any]) -> str:
+    query = urlencode({key: value for key, value in values.items() if value not in (None, "")}, doseq=True)
+    return _GO.format(how, ("" if page == "home" else page) + (query and f"?{query}"))
+
+
+def _land(current: str) -> None:
+    page, values, afresh = st.session_state.pop("jump")
+    st.session_state["jumps"] = st.session_state.get("jumps", 0) + 1
+    if page == current and not afresh:
+        st.session_state.update(values)
+        return
+    st.session_state.update({key: values.pop(key) for key in _TOO_LONG_FOR_AN_ADDRESS if key in values})
+    shared = {key: st.query_params.get(key) for key in address.SHARED} | choice.borrowed()
+    st.session_state["leaving"] = _go("push", page, shared | values)
 
 
 def header(page: StreamlitPage) -> None:
@@ -83,24 +112,42 @@ def header(page: StreamlitPage) -> None:
     example = ""
     with st.sidebar, contextlib.suppress(Dw2vError):  # the page itself says what is wrong with the model
         models.describe()
-        example = models.example_words(models.current())[0]
-    placeholder = f"Type a word, such as {example}"
+        example = models.first_example(models.current()) if entry.has_word else ""
+    placeholder = f"Type a word, such as {example}" if example else "Type a word"
     right.text_input(
         "Word", key="word", bind="query-params", placeholder=placeholder, max_chars=200, icon=":material/search:"
     )
+    if page.url_path != "equivalence":
+        _drop_period(page.url_path or "home")
+
+
+def _drop_period(page: str) -> None:
+    """Only Equivalence reads “obama-2015”. Any other page opens again with the word alone."""
+    with contextlib.suppress(Dw2vError):
+        model = models.current()
+        word, period = split_query(st.session_state["word"], model, model.periods)
+        if period is None or "leaving" in st.session_state:
+            return
+        model.period_index(period)  # “boeing 747” names no period
+        values = {key: st.query_params.get_all(key) for key in st.query_params}
+        _run_in_browser(_go("replace", page, values | {"word": word}), 0)
+        st.stop()
 
 
 def jump(page: str, **values: object) -> None:
     """A callback: go to a page with these controls set."""
-    st.session_state["jump"] = (page, values)
+    st.session_state["jump"] = (page, values, False)
 
 
 def open_request(request: Request) -> None:
-    """A callback: show this request on its own page."""
+    """A callback: show this request on its own page, with every other control at its default."""
     values = {}
     for field in dataclasses.fields(request):
         value = getattr(request, field.name)
         if value != field.default:
-            is_list_of_words = isinstance(value, tuple) and not field.metadata.get("period")
-            values[field.name] = ", ".join(value) if is_list_of_words else value
-    jump(request.name, **values)
+            is_picked = field.metadata.get("period") or field.name == "compare"
+            value = ", ".join(value) if isinstance(value, tuple) and not is_picked else value
+            values[field.name] = str(value).lower() if isinstance(value, bool) else value
+    if request.name == "keywords":
+        values["of"] = "Your own text" if "pasted" in values else "A document" if "document" in values else "A period"
+    st.session_state["jump"] = (request.name, values, True)

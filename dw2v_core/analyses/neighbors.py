@@ -56,7 +56,7 @@ def neighbors(model: OpenModel, word: int, periods: np.ndarray, topn: int, min_c
 def by_period(table: pd.DataFrame, keys: list[str], name: str) -> pd.DataFrame:
     """One row for each value of `keys`, with a column a rank, as "word (cosine, count)"."""
     cells = [
-        f"{word} ({similarity:.2f}" + ("" if pd.isna(count) else f", {count:,}") + ")"
+        word if pd.isna(similarity) else f"{word} ({similarity:.2f}" + ("" if pd.isna(count) else f", {count:,}") + ")"
         for word, similarity, count in zip(table[name], table["similarity"], table["count"], strict=True)
     ]
     order = pd.MultiIndex.from_frame(table[keys].drop_duplicates())

@@ -1,6 +1,9 @@
 """What the user typed → a vocabulary word, or the reason why there is none."""
 
 import difflib
+import re
+import unicodedata
+from collections.abc import Container, Iterable
 
 from dw2v_core.corpus.store import Corpus
 from dw2v_core.corpus.tokenizer import fold, words_in
@@ -34,7 +37,7 @@ def why_unknown(typed: str, index: dict[str, int], corpus: Corpus | None) -> Unk
     left_out = corpus and (corpus.left_out(folded) or corpus.left_out(" ".join(parts)))
     if not corpus or not left_out:
         where = "does not occur in this corpus" if corpus else "is not among these vectors"
-        return UnknownWordError(f"“{typed}” {where}.", _close(folded, index), typed)
+        return UnknownWordError(f"“{typed}” {where}.", close_spellings(folded, index), typed)
     uses = f"{left_out['count']:,} time" + "s" * (left_out["count"] > 1)
     reason = {
         "stop": "is a stop word, too common to have a meaning of its own",
@@ -42,10 +45,34 @@ def why_unknown(typed: str, index: dict[str, int], corpus: Corpus | None) -> Unk
         "rare": f"is too rare: it occurs {uses}, and this model needs {corpus.info['min_count']}",
         "cap": f"is too rare: it occurs {uses}, and this model keeps only the {len(index):,} commonest words",
     }[left_out["left_out"]]
-    close = _close(folded, index) if left_out["left_out"] in ("rare", "cap") else []
+    close = close_spellings(folded, index) if left_out["left_out"] in ("rare", "cap") else []
     return UnknownWordError(f"“{typed}” {reason}. To include it, train with {named('keep_words')}.", close, typed)
 
 
-def _close(word: str, index: dict[str, int]) -> list[str]:
-    similar = [other for other in index if abs(len(other) - len(word)) <= 3]
-    return difflib.get_close_matches(word, similar, n=5, cutoff=0.72)
+def close_spellings(word: str, candidates: Iterable[str]) -> list[str]:
+    """The five closest at most, closest first, whatever their accents and case."""
+    wanted = _bare(word)
+    spelled: dict[str, list[str]] = {}
+    for other in candidates:
+        if abs(len(bare := _bare(other)) - len(wanted)) <= 3:
+            spelled.setdefault(bare, []).append(other)
+    closest = difflib.get_close_matches(wanted, spelled, n=5, cutoff=0.72)
+    return [other for bare in closest for other in spelled[bare]][:5]
+
+
+def _bare(word: str) -> str:
+    if word.isascii():
+        return word.lower()
+    return "".join(each for each in unicodedata.normalize("NFKD", word.casefold()) if not unicodedata.combining(each))
+
+
+def split_query(typed: str, words: Container[str], periods: Container[str]) -> tuple[str, str | None]:
+    """The word and period of "obama-2015", "obama 2015", "obama, 2015" or "obama@wartime"."""
+    typed = typed.strip()
+    if typed in words:
+        return typed, None
+    word, _, period = (part.strip() for part in typed.rpartition(","))
+    if word and (period in periods or re.match(r"\d{4}", period)):
+        return word, period
+    match = re.fullmatch(r"(.+?)(?:\s*@\s*(.+)|(?:[\s:-]|,\s)+(\d{3}.*))", typed)
+    return (match[1], match[2] or match[3]) if match else (typed, None)

@@ -55,6 +55,11 @@ class Evaluation(Request):
         for name, scored in table.groupby("model")["scored"].max().items():
             if not scored:
                 warn(f"Nothing in this test set lies within the periods and words of {name}, so it has no score.")
+            elif "clusters" in table and (missing := [str(each) for each in clustering.CLUSTERS if each >= scored]):
+                warn(
+                    f"Only {scored} of the test set's words can be scored in {name}: too few to make "
+                    f"{' or '.join(missing)} clusters. Give a test set with more than {clustering.CLUSTERS[-1]} words."
+                )
         if "clusters" in table:
             return Answer({"scores": table}, partial(_clustering_figure, table))
         if "rate" in table:
