@@ -124,9 +124,13 @@ def _browser(starts: dict[str, str], offer: bool, key: str = "") -> None:
     model = models.current_in_fragment()
     identity = f"{key}-{hash((*starts.items(), model.folder))}"
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
-        chosen = st.selectbox("Of", list(starts), width=150, key=f"of{identity}")
+        chosen = st.selectbox("Of", list(starts), width=140, key=f"of{identity}", label_visibility="collapsed")
         word, start = model.word_id(chosen), model.period_index(starts[chosen])
-        index = model.periods.index(st.selectbox("In", model.periods, start, width=115, key=f"in{identity}-{word}"))
+        index = model.periods.index(
+            st.selectbox(
+                "In", model.periods, start, width=105, key=f"in{identity}-{word}", label_visibility="collapsed"
+            )
+        )
         if offer:
             _follow_button(model.words[word], key)
     quote(word, index, index, st.session_state.get(f"many{key}", 5), f"passages{key}")

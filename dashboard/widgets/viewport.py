@@ -37,7 +37,7 @@ def screen(share: float = 1) -> Screen:
     """The style of a figure that takes this share of the page's width."""
     width, dark = st.session_state.get("measured", _UNMEASURED)
     pixels = int(min(max(width * share - 16 * (share < 1), 280), 4000))
-    return Screen(pixels=pixels, dark_page=dark, font_size=10.5 if pixels > 620 else 9)
+    return Screen(pixels=pixels, dark_page=dark, font_size=10.5 if pixels > 560 else 9)
 
 
 def is_wide() -> bool:
