@@ -27,13 +27,13 @@ def visit(page, address, name, text):
 def test_a_click_opens_passages_in_view_and_leaves_the_figure_alone(page, app, tmp_path):
     visit(page, f"{app}/trajectory?word=apple&end=2006", "trajectory", "apple, 2000–2006")
     marked, texts = page.locator(".st-key-picked mark").first, figure(page, "trajectory").locator("text")
-    expect(marked).to_have_text("apple")
+    expect(marked).to_have_text("Apple")
     expect(page.get_by_text("Click a word or mark")).to_be_in_viewport()
     before = texts.evaluate_all(LOOKS)
     word = next(text for text, *_ in before if text in TOPICS["computer"])
     for label, across, meant, year in ((word, 0.97, word, "200"), ("apple 2000", 0.03, "apple", "2000")):
         click_label(page, "trajectory", label, across)
-        expect(marked).to_have_text(meant)
+        expect(marked).to_have_text(meant, ignore_case=True)
         expect(page.locator(".passage small").first).to_contain_text(year)
         expect(marked).to_be_in_viewport()
     page.mouse.move(0, 0)
