@@ -73,7 +73,7 @@ def test_the_form_outlasts_an_error_and_a_reload_and_the_list_describes_each_mod
         type_in(page, "name", "letters")
         page.get_by_text("More settings").click()
         type_in(page, "setting-phrase_list", str(tmp_path / "missing.txt"))
-        expect(page.get_by_test_id("stAlert")).to_contain_text("missing.txt")
+        expect(page.get_by_test_id("stAlert").filter(has_text="missing.txt")).to_be_visible()
         settle(page)
         type_in(page, "setting-phrase_list", str(phrases))
         expect(page.locator("code")).to_contain_text("old violin")

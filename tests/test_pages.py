@@ -23,7 +23,10 @@ def test_a_change_leads_to_passages_on_both_sides_and_to_its_trajectory(page, ap
 
 
 def click_row(page, name, row):
-    page.locator(f".st-key-table-{name} .dvn-scroller").click(position={"x": 40, "y": 35 * row + 52}, delay=50)
+    grid, place = page.locator(f".st-key-table-{name} .dvn-scroller"), {"x": 40, "y": 35 * row + 52}
+    grid.hover(position=place)
+    page.wait_for_timeout(200)  # the grid takes a click only on the cell that it knows to be under the mouse
+    grid.click(position=place, delay=50)
     settle(page)
 
 
