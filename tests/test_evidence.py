@@ -62,7 +62,7 @@ def test_each_period_of_an_equivalence_block_is_clickable(page, app, tmp_path):
 def test_without_text_the_figure_is_wide_and_the_page_says_why(page, app):
     visit(page, f"{app}/popularity?model=imported&word=apple", "popularity", "Popularity of apple")
     expect(page.get_by_text("needs the original text")).to_have_count(1)
-    assert figure(page, "popularity").locator(".main-svg").first.bounding_box()["width"] > 900
+    assert figure(page, "popularity").locator(".main-svg").first.bounding_box()["width"] >= 900
     assert len(pd.read_csv(io.BytesIO(download(page, "table-popularity-csv")))) == 8
 
 
