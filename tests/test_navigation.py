@@ -41,7 +41,7 @@ def test_controls_stay_on_their_page_and_back_restores_them(page, visit, model, 
     shows(page, "popularity", one)
     expect(box(page, "also")).to_have_value("")
     expect(box(page, "min_count")).to_have_value(str(Equivalence.min_count))
-    type_in(page, "min_count", "3")
+    type_in(page, "min_count", "5")
     settle(page)
     page.go_back()
     shows(page, "equivalence", f"{two}, ")
@@ -51,7 +51,7 @@ def test_controls_stay_on_their_page_and_back_restores_them(page, visit, model, 
     page.screenshot(path=tmp_path / "back.png")
     page.go_forward()
     shows(page, "popularity", one)
-    expect(box(page, "min_count")).to_have_value("3")
+    expect(box(page, "min_count")).to_have_value("5")
     expect(box(page, "also")).to_have_value("")
 
 
@@ -115,7 +115,7 @@ def test_a_query_can_be_typed_as_it_is_printed(model, run):
     assert list(answer.data["query"].unique()) == [first, second]
     assert set(dw2v.equivalents(model, first)["query"]) == {first}
     for arguments in ([first], first.split()):
-        assert first in run("equivalents", "--model", model.folder, *arguments)
+        assert first in run("equivalents", model.folder, *arguments)
 
 
 def test_no_setting_is_ignored_in_silence(model):

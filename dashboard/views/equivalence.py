@@ -10,7 +10,9 @@ own_period = split_query(models.word(), model, model.periods)[1]
 with row():
     request = Equivalence(
         word=models.word(),
-        period=control(Equivalence, "period", "As used in", placeholder=own_period or "its peak", width=125),
+        period=control(
+            Equivalence, "period", "As used in", placeholder="as typed" if own_period else "its peak", width=125
+        ),
         **span(Equivalence),
         targets=control(Equivalence, "targets", "Or only in", placeholder="any periods", help=None, width=220),
         top=control(Equivalence, "top", "Answers", width=95),
