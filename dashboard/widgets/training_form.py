@@ -77,8 +77,8 @@ def settings() -> Settings:
         for title, group in _ADVANCED.items():
             st.markdown(f"**{title}**")
             values |= _widgets(group)
-    lists = {name: [word for each in values[name] for word in word_list(each)] for name in WORD_LISTS}
-    return Settings(**values | lists)
+    values |= {name: [word for each in values[name] for word in word_list(each)] for name in WORD_LISTS}
+    return Settings(**values)
 
 
 def _widgets(labels: dict[str, str]) -> dict[str, Any]:
