@@ -36,7 +36,7 @@ PAGES = {
         "The paper",
         "Gallery",
         "gallery_thumbnail",
-        "The figures and tables of the DW2V paper, drawn live from this model.",
+        "The figures and tables of the DW2V paper, drawn live.",
     ),
     "corpus": Entry(
         "Your data", "Corpus", "folder_open", "Train a model on your own dated text. It stays on this computer."

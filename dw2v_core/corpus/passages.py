@@ -60,15 +60,6 @@ def source_of(document: dict[str, Any]) -> str:
     return " · ".join([document["source"], *details])
 
 
-def document_names(corpus: Corpus, period: int, most: int = 300) -> dict[int, str]:
-    """The period's first documents by their number from 1, each described in a line."""
-    numbers = np.arange(corpus.bounds[period], corpus.bounds[period + 1])[:most]
-    return {
-        number: f"{number}. {show_date(each['date'])} · {source_of(each)[:70]} · {' '.join(each['text'][:50].split())}…"
-        for number, each in enumerate(corpus.documents(numbers), 1)
-    }
-
-
 def find_word(text: str, word: str, tokenizer: Tokenizer) -> Iterator[tuple[int, int]]:
     """Where `text` spells a vocabulary word, whatever its case, accents' encoding or punctuation."""
     parts = word.split(" ")
