@@ -1,25 +1,36 @@
-"""Latencies on the headlines model, in Python and in Chromium, and the server's memory under five sessions."""
+"""Latencies on the headlines model, in Python and in Chromium beside a bare Streamlit page; the server's memory."""
 
 import shutil
 import statistics
 import sys
 import time
 from collections.abc import Callable
+from contextlib import AbstractContextManager
+from functools import partial
 from pathlib import Path
 
+import numpy as np
+import pandas as pd
 import psutil
 from common import cold_cache, data_parser, hardware, measure_command, show
-from playwright.sync_api import Page, sync_playwright
+from playwright.sync_api import Browser, Page, sync_playwright
 
 import dw2v_core as dw2v
-from dw2v_core.analyses.equivalence import equivalents, parse_query
-from dw2v_core.analyses.passages import passages
-from dw2v_core.model.model import opened
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
-from browsing import FLAGS, serving, shows, type_in
+from browsing import FLAGS, running, serving, settle, shows, type_in
 
 _DRAWN = "title => document.querySelector('.st-key-figure-trajectory')?.textContent.includes(title)"
+_PRIVATE = ["--server.address=127.0.0.1", "--browser.gatherUsageStats=false", "--server.fileWatcherType=none"]
+_BARE = """
+import plotly.io
+import streamlit as st
+
+figure = st.cache_resource(plotly.io.read_json)("figure.json")
+word = st.text_input("Word", key="word", bind="query-params")
+figure.data[0].text = [f"{word}, 1997"]
+st.container(key="figure-trajectory").plotly_chart(figure)
+"""
 
 
 def median_ms(action: Callable[[], object], repeats: int = 15) -> float:
@@ -38,41 +49,68 @@ def draw(pages: list[Page], words: list[str]) -> None:
         page.wait_for_function(_DRAWN, arg=f"{word}, 1997", polling=20, timeout=120_000)
 
 
-def in_browser(model: dw2v.Model, home: Path) -> tuple[float, list[dict[str, object]]]:
-    words = iter(model.words[100:])
-    with serving(home, model.folder) as address, sync_playwright() as playwright:
+def waits(browser: Browser, server: Callable[[], AbstractContextManager[str]], words: list[str]) -> list[float]:
+    """Milliseconds from starting the server to a picture, and from Enter to the next one."""
+    page, started = browser.new_page(viewport={"width": 1280, "height": 800}), time.perf_counter()
+    with server() as address:
+        page.goto(f"{address}/?word={words[0]}")
+        page.wait_for_function(_DRAWN, arg=f"{words[0]}, 1997", polling=20, timeout=120_000)
+        first, times = time.perf_counter() - started, []
+        for word in words[1:]:
+            settle(page, 300)
+            times.append(median_ms(partial(draw, [page], [word]), 1))
+    page.close()
+    return [1000 * first, statistics.median(times)]
+
+
+def beside_a_bare_page(browser: Browser, model: dw2v.Model, home: Path) -> pd.DataFrame:
+    (home / "figure.json").write_text(dw2v.plot.trajectory(model, "apple").figure.to_json())
+    (home / "bare.py").write_text(_BARE)
+    bare = [sys.executable, "-m", "streamlit", "run", "bare.py", *_PRIVATE]
+    servers = {"bare": partial(running, home, bare, "--server.port"), "dw2v": partial(serving, home, model.folder)}
+    runs = [
+        [waits(browser, server, model.words[100 + 8 * run :][:8]) for server in servers.values()] for run in range(4)
+    ]
+    table = pd.DataFrame(np.median(runs[1:], axis=0).T, columns=list(servers))  # the first run fills the caches
+    table.insert(0, "wait", ["start to a picture", "Enter to a picture"])
+    return table.assign(ratio=table["dw2v"] / table["bare"])
+
+
+def memory_of_five_sessions(browser: Browser, model: dw2v.Model, home: Path, count: int) -> list[dict[str, object]]:
+    words, memory = iter(model.words[100:]), []
+    with serving(home, model.folder) as address:
         server = next(child for child in psutil.Process().children() if "app" in child.cmdline())
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=FLAGS)
         pages = [browser.new_page() for _ in range(5)]
         for page in pages:
             page.goto(f"{address}/trajectory")
             shows(page, "trajectory", "1997")
-        latency = median_ms(lambda: draw(pages[:1], [next(words)]), 21)
-        memory: list[dict[str, object]] = []
-        for done in range(5, 501, 5):
+        for done in range(5, count + 1, 5):
             draw(pages, [next(words) for _ in pages])
             if done % 100 == 0:
                 memory.append({"words": done, "server MB": round(server.memory_info().rss / 1e6)})
-    return latency, memory
+    return memory
 
 
 def main() -> None:
-    data = data_parser(__doc__).parse_args().data
-    with cold_cache() as home:
-        model = dw2v.train(data / "nyt_headlines", period="1y")
-        inner = opened(model)
-        query, periods = parse_query(inner, "obama-2015"), inner.period_range()
+    parser = data_parser(__doc__)
+    parser.add_argument("--words", type=int, default=500, help="how many to draw while watching the memory")
+    options = parser.parse_args()
+    with cold_cache() as home, sync_playwright() as playwright:
+        model = dw2v.train(options.data / "nyt_headlines", period="1y")
+        figure = ["figure", model.folder, "trajectory", "apple", "-o", home / "apple.pdf"]
         times = {
             "most_similar": median_ms(lambda: model.most_similar("obama", 2012, in_period=2002)),
-            "equivalents in all years": median_ms(lambda: equivalents(inner, [query], periods, 10, [], 3)),
-            "passages of the commonest word": median_ms(lambda: passages(inner, 0, 12, 12, 5)),
-            "the same over all years": median_ms(lambda: passages(inner, 0, 0, 24, 5)),
+            "equivalents in all years": median_ms(lambda: dw2v.equivalents(model, "obama-2015", top=10)),
+            "passages of the commonest word": median_ms(lambda: dw2v.passages(model, model.words[0], 2009, top=5)),
             "load": median_ms(lambda: dw2v.load(model.folder)),
             "dw2v --help": median_ms(lambda: measure_command("--help")),
+            "dw2v figure": median_ms(lambda: measure_command(*figure), 3),
         }
-        times["Enter to a drawn trajectory"], memory = in_browser(model, home)
-    show(f"Medians on {hardware()}", [{"action": name, "ms": value} for name, value in times.items()], 1)
-    show("Five sessions at once", memory)
+        show(f"Medians on {hardware()}", [{"action": name, "ms": value} for name, value in times.items()], 1)
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=FLAGS)
+        show("Milliseconds in Chromium", beside_a_bare_page(browser, model, home), 2)
+        if options.words:
+            show("Five sessions at once", memory_of_five_sessions(browser, model, home, options.words))
 
 
 if __name__ == "__main__":

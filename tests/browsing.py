@@ -12,7 +12,8 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-expect.set_options(timeout=int(os.environ.get("DW2V_TEST_WAIT", 60)) * 1000)
+WAIT = int(os.environ.get("DW2V_TEST_WAIT", 60)) * 1000
+expect.set_options(timeout=WAIT)
 
 # CI points this at an installed copy.
 COMMAND = shlex.split(os.environ.get("DW2V_COMMAND", "")) or [sys.executable, "-m", "dw2v_core"]
@@ -29,21 +30,25 @@ _SETTLED = """quiet => {
 }"""
 
 
-@contextlib.contextmanager
 def serving(home, *arguments):
+    return running(home, [*COMMAND, "app", *arguments], "--port")
+
+
+@contextlib.contextmanager
+def running(home, command, port_flag):
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
     home.mkdir(exist_ok=True)
     environment = os.environ | {"DW2V_HOME": str(home), "STREAMLIT_SERVER_HEADLESS": "true"}
-    server = subprocess.Popen([*COMMAND, "app", *arguments, f"--port={port}"], env=environment, cwd=home)
+    server = subprocess.Popen([*command, f"{port_flag}={port}"], env=environment, cwd=home)
     address = f"http://127.0.0.1:{port}"
     try:
-        for _ in range(600):
+        for _ in range(2000):
             assert server.poll() is None, "the app stopped"
             with contextlib.suppress(OSError), urllib.request.urlopen(f"{address}/_stcore/health"):
                 break
-            time.sleep(0.1)
+            time.sleep(0.03)
         yield address
     finally:
         server.kill()
@@ -55,7 +60,7 @@ def settle(page, quiet=120):
 
     One run can ask for another, as when the page reports its width, and nothing shows in the moment between them.
     """
-    page.wait_for_function(_SETTLED, arg=quiet, timeout=120_000)
+    page.wait_for_function(_SETTLED, arg=quiet, timeout=2 * WAIT)
     expect(page.get_by_test_id("stException")).to_have_count(0)
 
 

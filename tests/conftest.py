@@ -1,6 +1,7 @@
 import os
 import re
 import shutil
+import sys
 
 import pytest
 from hypothesis import settings
@@ -28,6 +29,12 @@ def home(tmp_path_factory):
     """Tests never touch the user's own models. Parallel processes share a cache, so each model is trained once."""
     base = tmp_path_factory.getbasetemp()
     os.environ["DW2V_HOME"] = str((base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "home")
+
+
+@pytest.fixture(autouse=True)
+def own_main_module(monkeypatch):
+    """Streamlit's AppTest leaves its script as __main__, which every process spawned later would run."""
+    monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
 
 
 @pytest.fixture

@@ -2,7 +2,6 @@
 
 import numpy as np
 import pandas as pd
-from scipy.stats import median_abs_deviation
 
 from dw2v_core.analyses.changes.permutation import ENOUGH_USES
 from dw2v_core.arrays import blocks, cosine, unit
@@ -10,6 +9,7 @@ from dw2v_core.model.opened import OpenModel
 
 _MOST_BINS = 20
 _FEWEST_USES = 10
+_MAD_TO_SD = 1.4826
 _LEAST_SPREAD = 0.01  # where all words stand still, a hair's movement must not look large
 
 
@@ -69,5 +69,6 @@ def with_effects(model: OpenModel, periods: np.ndarray, table: pd.DataFrame) -> 
     bins = pd.qcut(table["support"], min(_MOST_BINS, len(table) // 40 + 1), labels=False, duplicates="drop").fillna(0)
     alike = table["distance"].groupby(bins)
     usual = alike.transform("median")
-    spread = alike.transform(median_abs_deviation, scale="normal").clip(lower=_LEAST_SPREAD)
+    deviation = (table["distance"] - usual).abs().groupby(bins).transform("median")
+    spread = (_MAD_TO_SD * deviation).clip(lower=_LEAST_SPREAD)
     return table.assign(effect=(table["distance"] - usual) / spread, usual=usual, spread=spread, bin=bins)

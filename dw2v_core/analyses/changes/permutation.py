@@ -8,7 +8,6 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
-from scipy.stats import false_discovery_control
 
 from dw2v_core.arrays import offsets_of, unit
 from dw2v_core.corpus.store import Corpus
@@ -31,6 +30,8 @@ class _Space:
 
 def permutation_test(corpus: Corpus, pooled: np.ndarray, periods: np.ndarray, workers: Workers) -> pd.DataFrame:
     """For each word with enough documents: id, split (the place in `periods` where the new use starts), p and q."""
+    from scipy.stats import false_discovery_control  # slow to import
+
     static = unit(np.array(pooled[:, :_DIMENSIONS]))
     shares = corpus.counts / np.maximum(corpus.counts.sum(axis=1, keepdims=True), 1)
     space = _Space(static, (shares @ static).astype(np.float32))

@@ -2,9 +2,6 @@
 
 import numpy as np
 import pandas as pd
-from sklearn.cluster import kmeans_plusplus
-from sklearn.metrics import normalized_mutual_info_score
-from sklearn.metrics.cluster import pair_confusion_matrix
 
 from dw2v_core.analyses.evaluation import gold
 from dw2v_core.analyses.evaluation.gold import TRIPLET_COLUMNS
@@ -23,6 +20,8 @@ _FEWEST_USES = 10  # the paper gives no floor, but a word seen once is 100% in o
 
 def spherical_kmeans(points: np.ndarray, clusters: int, seed: int) -> np.ndarray:
     """k-means by cosine: points and centres both lie on the unit sphere."""
+    from sklearn.cluster import kmeans_plusplus  # scikit-learn is slow to import
+
     points = unit(points)
     centres, _ = kmeans_plusplus(points, clusters, random_state=seed)
     labels = np.full(len(points), -1)
@@ -37,6 +36,8 @@ def spherical_kmeans(points: np.ndarray, clusters: int, seed: int) -> np.ndarray
 
 def pairwise_f(truth: np.ndarray, labels: np.ndarray) -> float:
     """Equation 9, over the decisions to put two items together or apart."""
+    from sklearn.metrics.cluster import pair_confusion_matrix
+
     (_, wrongly_joined), (wrongly_split, joined) = pair_confusion_matrix(truth, labels)
     weighted = (BETA**2 + 1) * joined
     return float(weighted / max(weighted + BETA**2 * wrongly_split + wrongly_joined, 1))
@@ -44,6 +45,8 @@ def pairwise_f(truth: np.ndarray, labels: np.ndarray) -> float:
 
 def scores(model: OpenModel, triplets: pd.DataFrame) -> pd.DataFrame:
     """Mean and standard deviation over seeds. Unknown words and other years are counted, and left out."""
+    from sklearn.metrics import normalized_mutual_info_score
+
     words, periods = gold.word_ids(model, triplets["word"]), gold.period_indices(model, triplets["year"])
     usable = (words >= 0) & (periods >= 0)
     last = len(model.periods) - 1
