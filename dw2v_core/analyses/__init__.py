@@ -58,7 +58,13 @@ ANALYSES = [
         Page(_FOLLOW, "swap_horiz"),
         "equivalents",
     ),
-    _analysis("passages", "passages.Passages", "The text behind a word."),
+    _analysis(
+        "passages",
+        "passages.Passages",
+        "Every use of a word in its sentence, and the words that stand near it.",
+        Page(_FOLLOW, "format_quote"),
+    ),
+    _analysis("collocates", "collocates.Collocates", "The words that stand near a word, period by period."),
     _analysis(
         "changes",
         "changes.Changes",

@@ -7,9 +7,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from dw2v_core.analyses import bootstrap
 from dw2v_core.analyses.methods_text import HAMILTON
-from dw2v_core.analyses.neighbors import is_used, measurable_from, periods_of_use
 from dw2v_core.analyses.request import Answer, Words, period_option
 from dw2v_core.arrays import cosine, unit
 from dw2v_core.corpus.periods import positions
@@ -18,6 +16,9 @@ from dw2v_core.drawing.style import Style
 from dw2v_core.errors import Dw2vError, warn
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.options import option
+from dw2v_core.uses.finding import Uses
+from dw2v_core.uses.track import Track
+from dw2v_core.uses.vectors import REPLICATES, solved
 from dw2v_core.work import Progress
 
 _TOP = 10
@@ -35,12 +36,15 @@ class Compare(Words):
     intervals: bool = option(False, "add 95% intervals from resampling documents")
 
     def compute(self, model: OpenModel, progress: Progress | None) -> Answer:
-        words, periods = self.word_ids(model), model.period_range(self.start, self.end)
+        tracks, periods = self.tracks(model, progress), model.period_range(self.start, self.end)
         reference = None if self.period is None else model.period_index(self.period)
-        found = comparison(model, words, periods, reference, self.min_count, self.intervals, progress)
+        found = comparison(model, tracks, periods, reference, self.min_count, self.intervals, progress)
         if found.curves.empty:
             raise Dw2vError(f"“{self.word}” cannot be measured in this one period. Choose a longer span.")
-        return Answer({"curves": found.curves, "neighbors": found.nearest}, partial(_figure, found, model.names(words)))
+        return Answer(
+            {"curves": found.curves, "neighbors": found.nearest},
+            partial(_figure, found, [track.name for track in tracks]),
+        )
 
     def methods(self) -> tuple[str, list[str]]:
         intervals = " Intervals are ±1.96 standard deviations over 100 resamplings of the documents."
@@ -58,7 +62,7 @@ class Comparison:
 
 def comparison(
     model: OpenModel,
-    words: list[int],
+    tracks: list[Track],
     periods: np.ndarray,
     reference: int | None,
     min_count: int,
@@ -66,28 +70,30 @@ def comparison(
     progress: Progress | None,
 ) -> Comparison:
     """With no `reference`, each word is measured from its own first use. `resample` adds intervals and stability."""
-    first_used = int(periods_of_use(model, words[0], periods, min_count)[0])
+    first_used = int(tracks[0].periods_of_use(periods, min_count)[0])
     frame = first_used if reference is None else reference
-    starts = _references(model, words, periods, reference, min_count)
-    query = model.vectors[frame, words[0]] * (words[0] in starts)  # a zero vector has no neighbours
-    rivals, cosines = model.nearest(query, frame, _RIVALS, max(min_count, 1), words[:1])
+    starts = _references(tracks, periods, reference, min_count)
+    query = tracks[0].vectors[frame] * (tracks[0] in starts)  # a zero vector has no neighbours
+    rivals, cosines = model.nearest(query, frame, _RIVALS, max(min_count, 1), tracks[0].own_words)
     nearest = pd.DataFrame({"neighbor": model.names(rivals), "similarity": cosines, "count": model.uses(frame, rivals)})
     every = np.arange(len(model.periods))
-    vectors = np.array([[model.carry(word, int(period), frame) for word in words] for period in every])[None]
+    vectors = np.array([[track.carry(int(period), frame) for track in tracks] for period in every])[None]
     if resample:
-        vectors, others = np.split(bootstrap.resampled(model, [*words, *rivals], progress), [len(words)], axis=2)
+        corpus = model.text("Resampling documents")
+        sets = [*(track.uses for track in tracks), *(Uses.of_words(corpus, [rival]) for rival in rivals)]
+        vectors, others = np.split(solved(model, sets, REPLICATES, progress), [len(tracks)], axis=2)
         closeness = np.vecdot(unit(others[1:, frame]), vectors[1:, frame, :1])
         nearest["stays_in_top_ten"] = ((-closeness).argsort(axis=1).argsort(axis=1) < _TOP).mean(axis=0)
 
-    used, present = (is_used(model, slice(None), np.array(words), least) for least in (1, min_count))
+    used, present = (np.column_stack([track.used(least) for track in tracks]) for least in (1, min_count))
     timeline = pd.DataFrame({"period": model.periods, "time": positions(model.spans)})
 
     def curve(measure: str, column: int, other: int, then: np.ndarray) -> pd.DataFrame:
         """One word in every period against the `other`, or itself, in the periods `then`."""
         cosines = cosine(vectors[:, :, column], vectors[:, then, other])
         values = np.where(used[:, column] & used[then, other], 1 - cosines if other == column else cosines, np.nan)
-        table = pd.DataFrame({"measure": measure, "word": model.words[words[column]], **timeline}).assign(
-            value=values[0], present=present[:, column] & present[:, other], count=model.uses(every, words[column])
+        table = pd.DataFrame({"measure": measure, "word": tracks[column].name, **timeline}).assign(
+            value=values[0], present=present[:, column] & present[:, other], count=tracks[column].counts
         )
         if not resample:
             return table
@@ -96,35 +102,33 @@ def comparison(
         bounds = (0, 2) if other == column else (-1, 1)
         return table.assign(low=np.clip(values[0] - reach, *bounds), high=np.clip(values[0] + reach, *bounds))
 
-    likeness = f"Cosine with “{model.words[words[0]]}”"
-    tables = [curve(likeness, column, 0, every).iloc[periods] for column in range(1, len(words))]
+    likeness = f"Cosine with “{tracks[0].name}”"
+    tables = [curve(likeness, column, 0, every).iloc[periods] for column in range(1, len(tracks))]
     since = model.periods[frame] if set(starts.values()) <= {frame} else "its first period of use"
-    for column, word in enumerate(words):
-        if word in starts:
-            start = np.full_like(every, starts[word])
+    for column, track in enumerate(tracks):
+        if track in starts:
+            start = np.full_like(every, starts[track])
             tables.append(curve(f"Distance from itself in {since}", column, column, start).iloc[periods])
         steps = curve("Distance from itself in the period before", column, column, np.maximum(every - 1, 0))
         tables.append(steps.iloc[periods[periods > 0]])
     return Comparison(
         pd.concat(tables, ignore_index=True),
         nearest.head(_TOP).assign(period=model.periods[frame]),
-        {model.words[word]: model.periods[start] for word, start in starts.items()},
+        {track.name: model.periods[start] for track, start in starts.items()},
     )
 
 
-def _references(
-    model: OpenModel, words: list[int], periods: np.ndarray, given: int | None, min_count: int
-) -> dict[int, int]:
+def _references(tracks: list[Track], periods: np.ndarray, given: int | None, min_count: int) -> dict[Track, int]:
     """The period from which each word is measured. One that cannot be is left out, with a warning."""
     starts = {}
-    for word in words:
+    for track in tracks:
         # The first period with enough uses; failing that, the first with any.
-        standing = is_used(model, periods, word).astype(int) + is_used(model, periods, word, min_count)
+        standing = track.used()[periods].astype(int) + track.used(min_count)[periods]
         start = int(periods[standing.argmax()]) if given is None else given
         if given is None and not standing.any():
-            warn(f"“{model.words[word]}” has no uses in these periods, so it cannot be measured.")
-        elif measurable_from(model, word, start):
-            starts[word] = start
+            warn(f"“{track.name}” has no uses in these periods, so it cannot be measured.")
+        elif track.measurable_from(start):
+            starts[track] = start
     return starts
 
 

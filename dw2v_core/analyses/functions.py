@@ -23,7 +23,10 @@ Field = dataclasses.Field[Any]
 
 def table_function(analysis: Analysis) -> Callable[..., pd.DataFrame]:
     def call(model: Model, request: Request, progress: Progress | None) -> pd.DataFrame:
-        return request.table(opened(model), progress)
+        table = request.table(opened(model), progress)
+        if len(matched := request.matched(opened(model))):
+            table.attrs["matched"] = matched.to_dict("records")
+        return table
 
     return _function(analysis, "dw2v_core", inspect.getdoc(analysis.request) or "", (), pd.DataFrame, call)
 

@@ -1,6 +1,7 @@
 """A methods paragraph for a paper, written from a model's manifest."""
 
 import shlex
+from collections.abc import Sequence
 
 from dw2v_core.analyses.request import Request
 from dw2v_core.corpus.word_lists import language_code, languages, stop_list
@@ -18,9 +19,9 @@ HAMILTON = (
 )
 
 
-def methods_text(model: OpenModel, request: Request) -> str:
+def methods_text(model: OpenModel, request: Request, notes: Sequence[str] = ()) -> str:
     own, references = request.methods()
-    sentences = [*_model_sentences(model), own]
+    sentences = [*_model_sentences(model), *notes, own]
     if least := getattr(request, "min_count", 0):
         sentences.append(f"A word counts as present in a period from {least} uses.")
     sentences.append(f"The figure was made with dw2v {__version__}.")

@@ -1,72 +1,99 @@
-"""The passages that show best how a word was used in a stretch of time."""
+"""A concordance: the uses of a query, each in its sentence."""
 
-import dataclasses
 from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
+import pyarrow.compute as pc
 
-from dw2v_core.analyses.request import Answer, Request, period_option
-from dw2v_core.arrays import unit
-from dw2v_core.corpus.passages import Passage, find_passages
-from dw2v_core.corpus.periods import positions as time_positions
+from dw2v_core.analyses.request import Answer, Followed, Tables, period_option
+from dw2v_core.corpus.periods import positions
 from dw2v_core.drawing.chart import Chart, time_axis
 from dw2v_core.drawing.style import Style
-from dw2v_core.drawing.tables import uses
+from dw2v_core.drawing.tables import uses as in_words
+from dw2v_core.errors import Dw2vError, named
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.options import option
+from dw2v_core.uses.contexts import fair_spread
+from dw2v_core.uses.finding import Uses
+from dw2v_core.uses.lines import lines, quotations
+from dw2v_core.uses.wording import index_of
 from dw2v_core.work import Progress
 
-_MOST_WEIGHED = 1500
+_SORTED_WORDS = 3
 
 
 @dataclass(frozen=True, kw_only=True)
-class Passages(Request):
-    """Typical sentences that use a word. Columns: left, match, right, date, source."""
+class Passages(Followed):
+    """One row for each use of a word or query, unless `top` or `sample` asks for fewer.
 
-    word: str = option("", "the word", positional=True)
-    period: str | None = period_option("the period (default: all)", positional=True)
-    top: int = option(10, "how many", bounds=(1, 10**9))
+    Columns: left, match, right, period, date, source, and each metadata column.
+    """
+
+    estimates = False
+    period: str | None = period_option("only this period", positional=True)
+    near: str | None = option(None, "only the uses with this word close by")
+    window: int = option(5, "how close that is, in words other than stop words", bounds=(1, 20))
+    top: int | None = option(None, "only this many, as a fair spread of the kinds of use", bounds=(1, 10**9))
+    sample: int | None = option(None, "only this many, drawn at random", bounds=(1, 10**9))
+    seed: int = option(0, "seed of the random sample", bounds=(0, 2**32 - 1))
+    sort: str = option("date", "order: by date, or by the words beside the match", choices=("date", "left", "right"))
+
+    def matching(self, model: OpenModel, progress: Progress | None = None) -> Uses:
+        """Every use that the filters let through."""
+        periods = model.period_range(self.start, self.end)
+        if self.period is not None:
+            if (only := model.period_index(self.period)) not in periods:
+                raise Dw2vError(f"{self.period} is not between {named('start')} and {named('end')}. Clear one of them.")
+            periods = np.array([only])
+        uses = self.tracks(model, progress)[0].uses.between(periods[0], periods[-1])
+        if self.near:
+            ids, inside = uses.windows(self.window)
+            uses = uses[(inside & (ids == model.word_id(self.near))).any(axis=1)]
+        return uses
+
+    def chosen(self, model: OpenModel, progress: Progress | None = None) -> Uses:
+        """The uses to list, in order. A page reads the lines of a few at a time."""
+        uses = self.matching(model, progress)
+        if self.sample and self.sample < len(uses):
+            uses = uses[np.sort(np.random.default_rng(self.seed).choice(len(uses), self.sample, replace=False))]
+        if self.top:
+            uses = fair_spread(model, uses, self.tracks(model)[0].own_words, self.top)
+        uses = uses[np.lexsort((uses.corpus.dates[uses.documents], uses.periods))]
+        return uses if self.sort == "date" else uses[_alphabetical(uses, self.sort, progress)]
+
+    def table(self, model: OpenModel, progress: Progress | None) -> pd.DataFrame:
+        return lines(self.chosen(model, progress))
 
     def compute(self, model: OpenModel, progress: Progress | None) -> Answer:
-        word, periods = model.word_id(self.word), model.period_range(self.period, self.period)
-        found = passages(model, word, periods[0], periods[-1], self.top)
-        table = found.rename(columns={"before": "left", "word": "match", "after": "right"}).drop(columns="document")
-        draw = partial(_figure, model, word)
-        return Answer({"passages": table, "quotations": quotations(found)}, draw)
+        track, periods = self.tracks(model, progress)[0], model.period_range(self.start, self.end)
+        counts = pd.DataFrame({"period": model.periods, "time": positions(model.spans)})
+        counts = counts.assign(count=self.matching(model).counts()).iloc[periods]
+        tables = Tables(passages=partial(self.table, model, None), counts=counts)
+        tables["quotations"] = lambda: quotations(tables["passages"])
+        return Answer(tables, partial(_figure, track.name, self.near, counts))
+
+    def methods(self) -> tuple[str, list[str]]:
+        sampled = f"{self.sample or 0:,} uses were drawn at random, with seed {self.seed}. " * bool(self.sample)
+        return sampled + "The uses listed are a spread over the kinds of context." * bool(self.top), []
 
 
-def _figure(model: OpenModel, word: int, style: Style) -> go.Figure:
-    times, counts = time_positions(model.spans), model.uses(np.arange(len(model.periods)), word)
-    chart = Chart(style, f"Uses of {model.words[word]}", time_axis(times, model.periods))
-    hover = [[period, uses(count)] for period, count in zip(model.periods, counts, strict=True)]
-    chart.panel("Uses", style.ems(0.3, 8, 20)).line(model.words[word], times, counts, hover=hover)
+def _alphabetical(uses: Uses, side: str, progress: Progress | None) -> np.ndarray:
+    """By the nearest word on that side, stop words included, then by the next. A document's edge comes first."""
+    index = index_of(uses.corpus, progress)
+    first, steps = uses.places_in(index)[:, None], np.arange(_SORTED_WORDS)
+    places = first - 1 - steps if side == "left" else first + uses.lengths[:, None] + steps
+    inside = (places >= index.starts[uses.documents, None]) & (places < index.stops[uses.documents, None])
+    ranks = pc.rank(index.types).to_numpy()[index.ids[places * inside]] * inside
+    return np.lexsort(ranks.T[::-1])
+
+
+def _figure(name: str, near: str | None, counts: pd.DataFrame, style: Style) -> go.Figure:
+    title = f"Uses of {name}" + f" near {near}" * bool(near)
+    chart = Chart(style, title, time_axis(counts["time"], counts["period"]))
+    hover = [[period, in_words(count)] for period, count in zip(counts["period"], counts["count"], strict=True)]
+    panel = chart.panel(f"{in_words(counts['count'].sum())} in all", style.ems(0.08, 5, 12))
+    panel.bars("", counts["time"], counts["count"], hover=hover, picks=[[name, period] for period in counts["period"]])
     return chart.figure()
-
-
-def passages(model: OpenModel, word: int, first: int, last: int, count: int) -> pd.DataFrame:
-    """Most typical first: those whose context lies closest to the word's mean context in these periods."""
-    corpus = model.text("Showing passages")
-    positions = corpus.occurrences(word, range(first, last + 1), most=_MOST_WEIGHED)
-    found: dict[str, Passage] = {}
-    if len(positions) and model.pooled is not None:
-        ids, inside = corpus.windows(positions)
-        contexts = unit(np.einsum("pwd,pw->pd", unit(model.pooled[ids]), inside.astype(np.float32)))
-        ranked = positions[np.argsort(-(contexts @ contexts.mean(axis=0)), kind="stable")]
-        # One passage from each document before a second from any.
-        documents = pd.Series(corpus.document_of(ranked))
-        ranked = ranked[np.argsort(documents.groupby(documents).cumcount().to_numpy(), kind="stable")]
-        for start in range(0, min(len(ranked), 8 * count), count):
-            for passage in find_passages(corpus, ranked[start : start + count]):
-                found.setdefault(passage.text, passage)
-            if len(found) >= count:
-                break
-    columns = [field.name for field in dataclasses.fields(Passage)]
-    return pd.DataFrame([dataclasses.astuple(each) for each in found.values()][:count], columns=columns)
-
-
-def quotations(table: pd.DataFrame) -> pd.DataFrame:
-    """Passages as they are exported: the sentence whole, its date and its source."""
-    return table.assign(text=table["before"] + table["word"] + table["after"])[["text", "date", "source"]]

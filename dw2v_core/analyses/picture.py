@@ -7,6 +7,7 @@ import json
 import os
 import shlex
 import zipfile
+from collections.abc import Mapping
 from functools import cached_property
 from typing import Any
 
@@ -45,14 +46,14 @@ class Picture:
         return self._answer.draw(self._style)
 
     @property
-    def tables(self) -> dict[str, pd.DataFrame]:
+    def tables(self) -> Mapping[str, pd.DataFrame]:
         """By name. The first holds what the figure draws."""
         return self._answer.tables
 
     @property
     def methods(self) -> str:
         """A paragraph for a paper, with its references."""
-        return methods_text(self._model, self._request)
+        return methods_text(self._model, self._request, self._answer.notes)
 
     def command(self, out: str = "figure.svg") -> str:
         """The command that makes this picture."""

@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from dw2v_core.analyses.neighbors import is_used
 from dw2v_core.analyses.request import Answer, Request, Words
 from dw2v_core.corpus.numbering import thin_periods
 from dw2v_core.corpus.periods import Period, positions
@@ -18,6 +17,8 @@ from dw2v_core.drawing.tables import uses
 from dw2v_core.errors import warn
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.options import option
+from dw2v_core.uses.track import Track
+from dw2v_core.uses.vectors import can_solve
 from dw2v_core.work import Progress
 
 
@@ -28,7 +29,9 @@ class Popularity(Words):
     scaled: bool = option(False, "divide each norm by its period's typical norm")
 
     def compute(self, model: OpenModel, progress: Progress | None) -> Answer:
-        table = popularity(model, self.word_ids(model), model.period_range(self.start, self.end), self.min_count)
+        table = popularity(
+            model, self.tracks(model, progress), model.period_range(self.start, self.end), self.min_count
+        )
         if model.counts is None:
             warn("These imported vectors have no counts, so there are no frequencies.")
         return Answer({"popularity": table}, partial(popularity_figure, table, self.scaled))
@@ -62,20 +65,6 @@ def _timeline(periods: list[Period]) -> pd.DataFrame:
     return pd.DataFrame({"period": [period.label for period in periods], "time": positions(periods)})
 
 
-def frequencies(model: OpenModel, ids: int | np.ndarray | slice) -> np.ndarray:
-    """Uses per million words, periods last; NaN where the model has no counts."""
-    if model.counts is None:
-        return model.norms[:, ids].T * np.nan
-    totals = model.info["words"] if model.info else model.counts.sum(axis=1)
-    return model.counts[:, ids].T / np.maximum(totals, 1) * 1e6
-
-
-def peak_period(model: OpenModel, word: int) -> int:
-    if model.counts is None:
-        return int(model.norms[:, word].argmax())
-    return int((frequencies(model, word) * (1 + 1e6 * model.present(slice(None), word))).argmax())
-
-
 def typical_norms(model: OpenModel) -> np.ndarray:
     """Each period's median norm over one set of words, those present in the most periods."""
     presence = model.present(slice(None)).sum(axis=0)
@@ -83,27 +72,30 @@ def typical_norms(model: OpenModel) -> np.ndarray:
     return np.maximum(np.median(model.norms[:, steady], axis=1), 1e-12)
 
 
-def popularity(model: OpenModel, words: list[int], periods: np.ndarray, min_count: int) -> pd.DataFrame:
-    """A word has no norm in a period without uses."""
-    sizes, typical = period_sizes(model), typical_norms(model)
-    norms = np.where(is_used(model, slice(None), np.array(words)), model.norms[:, words], np.nan)
-    tables = [
-        pd.DataFrame(
-            {
-                "word": model.words[word],
-                "period": sizes["period"],
-                "time": sizes["time"],
-                "norm": norm,
-                "scaled_norm": norm / typical,
-                "per_million": frequencies(model, word),
-                "count": model.uses(np.arange(len(sizes)), word),
-                "present": is_used(model, slice(None), word, min_count),
-                "period_words": sizes.get("words", np.nan),
-            }
-        ).iloc[periods]
-        for word, norm in zip(words, norms.T, strict=True)
-    ]
+def popularity(model: OpenModel, tracks: list[Track], periods: np.ndarray, min_count: int) -> pd.DataFrame:
+    """A word has no norm in a period without uses. Filtered, its frequency is out of the text that passes."""
+    timeline, typical, tables = _timeline(model.spans), typical_norms(model), []
+    for track in tracks:
+        norm = np.where(track.used(), _norms(track), np.nan)
+        table = pd.DataFrame({"word": track.name, **timeline, "norm": norm, "scaled_norm": norm / typical}).assign(
+            per_million=track.per_million(),
+            count=track.counts,
+            present=track.used(min_count),
+            period_words=track.period_words() if model.info else np.nan,
+        )
+        tables.append(table.iloc[periods])
     return pd.concat(tables, ignore_index=True)
+
+
+def _norms(track: Track) -> np.ndarray:
+    if track.id is not None:
+        return track.model.norms[:, track.id]
+    if can_solve(track.model):
+        return np.linalg.norm(track.vectors, axis=1)
+    warn(
+        f"Under the {track.model.settings.method} method only single words have vectors, so “{track.name}” has no norm."
+    )
+    return np.full(len(track.counts), np.nan)
 
 
 def popularity_figure(table: pd.DataFrame, scaled: bool, style: Style) -> go.Figure:

@@ -1,7 +1,7 @@
 """A request and its answer. Its fields are a page's controls and address, and the flags and keywords."""
 
 import dataclasses
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
@@ -14,16 +14,46 @@ from dw2v_core.errors import Dw2vError, collected_warnings
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.options import Options, option
 from dw2v_core.settings import MIN_USES
+from dw2v_core.uses.track import Track, follow
 from dw2v_core.work import Progress
 
 MOST_WORDS = 8
+QUERY = "query, such as civil rights, immigra*, sota|sodan, war[party=Whig] or apple#2"
+
+
+class Tables(Mapping[str, pd.DataFrame]):
+    """Tables by name. One that is given as a function is made when it is first asked for."""
+
+    def __init__(self, **tables: pd.DataFrame | Callable[[], pd.DataFrame]) -> None:
+        self._tables = tables
+
+    def __setitem__(self, name: str, table: pd.DataFrame | Callable[[], pd.DataFrame]) -> None:
+        self._tables[name] = table
+
+    def __getitem__(self, name: str) -> pd.DataFrame:
+        if callable(table := self._tables[name]):
+            self._tables[name] = table = table()
+        return table
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._tables
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._tables)
+
+    def __len__(self) -> int:
+        return len(self._tables)
+
+    def __repr__(self) -> str:
+        return f"<tables: {', '.join(self)}>"
 
 
 @dataclass(frozen=True)
 class Answer:
-    tables: dict[str, pd.DataFrame]  # the first holds what the figure draws
+    tables: Tables | dict[str, pd.DataFrame]  # the first holds what the figure draws
     draw: Callable[[Style], go.Figure]
     warnings: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)  # what each query matched
 
     @property
     def data(self) -> pd.DataFrame:
@@ -32,6 +62,10 @@ class Answer:
 
 def period_option(help: str, **details: Any) -> Any:
     return option(None, help, period=True, **details)
+
+
+def only_in() -> Any:
+    return option((), "only in the documents with COLUMN=VALUE; may be repeated")
 
 
 def min_uses() -> Any:
@@ -44,6 +78,7 @@ def min_uses() -> Any:
 class Request(Options):
     """A subclass's docstring is that of its public function. It gives its doubts to `errors.warn`."""
 
+    estimates: ClassVar[bool] = True  # whether too few uses make its answer noisy
     by_position: ClassVar[tuple[str, ...] | None] = None  # in Python, if not as in the command
 
     @property
@@ -61,10 +96,27 @@ class Request(Options):
         """Sentences for a paper's methods, and the works that they cite."""
         return "", []
 
+    def tracks(self, model: OpenModel, progress: Progress | None = None) -> list[Track]:
+        """The queries that it follows."""
+        return []
+
+    def matched(self, model: OpenModel) -> pd.DataFrame:
+        """What each query other than a plain word stands for: query, form, count. Warns of any that is thin."""
+        rows = []
+        for track in self.tracks(model):
+            if track.id is None:
+                if self.estimates:
+                    track.warn_of_limits()
+                rows += [(track.name, *each) for each in track.uses.matched().items()]
+        return pd.DataFrame(rows, columns=["query", "form", "count"])
+
     def answer(self, model: OpenModel, progress: Progress | None = None) -> Answer:
         with collected_warnings() as doubts:
             answer = self.compute(model, progress)
-        return dataclasses.replace(answer, warnings=doubts)
+            if len(matched := self.matched(model)):
+                answer.tables["matched"] = matched
+        notes = [note for track in self.tracks(model) if (note := track.matched())]
+        return dataclasses.replace(answer, warnings=doubts, notes=notes)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -74,9 +126,17 @@ class Span(Request):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Words(Span):
-    word: str = option("", "the word", positional=True)
-    also: tuple[str, ...] = option((), "further words", positional=True)
+class Followed(Span):
+    word: str = option("", f"a word or {QUERY}", positional=True)
+    where: tuple[str, ...] = only_in()
+
+    def tracks(self, model: OpenModel, progress: Progress | None = None) -> list[Track]:
+        return [follow(model, self.word, self.where, progress)]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Words(Followed):
+    also: tuple[str, ...] = option((), "further words or queries", positional=True)
     min_count: int = min_uses()
 
     def __post_init__(self) -> None:
@@ -84,5 +144,6 @@ class Words(Span):
         if len(self.also) >= MOST_WORDS:
             raise Dw2vError(f"A figure can show {MOST_WORDS} words at most. Leave some out.")
 
-    def word_ids(self, model: OpenModel) -> list[int]:
-        return list(dict.fromkeys(model.word_id(word) for word in (self.word, *self.also)))
+    def tracks(self, model: OpenModel, progress: Progress | None = None) -> list[Track]:
+        tracks = (follow(model, typed, self.where, progress) for typed in (self.word, *self.also))
+        return list({track.name: track for track in tracks}.values())

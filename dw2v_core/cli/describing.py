@@ -58,16 +58,20 @@ def info(options: argparse.Namespace) -> None:
 def neighbors(options: argparse.Namespace) -> None:
     """List a word's nearest neighbours."""
     from dw2v_core.analyses import neighbors
-    from dw2v_core.cli.printing import print_table
+    from dw2v_core.cli.printing import print_table, remark
     from dw2v_core.model.model import Model
     from dw2v_core.model.opened import open_model
+    from dw2v_core.uses.track import follow
 
     model = open_model(options.model)
-    if options.period:
+    track = follow(model, options.word)
+    remark(filter(None, [track.matched()]))
+    if options.period and track.id is not None:
         table = Model(model).most_similar(options.word, options.period, topn=options.top, min_count=options.min_count)
     else:
-        word = model.word_id(options.word)
-        table = neighbors.neighbors(model, word, model.period_range(), options.top, options.min_count)
+        table = neighbors.neighbors(
+            track, model.period_range(options.period, options.period), options.top, options.min_count
+        )
         table = table.drop(columns="word").rename(columns={"neighbor": "word"})
     print_table(table, options.format)
 

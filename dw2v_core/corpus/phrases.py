@@ -66,8 +66,8 @@ def _count(shard: Path, tokenizer: Tokenizer, stop: list[str]) -> pa.Table:
     return pa.table({"word": names, "count": sizes})
 
 
-def encode_with_phrases(texts: pa.Array, tokenizer: Tokenizer, phrases: Sequence[str]) -> Encoded:
-    """Phrases are joined from the left, the longest first."""
+def join_phrases(texts: pa.Array, tokenizer: Tokenizer, phrases: Sequence[str]) -> tuple[Encoded, np.ndarray]:
+    """From the left, the longest first. Also gives which of the single words begin a word or phrase."""
     clauses, first_clause = _clauses(texts, tokenizer)
     number = {word: index for index, word in enumerate(clauses.types.to_pylist())}
     size = len(number)
@@ -86,4 +86,4 @@ def encode_with_phrases(texts: pa.Array, tokenizer: Tokenizer, phrases: Sequence
                 kept[start + 1 : free] = False
                 break
     types = pa.array(list(number), pa.large_string())
-    return Encoded(types, ids[kept], offsets_of(kept)[clauses.offsets[first_clause]])
+    return Encoded(types, ids[kept], offsets_of(kept)[clauses.offsets[first_clause]]), kept

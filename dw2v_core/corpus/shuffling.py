@@ -22,7 +22,7 @@ def shuffled(corpus: Corpus, folder: Path, seed: int) -> Corpus:
         tokens[offsets[block.start] : offsets[block.stop]] = corpus.tokens[
             ranges(corpus.offsets[order[block]], lengths[block])
         ]
-    write_array(folder / "rows.npy", read_array(corpus.folder / "rows.npy")[order])
+    write_array(folder / "rows.npy", corpus.rows[order])
     return completed(corpus, folder, offsets, f"shuffled {seed}")
 
 

@@ -6,12 +6,14 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from dw2v_core import cache, storage
 from dw2v_core.arrays import offsets_of, read_array
 from dw2v_core.corpus import shards
-from dw2v_core.corpus.periods import Period
+from dw2v_core.corpus.periods import Period, listed
 from dw2v_core.corpus.tokenizer import Tokenizer
 from dw2v_core.errors import Dw2vError
 
@@ -32,8 +34,10 @@ class Corpus:
         self.offsets = read_array(folder / "offsets.npy")
         self.counts = read_array(folder / "counts.npy")
         self.bounds = offsets_of(np.array(self.info["documents"]))
-        self._rows = read_array(folder / "rows.npy")
+        self.rows = read_array(folder / "rows.npy")
         self._shard_starts = offsets_of(np.array(self.info["shard_rows"]))
+        self.columns: list[str] = self.info["source"]["columns"]
+        self._coded: dict[str, tuple[np.ndarray, list[str]]] = {}
         self._footers: dict[int, tuple[pq.FileMetaData, np.ndarray]] = {}
 
     @property
@@ -46,8 +50,20 @@ class Corpus:
             return shards.read_table(folder / "words.parquet")["word"].to_pylist()
 
     @cached_property
-    def phrases(self) -> dict[str, int]:
-        return {word: index for index, word in enumerate(self.words) if " " in word}
+    def spellings(self) -> pa.Array:
+        """Every word of the text: the vocabulary in its order, then those left out."""
+        with self.files.reading() as folder:
+            tables = [shards.read_table(folder / name, ["word"]) for name in ("words.parquet", "left_out.parquet")]
+        return pa.concat_arrays([table["word"].combine_chunks().cast(pa.large_string()) for table in tables])
+
+    @cached_property
+    def joined_phrases(self) -> list[str]:
+        """Those that training took for one word."""
+        return self.spellings.filter(pc.match_substring(self.spellings, " ")).to_pylist()
+
+    @cached_property
+    def dates(self) -> np.ndarray:
+        return self._whole_column("date", pa.int32()).to_numpy()[self.rows]
 
     @cached_property
     def _shards(self) -> list[Path]:
@@ -88,7 +104,7 @@ class Corpus:
 
     def documents(self, numbers: np.ndarray, columns: list[str] | None = None) -> list[dict[str, Any]]:
         """These documents' text, date, source and metadata. Only the row groups that hold them are read."""
-        rows = self._rows[numbers]
+        rows = self.rows[numbers]
         shard_of = np.searchsorted(self._shard_starts, rows, side="right") - 1
         found: dict[int, dict[str, Any]] = {}
         for shard in np.unique(shard_of):
@@ -103,24 +119,38 @@ class Corpus:
                     found.update(zip(wanted[here], table.to_pylist(), strict=True))
         return [found[index] for index in range(len(rows))]
 
+    def column(self, typed: str) -> str:
+        """A metadata column's name, in whatever case it was typed."""
+        found = next(
+            (name for name in [typed, *self.columns] if name in self.columns and name.lower() == typed.lower()), None
+        )
+        if found is None:
+            raise Dw2vError(f"This corpus has no column “{typed}”. It has: {listed(self.columns, 40) or 'none'}.")
+        return found
+
     def metadata(self, column: str, most: int | None = None) -> tuple[np.ndarray, list[str]]:
         """Each document's value in a column as a code (−1 if empty), and the values; none if more than `most`."""
-        columns = {name.lower(): name for name in self.info["source"]["columns"]}
-        if column.lower() not in columns:
-            raise Dw2vError(f"This corpus has no column “{column}”. It has: {', '.join(columns.values()) or 'none'}.")
-        name = METADATA + columns[column.lower()]
-        values: dict[str, int] = {}
-        codes = np.full(self._shard_starts[-1], -1, np.int32)
-        for shard, start in zip(self._shards, self._shard_starts, strict=False):
-            with self.files.reading() as folder:
-                if name not in pq.read_schema(folder / shard).names:
-                    continue
-                own, distinct = shards.read_table(folder / shard, [name])[name].to_pandas().factorize()
-            if most and len(distinct) > most:
-                return codes[:0], []
-            shared = [values.setdefault(value, len(values)) if value else -1 for value in distinct]
-            codes[start : start + len(own)] = np.array([*shared, -1])[own]
-        return codes[self._rows], list(values)
+        name = METADATA + self.column(column)
+        if name not in self._coded:
+            if most and len(self._whole_column(name, pa.string(), 1).unique()) > most + 1:
+                return np.array([], np.int32), []
+            cells = self._whole_column(name, pa.large_string()).take(self.rows).combine_chunks()
+            coded = pc.if_else(pc.equal(cells, ""), None, cells).dictionary_encode()
+            self._coded[name] = coded.indices.fill_null(-1).to_numpy(), coded.dictionary.to_pylist()
+        codes, values = self._coded[name]
+        return (codes[:0], []) if most and len(values) > most else (codes, values)
+
+    def _whole_column(self, name: str, kind: pa.DataType, shard_count: int | None = None) -> pa.ChunkedArray:
+        """By row. Some shards may lack a metadata column."""
+        parts = []
+        with self.files.reading() as folder:
+            for shard, path in enumerate(self._shards[:shard_count]):
+                with pq.ParquetFile(folder / path, metadata=self._footer(shard)[0]) as file:
+                    has = name in file.schema_arrow.names
+                    parts += (
+                        file.read([name])[name].cast(kind).chunks if has else [pa.nulls(file.metadata.num_rows, kind)]
+                    )
+        return pa.chunked_array(parts, kind)
 
     def _footer(self, shard: int) -> tuple[pq.FileMetaData, np.ndarray]:
         if shard not in self._footers:

@@ -38,7 +38,7 @@ def tokenize(folder: Path, documents: Path, tokenizer: Tokenizer, settings: Sett
 def _tokenize_shard(shard: Path, tokenizer: Tokenizer, joined: list[str], folder: Path) -> tuple[int, int]:
     """Returns the number of tokens that look like unsegmented clauses, and the number of all tokens."""
     texts = shards.read_texts(shard)
-    encoded = phrases.encode_with_phrases(texts, tokenizer, joined) if joined else tokenizer.encode(texts)
+    encoded = phrases.join_phrases(texts, tokenizer, joined)[0] if joined else tokenizer.encode(texts)
     target = folder / shard.stem
     target.mkdir(exist_ok=True)
     pq.write_table(pa.table({"word": encoded.types}), target / "types.parquet", use_dictionary=False)

@@ -15,6 +15,7 @@ from dw2v_core.arrays import offsets_of, ranges
 
 _WORD = regex.compile(r"(?<![\p{L}\p{N}])(?:\p{L}\.)+\p{L}\b\.?|[\p{L}\p{N}][\p{L}\p{M}\p{N}]*(?:'[\p{L}\p{M}]+)*")
 _ELIDED = regex.compile(r"^(?:[cdjlmnst]|qu|jusqu|lorsqu|puisqu|un|(?:a|da|de|ne|su)ll)'(?=[aeiouhy]|\P{ASCII})")
+_LETTER = regex.compile(r"\X")
 _INVISIBLE = regex.compile(r"[\u00ad\u0640\u200c-\u200f\u2060\ufeff]")
 _APOSTROPHES = str.maketrans("’‘ʼ´İ", "''''i")
 
@@ -62,14 +63,33 @@ class Tokenizer:
     def words(self, text: str) -> list[str]:
         return self.encode([text]).lists()[0]
 
-    def encode(self, texts: pa.Array | list[str]) -> Encoded:
-        texts = pa.array(texts, pa.large_string()) if isinstance(texts, list) else texts
+    def chunks(self, texts: pa.Array) -> pa.ListArray:
+        """What stands between spaces. No word spans two chunks."""
         if self.custom:
-            pieces = [list(self.custom(text)) for text in texts.to_pylist()]
-            chunks = pa.array(pieces, pa.list_(pa.large_string()))
-        else:
-            # The ASCII split is twice as fast, and `words_in` parts words at any other space.
-            chunks = (pc.utf8_split_whitespace if self.pretokenized else pc.ascii_split_whitespace)(texts)
+            return pa.array([list(self.custom(text)) for text in texts.to_pylist()], pa.list_(pa.large_string()))
+        # The ASCII split is twice as fast, and `words_in` parts words at any other space.
+        return (pc.utf8_split_whitespace if self.pretokenized else pc.ascii_split_whitespace)(texts)
+
+    def spans(self, chunk: str) -> list[tuple[int, int]]:
+        """Where a chunk spells each of its words; the whole chunk if that is unclear."""
+        if self.pretokenized:
+            return [(0, len(chunk))]
+        # Folding can change a letter's length, so each folded character keeps the span that it came from.
+        letters = [(each, letter.span()) for letter in _LETTER.finditer(chunk) for each in fold(letter[0])]
+        words, found = words_in(chunk), list(_WORD.finditer("".join(each for each, _ in letters)))
+        if len(found) != len(words):
+            return [(0, len(chunk))] * len(words)
+        spans = []
+        for word, match in zip(words, found, strict=True):
+            start, stop = match.span()
+            if "'" in match[0]:  # without its elision and possessive
+                stop -= 2 * match[0].endswith("'s")
+                start = max(stop - len(word), start)
+            spans.append((letters[start][1][0], letters[stop - 1][1][1]))
+        return spans
+
+    def encode(self, texts: pa.Array | list[str]) -> Encoded:
+        chunks = self.chunks(pa.array(texts, pa.large_string()) if isinstance(texts, list) else texts)
         # Text repeats itself, so only distinct chunks are examined.
         distinct = chunks.flatten().dictionary_encode()
         words, starts, lengths = self._split(distinct.dictionary.cast(pa.large_string()))

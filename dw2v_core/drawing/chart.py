@@ -96,12 +96,19 @@ class Panel:
         self._add(name, x, y, look, hover, picks)
 
     def bars(
-        self, name: str, x: Numbers, y: Numbers, *, color: str | list[str] | None = None, hover: Rows | None = None
+        self,
+        name: str,
+        x: Numbers,
+        y: Numbers,
+        *,
+        color: str | list[str] | None = None,
+        hover: Rows | None = None,
+        picks: Rows | None = None,
     ) -> None:
         xs = list(x)
         width = 0.8 * float(np.diff(np.unique(xs)).min() if len(set(xs)) > 1 else 1)
         marker = {"color": color or self.chart.color(name), "line": {"width": 0}}
-        self._add(name, xs, y, {"type": "bar", "width": width, "marker": marker}, hover)
+        self._add(name, xs, y, {"type": "bar", "width": width, "marker": marker}, hover, picks)
 
     def area(self, name: str, x: Numbers, y: Numbers, *, hover: Rows | None = None, picks: Rows | None = None) -> None:
         """Stacked on the panel's earlier areas, which have the same x."""

@@ -54,8 +54,9 @@ class Model:
         model = self._opened
         query, source = model.word_id(str(word)), model.period_index(period)
         target = source if in_period is None else model.period_index(in_period)
-        if doubt := model.doubt(query, source):
-            warn(doubt)
+        if not model.present(source, query):
+            seen = "is absent" if self.counts is None else f"has only {self.counts[source, query]} uses"
+            warn(f"“{self.words[query]}” {seen} in {self.periods[source]}, so answers for it there are unreliable.")
         vector = model.carry(query, source, target)
         ids, cosines = model.nearest(vector, target, topn, min_count, [query] if target == source else [])
         return pd.DataFrame({"word": model.names(ids), "similarity": cosines, "count": model.uses(target, ids)})

@@ -2,10 +2,10 @@
 
 import errno
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -21,6 +21,9 @@ from dw2v_core.model.spelling import find, why_unknown
 from dw2v_core.settings import MIN_USES
 
 _LOCAL_WORDS = 30
+_RECENT = 16
+
+Result = TypeVar("Result")
 
 
 def open_model(folder: str | os.PathLike[str]) -> "OpenModel":
@@ -43,6 +46,7 @@ def open_model(folder: str | os.PathLike[str]) -> "OpenModel":
 class OpenModel:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
+        self._recent: dict[Hashable, Any] = {}
         self._lease = cache.Lease(folder)
         model_folder.check(folder)
         self.files = storage.Opened(folder, storage.MANIFEST)
@@ -81,12 +85,24 @@ class OpenModel:
     def _index(self) -> dict[str, int]:
         return {word: index for index, word in enumerate(self.words)}
 
-    def word_id(self, typed: str, *, explain: bool = True) -> int:
-        """Finding the reason for an unknown word, and close spellings, takes a moment: `explain` asks for them."""
-        if (found := find(typed, self._index)) is None:
-            raise (
-                why_unknown(typed, self._index, self.corpus) if explain else UnknownWordError(f"“{typed}” is unknown.")
-            )
+    def find_word(self, typed: str) -> int | None:
+        return find(typed, self._index)
+
+    def unknown(self, typed: str) -> UnknownWordError:
+        """Why a word is not in the vocabulary, with close spellings. That takes a moment to find."""
+        return why_unknown(typed, self._index, self.corpus)
+
+    def word_id(self, typed: str) -> int:
+        if (found := self.find_word(typed)) is None:
+            raise self.unknown(typed)
+        return found
+
+    def recent(self, key: Hashable, make: Callable[[], Result]) -> Result:
+        """One of the last few things that were worked out from this model, so that a page and its parts share it."""
+        found = self._recent.pop(key, None)
+        self._recent[key] = found = make() if found is None else found
+        for old in list(self._recent)[:-_RECENT]:
+            self._recent.pop(old, None)
         return found
 
     def exact_ids(self, words: Sequence[str]) -> np.ndarray:
@@ -135,12 +151,6 @@ class OpenModel:
         """Where words are used enough for their vectors to rest on the period's own text."""
         has_vector = self.norms[period, ids] > 0
         return has_vector if self.counts is None else has_vector & (self.counts[period, ids] >= min_count)
-
-    def doubt(self, word: int, period: int) -> str | None:
-        if self.present(period, word):
-            return None
-        seen = "is absent" if self.counts is None else f"has only {self.counts[period, word]} uses"
-        return f"“{self.words[word]}” {seen} in {self.periods[period]}, so answers for it there are unreliable."
 
     def carry(self, word: int | np.ndarray, source: int, target: int) -> np.ndarray:
         """The vector that stands in period `target` for the word as used in period `source`."""

@@ -10,7 +10,6 @@ import plotly.graph_objects as go
 
 from dw2v_core.analyses.evaluation import alignment, clustering
 from dw2v_core.analyses.evaluation.gold import pair_periods, read_gold, word_ids
-from dw2v_core.analyses.neighbors import is_used
 from dw2v_core.analyses.request import Answer, Request, min_uses
 from dw2v_core.drawing.chart import Chart, number_axis, time_axis
 from dw2v_core.drawing.style import Style
@@ -110,7 +109,7 @@ def _warn_if_ill_suited(model: OpenModel, pairs: pd.DataFrame) -> None:
 
 def _warn_of_unused_queries(model: OpenModel, pairs: pd.DataFrame) -> None:
     queries, (sources, _, inside) = word_ids(model, pairs["query"]), pair_periods(model, pairs)
-    if unused := (inside & (queries >= 0) & ~is_used(model, sources, queries)).sum():
+    if unused := (inside & (queries >= 0) & ~model.present(sources, queries, 1)).sum():
         warn(
             f"In {unused:,} of {inside.sum():,} scored pairs the query has no uses in its period. They are scored "
             "as in the paper, from a vector that only echoes other periods."

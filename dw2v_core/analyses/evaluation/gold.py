@@ -10,7 +10,7 @@ import pandas as pd
 
 from dw2v_core.corpus.tokenizer import fold
 from dw2v_core.corpus.word_lists import read_text
-from dw2v_core.errors import Dw2vError, UnknownWordError, warn
+from dw2v_core.errors import Dw2vError, warn
 from dw2v_core.model.opened import OpenModel
 
 Gold: TypeAlias = str | os.PathLike[str] | pd.DataFrame
@@ -98,14 +98,7 @@ def read_gold(gold: Gold) -> pd.DataFrame:
 
 def word_ids(model: OpenModel, words: pd.Series) -> np.ndarray:
     """−1 for a word that the model lacks."""
-
-    def find(word: str) -> int:
-        try:
-            return model.word_id(word, explain=False)
-        except UnknownWordError:
-            return -1
-
-    return words.map({word: find(word) for word in words.unique()}).to_numpy(np.int64)
+    return words.map({word: model.find_word(word) for word in words.unique()}).fillna(-1).to_numpy(np.int64)
 
 
 def period_indices(model: OpenModel, names: pd.Series) -> np.ndarray:

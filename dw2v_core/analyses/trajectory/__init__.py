@@ -31,12 +31,12 @@ class Trajectory(Words):
 
     def table(self, model: OpenModel, progress: Progress | None) -> pd.DataFrame:
         periods = model.period_range(self.start, self.end)
-        tables = [neighbors(model, word, periods, self.neighbors, self.min_count) for word in self.word_ids(model)]
+        tables = [neighbors(track, periods, self.neighbors, self.min_count) for track in self.tracks(model, progress)]
         return pd.concat(tables, ignore_index=True)
 
     def compute(self, model: OpenModel, progress: Progress | None) -> Answer:
         table, periods = self.table(model, progress), model.period_range(self.start, self.end)
-        journey = trace(model, self.word_ids(model), periods, table, self.projection, self.min_count)
+        journey = trace(model, self.tracks(model), periods, table, self.projection, self.min_count)
         tables = {
             "points": journey.points,
             "neighbors": table,

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from dw2v_core.arrays import cosine, top, unit
-from dw2v_core.model.opened import OpenModel
+from dw2v_core.uses.track import Track
 
 _PEERS = 100
 _MOST_CHAPTERS = 4
@@ -52,12 +52,12 @@ class Drift:
         )
 
 
-def drift(model: OpenModel, word: int, used: np.ndarray, vectors: np.ndarray) -> Drift:
+def drift(track: Track, used: np.ndarray, vectors: np.ndarray) -> Drift:
     """`vectors` are the word's in the periods `used`, of which there are at least two."""
 
     def move(before: slice, after: slice) -> Move:
         own = 1 - float(cosine(*(unit(vectors[side]).sum(axis=0) for side in (before, after))))
-        peers = _peer_distances(model, word, used[before], used[after])
+        peers = _peer_distances(track, used[before], used[after])
         return (
             Move(own, float(np.median(peers)), float(np.mean(peers < own - 1e-5))) if len(peers) else Move(own, own, 0)
         )
@@ -72,18 +72,24 @@ def drift(model: OpenModel, word: int, used: np.ndarray, vectors: np.ndarray) ->
             cuts.insert(0, edges)
     turn = max(turns, key=lambda each: (each.is_clear, each.distance - each.usual))
     return Drift(
-        model.words[word], model.periods[used[0]], model.periods[used[-1]], move(slice(1), slice(-1, None)), turn, cuts
+        track.name,
+        track.model.periods[used[0]],
+        track.model.periods[used[-1]],
+        move(slice(1), slice(-1, None)),
+        turn,
+        cuts,
     )
 
 
-def _peer_distances(model: OpenModel, word: int, before: np.ndarray, after: np.ndarray) -> np.ndarray:
+def _peer_distances(track: Track, before: np.ndarray, after: np.ndarray) -> np.ndarray:
     """Peers have counts like the word's on both sides, since the thinner side sets the noise."""
-    amounts = model.norms if model.counts is None else model.counts
-    sizes = np.log1p([amounts[side].sum(axis=0) for side in (before, after)])
-    closeness = -np.abs(sizes - sizes[:, [word]]).sum(axis=0)
+    model, sides = track.model, (before, after)
+    sizes = np.log1p([(model.norms if model.counts is None else model.counts)[side].sum(axis=0) for side in sides])
     if model.counts is None:
-        closeness = -np.abs(np.arange(len(model)) - word).astype(float)  # word lists come commonest first
-    closeness[~sizes.all(axis=0)] = closeness[word] = -np.inf
+        closeness = -np.abs(np.arange(len(model)) - track.own_words[0]).astype(float)  # lists come commonest first
+    else:
+        closeness = -np.abs(sizes - np.log1p([[track.counts[side].sum()] for side in sides])).sum(axis=0)
+    closeness[~sizes.all(axis=0)] = closeness[track.own_words] = -np.inf
     ids = np.sort(top(closeness, _PEERS))
     means = [sum(unit(model.carry(ids, period, after[-1])) for period in side) for side in (before, after)]
     return 1 - cosine(*np.array(means)) if len(ids) else np.array([])

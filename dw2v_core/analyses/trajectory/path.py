@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from dw2v_core.analyses.neighbors import periods_of_use
 from dw2v_core.analyses.trajectory.drift import Drift, drift
 from dw2v_core.arrays import cosine
 from dw2v_core.drawing import projection
 from dw2v_core.model.opened import OpenModel
+from dw2v_core.uses.track import Track
 
 _MOST_NEIGHBORS = 70
 _TSNE_SPAN = 16  # the length, in t-SNE's units, of a path that travels in full
@@ -28,21 +28,21 @@ class Journey:
 
 
 def trace(
-    model: OpenModel, words: list[int], periods: np.ndarray, table: pd.DataFrame, method: str, min_count: int
+    model: OpenModel, tracks: list[Track], periods: np.ndarray, table: pd.DataFrame, method: str, min_count: int
 ) -> Journey:
-    paths = {word: periods_of_use(model, word, periods, min_count) for word in words}
+    paths = {track: track.periods_of_use(periods, min_count) for track in tracks}
     scored = table.assign(weight=_weights(table), index=pd.Index(model.periods).get_indexer(table["period"]))
-    scored = scored[~scored["neighbor"].isin(model.names(words))]
+    scored = scored[~scored["neighbor"].isin([track.name for track in tracks])]
 
-    frame = int(paths[words[0]][-1])
-    each = [_steps(model, word, used, frame) for word, used in paths.items()]
+    frame = int(paths[tracks[0]][-1])
+    each = [_steps(track, used, frame) for track, used in paths.items()]
     drifts = {
-        word: drift(model, word, used, np.stack(steps["vector"].to_list()))
-        for (word, used), steps in zip(paths.items(), each, strict=True)
+        track: drift(track, used, np.stack(steps["vector"].to_list()))
+        for (track, used), steps in zip(paths.items(), each, strict=True)
         if len(used) > 1
     }
-    cuts = drifts[words[0]].cuts if words[0] in drifts else [[0, 1]]
-    chapters = _chapters(model, paths[words[0]], cuts, scored[scored["word"] == model.words[words[0]]])
+    cuts = drifts[tracks[0]].cuts if tracks[0] in drifts else [[0, 1]]
+    chapters = _chapters(model, paths[tracks[0]], cuts, scored[scored["word"] == tracks[0].name])
     points = pd.concat([*each, _landmarks(model, scored, chapters, frame)], ignore_index=True)
     vectors = np.stack(points.pop("vector").to_list())
     plane = projection.pca(vectors) if method == "pca" else _around_paths(points, vectors, _links(points, scored))
@@ -66,9 +66,9 @@ def _weights(table: pd.DataFrame) -> pd.Series:
     return (counts / (counts + 10)).fillna(1) / np.sqrt(table["rank"])
 
 
-def _steps(model: OpenModel, word: int, used: np.ndarray, frame: int) -> pd.DataFrame:
-    vectors = [model.carry(word, period, frame) for period in used]
-    name = model.words[word]
+def _steps(track: Track, used: np.ndarray, frame: int) -> pd.DataFrame:
+    vectors = [track.carry(period, frame) for period in used]
+    model, name = track.model, track.name
     return pd.DataFrame(
         {
             "kind": "path",
@@ -76,7 +76,7 @@ def _steps(model: OpenModel, word: int, used: np.ndarray, frame: int) -> pd.Data
             "period": [model.periods[period] for period in used],
             "of": name,
             "similarity": cosine(np.array(vectors), vectors[0]),
-            "count": model.uses(used, word),
+            "count": track.counts[used],
             "weight": 0.0,
             "index": used,
             "vector": vectors,

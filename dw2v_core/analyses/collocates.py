@@ -1,0 +1,109 @@
+"""The words that stand near a query, by logDice, period by period."""
+
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from dw2v_core.analyses.request import Answer, Followed
+from dw2v_core.arrays import top
+from dw2v_core.corpus.periods import positions
+from dw2v_core.drawing.chart import Chart, number_axis, time_axis
+from dw2v_core.drawing.style import Style
+from dw2v_core.errors import Dw2vError, named
+from dw2v_core.model.opened import OpenModel
+from dw2v_core.options import option
+from dw2v_core.settings import MIN_USES
+from dw2v_core.uses.track import Track
+from dw2v_core.work import Progress
+
+_RYCHLY = "Rychlý, P. (2008). A lexicographer-friendly association score. RASLAN 2008."
+_LINES = 6
+
+
+@dataclass(frozen=True, kw_only=True)
+class Collocates(Followed):
+    """Each period's strongest collocates of a word or query.
+
+    Columns: period, word, score (logDice: 14 at most, and one less is half as strong), count (the uses that have the
+    word close by).
+    """
+
+    window: int = option(5, "how close a collocate is, in words other than stop words", bounds=(1, 20))
+    top: int = option(10, "collocates for each period", bounds=(1, 500))
+    min_count: int = option(MIN_USES, "fewest uses that must have a word close by", bounds=(0, 10**6))
+
+    def compute(self, model: OpenModel, progress: Progress | None) -> Answer:
+        track, periods = self.tracks(model, progress)[0], model.period_range(self.start, self.end)
+        counts, scores = np.array([_log_dice(track, period, self.window) for period in periods]).swapaxes(0, 1)
+        eligible = np.where(counts >= max(self.min_count, 1), scores, -np.inf)
+        leaders = [top(each, self.top) for each in eligible]
+        if not any(map(len, leaders)):
+            raise Dw2vError(
+                f"No word stands near “{track.name}” that often in these periods. Lower {named('min_count')}."
+            )
+
+        def table(rows: np.ndarray, ids: np.ndarray) -> pd.DataFrame:
+            found = {"period": np.array(model.periods)[periods[rows]], "word": model.names(ids)}
+            return pd.DataFrame(found).assign(score=scores[rows, ids], count=counts[rows, ids].astype(int))
+
+        steps = np.arange(len(periods))
+        followed = _across_time(np.where(np.isfinite(eligible), 2**scores * counts / (counts + 10), 0))
+        curves = table(np.tile(steps, len(followed)), np.repeat(followed, len(steps)))
+        curves["time"] = np.tile(positions(model.spans)[periods], len(followed))
+        tables = {
+            "collocates": table(np.repeat(steps, list(map(len, leaders))), np.concatenate(leaders)),
+            "curves": curves,
+        }
+        return Answer(tables, partial(_figure, track.name, curves, self.min_count))
+
+    def methods(self) -> tuple[str, list[str]]:
+        return (
+            f"Collocates lie within {self.window} words, stop words aside, and are scored by logDice (Rychlý, 2008).",
+            [_RYCHLY],
+        )
+
+
+def _log_dice(track: Track, period: int, window: int) -> tuple[np.ndarray, np.ndarray]:
+    """For every word: the uses that have it close by, and the score, which is NaN if there are none."""
+    uses = track.uses.between(period, period)
+    corpus, (ids, inside) = uses.corpus, uses.windows(window)
+    ids = np.sort(np.where(inside, ids, -1), axis=1)
+    together = np.bincount(ids[(np.diff(ids, axis=1, prepend=-1) > 0)], minlength=len(track.model))
+    together[track.own_words] = 0
+    alone = corpus.counts[period]
+    if track.among is not None:
+        offsets = corpus.period_offsets(period)
+        passes = np.repeat(track.among[corpus.bounds[period] : corpus.bounds[period + 1]], np.diff(offsets))
+        alone = np.bincount(corpus.tokens[offsets[0] : offsets[-1]][passes], minlength=len(alone))
+    dice = np.minimum(2 * together / np.maximum(len(uses) + alone, 1), 1)
+    return together, 14 + np.log2(np.where(together > 0, dice, np.nan))
+
+
+def _across_time(strengths: np.ndarray) -> np.ndarray:
+    """The words to draw: the strongest of each stretch of the periods that have any."""
+    chosen: list[int] = []
+    stretches = np.array_split(strengths[strengths.any(axis=1)], _LINES)
+    for stretch in stretches:
+        totals = (stretch if len(stretch) else strengths).sum(axis=0)
+        totals[chosen] = 0
+        chosen += [int(totals.argmax())] * bool(totals.any())
+    return np.array(chosen)
+
+
+def _figure(name: str, curves: pd.DataFrame, min_count: int, style: Style) -> go.Figure:
+    chart = Chart(style, f"Collocates of {name}", time_axis(curves["time"], curves["period"]))
+    panel = chart.panel("Strength (logDice)", style.ems(0.3, 12, 22), y=number_axis())
+    for word, own in curves.groupby("word", sort=False):
+        hover = [
+            [f"{word}, {row['period']}", f"{row['score']:.1f}, beside {row['count']:,} uses"]
+            for row in own.to_dict("records")
+        ]
+        picks = [[str(word), period] for period in own["period"]]
+        panel.line(str(word), own["time"], own["score"], solid=own["count"] >= min_count, hover=hover, picks=picks)
+    return chart.figure(
+        caption="The strongest collocate of each stretch of time. One point lower is half as strong. "
+        "Hollow marks: the two seldom meet. Gaps: they never do."
+    )

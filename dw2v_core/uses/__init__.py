@@ -1,0 +1,1 @@
+"""What the user typed → a query → its uses in the text → vectors by period, counts and lines."""

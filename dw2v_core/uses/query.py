@@ -1,0 +1,94 @@
+"""The syntax of a query: `civil rights`, `immigra*`, `sota|sodan`, `freedom[country=USA|GBR]`, `apple#2`."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from dw2v_core.errors import Dw2vError, named
+
+MOST_CHARACTERS = 2000
+MOST_FORMS = 100
+
+_STEP = re.compile(r"\s*(?:\[(?P<filter>(?:[^\]\\]|\\.)*)\]|#(?P<senses>\d{1,3}(?:\+\d{1,3})*)(?:/(?P<of>\d{1,3}))?)")
+_FILTER = re.compile(r"((?:[^=\\]|\\.)+)=(.*)", re.DOTALL)
+
+
+@dataclass(frozen=True)
+class Filter:
+    """The documents that have any of these values in a column."""
+
+    column: str
+    values: tuple[str, ...]
+
+    def __str__(self) -> str:
+        column, *values = (re.sub(r"[\]|=\\]", r"\\\g<0>", each) for each in (self.column, *self.values))
+        return f"[{column}={'|'.join(values)}]"
+
+
+@dataclass(frozen=True)
+class Sense:
+    """Some of the senses of what stands before it, when that is divided into `of` (default: as many as suit it)."""
+
+    numbers: tuple[int, ...]
+    of: int | None = None
+
+    def __str__(self) -> str:
+        return "#" + "+".join(map(str, self.numbers)) + (f"/{self.of}" if self.of else "")
+
+
+@dataclass(frozen=True)
+class Query:
+    forms: tuple[str, ...]  # any of these words, wildcards and phrases
+    steps: tuple[Filter | Sense, ...] = ()  # each narrows the uses, in turn
+
+    def __str__(self) -> str:
+        return "|".join(self.forms) + "".join(map(str, self.steps))
+
+
+def parse(typed: str) -> Query:
+    if len(typed) > MOST_CHARACTERS:
+        raise Dw2vError(f"A query may have {MOST_CHARACTERS:,} characters, and this has {len(typed):,}. Shorten it.")
+    typed = typed.strip()
+    start = found.start() if (found := re.search(r"(?<=.)(?:\[|#\d)", typed)) else len(typed)
+    forms = tuple(dict.fromkeys(form for part in typed[:start].split("|") if (form := " ".join(part.split()))))
+    if len(forms) > MOST_FORMS:
+        raise Dw2vError(
+            f"A query may list {MOST_FORMS} forms, and this has {len(forms):,}. Use a wildcard, as in war*."
+        )
+    steps: list[Filter | Sense] = []
+    while start < len(typed):
+        step = _STEP.match(typed, start)
+        if step and step["senses"]:
+            steps.append(Sense(tuple(map(int, step["senses"].split("+"))), int(step["of"]) if step["of"] else None))
+        elif step and (parts := _FILTER.fullmatch(step["filter"])):
+            values = re.findall(r"(?:[^|\\]|\\.)+", parts[2]) or [""]
+            steps.append(Filter(_unescaped(parts[1]), tuple(map(_unescaped, values))))
+        else:
+            raise Dw2vError(
+                f"In “{typed}”, “{typed[start:].strip()}” is not understood. "
+                "Write a filter as freedom[party=Republican], and a sense as apple#2."
+            )
+        start = step.end()
+    return Query(forms or ("",), tuple(steps))
+
+
+def _unescaped(text: str) -> str:
+    return re.sub(r"\\(.)", r"\1", text.strip())
+
+
+def filters_of(conditions: Iterable[str]) -> tuple[Filter, ...]:
+    """From COLUMN=VALUE, as in training: any of the values given for a column, and all of the columns."""
+    wanted: dict[str, list[str]] = {}
+    for condition in conditions:
+        column, equals, value = (part.strip() for part in condition.partition("="))
+        if not equals or not column:
+            raise Dw2vError(
+                f"{named('where', condition)} is not COLUMN=VALUE. Write it like {named('where', 'country=FRA')}."
+            )
+        wanted.setdefault(next((name for name in wanted if name.lower() == column.lower()), column), []).append(value)
+    return tuple(Filter(column, tuple(values)) for column, values in wanted.items())
+
+
+def split_queries(text: str) -> list[str]:
+    """Queries with commas between. A comma inside a filter belongs to its value."""
+    return [part.strip() for part in re.findall(r"(?:\[(?:[^\]\\]|\\.)*\]|[^,])+", text) if part.strip()]

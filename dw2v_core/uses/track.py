@@ -1,0 +1,198 @@
+"""A query followed through time. Analyses take a Track, and do not care which kind of query it is."""
+
+import re
+from functools import cached_property
+
+import numpy as np
+
+from dw2v_core.corpus.periods import listed
+from dw2v_core.errors import Dw2vError, UnknownWordError, named, warn
+from dw2v_core.model.opened import OpenModel
+from dw2v_core.settings import MIN_USES
+from dw2v_core.uses import vectors
+from dw2v_core.uses.finding import LONGEST_PHRASE, Uses, documents_where, find, words_of
+from dw2v_core.uses.query import Filter, Query, filters_of, parse
+from dw2v_core.uses.wording import index_of
+from dw2v_core.work import Progress
+
+THIN = 20  # uses in a period
+
+
+class Track:
+    """A word of the vocabulary has an `id`, and its trained vectors. Anything else is solved from its uses."""
+
+    def __init__(self, model: OpenModel, name: str, source: int | Uses, *, among: np.ndarray | None = None) -> None:
+        self.model, self.name = model, name  # the name is a query that gives this track again
+        self.id = None if isinstance(source, Uses) else int(source)
+        self.among = among  # the documents that its filters let through, if it has any
+        self._source = source
+
+    @classmethod
+    def of_word(cls, model: OpenModel, word: int) -> "Track":
+        return cls(model, model.words[word], word)
+
+    @cached_property
+    def uses(self) -> Uses:
+        if isinstance(self._source, Uses):
+            return self._source
+        return Uses.of_words(self.model.text(f"Finding “{self.name}” in its passages"), [self._source])
+
+    @cached_property
+    def counts(self) -> np.ndarray:
+        """By period; NaN where the model has none."""
+        return self.uses.counts() if self.id is None else self.model.uses(np.arange(len(self.model.periods)), self.id)
+
+    @cached_property
+    def vectors(self) -> np.ndarray:
+        if self.id is not None:
+            return np.asarray(self.model.vectors[:, self.id])
+        return vectors.solved(self.model, [self.uses])[0, :, 0]
+
+    @cached_property
+    def own_words(self) -> list[int]:
+        """The vocabulary's words that it is made of, which say nothing as its neighbours."""
+        if self.id is not None:
+            return [self.id]
+        ids = self.model.exact_ids([word for form in self.uses.matched().index for word in {form, *form.split(" ")}])
+        return sorted(set(ids[ids >= 0].tolist()))
+
+    def used(self, min_count: int = 1) -> np.ndarray:
+        """In which periods. One use is needed whatever the minimum: without any, a vector is other periods' echo."""
+        if self.id is None:
+            return self.counts >= max(min_count, 1)
+        return self.model.present(slice(None), self.id, max(min_count, 1))
+
+    def carry(self, source: int, target: int) -> np.ndarray:
+        """The vector that stands in period `target` for the query as used in period `source`."""
+        return self.vectors[source] if self.id is None else self.model.carry(self.id, source, target)
+
+    def period_words(self) -> np.ndarray:
+        """The amount of text that its counts are out of."""
+        model = self.model
+        if self.among is None:
+            sizes = model.info.get("words") or (np.nan if model.counts is None else model.counts.sum(axis=1))
+            return np.broadcast_to(sizes, len(model.periods))
+        corpus = self.uses.corpus
+        if corpus.info["own_tokenizer"]:  # only its tokens can be counted, so they are scaled up to words
+            share = np.add.reduceat(np.diff(corpus.offsets) * self.among, corpus.bounds[:-1])
+            return np.round(share / np.maximum(corpus.info["tokens"], 1) * corpus.info["words"]).astype(int)
+        index = index_of(corpus)
+        return np.add.reduceat((index.stops - index.starts) * self.among, corpus.bounds[:-1])
+
+    def per_million(self) -> np.ndarray:
+        sizes = self.period_words()
+        return self.counts / np.where(sizes > 0, sizes, np.nan) * 1e6
+
+    def peak(self) -> int:
+        """The period in which it is commonest."""
+        if self.model.counts is None:
+            return int(np.linalg.norm(self.vectors, axis=1).argmax())
+        sizes = self.model.info.get("words") or self.model.counts.sum(axis=1)
+        return int((self.counts / np.maximum(sizes, 1) * (1 + 1e6 * self.used(MIN_USES))).argmax())
+
+    def periods_of_use(self, periods: np.ndarray, min_count: int = MIN_USES) -> np.ndarray:
+        used, labels = self.used(min_count), self.model.periods
+        if not used[periods].any():
+            advice = f"It is used in {labels[used.argmax()]}." if used.any() else f"Lower {named('min_count')}."
+            lack = f"has fewer than {min_count} uses in every" if min_count > 1 else "has no uses in any"
+            raise Dw2vError(f"“{self.name}” {lack} period from {labels[periods[0]]} to {labels[periods[-1]]}. {advice}")
+        return periods[used[periods]]
+
+    def measurable_from(self, period: int) -> bool:
+        """Whether it has any use there to measure from. Warns if it has none, or few."""
+        used, labels = np.flatnonzero(self.used()), self.model.periods
+        if period not in used:
+            nearest = (
+                f" The nearest period that uses it is {labels[used[np.abs(used - period).argmin()]]}."
+                if len(used)
+                else ""
+            )
+            warn(f"“{self.name}” has no uses in {labels[period]}, so it cannot be measured from there.{nearest}")
+        elif not self.used(MIN_USES)[period]:
+            warn(
+                f"“{self.name}” has only {self.counts[period]} uses in {labels[period]}, "
+                "so answers for it there are unreliable."
+            )
+        return period in used
+
+    def matched(self) -> str:
+        """What a query other than a plain word stands for, in a sentence."""
+        if self.id is not None:
+            return ""
+        forms, count = self.uses.matched(), len(self.uses)
+        found = f"“{self.name}” has {count:,} use{'s' * (count != 1)}"
+        if list(forms.index) == [parse(self.name).forms[0]] or not count:
+            return f"{found}."
+        return f"{found}: {listed([f'{form} ({number:,})' for form, number in forms.items()], 8)}."
+
+    def warn_of_limits(self) -> None:
+        if (self.counts > vectors.MOST_A_PERIOD).any():
+            warn(
+                f"Vectors of “{self.name}” rest on a sample of at most {vectors.MOST_A_PERIOD:,} uses a period."
+            )
+        used = self.counts[self.counts > 0]
+        if 2 * (thin := np.count_nonzero(used < THIN)) > len(used):
+            warn(
+                f"“{self.name}” is thin: in {thin} of the {len(used)} periods that use it, it has under {THIN} uses. "
+                "Much of what moves there is noise."
+            )
+
+
+def follow(model: OpenModel, typed: str, where: tuple[str, ...] = (), progress: Progress | None = None) -> Track:
+    """`where` holds further conditions, as COLUMN=VALUE."""
+    return model.recent((typed, *where), lambda: _followed(model, typed, where, progress))
+
+
+def _followed(model: OpenModel, typed: str, where: tuple[str, ...], progress: Progress | None) -> Track:
+    # A word of the vocabulary, spelled exactly, always wins over the syntax.
+    exact = typed.strip() in model or typed.strip().lower() in model
+    query = Query((typed.strip(),)) if exact else parse(typed)
+    query = Query(query.forms, query.steps + filters_of(where))
+    track = _of_forms(model, query.forms, exact, progress)
+    for step in query.steps:
+        corpus = model.text(f"Following “{query}”")
+        if isinstance(step, Filter):
+            passes, spelled = documents_where(corpus, step)
+            uses, among = (
+                track.uses[passes[track.uses.documents]],
+                passes if track.among is None else passes & track.among,
+            )
+            if not len(uses):
+                raise Dw2vError(
+                    f"“{track.name}” has no uses in the documents with {str(spelled)[1:-1]}. Choose others."
+                )
+            track = Track(model, f"{track.name}{spelled}", uses, among=among)
+        else:
+            raise Dw2vError("Senses cannot be followed yet.")
+    return track
+
+
+def _of_forms(model: OpenModel, forms: tuple[str, ...], exact: bool, progress: Progress | None) -> Track:
+    plain = len(forms) == 1 and (exact or "*" not in forms[0])
+    if plain and (word := model.find_word(forms[0])) is not None:
+        return Track.of_word(model, word)
+    if plain and (model.corpus is None or model.corpus.info["own_tokenizer"]):
+        raise model.unknown(forms[0])
+    corpus = model.text(f"Following “{'|'.join(forms)}”")
+    uses = find(corpus, forms, progress)
+    if not len(uses):
+        if plain and len(words_of(corpus, forms[0])[0]) < 2:
+            raise model.unknown(forms[0])
+        typed = "|".join(forms)
+        raise UnknownWordError(f"Nothing in this corpus matches “{typed}”.", _respelled(model, typed), typed)
+    return Track(model, "|".join(_tidied(uses, form) for form in forms), uses)
+
+
+def _respelled(model: OpenModel, typed: str) -> list[str]:
+    """With the likeliest word in place of each that the text lacks."""
+
+    def likeliest(word: re.Match[str]) -> str:
+        known = "*" in word[0] or model.find_word(word[0]) is not None or model.text("").left_out(word[0].lower())
+        return word[0] if known else next(iter(model.unknown(word[0]).suggestions), word[0])
+
+    return [mended] if (mended := re.sub(r"[\w*']+", likeliest, typed, count=LONGEST_PHRASE)) != typed else []
+
+
+def _tidied(uses: Uses, form: str) -> str:
+    words, pauses = words_of(uses.corpus, form)
+    return form.lower() if pauses[1:].any() or not words else " ".join(words)
