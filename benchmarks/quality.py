@@ -10,7 +10,6 @@ from scipy.stats import spearmanr
 
 import dw2v_core as dw2v
 from dw2v_core.analyses.evaluation.gold import role_pairs
-from dw2v_core.analyses.popularity import frequencies
 from dw2v_core.model.model import opened
 from dw2v_core.settings import METHODS
 
@@ -65,7 +64,9 @@ def norm_guards(headlines: Path) -> list[dict[str, object]]:
     return [
         {
             "word": word,
-            "Spearman with frequency": spearmanr(opened(model).norms[:, index], frequencies(opened(model), index))[0],
+            "Spearman with frequency": spearmanr(
+                opened(model).norms[:, index], dw2v.popularity(model, model.words[index])["per_million"]
+            )[0],
             "peak": model.periods[np.argmax(opened(model).norms[:, index])],
         }
         for word, index in zip(NORM_WORDS, opened(model).exact_ids(NORM_WORDS), strict=True)

@@ -7,7 +7,7 @@ import pytest
 
 import dw2v_core as dw2v
 from dw2v_core import work
-from dw2v_core.analyses import bootstrap, laws
+from dw2v_core.analyses import laws
 from dw2v_core.analyses.changes import Changes, permutation
 from dw2v_core.analyses.changes.turnover import turnover
 from dw2v_core.analyses.compare import Compare
@@ -174,13 +174,6 @@ def test_a_word_with_no_uses_in_the_reference_is_unmeasurable(model, intervals):
     assert set(answer.data.query("measure == 'Distance from itself in 2001'")["word"]) == {"laptop"}
     assert answer.tables["neighbors"].empty
     assert len(answer.warnings) == 1 and "“internet” has no uses in 2001" in answer.warnings[0]
-
-
-@pytest.mark.parametrize("method", ["adaptive", "anchored"])
-def test_the_bootstrap_without_resampling_gives_the_model_back(method):
-    model = dw2v.train(planted_corpus(), method=method, **SMALL)
-    words = [opened(model).word_id(word) for word in ("apple", "lighthouse")]
-    np.testing.assert_allclose(bootstrap.resampled(opened(model), words)[0], model.vectors[:, words], atol=1e-4)
 
 
 @pytest.mark.slow

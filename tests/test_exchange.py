@@ -185,6 +185,7 @@ def imported(model, tmp_path_factory):
 ANSWERED = ["trajectory", "popularity", "equivalence", "changes", "compare", "sizes"]
 REFUSED = {
     "passages": "needs the original text",
+    "collocates": "needs the original text",
     "laws": "needs the original text",
     "keywords": "needs the original text",
     "keyword-timeline": "needs the original text",

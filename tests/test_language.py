@@ -3,8 +3,7 @@ import pyarrow as pa
 import pytest
 
 import dw2v_core as dw2v
-from dw2v_core.analyses.passages import passages
-from dw2v_core.corpus.phrases import encode_with_phrases
+from dw2v_core.corpus.phrases import join_phrases
 from dw2v_core.corpus.tokenizer import Tokenizer
 from dw2v_core.drawing.fonts import families_for
 from dw2v_core.model.model import opened
@@ -15,7 +14,7 @@ SMALL = {"period": "1y", "dimensions": 8}
 
 def test_phrases_join_from_the_left_longest_first_and_never_across_punctuation():
     texts = ["New York Times in new York, times change", "new. York", "", "york times new"]
-    encoded = encode_with_phrases(pa.array(texts), Tokenizer(), ["new york", "new york times", "york times", "a b"])
+    encoded = join_phrases(pa.array(texts), Tokenizer(), ["new york", "new york times", "york times", "a b"])[0]
     expected = [["new york times", "in", "new york", "times", "change"], ["new", "york"], [], ["york times", "new"]]
     assert encoded.lists() == expected
 
@@ -24,9 +23,7 @@ def test_learned_phrases_can_be_typed_and_quoted():
     model = dw2v.train(planted_corpus(), phrases=True, **SMALL)
     assert sorted(word for word in model.words if " " in word) == ["president alden", "president bruno"]
     assert model.most_similar(" President  Bruno", 2006)["word"][0] in TOPICS["government"]
-    assert set(passages(opened(model), opened(model).word_id("president bruno"), 5, 5, 3)["word"]) == {
-        "president Bruno"
-    }
+    assert set(dw2v.passages(model, "president bruno", model.periods[5], top=3)["match"]) == {"president Bruno"}
 
 
 def test_a_word_is_not_quoted_from_inside_its_phrase():
@@ -34,7 +31,7 @@ def test_a_word_is_not_quoted_from_inside_its_phrase():
     corpus.loc[0, "text"] = "Climate change is here. The climate of fear. And the climate again."
     model = dw2v.train(corpus, phrase_list=["Climate Change"], keep_words=["climate"], **SMALL)
     assert model.counts[0, opened(model).word_id("climate change")] == 1
-    assert set(passages(opened(model), opened(model).word_id("climate"), 0, 0, 5)["after"]) == {" of fear.", " again."}
+    assert set(dw2v.passages(model, "climate", model.periods[0])["right"]) == {" of fear.", " again."}
 
 
 def test_stop_lists_and_keep_words(run, tmp_path):
@@ -68,7 +65,7 @@ def test_unsegmented_chinese_is_explained_and_a_tokenizer_reads_it():
         dw2v.train(corpus)
     model = dw2v.train(corpus, tokenizer=lambda text: [text[start : start + 2] for start in range(0, len(text), 2)])
     assert model.counts[:, opened(model).word_id("经济")].tolist() == [100, 100]
-    assert passages(opened(model), opened(model).word_id("经济"), 0, 0, 1).loc[0, ["before", "word"]].tolist() == [
+    assert dw2v.passages(model, "经济", model.periods[0], top=1).loc[0, ["left", "match"]].tolist() == [
         "我们发展",
         "经济",
     ]

@@ -14,7 +14,6 @@ import pytest
 
 import dw2v_core as dw2v
 from dw2v_core.analyses.compare import Compare
-from dw2v_core.analyses.passages import passages
 from dw2v_core.cli.main import build_parser
 from dw2v_core.model.model import opened
 
@@ -93,7 +92,7 @@ def test_a_format_1_model_opens_whole(empty_home, tmp_path):
         pytest.approx(0.85628, abs=1e-4),
         59,
     ]
-    assert passages(opened(model), opened(model).word_id("apple"), 1, 1, 1).loc[0, "word"] == "Apple"
+    assert dw2v.passages(model, "apple", 2005, top=1).loc[0, "match"] == "Apple"
     assert dw2v.changes(model)["word"][0] == "apple"
     curves = Compare(word="apple", intervals=True).answer(opened(model)).data
     assert curves["high"].max() == pytest.approx(0.1927, abs=0.02)

@@ -2,7 +2,7 @@ from html import escape
 
 import streamlit as st
 
-from dw2v_core.analyses.keywords import LISTED_DOCUMENTS, Keywords, document_names, word_to_read
+from dw2v_core.analyses.keywords import LISTED_DOCUMENTS, Keywords, document_names
 from dw2v_core.analyses.keywords.extraction import MOST_CHARACTERS
 from dw2v_core.analyses.keywords.selection import RANKINGS
 from dw2v_core.analyses.keywords.timeline import KeywordTimeline
@@ -86,10 +86,10 @@ with right:
         tables["keywords"], "keywords", first=False, about=pick, column_order=["keyword", "score", "count"], height=520
     )
 if chosen is not None:  # the later click, since one in the graph clears the list's
-    pick = results.Pick(chosen["word"], period)
+    pick = results.Pick(chosen["keyword"], period)
 if pick:
     with explained():
-        passages.picked(pick._replace(word=word_to_read(model, pick.word)))
+        passages.picked(pick)
 else:
     st.caption("Click a keyword, in the graph or the list, for its passages and trajectory.")
 

@@ -7,6 +7,7 @@ import streamlit as st
 
 from dw2v_core.analyses.request import Request
 from dw2v_core.options import value_type
+from dw2v_core.uses.query import MOST_CHARACTERS, split_queries
 from widgets import address, models
 from widgets.messages import control_labels
 
@@ -26,7 +27,7 @@ def control(kind: type[Request], name: str, label: str, **details: Any) -> Any:
         details.setdefault("width", 140)
         return st.selectbox(label, periods, index=None, **details)
     if value is tuple:
-        return [word.strip() for word in st.text_input(label, max_chars=400, **details).split(",") if word.strip()]
+        return split_queries(st.text_input(label, max_chars=MOST_CHARACTERS, **details))
     if value is bool:
         return st.toggle(label, **details)
     if choices := field.metadata.get("choices"):

@@ -7,13 +7,14 @@ import pandas as pd
 import streamlit as st
 
 from dw2v_core.analyses.changes import Changes
-from dw2v_core.analyses.passages import passages, quotations
-from dw2v_core.analyses.popularity import frequencies
+from dw2v_core.analyses.passages import Passages
 from dw2v_core.analyses.request import Request
 from dw2v_core.analyses.trajectory import Trajectory
 from dw2v_core.corpus.periods import span_label
 from dw2v_core.errors import Dw2vError
 from dw2v_core.model.opened import OpenModel
+from dw2v_core.uses.lines import quotations
+from dw2v_core.uses.track import follow
 from widgets import exports, models, navigation, results, viewport
 from widgets.messages import explained, plain, warn
 from widgets.results import Pick
@@ -21,25 +22,23 @@ from widgets.results import Pick
 _FIGURE_SHARE = 0.67
 
 
-def quote(word: int, first: int, last: int, count: int = 5, name: str = "passages") -> None:
+def quote(request: Passages, name: str = "passages") -> None:
     model = models.current()
     with explained():
-        found = passages(model, word, first, last, count)
+        found = request.table(model, None)
         if found.empty:
-            st.info(
-                plain(
-                    f"“{model.words[word]}” does not occur in {span_label(model.periods[first], model.periods[last])}."
-                )
-            )
+            first, last = (request.period or each for each in (request.start, request.end))
+            span = span_label(first or model.periods[0], last or model.periods[-1])
+            st.info(plain(f"“{request.word}” does not occur in {span}."))
             return
+        quoted = quotations(found)
         blocks = [
-            f'<p class="passage" dir="auto">{escape(row["before"])}'
-            f"<mark>{escape(row['word'])}</mark>{escape(row['after'])}"
-            f"<small>{escape(row['date'])} · {escape(row['source'])}</small></p>"
-            for row in found.to_dict("records")
+            f'<p class="passage" dir="auto">{escape(row["left"])}<mark>{escape(row["match"])}</mark>'
+            f"{escape(row['right'])}<small>{escape(row['date'])} · {escape(source)}</small></p>"
+            for row, source in zip(found.to_dict("records"), quoted["source"], strict=True)
         ]
         st.html("".join(blocks))
-        exports.table_downloads(quotations(found), name)
+        exports.table_downloads(quoted, name)
 
 
 def explain_absence() -> bool:
@@ -84,21 +83,18 @@ def figure_with_passages(request: Request, key: str = "") -> None:
 
 def _starts(model: OpenModel, request: Request, offered: list[Pick]) -> dict[str, str]:
     """The page's own words, or else the figure's first, each with the period on screen in which it is commonest."""
-    typed = [getattr(request, "word", None), *getattr(request, "also", ())]
-    own = [model.words[model.word_id(word)] for word in typed if word and word in model]
-    drawn = {pick.word for pick in offered}
-    starts = {}
-    for word in [word for word in own if word in drawn] or [offered[0].word]:
-        periods = [model.period_index(pick.period) for pick in offered if pick.word == word]
-        index = model.word_id(word)
-        weights = frequencies(model, index) * (1 + 1e6 * model.present(slice(None), index))
-        starts[word] = model.periods[periods[np.argmax(weights[periods])]]
+    drawn, starts = {pick.word for pick in offered}, {}
+    own = [track for track in request.tracks(model) if track.name in drawn]
+    for track in own or [follow(model, offered[0].word)]:
+        name = track.name if own else offered[0].word
+        periods = np.unique([model.period_index(pick.period) for pick in offered if pick.word == name])
+        starts[name] = model.periods[track.peak(periods)]
     return starts
 
 
 def before_and_after(change: pd.Series, request: Changes) -> None:
     model = models.current()
-    word, split = model.word_id(change["word"]), model.period_index(change["period"])
+    split = model.period_index(change["period"])
     periods = request.periods(model)
     with st.container(border=True, key="picked"):
         _follow_button(change["word"], "")
@@ -108,8 +104,9 @@ def before_and_after(change: pd.Series, request: Changes) -> None:
         sides = {"before": periods[periods < split], "after": periods[periods >= split]}
         for column, (name, side) in zip(st.columns(2), sides.items(), strict=True):
             with column:
-                st.markdown(f"**{name.title()}**, {plain(span_label(model.periods[side[0]], model.periods[side[-1]]))}")
-                quote(word, side[0], side[-1], name=f"passages-{name}")
+                first, last = model.periods[side[0]], model.periods[side[-1]]
+                st.markdown(f"**{name.title()}**, {plain(span_label(first, last))}")
+                quote(Passages(word=change["word"], start=first, end=last, top=5), f"passages-{name}")
 
 
 def _follow_button(word: str, key: str) -> None:
@@ -125,13 +122,11 @@ def _browser(starts: dict[str, str], offer: bool, key: str = "") -> None:
     identity = f"{key}-{hash((*starts.items(), model.folder))}"
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
         chosen = st.selectbox("Of", list(starts), width=140, key=f"of{identity}", label_visibility="collapsed")
-        word, start = model.word_id(chosen), model.period_index(starts[chosen])
-        index = model.periods.index(
-            st.selectbox(
-                "In", model.periods, start, width=105, key=f"in{identity}-{word}", label_visibility="collapsed"
-            )
+        start = model.period_index(starts[chosen])
+        period = st.selectbox(
+            "In", model.periods, start, width=105, key=f"in{identity}-{chosen}", label_visibility="collapsed"
         )
         if offer:
-            _follow_button(model.words[word], key)
-    quote(word, index, index, st.session_state.get(f"many{key}", 5), f"passages{key}")
+            _follow_button(chosen, key)
+    quote(Passages(word=chosen, period=period, top=st.session_state.get(f"many{key}", 5)), f"passages{key}")
     st.selectbox("How many", (5, 20, 100), width=95, key=f"many{key}")

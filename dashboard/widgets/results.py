@@ -9,7 +9,7 @@ import streamlit as st
 from dw2v_core.analyses.request import Request
 from dw2v_core.drawing import export
 from widgets import exports, models, viewport
-from widgets.messages import warn
+from widgets.messages import plain, warn
 
 
 class Pick(NamedTuple):
@@ -32,6 +32,8 @@ def clickable_figure(request: Request, share: float, key: str) -> tuple[Pick | N
     answer = models.answer(request)
     key = key or request.name
     warn(answer.warnings)
+    for note in answer.notes:
+        st.caption(plain(note))
     drawn = answer.draw(viewport.screen(share))
     with st.container(key=f"figure-{key}"):
         # A new request is a new chart, so a click on the old one does not linger.

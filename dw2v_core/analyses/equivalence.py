@@ -9,8 +9,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from dw2v_core.analyses.neighbors import by_period, measurable_from
-from dw2v_core.analyses.popularity import peak_period
+from dw2v_core.analyses.neighbors import by_period
 from dw2v_core.analyses.request import Answer, Words, period_option
 from dw2v_core.corpus.periods import span_label
 from dw2v_core.drawing.canvas import Canvas, Target
@@ -22,6 +21,7 @@ from dw2v_core.errors import UnknownWordError, named, warn
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.model.spelling import split_query
 from dw2v_core.options import option
+from dw2v_core.uses.track import Track, follow
 from dw2v_core.work import Progress
 
 NO_ANSWER = "(none)"
@@ -40,9 +40,16 @@ class Equivalence(Words):
     top: int = option(3, "answers for each period", bounds=(1, 50))
     exclude: tuple[str, ...] = option((), "a word to leave out of the answers; may be repeated")
 
-    def table(self, model: OpenModel, progress: Progress | None) -> pd.DataFrame:
+    def _queries(self, model: OpenModel, progress: Progress | None) -> list["Dated"]:
         entries = [self.word, *whole_queries(model, self.also)]
-        queries = list(dict.fromkeys(parse_query(model, typed, self.period) for typed in entries))
+        queries = (dated(model, typed, self.period, self.where, progress) for typed in entries)
+        return list({query.name: query for query in queries}.values())
+
+    def tracks(self, model: OpenModel, progress: Progress | None = None) -> list[Track]:
+        return list({query.track.name: query.track for query in self._queries(model, progress)}.values())
+
+    def table(self, model: OpenModel, progress: Progress | None) -> pd.DataFrame:
+        queries = self._queries(model, progress)
         if self.period is not None and queries[0].period != model.period_index(self.period):
             warn(f"“{self.word}” names its own period, so {named('period', self.period)} does not apply to it.")
         return equivalents(model, queries, self._searched(model), self.top, self._left_out(model), self.min_count)
@@ -59,7 +66,7 @@ class Equivalence(Words):
         ids = []
         for word in self.exclude:
             try:
-                ids.append(model.word_id(word))
+                ids += follow(model, word).own_words if set(word) & set("*|") else [model.word_id(word)]
             except UnknownWordError as error:
                 hint = f" Did you mean: {', '.join(error.suggestions)}?" if error.suggestions else ""
                 warn(f"“{word}” in {named('exclude')} is not a word of this model, so it is never an answer.{hint}")
@@ -80,8 +87,10 @@ class Equivalence(Words):
 
 
 @dataclass(frozen=True)
-class Query:
-    word: int
+class Dated:
+    """A query as it was used in one period."""
+
+    track: Track
     period: int
     name: str
 
@@ -98,17 +107,23 @@ def whole_queries(model: OpenModel, entries: Iterable[str]) -> list[str]:
     return queries
 
 
-def parse_query(model: OpenModel, typed: str, period: str | None = None, *, explain: bool = True) -> Query:
+def dated(
+    model: OpenModel,
+    typed: str,
+    period: str | None = None,
+    where: tuple[str, ...] = (),
+    progress: Progress | None = None,
+) -> Dated:
     """A period typed with the word comes before `period`. With neither, the one where the word is commonest."""
     typed, own = split_query(typed, model, model.periods)
     period = own or period
-    word = model.word_id(typed, explain=explain)
-    index = peak_period(model, word) if period is None else model.period_index(period)
-    return Query(word, index, f"{model.words[word]}, {model.periods[index]}")
+    track = follow(model, typed, where, progress)
+    index = track.peak() if period is None else model.period_index(period)
+    return Dated(track, index, f"{track.name}, {model.periods[index]}")
 
 
 def equivalents(
-    model: OpenModel, queries: list[Query], periods: np.ndarray, topn: int, exclude: list[int], min_count: int
+    model: OpenModel, queries: list[Dated], periods: np.ndarray, topn: int, exclude: list[int], min_count: int
 ) -> pd.DataFrame:
     """The top answers for each query in each period. In its own period a word answers for itself.
 
@@ -116,9 +131,9 @@ def equivalents(
     """
     rows = []
     for query in queries:
-        measurable = measurable_from(model, query.word, query.period)
+        measurable = query.track.measurable_from(query.period)
         for period in periods:
-            vector = model.carry(query.word, query.period, period) * measurable  # a zero vector has no neighbours
+            vector = query.track.carry(query.period, period) * measurable  # a zero vector has no neighbours
             ids, cosines = model.nearest(vector, period, topn, min_count, exclude)
             found = zip(model.names(ids), cosines.tolist(), model.uses(period, ids).tolist(), strict=True)
             answers = list(found) or [(NO_ANSWER, np.nan, 0)]

@@ -24,6 +24,7 @@ Field = dataclasses.Field[Any]
 def table_function(analysis: Analysis) -> Callable[..., pd.DataFrame]:
     def call(model: Model, request: Request, progress: Progress | None) -> pd.DataFrame:
         table = request.table(opened(model), progress)
+        request.warn_of_limits(opened(model))
         if len(matched := request.matched(opened(model))):
             table.attrs["matched"] = matched.to_dict("records")
         return table

@@ -9,14 +9,16 @@ import numpy as np
 from dw2v_core import storage
 from dw2v_core.analyses.changes import ranking
 from dw2v_core.analyses.changes.suspicion import Suspicion
-from dw2v_core.analyses.equivalence import Equivalence, parse_query
+from dw2v_core.analyses.equivalence import Equivalence, dated
 from dw2v_core.analyses.popularity import Popularity
 from dw2v_core.analyses.request import Request
 from dw2v_core.analyses.trajectory import Trajectory
 from dw2v_core.errors import Dw2vError
 from dw2v_core.installation import ASSETS
 from dw2v_core.model.opened import OpenModel
+from dw2v_core.model.spelling import split_query
 from dw2v_core.model.summary import outline
+from dw2v_core.settings import MIN_USES
 
 _FROM_EXAMPLES = {
     "Figure 1": slice(0, 4),
@@ -62,11 +64,13 @@ def suggested_words(model: OpenModel) -> list[str]:
 
 def _answerable(model: OpenModel, queries: list[str]) -> list[str]:
     def is_answerable(typed: str) -> bool:
+        if model.find_word(split_query(typed, model, model.periods)[0]) is None:
+            return False
         try:
-            query = parse_query(model, typed, explain=False)
+            query = dated(model, typed)
         except Dw2vError:
             return False
-        return bool(model.present(query.period, query.word))
+        return bool(query.track.used(MIN_USES)[query.period])
 
     return list(filter(is_answerable, queries))
 
@@ -97,8 +101,8 @@ def _requests(model: OpenModel, name: str, queries: list[str], exclude: tuple[st
     if name.startswith("Figure"):
         return [Popularity(word=queries[0], also=tuple(queries[1:]))]
     # The word and its period go apart, since the word follows the user to pages that take no period.
-    first = parse_query(model, queries[0])
-    word, period = model.words[first.word], model.periods[first.period]
+    first = dated(model, queries[0])
+    word, period = first.track.name, model.periods[first.period]
     return [Equivalence(word=word, period=period, also=tuple(queries[1:]), exclude=exclude)]
 
 

@@ -101,22 +101,26 @@ class Request(Options):
         return []
 
     def matched(self, model: OpenModel) -> pd.DataFrame:
-        """What each query other than a plain word stands for: query, form, count. Warns of any that is thin."""
-        rows = []
-        for track in self.tracks(model):
-            if track.id is None:
-                if self.estimates:
-                    track.warn_of_limits()
-                rows += [(track.name, *each) for each in track.uses.matched().items()]
+        """What each query other than a plain word stands for: query, form, count."""
+        queries = (track for track in self.tracks(model) if track.id is None)
+        rows = [(track.name, *each) for track in queries for each in track.uses.matched().items()]
         return pd.DataFrame(rows, columns=["query", "form", "count"])
+
+    def notes(self, model: OpenModel) -> list[str]:
+        return [track.matched() for track in self.tracks(model) if track.id is None]
+
+    def warn_of_limits(self, model: OpenModel) -> None:
+        for track in self.tracks(model) if self.estimates else ():
+            if track.id is None:
+                track.warn_of_limits()
 
     def answer(self, model: OpenModel, progress: Progress | None = None) -> Answer:
         with collected_warnings() as doubts:
             answer = self.compute(model, progress)
-            if len(matched := self.matched(model)):
-                answer.tables["matched"] = matched
-        notes = [note for track in self.tracks(model) if (note := track.matched())]
-        return dataclasses.replace(answer, warnings=doubts, notes=notes)
+            self.warn_of_limits(model)
+        if len(matched := self.matched(model)):
+            answer.tables["matched"] = matched
+        return dataclasses.replace(answer, warnings=doubts, notes=self.notes(model))
 
 
 @dataclass(frozen=True, kw_only=True)

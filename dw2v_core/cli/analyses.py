@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from dw2v_core.analyses.request import Answer, Request
     from dw2v_core.model.opened import OpenModel
 
+_FEW_PASSAGES = 10
+
 
 def register(commands: Commands, wanted: Container[str] | None) -> None:
     """An analysis is imported for its flags only if its name is `wanted`, or if that is None."""
@@ -27,6 +29,9 @@ def register(commands: Commands, wanted: Container[str] | None) -> None:
             add_format(parser)
     commands.choices["changes"].add_argument(
         "--turnover", action="store_true", help="list words that emerge and vanish instead"
+    )
+    commands.choices["passages"].add_argument(
+        "--all", action="store_true", help=f"print every use, not {_FEW_PASSAGES}"
     )
 
     parser = add_command(commands, "figure", _save)
@@ -70,15 +75,18 @@ def _answer(model: "OpenModel", request: "Request") -> "Answer":
 
     with progress_bars() as progress:
         answer = request.answer(model, progress)
-    remark(answer.warnings)
+    remark([*answer.notes, *answer.warnings])
     return answer
 
 
 def _table(model: "OpenModel", request: "Request", options: argparse.Namespace) -> "pd.DataFrame":
-    from dw2v_core.cli.printing import progress_bars
+    from dw2v_core.cli.printing import progress_bars, remark
 
     with progress_bars() as progress:
-        return request.table(model, progress)
+        table = request.table(model, progress)
+    request.warn_of_limits(model)
+    remark(request.notes(model))
+    return table
 
 
 def _equivalents(model: "OpenModel", request: Any, options: argparse.Namespace) -> "pd.DataFrame":
@@ -104,10 +112,16 @@ def _evaluation(model: "OpenModel", request: Any, options: argparse.Namespace) -
 
 
 def _passages(model: "OpenModel", request: Any, options: argparse.Namespace) -> "pd.DataFrame | None":
-    table = _answer(model, request).tables["quotations"]
+    """The quotation comes first, and then its parts. Unless told otherwise, it prints a few."""
+    from dw2v_core.uses.lines import quotations
+
+    if not (options.all or options.top or options.sample):
+        request = dataclasses.replace(request, top=_FEW_PASSAGES)
+    table = _table(model, request, options)
+    quoted = quotations(table)
     if options.format != "table" or table.empty:
-        return table
-    print("\n\n".join(f"{text}\n  {date}, {source}" for text, date, source in table.itertuples(index=False)))
+        return quoted.join(table.drop(columns=["date", "source"]))
+    print("\n\n".join(f"{text}\n  {date}, {source}" for text, date, source in quoted.itertuples(index=False)))
     return None
 
 

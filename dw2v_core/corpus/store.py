@@ -142,7 +142,7 @@ class Corpus:
 
     def _whole_column(self, name: str, kind: pa.DataType, shard_count: int | None = None) -> pa.ChunkedArray:
         """By row. Some shards may lack a metadata column."""
-        parts = []
+        parts: list[pa.Array] = []
         with self.files.reading() as folder:
             for shard, path in enumerate(self._shards[:shard_count]):
                 with pq.ParquetFile(folder / path, metadata=self._footer(shard)[0]) as file:

@@ -48,20 +48,20 @@ def lines(uses: Uses, *, wide: int = 0) -> pd.DataFrame:
 
 def quotations(table: pd.DataFrame) -> pd.DataFrame:
     """Lines as they are quoted: the sentence whole, its date, and all that is known of its source."""
-    details = table.drop(columns=COLUMNS).to_dict("records") or [{}] * len(table)
-    sources = [source_of(source, each) for source, each in zip(table["source"], details, strict=True)]
+    known = table.drop(columns=COLUMNS).add_prefix(METADATA).assign(source=table["source"])
+    sources = list(map(source_of, known.to_dict("records")))
     return pd.DataFrame(
         {"text": table["left"] + table["match"] + table["right"], "date": table["date"], "source": sources}
     )
 
 
-def source_of(source: str, metadata: dict[Any, Any]) -> str:
+def source_of(document: dict[Any, Any]) -> str:
     details = [
         f"{name.removeprefix(METADATA)}: {value if len(value) <= 60 else value[:59] + '…'}"
-        for name, value in metadata.items()
-        if isinstance(value, str) and value
+        for name, value in document.items()
+        if name.startswith(METADATA) and isinstance(value, str) and value
     ]
-    return " · ".join([source, *details])
+    return " · ".join([document["source"], *details])
 
 
 def _in_context(uses: Uses, reach: int) -> Iterator[tuple[tuple[str, str, str], int, dict[str, Any]]]:
@@ -133,7 +133,7 @@ def _searched(uses: Uses, rows: np.ndarray, texts: list[str], reach: int) -> Ite
         return next(filter(None, found), [(0, 0)])
 
     for row, document, place, form in zip(rows, uses.documents, uses.starts, uses.forms, strict=True):
-        earlier = np.count_nonzero(corpus.tokens[corpus.offsets[document] : place] == corpus.tokens[place])
+        earlier = int((corpus.tokens[corpus.offsets[document] : place] == corpus.tokens[place]).sum())
         found, text = spans(row, uses.spellings[form]), texts[row]
         start, stop = found[min(earlier, len(found) - 1)]
         yield text[max(start - 2 * reach, 0) : start], text[start:stop], text[stop : stop + 2 * reach]

@@ -83,16 +83,20 @@ class Track:
         sizes = self.period_words()
         return self.counts / np.where(sizes > 0, sizes, np.nan) * 1e6
 
-    def peak(self) -> int:
+    def peak(self, periods: np.ndarray | None = None) -> int:
         """The period in which it is commonest."""
-        if self.model.counts is None:
-            return int(np.linalg.norm(self.vectors, axis=1).argmax())
-        sizes = self.model.info.get("words") or self.model.counts.sum(axis=1)
-        return int((self.counts / np.maximum(sizes, 1) * (1 + 1e6 * self.used(MIN_USES))).argmax())
+        model = self.model
+        periods = model.period_range() if periods is None else periods
+        if model.counts is None:
+            return int(periods[np.linalg.norm(self.vectors[periods], axis=1).argmax()])
+        rates = self.counts / np.maximum(model.info.get("words") or model.counts.sum(axis=1), 1)
+        return int(periods[(rates * (1 + 1e6 * self.used(MIN_USES)))[periods].argmax()])
 
     def periods_of_use(self, periods: np.ndarray, min_count: int = MIN_USES) -> np.ndarray:
         used, labels = self.used(min_count), self.model.periods
         if not used[periods].any():
+            if not used.any() and self.id is None and self.uses.corpus.left_out(self.name):
+                raise self.model.unknown(self.name)  # too rare for a vector of any kind
             advice = f"It is used in {labels[used.argmax()]}." if used.any() else f"Lower {named('min_count')}."
             lack = f"has fewer than {min_count} uses in every" if min_count > 1 else "has no uses in any"
             raise Dw2vError(f"“{self.name}” {lack} period from {labels[periods[0]]} to {labels[periods[-1]]}. {advice}")
@@ -116,9 +120,7 @@ class Track:
         return period in used
 
     def matched(self) -> str:
-        """What a query other than a plain word stands for, in a sentence."""
-        if self.id is not None:
-            return ""
+        """What the query stands for, in a sentence."""
         forms, count = self.uses.matched(), len(self.uses)
         found = f"“{self.name}” has {count:,} use{'s' * (count != 1)}"
         if list(forms.index) == [parse(self.name).forms[0]] or not count:
@@ -127,9 +129,7 @@ class Track:
 
     def warn_of_limits(self) -> None:
         if (self.counts > vectors.MOST_A_PERIOD).any():
-            warn(
-                f"Vectors of “{self.name}” rest on a sample of at most {vectors.MOST_A_PERIOD:,} uses a period."
-            )
+            warn(f"Vectors of “{self.name}” rest on a sample of at most {vectors.MOST_A_PERIOD:,} uses a period.")
         used = self.counts[self.counts > 0]
         if 2 * (thin := np.count_nonzero(used < THIN)) > len(used):
             warn(

@@ -11,14 +11,13 @@ from dw2v_core.analyses.keywords import extraction
 from dw2v_core.analyses.keywords.figure import keywords_figure, laid_out
 from dw2v_core.analyses.keywords.selection import METHODS_TEXT, Choices
 from dw2v_core.analyses.request import Answer, Request, period_option
-from dw2v_core.corpus.passages import source_of
 from dw2v_core.corpus.periods import show_date
 from dw2v_core.corpus.store import Corpus
-from dw2v_core.corpus.tokenizer import words_in
 from dw2v_core.corpus.word_lists import read_text
 from dw2v_core.errors import Dw2vError
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.options import option
+from dw2v_core.uses.lines import source_of
 from dw2v_core.work import Progress
 
 LISTED_DOCUMENTS = 300
@@ -86,9 +85,3 @@ def document_names(corpus: Corpus, period: int, first: int = 1) -> dict[int, str
         number: f"{number}. {show_date(each['date'])} · {source_of(each)[:70]} · {' '.join(each['text'][:50].split())}…"
         for number, each in enumerate(corpus.documents(numbers), first)
     }
-
-
-def word_to_read(model: OpenModel, keyword: str) -> str:
-    """The keyword, or its rarest part where training cut it up, as it does "secretary-general"."""
-    parts = [part for part in words_in(keyword) if part in model]
-    return max(parts, key=model.word_id) if parts and keyword not in model else model.words[model.word_id(keyword)]
