@@ -2,7 +2,7 @@ import streamlit as st
 
 from dw2v_core.analyses.compare import Compare
 from widgets import models, passages, results
-from widgets.controls import control, row, span
+from widgets.controls import control, only_in, row, span
 from widgets.messages import plain
 
 with row():
@@ -13,6 +13,7 @@ with row():
         period=control(Compare, "period", "Reference", placeholder="first use", width=125),
         min_count=control(Compare, "min_count", "Min. uses", width=95),
         intervals=control(Compare, "intervals", "Intervals"),
+        where=only_in(),
     )
 
 passages.figure_with_passages(request)

@@ -3,7 +3,7 @@ import streamlit as st
 from dw2v_core.analyses.equivalence import Equivalence, whole_queries
 from dw2v_core.model.spelling import split_query
 from widgets import models, passages, results
-from widgets.controls import control, row, span
+from widgets.controls import control, only_in, row, span
 
 model = models.current()
 own_period = split_query(models.word(), model, model.periods)[1]
@@ -26,6 +26,7 @@ with row():
             )
         ),
         exclude=control(Equivalence, "exclude", "Leave out", placeholder="words, with commas", help=None, width=220),
+        where=only_in(),
     )
 
 passages.figure_with_passages(request)

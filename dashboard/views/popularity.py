@@ -2,7 +2,7 @@ import streamlit as st
 
 from dw2v_core.analyses.popularity import Popularity
 from widgets import models, passages, results
-from widgets.controls import control, row, span
+from widgets.controls import control, only_in, row, span
 
 with row():
     request = Popularity(
@@ -11,6 +11,7 @@ with row():
         **span(Popularity),
         min_count=control(Popularity, "min_count", "Min. uses", width=95),
         scaled=control(Popularity, "scaled", "Scale by period"),
+        where=only_in(),
     )
 
 passages.figure_with_passages(request)

@@ -2,7 +2,7 @@ import streamlit as st
 
 from dw2v_core.analyses.trajectory import Trajectory
 from widgets import models, passages, results
-from widgets.controls import control, row, span
+from widgets.controls import control, only_in, row, span
 
 with row():
     request = Trajectory(
@@ -13,6 +13,7 @@ with row():
         projection=control(Trajectory, "projection", "Map", format_func={"tsne": "t-SNE", "pca": "PCA"}.get),
         min_count=control(Trajectory, "min_count", "Min. uses", width=95),
         play=control(Trajectory, "play", "Play", help=None),
+        where=only_in(),
     )
 
 passages.figure_with_passages(request)

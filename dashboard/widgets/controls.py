@@ -3,15 +3,18 @@
 import dataclasses
 from typing import Any, TypeVar
 
+import numpy as np
 import streamlit as st
 
 from dw2v_core.analyses.request import Request
+from dw2v_core.model.opened import OpenModel
 from dw2v_core.options import value_type
 from dw2v_core.uses.query import MOST_CHARACTERS, split_queries
 from widgets import address, models
-from widgets.messages import control_labels
+from widgets.messages import control_labels, plain
 
 Kind = TypeVar("Kind", bound=Request)
+_MOST_LISTED = 2000
 
 
 def control(kind: type[Request], name: str, label: str, **details: Any) -> Any:
@@ -62,3 +65,63 @@ def span(kind: type[Request]) -> dict[str, Any]:
 
 def row() -> Any:
     return st.container(horizontal=True, vertical_alignment="bottom")
+
+
+def only_in() -> tuple[str, ...]:
+    """The request's `where`. The address holds it, as one parameter for each COLUMN=VALUE."""
+    model = models.current()
+    columns = model.corpus.columns if model.corpus else []
+    where = st.query_params.get_all("where")
+    if st.session_state.get("only-in-model", model.folder) != model.folder and not address.is_from_history():
+        # A filter chosen for another model may name a column that this one lacks.
+        _set_where(where := [each for each in where if any(_value_in(each, name) is not None for name in columns)])
+    st.session_state["only-in-model"] = model.folder
+    if not columns and not where:
+        return ()
+    control_labels()["where"] = "Only in"
+    chosen = ", ".join(each.partition("=")[2] for each in where)
+    label = f"Only in: {chosen if len(chosen) <= 22 else chosen[:21] + '…'}" if where else "Only in"
+    with st.popover(plain(label), type="primary" if where else "secondary", key="only-in"):
+        if columns:
+            _choose_values(model, columns, where)
+        if where:
+            st.caption(plain(f"Now: {'; '.join(where)}"))
+            st.button("Clear", key="only-in-clear", on_click=_set_where, args=([],))
+    return tuple(where)
+
+
+def _choose_values(model: OpenModel, columns: list[str], where: list[str]) -> None:
+    first = next((name for name in columns for each in where if _value_in(each, name) is not None), columns[0])
+    column = st.selectbox("Column", columns, columns.index(first), key="only-in-column", width=300)
+    others = [each for each in where if _value_in(each, column) is None]
+    own = [value for each in where if (value := _value_in(each, column)) is not None]
+    key = "only-in-values"
+    st.session_state[key] = own
+    st.multiselect(
+        "Values",
+        list(dict.fromkeys([*_commonest(model, column), *own])),
+        key=key,
+        width=300,
+        accept_new_options=True,
+        select_all=False,
+        placeholder="choose or type",
+        help=f"The {_MOST_LISTED:,} commonest are listed. A document needs any one value of each column that you use.",
+        on_change=lambda: _set_where([*others, *(f"{column}={value}" for value in st.session_state[key])]),
+    )
+
+
+def _value_in(condition: str, column: str) -> str | None:
+    name, _, value = condition.partition("=")
+    return value if name.strip().lower() == column.lower() else None
+
+
+def _set_where(where: list[str]) -> None:
+    if where != st.query_params.get_all("where"):
+        st.query_params["where"] = where
+
+
+@st.cache_resource(max_entries=32, hash_funcs=models.BY_MODEL, show_spinner=False)
+def _commonest(model: OpenModel, column: str) -> list[str]:
+    codes, values = model.text("Filtering").metadata(column)
+    order = np.argsort(-np.bincount(codes[codes >= 0]), kind="stable")[:_MOST_LISTED]
+    return [values[each] for each in order if values[each]]
