@@ -19,3 +19,5 @@ with explained():
     if page.url_path != "corpus":  # the one page that needs no model
         models.current()
     page.run()
+    if page.url_path != "corpus":
+        models.index_soon(models.current())

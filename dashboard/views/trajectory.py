@@ -7,9 +7,9 @@ from widgets.controls import control, only_in, row, span
 with row():
     request = Trajectory(
         word=models.word(),
-        also=control(Trajectory, "also", "Further words", placeholder="with commas", help=None, width=170),
+        also=control(Trajectory, "also", "Further words", placeholder="with commas", help=None, width=120),
         **span(Trajectory),
-        neighbors=control(Trajectory, "neighbors", "Neighbours", width=105),
+        neighbors=control(Trajectory, "neighbors", "Neighbours", width=100),
         projection=control(Trajectory, "projection", "Map", format_func={"tsne": "t-SNE", "pca": "PCA"}.get),
         min_count=control(Trajectory, "min_count", "Min. uses", width=95),
         play=control(Trajectory, "play", "Play", help=None),

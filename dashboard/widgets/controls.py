@@ -31,6 +31,8 @@ def control(kind: type[Request], name: str, label: str, **details: Any) -> Any:
         return st.selectbox(label, periods, index=None, **details)
     if value is tuple:
         return split_queries(st.text_input(label, max_chars=MOST_CHARACTERS, **details))
+    if value is str and not field.metadata.get("choices"):
+        return st.text_input(label, max_chars=MOST_CHARACTERS, **details)
     if value is bool:
         return st.toggle(label, **details)
     if choices := field.metadata.get("choices"):
@@ -58,8 +60,8 @@ def _keep_valid(key: str, periods: list[str]) -> None:
 def span(kind: type[Request]) -> dict[str, Any]:
     periods = models.current().periods
     return {
-        "start": control(kind, "start", "From", placeholder=periods[0], help=None, width=125),
-        "end": control(kind, "end", "To", placeholder=periods[-1], help=None, width=125),
+        "start": control(kind, "start", "From", placeholder=periods[0], help=None, width=110),
+        "end": control(kind, "end", "To", placeholder=periods[-1], help=None, width=110),
     }
 
 

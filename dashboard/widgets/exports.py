@@ -51,11 +51,19 @@ def _download(kind: str, make: Callable[[], bytes], name: str, mime: str, key: s
     st.download_button(_NAMES[kind], make, f"{name}.{kind}", mime, key=f"save-{key}-{kind}", **look)
 
 
-def table_downloads(data: pd.DataFrame, name: str, full: pd.DataFrame | None = None) -> None:
+def table_downloads(
+    data: pd.DataFrame | Callable[[], pd.DataFrame],
+    name: str,
+    full: pd.DataFrame | None = None,
+    label: str = "Save table",
+) -> None:
+    def file(kind: str) -> bytes:
+        return tables.export_table(data() if callable(data) else data, kind)
+
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        st.caption("Save table", width="content")
+        st.caption(label, width="content")
         for kind, mime in tables.FORMATS.items():
-            _download(kind, partial(tables.export_table, data, kind), name, mime, f"table-{name}")
+            _download(kind, partial(file, kind), name, mime, f"table-{name}")
         if full is not None:
             st.caption("or all its data, in long form", width="content")
             make = partial(tables.export_table, full, "csv")

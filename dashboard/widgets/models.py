@@ -3,6 +3,8 @@
 import contextlib
 import gc
 import hashlib
+import threading
+import weakref
 from pathlib import Path
 from typing import Any
 
@@ -15,8 +17,13 @@ from dw2v_core.analyses.gallery import has_papers_words, preset_words, suggested
 from dw2v_core.analyses.request import Answer, Request
 from dw2v_core.model import folder, headlines, library, spelling, summary
 from dw2v_core.model.opened import OpenModel, open_model
+from dw2v_core.uses.track import THIN
+from dw2v_core.uses.wording import index_of
 from widgets import choice
 from widgets.messages import plain, progress_bar
+
+_MOST_INDEXED_UNASKED = 200_000_000  # tokens
+_INDEX_AFTER = 3  # seconds, in which the browser draws the first page
 
 
 def _version(path: Path) -> str:
@@ -66,6 +73,16 @@ def offer_others_with(typed: str) -> None:
             for name in having:
                 label = plain(f"See “{typed}” in {name}")
                 st.button(label, key=f"switch-{name}", type="primary", on_click=_switch, args=(name,))
+
+
+def offer_others_if_thin(typed: str) -> None:
+    """For a word with no vector here, of which the text has too few uses to say much."""
+    model = current()
+    word = spelling.split_query(typed, model, model.periods)[0]
+    if word and model.corpus and model.find_word(word) is None:
+        left_out = model.corpus.left_out(word.lower())
+        if left_out and (left_out["left_out"] == "rare" or left_out["count"] < THIN * len(model.periods)):
+            offer_others_with(word)
 
 
 def _switch(name: str) -> None:
@@ -154,6 +171,24 @@ def answer(request: Request) -> Answer:
 def confirmed(request: Request, label: str) -> bool:
     """For a request that takes long: whether its answer is at hand, or has been asked for with this button."""
     return bool(_slot(current(), _key(request))) or st.button(label, type="primary", key=f"confirm-{request.name}")
+
+
+@st.cache_resource(max_entries=64, hash_funcs=BY_MODEL, show_spinner=False)
+def index_soon(model: OpenModel) -> None:
+    """Index the text in the background, so that the first phrase or stop word need not wait for that."""
+    corpus = model.corpus
+    if corpus is None or corpus.info["own_tokenizer"] or len(corpus.tokens) > _MOST_INDEXED_UNASKED:
+        return
+    held = weakref.ref(corpus)  # a model closed meanwhile stays closed
+
+    def index() -> None:
+        with contextlib.suppress(Exception):  # the first query that needs the index meets the fault, and explains it
+            if (still_open := held()) is not None:
+                index_of(still_open)
+
+    timer = threading.Timer(_INDEX_AFTER, index)
+    timer.daemon = True
+    timer.start()
 
 
 def close_all() -> None:

@@ -12,7 +12,10 @@ from dw2v_core.analyses import ANALYSES
 from dw2v_core.analyses.request import Request
 from dw2v_core.errors import Dw2vError
 from dw2v_core.model.spelling import split_query
+from dw2v_core.uses.query import MOST_CHARACTERS
+from dw2v_core.uses.track import follow
 from widgets import access, address, choice, models
+from widgets.messages import progress_bar
 
 
 class Entry(NamedTuple):
@@ -42,6 +45,11 @@ PAGES = {
         "Your data", "Corpus", "folder_open", "Train a model on your own dated text. It stays on this computer."
     ),
 }
+_SYNTAX = """A word, or a query:
+- `civil rights`: a phrase
+- `immigra*`: any letters in place of the star
+- `sota|sodan`: any of these forms, taken as one
+- `freedom[party=Republican]`: only in some documents"""
 _TOO_LONG_FOR_AN_ADDRESS = ("pasted", "gold")
 _TO_THE_TOP = "document.querySelector('[data-testid=stMain]').scrollTo(0, 0);"
 # Left to itself, Streamlit first adds the old page without its settings to the history, and Back stops there.
@@ -115,10 +123,19 @@ def header(page: StreamlitPage) -> None:
         example = models.first_example(models.current()) if entry.has_word else ""
     placeholder = f"Type a word, such as {example}" if example else "Type a word"
     right.text_input(
-        "Word", key="word", bind="query-params", placeholder=placeholder, max_chars=200, icon=":material/search:"
+        "Word",
+        key="word",
+        bind="query-params",
+        placeholder=placeholder,
+        max_chars=MOST_CHARACTERS,
+        help=_SYNTAX,
+        icon=":material/search:",
     )
     if page.url_path != "equivalence":
         _drop_period(page.url_path or "home")
+    if entry.has_word:
+        with left, contextlib.suppress(Dw2vError):
+            models.offer_others_if_thin(st.session_state["word"])
 
 
 def _drop_period(page: str) -> None:
@@ -129,9 +146,18 @@ def _drop_period(page: str) -> None:
         if period is None or "leaving" in st.session_state:
             return
         model.period_index(period)  # “boeing 747” names no period
+        if _is_in_the_text(st.session_state["word"]):  # as “war of 1812” may be
+            return
         values = {key: st.query_params.get_all(key) for key in st.query_params}
         _run_in_browser(_go("replace", page, values | {"word": word}), 0)
         st.stop()
+
+
+def _is_in_the_text(typed: str) -> bool:
+    with contextlib.suppress(Dw2vError), progress_bar("This is done once") as progress:
+        follow(models.current(), typed, progress=progress)
+        return True
+    return False
 
 
 def jump(page: str, **values: object) -> None:

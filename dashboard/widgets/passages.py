@@ -13,7 +13,9 @@ from dw2v_core.analyses.trajectory import Trajectory
 from dw2v_core.corpus.periods import span_label
 from dw2v_core.errors import Dw2vError
 from dw2v_core.model.opened import OpenModel
+from dw2v_core.uses.finding import documents_where
 from dw2v_core.uses.lines import quotations
+from dw2v_core.uses.query import filters_of
 from dw2v_core.uses.track import follow
 from widgets import exports, models, navigation, results, viewport
 from widgets.messages import explained, plain, warn
@@ -29,7 +31,7 @@ def quote(request: Passages, name: str = "passages") -> None:
         if found.empty:
             first, last = (request.period or each for each in (request.start, request.end))
             span = span_label(first or model.periods[0], last or model.periods[-1])
-            st.info(plain(f"“{request.word}” does not occur in {span}."))
+            st.info(plain(f"“{request.word}” does not occur in {span}{' in these documents' * bool(request.where)}."))
             return
         quoted = quotations(found)
         blocks = [
@@ -51,12 +53,12 @@ def explain_absence() -> bool:
     return False
 
 
-def picked(pick: Pick, key: str = "") -> None:
+def picked(pick: Pick, key: str = "", where: tuple[str, ...] = ()) -> None:
     if explain_absence():
         _follow_button(pick.word, key)
     else:
         with st.container(border=True, key=f"picked{key}"):
-            _browser({pick.word: pick.period}, offer=True, key=key)
+            _browser({pick.word: pick.period}, offer=True, key=key, where=where)
 
 
 def figure_with_passages(request: Request, key: str = "") -> None:
@@ -77,8 +79,9 @@ def figure_with_passages(request: Request, key: str = "") -> None:
         pick, offered = results.clickable_figure(request, _FIGURE_SHARE if viewport.is_wide() else 1, key)
     if offered:
         with right, st.container(key=f"evidence{key}"), st.container(border=True, key=f"picked{key}", gap="xsmall"):
-            st.caption("**Passages.** Click a word or mark in the figure.")
-            _browser({pick.word: pick.period} if pick else _starts(model, request, offered), bool(pick), key)
+            st.caption("**Passages**, a fair spread. Click a word or mark in the figure.")
+            starts = {pick.word: pick.period} if pick else _starts(model, request, offered)
+            _browser(starts, bool(pick), key, getattr(request, "where", ()))
 
 
 def _starts(model: OpenModel, request: Request, offered: list[Pick]) -> dict[str, str]:
@@ -95,9 +98,13 @@ def _starts(model: OpenModel, request: Request, offered: list[Pick]) -> dict[str
 def before_and_after(change: pd.Series, request: Changes) -> None:
     model = models.current()
     split = model.period_index(change["period"])
-    periods = request.periods(model)
+    periods, where = request.periods(model), getattr(request, "where", ())
     with st.container(border=True, key="picked"):
-        _follow_button(change["word"], "")
+        word = _unfiltered(model, change["word"], where)
+        with st.container(horizontal=True):
+            _follow_button(word, "", where)
+            if model.corpus:
+                _all_button(word, "", where)
         warn([f"Take care: {change['warning']}."] * bool(change["warning"]))
         if explain_absence():
             return
@@ -105,20 +112,33 @@ def before_and_after(change: pd.Series, request: Changes) -> None:
         for column, (name, side) in zip(st.columns(2), sides.items(), strict=True):
             with column:
                 first, last = model.periods[side[0]], model.periods[side[-1]]
-                st.markdown(f"**{name.title()}**, {plain(span_label(first, last))}")
-                quote(Passages(word=change["word"], start=first, end=last, top=5), f"passages-{name}")
+                st.markdown(f"**{name.title()}**, {plain(span_label(first, last))}: a fair spread")
+                quote(Passages(word=word, where=where, start=first, end=last, top=5), f"passages-{name}")
 
 
-def _follow_button(word: str, key: str) -> None:
+def _unfiltered(model: OpenModel, name: str, where: tuple[str, ...]) -> str:
+    """A figure names its own words with the page's filter, and their neighbours without."""
+    filters = (documents_where(model.text("Filtering"), each)[1] for each in filters_of(where))
+    return name.removesuffix("".join(map(str, filters)))
+
+
+def _all_button(word: str, key: str, where: tuple[str, ...]) -> None:
+    if st.button("All its passages", key=f"all{key}"):
+        navigation.open_request(Passages(word=word, where=where))
+        st.rerun()
+
+
+def _follow_button(word: str, key: str, where: tuple[str, ...] = ()) -> None:
     if st.button(plain(f"Trajectory of “{word}”"), key=f"follow{key}", type="primary"):
-        navigation.open_request(Trajectory(word=word))
+        navigation.open_request(Trajectory(word=word, where=where))
         st.rerun()
 
 
 @st.fragment
-def _browser(starts: dict[str, str], offer: bool, key: str = "") -> None:
+def _browser(starts: dict[str, str], offer: bool, key: str, where: tuple[str, ...]) -> None:
     """`starts` holds the words to choose from, each with the period to open at."""
     model = models.current_in_fragment()
+    starts = {_unfiltered(model, name, where): period for name, period in starts.items()}
     identity = f"{key}-{hash((*starts.items(), model.folder))}"
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
         chosen = st.selectbox("Of", list(starts), width=140, key=f"of{identity}", label_visibility="collapsed")
@@ -127,6 +147,9 @@ def _browser(starts: dict[str, str], offer: bool, key: str = "") -> None:
             "In", model.periods, start, width=105, key=f"in{identity}-{chosen}", label_visibility="collapsed"
         )
         if offer:
-            _follow_button(chosen, key)
-    quote(Passages(word=chosen, period=period, top=st.session_state.get(f"many{key}", 5)), f"passages{key}")
+            _follow_button(chosen, key, where)
+        _all_button(chosen, key, where)
+    quote(
+        Passages(word=chosen, where=where, period=period, top=st.session_state.get(f"many{key}", 5)), f"passages{key}"
+    )
     st.selectbox("How many", (5, 20, 100), width=95, key=f"many{key}")

@@ -1,5 +1,6 @@
 """Showing an answer's figure and tables, each with its downloads."""
 
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import pandas as pd
@@ -27,8 +28,15 @@ def figure(request: Request, *, share: float = 1, key: str = "") -> Pick | None:
     return clickable_figure(request, share, key)[0]
 
 
-def clickable_figure(request: Request, share: float, key: str) -> tuple[Pick | None, list[Pick]]:
-    """What was clicked, and all that can be."""
+def clickable_figure(
+    request: Request,
+    share: float,
+    key: str,
+    *,
+    on_pick: Callable[[Pick | None], None] | None = None,
+    about: object = None,
+) -> tuple[Pick | None, list[Pick]]:
+    """What was clicked, and all that can be. `on_pick` is a callback. The click is forgotten when `about` changes."""
     answer = models.answer(request)
     key = key or request.name
     warn(answer.warnings)
@@ -37,13 +45,17 @@ def clickable_figure(request: Request, share: float, key: str) -> tuple[Pick | N
     drawn = answer.draw(viewport.screen(share))
     with st.container(key=f"figure-{key}"):
         # A new request is a new chart, so a click on the old one does not linger.
-        identity = f"chart-{key}-{hash((st.session_state['model'], request))}"
-        event = chart(drawn, key=identity, on_select="rerun", selection_mode="points")
+        identity = f"chart-{key}-{hash((st.session_state['model'], request, about))}"
+        on_select = (lambda: on_pick(_clicked(st.session_state[identity]))) if on_pick else "rerun"
+        event = chart(drawn, key=identity, on_select=on_select, selection_mode="points")
     exports.figure_downloads(request, answer, key)
     warn(export.fonts_of(drawn)[1])
+    return _clicked(event), list(dict.fromkeys(Pick(*each) for trace in drawn.data for each in trace.customdata or ()))
+
+
+def _clicked(event: Any) -> Pick | None:
     picks = [point["customdata"] for point in event.selection.points if point.get("customdata")]
-    clicked = Pick(*(picks[0].values() if isinstance(picks[0], dict) else picks[0])) if picks else None
-    return clicked, list(dict.fromkeys(Pick(*each) for trace in drawn.data for each in trace.customdata or ()))
+    return Pick(*(picks[0].values() if isinstance(picks[0], dict) else picks[0])) if picks else None
 
 
 def table(data: pd.DataFrame, name: str, *, saved: pd.DataFrame | None = None, **details: Any) -> Any:

@@ -1,0 +1,106 @@
+"""The parts of the Passages page: uses through time, lines aligned on the match, and collocates."""
+
+import math
+from html import escape
+from typing import Any
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from dw2v_core.analyses.collocates import Collocates
+from dw2v_core.analyses.passages import Passages
+from dw2v_core.uses.finding import Uses
+from dw2v_core.uses.lines import MOST_LINES, lines, quotations
+from widgets import exports, models, navigation, results
+from widgets.messages import progress_bar
+from widgets.results import Pick
+
+_A_PAGE = 50
+_WIDE = 1500  # characters a side
+
+
+def histogram(request: Passages) -> None:
+    def choose(pick: Pick | None) -> None:
+        st.session_state["period"] = pick.period if pick else None
+
+    results.clickable_figure(request, 1, "", on_pick=choose, about=st.session_state.get("bars-forgotten"))
+
+
+def forget_bar() -> None:
+    """A callback: a period chosen by hand leaves no other bar marked."""
+    st.session_state["bars-forgotten"] = st.session_state.get("bars-forgotten", 0) + 1
+
+
+def listing(request: Passages, pager: DeltaGenerator) -> None:
+    model = models.current()
+    with progress_bar("This is done once") as progress:
+        uses = model.recent(request, lambda: request.chosen(model, progress))
+    if not len(uses):
+        st.info("No use passes these filters. Choose other periods, or clear “Near”.")
+        return
+    place = pager.empty()
+    page = pager.pagination(
+        math.ceil(len(uses) / _A_PAGE), max_visible_pages=5, key=f"page-{hash((model.folder, request))}"
+    )
+    first = (page - 1) * _A_PAGE
+    shown = uses[first : first + _A_PAGE]
+    place.markdown(f"**{first + 1:,}–{first + len(shown):,} of {len(uses):,}**", width="content")
+    st.html(_aligned(shown))
+    st.caption("Click a line for its wider context and source, or a bar for that period's lines.")
+    if len(uses) > MOST_LINES:
+        st.info(
+            f"These {len(uses):,} lines are too many to save: the limit is {MOST_LINES:,}. "
+            "Choose fewer periods, or a random sample."
+        )
+    else:
+        exports.table_downloads(lambda: lines(uses), "concordance", label=f"Save all {len(uses):,}")
+
+
+def _aligned(uses: Uses) -> str:
+    wide = lines(uses, wide=_WIDE)
+    return "".join(map(_line, wide.to_dict("records"), quotations(wide)["source"]))
+
+
+def _line(row: dict[Any, str], source: str) -> str:
+    left, match, right, date = (escape(row[name]) for name in ("left", "match", "right", "date"))
+    return (
+        f'<details class="line"><summary title="{escape(source)}"><small>{date}</small><span class="sides" dir="auto">'
+        f'<span class="left"><span>{escape(row["left"][-150:])}</span></span><mark>{match}</mark>'
+        f'<span class="right">{escape(row["right"][:150])}</span></span></summary>'
+        f'<p class="passage" dir="auto">{left}<mark>{match}</mark>{right}<small>{date} · {escape(source)}</small></p>'
+        "</details>"
+    )
+
+
+def collocates(request: Collocates) -> None:
+    def open_lines(pick: Pick | None) -> None:
+        if pick:
+            shared = {name: getattr(request, name) for name in ("word", "where", "start", "end", "window")}
+            navigation.open_request(Passages(**shared, near=pick.word, period=pick.period))
+
+    results.clickable_figure(request, 1, "", on_pick=open_lines)
+    found = models.answer(request).data
+    cells = found.assign(
+        rank=found.groupby("period").cumcount() + 1, cell=found["word"] + " (" + found["count"].astype(str) + ")"
+    )
+    periods, key = found["period"].unique(), f"collocates-{hash(request)}"
+    by_period = cells.pivot(index="period", columns="rank", values="cell").reindex(periods).rename(columns=str)
+
+    def open_cell() -> None:
+        for row, column in st.session_state[key].selection.cells:
+            for word in cells["word"][(cells["period"] == periods[row]) & (cells["rank"].astype(str) == column)]:
+                open_lines(Pick(word, periods[row]))
+
+    st.subheader("Collocates by period", anchor=False)
+    st.caption(
+        "Strongest first. In brackets: the uses with that word close by. Click one, here or above, to read them."
+    )
+    with st.container(key="table-collocates"):
+        results.table(
+            by_period.reset_index().rename_axis(columns=None),
+            "collocates",
+            saved=found,
+            key=key,
+            on_select=open_cell,
+            selection_mode="single-cell",
+        )
