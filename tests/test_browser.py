@@ -80,9 +80,10 @@ def test_labels_neither_overlap_nor_clip(page, app, width):
         assert across <= 0 or down <= 3  # a line's box is taller than its letters
 
 
-def test_an_unknown_word_gets_spellings_or_the_reason(page, app):
+def test_a_stop_word_is_followed_and_an_unknown_word_gets_spellings(page, app):
     page.goto(f"{app}/trajectory?word=the")
-    expect(page.get_by_text("is a stop word")).to_be_visible()
+    expect(page.get_by_text("“the” has")).to_be_visible()  # a stop word is followed from the text
+    expect(page.locator("mark").first).to_have_text("the", ignore_case=True)
     type_in(page, "word", "violn")
     page.get_by_role("button", name="violin").click()
     shows(page, "trajectory", "violin, 2000–2007")

@@ -44,7 +44,7 @@ def test_every_use_is_aligned_paged_and_saved(page, app, sotu):
     saved = pd.read_csv(io.BytesIO(download(page, "table-concordance-csv")), dtype=str)
     assert saved["party"].tolist() == every["party"].tolist()
 
-    page.get_by_test_id("stPagination").get_by_text("2", exact=True).click()
+    page.get_by_test_id("stPagination").get_by_role("button").last.click()
     lists(page, len(every), first=51)
     expect(page.locator(".line .passage").first).to_be_hidden()
     page.locator(".line summary").first.click()
@@ -74,6 +74,8 @@ def test_a_collocate_leads_to_its_lines(page, app, sotu):
     shows(page, "collocates", "Collocates of war")
     click_middle(page, figure(page, "collocates").locator(".scatterlayer .point").first)
     expect(page.locator(".line").first).to_be_visible()
+    settle(page, quiet=500)
+    assert {"period", "near"} <= asked(page).keys(), page.url
     count = len(dw2v.passages(sotu, "war", asked(page)["period"][0], near=asked(page)["near"][0]))
     lists(page, count)
 
