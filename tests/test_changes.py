@@ -222,3 +222,29 @@ def test_the_laws_always_come_with_their_controls():
     assert set(zip(fits["method"], fits["dates"], strict=True)) == {
         (m, d) for m in ("adaptive", "aligned") for d in ("real", "shuffled")
     }
+
+
+def test_a_query_with_a_words_uses_gets_that_words_row(model):
+    word = Changes(word="apple").answer(opened(model)).tables["top"].iloc[0]
+    answer = Changes(word="appl*").answer(opened(model))
+    query, same = answer.tables["top"].iloc[0], ["period", "flagged", "count_before", "count_after", "before", "after"]
+    assert (query["word"], query[same].tolist()) == ("appl*", word[same].tolist())
+    assert query["effect"] == pytest.approx(word["effect"], rel=0.01)
+    assert query["rank"] <= 2
+    assert "apple (" in answer.notes[0]
+    assert dw2v.changes(model, word="appl*")["word"].tolist()[:2] == ["appl*", "apple"]
+
+
+def test_a_steady_query_is_not_flagged_and_a_filter_needs_a_word(model):
+    steady = "|".join(dw2v.changes(model)["word"].tail(1).tolist() * 2) + "|nosuchword"
+    row = Changes(word=steady).answer(opened(model)).tables["top"].iloc[0]
+    assert not row["flagged"]
+    assert row["rank"] > 10
+    with pytest.raises(dw2v.Dw2vError, match="one word or query"):
+        dw2v.changes(model, where=["section=a"])
+
+
+def test_a_query_is_ranked_by_distance_where_nothing_can_be_tested():
+    yearly = planted_corpus().groupby("date", as_index=False)["text"].agg(" ".join)
+    row = dw2v.changes(dw2v.train(yearly, **SMALL), word="appl*").iloc[0]
+    assert (row["word"], row["period"], np.isnan(row["q"])) == ("appl*", "2004", True)

@@ -148,3 +148,16 @@ def test_a_phrase_has_its_own_count(model):
     text = "Linear systems are old. " * 3 + "It is linear. It is a system. It is linear, systems are. Cats sleep."
     counts = dw2v.extract_keywords(model, text=text).set_index("keyword")["count"]
     assert (counts["linear systems"], counts["old"]) == (3, 3)
+
+
+def test_a_periods_phrases_are_as_the_text_has_them_and_are_what_a_click_gives():
+    texts = planted_corpus(documents_a_year=60)
+    late = texts["date"].astype(str).str.startswith("2007")
+    texts.loc[late, "text"] += ". Rule of law. Tariff, embargo."
+    model = dw2v.train(texts, "1y", dimensions=4)
+    assert {"rule of law", "tariff", "embargo"} <= set(dw2v.extract_keywords(model, "2007")["keyword"])
+    assert len(dw2v.passages(model, "rule of law", "2007"))
+    for picture in (dw2v.plot.extract_keywords(model, "2007"), dw2v.plot.keyword_timeline(model)):
+        drawn = picture.figure.to_json()
+        assert '["rule of law","2007"' in drawn
+        assert '["law","2007"' not in drawn

@@ -1,5 +1,6 @@
 import dataclasses
 import shutil
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -129,11 +130,11 @@ def test_a_saved_model_is_enough_to_train_again(change, empty_home, tmp_path):
     assert opened(model).corpus.documents(np.array([0]))[0]["text"] == SMALL["text"][0]
 
 
-def test_training_again_keeps_the_periods_and_refuses_new_filters():
-    folder = train(period="2y")[0].folder
+def test_training_again_keeps_the_periods_and_refuses_wider_filters():
+    folder = train(period="2y", end="2007")[0].folder
     assert dw2v.train(folder, tau=1).periods == ["2000–2001", "2002–2003", "2004–2005", "2006–2007"]
     with pytest.raises(dw2v.Dw2vError, match="original files"):
-        dw2v.train(folder, start="2002")
+        dw2v.train(folder, end="2008")
 
 
 def test_a_users_tokenizer_is_never_answered_from_the_cache():
@@ -207,3 +208,62 @@ def test_inherited_settings_give_way_to_those_that_decide_the_same_thing(first, 
 def test_what_training_again_cannot_change_is_refused(second):
     with pytest.raises(dw2v.Dw2vError, match="original files"):
         inherited(dw2v.Settings(encoding="cp1252", period_column="wave").resolved(), second)
+
+
+TAGGED = SMALL.assign(
+    tags=[[["a"], ["a", "b"], ["c", "b"]][row % 3] for row in range(len(SMALL))],
+    side=[["x", "y; z"][row % 2] for row in range(len(SMALL))],
+    wave=[f"wave {row % 5}" for row in range(len(SMALL))],
+)
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "whole"),
+    [
+        ({}, {"where": ["Tags=B"], "start": "2002", "end": "2005"}, {}),
+        ({"where": ["tags=a"], "end": "2006"}, {"where": ["side=y; z"]}, {"where": ["tags=a", "side=y; z"]}),
+        ({"where": ["tags=a", "tags=c"]}, {"where": ["tags=c"]}, {}),
+        ({"period_column": "wave", "period": None}, {"where": ["wave=wave 1", "wave=wave 3"], "start": "2003"}, {}),
+    ],
+)
+def test_filtering_a_model_equals_filtering_its_files(first, second, whole, tmp_path):
+    TAGGED.to_json(file := tmp_path / "texts.jsonl", orient="records", lines=True, date_format="iso")
+    earlier, direct = train(file, **first)[0], train(file, **first | second | whole)[0]
+    again = dw2v.train(earlier, **second)
+    assert (again.periods, again.words, again.settings) == (direct.periods, direct.words, direct.settings)
+    assert again.counts.sum() < earlier.counts.sum()
+    np.testing.assert_array_equal(again.vectors, direct.vectors)
+    assert any(second["where"][0] in note for note in opened(again).corpus.info["notes"])
+
+
+def test_a_format_1_model_can_be_filtered():
+    old = dw2v.load(Path(__file__).parent / "data" / "model-format-1")
+    rows = pd.read_parquet(old.folder / "documents").rename(columns={"meta.section": "section"})
+    rows = rows[["text", "section"]].assign(date=rows["date"] // 10000)
+    filters = {"where": [f"section={rows['section'][0]}"], "start": "2001"}
+    again, direct = dw2v.train(old, **filters), dw2v.train(rows, **old.settings.given() | filters)
+    assert again.words == direct.words
+    np.testing.assert_array_equal(again.vectors, direct.vectors)
+
+
+@pytest.mark.parametrize(
+    ("filters", "message"),
+    [
+        ({"where": ["side=y; z"]}, "holds only part"),
+        ({"start": "2000"}, "holds only part"),
+        ({"where": ["colour=red"]}, "No column 'colour'"),
+        ({"where": ["date=2003"]}, "as it was written"),
+        ({"where": ["wave=none"]}, "removed all"),
+    ],
+)
+def test_a_filter_that_a_model_cannot_answer_is_refused(filters, message):
+    with pytest.raises(dw2v.Dw2vError, match=message):
+        dw2v.train(train(TAGGED, where=["side=x"], start="2001")[0], **filters)
+
+
+def test_a_model_is_trained_again_by_its_name_unless_a_file_has_it(empty_home, tmp_path, monkeypatch):
+    train()[0].save(empty_home / "models" / "mine.csv")
+    monkeypatch.chdir(tmp_path)
+    assert dw2v.train("mine.csv", start="2006").periods == ["2006", "2007"]
+    SMALL.assign(date=[1990, 1991] * (len(SMALL) // 2)).to_csv("mine.csv", index=False)
+    assert train("mine.csv")[0].periods == ["1990", "1991"]

@@ -83,15 +83,15 @@ with left:
     pick = results.figure(request, share=0.65 if viewport.is_wide() else 1)
 with right:
     chosen = results.pickable_table(
-        tables["keywords"], "keywords", first=False, about=pick, column_order=["keyword", "score", "count"], height=520
+        tables["keywords"], "keywords", first=False, about=pick, column_order=["keyword", "score", "count"], height=215
     )
 if chosen is not None:  # the later click, since one in the graph clears the list's
     pick = results.Pick(chosen["keyword"], period)
-if pick:
-    with explained():
+with right, explained():
+    if pick:
         passages.picked(pick)
-else:
-    st.caption("Click a keyword, in the graph or the list, for its passages and trajectory.")
+    else:
+        st.caption("Click a keyword, in the graph or the list, for its passages and trajectory.")
 
 if "text" in tables:
     marked = "".join(

@@ -10,8 +10,9 @@ from typing import Any
 
 from dw2v_core import storage
 from dw2v_core.cache import cached, key_of, scratch_space
-from dw2v_core.corpus import periods, reading, shards, token_shards
+from dw2v_core.corpus import narrowing, periods, reading, shards, token_shards
 from dw2v_core.corpus.numbering import build_corpus, share_documents
+from dw2v_core.corpus.reading.filters import Filters
 from dw2v_core.corpus.store import Corpus
 from dw2v_core.corpus.tokenizer import Tokenizer
 from dw2v_core.corpus.word_lists import language_code, stop_list
@@ -60,6 +61,10 @@ def documents_of(source: reading.Source, settings: Settings, workers: Workers) -
         }
         storage.write_json(folder / "source.json", description)
 
+    return _cached_documents(key, build)
+
+
+def _cached_documents(key: str, build: Callable[[Path], None]) -> Documents:
     @functools.cache
     def folder() -> Path:
         return cached("documents", key, build)
@@ -69,6 +74,32 @@ def documents_of(source: reading.Source, settings: Settings, workers: Workers) -
 
 def documents_in(corpus: Corpus) -> Documents:
     return Documents(corpus.info["source"]["key"], corpus.files.reading, lambda: corpus.info["source"])
+
+
+def narrowed(documents: Documents, earlier: Settings, settings: Settings, workers: Workers) -> Documents:
+    """Those of a model's documents that pass the filters that `settings` adds to `earlier`."""
+    key, description = key_of(documents.key, settings.of_stage("read")), documents.description()
+    # The stored documents have passed the earlier conditions, whose columns may not have been kept.
+    before, after = Filters(earlier).wanted, Filters(settings).wanted
+    added = [f"{name}={value}" for name, values in after.items() if values != before.get(name) for value in values]
+    narrowing.check_columns(description, settings, added)
+
+    def build(folder: Path) -> None:
+        (folder / "documents").mkdir()
+        further = dataclasses.replace(settings, where=tuple(added))
+        with documents.opened() as source:
+            files = shards.shard_files(source / "documents")
+            counts = workers.run("Filtering", narrowing.write_kept, files, further, folder)
+        kept, total = map(sum, zip(*counts, strict=True))
+        if not kept:
+            raise Dw2vError(
+                f"The filters removed all {total:,} of this model's documents. "
+                f"Check {named('where')}, {named('start')} and {named('end')}."
+            )
+        note = f"Kept {kept:,} of an earlier model's {total:,} documents: {narrowing.described(settings)}."
+        storage.write_json(folder / "source.json", description | {"key": key, "notes": [*description["notes"], note]})
+
+    return _cached_documents(key, build)
 
 
 def check(settings: Settings) -> None:

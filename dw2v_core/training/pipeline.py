@@ -11,6 +11,7 @@ from dw2v_core.corpus.reading import Source
 from dw2v_core.corpus.store import Corpus
 from dw2v_core.corpus.word_lists import word_list
 from dw2v_core.errors import Dw2vError
+from dw2v_core.model import library
 from dw2v_core.model.model import Model, load, opened
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.public import public
@@ -33,8 +34,8 @@ def train(
 ) -> Model:
     """Train a model, or return the cached one if the same text was trained with the same settings.
 
-    `source` is "sotu", a path, a list of paths, a DataFrame, or a model (or its folder) to train again, whose
-    settings are kept unless given. `period` is "auto" by default.
+    `source` is "sotu", a path, a list of paths, a DataFrame, or a model (or its folder or name) to train again, whose
+    settings are kept unless given and whose filters can be narrowed. `period` is "auto" by default.
     `settings` are the fields of `Settings`. `tokenizer` splits a text into words in place of ours.
     `progress(step, done, total)` is called as the work goes on. `scheduler` is the address of a Dask cluster.
     """
@@ -75,6 +76,8 @@ def _corpus_of(
     source = source[0] if isinstance(source, list) and len(source) == 1 else source
     if isinstance(source, str | Path) and storage.is_model(storage.user_path(source)):
         source = load(source)
+    elif isinstance(source, str) and source != library.BUILT_IN and not storage.user_path(source).exists():
+        source = load(folder) if (folder := library.list_models().get(source)) else source
     if not isinstance(source, Model):
         for path in source if isinstance(source, list | tuple) else [source]:
             if isinstance(path, str | Path):
@@ -84,8 +87,13 @@ def _corpus_of(
     corpus = retraining.text_of(opened(source))
     settings = retraining.inherited(source.settings, {name: getattr(settings, name) for name in given})
     if tokenizer is None:
-        if settings.of_stage("tokens", "corpus") == source.settings.of_stage("tokens", "corpus"):
+        if settings.of_stage("read", "tokens", "corpus") == source.settings.of_stage("read", "tokens", "corpus"):
             return corpus, settings
         if corpus.info["own_tokenizer"]:
-            raise Dw2vError("This model was split by your own tokenizer. Pass it again to change words or periods.")
-    return steps.prepare(steps.documents_in(corpus), settings, workers, tokenizer), settings
+            raise Dw2vError(
+                "This model was split by your own tokenizer. Pass it again to change words, periods or filters."
+            )
+    documents = steps.documents_in(corpus)
+    if settings.of_stage("read") != source.settings.of_stage("read"):
+        documents = steps.narrowed(documents, source.settings, settings, workers)
+    return steps.prepare(documents, settings, workers, tokenizer), settings

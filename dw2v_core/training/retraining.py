@@ -3,6 +3,9 @@
 import dataclasses
 from typing import Any
 
+from dw2v_core.corpus.narrowing import described
+from dw2v_core.corpus.reading.columns import find_column
+from dw2v_core.corpus.reading.filters import Filters
 from dw2v_core.corpus.store import FILES, Corpus
 from dw2v_core.errors import Dw2vError, named
 from dw2v_core.model import folder as model_folder
@@ -28,8 +31,11 @@ def text_of(model: OpenModel) -> Corpus:
 
 
 def inherited(earlier: Settings, given: dict[str, Any]) -> Settings:
-    if any(given.get(name, value) != value for name, value in earlier.of_stage("read").items()):
-        raise Dw2vError("Columns and filters apply when files are read. Train from the original files.")
+    fixed = {name: value for name, value in earlier.of_stage("read").items() if name not in ("where", "start", "end")}
+    if any(given.get(name, value) != value for name, value in fixed.items()):
+        raise Dw2vError(
+            "Columns, encodings and the order of dates apply when files are read. Train from the original files."
+        )
     if earlier.period_column and given.get("period", earlier.period) != earlier.period:
         raise Dw2vError(
             f"This model's periods are the labels of the column {earlier.period_column}, so {named('period')} cannot "
@@ -39,7 +45,17 @@ def inherited(earlier: Settings, given: dict[str, Any]) -> Settings:
     for name, value in given.items():
         if name == "preset" or value != getattr(earlier, name):
             kept = {other: each for other, each in kept.items() if other not in _DISPLACES.get(name, ())}
-    return Settings(**kept | given).resolved()
+    settings = Settings(**kept | given)
+    if "where" in given:  # a column's new values take the place of its old ones, and other columns' conditions stay
+        columns = list(Filters(settings).wanted)
+        others = (each for each in earlier.where if not find_column(each.partition("=")[0], columns))
+        settings = dataclasses.replace(settings, where=(*others, *settings.where))
+    if not Filters(settings).within(Filters(earlier)):
+        raise Dw2vError(
+            f"This model holds only part of its source ({described(earlier)}), and these filters need text outside "
+            "that. Narrow them, or train from the original files."
+        )
+    return settings.resolved()
 
 
 def _chosen(settings: Settings) -> dict[str, Any]:

@@ -8,13 +8,15 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from dw2v_core.analyses.changes import ranking
+from dw2v_core.analyses.changes.query import query_row
 from dw2v_core.analyses.changes.turnover import turnover
-from dw2v_core.analyses.request import Answer, Span
+from dw2v_core.analyses.request import QUERY, Answer, Span, only_in
 from dw2v_core.drawing.chart import Chart, number_axis
 from dw2v_core.drawing.style import MOST_MARKS, Style
-from dw2v_core.errors import Dw2vError, warn
+from dw2v_core.errors import Dw2vError, named, warn
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.options import option
+from dw2v_core.uses.track import Track, follow
 from dw2v_core.work import Progress
 
 _LABELS = 30
@@ -30,7 +32,8 @@ class Changes(Span):
     """
 
     by_position = ("start", "end")
-    word: str | None = option(None, "a word to describe first, wherever it ranks", positional=True)
+    word: str | None = option(None, f"a word to describe first, wherever it ranks, or a {QUERY}", positional=True)
+    where: tuple[str, ...] = only_in()
     ends_only: bool = option(False, "compare the first and last period alone, not the span between")
     top: int = option(30, "words to describe", bounds=(1, 500))
 
@@ -40,39 +43,55 @@ class Changes(Span):
             raise Dw2vError("Change needs two periods. Choose a later last period.")
         return periods[[0, -1]] if self.ends_only else periods
 
-    def table(self, model: OpenModel, progress: Progress | None) -> pd.DataFrame:
-        return self._asked_first(model, ranking.ranking(model, self.periods(model), progress).table)[ranking.COLUMNS]
+    def tracks(self, model: OpenModel, progress: Progress | None = None) -> list[Track]:
+        if self.where and not self.word:
+            raise Dw2vError(
+                f"{named('where')} applies to one word or query. Give one, or train again with that filter to rank "
+                "every word."
+            )
+        return [follow(model, self.word, self.where, progress)] if self.word else []
 
-    def _asked_first(self, model: OpenModel, table: pd.DataFrame) -> pd.DataFrame:
-        if not self.word:
-            return table
-        asked = table["id"] == model.word_id(self.word)
-        if not asked.any():
-            warn(f"“{self.word}” is not used enough on both sides of any period to be tested.")
-        return pd.concat([table[asked], table[~asked]])
+    def table(self, model: OpenModel, progress: Progress | None) -> pd.DataFrame:
+        return pd.concat(self._ranked(model, progress)[1:])[ranking.COLUMNS]
+
+    def _ranked(self, model: OpenModel, progress: Progress | None) -> tuple[ranking.Ranking, *tuple[pd.DataFrame, ...]]:
+        """The ranking, then the row of a query if there is one, then the words with the one asked for first."""
+        tracks, periods = self.tracks(model, progress), self.periods(model)
+        ranked = ranking.ranking(model, periods, progress)
+        table = ranked.table.assign(rank=lambda table: table.index + 1)
+        for track in tracks:
+            asked = table["id"] == track.id
+            row = query_row(track, periods, ranked) if track.id is None else table[asked]
+            if row.empty:
+                warn(f"“{track.name}” is not used enough on both sides of any period to be tested.")
+            elif track.id is None:
+                return ranked, row, table
+            else:
+                table = pd.concat([row, table[~asked]])
+        return ranked, table
 
     def compute(self, model: OpenModel, progress: Progress | None) -> Answer:
         periods = self.periods(model)
-        ranked = ranking.ranking(model, periods, progress)
-        table = self._asked_first(model, ranked.table.assign(rank=lambda table: table.index + 1))
+        ranked, *query, table = self._ranked(model, progress)
         if ranked.untested:
             warn(f"Untested: {ranked.untested}. Words are ranked by distance alone, which may be noise.")
         if not model.settings.traits.moves:
             warn("A static model's vectors never move, so nothing can be flagged.")
         leading = min(max(int(table["flagged"].sum()), self.top), MOST_MARKS // 2)
         rest = table[leading:].sort_values("id")
-        points = pd.concat([table[:leading], rest[:: len(rest) // (MOST_MARKS - leading) + 1]])
+        points = pd.concat([*query, table[:leading], rest[:: len(rest) // (MOST_MARKS - leading) + 1]])
         points = points[["word", "support", "distance", "effect", "period", "flagged"]]
         found = f"{table['flagged'].sum():,} of {len(table):,} tested words are flagged (larger marks)."
         caption = "The band holds words of like frequency: their median ± 2 robust deviations. "
         caption += "Untested: distance alone." if ranked.untested else found
-        caption += " A sample of the rest is drawn." * (len(points) < len(table))
+        caption += " A sample of the rest is drawn." * (len(points) - len(query) < len(table))
         x_title = (
             "Commonness (vocabulary size ÷ rank)" if model.counts is None else "Uses on the thinner side of the change"
         )
+        top = ranking.detailed(model, table.head(self.top), periods)
         tables = {
             "points": points,
-            "top": ranking.detailed(model, table.head(self.top), periods),
+            "top": pd.concat([*query, top])[top.columns].head(self.top),
             "all": ranked.table[ranking.COLUMNS],
             "turnover": turnover(model, periods, self.top),
         }

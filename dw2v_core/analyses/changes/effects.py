@@ -8,7 +8,7 @@ from dw2v_core.arrays import blocks, cosine, unit
 from dw2v_core.model.opened import OpenModel
 
 _MOST_BINS = 20
-_FEWEST_USES = 10
+FEWEST_USES = 10
 _MAD_TO_SD = 1.4826
 _LEAST_SPREAD = 0.01  # where all words stand still, a hair's movement must not look large
 
@@ -36,21 +36,26 @@ def side_means(
 
 def best_splits(model: OpenModel, periods: np.ndarray) -> pd.DataFrame:
     """Without the test: the split with the largest weighted difference between the model's own vectors."""
-    least = 1 if model.counts is None else _FEWEST_USES
+    least = 1 if model.counts is None else FEWEST_USES
     tables = []
     for block in blocks(len(model), 1000):
         ids = np.arange(len(model))[block]
-        weights, vectors = _weighted(model, periods, ids)
-        before, total = np.cumsum(weights, axis=0)[:-1], weights.sum(axis=0)
-        mean = vectors.sum(axis=0) / np.maximum(total, 1)[:, None]
-        excess, squares = np.zeros_like(mean), []
-        for weight, vector in zip(weights[:-1], vectors, strict=False):
-            excess += vector - weight[:, None] * mean
-            squares.append(np.vecdot(excess, excess))
-        allowed = (before >= least) & (total - before >= least) & (weights[1:] > 0)
-        statistics = np.where(allowed, np.array(squares) / np.maximum(before * (total - before), 1), -1)
-        tables.append(pd.DataFrame({"id": ids, "split": statistics.argmax(axis=0) + 1})[allowed.any(axis=0)])
+        splits, allowed = splits_of(*_weighted(model, periods, ids), least)
+        tables.append(pd.DataFrame({"id": ids, "split": splits})[allowed])
     return pd.concat(tables, ignore_index=True).assign(p=np.nan, q=np.nan)
+
+
+def splits_of(weights: np.ndarray, vectors: np.ndarray, least: int) -> tuple[np.ndarray, np.ndarray]:
+    """Each word's best split, and whether it has any with `least` weight on each side."""
+    before, total = np.cumsum(weights, axis=0)[:-1], weights.sum(axis=0)
+    mean = vectors.sum(axis=0) / np.maximum(total, 1)[:, None]
+    excess, squares = np.zeros_like(mean), []
+    for weight, vector in zip(weights[:-1], vectors, strict=False):
+        excess += vector - weight[:, None] * mean
+        squares.append(np.vecdot(excess, excess))
+    allowed = (before >= least) & (total - before >= least) & (weights[1:] > 0)
+    statistics = np.where(allowed, np.array(squares) / np.maximum(before * (total - before), 1), -1)
+    return statistics.argmax(axis=0) + 1, allowed.any(axis=0)
 
 
 def with_effects(model: OpenModel, periods: np.ndarray, table: pd.DataFrame) -> pd.DataFrame:

@@ -11,6 +11,7 @@ from scipy.sparse import csr_array
 
 from dw2v_core.arrays import offsets_of, unit
 from dw2v_core.corpus.store import Corpus
+from dw2v_core.uses.finding import Uses
 from dw2v_core.work import Workers
 
 FEWEST_DOCUMENTS = 10  # on each side of a change point
@@ -20,6 +21,7 @@ PERMUTATIONS = 40
 ENOUGH_USES = 100
 _USES_A_BLOCK = 150_000
 _DIMENSIONS = 64
+_POOLED_WORDS = 500
 
 
 @dataclass(frozen=True)
@@ -32,9 +34,7 @@ def permutation_test(corpus: Corpus, pooled: np.ndarray, periods: np.ndarray, wo
     """For each word with enough documents: id, split (the place in `periods` where the new use starts), p and q."""
     from scipy.stats import false_discovery_control  # slow to import
 
-    static = unit(np.array(pooled[:, :_DIMENSIONS]))
-    shares = corpus.counts / np.maximum(corpus.counts.sum(axis=1, keepdims=True), 1)
-    space = _Space(static, (shares @ static).astype(np.float32))
+    space = _space(corpus, pooled)
     counts = corpus.counts[periods].sum(axis=0)
     words = np.flatnonzero(counts >= 2 * FEWEST_DOCUMENTS)
     load = (
@@ -50,6 +50,34 @@ def permutation_test(corpus: Corpus, pooled: np.ndarray, periods: np.ndarray, wo
         return table.assign(p=[], q=[]).drop(columns="statistics")
     p = _p_values(np.log(np.maximum(np.stack(table.pop("statistics").to_list()), 1e-12)))
     return table.assign(p=p, q=false_discovery_control(p))
+
+
+def query_test(uses: Uses, pooled: np.ndarray, periods: np.ndarray, tested: np.ndarray) -> tuple[int, float] | None:
+    """The split and p of any uses. Their permutations are pooled with those of some of the `tested` words."""
+    corpus, space = uses.corpus, _space(uses.corpus, pooled)
+    rates = np.zeros(len(corpus.periods))
+    rates[periods] = _kept_uses(corpus, periods) / np.maximum(uses.counts()[periods], 1)
+    uses = uses[_sampled(uses.documents, rates[uses.periods])]
+    if not len(uses):
+        return None
+    firsts = np.flatnonzero(np.diff(uses.documents, prepend=-1))
+    _, period_of, contexts = _contexts(firsts, uses.periods[firsts], *uses.windows(), space)
+    sizes = np.bincount(np.searchsorted(periods, period_of), minlength=len(periods))
+    if not (own := _test_word(contexts, sizes, np.random.default_rng(0))):
+        return None
+    others = _test_block(np.sort(tested)[:: len(tested) // _POOLED_WORDS + 1], corpus, periods, space)
+    return own[0], float(_p_values(np.log(np.maximum([own[1], *(row[2] for row in others)], 1e-12)))[0])
+
+
+def _space(corpus: Corpus, pooled: np.ndarray) -> _Space:
+    static = unit(np.array(pooled[:, :_DIMENSIONS]))
+    shares = corpus.counts / np.maximum(corpus.counts.sum(axis=1, keepdims=True), 1)
+    return _Space(static, (shares @ static).astype(np.float32))
+
+
+def _sampled(documents: np.ndarray, rates: np.ndarray) -> np.ndarray:
+    """The golden ratio spreads the sampled documents evenly, and keeps or drops each one whole."""
+    return documents * 0.6180339887498949 % 1 < rates
 
 
 def _kept_uses(corpus: Corpus, periods: np.ndarray) -> float:
@@ -69,8 +97,7 @@ def _test_block(
         start, stop = corpus.period_offsets(period)[[0, -1]]
         places = start + np.flatnonzero(wanted[corpus.tokens[start:stop]])
         rates = kept / np.maximum(corpus.counts[period], 1)
-        # The golden ratio spreads the sampled documents evenly, and keeps or drops each one whole.
-        found.append(places[corpus.document_of(places) * 0.6180339887498949 % 1 < rates[corpus.tokens[places]]])
+        found.append(places[_sampled(corpus.document_of(places), rates[corpus.tokens[places]])])
     positions = np.concatenate(found)
     positions = positions[np.argsort(corpus.tokens[positions], kind="stable")]
     ids, period_of, contexts = _document_contexts(corpus, positions, space)
@@ -89,12 +116,19 @@ def _document_contexts(
     """One row for each word in each document: the word, the period, and its unit context less the period's mean."""
     words, documents = corpus.tokens[positions], corpus.document_of(positions)
     firsts = np.flatnonzero((np.diff(words, prepend=-1) != 0) | (np.diff(documents, prepend=-1) != 0))
-    ids, inside = corpus.windows(positions)
-    edges = offsets_of(inside.sum(axis=1))[np.append(firsts, len(positions))]
+    kept, periods, contexts = _contexts(firsts, corpus.period_of(documents[firsts]), *corpus.windows(positions), space)
+    return words[kept], periods, contexts
+
+
+def _contexts(
+    firsts: np.ndarray, periods: np.ndarray, ids: np.ndarray, inside: np.ndarray, space: _Space
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """For each run of windows that holds any word: its first window, its period and its context."""
+    edges = offsets_of(inside.sum(axis=1))[np.append(firsts, len(ids))]
     bags = csr_array((np.ones(edges[-1], np.float32), ids[inside], edges), shape=(len(firsts), len(space.static)))
-    periods, sizes = corpus.period_of(documents[firsts]), np.diff(edges).astype(np.float32)
+    sizes = np.diff(edges).astype(np.float32)
     contexts = unit(bags @ space.static - sizes[:, None] * space.period_means[periods])
-    return words[firsts][sizes > 0], periods[sizes > 0], contexts[sizes > 0]
+    return firsts[sizes > 0], periods[sizes > 0], contexts[sizes > 0]
 
 
 def _test_word(contexts: np.ndarray, sizes: np.ndarray, random: np.random.Generator) -> tuple[int, np.ndarray] | None:

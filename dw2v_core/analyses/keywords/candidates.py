@@ -28,6 +28,7 @@ class Candidates:
     follows: np.ndarray
     spans: list[tuple[int, int]]
     documents: np.ndarray | None = None  # of each token, where there are several
+    joints: np.ndarray | None = None  # the words left out before each token that follows, as in "of "
     emphasis: np.ndarray | float = 1  # multiplies each stem's score
 
     @classmethod

@@ -89,10 +89,12 @@ def _phrases(found: Candidates, chosen: np.ndarray) -> dict[int, tuple[str, int]
     places = np.flatnonzero(chosen[found.ids])
     starts = np.flatnonzero(~(found.follows[places] & (np.diff(places, prepend=-2) == 1)))
     ids, spellings = found.ids[places].tolist(), found.spellings[places].tolist()
+    joints = [""] * len(places) if found.joints is None else found.joints[places].tolist()
     runs: dict[tuple[int, ...], Counter[str]] = {}
     for start, stop in zip(starts.tolist(), [*starts[1:].tolist(), len(places)], strict=True):
         if stop - start <= _LONGEST_PHRASE:
-            runs.setdefault(tuple(ids[start:stop]), Counter())[" ".join(spellings[start:stop])] += 1
+            words = [spellings[start], *(joints[each] + spellings[each] for each in range(start + 1, stop))]
+            runs.setdefault(tuple(ids[start:stop]), Counter())[" ".join(words)] += 1
     phrases: dict[int, tuple[str, int]] = {}
     for run, written in sorted(runs.items(), key=lambda item: (-item[1].total(), len(item[0]))):
         if unplaced := set(run) - phrases.keys():

@@ -65,11 +65,15 @@ def _graph(canvas: Canvas, nodes: pd.DataFrame, edges: np.ndarray, period: str) 
     ]
     canvas.through(lines, mix(style.muted, style.paper, 0.72), width=0.08)
     rows = nodes.to_dict("records")
-    hover = [[row["word"], f"level {row['level']:,}, {row['count']:,} uses"] for row in rows]
+    hover = [
+        [row["word"], f"level {row['level']:,}, {row['count']:,} uses"]
+        + [f"in “{row['keyword']}”"] * (row["keyword"] != row["word"])
+        for row in rows
+    ]
     colors = [_color(style, levels, row["level"]) for row in rows]
     sizes = [0.85 if row["chosen"] else 0.5 for row in rows]
     canvas.marks(
-        places[:, 0], places[:, 1], colors, size=sizes, hover=hover, picks=[[row["word"], period] for row in rows]
+        places[:, 0], places[:, 1], colors, size=sizes, hover=hover, picks=[[row["keyword"], period] for row in rows]
     )
     placer = Placer(box)
     placer.reserve(places, 0.4 * em)
@@ -86,7 +90,9 @@ def _graph(canvas: Canvas, nodes: pd.DataFrame, edges: np.ndarray, period: str) 
                 color=style.ink if bold else style.muted,
                 align="center",
             )
-            canvas.clickable([Target(label_box(centre[0], centre[1], text, size, bold), [row["word"], period], about)])
+            canvas.clickable(
+                [Target(label_box(centre[0], centre[1], text, size, bold), [row["keyword"], period], about)]
+            )
 
 
 def _color(style: Style, levels: np.ndarray, level: float) -> str:
@@ -113,7 +119,7 @@ def timeline_figure(table: pd.DataFrame, style: Style) -> go.Figure:
                 break
             look = "enters" if row["enters"] else "leaves" if row["leaves"] else "stays"
             placed.append(row | {"x": x, "y": y, "text": row["keyword"], "look": look})
-            pick = [row["word"], row["period"]]
+            pick = [row["keyword"], row["period"]]
             targets.append(Target(Box(x, box.top, x + width, box.bottom), pick, pick))
             x += width + 0.9 * em
     marks = pd.DataFrame(placed)

@@ -13,11 +13,14 @@ from dw2v_core.analyses.keywords.candidates import Candidates, stemmer
 from dw2v_core.arrays import top
 from dw2v_core.corpus.store import Corpus
 from dw2v_core.corpus.word_lists import stop_list
+from dw2v_core.uses.finding import Uses
+from dw2v_core.uses.wording import index_of
 
 MOST_STEMS = 2000
 _LEAST_RATIO = 2.0  # a stem's rate in the period against its rate in all the others
 _ENOUGH_RATIO = 5.0  # more would favour the names and numbers of one day's ceremonies
 _FEWEST_USES = 3
+_LONGEST_JOINT = 2  # words, as in "state of the union"
 _MOST_TOKENS = 2_000_000
 _BRITISH_TO_AMERICAN = {
     r"(?<=\w{3})our": "or",
@@ -74,4 +77,25 @@ def period_candidates(corpus: Corpus, period: int) -> Candidates:
     # Adding the document's number keeps one document's last word apart from the next one's first.
     found = Candidates.of(stems[words], np.array(corpus.words, object)[words], places + documents)
     ratios = (here / expected)[np.array(found.stems, int)]
-    return dataclasses.replace(found, documents=documents, emphasis=np.log(np.minimum(ratios, _ENOUGH_RATIO)))
+    found = dataclasses.replace(found, documents=documents, emphasis=np.log(np.minimum(ratios, _ENOUGH_RATIO)))
+    if corpus.info["own_tokenizer"]:  # its phrases could not be found in the text
+        return dataclasses.replace(found, follows=np.zeros(len(places), bool))
+    return _as_written(
+        found, Uses(corpus, documents, places, places + 1, np.full(len(places), -1), words, corpus.words)
+    )
+
+
+def _as_written(found: Candidates, tokens: Uses) -> Candidates:
+    """Tokens side by side make a phrase only with the words that stand between them, and not across punctuation."""
+    index, later = index_of(tokens.corpus), np.flatnonzero(found.follows)
+    starts = tokens[later - 1].places_in(index) + tokens[later - 1].lengths
+    gaps = tokens[later].places_in(index) - starts
+    unbroken, between = gaps <= _LONGEST_JOINT, np.full(len(later), "", object)
+    for step in range(_LONGEST_JOINT + 1):
+        rows = np.flatnonzero(gaps >= step)
+        unbroken[rows] &= ~index.pauses[starts[rows] + step]
+        rows = np.flatnonzero(unbroken & (gaps > step))
+        between[rows] += index.types.take(index.ids[starts[rows] + step]).to_numpy(zero_copy_only=False) + " "
+    follows, joints = np.zeros(len(tokens), bool), np.full(len(tokens), "", object)
+    follows[later], joints[later] = unbroken, between
+    return dataclasses.replace(found, follows=follows, joints=joints)

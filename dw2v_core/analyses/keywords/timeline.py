@@ -15,6 +15,7 @@ from dw2v_core.analyses.keywords.selection import METHODS_TEXT, Choices
 from dw2v_core.analyses.request import Answer, Span
 from dw2v_core.errors import Dw2vError
 from dw2v_core.model.opened import OpenModel
+from dw2v_core.uses.wording import index_of
 from dw2v_core.work import Progress
 
 
@@ -37,9 +38,12 @@ class KeywordTimeline(Span):
 
 def timeline(model: OpenModel, progress: Progress | None) -> pd.DataFrame:
     """period, rank, keyword, word, enters (absent from the period before), leaves (absent from the next)."""
-    language = model.text("Finding a period's keywords").info["language"]
+    corpus = model.text("Finding a period's keywords")
+    language = corpus.info["language"]
 
     def build(folder: Path) -> None:
+        if not corpus.info["own_tokenizer"]:
+            index_of(corpus, progress)  # once, before the threads need it
         with work.threads(progress) as workers:
             lists = workers.run("Finding keywords", _listed, range(len(model.periods)), model)
         marked(lists, model.periods, language).to_parquet(folder / "keywords.parquet")

@@ -30,6 +30,12 @@ class Filters:
         if self._start > self._end:
             raise Dw2vError(f"{named('start', settings.start)} is later than {named('end', settings.end)}. Swap them.")
 
+    def within(self, other: "Filters") -> bool:
+        """Whether every row that this keeps is sure to pass `other`."""
+        own = ((find_column(name, list(self.wanted)), values) for name, values in other.wanted.items())
+        narrower = all(name and self.wanted[name] <= values for name, values in own)
+        return narrower and _first_day(self._start) >= _first_day(other._start) and self._end <= other._end
+
     def matching(self, table: pa.Table) -> np.ndarray:
         keep = np.ones(len(table), bool)
         for wanted, values in self.wanted.items():
@@ -48,6 +54,10 @@ def _bound(text: str, option: str) -> int:
     if date := parse_date(str(text)):
         return date
     raise Dw2vError(f"{named(option, text)} is not a clear date. Write it like 1990, 1990-05 or 1990-05-03.")
+
+
+def _first_day(date: int) -> tuple[int, int, int]:
+    return date // 10000, max(date // 100 % 100, 1), max(date % 100, 1)
 
 
 def _folded(value: str) -> str:
