@@ -167,3 +167,21 @@ def test_any_value_can_be_written_in_a_filter(texts):
     query = Query(("war",), (Filter(texts[0], tuple(texts[1:])),))
     assert parse(str(query)) == query
     assert split_queries(f"peace, {query}") == ["peace", str(query)]
+
+
+@pytest.mark.parametrize(("typed", "where"), [("caf\udce9", ()), ("apple", ("section=caf\udce9",))])
+def test_bytes_that_are_not_text_are_refused(model, typed, where):
+    with pytest.raises(dw2v.Dw2vError, match="not UTF-8"):
+        follow(opened(model), typed, where)
+
+
+def test_a_long_broken_query_is_not_repeated_whole():
+    with pytest.raises(dw2v.Dw2vError, match="not understood") as refusal:
+        parse("war[party=" + "x" * 1900)
+    assert len(str(refusal.value)) < 300
+
+
+def test_imported_vectors_say_that_a_phrase_needs_text(model, tmp_path):
+    imported = dw2v.import_vectors(dw2v.export_vectors(model, tmp_path / "vectors"), aligned=True)
+    with pytest.raises(dw2v.Dw2vError, match="imported vectors have none"):
+        dw2v.trajectory(imported, "apple pear")

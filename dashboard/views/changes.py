@@ -4,16 +4,18 @@ from dw2v_core.analyses.changes import Changes
 from dw2v_core.analyses.changes.ranking import verdict
 from dw2v_core.analyses.laws import Laws, has_observations
 from widgets import access, models, passages, results
-from widgets.controls import control, row, span
+from widgets.controls import control, only_in, row, span
 from widgets.messages import explained, plain, warn
 
 model = models.current()
 with row():
+    word = st.session_state["word"].strip() or None
     request = Changes(
-        word=st.session_state["word"].strip() or None,
+        word=word,
         **span(Changes),
         top=control(Changes, "top", "Words listed", width=110),
         ends_only=control(Changes, "ends_only", "Only these two periods"),
+        where=only_in() if word else (),
     )
 ranked, chart, turnover, laws = st.tabs(
     ["Most changed", "Against frequency", "Emerging and vanishing", "Laws of change"],
@@ -26,6 +28,8 @@ if ranked.open:
     with ranked, explained():
         answer = models.answer(request)
         warn(answer.warnings)
+        for note in answer.notes:
+            st.caption(plain(note))
         st.caption(
             "Effect is how far a word moved, against words of like frequency; q is the share of false alarms to "
             "expect. Flagged means q ≤ 0.05 and effect above 2. "

@@ -48,7 +48,7 @@ class Query:
 def parse(typed: str) -> Query:
     if len(typed) > MOST_CHARACTERS:
         raise Dw2vError(f"A query may have {MOST_CHARACTERS:,} characters, and this has {len(typed):,}. Shorten it.")
-    typed = typed.strip()
+    typed = _readable(typed).strip()
     start = found.start() if (found := re.search(r"(?<=.)(?:\[|#\d)", typed)) else len(typed)
     forms = tuple(dict.fromkeys(form for part in typed[:start].split("|") if (form := " ".join(part.split()))))
     if len(forms) > MOST_FORMS:
@@ -65,11 +65,22 @@ def parse(typed: str) -> Query:
             steps.append(Filter(_unescaped(parts[1]), tuple(map(_unescaped, values))))
         else:
             raise Dw2vError(
-                f"In “{typed}”, “{typed[start:].strip()}” is not understood. "
+                f"In “{_brief(typed)}”, “{_brief(typed[start:].strip())}” is not understood. "
                 "Write a filter as freedom[party=Republican], and a sense as apple#2."
             )
         start = step.end()
     return Query(forms or ("",), tuple(steps))
+
+
+def _readable(text: str) -> str:
+    """A terminal in another encoding hands its bytes over as lone surrogates."""
+    if re.search(r"[\ud800-\udfff]", text):
+        raise Dw2vError("The query holds bytes that are not UTF-8. Set the terminal to UTF-8, and type it again.")
+    return text
+
+
+def _brief(text: str) -> str:
+    return text if len(text) <= 80 else text[:79] + "…"
 
 
 def _unescaped(text: str) -> str:
@@ -80,7 +91,7 @@ def filters_of(conditions: Iterable[str]) -> tuple[Filter, ...]:
     """From COLUMN=VALUE, as in training: any of the values given for a column, and all of the columns."""
     wanted: dict[str, list[str]] = {}
     for condition in conditions:
-        column, equals, value = (part.strip() for part in condition.partition("="))
+        column, equals, value = (part.strip() for part in _readable(condition).partition("="))
         if not equals or not column:
             raise Dw2vError(
                 f"{named('where', condition)} is not COLUMN=VALUE. Write it like {named('where', 'country=FRA')}."
