@@ -14,6 +14,10 @@ from pathlib import Path
 import pandas as pd
 import psutil
 
+import dw2v_core as dw2v
+from dw2v_core.model.model import opened
+from dw2v_core.model.opened import OpenModel
+
 
 def data_parser(purpose: str | None) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=purpose)
@@ -26,6 +30,17 @@ def cold_cache() -> Iterator[Path]:
     with tempfile.TemporaryDirectory() as home:
         os.environ["DW2V_HOME"] = home
         yield Path(home)
+
+
+def models_of(data: Path, *names: str) -> Iterator[tuple[str, OpenModel]]:
+    """The default models. To save time, keep them in `data`, as models/nyt_headlines, models/ungd and models/sotu."""
+    for name in names:
+        source = {"headlines": "nyt_headlines", "UN debates": "ungd"}.get(name)
+        saved = data / "models" / (source or name)
+        trained = (
+            saved if saved.exists() else dw2v.train(data / source, "1y", text="text") if source else dw2v.train(name)
+        )
+        yield name, opened(trained)
 
 
 def show(title: str, rows: list[dict[str, object]] | pd.DataFrame, digits: int = 3) -> None:

@@ -1,7 +1,7 @@
 """How truly the trajectory map draws the distances between a word's periods."""
 
 import numpy as np
-from common import cold_cache, data_parser, show
+from common import data_parser, models_of, show
 from scipy.spatial.distance import pdist
 
 import dw2v_core as dw2v
@@ -17,10 +17,9 @@ def stress(model: dw2v.Model, word: str, projection: str) -> float:
 
 data = data_parser(__doc__).parse_args().data
 rows: list[dict[str, object]] = []
-with cold_cache():
-    for corpus in ("nyt_headlines", "ungd"):
-        model = dw2v.train(data / corpus, "1y", text="text")
-        words = dw2v.changes(model)["word"][:25]
-        medians = {kind: float(np.nanmedian([stress(model, word, kind) for word in words])) for kind in ("tsne", "pca")}
-        rows.append({"corpus": corpus, **medians})
+for corpus, inner in models_of(data, "headlines", "UN debates"):
+    model = dw2v.Model(inner)
+    words = dw2v.changes(model)["word"][:25]
+    medians = {kind: float(np.nanmedian([stress(model, word, kind) for word in words])) for kind in ("tsne", "pca")}
+    rows.append({"corpus": corpus, **medians})
 show("Median stress of the 25 most changed words", rows, 2)

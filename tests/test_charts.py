@@ -17,7 +17,7 @@ def small_chart(name="tea"):
     panel.line(name, range(5), y, solid=[True, False, True, True, True])
     panel.rule(3)
     panel.text(1, 2, "here")
-    chart.panel("Shares", 5).area("milk", range(5), [1] * 5)
+    chart.panel("Shares", 5).bars("milk", range(5), [1] * 5, base=[2] * 5)
     chart.panel("Pots", 5, y=number_axis(log=True)).bars("", range(5), [1, 10, 100, 10, 1])
     return chart.figure(subtitle="Above", caption="Below")
 

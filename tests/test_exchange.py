@@ -186,6 +186,7 @@ ANSWERED = ["trajectory", "popularity", "equivalence", "changes", "compare", "si
 REFUSED = {
     "passages": "needs the original text",
     "collocates": "needs the original text",
+    "senses": "needs the original text",
     "laws": "needs the original text",
     "keywords": "needs the original text",
     "keyword-timeline": "needs the original text",

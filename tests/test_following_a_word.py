@@ -117,7 +117,7 @@ def test_awkward_words_stay_text_in_exports(awkward_model):
     picture = plot.popularity(awkward_model, *AWKWARD)
     assert set(AWKWARD) <= set(svg_texts(picture))
     assert list(pd.read_csv(io.BytesIO(picture.file("csv")))["word"].unique()) == [*AWKWARD[:3], "'=1+1"]
-    latex = picture.file("tex").decode()
+    latex = picture.file("tex").decode().replace(r"\allowbreak{}", "")
     for escaped in (r"\textless{}b\textgreater{}x\textless{}/b\textgreater{} &", r"\$a\_\$ &", "!{[}{]}(x) &"):
         assert escaped in latex
 

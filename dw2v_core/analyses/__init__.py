@@ -59,6 +59,12 @@ ANALYSES = [
         "equivalents",
     ),
     _analysis(
+        "senses",
+        "senses.Senses",
+        "Which meanings a word has, and how their shares rose and fell.",
+        Page(_FOLLOW, "stacked_bar_chart"),
+    ),
+    _analysis(
         "passages",
         "passages.Passages",
         "Every use of a word in its sentence, and the words that stand near it.",

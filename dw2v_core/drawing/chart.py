@@ -104,17 +104,14 @@ class Panel:
         color: str | list[str] | None = None,
         hover: Rows | None = None,
         picks: Rows | None = None,
+        base: Numbers | None = None,
+        width: float | None = None,
     ) -> None:
         xs = list(x)
-        width = 0.8 * float(np.diff(np.unique(xs)).min() if len(set(xs)) > 1 else 1)
+        width = width or 0.8 * float(np.diff(np.unique(xs)).min() if len(set(xs)) > 1 else 1)
         marker = {"color": color or self.chart.color(name), "line": {"width": 0}}
-        self._add(name, xs, y, {"type": "bar", "width": width, "marker": marker}, hover, picks)
-
-    def area(self, name: str, x: Numbers, y: Numbers, *, hover: Rows | None = None, picks: Rows | None = None) -> None:
-        """Stacked on the panel's earlier areas, which have the same x."""
-        edge = {"color": self.chart.style.paper, "width": 0.5}
-        look = {"mode": "lines", "stackgroup": "areas", "fillcolor": self.chart.color(name), "line": edge}
-        self._add(name, x, y, look, hover, picks)
+        look = {"type": "bar", "width": width, "marker": marker, "unselected": {"marker": {"opacity": 1}}}
+        self._add(name, xs, y, look | ({} if base is None else {"base": list(map(float, base))}), hover, picks)
 
     def rule(self, y: float) -> None:
         """A horizontal line to read the data against."""

@@ -96,7 +96,7 @@ class _Page:
         if trace.type == "bar":
             if trace.orientation == "h" or self.layout.barmode != "overlay":
                 raise ValueError("horizontal, grouped or stacked bars")
-            return axes.bar(x, y, trace.width or 0.8, color=_color(marker.color or self.ink), **common)
+            return axes.bar(x, y, trace.width or 0.8, trace.base or 0, color=_color(marker.color or self.ink), **common)
         if trace.line.shape not in (None, "linear") or trace.error_y.to_plotly_json() or trace.error_x.to_plotly_json():
             raise ValueError("curved or stepped lines, or error bars")
         drawn: list[Any] = []
@@ -246,6 +246,9 @@ class _Page:
             shift += [-10 if note.ax is None else note.ax, 30 if note.ay is None else -note.ay]
             arrow = {"arrowstyle": "-", "color": self.ink}
         look: Spec = self._font(note.font) | {"arrowprops": arrow, "rotation": -(note.textangle or 0)}
+        if note.bgcolor:
+            edge = _color(note.bordercolor or note.bgcolor)
+            look["bbox"] = {"facecolor": _color(note.bgcolor), "edgecolor": edge, "linewidth": 0.6, "pad": 1.5}
         look["ha"] = note.xanchor if note.xanchor in ("left", "right") else "center"
         look["va"] = note.yanchor if note.yanchor in ("top", "bottom") else "center"
         text = matplotlib.text.Annotation(

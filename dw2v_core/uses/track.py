@@ -12,6 +12,7 @@ from dw2v_core.settings import MIN_USES
 from dw2v_core.uses import vectors
 from dw2v_core.uses.finding import LONGEST_PHRASE, Uses, documents_where, find, words_of
 from dw2v_core.uses.query import Filter, Query, filters_of, parse
+from dw2v_core.uses.senses import MOST_SENSES, Division, divide
 from dw2v_core.uses.wording import index_of
 from dw2v_core.work import Progress
 
@@ -65,6 +66,14 @@ class Track:
     def carry(self, source: int, target: int) -> np.ndarray:
         """The vector that stands in period `target` for the query as used in period `source`."""
         return self.vectors[source] if self.id is None else self.model.carry(self.id, source, target)
+
+    def senses(self, count: int | None = None) -> Division:
+        if count is not None and not 1 <= count <= MOST_SENSES:
+            raise Dw2vError(f"A word may be divided into at most {MOST_SENSES} senses, not {count}.")
+        self.model.text("Telling senses apart")
+        return self.model.recent(
+            (Division, self.name, count), lambda: divide(self.model, self.uses, self.own_words, count)
+        )
 
     def period_words(self) -> np.ndarray:
         """The amount of text that its counts are out of."""
@@ -163,7 +172,15 @@ def _followed(model: OpenModel, typed: str, where: tuple[str, ...], progress: Pr
                 )
             track = Track(model, f"{track.name}{spelled}", uses, among=among)
         else:
-            raise Dw2vError("Senses cannot be followed yet.")
+            division = track.senses(step.of)
+            if max(step.numbers) > division.count:
+                found = f"{division.count} sense{'s' * (division.count != 1)}"
+                raise Dw2vError(
+                    f"“{track.name}” has {found}, so there is no #{max(step.numbers)}. Look at its senses first."
+                )
+            if not len(uses := track.uses[np.isin(division.labels, step.numbers)]):
+                raise Dw2vError(f"No use of “{track.name}” is unclear. Its senses are numbered from 1.")
+            track = Track(model, f"{track.name}{step}", uses, among=track.among)
     return track
 
 

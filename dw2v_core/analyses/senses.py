@@ -1,0 +1,265 @@
+"""Which meanings a word has, and how their shares rose and fell."""
+
+import re
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from dw2v_core.analyses.request import Answer, Followed, Tables
+from dw2v_core.corpus.periods import positions
+from dw2v_core.drawing.chart import Chart, Panel, number_axis, time_axis
+from dw2v_core.drawing.fonts import LEADING, shortened, text_width
+from dw2v_core.drawing.labels import Box, Placer
+from dw2v_core.drawing.style import Style, mix
+from dw2v_core.drawing.tables import uses as in_words
+from dw2v_core.errors import Dw2vError, named, warn
+from dw2v_core.model.opened import OpenModel
+from dw2v_core.options import option
+from dw2v_core.uses.contexts import distinctive_words, nearest_words
+from dw2v_core.uses.lines import lines, quotations
+from dw2v_core.uses.query import Sense
+from dw2v_core.uses.senses import MOST_SENSES, PERMUTATIONS, Division
+from dw2v_core.uses.track import Track
+from dw2v_core.work import Progress
+
+UNCLEAR = "unclear"
+_WORDS = 6
+_TYPICAL = 3
+
+
+@dataclass(frozen=True, kw_only=True)
+class Senses(Followed):
+    """The senses of a word or query, and their shares of its uses in each period that has any.
+
+    They are clusters of usage, and may be topics. Sense 0 holds the uses with too little context to tell.
+    Columns: sense, label, period, share, lower, upper (95%), count, per_million, query (which follows that sense).
+    """
+
+    k: int | None = option(None, "how many senses (default: as many as stand apart)", bounds=(1, MOST_SENSES))
+    merge: tuple[str, ...] = option((), "senses to show as one, such as 1+3; may be repeated")
+    names: tuple[str, ...] = option((), "your own label for a sense, such as 2=fruit; may be repeated")
+    show: str = option(
+        "shares",
+        "stacked shares, uses per million words, or shares with intervals",
+        choices=("shares", "frequency", "intervals"),
+    )
+
+    def compute(self, model: OpenModel, progress: Progress | None) -> Answer:
+        track, periods = self.tracks(model, progress)[0], model.period_range(self.start, self.end)
+        track.periods_of_use(periods, 1)
+        division = track.senses(self.k)
+        if division.count < (self.k or 0):
+            warn(f"The uses of “{track.name}” bear only {division.count} of the {self.k} senses asked for.")
+        groups = self._groups(division.count)
+        members = {numbers[0]: np.isin(division.labels, numbers) for numbers in groups}
+        about = _described(track, members)
+        about["label"] = about["sense"].map(self._names(list(members))).fillna(about["label"])
+        about["query"] = [f"{track.name}{Sense(numbers, self.k)}" for numbers in groups]
+        shares = _shares(track, about, members | {0: division.labels == 0}, periods)
+        verdict = _verdict(track.name, division, whole=len(periods) == len(model.periods) and not self.merge)
+        test = {"verdict": verdict, "moved": division.moved, "p": division.p, "swing": division.swing}
+        tables = Tables(
+            shares=shares,
+            senses=about,
+            test=pd.DataFrame([test | {"shuffled_swing": division.shuffled_swing}]),
+            typical=partial(_typical, track, division, members),
+        )
+        timeline = pd.DataFrame({"period": model.periods, "time": positions(model.spans), "count": track.counts})
+        return Answer(tables, partial(_figure, track.name, shares, timeline.iloc[periods], self.show, verdict))
+
+    def methods(self) -> tuple[str, list[str]]:
+        return (
+            "Senses are clusters of the vectors of each use's context, from a mixture whose shares vary smoothly with "
+            "time; they may be topics. Intervals are Wilson's, counting documents rather than uses, and take each "
+            f"use's sense as given. Change was tested against {PERMUTATIONS} shuffles of the documents' dates."
+        ), []
+
+    def _groups(self, count: int) -> list[tuple[int, ...]]:
+        groups = [{number} for number in range(1, count + 1)]
+        for typed in self.merge:
+            joined = {int(each) for each in re.findall(r"\d{1,3}", typed)}
+            if not re.fullmatch(r"[\d\s+]+", typed) or not joined or not joined <= set(range(1, count + 1)):
+                raise Dw2vError(f"{named('merge', typed)} must join senses from 1 to {count}, as in 1+2.")
+            joined = joined.union(*(each for each in groups if each & joined))
+            groups = [each for each in groups if not each & joined] + [joined]
+        return sorted(tuple(sorted(each)) for each in groups)
+
+    def _names(self, senses: list[int]) -> dict[int, str]:
+        found = [re.fullmatch(r"\s*(\d{1,3})\s*=\s*(\S.*)", typed) for typed in self.names]
+        for typed, match in zip(self.names, found, strict=True):
+            if not match or int(match[1]) not in senses:
+                shown = ", ".join(map(str, senses))
+                raise Dw2vError(f"{named('names', typed)} must name one of the senses {shown}, as in 1=fruit.")
+        return {int(match[1]): match[2].strip() for match in found if match}
+
+
+def _described(track: Track, members: dict[int, np.ndarray]) -> pd.DataFrame:
+    """A row a sense: its label and words, and the periods between which all but its stray uses lie."""
+    model, rows = track.model, []
+    sets = [track.uses[chosen] for chosen in members.values()]
+    if not sets:
+        raise Dw2vError(f"No use of “{track.name}” has a word beside it to tell its sense by. Choose a commoner word.")
+    contexts = distinctive_words(model, sets, track.own_words, _WORDS)
+    for number, uses, context in zip(members, sets, contexts, strict=True):
+        nearest = nearest_words(model, uses, track.own_words, _WORDS)
+        # Words with the same beginning, such as phone and phones, would say one thing twice.
+        offered = [*context["word"][:1], *nearest[:1], *context["word"][1:], *nearest[1:]]
+        label = pd.Series(offered).groupby([word[:4] for word in offered], sort=False).first()[:3]
+        weights = np.cumsum(uses.counts() / (track.counts + 10))
+        first, last = np.searchsorted(weights, [0.02 * weights[-1], 0.98 * weights[-1]])
+        words = [", ".join(each) for each in (label, nearest, context["word"])]
+        span = model.periods[first], model.periods[last]
+        rows.append((number, words[0], len(uses), len(uses) / len(track.uses), *span, *words[1:]))
+    return pd.DataFrame(rows, columns=["sense", "label", "count", "share", "appears", "fades", "nearest", "context"])
+
+
+def _shares(track: Track, about: pd.DataFrame, members: dict[int, np.ndarray], periods: np.ndarray) -> pd.DataFrame:
+    used = periods[track.counts[periods] > 0]
+    documents, sizes = np.unique(track.uses.documents, return_counts=True)
+    # Uses in one document are not independent, so a period's evidence is Kish's effective number of them.
+    squares = np.bincount(track.uses.corpus.period_of(documents), sizes**2.0, len(track.counts))[used]
+    totals, known, tables = track.counts[used], about.set_index("sense"), []
+    doubt = 1.96**2 * squares / totals**2.0
+    for number, chosen in members.items():
+        if chosen.any():
+            counts = track.uses[chosen].counts()[used]
+            share = counts / totals
+            middle, reach = share + doubt / 2, np.sqrt(doubt * share * (1 - share) + doubt**2 / 4)
+            table = {
+                "sense": number,
+                "label": known["label"].get(number, UNCLEAR),
+                "period": np.array(track.model.periods)[used],
+            }
+            tables.append(
+                pd.DataFrame(table).assign(
+                    share=share,
+                    lower=np.clip((middle - reach) / (1 + doubt), 0, share),
+                    upper=np.clip((middle + reach) / (1 + doubt), share, 1),
+                    count=counts,
+                    per_million=share * track.per_million()[used],
+                    query=known["query"].get(number, f"{track.name}#0"),
+                )
+            )
+    return pd.concat(tables, ignore_index=True)
+
+
+def _typical(track: Track, division: Division, members: dict[int, np.ndarray]) -> pd.DataFrame:
+    """The best-fitting use from each third of a sense's uses, so that they span its time."""
+    rows = [
+        (number, int(third[division.fits[third].argmax()]))
+        for number, chosen in members.items()
+        for third in np.array_split(np.flatnonzero(chosen), _TYPICAL)
+        if len(third)
+    ]
+    senses, places = np.array(rows).T
+    return pd.concat([pd.DataFrame({"sense": senses}), quotations(lines(track.uses[places]))], axis=1)
+
+
+def _verdict(name: str, division: Division, whole: bool) -> str:
+    if division.count == 1:
+        return f"No second sense of “{name}” is shown, so there are no shares to move."
+    swings = f"by up to {100 * division.swing:.0f} points, against {100 * division.shuffled_swing:.0f}"
+    finding = (
+        f"more than with shuffled dates: {swings}"
+        if division.moved
+        else f"no more than shuffled dates can explain ({swings})"
+    )
+    return f"{'The shares' if whole else 'Unmerged and over all periods, the shares'} moved {finding}."
+
+
+def _figure(
+    name: str, shares: pd.DataFrame, timeline: pd.DataFrame, show: str, verdict: str, style: Style
+) -> go.Figure:
+    chart = Chart(style, f"Senses of {name}", time_axis(timeline["time"], timeline["period"]))
+    shares = shares.merge(timeline[["period", "time"]])
+    column = "per_million" if show == "frequency" else "share"
+    top = float(shares.groupby("period")[column].sum().max()) if show == "frequency" else 1.0
+    ticks = {"tickvals": [0, 0.25, 0.5, 0.75, 1], "ticktext": ["0%", "25%", "50%", "75%", "100%"]}
+    axis = number_axis(zero=True) | {"range": [0, top]} | ({} if show == "frequency" else ticks)
+    heading = "Uses per million words" if show == "frequency" else "Share of the uses"
+    panel = chart.panel(heading, style.ems(0.36, 20, 26), y=axis)
+    width = float(np.diff(timeline["time"]).min()) if len(timeline) > 1 else 1.0
+    base, bands = np.zeros(shares["period"].nunique()), []
+    for place, (_, own) in enumerate(shares.groupby("sense", sort=False)):
+        number, label, rows = own["sense"].iloc[0], own["label"].iloc[0], own.to_dict("records")
+        title = f"{number}. {label}" if number else label
+        hover = [
+            [
+                f"{title}, {row['period']}",
+                f"{row['share']:.0%} ({row['lower']:.0%} to {row['upper']:.0%})",
+                in_words(row["count"]),
+            ]
+            for row in rows
+        ]
+        picks = [[row["query"], row["period"]] for row in rows]
+        if show == "intervals":
+            spread = own.set_index("time").reindex(timeline["time"])
+            panel.band(title, spread.index, spread["lower"], spread["upper"])
+            panel.line(title, spread.index, spread["share"])
+            panel.points(title, own["time"], own["share"], hover=hover, picks=picks)
+            continue
+        tint = (
+            mix(style.ink, style.paper, 0.55 + 0.13 * (place % 3))
+            if style.greyscale
+            else mix(style.series(place), style.paper, 0.5)
+        )
+        tint = tint if number else style.faint
+        panel.bars("", own["time"], own[column], color=tint, hover=hover, picks=picks, base=base, width=width)
+        bands.append((title, own["time"].to_numpy(), base, base + own[column].to_numpy(), tint))
+        base = bands[-1][3]
+    _name_bands(panel, bands, time_axis(timeline["time"], timeline["period"])["range"], top)
+    hover = [[period, in_words(count)] for period, count in zip(timeline["period"], timeline["count"], strict=True)]
+    counts = chart.panel("Uses", 3.5, y=number_axis(zero=True) | {"nticks": 3})
+    counts.bars("", timeline["time"], timeline["count"], color=mix(style.muted, style.paper, 0.5), hover=hover)
+    caption = "These are clusters of usage, and may be topics rather than meanings."
+    caption += " Grey: too little context to tell." * bool(show != "intervals" and (shares["sense"] == 0).any())
+    return chart.figure(subtitle=verdict, caption=caption + " Bands: 95% intervals." * (show == "intervals"))
+
+
+def _name_bands(
+    panel: Panel, bands: list[tuple[str, np.ndarray, np.ndarray, np.ndarray, str]], ends: list[float], top: float
+) -> None:
+    """Each label goes where most of it lies on its own band, in that band's colour. The thinnest choose first."""
+    box, size = panel.box, 0.95 * panel.chart.style.font
+    placer, height, pixels = (
+        Placer(Box(0, 0, box.width, box.height)),
+        LEADING * size + 5,
+        box.width / (ends[1] - ends[0]),
+    )
+    for title, times, lows, highs, tint in sorted(bands, key=lambda band: (band[3] - band[2]).sum()):
+        if title == UNCLEAR and (highs - lows).max() / top * box.height < height:
+            continue
+        text = shortened(title, box.width * 0.9, size, True)
+        half, xs = text_width(text, size, True) / 2 + size / 2, (times - ends[0]) * pixels
+        lows, highs = lows / top * box.height, highs / top * box.height
+        across, down = (
+            np.clip(xs, half, box.width - half),
+            np.clip((lows + highs) / 2, height / 2, box.height - height / 2),
+        )
+        under = np.abs(across[:, None] - xs) <= half + np.diff(xs).min(initial=box.width) / 4
+        # Measured on a box taller than the text, so that the roomiest part of a band wins.
+        cover = sum(
+            np.clip(np.minimum(highs, down[:, None] + reach) - np.maximum(lows, down[:, None] - reach), 0, None)
+            / reach
+            * share
+            for reach, share in ((height / 2, 1), (3 * height, 0.3))
+        )
+        middle = np.average(xs, weights=highs - lows + 1e-9)
+        scores = (cover * under).sum(axis=1) / under.sum(axis=1).clip(1) - 0.3 * np.abs(across - middle) / box.width
+        spots = np.column_stack([across, down])[np.argsort(-scores, kind="stable")]
+        tries = ((spot, gaps) for gaps in ((0,), (0.1, height, 3 * height)) for spot in spots[: len(spots) // 2 + 1])
+        centre = next(
+            (found for spot, gaps in tries if (found := placer.place(spot, 2 * half, height, gaps)) is not None),
+            spots[0],
+        )
+        panel.text(
+            ends[0] + centre[0] / pixels,
+            centre[1] / box.height * top,
+            text,
+            font={"size": size, "weight": 700},
+            bgcolor=tint,
+            bordercolor=panel.chart.style.paper,
+        )
