@@ -187,6 +187,7 @@ REFUSED = {
     "passages": "needs the original text",
     "collocates": "needs the original text",
     "senses": "needs the original text",
+    "groups": "needs the original text",
     "laws": "needs the original text",
     "keywords": "needs the original text",
     "keyword-timeline": "needs the original text",

@@ -85,6 +85,12 @@ ANALYSES = [
         Page(_DISCOVER, "compare_arrows"),
     ),
     _analysis(
+        "groups",
+        "groups.Groups",
+        "Whether groups of speakers mean different things by a word.",
+        Page(_DISCOVER, "groups"),
+    ),
+    _analysis(
         "keywords",
         "keywords.Keywords",
         "What a period, or one text, was about.",

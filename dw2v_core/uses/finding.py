@@ -37,8 +37,11 @@ class Uses:
     spellings: list[str]
 
     @classmethod
-    def of_words(cls, corpus: Corpus, ids: list[int]) -> "Uses":
+    def of_words(cls, corpus: Corpus, ids: list[int], among: np.ndarray | None = None) -> "Uses":
+        """`among` says which documents to look in."""
         places = _places(corpus.tokens, np.array(ids, int))
+        if among is not None:
+            places = places[np.repeat(among, np.diff(corpus.offsets))[places]]
         forms = pd.Index(ids).get_indexer(corpus.tokens[places])
         spellings = [corpus.words[each] for each in ids]
         return cls(corpus, corpus.document_of(places), places, places + 1, np.full(len(places), -1), forms, spellings)

@@ -49,7 +49,7 @@ def parse(typed: str) -> Query:
     if len(typed) > MOST_CHARACTERS:
         raise Dw2vError(f"A query may have {MOST_CHARACTERS:,} characters, and this has {len(typed):,}. Shorten it.")
     typed = _readable(typed).strip()
-    start = found.start() if (found := re.search(r"(?<=.)(?:\[|#\d)", typed)) else len(typed)
+    start = first.start() if (first := re.search(r"(?<=.)(?:\[|#\d)", typed)) else len(typed)
     forms = tuple(dict.fromkeys(form for part in typed[:start].split("|") if (form := " ".join(part.split()))))
     if len(forms) > MOST_FORMS:
         raise Dw2vError(
@@ -60,9 +60,8 @@ def parse(typed: str) -> Query:
         step = _STEP.match(typed, start)
         if step and step["senses"]:
             steps.append(Sense(tuple(map(int, step["senses"].split("+"))), int(step["of"]) if step["of"] else None))
-        elif step and (parts := _FILTER.fullmatch(step["filter"])):
-            values = re.findall(r"(?:[^|\\]|\\.)+", parts[2]) or [""]
-            steps.append(Filter(_unescaped(parts[1]), tuple(map(_unescaped, values))))
+        elif step and (found := parse_filter(step["filter"])):
+            steps.append(found)
         else:
             raise Dw2vError(
                 f"In “{_brief(typed)}”, “{_brief(typed[start:].strip())}” is not understood. "
@@ -81,6 +80,13 @@ def _readable(text: str) -> str:
 
 def _brief(text: str) -> str:
     return text if len(text) <= 80 else text[:79] + "…"
+
+
+def parse_filter(typed: str) -> Filter | None:
+    """From COLUMN=VALUE|VALUE, in which a backslash keeps the next character from meaning anything."""
+    if not (parts := _FILTER.fullmatch(typed)):
+        return None
+    return Filter(_unescaped(parts[1]), tuple(map(_unescaped, re.findall(r"(?:[^|\\]|\\.)+", parts[2]) or [""])))
 
 
 def _unescaped(text: str) -> str:

@@ -1,0 +1,287 @@
+"""Who means what: how groups of speakers differ in their use of a word."""
+
+import itertools
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from dw2v_core.analyses.groups import figure
+from dw2v_core.analyses.groups.distance import FEWEST_DOCUMENTS, PERMUTATIONS, Pair, Sample
+from dw2v_core.analyses.request import QUERY, Answer, Followed, Tables
+from dw2v_core.arrays import top
+from dw2v_core.corpus.periods import listed, positions, span_label
+from dw2v_core.corpus.store import Corpus
+from dw2v_core.errors import Dw2vError, named, warn
+from dw2v_core.model.opened import OpenModel
+from dw2v_core.options import option
+from dw2v_core.uses.contexts import distinctive_words, nearest_words
+from dw2v_core.uses.finding import Uses, documents_where
+from dw2v_core.uses.query import Filter, filters_of, parse_filter
+from dw2v_core.uses.track import Track
+from dw2v_core.work import Progress, threads
+
+MOST_GROUPS = 6
+DOCUMENT = "document"
+
+_RODRIGUEZ = (
+    "Rodriguez, P. L., Spirling, A. and Stewart, B. M. (2023). Embedding regression: models for context-specific "
+    "description and inference. American Political Science Review 117(4)."
+)
+_MOST_DOCUMENTS = 2000  # a side, for the word itself
+_PEERS, _LISTED = 30, 1000
+_MOST_FOR_OTHERS, _PERMUTATIONS_FOR_OTHERS = 250, 30
+_REMARKABLE = 0.9
+_STRETCHES = 12
+_WORDS = 8
+
+
+@dataclass(frozen=True)
+class Group:
+    name: str
+    filter: Filter
+    documents: np.ndarray  # whether each is the group's
+
+
+@dataclass(frozen=True, kw_only=True)
+class Groups(Followed):
+    """Whether groups of speakers use a word differently. With no word, the words that they use most differently.
+
+    `groups` is a list of values of the column `by`, or a dict such as {"West": ["USA", "GBR"], "East": ["RUS"]}.
+    A row a pair. Columns: a, b, distance (0 is no more than chance), p, lower, upper, usual (the median distance of
+    words that are as common), share_less (of those), documents_a, documents_b, unit, verdict.
+    """
+
+    word: str | None = option(None, f"a word or {QUERY}", positional=True)  # type: ignore[assignment]
+    by: str = option("", "the metadata column that says who speaks")
+    groups: tuple[str, ...] = option(
+        (), "a value of that column, or NAME=VALUE|VALUE; repeat it (default: the two commonest)", also=Mapping
+    )
+    unit: str | None = option(
+        None, f"a column, such as the speaker, or {DOCUMENT}: what is permuted (default: what the groups are made of)"
+    )
+    show: str = option(
+        "distance", "the distance through time, or the groups' paths on one map", choices=("distance", "map")
+    )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if isinstance(self.groups, Mapping):
+            object.__setattr__(self, "groups", tuple(itertools.starmap(written, self.groups.items())))
+
+    def tracks(self, model: OpenModel, progress: Progress | None = None) -> list[Track]:
+        return super().tracks(model, progress) if self.word else []
+
+    def compute(self, model: OpenModel, progress: Progress | None) -> Answer:
+        groups = self._groups(model)
+        if not self.word:
+            table = self._most_different(model, groups, progress)
+            return Answer({"words": table}, partial(figure.list_figure, table))
+        track = self.tracks(model, progress)[0]
+        sets = [track.uses[group.documents[track.uses.documents]] for group in groups]
+        rows, curves = [], []
+        with threads():  # small products, for which BLAS's own threads cost more than they give
+            peers = _uses_by_word(model, groups, _like(model, groups, track, sum(map(len, sets))))
+            for one, other in itertools.combinations(groups, 2):
+                pair, unit = self._pair(model.text(""), one, other)
+                sample = pair.sample(model, track.uses, track.own_words, _MOST_DOCUMENTS)
+                sizes = {
+                    f"documents_{side}": len(np.unique(sets[groups.index(each)].documents))
+                    for side, each in (("a", one), ("b", other))
+                }
+                found = _compared(model, sample, pair, peers)
+                verdict = _verdict(track.name, one.name, other.name, unit, found, sample.obstacle())
+                rows.append({"a": one.name, "b": other.name} | found | sizes | {"unit": unit, "verdict": verdict})
+                curves += [{"a": one.name, "b": other.name} | each for each in _through_time(model, sample)]
+        pairs = pd.DataFrame(rows)
+        over_time = pd.DataFrame(
+            curves, columns=["a", "b", "period", "time", "distance", "lower", "upper", "documents"]
+        )
+        about, words = _described(track, groups, sets)
+        tables = Tables(pairs=pairs, groups=about, words=words, **{"through-time": over_time})
+        if self.show == "map":
+            named_sets = {f"{track.name} ({group.name})": uses for group, uses in zip(groups, sets, strict=True)}
+            return Answer(tables, figure.map_of(model, named_sets, model.period_range(self.start, self.end)))
+        return Answer(tables, partial(figure.distance_figure, track.name, pairs, over_time, about))
+
+    def methods(self) -> tuple[str, list[str]]:
+        return (
+            "Each document gave one vector of the word's contexts. The distance is the squared difference between the "
+            "groups' means within strata of time, less its mean under permutation (compare Rodriguez et al., 2023). "
+            f"It was tested by {PERMUTATIONS} permutations of the {self.unit or 'units that the groups are made of'}, "
+            f"and set beside that of {_PEERS} words of like frequency."
+        ), [_RODRIGUEZ]
+
+    def _groups(self, model: OpenModel) -> list[Group]:
+        corpus = model.text("Comparing groups")
+        if not self.by:
+            raise Dw2vError(
+                f"Name the column that says who speaks with {named('by')}, from: {listed(corpus.columns, 40) or 'none'}."
+            )
+        periods = model.period_range(self.start, self.end)
+        allowed = np.zeros(corpus.bounds[-1], bool)
+        allowed[corpus.bounds[periods[0]] : corpus.bounds[periods[-1] + 1]] = True
+        for each in filters_of(self.where):
+            allowed &= documents_where(corpus, each)[0]
+        codes, values = corpus.metadata(self.by)
+        commonest = top(np.bincount(codes[allowed & (codes >= 0)], minlength=len(values)).astype(float), 2)
+        asked = [read(typed, values) for typed in self.groups] or [
+            (values[each], (values[each],)) for each in commonest
+        ]
+        if not 2 <= len(asked) <= MOST_GROUPS or len(dict(asked)) < len(asked):
+            raise Dw2vError(f"Give from 2 to {MOST_GROUPS} groups with different names in {named('groups')}.")
+        groups = []
+        for name, members in asked:
+            passes, spelled = documents_where(corpus, Filter(self.by, members))
+            groups.append(Group(name, spelled, passes & allowed))
+        for one, other in itertools.combinations(groups, 2):
+            if (both := one.documents & other.documents).any():
+                raise Dw2vError(
+                    f"{values[codes[both.argmax()]]} is in both {one.name} and {other.name}. Keep it in one."
+                )
+        return groups
+
+    def _pair(self, corpus: Corpus, *groups: Group) -> tuple[Pair, str]:
+        first, second = sorted(groups, key=lambda group: group.documents.argmax())
+        sides = np.select([first.documents, second.documents], [1, 0], -1)
+        column = self.unit or (DOCUMENT if all(len(group.filter.values) == 1 for group in groups) else self.by)
+        if column.lower() == DOCUMENT and DOCUMENT not in corpus.columns:
+            return Pair(sides, np.arange(len(sides))), DOCUMENT
+        codes = corpus.metadata(column)[0].astype(np.int64)
+        # A document with no value is a unit by itself, and a speaker who changed sides is one on each.
+        units = np.where(codes >= 0, 2 * codes + sides, -1 - np.arange(len(codes)))
+        return Pair(sides, units), corpus.column(column)
+
+    def _most_different(self, model: OpenModel, groups: list[Group], progress: Progress | None) -> pd.DataFrame:
+        counts = np.sort([_counts(model, group.documents) for group in groups], axis=0)[-2]
+        words = _uses_by_word(model, groups, top(np.where(counts >= 2 * FEWEST_DOCUMENTS, counts, -np.inf), _LISTED))
+        tables = []
+        with threads(progress) as workers:
+            for one, other in itertools.combinations(groups, 2):
+                pair = self._pair(model.text(""), one, other)[0]
+                found = workers.run("Comparing words", _distance_of, words.items(), model, pair)
+                table = pd.DataFrame({"word": model.names(list(words)), "a": one.name, "b": other.name})
+                table = table.assign(distance=found, count=list(map(len, words.values()))).dropna()
+                usual = table["distance"].rolling(101, 1, center=True).median()
+                tables.append(table.assign(usual=usual, excess=table["distance"] - usual))
+        table = pd.concat(tables).sort_values(["excess", "word"], ascending=[False, True]).drop_duplicates("word")
+        if table.empty:
+            raise Dw2vError(
+                "These groups share no word often enough in the same periods. Choose larger groups, or others."
+            )
+        if len(words) == _LISTED:
+            warn(f"Only the {_LISTED:,} words that the groups share most were compared. Type any other to test it.")
+        return table.reset_index(drop=True)
+
+
+def written(name: str, values: Any) -> str:
+    """A group as the option spells it."""
+    several = isinstance(values, Iterable) and not isinstance(values, str)
+    return str(Filter(str(name), tuple(sorted(map(str, values))) if several else (str(values),)))[1:-1]
+
+
+def read(typed: str, values: list[str]) -> tuple[str, tuple[str, ...]]:
+    """A group's name and values."""
+    if typed not in values and (found := parse_filter(typed)):
+        return found.column, found.values
+    return typed, (typed,) if typed in values else tuple(each.strip() for each in typed.split("|"))
+
+
+def _counts(model: OpenModel, documents: np.ndarray) -> np.ndarray:
+    corpus = model.text("")
+    return np.bincount(corpus.tokens[np.repeat(documents, np.diff(corpus.offsets))], minlength=len(model))
+
+
+def _like(model: OpenModel, groups: list[Group], track: Track, count: int) -> np.ndarray:
+    counts = _counts(model, np.any([group.documents for group in groups], axis=0))
+    closeness = np.where(counts > 0, -np.abs(np.log1p(counts) - np.log1p(count)), -np.inf)
+    closeness[track.own_words] = -np.inf
+    return top(closeness, _PEERS)
+
+
+def _uses_by_word(model: OpenModel, groups: list[Group], ids: np.ndarray) -> dict[int, Uses]:
+    uses = Uses.of_words(model.text(""), ids.tolist(), np.any([group.documents for group in groups], axis=0))
+    order = np.argsort(uses.forms, kind="stable")
+    edges = np.searchsorted(uses.forms[order], np.arange(len(ids) + 1))
+    return {
+        word: uses[order[start:stop]]
+        for word, (start, stop) in zip(ids.tolist(), itertools.pairwise(edges), strict=True)
+    }
+
+
+def _measurable(sample: Sample) -> Sample:
+    """With too few units to permute, the distance is still corrected for the number of documents."""
+    return sample if sample.has_enough_units() else sample.by_document()
+
+
+def _distance_of(word: tuple[int, Uses], model: OpenModel, pair: Pair) -> float:
+    sample = pair.sample(model, word[1], [word[0]], _MOST_FOR_OTHERS)
+    return np.nan if sample.obstacle() else _measurable(sample).test(_PERMUTATIONS_FOR_OTHERS)[0]
+
+
+def _interval(sample: Sample, distance: float) -> dict[str, float]:
+    reach = sample.reach()
+    return {"lower": distance - reach, "upper": distance + reach}
+
+
+def _compared(model: OpenModel, sample: Sample, pair: Pair, peers: dict[int, Uses]) -> dict[str, float]:
+    if sample.obstacle():
+        return dict.fromkeys(("distance", "p", "lower", "upper", "usual", "share_less"), np.nan)
+    distance, p = (measured := _measurable(sample)).test(PERMUTATIONS)
+    others = pd.Series([_distance_of(each, model, pair) for each in peers.items()], dtype=float).dropna()
+    found = {"distance": distance, "p": p if measured is sample else np.nan} | _interval(measured, distance)
+    return found | {"usual": others.median(), "share_less": (others < distance).mean()}
+
+
+def _through_time(model: OpenModel, sample: Sample) -> list[dict[str, object]]:
+    """In each stretch of periods in which both groups use the word enough."""
+    if not len(sample.periods):
+        return []
+    width, times, rows = -(-(np.ptp(sample.periods) + 1) // _STRETCHES), positions(model.spans), []
+    for first in range(sample.periods.min(), sample.periods.max() + 1, width):
+        last = min(first + width - 1, sample.periods.max())
+        part = sample.within((sample.periods >= first) & (sample.periods <= last))
+        row: dict[str, object] = {
+            "period": span_label(model.periods[first], model.periods[last]),
+            "time": (times[first] + times[last]) / 2,
+        }
+        if np.bincount(part.sides, minlength=2).min() >= 2 and part.overlaps():
+            distance = (part := _measurable(part)).test(100)[0]
+            row |= {"distance": distance, **_interval(part, distance)}
+        rows.append(row | {"documents": len(part.sides)})
+    return rows
+
+
+def _verdict(word: str, one: str, other: str, unit: str, found: dict[str, float], obstacle: str) -> str:
+    question = f"Whether {one} and {other} use “{word}” differently cannot be answered"
+    if obstacle:
+        return f"{question}: {obstacle}."
+    if np.isnan(found["p"]):
+        return f"{question}: they have too few units ({unit}) to tell a group from its members. Add more."
+    test = f"p = {found['p']:.2g}, permuting each {unit}"
+    if found["p"] > 0.05:
+        return f"{one} and {other} use “{word}” no more differently than chance would have it ({test})."
+    if found["share_less"] >= _REMARKABLE:
+        share = min(found["share_less"], 1 - 1 / _PEERS)
+        return f"{one} and {other} use “{word}” differently ({test}), and more so than {share:.0%} of words as common."
+    return f"{one} and {other} differ on “{word}” ({test}), but much as on other words: it may be style alone."
+
+
+def _described(track: Track, groups: list[Group], sets: list[Uses]) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """A row a group, and a row for each of its words with the group's own count."""
+    model, rows, words = track.model, [], []
+    contexts = distinctive_words(model, sets, track.own_words, _WORDS)
+    for group, uses, context in zip(groups, sets, contexts, strict=True):
+        counts = _counts(model, group.documents)
+        unsaid = np.flatnonzero(counts == 0).tolist()
+        nearest = nearest_words(model, uses, [*track.own_words, *unsaid], _WORDS) if len(uses) else []
+        near = pd.DataFrame({"word": nearest, "count": counts[model.exact_ids(nearest)]})
+        words += [each.assign(group=group.name, kind=kind) for kind, each in (("nearest", near), ("context", context))]
+        rows.append(
+            (group.name, len(uses), ", ".join(nearest), ", ".join(context["word"]), f"{track.name}{group.filter}")
+        )
+    about = pd.DataFrame(rows, columns=["group", "count", "nearest", "context", "query"])
+    return about, pd.concat(words, ignore_index=True)[["group", "kind", "word", "count"]]

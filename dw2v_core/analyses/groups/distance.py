@@ -1,0 +1,139 @@
+"""How differently two groups use a word: within time, less what chance would give, and tested by permuting units."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+from scipy.sparse import csr_array
+
+from dw2v_core.arrays import unit
+from dw2v_core.model.opened import OpenModel
+from dw2v_core.uses.contexts import NEARNESS, bags, word_space
+from dw2v_core.uses.finding import Uses
+
+PERMUTATIONS = 999
+FEWEST_DOCUMENTS = 5  # on each side
+
+_LEAST_OVERLAP = 0.25
+_FEWEST_ARRANGEMENTS = 40  # with fewer, no p could come out under 0.05
+_MOST_STRATA_OF_ONE_PERIOD = 15
+
+
+def _summed(keys: np.ndarray, values: np.ndarray, size: int) -> np.ndarray:
+    return csr_array((np.ones(len(keys), np.float32), (keys, np.arange(len(keys)))), shape=(size, len(keys))) @ values
+
+
+@dataclass(frozen=True)
+class Pair:
+    """Two groups, as arrays over all documents. No number depends on which of them is the first."""
+
+    sides: np.ndarray  # 1 or 0; −1 for a document of neither
+    units: np.ndarray  # the thing that is permuted, such as its country
+
+    def sample(self, model: OpenModel, uses: Uses, ignored: list[int], most: int) -> "Sample":
+        """One context for each document, from at most about `most` documents a side."""
+        uses = uses[self.sides[uses.documents] >= 0]
+        documents, places = np.unique(uses.documents, return_inverse=True)
+        rates = most / np.maximum(np.bincount(self.sides[documents], minlength=2), 1)
+        # The golden ratio spreads the sampled documents evenly.
+        uses = uses[(documents * 0.6180339887498949 % 1 < rates[self.sides[documents]])[places]]
+        documents, places = np.unique(uses.documents, return_inverse=True)
+        contexts = unit(_summed(places, bags(uses, ignored, NEARNESS) @ word_space(model), len(documents)))
+        documents, contexts = documents[contexts.any(axis=1)], contexts[contexts.any(axis=1)]
+        return Sample(
+            contexts, uses.corpus.period_of(documents), self.sides[documents], self.units[documents], len(model.periods)
+        )
+
+
+@dataclass(frozen=True)
+class Sample:
+    """A row a document."""
+
+    contexts: np.ndarray
+    periods: np.ndarray
+    sides: np.ndarray
+    units: np.ndarray
+    period_count: int
+
+    def within(self, rows: np.ndarray) -> "Sample":
+        return Sample(self.contexts[rows], self.periods[rows], self.sides[rows], self.units[rows], self.period_count)
+
+    def by_document(self) -> "Sample":
+        return Sample(self.contexts, self.periods, self.sides, np.arange(len(self.sides)), self.period_count)
+
+    def _overlap(self, strata: np.ndarray) -> float:
+        """The evidence that lies within strata, as a share of all."""
+        ones, sizes = np.bincount(strata, self.sides), np.maximum(np.bincount(strata), 1)
+        return float((ones * (sizes - ones) / sizes).sum() / max(len(strata) * np.var(self.sides), 1e-9))
+
+    @cached_property
+    def strata(self) -> np.ndarray:
+        """Single periods; or a few together, if periods are many and the groups seldom share one."""
+        choices = [
+            self.periods // width for width in range(1, max(self.period_count // _MOST_STRATA_OF_ONE_PERIOD, 1) + 1)
+        ]
+        overlaps = np.array(list(map(self._overlap, choices)))
+        return np.unique(choices[int(np.argmax(overlaps >= 0.7 * overlaps.max()))], return_inverse=True)[1]
+
+    @cached_property
+    def _dealing(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Each document's unit, and each unit's side and block. Units trade sides within a block."""
+        _, first, unit_of, sizes = np.unique(self.units, return_index=True, return_inverse=True, return_counts=True)
+        spans = pd.Series(self.strata).groupby(unit_of).agg(["min", "max"]).to_numpy()
+        # A president belongs to a time and trades only with contemporaries. A country is always there.
+        is_local = np.median(np.ptp(spans, axis=1)) <= self.strata.max() / 4
+        blocks = np.round(np.bincount(unit_of, self.strata) / sizes).astype(int) * is_local
+        return unit_of, self.sides[first], blocks
+
+    def obstacle(self) -> str:
+        """Why the groups cannot be compared at all, or ""."""
+        if np.bincount(self.sides, minlength=2).min() < FEWEST_DOCUMENTS:
+            return f"one of them uses it in fewer than {FEWEST_DOCUMENTS} documents"
+        return "" if self.overlaps() else "they hardly overlap in time, so any difference could be one of period"
+
+    def overlaps(self) -> bool:
+        return self._overlap(self.strata) >= _LEAST_OVERLAP
+
+    def has_enough_units(self) -> bool:
+        _, sides, blocks = self._dealing
+        counts = zip(
+            np.bincount(blocks).clip(max=50), np.bincount(blocks, sides).astype(int), np.bincount(blocks), strict=True
+        )
+        arrangements = math.prod(math.comb(size, min(ones, whole - ones, size // 2)) for size, ones, whole in counts)
+        return arrangements >= _FEWEST_ARRANGEMENTS and np.bincount(sides, minlength=2).min() >= 2
+
+    def test(self, permutations: int) -> tuple[float, float]:
+        """The squared distance between the groups' mean contexts less its mean under permutation, and p."""
+        unit_of, sides, blocks = self._dealing
+        order = np.argsort(blocks, kind="stable")
+        draws = np.random.default_rng(0).random((permutations, len(sides))) + blocks[order]
+        dealt = np.vstack([sides[order], sides[order][np.argsort(draws, axis=1)]]).astype(np.float32)
+        # With each stratum's mean taken out, one side's sum is Σ n₁n₂/n · (difference of the means) over the strata.
+        sums = dealt @ _summed(unit_of, self._residuals, len(sides))[order]
+        counts = _summed(unit_of, np.eye(self.strata.max() + 1, dtype=np.float32)[self.strata], len(sides))[order]
+        ones, sizes = (dealt @ counts).astype(float), counts.sum(axis=0)
+        weights = np.maximum((ones * (sizes - ones) / sizes).sum(axis=1), 1e-9)
+        statistics = np.vecdot(sums, sums) / weights
+        return float((statistics[0] - statistics[1:].mean()) / weights[0]), float(
+            np.mean(statistics >= statistics[0] * (1 - 1e-5))
+        )
+
+    @cached_property
+    def _residuals(self) -> np.ndarray:
+        means = _summed(self.strata, self.contexts, self.strata.max() + 1) / np.bincount(self.strata)[:, None]
+        return (self.contexts - means[self.strata]).astype(np.float32)
+
+    def reach(self) -> float:
+        """Half the width of the distance's 95% interval, from how much each unit pulls on it."""
+        unit_of, sides, _ = self._dealing
+        leanings = self.sides - (np.bincount(self.strata, self.sides) / np.bincount(self.strata))[self.strata]
+        weight = max(leanings @ leanings, 1e-9)
+        difference = leanings @ self._residuals / weight
+        pulls = _summed(
+            unit_of, leanings[:, None] * (self._residuals - np.outer(leanings, difference)) / weight, len(sides)
+        )
+        covariance = pulls.T @ pulls * len(sides) / max(len(sides) - 2, 1)
+        noise = np.sum(covariance**2)
+        return 1.96 * math.sqrt(4 * max(difference @ covariance @ difference - noise, 0) + 2 * noise)

@@ -1,0 +1,66 @@
+"""The groups' distance through time, their paths on one map, and the words that they use most differently."""
+
+import dataclasses
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from dw2v_core.analyses.neighbors import neighbors
+from dw2v_core.analyses.trajectory.figure import trajectory_figure
+from dw2v_core.analyses.trajectory.path import trace
+from dw2v_core.drawing.chart import Chart, number_axis, time_axis
+from dw2v_core.drawing.style import Style
+from dw2v_core.model.opened import OpenModel
+from dw2v_core.settings import MIN_USES
+from dw2v_core.uses.finding import Uses
+from dw2v_core.uses.track import Track
+
+_MOST_VERDICTS = 3
+
+
+def distance_figure(
+    word: str, pairs: pd.DataFrame, over_time: pd.DataFrame, about: pd.DataFrame, style: Style
+) -> go.Figure:
+    axis = time_axis(over_time["time"], over_time["period"]) if len(over_time) else number_axis()
+    chart = Chart(style, f"Who means what by “{word}”", axis)
+    panel = chart.panel("Distance between the groups' uses (0 is no more than chance)", style.ems(0.28, 12, 20))
+    for (one, other), own in over_time.groupby(["a", "b"], sort=False):
+        name = f"{one} and {other}"
+        hover = [
+            [f"{name}, {row['period']}", f"{row['distance']:.3f}, from {row['documents']:,} documents"]
+            for row in own.to_dict("records")
+        ]
+        panel.band(name, own["time"], own["lower"], own["upper"])
+        panel.line(name, own["time"], own["distance"], hover=hover)
+    caption = [f"{row['group']}: beside {row['context'] or 'no word'}." for row in about.to_dict("records")]
+    caption.append("Bands: 95% intervals. Gaps: a group hardly uses the word then.")
+    if pd.notna(usual := pairs["usual"].median()):
+        panel.rule(usual)
+        caption[-1] += " Dashed: the usual distance for words as common."
+    verdicts = pairs.sort_values("distance", ascending=False, kind="stable")["verdict"][:_MOST_VERDICTS].tolist()
+    verdicts += [f"The other {len(pairs) - _MOST_VERDICTS} pairs are in the table."] * (len(pairs) > _MOST_VERDICTS)
+    return chart.figure(subtitle="\n".join(verdicts), caption="\n".join(caption))
+
+
+def map_of(model: OpenModel, sets: dict[str, Uses], periods: np.ndarray) -> Callable[[Style], go.Figure]:
+    tracks = [Track(model, name, uses) for name, uses in sets.items()]
+    table = pd.concat([neighbors(track, periods, 3, MIN_USES) for track in tracks], ignore_index=True)
+    journey = trace(model, tracks, periods, table, "tsne", MIN_USES)
+    return partial(trajectory_figure, dataclasses.replace(journey, drifts=[]), False)
+
+
+def list_figure(table: pd.DataFrame, style: Style) -> go.Figure:
+    chart = Chart(
+        style, "The words that the groups use most differently", number_axis("Uses in these groups", log=True)
+    )
+    panel = chart.panel("Distance between the groups' uses", style.ems(0.38, 16, 28))
+    hover = [[row["word"], f"{row['a']} and {row['b']}: {row['distance']:.3f}"] for row in table.to_dict("records")]
+    panel.points("", table["count"], table["distance"], size=0.3, opacity=0.5, hover=hover)
+    leaders = table.head(25)
+    panel.labels(leaders["count"].tolist(), leaders["distance"].tolist(), leaders["word"])
+    return chart.figure(
+        caption="Style alone parts real groups, so a word stands out only by its height above the others."
+    )
