@@ -1,1 +1,54 @@
+import dataclasses
+
 import streamlit as st
+
+from dw2v_core.analyses.groups import Groups
+from widgets import groups, models, navigation, passages, results
+from widgets.controls import control, only_in, row, span
+from widgets.messages import explained
+
+columns = groups.columns(models.current())
+with row():
+    by = groups.column(columns)
+    request = Groups(
+        word=models.word(), by=by, groups=groups.chosen(by), **span(Groups), where=only_in(), unit=groups.unit()
+    )
+
+one_word, all_words = st.tabs(
+    ["This word", "Words used most differently"], key="tab", on_change="rerun", bind="query-params"
+)
+
+if one_word.open:
+    with one_word, explained():
+        drawing = st.container()
+        labels = {"distance": "Distance through time", "map": "Map"}
+        show = control(Groups, "show", "Figure", format_func=labels.get, label_visibility="collapsed", help=None)
+        request = dataclasses.replace(request, show=show)
+        tables = models.answer(request).tables
+        with drawing:
+            groups.verdicts(tables["pairs"])
+        if show == "map":
+            passages.figure_with_passages(request)
+        else:
+            results.figure(request)
+        groups.side_by_side(request, tables["groups"], tables["words"])
+        st.subheader("Each pair", anchor=False)
+        st.caption(
+            "A distance of 0 is no more than chance. Usual is the median for words that are as common, and "
+            "share_less is the share of those with a smaller distance."
+        )
+        results.table(tables["pairs"], "pairs", saved=tables["through-time"])
+
+if all_words.open:
+    with all_words, explained():
+        st.caption(
+            "Style alone parts real groups, so words are ranked by their excess over the usual distance for words as "
+            "common. These are leads: click one to test it and read its passages."
+        )
+        listing = dataclasses.replace(request, word=None)
+        if models.confirmed(listing, "Compare the words: takes some seconds"):
+            picked = results.pickable_table(models.answer(listing).data, "words", first=False, about=listing)
+            if picked is not None:
+                navigation.jump("groups", word=picked["word"], tab="This word")
+                st.rerun()
+            results.figure(listing, key="words")

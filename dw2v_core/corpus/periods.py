@@ -234,9 +234,9 @@ def _by_label(dates: pd.DataFrame, order: Sequence[str], date_order: str | None)
     return periods, [
         "The labels give no sure order in time, so the periods were put in this order: "
         f"{listed([period.label for period in periods], 30)}. They are smoothed as a sequence, which makes "
-        f"neighbours in it look more alike. Set the order with {named('period_order')}; "
-        "for groups that are no sequence, "
-        f"such as countries, use {named('smoothing', 0)}."
+        f"neighbours in it look more alike. Set the order with {named('period_order')}. "
+        "To compare groups that are no sequence, such as countries, train by date and use the Groups page or "
+        f"dw2v groups; text with no dates needs {named('smoothing', 0)}."
     ]
 
 

@@ -115,11 +115,21 @@ class Groups(Followed):
             f"and set beside that of {_PEERS} words of like frequency."
         ), [_RODRIGUEZ]
 
-    def _groups(self, model: OpenModel) -> list[Group]:
+    @staticmethod
+    def text(model: OpenModel) -> Corpus:
         corpus = model.text("Comparing groups")
+        if not corpus.columns:
+            raise Dw2vError(
+                "This model's documents have no metadata, so nothing says who speaks. "
+                "Train on a table with a column such as party, country or author."
+            )
+        return corpus
+
+    def _groups(self, model: OpenModel) -> list[Group]:
+        corpus = self.text(model)
         if not self.by:
             raise Dw2vError(
-                f"Name the column that says who speaks with {named('by')}, from: {listed(corpus.columns, 40) or 'none'}."
+                f"Name the column that says who speaks with {named('by')}, from: {listed(corpus.columns, 40)}."
             )
         periods = model.period_range(self.start, self.end)
         allowed = np.zeros(corpus.bounds[-1], bool)
