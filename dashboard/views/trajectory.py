@@ -1,7 +1,7 @@
 import streamlit as st
 
 from dw2v_core.analyses.trajectory import Trajectory
-from widgets import models, passages, results
+from widgets import models, passages, results, senses
 from widgets.controls import control, only_in, row, span
 
 with row():
@@ -17,6 +17,7 @@ with row():
     )
 
 passages.figure_with_passages(request)
+senses.lead(request)
 tables = models.answer(request).tables
 
 st.subheader("Neighbours by period", anchor=False)

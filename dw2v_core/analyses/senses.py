@@ -53,10 +53,10 @@ class Senses(Followed):
         division = track.senses(self.k)
         if division.count < (self.k or 0):
             warn(f"The uses of “{track.name}” bear only {division.count} of the {self.k} senses asked for.")
-        groups = self._groups(division.count)
+        groups = self.groups(division.count)
         members = {numbers[0]: np.isin(division.labels, numbers) for numbers in groups}
         about = _described(track, members)
-        about["label"] = about["sense"].map(self._names(list(members))).fillna(about["label"])
+        about["label"] = about["sense"].map(self.own_names(list(members))).fillna(about["label"])
         about["query"] = [f"{track.name}{Sense(numbers, self.k)}" for numbers in groups]
         shares = _shares(track, about, members | {0: division.labels == 0}, periods)
         verdict = _verdict(track.name, division, whole=len(periods) == len(model.periods) and not self.merge)
@@ -77,7 +77,8 @@ class Senses(Followed):
             f"use's sense as given. Change was tested against {PERMUTATIONS} shuffles of the documents' dates."
         ), []
 
-    def _groups(self, count: int) -> list[tuple[int, ...]]:
+    def groups(self, count: int) -> list[tuple[int, ...]]:
+        """The senses as they are shown. One that is merged goes by its lowest number."""
         groups = [{number} for number in range(1, count + 1)]
         for typed in self.merge:
             joined = {int(each) for each in re.findall(r"\d{1,3}", typed)}
@@ -87,7 +88,7 @@ class Senses(Followed):
             groups = [each for each in groups if not each & joined] + [joined]
         return sorted(tuple(sorted(each)) for each in groups)
 
-    def _names(self, senses: list[int]) -> dict[int, str]:
+    def own_names(self, senses: list[int]) -> dict[int, str]:
         found = [re.fullmatch(r"\s*(\d{1,3})\s*=\s*(\S.*)", typed) for typed in self.names]
         for typed, match in zip(self.names, found, strict=True):
             if not match or int(match[1]) not in senses:
@@ -170,6 +171,12 @@ def _verdict(name: str, division: Division, whole: bool) -> str:
     return f"{'The shares' if whole else 'Unmerged and over all periods, the shares'} moved {finding}."
 
 
+def tint_of(place: int, style: Style) -> str:
+    if style.greyscale:
+        return mix(style.ink, style.paper, 0.55 + 0.13 * (place % 3))
+    return mix(style.series(place), style.paper, 0.5)
+
+
 def _figure(
     name: str, shares: pd.DataFrame, timeline: pd.DataFrame, show: str, verdict: str, style: Style
 ) -> go.Figure:
@@ -201,12 +208,7 @@ def _figure(
             panel.line(title, spread.index, spread["share"])
             panel.points(title, own["time"], own["share"], hover=hover, picks=picks)
             continue
-        tint = (
-            mix(style.ink, style.paper, 0.55 + 0.13 * (place % 3))
-            if style.greyscale
-            else mix(style.series(place), style.paper, 0.5)
-        )
-        tint = tint if number else style.faint
+        tint = tint_of(place, style) if number else style.faint
         panel.bars("", own["time"], own[column], color=tint, hover=hover, picks=picks, base=base, width=width)
         bands.append((title, own["time"].to_numpy(), base, base + own[column].to_numpy(), tint))
         base = bands[-1][3]
