@@ -20,12 +20,14 @@ one_word, all_words = st.tabs(
 
 if one_word.open:
     with one_word, explained():
-        drawing = st.container()
-        labels = {"distance": "Distance through time", "map": "Map"}
-        show = control(Groups, "show", "Figure", format_func=labels.get, label_visibility="collapsed", help=None)
+        line = st.container(horizontal=True, vertical_alignment="center")
+        verdict = line.container()
+        labels = {"distance": "Distance", "map": "Map"}
+        with line:
+            show = control(Groups, "show", "Figure", format_func=labels.get, label_visibility="collapsed", help=None)
         request = dataclasses.replace(request, show=show)
         tables = models.answer(request).tables
-        with drawing:
+        with verdict:
             groups.verdicts(tables["pairs"])
         if show == "map":
             passages.figure_with_passages(request)

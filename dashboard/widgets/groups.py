@@ -1,10 +1,13 @@
 """The parts of the Groups page: choosing who is compared, and each group's words and passages."""
 
+from functools import partial
+
 import pandas as pd
 import streamlit as st
 
-from dw2v_core.analyses.groups import DOCUMENT, MOST_GROUPS, Groups, written
+from dw2v_core.analyses.groups import DOCUMENT, MOST_GROUPS, Groups, read, written
 from dw2v_core.analyses.passages import Passages
+from dw2v_core.corpus.periods import listed
 from dw2v_core.drawing.tables import uses
 from dw2v_core.model.opened import OpenModel
 from widgets import address, exports, models, passages, viewport
@@ -39,7 +42,7 @@ def chosen(by: str) -> tuple[str, ...]:
         "Groups",
         list(dict.fromkeys([*values, *groups])),
         key="group-list",
-        width=260,
+        format_func=partial(_brief, values),
         accept_new_options=True,
         select_all=False,
         placeholder="the two commonest",
@@ -51,6 +54,11 @@ def chosen(by: str) -> tuple[str, ...]:
         st.multiselect("Values", values, key="set-values", width=300, accept_new_options=True, select_all=False)
         st.form_submit_button("Add as a group", on_click=_add_set, args=(groups,))
     return tuple(groups)
+
+
+def _brief(values: list[str], group: str) -> str:
+    name, members = read(group, values)
+    return name if members == (name,) else f"{name} ({len(members)})"
 
 
 def _add_set(groups: list[str]) -> None:
@@ -96,10 +104,12 @@ def side_by_side(request: Groups, about: pd.DataFrame, words: pd.DataFrame) -> N
             places = viewport.columns(*[1] * abreast)
         with places[index % abreast], st.container(border=True, key=f"group-{index}"):
             st.markdown(f"**{plain(group['group'])}**, {uses(group['count'])}")
+            if len(members := read(request.groups[index], [])[1] if request.groups else ()) > 1:
+                st.caption(plain(listed(members, 40)))
             for kind, title in (("nearest", "Neighbours"), ("context", "Context words")):
                 own = words[(words["group"] == group["group"]) & (words["kind"] == kind)]
-                listed = ", ".join(f"{each['word']} ({each['count']:,})" for each in own.to_dict("records"))
-                st.markdown(f"**{title}:** {plain(listed) or 'none'}")
+                counted = ", ".join(f"{each['word']} ({each['count']:,})" for each in own.to_dict("records"))
+                st.markdown(f"**{title}:** {plain(counted) or 'none'}")
             if group["count"]:
                 spread = Passages(word=group["query"], start=request.start, end=request.end, top=_PASSAGES)
                 passages.quote(spread, f"passages-{index + 1}")

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from dw2v_core.analyses.groups import figure
+from dw2v_core.analyses.groups import figure, paths
 from dw2v_core.analyses.groups.distance import FEWEST_DOCUMENTS, PERMUTATIONS, Pair, Sample
 from dw2v_core.analyses.request import QUERY, Answer, Followed, Tables
 from dw2v_core.arrays import top
@@ -103,8 +103,13 @@ class Groups(Followed):
         about, words = _described(track, groups, sets)
         tables = Tables(pairs=pairs, groups=about, words=words, **{"through-time": over_time})
         if self.show == "map":
-            named_sets = {f"{track.name} ({group.name})": uses for group, uses in zip(groups, sets, strict=True)}
-            return Answer(tables, figure.map_of(model, named_sets, model.period_range(self.start, self.end)))
+            tracks = {
+                group.name: Track(model, query, uses)
+                for group, query, uses in zip(groups, about["query"], sets, strict=True)
+            }
+            points = paths.points_of(track.name, tracks, model.period_range(self.start, self.end))
+            tables["map"] = points.assign(neighbors=points["neighbors"].str.join(", "))
+            return Answer(tables, partial(paths.map_figure, track.name, points))
         return Answer(tables, partial(figure.distance_figure, track.name, pairs, over_time, about))
 
     def methods(self) -> tuple[str, list[str]]:

@@ -1,22 +1,10 @@
-"""The groups' distance through time, their paths on one map, and the words that they use most differently."""
+"""The groups' distance through time, and the words that they use most differently."""
 
-import dataclasses
-from collections.abc import Callable
-from functools import partial
-
-import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from dw2v_core.analyses.neighbors import neighbors
-from dw2v_core.analyses.trajectory.figure import trajectory_figure
-from dw2v_core.analyses.trajectory.path import trace
 from dw2v_core.drawing.chart import Chart, number_axis, time_axis
 from dw2v_core.drawing.style import Style
-from dw2v_core.model.opened import OpenModel
-from dw2v_core.settings import MIN_USES
-from dw2v_core.uses.finding import Uses
-from dw2v_core.uses.track import Track
 
 _MOST_VERDICTS = 3
 
@@ -43,13 +31,6 @@ def distance_figure(
     verdicts = pairs.sort_values("distance", ascending=False, kind="stable")["verdict"][:_MOST_VERDICTS].tolist()
     verdicts += [f"The other {len(pairs) - _MOST_VERDICTS} pairs are in the table."] * (len(pairs) > _MOST_VERDICTS)
     return chart.figure(subtitle="\n".join(verdicts), caption="\n".join(caption))
-
-
-def map_of(model: OpenModel, sets: dict[str, Uses], periods: np.ndarray) -> Callable[[Style], go.Figure]:
-    tracks = [Track(model, name, uses) for name, uses in sets.items()]
-    table = pd.concat([neighbors(track, periods, 3, MIN_USES) for track in tracks], ignore_index=True)
-    journey = trace(model, tracks, periods, table, "tsne", MIN_USES)
-    return partial(trajectory_figure, dataclasses.replace(journey, drifts=[]), False)
 
 
 def list_figure(table: pd.DataFrame, style: Style) -> go.Figure:
