@@ -28,6 +28,8 @@ from dw2v_core.work import Progress
 UNCLEAR = "unclear"
 _WORDS = 6
 _TYPICAL = 3
+# Paled, the later colours of the lines' palette look like its first five.
+_SERIES_COLOURS, _FURTHER_COLOURS = 5, ("#6a3fc4", "#e6dc14", "#7a4a2b")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -174,7 +176,8 @@ def _verdict(name: str, division: Division, whole: bool) -> str:
 def tint_of(place: int, style: Style) -> str:
     if style.greyscale:
         return mix(style.ink, style.paper, 0.55 + 0.13 * (place % 3))
-    return mix(style.series(place), style.paper, 0.5)
+    colour = style.series(place) if place < _SERIES_COLOURS else _FURTHER_COLOURS[place - _SERIES_COLOURS]
+    return mix(colour, style.paper, 0.5)
 
 
 def _figure(

@@ -1,15 +1,15 @@
 """The public face of a trained model."""
 
 import os
+import re
 
 import pandas as pd
 
 from dw2v_core import storage
-from dw2v_core.errors import Dw2vError, warn
+from dw2v_core.errors import Dw2vError, UnknownWordError, warn
 from dw2v_core.model.opened import OpenModel, open_model
 from dw2v_core.public import public
 from dw2v_core.settings import MIN_USES
-from dw2v_core.uses.track import follow
 
 
 class Model:
@@ -45,7 +45,7 @@ class Model:
     def most_similar(
         self, word: str | int, period: object, in_period: object = None, topn: int = 10, *, min_count: int = MIN_USES
     ) -> pd.DataFrame:
-        """The words of `in_period` (default: `period`) closest to a word or query as it was used in `period`.
+        """The words of `in_period` (default: `period`) closest to `word` as it was used in `period`.
 
         Columns: word, similarity (cosine), count (in the period searched). A word used fewer than `min_count`
         times there is no answer. The word itself is a candidate only in another period.
@@ -53,15 +53,16 @@ class Model:
         if topn < 1:
             raise Dw2vError(f"topn must be 1 or more, not {topn}.")
         model = self._opened
-        track, source = follow(model, str(word)), model.period_index(period)
+        if model.find_word(typed := str(word)) is None and re.search(r"[*|]|.\[.+=|.#\d", typed):
+            advice = "dw2v.trajectory gives a query's neighbours in each period, and dw2v.equivalents in other periods."
+            raise UnknownWordError(f"“{typed}” is a query, and most_similar takes one word. {advice}", [], typed)
+        query, source = model.word_id(typed), model.period_index(period)
         target = source if in_period is None else model.period_index(in_period)
-        if track.id is None:
-            track.periods_of_use(model.period_range(period, period), 1)  # its vector is solved from its uses
-        if not track.used(MIN_USES)[source]:
-            seen = "is absent" if self.counts is None else f"has only {track.counts[source]} uses"
-            warn(f"“{track.name}” {seen} in {self.periods[source]}, so answers for it there are unreliable.")
-        vector = track.carry(source, target)
-        ids, cosines = model.nearest(vector, target, topn, min_count, track.own_words if target == source else [])
+        if not model.present(source, query):
+            seen = "is absent" if self.counts is None else f"has only {self.counts[source, query]} uses"
+            warn(f"“{self.words[query]}” {seen} in {self.periods[source]}, so answers for it there are unreliable.")
+        vector = model.carry(query, source, target)
+        ids, cosines = model.nearest(vector, target, topn, min_count, [query] if target == source else [])
         return pd.DataFrame({"word": model.names(ids), "similarity": cosines, "count": model.uses(target, ids)})
 
 
