@@ -1,0 +1,196 @@
+"""Groups, on a corpus in which it is known who means what."""
+
+import io
+from urllib.parse import parse_qs, urlparse
+
+import numpy as np
+import pandas as pd
+import pytest
+from playwright.sync_api import expect
+
+import dw2v_core as dw2v
+from browsing import choose, settle, shows
+from dw2v_core.analyses.groups import read, written
+from dw2v_core.model.model import opened
+from dw2v_core.model.summary import notes_of
+from planted import TOPICS, TURN, YEARS
+
+NORTH, SOUTH = ([f"{side}{number}" for number in range(6)] for side in "ns")
+SETS = {"North": NORTH, "South": SOUTH}
+NUMBERS = ["distance", "p", "lower", "upper", "usual", "share_less"]
+
+
+def spoken_corpus():
+    """In the north "apple" is a fruit, and in the south a computer. For everyone "mouse" moves from the farm to
+    computers, while the "new" wing grows from a fifth of the documents to four fifths."""
+    random, rows = np.random.default_rng(0), []
+    for year in YEARS:
+        late = year >= TURN
+        for number in range(360):
+            topic, speaker = list(TOPICS)[number % len(TOPICS)], random.choice(NORTH + SOUTH)
+            extra = ["apple"] * (topic == ("fruit" if speaker in NORTH else "computer"))
+            extra += ["mouse"] * (topic == ("computer" if late else "farm"))
+            rows.append(
+                {
+                    "date": f"{year}-06-15",
+                    "text": " ".join(random.choice(TOPICS[topic] + extra, 8)),
+                    "speaker": speaker,
+                    "side": "north" if speaker in NORTH else "south",
+                    "wing": "new" if random.random() < (0.8 if late else 0.2) else "old",
+                    "era": "late" if late else "early",
+                }
+            )
+    return pd.DataFrame(rows)
+
+
+@pytest.fixture(scope="module")
+def spoken(home):
+    return dw2v.train(spoken_corpus(), period="1y", dimensions=16)
+
+
+@pytest.mark.parametrize(
+    ("asked", "unit"), [({"by": "side"}, "document"), ({"by": "speaker", "groups": SETS}, "speaker")]
+)
+def test_a_planted_meaning_is_found(spoken, asked, unit):
+    tables = dw2v.plot.groups(spoken, "apple", **asked).tables
+    pair = tables["pairs"].iloc[0]
+    assert pair["p"] < 0.01
+    assert pair["lower"] > pair["usual"]
+    assert pair["unit"] == unit
+    assert "differently (p" in pair["verdict"]
+    assert (tables["through-time"]["distance"] > pair["usual"]).all()
+    for group, words in tables["words"].groupby("group"):
+        assert set(words["word"]) <= set(TOPICS["fruit" if group.lower() == "north" else "computer"])
+
+
+def test_words_that_everyone_uses_alike_raise_few_alarms(spoken):
+    found = pd.concat([dw2v.groups(spoken, word, by="side") for word in TOPICS["sea"]])
+    assert found["p"].notna().all()
+    assert (found["p"] <= 0.05).sum() <= 2
+    assert abs(found["distance"].mean()) < 0.005
+    assert found["verdict"][found["p"] > 0.05].str.contains("no more differently than chance").all()
+
+
+def test_a_change_through_time_is_no_difference_between_groups(spoken):
+    pair = dw2v.groups(spoken, "mouse", by="wing").iloc[0]
+    assert pair["p"] > 0.05
+    assert pair["lower"] < 0 < pair["upper"]
+
+
+@pytest.mark.parametrize("word", ["apple", "ship"])
+def test_the_order_and_names_of_groups_change_no_number(spoken, word):
+    one = dw2v.groups(spoken, word, by="speaker", groups=SETS)
+    other = dw2v.groups(spoken, word, by="speaker", groups={"A": SOUTH[::-1], "Z": NORTH})
+    pd.testing.assert_frame_equal(one[NUMBERS], other[NUMBERS], check_exact=True)
+    assert one["documents_a"][0] == other["documents_b"][0]
+
+
+@pytest.mark.parametrize(
+    ("asked", "reason"),
+    [
+        ({"by": "era"}, "hardly overlap in time"),
+        ({"by": "speaker", "groups": {"North": NORTH[:2], "South": SOUTH[:2]}}, "too few units (speaker)"),
+        ({"by": "side", "unit": "side"}, "too few units (side)"),
+    ],
+)
+def test_some_questions_cannot_be_answered(spoken, asked, reason):
+    pair = dw2v.groups(spoken, "apple", **asked).iloc[0]
+    assert np.isnan(pair["p"])
+    assert "cannot be answered" in pair["verdict"]
+    assert reason in pair["verdict"]
+
+
+def test_the_planted_word_leads_the_list(spoken):
+    assert dw2v.groups(spoken, by="side")["word"][0] == "apple"
+
+
+def test_the_map_keeps_the_groups_apart_and_its_marks_are_queries(spoken):
+    picture = dw2v.plot.groups(spoken, "apple", by="speaker", groups=SETS, show="map")
+    points = picture.tables["map"]
+    north, south = (points["x"][points["group"] == name] for name in SETS)
+    assert north.max() < south.min() or south.max() < north.min()
+    picks = {tuple(pick) for trace in picture.figure.data for pick in trace.customdata or ()}
+    for row in points.iloc[[0, -1]].to_dict("records"):
+        assert (row["query"], row["period"]) in picks
+        found = dw2v.passages(spoken, row["query"], period=row["period"])
+        assert len(found) == row["count"]
+        assert set(found["speaker"]) <= set(SETS[row["group"]])
+
+
+@pytest.mark.parametrize(
+    ("asked", "message"),
+    [
+        ({}, "Name the column"),
+        ({"by": "side", "groups": ["north"]}, "from 2 to 6"),
+        ({"by": "side", "groups": ["north", "east"]}, "No document has “east”"),
+        ({"by": "speaker", "groups": {"A": NORTH, "B": NORTH[:1]}}, "n0 is in both A and B"),
+    ],
+)
+def test_bad_groups_are_explained(spoken, asked, message):
+    with pytest.raises(dw2v.Dw2vError, match=message):
+        dw2v.groups(spoken, "apple", **asked)
+
+
+def test_a_model_without_metadata_says_so():
+    bare = dw2v.train(spoken_corpus()[["date", "text"]], period="1y", dimensions=16)
+    with pytest.raises(dw2v.Dw2vError, match="no metadata"):
+        dw2v.groups(bare, "apple", by="side")
+
+
+def test_a_set_survives_being_written():
+    assert read(written("a=b|c", ["x|y", "z]\\"]), []) == ("a=b|c", ("x|y", "z]\\"))
+
+
+def test_the_command_gives_the_same_numbers(spoken, run):
+    flags = [f"--groups={name}={'|'.join(values)}" for name, values in SETS.items()]
+    printed = pd.read_csv(io.StringIO(run("groups", spoken.folder, "apple", "--by=speaker", *flags, "--format=csv")))
+    expected = dw2v.groups(spoken, "apple", by="speaker", groups=SETS)
+    assert printed["verdict"][0] == expected["verdict"][0]
+    assert printed["distance"][0] == pytest.approx(expected["distance"][0], abs=1e-3)
+
+
+def test_a_period_column_of_groups_points_here():
+    faked = dw2v.train(spoken_corpus(), period_column="side", dimensions=16)
+    assert "Groups page" in " ".join(notes_of(opened(faked)))
+
+
+def asked_for(page):
+    return parse_qs(urlparse(page.url).query)
+
+
+def test_a_named_set_is_kept_in_the_address(page, app):
+    page.goto(f"{app}/groups?model=sotu&word=tax&by=party&groups=Democratic")
+    expect(page.get_by_text("Give from 2 to 6 groups")).to_be_visible()
+    settle(page)
+    page.get_by_role("button", name="Name a set").click()
+    page.locator(".st-key-set-name input").fill("Right")
+    choose(page, "set-values", "Republican")
+    page.locator(".st-key-set-name input").click()
+    page.get_by_role("button", name="Add as a group").click()
+    shows(page, "groups", "Democratic and Right")
+    assert asked_for(page)["groups"] == ["Democratic", "Right=Republican"]
+
+    page.reload()
+    expect(page.locator(".st-key-group-1")).to_contain_text("Right")
+    expect(page.locator(".st-key-group-1 .passage mark").first).to_have_text("tax", ignore_case=True)
+    settle(page)
+    choose(page, "by", "president")
+    expect(page.locator(".st-key-group-1")).not_to_contain_text("Right,")
+    assert "groups" not in asked_for(page)
+
+
+def test_a_click_in_the_list_opens_that_word(page, app, sotu):
+    with pytest.warns(dw2v.Dw2vWarning, match="Only the 1,000 words"):
+        first = dw2v.groups(sotu, by="party", start=1950)["word"][0]
+    page.goto(f"{app}/groups?model=sotu&by=party&start=1950s&tab=Words+used+most+differently")
+    page.locator(".st-key-confirm-groups button").click()
+    shows(page, "words", first)
+    page.locator(".st-key-table-words [data-testid=stDataFrame]").click(position={"x": 40, "y": 52})
+    shows(page, "groups", f"“{first}”")
+    assert asked_for(page)["word"] == [first]
+    assert asked_for(page)["start"] == ["1950s"]
+
+
+def test_a_model_without_text_says_so(page, app):
+    page.goto(f"{app}/groups?model=imported")
+    expect(page.get_by_test_id("stAlert")).to_contain_text("Comparing groups")
