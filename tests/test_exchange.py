@@ -182,7 +182,7 @@ def imported(model, tmp_path_factory):
 
 
 # What vectors without text or counts give: an answer, or a refusal. A new analysis needs a line in one of the two.
-ANSWERED = ["trajectory", "popularity", "equivalence", "changes", "compare", "sizes"]
+ANSWERED = ["trajectory", "popularity", "equivalence", "changes", "compare", "axis", "sizes"]
 REFUSED = {
     "passages": "needs the original text",
     "collocates": "needs the original text",
@@ -197,7 +197,8 @@ REFUSED = {
 def request_for(name, word):
     kind = next(each.request for each in ANALYSES if each.name == name)
     fields = {field.name for field in dataclasses.fields(kind)}
-    return kind(**{key: value for key, value in {"word": word, "projection": "pca"}.items() if key in fields})
+    given = {"word": word, "projection": "pca", "poles": ("pear, plum", "chip, disk")}
+    return kind(**{key: value for key, value in given.items() if key in fields})
 
 
 def test_every_analysis_states_what_imported_vectors_give():

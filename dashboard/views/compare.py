@@ -1,30 +1,90 @@
+from typing import Any
+
 import streamlit as st
 
+from dw2v_core.analyses.axis import Axis
 from dw2v_core.analyses.compare import Compare
+from dw2v_core.uses.query import MOST_CHARACTERS
 from widgets import models, passages, results
 from widgets.controls import control, only_in, row, span
-from widgets.messages import plain
+from widgets.messages import control_labels, plain
 
-with row():
-    request = Compare(
-        word=models.word(),
-        also=control(Compare, "also", "Compare with", placeholder="words, with commas", help=None, width=200),
+
+def words() -> dict[str, Any]:
+    return {
+        "word": models.word(),
+        "also": control(Compare, "also", "Compare with", placeholder="words, with commas", help=None, width=200),
         **span(Compare),
-        period=control(Compare, "period", "Reference", placeholder="first use", width=125),
-        min_count=control(Compare, "min_count", "Min. uses", width=95),
-        intervals=control(Compare, "intervals", "Intervals"),
-        where=only_in(),
-    )
+        "min_count": control(Compare, "min_count", "Min. uses", width=95),
+    }
 
-passages.figure_with_passages(request)
-st.caption(
-    "A cosine of 1 means the same company, and distance is 1 − cosine. Distances are never 0, even for a word that "
-    "did not change: the intervals show the luck of which documents were written, and the Changes page has the test."
+
+def word_list(key: str, label: str, example: str) -> str:
+    return st.text_input(label, key=key, bind="query-params", placeholder=example, max_chars=MOST_CHARACTERS).strip()
+
+
+def show_similarity() -> None:
+    with row():
+        request = Compare(
+            **words(),
+            period=control(Compare, "period", "Reference", placeholder="first use", width=125),
+            panel=control(Compare, "panel", "Panel", width=140),
+            intervals=control(Compare, "intervals", "Intervals"),
+            where=only_in(),
+        )
+    passages.figure_with_passages(request)
+    st.caption(
+        "A cosine of 1 means the same company, and distance is 1 − cosine. Distances are never 0, even for a word that "
+        "did not change: the intervals show the luck of which documents were written, and the Changes page has the test."
+    )
+    nearest = models.answer(request).tables["neighbors"]
+    if len(nearest):
+        st.subheader(plain(f"Nearest words in {nearest['period'].iloc[0]}"), anchor=False)
+        if not request.intervals:
+            st.caption("Turn on intervals to see how often each stays in the top ten.")
+        stays = st.column_config.ProgressColumn("stays in the top ten", format="percent", min_value=0, max_value=1)
+        results.table(nearest, "nearest", column_config={"stays_in_top_ten": stays, "period": None})
+
+
+def show_axis() -> None:
+    with row():
+        shared = words() | {
+            "period": control(Axis, "period", "Ends in", placeholder="last", width=125),
+            "where": only_in(),
+        }
+    with row():
+        poles = (
+            word_list("first_pole", "First pole", "such as bad, worst"),
+            word_list("second_pole", "Second pole", "such as good, best"),
+        )
+        known = (
+            word_list("first_known", "Known to be on the first side", "optional"),
+            word_list("second_known", "Known to be on the second side", "optional"),
+        )
+    control_labels().update(poles="Pole", known="Known")
+    if not all(poles):
+        st.info("Give each pole a few words or queries, with commas between them.")
+        return
+    request = Axis(**shared, poles=poles, known=known if any(known) else ())
+    passages.figure_with_passages(request)
+    tables = models.answer(request).tables
+    st.subheader(plain(f"The words at each end in {tables['ends']['period'].iloc[0]}"), anchor=False)
+    for column, (pole, end) in zip(st.columns(2), tables["ends"].groupby("pole"), strict=False):
+        with column:
+            results.table(end, f"{pole}-end", column_config={"period": None})
+    for name, heading in {"poles": "Each pole word, left out", "known": "Words whose side is known"}.items():
+        if len(tables[name]):
+            st.subheader(heading, anchor=False)
+            results.table(tables[name], name)
+
+
+view = st.segmented_control(
+    "View",
+    ("Similarity", "Axis"),
+    default="Similarity",
+    required=True,
+    key="view",
+    bind="query-params",
+    label_visibility="collapsed",
 )
-nearest = models.answer(request).tables["neighbors"]
-if len(nearest):
-    st.subheader(plain(f"Nearest words in {nearest['period'].iloc[0]}"), anchor=False)
-    if not request.intervals:
-        st.caption("Turn on intervals to see how often each stays in the top ten.")
-    stays = st.column_config.ProgressColumn("stays in the top ten", format="percent", min_value=0, max_value=1)
-    results.table(nearest, "nearest", column_config={"stays_in_top_ten": stays, "period": None})
+(show_axis if view == "Axis" else show_similarity)()

@@ -84,6 +84,7 @@ ANALYSES = [
         "How close two words were, and how far each moved.",
         Page(_DISCOVER, "compare_arrows"),
     ),
+    _analysis("axis", "axis.Axis", "Where words stand between two poles, such as bad and good."),
     _analysis(
         "groups",
         "groups.Groups",

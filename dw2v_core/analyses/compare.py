@@ -1,6 +1,6 @@
 """Similarity of word pairs through time, and a word's displacement (Hamilton et al., equations 1 and 2)."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -13,7 +13,7 @@ from dw2v_core.arrays import cosine, unit
 from dw2v_core.corpus.periods import positions
 from dw2v_core.drawing.chart import Chart, time_axis
 from dw2v_core.drawing.style import Style
-from dw2v_core.errors import Dw2vError, warn
+from dw2v_core.errors import Dw2vError, named, warn
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.options import option
 from dw2v_core.uses.finding import Uses
@@ -23,6 +23,8 @@ from dw2v_core.work import Progress
 
 _TOP = 10
 _RIVALS = 25
+_LIKENESS = "Cosine with"
+_STEPS = "Distance from itself in the period before"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -34,16 +36,29 @@ class Compare(Words):
 
     period: str | None = period_option("the period to measure from (default: each word's first period of use)")
     intervals: bool = option(False, "add 95% intervals from resampling documents")
+    panel: str = option(
+        "all",
+        "one measure only: between the words, from the reference period, or from the period before",
+        choices=("all", "similarity", "displacement", "steps"),
+    )
 
     def compute(self, model: OpenModel, progress: Progress | None) -> Answer:
         tracks, periods = self.tracks(model, progress), model.period_range(self.start, self.end)
         reference = None if self.period is None else model.period_index(self.period)
+        if self.panel == "similarity" and len(tracks) < 2:
+            raise Dw2vError(f"Similarity needs a second word. Add one, or change {named('panel')}.")
         found = comparison(model, tracks, periods, reference, self.min_count, self.intervals, progress)
+        if self.panel != "all":
+            measures = found.curves["measure"]
+            kinds = np.select(
+                [measures.str.startswith(_LIKENESS), measures == _STEPS], ["similarity", "steps"], "displacement"
+            )
+            found = replace(found, curves=found.curves[kinds == self.panel].reset_index(drop=True))
         if found.curves.empty:
             raise Dw2vError(f"“{self.word}” cannot be measured in this one period. Choose a longer span.")
         return Answer(
             {"curves": found.curves, "neighbors": found.nearest},
-            partial(_figure, found, [track.name for track in tracks]),
+            partial(_figure, found, [track.name for track in tracks], self.panel),
         )
 
     def methods(self) -> tuple[str, list[str]]:
@@ -102,14 +117,14 @@ def comparison(
         bounds = (0, 2) if other == column else (-1, 1)
         return table.assign(low=np.clip(values[0] - reach, *bounds), high=np.clip(values[0] + reach, *bounds))
 
-    likeness = f"Cosine with “{tracks[0].name}”"
+    likeness = f"{_LIKENESS} “{tracks[0].name}”"
     tables = [curve(likeness, column, 0, every).iloc[periods] for column in range(1, len(tracks))]
     since = model.periods[frame] if set(starts.values()) <= {frame} else "its first period of use"
     for column, track in enumerate(tracks):
         if track in starts:
             start = np.full_like(every, starts[track])
             tables.append(curve(f"Distance from itself in {since}", column, column, start).iloc[periods])
-        steps = curve("Distance from itself in the period before", column, column, np.maximum(every - 1, 0))
+        steps = curve(_STEPS, column, column, np.maximum(every - 1, 0))
         tables.append(steps.iloc[periods[periods > 0]])
     return Comparison(
         pd.concat(tables, ignore_index=True),
@@ -132,17 +147,17 @@ def _references(tracks: list[Track], periods: np.ndarray, given: int | None, min
     return starts
 
 
-def _figure(found: Comparison, words: list[str], style: Style) -> go.Figure:
+def _figure(found: Comparison, words: list[str], shown: str, style: Style) -> go.Figure:
     curves, measured = found.curves, found.curves["value"].notna()
     starts = ", ".join(f"{word} from {period}" for word, period in found.references.items())
-    caption = f"Measured: {starts}. " * (len(set(found.references.values())) > 1)
+    caption = f"Measured: {starts}. " * (len(set(found.references.values())) > 1 and shown in ("all", "displacement"))
     caption += "Bands: 95% intervals from resampling documents. " * ("low" in curves)
     caption += "Hollow marks: a word is rare there. " * (not curves["present"][measured].all())
     caption += "Gaps: a word has no uses in a period that the measure needs." * (not measured.all())
-    title = "Similarity and displacement of " + ", ".join(words)
+    title = f"{'Similarity and displacement' if shown == 'all' else shown.title()} of {', '.join(words)}"
     chart = Chart(style, title, time_axis(curves["time"], curves["period"]))
     for measure, own in curves.groupby("measure", sort=False):
-        panel = chart.panel(str(measure), style.ems(0.17, 8, 20))
+        panel = chart.panel(str(measure), style.ems(0.17, 8, 20) * (1 if shown == "all" else 2))
         for name, rows in own.groupby("word", sort=False):
             word, values = str(name), zip(rows["period"], rows["value"], strict=True)
             if "low" in rows:

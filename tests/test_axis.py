@@ -1,0 +1,64 @@
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+import dw2v_core as dw2v
+from browsing import download, figure, shows, type_in
+from planted import TOPICS, TURN
+
+POLES = (TOPICS["fruit"][:4], TOPICS["computer"][:4])
+
+
+def test_a_planted_move_crosses_the_axis(model):
+    table = dw2v.axis(model, "apple", poles=POLES)
+    late = table["period"].astype(int) >= TURN
+    assert (table["upper"][~late] < 0).all() and (table["lower"][late] > 0).all()
+    assert (table["lower"] < table["position"]).all() and set(table["verdict"]) == {"passes"}
+    units = model.vectors[0] / np.linalg.norm(model.vectors[0], axis=1, keepdims=True)
+    first, second = (units[[model.words.index(word) for word in pole]].mean(axis=0) for pole in POLES)
+    expected = units[model.words.index("apple")] @ (second - first) / np.linalg.norm(second - first)
+    assert table["position"][0] == pytest.approx(expected, abs=1e-4)
+
+
+def test_queries_are_poles_and_the_ends_follow_the_period(model):
+    poles = ("pear|plum, cherr*", "laptop|chip, software")
+    ends = dw2v.plot.axis(model, "apple", poles=poles, period="2001").tables["ends"].groupby("pole").head(9)
+    assert "apple" in set(ends["word"][ends["pole"] == "first"])
+    assert set(ends["word"][ends["pole"] == "second"]) <= set(TOPICS["computer"])
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"poles": ("pear, plum, laptop", "chip, disk, cherry")}, "fails.*left out"),
+        ({"poles": POLES, "known": ("modem, disk", "cider, tart")}, "fails: 0 of 4 known"),
+        ({"poles": ("pear", "laptop")}, "unchecked"),
+    ],
+)
+def test_a_doubtful_axis_says_so_in_its_exports(model, options, message):
+    with pytest.warns(dw2v.Dw2vWarning, match=message):
+        picture = dw2v.plot.axis(model, "apple", **options)
+    assert all(message[:5].encode() in picture.file(kind) for kind in ("csv", "svg"))
+
+
+def test_the_command_needs_two_different_poles(model, run):
+    assert "passes" in run("axis", model.folder, "apple", "--poles=pear,plum", "--poles=chip,disk")
+    assert "two lists" in run("axis", model.folder, "apple", "--poles=pear", fails=True)
+    assert "both sides" in run("axis", model.folder, "apple", "--poles=pear", "--poles=Pear", fails=True)
+
+
+def test_compare_draws_only_the_chosen_panel(model):
+    whole = dw2v.compare(model, "apple", "pear")
+    for panel, measure in zip(("similarity", "displacement", "steps"), whole["measure"].unique(), strict=True):
+        assert set(dw2v.compare(model, "apple", "pear", panel=panel)["measure"]) == {measure}
+    with pytest.raises(dw2v.Dw2vError, match="second word"):
+        dw2v.compare(model, "apple", panel="similarity")
+
+
+def test_the_page_says_when_an_axis_fails(page, app):
+    page.goto(f"{app}/compare?word=apple&view=Axis&first_pole=pear,plum&second_pole=chip,disk")
+    shows(page, "axis", "This axis passes")
+    type_in(page, "second_pole", "chip, cherry")
+    expect(figure(page, "axis")).to_contain_text("This axis fails")
+    shows(page, "axis", "cherry")
+    assert b"fails" in download(page, "axis-csv")
