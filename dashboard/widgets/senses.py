@@ -135,7 +135,8 @@ def _card(sense: dict[Any, Any], tint: str, typical: pd.DataFrame) -> str:
     return (
         f'<div style="font-size: 0.875rem; border-left: 6px solid {tint}; padding-left: 0.6rem">'
         f"<b>{sense['sense']}. {escape(sense['label'])}</b><br>"
-        f"{sense['share']:.0%}, {uses(sense['count'])}, nearly all in {escape(span_label(sense['appears'], sense['fades']))}<br>"
+        f"{sense['share']:.0%}, {uses(sense['count'])}, "
+        f"nearly all in {escape(span_label(sense['appears'], sense['fades']))}<br>"
         f"<i>Nearest:</i> {escape(sense['nearest'])}<br><i>Context:</i> {escape(sense['context'])}"
         f'<details><summary style="cursor: pointer">Typical passages</summary>{quoted}</details></div>'
     )

@@ -250,7 +250,7 @@ def _name_bands(
             np.clip(np.minimum(highs, down[:, None] + reach) - np.maximum(lows, down[:, None] - reach), 0, None)
             / reach
             * share
-            for reach, share in ((height / 2, 1), (3 * height, 0.3))
+            for reach, share in ((height / 2, 1), (3 * height, 1.5))
         )
         middle = np.average(xs, weights=highs - lows + 1e-9)
         scores = (cover * under).sum(axis=1) / under.sum(axis=1).clip(1) - 0.3 * np.abs(across - middle) / box.width
