@@ -58,7 +58,7 @@ class Senses(Followed):
         groups = self.groups(division.count)
         members = {numbers[0]: np.isin(division.labels, numbers) for numbers in groups}
         about = _described(track, members)
-        about["label"] = about["sense"].map(self.own_names(list(members))).fillna(about["label"])
+        about["label"] = list(map(self.own_names(list(members)).get, about["sense"], about["label"]))
         about["query"] = [f"{track.name}{Sense(numbers, self.k)}" for numbers in groups]
         shares = _shares(track, about, members | {0: division.labels == 0}, periods)
         verdict = _verdict(track.name, division, whole=len(periods) == len(model.periods) and not self.merge)
