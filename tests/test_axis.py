@@ -22,9 +22,11 @@ def test_a_planted_move_crosses_the_axis(model):
 
 def test_queries_are_poles_and_the_ends_follow_the_period(model):
     poles = ("pear|plum, cherr*", "laptop|chip, software")
-    ends = dw2v.plot.axis(model, "apple", poles=poles, period="2001").tables["ends"].groupby("pole").head(9)
-    assert "apple" in set(ends["word"][ends["pole"] == "first"])
-    assert set(ends["word"][ends["pole"] == "second"]) <= set(TOPICS["computer"])
+    for period, topic, pole in (("2001", "fruit", "first"), ("2007", "computer", "second")):
+        ends = dw2v.plot.axis(model, "apple", poles=poles, period=period).tables["ends"]
+        expected = {"apple", *TOPICS[topic]} - {"pear", "plum", "cherry", "laptop", "chip", "software"}
+        expected |= {"internet"} if topic == "computer" else set()
+        assert set(ends["word"][ends["pole"] == pole][: len(expected)]) == expected
 
 
 @pytest.mark.parametrize(
@@ -39,6 +41,14 @@ def test_a_doubtful_axis_says_so_in_its_exports(model, options, message):
     with pytest.warns(dw2v.Dw2vWarning, match=message):
         picture = dw2v.plot.axis(model, "apple", **options)
     assert all(message[:5].encode() in picture.file(kind) for kind in ("csv", "svg"))
+
+
+@pytest.mark.filterwarnings("ignore:This axis fails")
+def test_a_word_is_left_out_with_its_opposite(model):
+    poles = dw2v.plot.axis(model, "apple", poles=("pear, plum, ship", "chip, disk, sail"), min_count=1).tables["poles"]
+    rest = dw2v.plot.axis(model, "ship", poles=("pear, plum", "chip, disk"), min_count=1).tables
+    expected = (rest["positions"]["position"] - rest["ordinary"]["median"]).mean()
+    assert poles.set_index("word")["from_median"]["ship"] == pytest.approx(expected, abs=1e-5)
 
 
 def test_the_command_needs_two_different_poles(model, run):

@@ -35,7 +35,8 @@ def show_similarity() -> None:
     passages.figure_with_passages(request)
     st.caption(
         "A cosine of 1 means the same company, and distance is 1 − cosine. Distances are never 0, even for a word that "
-        "did not change: the intervals show the luck of which documents were written, and the Changes page has the test."
+        "did not change: the intervals show the luck of which documents were written, and the Changes page has "
+        "the test."
     )
     nearest = models.answer(request).tables["neighbors"]
     if len(nearest):

@@ -39,7 +39,11 @@ class Axis(Words):
     upper (95%; empty if the model cannot resample its text), count, verdict (passes, fails or unchecked).
     """
 
-    poles: tuple[str, ...] = option((), "the two poles, each a list of words or queries", usage=", with commas; twice")
+    poles: tuple[str, ...] = option(
+        (),
+        "the two poles, each a list of words or queries, with opposites in the same order",
+        usage=", with commas; twice",
+    )
     known: tuple[str, ...] = option((), "for each pole, words known to be on its side", usage=", with commas; twice")
     period: str | None = period_option("the period in which to list the words at each end (default: the last)")
 
@@ -148,7 +152,11 @@ def _checked(
 ) -> tuple[pd.DataFrame, pd.DataFrame, pd.DataFrame]:
     """The spread of ordinary words; each pole word on the axis made without it; and the known words."""
     spared = [track for track, side in poles.items() if list(poles.values()).count(side) > 1]
-    without = [_lines({other: side for other, side in poles.items() if other is not track}) for track in spared]
+    first, second = ([track for track in poles if poles[track] == side] for side in (-1, 1))
+    # Opposites keep the same company, so "man" left in its pole would pull "woman" across. Pairs go out together.
+    opposite = dict(zip(first + second, second + first, strict=True)) if len(first) == len(second) else {}
+    absent = [{track} for track in spared] + [{track, opposite.get(track, track)} for track in spared]
+    without = [_lines({track: side for track, side in poles.items() if track not in out}) for out in absent]
     lines = np.stack([_lines(poles), *without], axis=1)
     quantiles, agreements = [], []
     for period in periods:
@@ -168,7 +176,7 @@ def _checked(
         return track.name, "first" if side < 0 else "second", offset, offset * side > 0
 
     columns = ["word", "pole", "from_median", "on_its_side"]
-    rows = [(*judged(track, poles[track], line), agreement[line]) for line, track in enumerate(spared, 1)]
+    rows = [(*judged(track, poles[track], line + len(spared)), agreement[line]) for line, track in enumerate(spared, 1)]
     spread = {"period": np.array(model.periods)[periods], "low": low[:, 0], "median": middle[:, 0], "high": high[:, 0]}
     return (
         pd.DataFrame(spread),
