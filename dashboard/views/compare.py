@@ -23,12 +23,12 @@ def word_list(key: str, label: str, example: str) -> str:
     return st.text_input(label, key=key, bind="query-params", placeholder=example, max_chars=MOST_CHARACTERS).strip()
 
 
-def show_similarity() -> None:
+def show_similarity(panel: str) -> None:
     with row():
         request = Compare(
             **words(),
             period=control(Compare, "period", "Reference", placeholder="first use", width=125),
-            panel=control(Compare, "panel", "Panel", width=140),
+            panel=panel,
             intervals=control(Compare, "intervals", "Intervals"),
             where=only_in(),
         )
@@ -49,7 +49,7 @@ def show_similarity() -> None:
 
 def show_axis() -> None:
     with row():
-        shared = words() | {
+        shared: dict[str, Any] = words() | {
             "period": control(Axis, "period", "Ends in", placeholder="last", width=125),
             "where": only_in(),
         }
@@ -79,13 +79,21 @@ def show_axis() -> None:
             results.table(tables[name], name)
 
 
-view = st.segmented_control(
-    "View",
-    ("Similarity", "Axis"),
-    default="Similarity",
-    required=True,
-    key="view",
-    bind="query-params",
-    label_visibility="collapsed",
-)
-(show_axis if view == "Axis" else show_similarity)()
+with row():
+    view = st.segmented_control(
+        "View",
+        ("Similarity", "Axis"),
+        default="Similarity",
+        required=True,
+        key="view",
+        bind="query-params",
+        label_visibility="collapsed",
+    )
+    if view != "Axis":
+        panel = control(
+            Compare, "panel", "Panel", width=210, label_visibility="collapsed", format_func="Panel: {}".format
+        )
+if view == "Axis":
+    show_axis()
+else:
+    show_similarity(panel)
