@@ -3,14 +3,24 @@
 import io
 import math
 import os
+import threading
 from pathlib import Path
+from typing import Literal
 
 import numpy as np
 from numpy.typing import DTypeLike
 
+# NumPy reads a header with `ast`, which in Python 3.11 can fail when two threads use it at once.
+_HEADER_LOCK = threading.Lock()
+
+
+def mapped(path: Path, mode: Literal["r", "r+"] = "r") -> np.memmap:
+    with _HEADER_LOCK:
+        return np.load(path, mmap_mode=mode)
+
 
 def read_array(path: Path) -> np.ndarray:
-    return np.load(path, mmap_mode="r").view(np.ndarray)
+    return mapped(path).view(np.ndarray)
 
 
 def write_array(path: Path, array: np.ndarray) -> None:
@@ -29,12 +39,12 @@ def new_array(path: Path, shape: tuple[int, ...], dtype: DTypeLike = np.float32)
         if hasattr(os, "posix_fallocate"):
             os.posix_fallocate(file.fileno(), 0, size)
         file.truncate(size)
-    return np.load(path, mmap_mode="r+").view(np.ndarray)
+    return mapped(path, "r+").view(np.ndarray)
 
 
 def write_slice(path: Path, index: int, values: np.ndarray) -> None:
     """`array[index] = values` without a memory map, so that several machines can each write their own."""
-    whole = np.load(path, mmap_mode="r")
+    whole = mapped(path)
     with path.open("r+b") as file:
         file.seek(whole.offset + index * whole[0].nbytes)
         file.write(np.ascontiguousarray(values, whole.dtype).reshape(-1).data)

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from dw2v_core import cache, storage
-from dw2v_core.arrays import read_array, top, unit
+from dw2v_core.arrays import mapped, read_array, top, unit
 from dw2v_core.corpus import shards
 from dw2v_core.corpus.periods import Period, find_period
 from dw2v_core.corpus.store import Corpus
@@ -57,7 +57,7 @@ class OpenModel:
             self.spans = [Period(**period) for period in self.manifest["periods"]]
             self.periods = [period.label for period in self.spans]
             self.words: list[str] = shards.read_table(folder / "words.parquet")["word"].to_pylist()
-            self.vectors = np.load(folder / "vectors.npy", mmap_mode="r")
+            self.vectors = mapped(folder / "vectors.npy")
             self.norms = read_array(folder / "norms.npy")
             self.counts, self.pooled, self.marginals, self.drift_maps = (
                 read_array(folder / f"{name}.npy") if f"{name}.npy" in names else None
