@@ -120,6 +120,11 @@ def test_a_thin_query_says_so(model):
         dw2v.popularity(model, "pear plum")
 
 
+@pytest.mark.filterwarnings("error::dw2v_core.Dw2vWarning")
+def test_collocates_rest_on_no_vector_and_are_never_called_thin(model):
+    assert len(dw2v.collocates(model, "pear plum", min_count=1))
+
+
 @pytest.mark.parametrize(
     ("typed", "message"),
     [

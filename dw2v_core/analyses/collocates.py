@@ -31,6 +31,8 @@ class Collocates(Followed):
     word close by).
     """
 
+    estimates = False
+
     window: int = option(5, "how close a collocate is, in words other than stop words", bounds=(1, 20))
     top: int = option(10, "collocates for each period", bounds=(1, 500))
     min_count: int = option(MIN_USES, "fewest uses that must have a word close by", bounds=(0, 10**6))
