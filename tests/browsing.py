@@ -19,9 +19,10 @@ expect.set_options(timeout=WAIT)
 COMMAND = shlex.split(os.environ.get("DW2V_COMMAND", "")) or [sys.executable, "-m", "dw2v_core"]
 FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 _SETTLED = """quiet => {
-  if (!window.changes) {
-    window.changes = new MutationObserver(() => window.changedAt = performance.now());
-    window.changes.observe(document, {subtree: true, childList: true, attributeFilter: ["data-test-script-state"]});
+  if (!window.settleObserver) {
+    window.settleObserver = new MutationObserver(() => window.changedAt = performance.now());
+    const watched = {subtree: true, childList: true, attributeFilter: ["data-test-script-state"]};
+    window.settleObserver.observe(document, watched);
     window.changedAt = performance.now();
   }
   return document.querySelector('[data-test-script-state="notRunning"]')
