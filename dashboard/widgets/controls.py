@@ -101,7 +101,7 @@ def _choose_values(model: OpenModel, columns: list[str], where: list[str]) -> No
     st.session_state[key] = own
     st.multiselect(
         "Values",
-        list(dict.fromkeys([*_commonest(model, column), *own])),
+        list(dict.fromkeys([*commonest(model, column), *own])),
         key=key,
         width=300,
         accept_new_options=True,
@@ -123,7 +123,7 @@ def _set_where(where: list[str]) -> None:
 
 
 @st.cache_resource(max_entries=32, hash_funcs=models.BY_MODEL, show_spinner=False)
-def _commonest(model: OpenModel, column: str) -> list[str]:
+def commonest(model: OpenModel, column: str) -> list[str]:
     codes, values = model.text("Filtering").metadata(column)
     order = np.argsort(-np.bincount(codes[codes >= 0]), kind="stable")[:_MOST_LISTED]
     return [values[each] for each in order if values[each]]

@@ -11,7 +11,7 @@ from dw2v_core.corpus.periods import listed
 from dw2v_core.drawing.tables import uses
 from dw2v_core.model.opened import OpenModel
 from widgets import address, exports, models, passages, viewport
-from widgets.controls import _commonest
+from widgets.controls import commonest
 from widgets.messages import control_labels, plain
 
 _ABREAST = 3
@@ -36,7 +36,7 @@ def chosen(by: str) -> tuple[str, ...]:
     if st.session_state.get("groups-model", model.folder) != model.folder and not address.is_from_history():
         _keep([])
     st.session_state["groups-model"] = model.folder
-    groups, values = list(dict.fromkeys(st.query_params.get_all("groups"))), _commonest(model, by)
+    groups, values = list(dict.fromkeys(st.query_params.get_all("groups"))), commonest(model, by)
     st.session_state["group-list"] = groups
     st.multiselect(
         "Groups",
