@@ -141,7 +141,7 @@ def _kernel(count: int) -> np.ndarray:
 def _even_sample(counts: np.ndarray, random: np.random.Generator) -> np.ndarray:
     """As many from each period as it can give, so that one loud year does not take every cluster."""
     caps = np.arange(1, _SAMPLE + 1)
-    cap = caps[min(np.searchsorted(np.minimum.outer(caps, counts).sum(axis=1), _SAMPLE), _SAMPLE - 1)]
+    cap = caps[min(int(np.searchsorted(np.minimum.outer(caps, counts).sum(axis=1), _SAMPLE)), _SAMPLE - 1)]
     starts = np.cumsum(counts) - counts
     taken = [
         start + random.choice(count, min(count, cap), replace=False)
