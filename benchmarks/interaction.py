@@ -21,6 +21,13 @@ sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from browsing import FLAGS, running, serving, settle, shows, type_in
 
 _DRAWN = "title => document.querySelector('.st-key-figure-trajectory')?.textContent.includes(title)"
+_DIVIDED = "title => document.querySelector('.st-key-figure-senses')?.textContent.includes(title)"
+# An answer is cached, so each is asked once.
+_QUERIES = {
+    "phrase": ["white house", "supreme court", "health care", "wall street", "real estate"],
+    "wildcard": ["immigra*", "terror*", "econom*", "elect*", "educat*"],
+    "filtered word": [f"{word}[material_type=News]" for word in ("war", "school", "market", "police", "music")],
+}
 _PRIVATE = ["--server.address=127.0.0.1", "--browser.gatherUsageStats=false", "--server.fileWatcherType=none"]
 _BARE = """
 import plotly.io
@@ -76,6 +83,28 @@ def beside_a_bare_page(browser: Browser, model: dw2v.Model, home: Path) -> pd.Da
     return table.assign(ratio=table["dw2v"] / table["bare"])
 
 
+def queries_and_senses(browser: Browser, model: dw2v.Model, home: Path) -> list[dict[str, object]]:
+    """From Enter to a picture. The first of each kind also pays for any index or import that it needs."""
+    asked = [(f"Trajectory of a {kind}", "trajectory", _DRAWN, "{}, ", each) for kind, each in _QUERIES.items()]
+    asked.append(("Senses of a word", "senses", _DIVIDED, "Senses of {}", model.words[200:205]))
+    rows: list[dict[str, object]] = []
+    with serving(home, model.folder) as address, browser.new_page(viewport={"width": 1280, "height": 800}) as page:
+        for name, view, drawn, title, queries in asked:
+            page.goto(f"{address}/{view}?word={model.words[100]}")
+            shows(page, view, model.words[100])
+            times = []
+            for query in queries:
+                settle(page, 300)
+                started = time.perf_counter()
+                type_in(page, "word", query)
+                page.wait_for_function(drawn, arg=title.format(query), polling=20, timeout=120_000)
+                times.append(1000 * (time.perf_counter() - started))
+            rows.append(
+                {"Enter to a picture": name, "first": times[0], "median of the rest": statistics.median(times[1:])}
+            )
+    return rows
+
+
 def memory_of_five_sessions(browser: Browser, model: dw2v.Model, home: Path, count: int) -> list[dict[str, object]]:
     words, memory = iter(model.words[100:]), []
     with serving(home, model.folder) as address:
@@ -109,6 +138,7 @@ def main() -> None:
         show(f"Medians on {hardware()}", [{"action": name, "ms": value} for name, value in times.items()], 1)
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=FLAGS)
         show("Milliseconds in Chromium", beside_a_bare_page(browser, model, home), 2)
+        show("Milliseconds in Chromium, for queries and senses", queries_and_senses(browser, model, home), 0)
         if options.words:
             show("Five sessions at once", memory_of_five_sessions(browser, model, home, options.words))
 
