@@ -49,6 +49,17 @@ def test_a_steady_word_is_drawn_small_with_one_chapter_and_a_changed_one_with_tw
     assert texts(model, "apple")[1].startswith("The use of “apple” changed")
 
 
+def test_a_filtered_path_spans_its_documents_and_its_ends_are_named_in_full(sotu):
+    whig = dw2v.plot.trajectory(sotu, "government[party=Whig]").figure
+    assert whig.layout.meta == "government[party=Whig], 1840s–1850s"
+    assert {"government 1840s", "government 1850s"} <= set(texts(sotu, "government[party=Whig]"))
+
+    with pytest.warns(dw2v.Dw2vWarning, match="is thin"):
+        both = dw2v.plot.trajectory(sotu, "war[party=Whig]", "freedom[party=Republican]", end=1990).figure
+    assert both.layout.meta.endswith(", 1840s–1990s")
+    assert "freedom (Republican) 1990s" in [text for trace in both.data for text in trace.text or ()]
+
+
 def test_tsne_keeps_neighbours_together_and_pinned_points_in_place():
     random = np.random.default_rng(0)
     vectors = np.repeat(random.normal(size=(8, 30)), 10, axis=0) + random.normal(0, 0.4, (80, 30))

@@ -106,6 +106,17 @@ def filters_of(conditions: Iterable[str]) -> tuple[Filter, ...]:
     return tuple(Filter(column, tuple(values)) for column, values in wanted.items())
 
 
+def abridged(query: str, beside: list[str]) -> str:
+    """For a label: without the filters that all of `beside` have, and with only the values of the others."""
+
+    def values(step: re.Match[str]) -> str:
+        if not (found := parse_filter(step["filter"] or "")):
+            return step[0]
+        return "" if all(step[0] in each for each in beside) else f" ({', '.join(found.values)})"
+
+    return _STEP.sub(values, query)
+
+
 def split_queries(text: str) -> list[str]:
     """Queries with commas between. A comma inside a filter belongs to its value."""
     return [part.strip() for part in re.findall(r"(?:\[(?:[^\]\\]|\\.)*\]|[^,])+", text) if part.strip()]

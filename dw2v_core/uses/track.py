@@ -75,6 +75,12 @@ class Track:
             (Division, self.name, count), lambda: divide(self.model, self.uses, self.own_words, count)
         )
 
+    def has_documents(self) -> np.ndarray:
+        """In which periods its filters let any document through."""
+        if self.among is None:
+            return np.ones(len(self.model.periods), bool)
+        return np.diff(np.searchsorted(np.flatnonzero(self.among), self.uses.corpus.bounds)) > 0
+
     def period_words(self) -> np.ndarray:
         """The amount of text that its counts are out of."""
         model = self.model

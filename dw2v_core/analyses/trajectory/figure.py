@@ -14,8 +14,10 @@ from dw2v_core.drawing.fonts import shortened, text_width
 from dw2v_core.drawing.labels import Box, Placer, fitted
 from dw2v_core.drawing.style import Style, mix
 from dw2v_core.drawing.tables import uses
+from dw2v_core.uses.query import abridged
 
 _DATED_MARKS = 9
+_NAME_EMS = 14  # the room for a path's name at its ends
 _CONTROLS = 70  # pixels above the map, for Play
 _PATH_SHARE = 0.88  # of the map's width and height
 
@@ -42,14 +44,15 @@ def trajectory_figure(journey: Journey, play: bool, style: Style) -> go.Figure:
     placer = Placer(box)
     for index, path in enumerate(paths):
         _path(canvas, placer, path, index)
-    for path in paths:
-        _date_marks(canvas, placer, path.iloc[sorted({0, len(path) - 1})], named=True)
+    for word, path in zip(words, paths, strict=True):
+        name = word if text_width(word, em, True) <= _NAME_EMS * em else abridged(word, words)
+        _date_marks(canvas, placer, path.iloc[sorted({0, len(path) - 1})], name)
     leaders = [word for each in itertools.zip_longest(*journey.chapters["words"]) for word in each if word]
     leaders += list(journey.neighbors["neighbor"][:1])  # where the story starts
     landmarks = points[points["kind"] == "neighbor"]
     shown = _landmarks(canvas, placer, landmarks[landmarks["word"].isin(leaders)], bold=True)
     for path in paths:
-        _date_marks(canvas, placer, path.iloc[1 : -1 : -(-len(path) * len(paths) // _DATED_MARKS)], named=False)
+        _date_marks(canvas, placer, path.iloc[1 : -1 : -(-len(path) * len(paths) // _DATED_MARKS)])
     others = landmarks[~landmarks["word"].isin(leaders)].head(int(box.width * box.height / em**2 / 38))
     shown |= _landmarks(canvas, placer, others, bold=False)
 
@@ -155,11 +158,12 @@ def _path(canvas: Canvas, placer: Placer, path: pd.DataFrame, index: int) -> Non
     placer.reserve(places, 0.4 * em)
 
 
-def _date_marks(canvas: Canvas, placer: Placer, marks: pd.DataFrame, *, named: bool) -> None:
-    em, style = canvas.em, canvas.style
+def _date_marks(canvas: Canvas, placer: Placer, marks: pd.DataFrame, name: str = "") -> None:
+    em, style, named = canvas.em, canvas.style, bool(name)
     size = em * (1.05 if named else 0.8)
+    name = shortened(name, _NAME_EMS * size, size, named)
     for row in marks.to_dict("records"):
-        text = shortened(f"{row['word']} {row['period']}" if named else row["period"], 16 * em, size, named)
+        text = f"{name} {shortened(row['period'], 16 * em, size, named)}".lstrip()
         point = np.array([row["x"], row["y"]])
         gaps = (0.55, 1.2, 2.2, 3.5, 5, 7, 10, 14) if named else (0.45, 0.8)
         width = text_width(text, size, named) + 0.2 * em

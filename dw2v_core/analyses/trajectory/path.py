@@ -47,7 +47,8 @@ def trace(
     vectors = np.stack(points.pop("vector").to_list())
     plane = projection.pca(vectors) if method == "pca" else _around_paths(points, vectors, _links(points, scored))
     points[["x", "y"]] = projection.facing_right(plane, np.arange(len(each[0])))
-    labels = [model.periods[period] for period in periods]
+    covered = periods[np.any([track.has_documents()[periods] for track in tracks], axis=0)]
+    labels = model.periods[covered[0] : covered[-1] + 1]
     return Journey(points.drop(columns="index"), table, chapters, list(drifts.values()), labels, method)
 
 
