@@ -9,7 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 import dw2v_core as dw2v
-from browsing import choose, settle, shows
+from browsing import choose, figure, settle, shows
 from dw2v_core.analyses.groups import read, written
 from dw2v_core.model.model import opened
 from dw2v_core.model.summary import notes_of
@@ -179,10 +179,21 @@ def test_a_named_set_is_kept_in_the_address(page, app):
     assert "groups" not in asked_for(page)
 
 
+def test_the_verdict_is_once_on_the_page_and_in_the_export(page, app, sotu):
+    picture = dw2v.plot.groups(sotu, "tax", by="party")
+    start = " ".join(picture.tables["pairs"]["verdict"][0].split()[:6])
+    page.goto(f"{app}/groups?model=sotu&word=tax&by=party")
+    shows(page, "groups", "Who means what")
+    expect(page.get_by_test_id("stAlert").filter(has_text=start)).to_have_count(1)
+    expect(figure(page, "groups")).not_to_contain_text(start)
+    assert any(start in note.text for note in picture.figure.layout.annotations)
+
+
 def test_a_click_in_the_list_opens_that_word(page, app, sotu):
     with pytest.warns(dw2v.Dw2vWarning, match="Only the 1,000 words"):
         first = dw2v.groups(sotu, by="party", start=1950)["word"][0]
     page.goto(f"{app}/groups?model=sotu&by=party&start=1950s&tab=Words+used+most+differently")
+    settle(page)
     page.locator(".st-key-confirm-groups button").click()
     shows(page, "words", first)
     page.locator(".st-key-table-words [data-testid=stDataFrame]").click(position={"x": 40, "y": 52})

@@ -4,7 +4,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from dw2v_core.drawing.chart import Chart, number_axis, time_axis
-from dw2v_core.drawing.style import Style
+from dw2v_core.drawing.style import Screen, Style
 
 _MOST_VERDICTS = 3
 
@@ -30,7 +30,8 @@ def distance_figure(
         caption[-1] += " Dashed: the usual distance for words as common."
     verdicts = pairs.sort_values("distance", ascending=False, kind="stable")["verdict"][:_MOST_VERDICTS].tolist()
     verdicts += [f"The other {len(pairs) - _MOST_VERDICTS} pairs are in the table."] * (len(pairs) > _MOST_VERDICTS)
-    return chart.figure(subtitle="\n".join(verdicts), caption="\n".join(caption))
+    subtitle = "" if isinstance(style, Screen) else "\n".join(verdicts)  # the page says them above the figure
+    return chart.figure(subtitle=subtitle, caption="\n".join(caption))
 
 
 def list_figure(table: pd.DataFrame, style: Style) -> go.Figure:
