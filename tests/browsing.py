@@ -27,6 +27,7 @@ _SETTLED = """quiet => {
   }
   return document.querySelector('[data-test-script-state="notRunning"]')
     && !document.querySelector('[data-testid="stSkeleton"]')
+    && (!document.querySelector('.st-key-viewport') || document.body.dataset.measured === "true")
     && performance.now() - window.changedAt > quiet;
 }"""
 

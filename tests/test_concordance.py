@@ -109,6 +109,7 @@ def test_several_columns_and_values_survive_a_jump(page, app, sotu):
     presidents = every["president"].value_counts()[:2]
     where = ["party=Republican", *(f"president={name}" for name in presidents.index)]
     visit(page, app, "popularity", word="freedom", where=where)
+    settle(page)
     page.get_by_role("button", name="All its passages").click()
     lists(page, presidents.sum())
     assert asked(page)["where"] == where

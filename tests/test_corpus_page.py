@@ -20,6 +20,7 @@ def test_from_an_upload_to_a_trajectory_then_rename_and_delete(page, model, run,
     )
     with serving(home) as address:
         page.goto(f"{address}/corpus")
+        settle(page)
         page.locator("input[type=file]").set_input_files(upload)
         expect(page.get_by_test_id("stAlert")).to_contain_text("delivered")
         type_in(page, "setting-date", "delivered")
@@ -63,6 +64,7 @@ def test_the_form_outlasts_an_error_and_a_reload_and_the_list_describes_each_mod
         page.goto(f"{address}/corpus?word=apple")
         expect(page.locator(".st-key-model-first")).to_contain_text("2000 to 2007 in 8 periods; 2,880 documents")
         expect(page.locator(".st-key-model-headlines button")).to_have_text(["Explore"])
+        settle(page)
         page.locator(".st-key-compare-smoothing label").click()
         page.locator(".st-key-keep-smoothing button").click()
         expect(page.locator(".st-key-model-first-smoothing")).to_be_visible()
@@ -71,6 +73,8 @@ def test_the_form_outlasts_an_error_and_a_reload_and_the_list_describes_each_mod
 
         page.locator("input[type=file]").set_input_files(upload)
         type_in(page, "name", "letters")
+        expect(page.locator("code")).to_contain_text("--out=letters")
+        settle(page)
         page.get_by_text("More settings").click()
         type_in(page, "setting-phrase_list", str(tmp_path / "missing.txt"))
         expect(page.get_by_test_id("stAlert").filter(has_text="missing.txt")).to_be_visible()

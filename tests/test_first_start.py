@@ -23,6 +23,7 @@ def test_first_start_trains_the_built_in_model_and_draws_a_word(page, tmp_path):
         shows(page, "trajectory", "apple, 1997–2021")
 
         page.goto(address)
+        settle(page)
         page.locator(".st-key-paper-amazon button").click()
         shows(page, "trajectory", "amazon, 1997–2021")
 

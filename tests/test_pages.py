@@ -43,6 +43,7 @@ def test_a_typed_word_replaces_the_verdict_of_a_clicked_row(page, app):
 
 def test_the_later_click_on_a_keyword_wins_and_a_hyphenated_one_has_passages(page, app):
     page.goto(f"{app}/keywords?model=sotu&of=Your+own+text")
+    settle(page)
     page.locator("textarea").fill("The navy has a fleet. " * 3 + "The secretary-general and the navy.")
     page.locator("textarea").press("Control+Enter")
     shows(page, "keywords", "secretary-general")
@@ -56,6 +57,7 @@ def test_the_later_click_on_a_keyword_wins_and_a_hyphenated_one_has_passages(pag
 
 def test_a_periods_last_document_can_be_chosen(page, app):
     page.goto(f"{app}/keywords?model=planted&of=A+document")
+    settle(page)
     type_in(page, "first", "360")
     expect(page.locator(".st-key-document input")).to_have_value(re.compile(r"^360\. "))
     shows(page, "keywords", "Keywords of")
@@ -93,7 +95,9 @@ def test_a_print_format_reaches_the_zip(page, app):
 
 def test_a_gallery_exhibit_opens_in_its_own_page(page, app):
     page.goto(f"{app}/gallery?model=sotu")
+    settle(page)
     page.get_by_text("This model's own words").click()
+    settle(page)
     shows(page, "Table-2-0", "terrorists, 2000s")
     page.locator(".st-key-edit-Table-2-0 button").click()
     shows(page, "equivalence", "communist, 1950s")
@@ -126,6 +130,7 @@ def test_models_are_compared_on_an_uploaded_test_set(page, app, tmp_path):
 
 def test_another_smoothing_is_drawn_beside_the_present_one(page, app):
     page.goto(f"{app}/corpus?model=planted&word=apple")
+    settle(page)
     page.locator(".st-key-compare-smoothing label").click()
     expect(page.get_by_text("apple, 2000–2007")).to_have_count(2)
 

@@ -15,6 +15,7 @@ def test_trajectory_leads_to_senses_whose_bands_and_links_give_one_sense(page, a
     first = dw2v.plot.senses(model, "apple").tables["senses"].iloc[0]
     own, other = ("fruit", "computer") if first["appears"] == "2000" else ("computer", "fruit")
     page.goto(f"{app}/trajectory?word=apple")
+    settle(page)
     page.get_by_role("button", name="See its 2 senses").click()
     shows(page, "senses", "moved more than with shuffled dates")
     expect(page.locator(".st-key-sense-1")).to_contain_text(first["nearest"])

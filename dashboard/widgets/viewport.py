@@ -13,6 +13,8 @@ export default function ({ data, setStateValue }) {
     const style = getComputedStyle(page);
     const width = page.clientWidth - parseFloat(style.paddingLeft) - parseFloat(style.paddingRight);
     const now = [Math.floor(width / 20) * 20, Number(style.color.match(/\\d+/)[0]) > 128];
+    // Until the server has the measure, another run is still to come.
+    document.body.dataset.measured = JSON.stringify(now) === JSON.stringify(data);
     if (JSON.stringify(now) !== told) {
       told = JSON.stringify(now);
       setStateValue("page", now);
