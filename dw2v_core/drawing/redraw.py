@@ -214,8 +214,8 @@ class _Page:
         """Returns its height."""
         size, width, height = font["size"] / _POINTS, self.layout.width, self.layout.height
         parts = _plain(text).splitlines()
-        if any(text_width(part, size, font["weight"] != 400) > width - self.em for part in parts):
-            parts = wrapped(" ".join(parts), width - self.em, size, font["weight"] != 400)
+        if any(text_width(part, size, font["weight"] == "bold") > width - self.em for part in parts):
+            parts = wrapped(" ".join(parts), width - self.em, size, font["weight"] == "bold")
         top = y - (anchor == "bottom") * len(parts) * LEADING * size
         for row, part in enumerate(parts):
             self.page.text(self.em / 2 / width, 1 - (top + (row * LEADING + 1) * size) / height, part, **font)
@@ -273,7 +273,9 @@ class _Page:
         """The first of the fonts to set a property decides it."""
         defaults = {"size": scale * self.em, "color": self.ink, "weight": 400}
         found = {key: next((font[key] for font in fonts if font[key]), value) for key, value in defaults.items()}
-        return found | {"size": found["size"] * _POINTS, "color": _color(found["color"])}
+        # By name: matplotlib 3.10 cannot write a numeric weight to SVG.
+        weight = found["weight"] if isinstance(found["weight"], str) else "bold" if found["weight"] >= 600 else "normal"
+        return {"size": found["size"] * _POINTS, "color": _color(found["color"]), "weight": weight}
 
 
 def _plain(text: str | None) -> str:
