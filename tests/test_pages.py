@@ -49,7 +49,7 @@ def test_the_later_click_on_a_keyword_wins_and_a_hyphenated_one_has_passages(pag
     shows(page, "keywords", "secretary-general")
     marked = page.locator(".st-key-picked mark").first
     click_label(page, "keywords", "secretary-general")
-    expect(marked).to_have_text(re.compile("secretary|general", re.IGNORECASE))
+    expect(marked).to_have_text(re.compile("secretary.general", re.IGNORECASE))
     settle(page)
     click_row(page, "keywords", 0)
     expect(marked).to_have_text(re.compile("navy|fleet", re.IGNORECASE))

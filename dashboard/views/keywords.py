@@ -89,7 +89,7 @@ if chosen is not None:  # the later click, since one in the graph clears the lis
     pick = results.Pick(chosen["keyword"], period)
 with right, explained():
     if pick:
-        passages.picked(pick)
+        passages.picked(passages.where_used(pick) if subject == "text" else pick)
     else:
         st.caption("Click a keyword, in the graph or the list, for its passages and trajectory.")
 

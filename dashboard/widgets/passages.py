@@ -1,5 +1,6 @@
 """The sentences behind a result."""
 
+import contextlib
 from html import escape
 
 import numpy as np
@@ -59,6 +60,16 @@ def picked(pick: Pick, key: str = "", where: tuple[str, ...] = ()) -> None:
     else:
         with st.container(border=True, key=f"picked{key}"):
             _browser({pick.word: pick.period}, offer=True, key=key, where=where)
+
+
+def where_used(pick: Pick) -> Pick:
+    """A word from outside the corpus may have no uses in its period. It then opens where it is commonest."""
+    model = models.current()
+    with contextlib.suppress(Dw2vError):  # the passages say what is wrong
+        track = follow(model, pick.word)
+        if not track.used()[model.period_index(pick.period)]:
+            return Pick(pick.word, model.periods[track.peak()])
+    return pick
 
 
 def figure_with_passages(request: Request, key: str = "") -> None:
