@@ -71,8 +71,10 @@ def figure(page, name):
 
 
 def shows(page, name, text):
-    expect(figure(page, name)).to_contain_text(text)
+    """Until a run ends, a figure that has moved on the page stands there twice: the old one and the new."""
+    expect(figure(page, name).filter(has_text=text).first).to_be_attached()
     settle(page)
+    expect(figure(page, name)).to_contain_text(text)
 
 
 def type_in(page, key, text):
