@@ -38,20 +38,21 @@ def trial(model: dw2v.Model, base: Corpus, kind: str | None, count: int) -> tupl
 
 def measure(model: dw2v.Model, home: Path) -> dict[str, str]:
     real = opened(model).text("The benchmark")
-    run = measure_command("changes", model.folder)
     table = listed(opened(model))
-    print(table.head(25).to_string())
+    print(table.head(30).to_string())
     spearman = table["effect"].corr(table["count_before"] + table["count_after"], method="spearman")
     results = {
         "real dates: flagged": f"{table['flagged'].sum():,} of {len(table):,}",
         "Spearman of effect with frequency": f"{spearman:.2f}",
-        "seconds; peak GB": f"{run['seconds']:.0f}; {run['peak GB']:.1f}",
     }
     shutil.rmtree(home / "shuffled", ignore_errors=True)
     null = shuffled(real, home / "shuffled", seed=1)
     results["shuffled dates: flagged"] = f"{trial(model, null, None, 0)[0]['flagged'].mean():.2%}"
     for name, base, kind, count in (
         ("frequency only", null, "frequency", 120),
+        ("twentyfold rise only", null, "rise", 60),
+        ("explosion", null, "explosion", 60),
+        ("explosion on real dates", real, "explosion", 60),
         ("replacement", null, "replacement", 60),
         ("replacement on real dates", real, "replacement", 60),
         ("50% mixture", null, "mixture", 60),
@@ -60,20 +61,49 @@ def measure(model: dw2v.Model, home: Path) -> dict[str, str]:
         table, planted = trial(model, base, kind, count)
         found = table.reindex(list(planted))
         results[f"{name}: flagged"] = f"{found['flagged'].eq(True).mean():.0%}"
-        if name == "replacement":
+        if kind in ("replacement", "explosion"):
             missed_by = np.abs(pd.Index(model.periods).get_indexer(found["period"]) - list(planted.values()))
-            results["change point within one period"] = f"{np.mean(missed_by <= 1):.0%}"
+            results[f"{name}: and dated within one period"] = (
+                f"{np.mean(found['flagged'].eq(True) & (missed_by <= 1)):.0%}"
+            )
     return results
+
+
+def famous(model: dw2v.Model, gold: Path) -> dict[str, object]:
+    known = pd.read_csv(gold).merge(dw2v.changes(model).reset_index(), how="left")
+    dated = ((known["period"].astype(float) - known["year"]).abs() <= 2).sum()
+    return {
+        "words": len(known),
+        "median rank": known["index"].fillna(len(model)).median() + 1,
+        "dated within two years": dated,
+    }
+
+
+def against_training(source: Path) -> dict[str, object]:
+    with cold_cache() as home:
+        training = measure_command("train", source, "--period=1y", "--text=text", "--out", home / "model")
+        changes = measure_command("changes", home / "model")
+    return {"corpus": source.name} | {
+        f"{name}: {figure}": run[figure]
+        for name, run in (("train", training), ("changes", changes))
+        for figure in ("seconds", "peak GB")
+    }
 
 
 def main() -> None:
     parser = data_parser(__doc__)
-    parser.add_argument("--only", choices=("headlines", "sotu"))
+    parser.add_argument("--only", choices=("headlines", "sotu", "speed"))
     options = parser.parse_args()
     sources = {"headlines": (options.data / "nyt_headlines", "1y"), "sotu": ("sotu", "10y")}
+    if options.only in (None, "speed"):
+        show("Beside training", [against_training(options.data / name) for name in ("nyt_headlines", "ungd")], 1)
+    if options.only == "speed":
+        return
     with cold_cache() as home:
         models = {name: dw2v.train(*source) for name, source in sources.items() if options.only in (None, name)}
         show("Changes", pd.DataFrame({name: measure(model, home) for name, model in models.items()}).reset_index())
+        if "headlines" in models:
+            show("Well-known changes", [famous(models["headlines"], options.data / "gold" / "changed_words.csv")], 0)
         for name, model in models.items():
             show(f"Laws of change, {name}", laws.exponents(laws.observations(opened(model), None)), 2)
 

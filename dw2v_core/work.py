@@ -52,7 +52,7 @@ class Workers:
 
 
 def keep_freed_memory() -> None:
-    """For a process that only trains: glibc otherwise returns each large array to the system, and faulting the
+    """For a process with one long job: glibc otherwise returns each large array to the system, and faulting the
     pages in again takes a tenth of the run. It is left alone in a user's own Python session."""
     if platform.libc_ver()[0] == "glibc":
         trim_threshold, mmap_threshold = -1, -3

@@ -11,11 +11,15 @@ def plant(corpus, folder, kind, count, pooled, seed=0):
     """From some period on, an unrelated donor of like frequency lends its uses to each mid-frequency target.
 
     replacement: the target's own uses go. mixture: they stay. gradual: replacement grows from the first period to
-    the last. frequency: no donor; 90% of the target's uses go. Returns the corpus, and each target's period.
+    the last. frequency: no donor; 90% of the target's uses go. rise: no donor; 95% of its earlier uses go.
+    explosion: a replacement, with 5 to 15 uses left before and a donor that has 200 or more after.
+    Returns the corpus, and each target's period.
     """
     random = np.random.default_rng(seed)
     periods, words = corpus.counts.shape
     middle = np.arange(words // 16, words // 4)
+    if kind in ("rise", "explosion"):
+        middle = np.flatnonzero(corpus.counts[2 * periods // 3 :].sum(axis=0) >= 210)[-8 * count :]
     steady = middle[(corpus.counts[:, middle] > 0).mean(axis=0) >= 0.75]
     free = set(steady)
     tokens = np.array(corpus.tokens)
@@ -30,7 +34,10 @@ def plant(corpus, folder, kind, count, pooled, seed=0):
         )
         free -= {target, donor}
         split = planted[corpus.words[target]] = int(random.integers(periods // 3, 2 * periods // 3 + 1))
-        for period in range(periods):
+        if kind in ("rise", "explosion"):
+            early = random.permutation(corpus.occurrences(target, range(split)))
+            tokens[early[len(early) // 20 if kind == "rise" else random.integers(5, 16) :]] = -1
+        for period in range(periods) if kind != "rise" else ():
             share = period / (periods - 1) if kind == "gradual" else period >= split
             own, lent = (corpus.occurrences(word, [period]) for word in (target, donor))
             tokens[own[random.random(len(own)) < share * {"mixture": 0, "frequency": 0.9}.get(kind, 1)]] = -1

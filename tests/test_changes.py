@@ -8,7 +8,7 @@ import pytest
 import dw2v_core as dw2v
 from dw2v_core import work
 from dw2v_core.analyses import laws
-from dw2v_core.analyses.changes import Changes, permutation
+from dw2v_core.analyses.changes import Changes, permutation, splits
 from dw2v_core.analyses.changes.turnover import turnover
 from dw2v_core.analyses.compare import Compare
 from dw2v_core.analyses.gallery import examples
@@ -54,28 +54,106 @@ def test_shuffled_dates_flag_next_to_nothing(null, sotu):
     assert changes_of(null, sotu.settings)["flagged"].mean() <= 0.001
 
 
-@pytest.mark.parametrize(("kind", "least", "most"), [("replacement", 0.8, 1), ("frequency", 0, 0.02)])
+@pytest.mark.parametrize(
+    ("kind", "least", "most"),
+    [("replacement", 0.8, 1), ("explosion", 0.8, 1), ("mixture", 0.15, 1), ("frequency", 0, 0.02), ("rise", 0, 0.02)],
+)
 def test_planted_words_in_real_text(null, sotu, tmp_path, kind, least, most):
     corpus, planted = plant(null, tmp_path / "corpus", kind, 50, opened(sotu).pooled, seed=3)
     found = changes_of(corpus, sotu.settings).reindex(list(planted))
     assert least <= found["flagged"].eq(True).mean() <= most
-    if kind == "replacement":
+    if kind in ("replacement", "explosion"):
         assert (
             np.mean(np.abs(pd.Index(sotu.periods).get_indexer(found["period"]) - list(planted.values())) <= 1) >= 0.75
         )
 
 
-def test_the_statistic_equals_its_definition():
-    contexts, sizes = np.random.default_rng(0).normal(size=(60, 4)).astype(np.float32), np.array([5, 10, 0, 20, 18, 7])
-    contexts[35:] += 1
-    by_split = {n: n * (60 - n) / 60 * ((contexts[:n].mean(0) - contexts[n:].mean(0)) ** 2).sum() for n in (15, 35)}
-    split, statistics = permutation._test_word(contexts, sizes, np.random.default_rng(0))
-    assert (split, statistics[0]) == (4, pytest.approx(max(by_split.values()), rel=1e-4))
+def test_the_distance_counts_only_pairs_of_different_documents():
+    contexts, sizes = np.random.default_rng(0).normal(size=(60, 4)) + 1, np.array([[10, 20, 0, 30]])
+    contexts[30:, 0] -= 2
+    contexts /= np.linalg.norm(contexts, axis=1, keepdims=True)
+    sums = np.array([[part.sum(axis=0) for part in np.split(contexts, [10, 30, 30])]])
+    likeness = np.where(np.eye(60), np.nan, contexts @ contexts.T)
+    gap = np.nanmean(likeness[:30, :30]) + np.nanmean(likeness[30:, 30:]) - 2 * likeness[:30, 30:].mean()
+    z = splits.statistics(sums, sizes, np.array([[0.25]]))[0]
+    assert z[0, 2] == pytest.approx(gap / (2 / 30 * 0.5**0.5))
 
 
 def test_p_values_are_uniform_when_nothing_changes():
-    p = permutation._p_values(np.random.default_rng(0).gumbel(size=(4000, 41)))
+    real, *null = np.random.default_rng(0).gumbel(size=(5, 4000))
+    p = permutation._beyond(real, np.ravel(null))
     assert np.quantile(p, [0.05, 0.5]) == pytest.approx([0.05, 0.5], abs=0.015)
+
+
+def uses_of(word, topic, counts, form="{0} {1} {2} {word} {3} {4} {5}", **columns):
+    random = np.random.default_rng(len(word) + len(topic))
+    years = np.repeat(list(counts), list(counts.values()))
+    texts = [form.format(*random.choice(TOPICS.get(topic) or topic.split(), 6), word=word) for _ in years]
+    return pd.DataFrame({"date": [f"{year}-06-01" for year in years], "text": texts, "section": topic} | columns)
+
+
+@pytest.fixture(scope="module")
+def varied():
+    """One word for each kind of change."""
+    early, late = dict.fromkeys(range(2000, 2004), 15), dict.fromkeys(range(2004, 2008), 15)
+    turning = ["crane", "digest", "volume", "mar", "buoy", "bay"]
+    added = [uses_of(word, "farm", early) for word in turning] + [
+        uses_of("crane", "sea", late),
+        uses_of("Digest", "sea", late, "Harbour {word}: {0} {1} {2} {3}"),
+        uses_of("volume", "sea", late, "{0} {1} {2} {word} 12 {3} {4}"),
+        uses_of("mar", "sea", late, "{0} de la {1} {word} y el {2} {3}"),
+        uses_of("buoy", "sea", late, section="almanac"),
+        uses_of("Morgan", "farm", early),
+        uses_of("Morgan", "music", late),
+        uses_of("drone", "music", {2000: 3, 2001: 2, 2002: 3}),
+        uses_of("drone", "government", {2003: 40, 2004: 60, 2005: 60}),
+        uses_of("drone", "computer", {2006: 40, 2007: 40}),
+        uses_of("podcast", "computer", {2001: 1, 2003: 50, 2004: 60, 2005: 60}),
+        uses_of("podcast", "music", {2006: 60, 2007: 60}),
+        uses_of("cloud", "sea", {2000: 60, 2001: 60, 2002: 60, 2003: 42, 2004: 30, 2005: 18}),
+        uses_of("cloud", "computer", {2003: 18, 2004: 30, 2005: 42, 2006: 60, 2007: 60}),
+    ]
+    return dw2v.train(pd.concat([planted_corpus(), *added]), **SMALL)
+
+
+@pytest.mark.parametrize(
+    ("word", "kind", "period", "cause"),
+    [
+        ("crane", "use", "2004", ""),
+        ("morgan", "name", "2004", ""),
+        ("drone", "use", "2003", ""),
+        ("podcast", "arrival", "2003", ""),
+        ("digest", "formula", "2004", "heading"),
+        ("volume", "formula", "2004", "number"),
+        ("mar", "formula", "2004", "another language"),
+        ("buoy", "formula", "2004", "one source, section: almanac"),
+    ],
+)
+def test_each_kind_of_change_is_named_and_dated_by_its_start(varied, word, kind, period, cause):
+    row = dw2v.changes(varied).set_index("word").loc[word]
+    assert (row["kind"], row["period"]) == (kind, period)
+    assert cause in row["warning"] and np.isnan(row["q"]) == (kind == "arrival")
+
+
+def test_a_slow_change_has_a_range_and_a_sudden_one_has_none(varied):
+    table = dw2v.changes(varied).set_index("word")[["earliest", "latest"]]
+    assert table.loc[["cloud", "crane"]].to_numpy().tolist() == [["2003", "2006"], ["2004", "2004"]]
+
+
+def test_kinds_can_be_chosen_and_formulas_follow_real_changes(run, varied):
+    every = dw2v.changes(varied)
+    assert every.query("kind == 'formula'").index.min() > every.query("flagged and kind != 'formula'").index.max()
+    table = pd.read_csv(io.StringIO(run("changes", varied.folder, "--kind", "Arrival,name", "--format=csv")))
+    assert table["word"].tolist() == every.query("kind in ['arrival', 'name']")["word"].tolist()
+    assert dw2v.changes(varied, word="crane", kind="arrival")["word"].tolist()[:2] == ["crane", "podcast"]
+    assert "must be one of use, name" in run("changes", varied.folder, "--kind", "verb", fails=True)
+
+
+def test_a_source_can_be_left_out(varied):
+    table = dw2v.changes(varied, without=["section=Almanac"]).set_index("word")
+    assert table.loc["crane", "flagged"] and not table["flagged"].get("buoy", False)
+    with pytest.raises(dw2v.Dw2vError, match='without="almanac" is not COLUMN=VALUE'):
+        dw2v.changes(varied, without="almanac")
 
 
 def test_one_file_a_year_is_ranked_but_marked_untested():
@@ -87,13 +165,13 @@ def test_one_file_a_year_is_ranked_but_marked_untested():
     assert answer.tables["all"]["word"][0] == "apple"
 
 
-def test_boilerplate_is_warned_of_ranked_lower_and_can_be_dropped():
+def test_boilerplate_does_not_drive_the_score_and_can_be_dropped():
     column = pd.DataFrame(
         {"date": ["2006-01-01", "2007-01-01"] * 300, "text": "Violin barn: wheat silo", "section": "farm"}
     )
     corpus = pd.concat([planted_corpus(), column])
     table = dw2v.changes(dw2v.train(corpus, **SMALL)).set_index("word")
-    assert "one phrase, “violin barn”" in table.loc["violin", "warning"]
+    assert table.loc["violin", ["kind", "flagged"]].tolist() == ["formula", False]
     assert table.index[0] == "apple"
     cleaned = dw2v.train(corpus, deduplicate=True, **SMALL)
     assert sum(opened(cleaned).corpus.info["documents"]) == 2880 + 2
@@ -245,6 +323,7 @@ def test_a_steady_query_is_not_flagged_and_a_filter_needs_a_word(model):
 
 
 def test_a_query_is_ranked_by_distance_where_nothing_can_be_tested():
-    yearly = planted_corpus().groupby("date", as_index=False)["text"].agg(" ".join)
+    yearly = planted_corpus().assign(date=lambda corpus: corpus["date"].str[:4])
+    yearly = yearly.groupby("date", as_index=False)["text"].agg(lambda texts: " ".join(sorted(texts)))
     row = dw2v.changes(dw2v.train(yearly, **SMALL), word="appl*").iloc[0]
     assert (row["word"], row["period"], np.isnan(row["q"])) == ("appl*", "2004", True)

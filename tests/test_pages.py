@@ -13,13 +13,24 @@ from browsing import choose, click_label, download, settle, shows, type_in
 
 def test_a_change_leads_to_passages_on_both_sides_and_to_its_trajectory(page, app):
     page.goto(f"{app}/changes?model=planted")
-    expect(page.get_by_text("The change of “apple” from 2004 is flagged")).to_be_visible()
+    expect(page.get_by_text("The change of “apple” in 2004 is flagged")).to_be_visible()
     expect(page.locator(".st-key-picked")).to_contain_text("Before, 2000–2003")
     type_in(page, "word", "violin")
     expect(page.get_by_text(re.compile("“violin”.* (not flagged|cannot be told from noise)"))).to_be_visible()
     page.locator(".st-key-follow button").click()
     shows(page, "trajectory", "violin, 2000–2007")
     assert "model=planted" in page.url
+
+
+def test_the_list_fits_outlasts_a_typo_and_sets_formula_aside(page, app):
+    page.goto(f"{app}/changes?model=sotu&word=enrgy")
+    expect(page.get_by_text("Did you mean")).to_be_visible()
+    expect(page.get_by_text(re.compile(r"Set aside: \d+ of kind formula\.$"))).to_be_visible()
+    settle(page)
+    grid = page.locator(".st-key-table-changes .dvn-scroller")
+    assert grid.evaluate("grid => grid.scrollWidth - grid.clientWidth") <= 1
+    page.goto(f"{app}/changes?model=sotu&kind=arrival")
+    expect(page.get_by_text("It has too few earlier uses to test")).to_be_visible()
 
 
 def click_row(page, name, row):

@@ -1,22 +1,11 @@
 import streamlit as st
 
-from dw2v_core.analyses.changes import Changes
-from dw2v_core.analyses.changes.ranking import verdict
 from dw2v_core.analyses.laws import Laws, has_observations
-from widgets import access, models, passages, results
-from widgets.controls import control, only_in, row, span
-from widgets.messages import explained, plain, warn
+from widgets import access, changes, models, passages, results
+from widgets.messages import explained
 
 model = models.current()
-with row():
-    word = st.session_state["word"].strip() or None
-    request = Changes(
-        word=word,
-        **span(Changes),
-        top=control(Changes, "top", "Words listed", width=110),
-        ends_only=control(Changes, "ends_only", "Only these two periods"),
-        where=only_in() if word else (),
-    )
+request = changes.controls(model)
 ranked, chart, turnover, laws = st.tabs(
     ["Most changed", "Against frequency", "Emerging and vanishing", "Laws of change"],
     key="tab",
@@ -26,51 +15,7 @@ ranked, chart, turnover, laws = st.tabs(
 
 if ranked.open:
     with ranked, explained():
-        answer = models.answer(request)
-        warn(answer.warnings)
-        for note in answer.notes:
-            st.caption(plain(note))
-        st.caption(
-            "Effect is how far a word moved, against words of like frequency; q is the share of false alarms to "
-            "expect. Flagged means q ≤ 0.05 and effect above 2. "
-            "This shows that usage changed, not why: click a row and read."
-        )
-        top = answer.tables["top"]
-        order = [
-            "word",
-            "effect",
-            "period",
-            "before",
-            "after",
-            "curve",
-            "q",
-            "flagged",
-            "count_before",
-            "count_after",
-            "warning",
-        ]
-        columns = {
-            "effect": st.column_config.NumberColumn(format="%.1f"),
-            "q": st.column_config.NumberColumn(format="%.1e"),
-            "period": "from",
-            "count_before": "uses before",
-            "count_after": "uses after",
-            "before": "neighbours before",
-            "after": "neighbours after",
-            "curve": st.column_config.LineChartColumn("distance", y_min=0, y_max=1, width=80),
-        }
-        chosen = results.pickable_table(
-            top,
-            "changes",
-            about=request,
-            saved=answer.tables["all"],
-            column_order=order,
-            height=320,
-            column_config=columns,
-        )
-        if chosen is not None:
-            st.info(plain(verdict(chosen, len(answer.tables["all"]))))
-            passages.before_and_after(chosen, request)
+        changes.listing(request)
 
 if chart.open:
     with chart, explained():

@@ -70,34 +70,39 @@ def row() -> Any:
 
 
 def only_in() -> tuple[str, ...]:
-    """The request's `where`. The address holds it, as one parameter for each COLUMN=VALUE."""
-    model = models.current()
+    return documents_filter("where", "Only in", key="only-in")
+
+
+def documents_filter(name: str, title: str, key: str = "") -> tuple[str, ...]:
+    """A field of COLUMN=VALUE conditions. The address holds it, as one parameter for each."""
+    model, key = models.current(), key or name + "-filter"
     columns = model.corpus.columns if model.corpus else []
-    where = st.query_params.get_all("where")
-    if st.session_state.get("only-in-model", model.folder) != model.folder and not address.is_from_history():
+    where = st.query_params.get_all(name)
+    if st.session_state.get(f"{key}-model", model.folder) != model.folder and not address.is_from_history():
         # A filter chosen for another model may name a column that this one lacks.
-        _set_where(where := [each for each in where if any(_value_in(each, name) is not None for name in columns)])
-    st.session_state["only-in-model"] = model.folder
+        where = [each for each in where if any(_value_in(each, column) is not None for column in columns)]
+        _set_filter(name, where)
+    st.session_state[f"{key}-model"] = model.folder
     if not columns and not where:
         return ()
-    control_labels()["where"] = "Only in"
+    control_labels()[name] = title
     chosen = ", ".join(each.partition("=")[2] for each in where)
-    label = f"Only in: {chosen if len(chosen) <= 22 else chosen[:21] + '…'}" if where else "Only in"
-    with st.popover(plain(label), type="primary" if where else "secondary", key="only-in"):
+    label = f"{title}: {chosen if len(chosen) <= 22 else chosen[:21] + '…'}" if where else title
+    with st.popover(plain(label), type="primary" if where else "secondary", key=key):
         if columns:
-            _choose_values(model, columns, where)
+            _choose_values(model, columns, where, name, key)
         if where:
             st.caption(plain(f"Now: {'; '.join(where)}"))
-            st.button("Clear", key="only-in-clear", on_click=_set_where, args=([],))
+            st.button("Clear", key=f"{key}-clear", on_click=_set_filter, args=(name, []))
     return tuple(where)
 
 
-def _choose_values(model: OpenModel, columns: list[str], where: list[str]) -> None:
-    first = next((name for name in columns for each in where if _value_in(each, name) is not None), columns[0])
-    column = st.selectbox("Column", columns, columns.index(first), key="only-in-column", width=300)
+def _choose_values(model: OpenModel, columns: list[str], where: list[str], name: str, key: str) -> None:
+    first = next((column for column in columns for each in where if _value_in(each, column) is not None), columns[0])
+    column = st.selectbox("Column", columns, columns.index(first), key=f"{key}-column", width=300)
     others = [each for each in where if _value_in(each, column) is None]
     own = [value for each in where if (value := _value_in(each, column)) is not None]
-    key = "only-in-values"
+    key = f"{key}-values"
     st.session_state[key] = own
     st.multiselect(
         "Values",
@@ -107,8 +112,9 @@ def _choose_values(model: OpenModel, columns: list[str], where: list[str]) -> No
         accept_new_options=True,
         select_all=False,
         placeholder="choose or type",
-        help=f"The {_MOST_LISTED:,} commonest are listed. A document needs any one value of each column that you use.",
-        on_change=lambda: _set_where([*others, *(f"{column}={value}" for value in st.session_state[key])]),
+        help=f"The {_MOST_LISTED:,} commonest are listed."
+        + " A document needs any one value of each column that you use." * (name == "where"),
+        on_change=lambda: _set_filter(name, [*others, *(f"{column}={value}" for value in st.session_state[key])]),
     )
 
 
@@ -117,9 +123,9 @@ def _value_in(condition: str, column: str) -> str | None:
     return value if name.strip().lower() == column.lower() else None
 
 
-def _set_where(where: list[str]) -> None:
-    if where != st.query_params.get_all("where"):
-        st.query_params["where"] = where
+def _set_filter(name: str, conditions: list[str]) -> None:
+    if conditions != st.query_params.get_all(name):
+        st.query_params[name] = conditions
 
 
 @st.cache_resource(max_entries=32, hash_funcs=models.BY_MODEL, show_spinner=False)

@@ -171,7 +171,7 @@ def open_request(request: Request) -> None:
     for field in dataclasses.fields(request):
         value = getattr(request, field.name)
         if value != field.default:
-            is_picked = field.metadata.get("period") or field.name in ("compare", "groups", "where")
+            is_picked = field.metadata.get("period") or field.name in ("compare", "groups", "kind", "where", "without")
             value = ", ".join(value) if isinstance(value, tuple) and not is_picked else value
             values[field.name] = str(value).lower() if isinstance(value, bool) else value
     if request.name == "keywords":

@@ -128,19 +128,13 @@ def _most_changed(model: OpenModel, count: int, tested: bool) -> list[str]:
     steady = model.present(slice(None), table["id"].to_numpy(int)).mean(axis=0) >= 0.7
     attested = table["support"] >= table["support"].quantile(0.6)
     # Rare words make poor maps, but a flagged one is still the better example than a common one that did not move.
-    order = np.lexsort(
-        (
-            ~attested,
-            ~steady,
-            table["repetition"],
-            table["effect"] <= ranking.LEAST_EFFECT,
-            ~table["flagged"],
-        )
-    )
+    small = table["effect"] <= ranking.LEAST_EFFECT
+    order = np.lexsort((~attested, ~steady, small, ~table["flagged"], table["kind"].isin(["formula", "arrival"])))
     leading = table.iloc[order[: 4 * count]]
     if model.corpus and model.pooled is not None and not tested:
-        suspicion = Suspicion(model.corpus, model.pooled)
+        suspicion = Suspicion(model.corpus, model.pooled, np.ones(len(model.corpus.rows), bool))
         splits = zip(leading["id"], leading["split"], strict=True)
-        repeated = [suspicion.examine(word, periods[:split], periods[split:]).repetition for word, split in splits]
+        findings = (suspicion.examine(word, periods[:split], periods[split:]) for word, split in splits)
+        repeated = [finding.formula or finding.fixed for finding in findings]
         leading = leading.iloc[np.argsort(repeated, kind="stable")]
     return leading["word"].head(count).tolist()

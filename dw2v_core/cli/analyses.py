@@ -96,11 +96,15 @@ def _equivalents(model: "OpenModel", request: Any, options: argparse.Namespace) 
 
 
 def _changes(model: "OpenModel", request: Any, options: argparse.Namespace) -> "pd.DataFrame":
+    from dw2v_core.work import keep_freed_memory
+
+    keep_freed_memory()
     tables = _answer(model, request).tables
-    everything = options.format != "table" and options.top is None and options.word is None
-    return (
-        tables["turnover"] if options.turnover else tables["all"] if everything else tables["top"].drop(columns="curve")
-    )
+    if options.turnover:
+        return tables["turnover"]
+    if options.format != "table" and options.top is None and options.word is None:
+        return request.table(model, None)
+    return tables["top"].drop(columns="curve")
 
 
 def _keywords(model: "OpenModel", request: Any, options: argparse.Namespace) -> "pd.DataFrame":

@@ -83,12 +83,14 @@ class Corpus:
         places = np.concatenate(found)
         return places[:: len(places) // most + 1] if most else places
 
-    def windows(self, positions: np.ndarray, reach: int = 5) -> tuple[np.ndarray, np.ndarray]:
+    def windows(
+        self, positions: np.ndarray, reach: int = 5, documents: np.ndarray | None = None
+    ) -> tuple[np.ndarray, np.ndarray]:
         """The ids on each side of each position, and which of them lie in its document."""
-        documents = self.document_of(positions)
+        documents = self.document_of(positions) if documents is None else documents
         places = positions[:, None] + np.delete(np.arange(-reach, reach + 1), reach)
         inside = (places >= self.offsets[documents, None]) & (places < self.offsets[documents + 1, None])
-        return self.tokens[np.where(inside, places, 0)], inside
+        return self.tokens.take(places * inside), inside
 
     def document_of(self, positions: np.ndarray) -> np.ndarray:
         return np.searchsorted(self.offsets, positions, side="right") - 1

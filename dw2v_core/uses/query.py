@@ -93,14 +93,14 @@ def _unescaped(text: str) -> str:
     return re.sub(r"\\(.)", r"\1", text.strip())
 
 
-def filters_of(conditions: Iterable[str]) -> tuple[Filter, ...]:
+def filters_of(conditions: Iterable[str], option: str = "where") -> tuple[Filter, ...]:
     """From COLUMN=VALUE, as in training: any of the values given for a column, and all of the columns."""
     wanted: dict[str, list[str]] = {}
     for condition in conditions:
         column, equals, value = (part.strip() for part in _readable(condition).partition("="))
         if not equals or not column:
             raise Dw2vError(
-                f"{named('where', condition)} is not COLUMN=VALUE. Write it like {named('where', 'country=FRA')}."
+                f"{named(option, condition)} is not COLUMN=VALUE. Write it like {named(option, 'country=FRA')}."
             )
         wanted.setdefault(next((name for name in wanted if name.lower() == column.lower()), column), []).append(value)
     return tuple(Filter(column, tuple(values)) for column, values in wanted.items())

@@ -3,14 +3,15 @@
 import numpy as np
 import pandas as pd
 
-from dw2v_core.analyses.changes.permutation import ENOUGH_USES
+from dw2v_core.analyses.changes.text import ENOUGH_USES
 from dw2v_core.arrays import blocks, cosine, unit
 from dw2v_core.model.opened import OpenModel
 
 _MOST_BINS = 20
+_FEWEST_ALIKE = 10
 FEWEST_USES = 10
 _MAD_TO_SD = 1.4826
-_LEAST_SPREAD = 0.01  # where all words stand still, a hair's movement must not look large
+_LEAST_SPREAD = 0.025  # where all words stand still, a hair's movement must not look large
 
 
 def period_weights(model: OpenModel, periods: np.ndarray, ids: np.ndarray) -> np.ndarray:
@@ -41,8 +42,18 @@ def best_splits(model: OpenModel, periods: np.ndarray) -> pd.DataFrame:
     for block in blocks(len(model), 1000):
         ids = np.arange(len(model))[block]
         splits, allowed = splits_of(*_weighted(model, periods, ids), least)
-        tables.append(pd.DataFrame({"id": ids, "split": splits})[allowed])
-    return pd.concat(tables, ignore_index=True).assign(p=np.nan, q=np.nan)
+        tables.append(
+            untested(pd.DataFrame({"id": ids, "split": splits}), period_weights(model, periods, ids))[allowed]
+        )
+    return pd.concat(tables, ignore_index=True)
+
+
+def untested(table: pd.DataFrame, counts: np.ndarray) -> pd.DataFrame:
+    """Adds the columns that a test would give, from each row's split and its counts by period."""
+    splits, counts = table["split"], counts.astype(np.int64)
+    before = (counts * (np.arange(len(counts))[:, None] < splits.to_numpy())).sum(axis=0)
+    table = table.assign(count_before=before, count_after=counts.sum(axis=0) - before, earliest=splits, latest=splits)
+    return table.assign(p=np.nan, q=np.nan, rise=0.0, lasted=1, kind="use", warning="")
 
 
 def splits_of(weights: np.ndarray, vectors: np.ndarray, least: int) -> tuple[np.ndarray, np.ndarray]:
@@ -59,21 +70,27 @@ def splits_of(weights: np.ndarray, vectors: np.ndarray, least: int) -> tuple[np.
 
 
 def with_effects(model: OpenModel, periods: np.ndarray, table: pd.DataFrame) -> pd.DataFrame:
-    """Adds the cosine distance across the split, and `effect`: its robust z-score in its bin of `support`."""
+    """Adds the cosine distance across the split, and `effect`: the shift's robust z-score in its bin of `support`.
+
+    Without a test, the distance stands for the shift.
+    """
     ids, splits = table["id"].to_numpy(int), table["split"].to_numpy(int)
     parts = [cosine(*side_means(model, periods, ids[block], splits[block])) for block in blocks(len(ids), 1000)]
-    weights = period_weights(model, periods, ids).astype(np.int64)
-    before = (weights * (np.arange(len(periods))[:, None] < splits)).sum(axis=0)
-    table = table.assign(
-        distance=1 - np.concatenate(parts), count_before=before, count_after=weights.sum(axis=0) - before
-    )
+    table = table.assign(distance=1 - np.concatenate(parts))
+    table["shift"] = table.get("shift", table["distance"])
     # The thinner side sets the noise. Imported word lists come commonest first, so rank stands in for a count.
-    table["support"] = table[["count_before", "count_after"]].min(axis=1)
+    table["support"] = table[["count_before", "count_after"]].min(axis=1).clip(lower=1)
     if model.counts is None:
         table = table.assign(support=len(model) / (ids + 1), count_before=np.nan, count_after=np.nan)
     bins = pd.qcut(table["support"], min(_MOST_BINS, len(table) // 40 + 1), labels=False, duplicates="drop").fillna(0)
-    alike = table["distance"].groupby(bins)
-    usual = alike.transform("median")
-    deviation = (table["distance"] - usual).abs().groupby(bins).transform("median")
-    spread = (_MAD_TO_SD * deviation).clip(lower=_LEAST_SPREAD)
-    return table.assign(effect=(table["distance"] - usual) / spread, usual=usual, spread=spread, bin=bins)
+    # Names and formulas turn over so fast that they would hide the words beside them.
+    ordinary = table["shift"].where(table["kind"] == "use")
+    ordinary = ordinary.where(ordinary.groupby(bins).transform("count") >= _FEWEST_ALIKE, table["shift"])
+    usual = ordinary.groupby(bins).transform("median")
+    spread = (_MAD_TO_SD * (ordinary - usual).abs().groupby(bins).transform("median")).clip(lower=_LEAST_SPREAD)
+    return against(table.assign(bin=bins), usual, spread)
+
+
+def against(table: pd.DataFrame, usual: pd.Series | float, spread: pd.Series | float) -> pd.DataFrame:
+    effect = ((table["shift"] - usual) / spread).mask(table["kind"] == "arrival", 0)
+    return table.assign(effect=effect, usual=usual, spread=spread)

@@ -4,46 +4,39 @@ import numpy as np
 import pandas as pd
 
 from dw2v_core.analyses.changes import effects, ranking
-from dw2v_core.analyses.changes.permutation import ENOUGH_USES, query_test
+from dw2v_core.analyses.changes.permutation import judged, query_test
+from dw2v_core.analyses.changes.text import ENOUGH_USES
 from dw2v_core.arrays import cosine, unit
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.uses.track import Track
 
 
-def query_row(track: Track, periods: np.ndarray, ranked: ranking.Ranking) -> pd.DataFrame:
+def query_row(track: Track, periods: np.ndarray, without: tuple[str, ...], ranked: ranking.Ranking) -> pd.DataFrame:
     """With the columns of the ranking and of `ranking.detailed`. Empty if it has too few uses to be tested."""
     model, table, counts = track.model, ranked.table, track.counts[periods]
     weights, vectors = np.minimum(counts, ENOUGH_USES), track.vectors[periods]
     weighted = unit(vectors) * weights[:, None]
-    if ranked.untested or model.pooled is None:
+    if ranked.untested:
         splits, allowed = effects.splits_of(weights[:, None], weighted[:, None], effects.FEWEST_USES)
-        found = (int(splits[0]), np.nan) if allowed[0] else None
-    else:
-        found = query_test(track.uses, model.pooled, periods, table["id"].to_numpy())
-    if found is None:
-        return pd.DataFrame()
-    split, p = found
-    sides = {"before": slice(split), "after": slice(split, None)}
+        row = effects.untested(pd.DataFrame({"split": splits}), counts[:, None])[allowed]
+    elif len(row := query_test(track.uses, ranking.tested_text(model, periods, without), table["id"].to_numpy())):
+        row = judged(pd.concat([row, table[["p", "surges"]]], ignore_index=True)).loc[[0]]
+        row = row.astype({"split": int, "earliest": int, "latest": int, "count_before": int, "count_after": int})
+        row = row.assign(kind="arrival" if row["arrives"].all() else "use", warning="")
+    if row.empty:
+        return row
+    sides = {"before": slice(split := row["split"].item()), "after": slice(split, None)}
     means = {name: unit(weighted[side].sum(axis=0)) for name, side in sides.items()}
-    support, distance = min(counts[:split].sum(), counts[split:].sum()), 1 - float(cosine(*means.values()))
+    support = max(1, min(row["count_before"].item(), row["count_after"].item()))
+    row = row.assign(support=support, distance=1 - float(cosine(*means.values())), word=track.name)
     alike = table.iloc[int(np.abs(np.log(table["support"] / support)).argmin())]
-    effect, q = (distance - alike["usual"]) / alike["spread"], _q(p, table["p"])
-    flagged = bool(q <= ranking.FALSE_DISCOVERIES and effect > ranking.LEAST_EFFECT)
-    ahead = (table["effect"] > effect) & ~table["repetition"]
-    ahead = table["flagged"] & ahead if flagged else table["flagged"] | ahead
-    row = {"rank": ahead.sum() + 1, "word": track.name, "period": model.periods[periods[split]], "warning": ""}
-    row |= {"effect": effect, "q": q, "flagged": flagged, "distance": distance, "support": support}
+    row = effects.against(row.assign(shift=row.get("shift", row["distance"])), alike["usual"], alike["spread"])
+    (tier, score), (tiers, scores) = ranking.standing(row), ranking.standing(table)
+    row["rank"] = 1 + np.sum((tiers < tier) | (tiers == tier) & (scores > score))
     for name, side in sides.items():
-        row[f"count_{name}"] = counts[side].sum()
         row[name] = _neighbours(model, means[name], periods[side][counts[side].argmax()], track)
-    row["curve"] = (1 - cosine(vectors, means["before"]))[counts > 0].astype(float).round(2).tolist()
-    return pd.DataFrame([row], [-1])
-
-
-def _q(p: float, others: pd.Series) -> float:
-    from scipy.stats import false_discovery_control  # slow to import
-
-    return p if np.isnan(p) else float(false_discovery_control([p, *others])[0])
+    row["curve"] = [ranking.curve(1 - cosine(vectors, means["before"]), counts)]
+    return ranking.labelled(model, periods, row).set_axis([-1])
 
 
 def _neighbours(model: OpenModel, vector: np.ndarray, period: int, track: Track) -> str:

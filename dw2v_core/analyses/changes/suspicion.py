@@ -13,24 +13,27 @@ _FEW_PHRASES = 3
 _AS_TITLE = 0.8
 _FEWEST_USES = 30
 _MOST_SOURCES = 2000  # a column with more values is no list of sources
-_MOST_USES = 3000
+_MOST_USES = 1000
+_NARROW_SOURCE = 0.05  # of the text
 _GAP_LEFT = 0.85
 
 
 class Finding(NamedTuple):
     warning: str = ""
-    repetition: bool = False  # it explains the change away
+    formula: bool = False  # it explains the change away
+    fixed: bool = False  # it is all in a fixed phrase
 
 
 class _Cause(NamedTuple):
     share: float
     phrase: str
-    repetition: bool = True
+    formula: bool = True
+    fixed: bool = False
 
 
 class Suspicion:
-    def __init__(self, corpus: Corpus, pooled: np.ndarray) -> None:
-        self._corpus = corpus
+    def __init__(self, corpus: Corpus, pooled: np.ndarray, included: np.ndarray) -> None:
+        self._corpus, self._included = corpus, included
         self._static = unit(np.array(pooled))
         columns = {name: corpus.metadata(name, most=_MOST_SOURCES) for name in corpus.info["source"]["columns"]}
         self._columns = {name: column for name, column in columns.items() if len(column[1]) > 1}
@@ -41,23 +44,26 @@ class Suspicion:
             sizes = np.bincount(keys, np.diff(corpus.offsets), len(corpus.periods) * (len(values) + 1))
             self._text_by_value[name] = sizes.reshape(len(corpus.periods), -1)[:, 1:]
 
-    def examine(self, word: int, before: np.ndarray, after: np.ndarray) -> Finding:
+    def examine(self, word: int, before: np.ndarray, after: np.ndarray, is_name: bool = False) -> Finding:
         """A warning if one thing supplies most of the word's uses on one side of its change."""
         corpus = self._corpus
         sides = {"before": before, "after": after}
         uses = {name: corpus.occurrences(word, periods, most=_MOST_USES) for name, periods in sides.items()}
+        uses = {name: own[self._included[corpus.document_of(own)]] for name, own in uses.items()}
+        if not all(map(len, uses.values())):
+            return Finding()
         pairs = (("after", "before"), ("before", "after"))
         causes = (
             (side, find(uses[side], uses[other], sides[side]))
-            for find in (self._phrase, self._title_or_document, self._source)
+            for find in (self._phrase, *[self._title] * (not is_name), self._document, self._source)
             for side, other in pairs
         )
         found = [
-            Finding(f"{cause.share:.0%} of uses {side} {cause.phrase}", cause.repetition)
+            Finding(f"{cause.share:.0%} of uses {side} {cause.phrase}", cause.formula, cause.fixed)
             for side, cause in causes
             if cause
         ]
-        return max(found, key=lambda finding: finding.repetition, default=Finding())
+        return max(found, key=lambda finding: finding.formula, default=Finding())
 
     def _phrase(self, here: np.ndarray, there: np.ndarray, _: np.ndarray) -> _Cause | None:
         beside = self._beside(here)
@@ -73,10 +79,13 @@ class Suspicion:
             cause = f"are a few fixed phrases, such as {phrase}"
         else:
             return None
+        # A new compound, such as "gig economy", is a change of use. Longer formulas are out of the test already.
         rest = [uses[~np.isin(self._beside(uses), commonest).any(axis=1)] for uses in (here, there)]
-        if min(map(len, rest)) >= _FEWEST_USES and self._gap(*rest) >= _GAP_LEFT * self._gap(here, there):
-            return _Cause(share, f"{cause}, but the other uses changed too", repetition=False)
-        return _Cause(share, cause)
+        stands = self._stands(rest, here, there)
+        return _Cause(share, cause + ", but the other uses changed too" * stands, formula=False, fixed=not stands)
+
+    def _stands(self, rest: list[np.ndarray], here: np.ndarray, there: np.ndarray) -> bool:
+        return min(map(len, rest)) >= _FEWEST_USES and self._gap(*rest) >= _GAP_LEFT * self._gap(here, there)
 
     def _beside(self, uses: np.ndarray) -> np.ndarray:
         """For each use, a number for the word on its left and one for the word on its right; −1 for none."""
@@ -91,11 +100,14 @@ class Suspicion:
         noise = sum(each.var(axis=0).sum() / len(each) for each in (first, second))
         return float(np.sum((first.mean(axis=0) - second.mean(axis=0)) ** 2) - noise)
 
-    def _title_or_document(self, here: np.ndarray, there: np.ndarray, periods: np.ndarray) -> _Cause | None:
+    def _title(self, here: np.ndarray, _: np.ndarray, __: np.ndarray) -> _Cause | None:
+        share = np.mean(here - self._corpus.offsets[self._corpus.document_of(here)] < 2)
+        is_title = len(here) >= _FEWEST_USES and share >= _AS_TITLE
+        return _Cause(share, "open their document, as a column's title does") if is_title else None
+
+    def _document(self, here: np.ndarray, there: np.ndarray, periods: np.ndarray) -> _Cause | None:
         corpus = self._corpus
         documents = corpus.document_of(here)
-        if len(here) >= _FEWEST_USES and (share := np.mean(here - corpus.offsets[documents] < 2)) >= _AS_TITLE:
-            return _Cause(share, "open their document, as a column's title does")
         if (found := _dominant(documents, corpus.document_of(there))) and np.diff(corpus.bounds)[periods].sum() > 4:
             return _Cause(found[1], "are in one document")
         return None
@@ -105,8 +117,15 @@ class Suspicion:
         for name, (codes, values) in self._columns.items():
             sizes = self._text_by_value[name][periods].sum(axis=0)
             if (found := _dominant(codes[documents], codes[others])) and sizes[found[0]] < sizes.sum() * found[1] / 4:
-                # A word that moves to another section has often really changed.
-                return _Cause(found[1], f"are from one source, {name}: {values[found[0]]}", repetition=False)
+                # A word that moves to a large section has often really changed.
+                rest = [here[codes[documents] != found[0]], there[codes[others] != found[0]]]
+                is_a_date = np.count_nonzero(self._text_by_value[name][:, found[0]]) == 1
+                formula = (
+                    sizes[found[0]] < _NARROW_SOURCE * sizes.sum()
+                    and not is_a_date
+                    and not self._stands(rest, here, there)
+                )
+                return _Cause(found[1], f"are from one source, {name}: {values[found[0]]}", formula)
         return None
 
 
