@@ -44,7 +44,7 @@ def lines(*records: Any) -> str:
 
 def read(source: Any, **settings: Any) -> tuple[list[dict[str, Any]], list[Report]]:
     rows, reports = [], []
-    for unit in find_inputs(source):
+    for unit in find_inputs(source, Settings(**settings)):
         with tempfile.TemporaryDirectory() as folder:
             reports.append(read_input(pickle.loads(pickle.dumps(unit)), Settings(**settings), Path(folder)))
             rows += [row for path in sorted(Path(folder).iterdir()) for row in pq.read_table(path).to_pylist()]
@@ -236,8 +236,8 @@ def test_text_files_in_folders_and_archives(packing: str | None) -> None:
         (19900000, "Peace\nnow", "ALB", "Session 45 - 1990/ALB_45_1990.txt"),
         (19910000, "Trade", "a", "1991/a.txt"),
     ]
-    undated, catalogue = describe_skipped(reports)
-    assert "undated.txt" in undated and "speakers.csv" in catalogue
+    undated, about, catalogue = describe_skipped(reports)
+    assert "undated.txt" in undated and "README.txt" in about and "speakers.csv" in catalogue
 
 
 def test_inputs_are_ordered_and_fingerprinted_by_name_and_content() -> None:

@@ -4,7 +4,7 @@ import codecs
 import json
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -36,13 +36,6 @@ def from_arrow(table: pa.Table, source: str, encoding: str = "utf-8") -> pa.Tabl
         _strings(whole(column), name, source, encoding) for name, column in zip(names, table.columns, strict=True)
     ]
     return pa.table(columns, names=names)
-
-
-def from_records(records: Sequence[Mapping[str, Any]]) -> pa.Table:
-    rows = [dict(_flattened(record)) for record in records]
-    names = list(dict.fromkeys(name for row in rows for name in row))
-    columns = [from_values([row.get(name) for row in rows]) for name in names]
-    return pa.table(columns, names=unique_names(names))
 
 
 def from_frame(frame: pd.DataFrame, source: str, encoding: str = "utf-8") -> pa.Table:
@@ -82,14 +75,6 @@ def joined(column: pa.Array, separator: str = "; ") -> pa.Array:
 def is_blank(column: pa.Array) -> np.ndarray:
     blank = pc.or_(pc.equal(pc.binary_length(column), 0), pc.utf8_is_space(column))
     return blank.fill_null(True).to_numpy(zero_copy_only=False)
-
-
-def _flattened(record: Mapping[str, Any], prefix: str = "") -> Iterable[tuple[str, Any]]:
-    for name, value in record.items():
-        if isinstance(value, dict):
-            yield from _flattened(value, f"{prefix}{name}.")
-        else:
-            yield f"{prefix}{name}", value
 
 
 def _string(value: Any) -> str | None:

@@ -9,6 +9,7 @@ import pyarrow as pa
 
 from dw2v_core.corpus.reading.cells import STRINGS, joined
 from dw2v_core.corpus.reading.dates import read_date
+from dw2v_core.corpus.reading.report import Report
 from dw2v_core.errors import Dw2vError, named
 from dw2v_core.settings import Settings
 
@@ -28,8 +29,11 @@ _TEXT_NAMES = (
     "(full|body|raw)_?text|body|contents?|speech|transcript|article|document|message|tweet|review|comment"
     "|texte|texto|testo|tekst",
 )
-_SHORT_TEXT_NAMES = "title|headline(_text)?|abstract|summary|description|sentence|paragraph|tokens|.*_text"
+_SHORT_TEXT_NAMES = ("abstract|summary|description|sentence|paragraph|tokens|.*_text|selftext", "title|headline")
+_OF_THE_DOWNLOAD = re.compile("retriev|download|crawl|scrap|access|fetch|export|updat|modif|load_?date", re.IGNORECASE)
 HEADER_ROWS = 50
+
+Candidates = tuple[list[str], str | None]  # the columns that fit, best first, and a guess if there is none
 
 
 @dataclass(frozen=True)
@@ -40,18 +44,22 @@ class Columns:
     month_day: list[str]  # the columns that complete a year column
 
 
-def choose_columns(table: pa.Table, settings: Settings, source: str) -> Columns:
+def choose_columns(table: pa.Table, settings: Settings, source: str, report: Report) -> Columns:
     names = table.column_names
-    samples = {name: _sample(table[name]) for name in names}
+    samples = {name: _sample(column) for name, column in zip(names, table.columns, strict=True)}
     label = settings.period_column and require_column(settings.period_column, names, source, "period_column")
-    if settings.date:
-        date: str | None = require_column(settings.date, names, source, "date")
-    else:
-        date = _date_column(samples, source, needed=not label)
     text = [require_column(name, names, source, "text") for name in settings.text]
+    given_date = settings.date and require_column(settings.date, names, source, "date")
+    dates, date_guess = ([given_date], None) if given_date else _date_columns(samples)
+    date = dates[0] if len(dates) == 1 else None
+    doubts = {} if date or label else {"date": (dates, date_guess)}
     if not text:
-        others = {name: values for name, values in samples.items() if name not in (date, label)}
-        text = [_text_column(others, table, source)]
+        text, guess = _text_columns({name: samples[name] for name in names if name not in (date, label)}, table)
+        doubts |= {} if len(text) == 1 else {"text": (text, guess)}
+        if len(text) == 1 and (full := [name for name in _matching("(.*_)?full_?text", names) if name not in text]):
+            report.note(f"Read the column {text[0]}. If it is cut short, give {named('text', min(full, key=len))}.")
+    if doubts:
+        raise _question(doubts, samples, source)
     month_day = []
     if date and _plain(date) == "year" and (month := find_column("month", names)):
         month_day = [month, day] if (day := find_column("day", names)) else [month]
@@ -95,39 +103,35 @@ def _holds_dates(values: list[str]) -> bool:
     return 2 * sum(max(read_date(value)[:2]) >= 1000_00_00 for value in values) > len(values)
 
 
-def _date_column(samples: dict[str, list[str]], source: str, needed: bool) -> str | None:
-    names = list(samples)
-    for pattern in _DATE_NAMES:
-        found = [name for name in _matching(pattern, names) if _holds_dates(samples[name])]
-        if len(found) == 1:
-            return found[0]
-        if found and needed:
-            raise _several("date", found, source)
-    # The name alone decides now, so that the values get reported as unusable.
-    if len(found := _matching("|".join(_DATE_NAMES[:3]), names)) == 1:
-        return found[0]
-    if not needed:
-        return None
-    raise _missing("date", names, next((name for name in names if _holds_dates(samples[name])), None), source)
+def _date_columns(samples: dict[str, list[str]]) -> Candidates:
+    dated = sorted((name for name in samples if _holds_dates(samples[name])), key=lambda name: -len(samples[name]))
+    own = [name for name in dated if not _OF_THE_DOWNLOAD.search(name)]
+    iso = [name for name in own if _holds_dates([v if re.match(r"\d{4}-\d\d-\d\d", v) else "" for v in samples[name]])]
+    # At last the name alone decides, so that the values get reported as unusable.
+    by_name = _matching("|".join(_DATE_NAMES[:3]), list(samples))
+    groups = [*(_matching(pattern, own) for pattern in _DATE_NAMES), iso, _matching(_DATE_NAMES[3], dated)]
+    return _first_full(groups, samples) or by_name, own[0] if own else None
 
 
-def _text_column(samples: dict[str, list[str]], table: pa.Table, source: str) -> str:
-    words = {
-        name: sum(len(value.split()) for value in values) / max(len(values), 1) for name, values in samples.items()
-    }
+def _text_columns(samples: dict[str, list[str]], table: pa.Table) -> Candidates:
+    words = {name: len(" ".join(values).split()) for name, values in samples.items()}
     names = sorted(samples, key=lambda name: -words[name])
-    prose = [name for name in names if words[name] >= PROSE_WORDS and not _holds_dates(samples[name])]
-    unlisted = [name for name in prose if table[name].type != STRINGS]
-    exact, usual = (_matching(pattern, names) for pattern in _TEXT_NAMES)
-    known = usual + _matching(_SHORT_TEXT_NAMES, names)
+    prose = [n for n in names if words[n] >= PROSE_WORDS * max(len(samples[n]), 1) and not _holds_dates(samples[n])]
+    exact, usual, short, titles = (_matching(pattern, names) for pattern in (*_TEXT_NAMES, *_SHORT_TEXT_NAMES))
+    known = dict.fromkeys(usual + short + titles)
     # A usual name counts only on the longest column: `speech` may be a number or a title.
     longest = [name for name in usual if name in prose] if prose and prose[0] in usual else []
-    for found in (exact, longest, [name for name in prose if name in unlisted + known], known):
-        if len(found) == 1:
-            return found[0]
-        if found:
-            raise _several("text", found, source, f" Repeat {named('text')} to join several.")
-    raise _missing("text", table.column_names, names[0] if names else None, source)
+    likely = [name for name in prose if name in known or table[name].type != STRINGS]
+    most = max(map(len, samples.values()), default=0)
+    likely.sort(key=lambda name: (2 * len(samples[name]) < most, name not in usual + short))
+    found = [name for name in exact if samples[name]] or longest or likely or exact or list(known)
+    return found, names[0] if names else None
+
+
+def _first_full(groups: list[list[str]], samples: dict[str, list[str]]) -> list[str]:
+    """The first group's columns, passing over those with less than half the values of another."""
+    most = max((len(samples[name]) for group in groups for name in group), default=0)
+    return next(filter(None, ([name for name in group if 2 * len(samples[name]) >= most] for group in groups)), [])
 
 
 def _listing(names: Sequence[str]) -> str:
@@ -135,18 +139,26 @@ def _listing(names: Sequence[str]) -> str:
     return f"Its columns are: {shown}{', …' if len(names) > 40 else ''}."
 
 
-def _missing(role: str, names: Sequence[str], guess: str | None, source: str) -> Dw2vError:
-    step = f"Name one with {named(role, guess or 'COLUMN')}."
-    if any(len(name) > 60 or _holds_dates([name]) for name in names):
-        step = "If these are data, add a first row that names the columns, such as date,text."
-    return Dw2vError(f"No {role} column in {source}. {_listing(names)} {step}")
-
-
-def _several(role: str, found: Sequence[str], source: str, more: str = "") -> Dw2vError:
-    return Dw2vError(
-        f"Several columns of {source} could be the {role}: {', '.join(found)}. "
-        f"Name one with {named(role, found[0])}.{more}"
-    )
+def _question(doubts: dict[str, Candidates], samples: dict[str, list[str]], source: str) -> Dw2vError:
+    for name, values in samples.items():
+        if values and values[0].startswith('{"') and re.search(rf'"({"|".join(_TEXT_NAMES)})": "', values[0]):
+            return Dw2vError(
+                f"The documents of {source} are nested in its field '{name}'. "
+                "Put each on a line of its own, as a recipe in docs/corpora.md does."
+            )
+    causes = [
+        f"Several columns of {source} could be the {role}: {', '.join(found[:10])}."
+        if found
+        else f"No {role} column in {source}."
+        for role, (found, _) in doubts.items()
+    ]
+    flags = [named(role, found[0] if found else guess or "COLUMN") for role, (found, guess) in doubts.items()]
+    step = f"Name {'one' if len(flags) == 1 else 'them'} with {' and '.join(flags)}."
+    if any(len(name) > 60 or _holds_dates([name]) for name in samples):
+        step += " If these are data, add a first row that names the columns, such as date,text."
+    elif "text" in doubts and doubts["text"][0]:
+        step += f" Repeat {named('text')} to join several."
+    return Dw2vError(" ".join([*causes, _listing(list(samples)), step]))
 
 
 def find_header(rows: Sequence[Sequence[str]], settings: Settings) -> tuple[int, tuple[int, int]]:

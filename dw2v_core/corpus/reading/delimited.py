@@ -1,16 +1,13 @@
-"""Rows from CSV and TSV. Arrow reads the regular blocks; the csv module takes over at an irregular one."""
+"""Rows from CSV and TSV."""
 
 import csv
 import io
 import itertools
 import re
-from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import IO
 
 import pyarrow as pa
-import pyarrow.compute as pc
-import pyarrow.csv as pv
 
 from dw2v_core.corpus.reading import streams
 from dw2v_core.corpus.reading.cells import unique_names
@@ -20,127 +17,84 @@ from dw2v_core.errors import Dw2vError
 from dw2v_core.settings import Settings
 
 SEPARATORS = ",\t;|"
-_SAMPLE_CHARACTERS = 1 << 18
+# Short names with no space after their separator, which a line of prose would have.
+_HEADINGS = re.compile(r'^(?:""|"?[^\W\d][^,\t;|\n]{0,60})?([,\t;|])(?:"?[^\W\d][^,\t;|\n]{0,80}(?:\1+|$))+$', re.M)
+
+# The default limit is shorter than some speeches, and there is no setting for a single reader.
+csv.field_size_limit(max(csv.field_size_limit(), streams.MAX_WHOLE_FILE_BYTES))
+
+
+def is_delimited(head: str, settings: Settings) -> bool:
+    """Whether a file opens with headings: usual ones, those asked for, or several with rows as wide below."""
+    if not (found := _HEADINGS.search("\n".join(line[:4000] for line in head.split("\n", 5)[:5]))):
+        return False
+    rows = list(itertools.islice(filter(None, csv.reader(io.StringIO(head), delimiter=found[1])), 6))
+    position, (known, width) = find_header(rows, settings)
+    regular = len(rows) > 2 and all(len(row) >= width for row in rows[1:-1])
+    return known > 1 or (position == 0 and found.start() == 0 and width > 3 - known and regular)
 
 
 def delimited_chunks(file: IO[bytes], name: str, settings: Settings, report: Report) -> Iterator[pa.Table]:
-    # The default limit is shorter than some speeches, and there is no setting for a single reader.
-    csv.field_size_limit(max(csv.field_size_limit(), streams.MAX_DOCUMENT_BYTES))
-    blocks = streams.blocks(file, name, settings.encoding)
-    first = next(blocks, "")
-    if not first.strip():
+    blocks = (block.decode() for block in streams.blocks(file, name, settings.encoding))
+    lines = itertools.chain.from_iterable(io.StringIO(block, newline=None) for block in blocks)
+    if not (top := list(itertools.islice(lines, 4 * HEADER_ROWS))):
         return
-    separator, names, line = _layout(first[:_SAMPLE_CHARACTERS], settings)
-    pending = "".join(first.split("\n", line)[line:]) or next(blocks, "")
-    while pending:
-        end = _last_row_end(pending)
-        table = _regular(pending[:end], separator, names) if end else None
-        if table is None:
-            lines = (text for block in itertools.chain([pending], blocks) for text in io.StringIO(block))
-            yield from _tables(_rows(lines, separator, len(names), name, line), names, name, report)
-            return
-        yield table
-        line += pending.count("\n", 0, end)
-        pending = pending[end:] + next(blocks, "")
+    separator, names, line = _layout(top, settings)
+    width, size, batch = len(names), 0, []
+    for row in _rows(itertools.chain(top[line:], lines), separator, width, name, line):
+        if len(row) > width and "".join(row[width:]).strip():
+            report.skip(EXTRA_CELLS, 1, [f"{', '.join(row)[:40]!r} in {name}"])
+        elif row:
+            batch.append(row if len(row) == width else (row + [""] * width)[:width])
+            size += sum(map(len, row)) + 20 * width
+        if size > streams.BLOCK_BYTES:
+            yield pa.table(list(zip(*batch, strict=True)), names=names)
+            batch, size = [], 0
+    if batch:
+        yield pa.table(list(zip(*batch, strict=True)), names=names)
 
 
-def _layout(sample: str, settings: Settings) -> tuple[str, list[str], int]:
+def _layout(top: list[str], settings: Settings) -> tuple[str, list[str], int]:
     """The separator under which some row looks most like a header, that row, and the line it ends on."""
     layouts = []
     for separator in SEPARATORS:
-        reader = csv.reader(io.StringIO(sample), delimiter=separator, skipinitialspace=True)
+        reader = csv.reader(top, delimiter=separator, skipinitialspace=True)
         rows = [(row, reader.line_num) for row in itertools.islice(reader, HEADER_ROWS)]
         position, (known, width) = find_header([row for row, _ in rows], settings)
         header, line = rows[position]
-        fitting = sum(len(row) == len(header) for row, _ in rows)
+        fitting = sum(len(row) >= len(header) and not any(row[len(header) :]) for row, _ in rows)
         layouts.append(((known, width > 1, fitting, width), (separator, unique_names(header), line)))
     return max(layouts, key=lambda layout: layout[0])[1]
 
 
-def _last_row_end(block: str) -> int:
-    """The last line end outside quotes; 0 if there is none."""
-    end, quotes = len(block), block.count('"')
-    while quotes % 2:
-        start = block.rfind("\n", 0, block.rfind('"', 0, end)) + 1
-        end, quotes = start, quotes - block.count('"', start, end)
-    return end
-
-
-def _regular(block: str, separator: str, names: list[str]) -> pa.Table | None:
-    # Arrow accepts a stray quote and swallows the rows after it, so the quoting is checked first.
-    gap = re.escape(separator)
-    cell = f'(?:"(?:[^"]|"")*"|[^" {gap}\n][^"{gap}\n]*| [^"{gap}\n]*|)'
-    data = block.encode()
-    if '"' in block:
-        pattern = rf"\A{cell}(?:[{gap}\n]{cell})*\z"
-        if not pc.match_substring_regex(pa.scalar(data), pattern).as_py():
-            return None
-    try:
-        return pv.read_csv(
-            pa.BufferReader(data),
-            pv.ReadOptions(use_threads=False, block_size=len(data) + 1, column_names=names),
-            pv.ParseOptions(delimiter=separator, newlines_in_values=True),
-            pv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
-        )
-    except pa.ArrowInvalid:
-        return None
-
-
 def _rows(lines: Iterator[str], separator: str, width: int, name: str, line: int) -> Iterator[list[str]]:
     """Strict CSV, except that a line with stray quotes is accepted if it makes a whole row by itself."""
-    taken: list[str] = []
-    returned: deque[str] = deque()
-
-    def feed() -> Iterator[str]:
-        while text := returned.popleft() if returned else next(lines, ""):
-            taken.append(text)
-            yield text
-
     while True:
+        ahead, lines = itertools.tee(lines)
+        reader, start = csv.reader(ahead, delimiter=separator, strict=True, skipinitialspace=True), line
         try:
-            for row in csv.reader(feed(), delimiter=separator, strict=True, skipinitialspace=True):
+            for row in reader:
+                taken = list(itertools.islice(lines, start + reader.line_num - line))
                 # In unquoted TSV, a quote may seem to close many rows later.
-                if separator == "\t" and len(taken) > 1 and all(t.count("\t") == width - 1 for t in taken):
-                    raise csv.Error
+                if separator == "\t" and len(taken) > 1 and all(text.count("\t") >= width - 1 for text in taken):
+                    yield from (text.rstrip("\n").split("\t") for text in taken)
+                else:
+                    yield row
                 line += len(taken)
-                taken.clear()
-                yield row
             return
         except csv.Error:
             line += 1
-            yield _lone_row(taken[0].rstrip("\n"), separator, width, f"line {line} of {name}")
-            returned.extendleft(reversed(taken[1:]))
-            taken.clear()
+            yield _lone_row(next(lines).rstrip("\n"), separator, width, f"line {line} of {name}")
 
 
 def _lone_row(text: str, separator: str, width: int, place: str) -> list[str]:
-    if (separator == "\t" or text.count('"') % 2 == 0) and len(row := text.split(separator)) == width:
-        return row
+    rows = [text.split(separator)] if separator == "\t" or text.count('"') % 2 == 0 else []
     for escape in ("\\", None):
-        row = next(csv.reader([text + "\n"], delimiter=separator, escapechar=escape, skipinitialspace=True))
-        if len(row) == width and not row[-1].endswith("\n"):
+        rows += csv.reader([text + "\n"], delimiter=separator, escapechar=escape, skipinitialspace=True)
+    for row in rows:
+        if len(row) >= width and not any(row[width:]) and not row[-1].endswith("\n"):
             return row
     raise Dw2vError(
         f"A quotation mark on {place} is not closed properly: {text[:60]!r}. "
         'Put quotes around the whole cell, and double those inside it ("").'
     )
-
-
-def _tables(rows: Iterable[list[str]], names: list[str], name: str, report: Report) -> Iterator[pa.Table]:
-    width, size = len(names), 0
-    batch: list[list[str]] = []
-    for row in rows:
-        if any(cell.strip() for cell in row[width:]):
-            report.skip(EXTRA_CELLS, 1, [f"{', '.join(row)[:40]!r} in {name}"])
-        elif row:
-            batch.append(row[:width] + [""] * (width - len(row)))
-            size += sum(map(len, row)) + 20 * width
-        if size > streams.BLOCK_BYTES:
-            yield _table(batch, names)
-            batch, size = [], 0
-    if batch:
-        yield _table(batch, names)
-
-
-def _table(rows: list[list[str]], names: list[str]) -> pa.Table:
-    return pa.table([pa.array(column, pa.string()) for column in zip(*rows, strict=True)], names=names)

@@ -34,10 +34,12 @@ def documents(part: Part, settings: Settings, dates: DateColumn, report: Report)
         rows_before += len(table)
         seen |= dict.fromkeys(chunk.table.column_names)
         if columns is None:
-            columns = choose_columns(chunk.table, part.own_columns(settings), part.name)
+            columns = choose_columns(chunk.table, part.own_columns(settings), part.name, report)
             report.text_columns = list(dict.fromkeys(report.text_columns + columns.text))
             report.date_column = report.date_column or columns.date
         yield chunk.documents(columns, filters, dates)
+    if part.is_table and not seen:
+        report.note(f"{part.name} holds no rows.")
     # Only now is it certain: in JSON, a field may first appear on the last line.
     for wanted in filters.wanted if seen else ():
         require_column(wanted, list(seen), part.name, "where")
@@ -48,7 +50,7 @@ class _Chunk:
         self.files = table[FILE].combine_chunks() if FILE in table.column_names else None
         self.table = table if self.files is None else table.drop_columns(FILE)
         self.source, self.rows_before, self.report = source, rows_before, report
-        self.keep = np.ones(len(table), bool)
+        self.names, self.keep = dict.fromkeys(self.table.column_names), np.ones(len(table), bool)
 
     def documents(self, columns: Columns, filters: Filters, dates: DateColumn) -> pa.Table:
         text, written = self._text(columns.text), self._written_dates(columns)
@@ -84,7 +86,7 @@ class _Chunk:
         return table if self.keep.all() else table.filter(self.keep)
 
     def _column(self, wanted: str | None, separator: str = "; ") -> pa.Array:
-        name = wanted and find_column(wanted, self.table.column_names)
+        name = wanted if wanted in self.names else wanted and find_column(wanted, list(self.names))
         if not name:
             return pa.nulls(len(self.table), pa.string())
         return joined(whole(self.table[name]), separator)

@@ -1,7 +1,7 @@
 """Dates in the names of files and folders."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import PurePosixPath
 
 from dw2v_core.corpus.reading.dates import read_date
@@ -18,13 +18,22 @@ _DATE_FOLDERS = re.compile(r"(?:^|/)(\d{4})(?:[-/](0[1-9]|1[0-2])(?:[-/](\d\d))?
 
 def file_dates(names: Sequence[str]) -> dict[str, str | None]:
     """Each file's date, as text for `read_date`; None where there is none, or a choice of two."""
-    paths = {name: PurePosixPath(name) for name in names}
+    paths = dict(zip(names, _without_serials([PurePosixPath(name) for name in names]), strict=True))
     dated_by_folder = {path.parent for path in paths.values() if not _date_in_name(path.name)}
     return {name: _date_in_path(path, path.parent in dated_by_folder) for name, path in paths.items()}
 
 
 def date_in_path(name: str) -> str | None:
     return file_dates([name])[name]
+
+
+def _without_serials(paths: list[PurePosixPath]) -> Iterator[PurePosixPath]:
+    """In fic_1851_1742 the last number is no year, if it lies among names such as fic_1817_8554."""
+    numbers = [re.findall(r"\d+", path.name) for path in paths]
+    serial = {(len(own), n) for own in numbers for n, number in enumerate(own) if int(number) not in NAME_YEARS}
+    for path, own in zip(paths, numbers, strict=True):
+        years = [number for n, number in enumerate(own) if (len(own), n) not in serial]
+        yield path.with_name(years[0]) if len(years) == 1 and not _date_in_name(path.name) else path
 
 
 def _date_in_path(path: PurePosixPath, by_folder: bool) -> str | None:

@@ -1,4 +1,4 @@
-"""Which reader a file's name calls for."""
+"""Which file is what, by its name and its first bytes."""
 
 import io
 import re
@@ -10,11 +10,12 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from dw2v_core.corpus.reading import cells, streams
-from dw2v_core.corpus.reading.delimited import delimited_chunks
-from dw2v_core.corpus.reading.file_dates import date_in_path, file_dates
+from dw2v_core.corpus.reading.delimited import delimited_chunks, is_delimited
+from dw2v_core.corpus.reading.file_dates import file_dates
 from dw2v_core.corpus.reading.json_rows import json_chunks
 from dw2v_core.corpus.reading.report import Report
 from dw2v_core.corpus.reading.spreadsheets import spreadsheet_chunks
+from dw2v_core.errors import Dw2vError, named
 from dw2v_core.settings import Settings
 
 TEXT = (".txt", ".text", ".md")
@@ -23,62 +24,110 @@ PARQUET = (".parquet", ".pq")
 SPREADSHEETS = (".xlsx", ".xlsm", ".xls", ".ods")
 TABLES = (".csv", ".tsv", ".tab", *JSON, *PARQUET, *SPREADSHEETS)
 ARCHIVES = (".zip", ".tar", ".tgz", ".tbz2", ".txz")
-SUPPORTED = "dw2v reads CSV, TSV, JSON, JSON Lines, Parquet, Excel and .txt files, also in zip or tar archives."
+_RECIPES = "For Nexis, CoNLL-U, TEI and the like, see the recipes in docs/corpora.md."
+SUPPORTED = f"dw2v reads CSV, TSV, JSON, JSON Lines, Parquet, Excel and .txt files, also in zip or tar. {_RECIPES}"
 
-_NOT_CORPUS = re.compile(r"(read_?me|licen[cs]e|copying|citation)(?![a-z])", re.IGNORECASE)
+_ABOUT = re.compile(r"read_?me(?![a-z]).*|licen[cs]e|copying|citation", re.IGNORECASE)
+_JSON_START = re.compile(r'\s*\[?\s*\{\s*"')
+_NO_PROSE = {
+    "many articles, each with its own date": (
+        r"\n *(?:\d+ of \d+ DOCUMENTS\n|(?:End of Document|Document [A-Z]\w{24}|ER(?:  -)?) *\n\s*\S)"
+    ),
+    "a word to a line, with its grammar": r"\n1(?:\t[^\t\n]+){9}\n2\t",
+    "XML": r"<teiHeader",
+}
 
 
-def is_clutter(name: str) -> bool:
-    """Hidden files, macOS and Office leftovers, and READMEs."""
-    path = PurePosixPath(name)
-    hidden = any(part.startswith((".", "~$", "__MACOSX")) and part != ".." for part in path.parts)
-    about = _NOT_CORPUS.match(path.name) and streams.extension(name) not in TABLES
-    return hidden or bool(about and (path.name.lower().startswith("read") or not date_in_path(name)))
+def is_hidden(name: str) -> bool:
+    """Also what macOS and Office leave behind."""
+    return any(part.startswith((".", "~$", "__MACOSX")) and part != ".." for part in name.split("/"))
 
 
-def sort_files(names: list[str]) -> tuple[list[str], list[str], list[str]]:
-    """The tables and the text files to read from a folder or archive, and notes on the rest."""
-    texts = [name for name in names if streams.extension(name) in TEXT]
-    tables = [name for name in names if streams.extension(name) in (*TABLES, *ARCHIVES)]
-    notes = []
-    if others := sorted(set(names) - {*texts, *tables}):
-        notes.append(f"Left out files of other kinds: {some(others)}.")
-    # A table beside many dated text files is their catalogue, not more text.
-    catalogues = [name for name in tables if streams.extension(name) in TABLES]
+def sort_files(files: streams.Files, given: set[str], settings: Settings) -> tuple[list[str], list[str], list[str]]:
+    """The tables and archives to read, the text files, and notes on the rest. Those `given` by name are all read."""
+    names = [name for name in files if name in given or not is_hidden(name)]
+    any_known = any(streams.extension(name) in TABLES for name in names)
+    kinds: dict[str, list[str]] = {"table": [], "archive": [], "text": [], "about": [], "other": []}
+    for name in names:
+        # A copy such as a.csv.bak must not double a.csv.
+        is_spare = any_known and name not in given and streams.extension(name) not in ("", ".dat", *TEXT)
+        kinds[_kind(files, name, name in given, is_spare, settings)].append(name)
+    tables, archives, texts, about, others = kinds.values()
+    if unknown := [name for name in others if name in given]:
+        raise Dw2vError(f"Cannot tell what {unknown[0]} is. Rename or convert it. {SUPPORTED}")
+    notes = [f"Left out files of other kinds: {some(others)}."] if others else []
+    notes += [f"Left out {some(about)}, as being about the corpus."] if about else []
     dated = sum(map(bool, file_dates(texts).values()))
-    if catalogues and texts and not dated:
-        notes.append(f"Left out text files with no date in their names: {some(texts)}.")
-        texts = []
-    elif catalogues and dated > len(catalogues):
-        notes.append(f"Read the text files and left out {some(catalogues)}. To read a table, name it directly.")
-        tables = [name for name in tables if streams.extension(name) in ARCHIVES]
-    return tables, texts, notes
+    if len(files) == 1 and given and (settings.text or not dated):  # it can only be of use as a table
+        tables, texts = tables + texts, []
+    join = f"To take the text files' dates or groups from a table, give it to {named('metadata')}."
+    if tables and texts:
+        are_catalogues = getattr(settings, "metadata", None) or dated > len(tables) or _paired(tables, texts)
+        if are_catalogues and given.isdisjoint(tables) and not settings.text:
+            notes.append(f"Read the text files and left out {some(tables)}. To read a table, name it directly. {join}")
+            tables = []
+        elif not dated and given.isdisjoint(texts):
+            notes.append(f"Left out text files with no date in their names: {some(texts)}. {join}")
+            texts = []
+        else:
+            notes.append(f"Read both the rows of {some(tables)} and the whole of {some(texts)} as documents. {join}")
+    for option in ("text",) if getattr(settings, "metadata", None) else ("text", "date"):
+        if texts and getattr(settings, option) not in (None, "", (), "date", ("text",)):
+            problem = f"{named(option)} names a column, but there are none in plain text such as {some(texts)}."
+            if not tables and not archives:
+                raise Dw2vError(f"{problem} Leave it out, or name a table with .csv at the end. {join}")
+            notes.append(problem)
+    return tables + archives, texts, notes
+
+
+def _kind(files: streams.Files, name: str, is_given: bool, is_spare: bool, settings: Settings) -> str:
+    extension = streams.extension(name)
+    if extension in (*TABLES, *ARCHIVES):
+        return "table" if extension in TABLES else "archive"
+    if not is_given and _ABOUT.fullmatch(streams.without_compression(name).stem):
+        return "about"
+    if is_spare:
+        return "other"
+    with streams.opened(files, name) as file:
+        head = streams.head(file)
+    for content, pattern in _NO_PROSE.items():
+        if extension in TEXT and re.search(pattern, "\n" + head):
+            raise Dw2vError(f"{name} is not one plain text: it holds {content}. Make a table of it. {_RECIPES}")
+    if _JSON_START.match(head) or head.startswith("PAR1") or is_delimited(head, settings):
+        return "table"
+    return "text" if extension in TEXT else "other"
+
+
+def _paired(tables: list[str], texts: list[str]) -> bool:
+    """Whether each table is named after a text file, as a-meta.tsv is after a.txt."""
+    stems = {PurePosixPath(name).stem for name in texts}
+    own = (PurePosixPath(name).stem for name in tables)
+    return all(stem in stems or re.sub(r"(?i)[-_. ]meta.*", "", stem) in stems for stem in own)
 
 
 def some(names: list[str]) -> str:
     return ", ".join(names[:3]) + (f" and {len(names) - 3:,} more" if len(names) > 3 else "")
 
 
-def table_chunks(file: IO[bytes], name: str, settings: Settings, report: Report) -> Iterator[pa.Table]:
-    extension = streams.extension(name)
-    with streams.explained(name, settings.encoding):
-        stream = streams.unpacked(file, name)
-        if extension in JSON:
-            yield from json_chunks(stream, name, settings.encoding, report)
-        elif extension in SPREADSHEETS:
-            yield from spreadsheet_chunks(stream, name, settings, report)
-        elif extension in PARQUET:
-            if stream is not file:  # Parquet is read from its end
-                stream = io.BytesIO(streams.read_whole(stream, name, streams.MAX_WHOLE_FILE_BYTES, "Unpack it."))
-            yield from _parquet_chunks(stream, name, settings.encoding)
+def table_chunks(files: streams.Files, name: str, settings: Settings, report: Report) -> Iterator[pa.Table]:
+    with streams.opened(files, name, settings.encoding) as file:
+        extension, head = streams.extension(name), streams.head(file)
+        if head.startswith("PK\3\4") or (extension in SPREADSHEETS and not is_delimited(head, settings)):
+            yield from spreadsheet_chunks(file, name, settings, report)
+        elif extension in PARQUET or head.startswith("PAR1\x15"):
+            yield from _parquet_chunks(file, name, settings)
+        elif _JSON_START.match(head) or (extension in JSON and not is_delimited(head, settings)):
+            yield from json_chunks(file, name, settings.encoding, report)
         else:
-            yield from delimited_chunks(stream, name, settings, report)
+            yield from delimited_chunks(file, name, settings, report)
 
 
-def _parquet_chunks(file: IO[bytes], name: str, encoding: str) -> Iterator[pa.Table]:
+def _parquet_chunks(file: IO[bytes], name: str, settings: Settings) -> Iterator[pa.Table]:
+    if not name.lower().endswith(PARQUET):  # it may be packed, and Parquet is read from its end
+        file = io.BytesIO(streams.read_whole(streams.pieces(file), name, "Unpack it, and end its name in .parquet."))
     parquet = pq.ParquetFile(file, buffer_size=1 << 20, pre_buffer=False)
     for index in range(parquet.num_row_groups):
         group = parquet.metadata.row_group(index)
         rows = min(group.num_rows * streams.BLOCK_BYTES // max(group.total_byte_size, 1) + 1, 1 << 15)
         for batch in parquet.iter_batches(rows, row_groups=[index], use_threads=False):
-            yield cells.from_arrow(pa.table(batch), name, encoding)
+            yield cells.from_arrow(pa.table(batch), name, settings.encoding)

@@ -1,5 +1,7 @@
 """Rows from JSON Lines, from JSON, and from month files of the NYT Archive API."""
 
+import contextlib
+import io
 import itertools
 import json
 import re
@@ -14,33 +16,55 @@ from dw2v_core.corpus.reading.report import BAD_JSON, Report
 from dw2v_core.errors import Dw2vError
 
 CHUNK_RECORDS = 2000
+MAX_FIELDS = 200  # an inner object with more is keyed by data, as counts of words are
+_ERROR_KEYS = {"fault", "error", "errors", "message", "detail", "status", "code"}
 
 
 def json_chunks(file: IO[bytes], name: str, encoding: str, report: Report) -> Iterator[pa.Table]:
     """The content decides between JSON and JSON Lines, since either goes by the other's extension."""
-    blocks = streams.utf8_blocks(file, name, encoding)
+    blocks = streams.blocks(file, name, encoding)
     first = next(blocks, b"")
     if first.count(b"\n") < 2:  # one very long line
         first += next(blocks, b"")
     blocks = itertools.chain([first], blocks)
     several_objects = not re.match(rb"\s*\[", first) and re.search(rb"\}[ \t]*[\r\n]\s*\{", first)
-    return _lines(blocks, name, report) if several_objects else _whole(blocks, name)
+    return _lines(blocks, name, report) if several_objects else _whole(blocks, name, report)
 
 
 def _lines(blocks: Iterable[bytes], name: str, report: Report) -> Iterator[pa.Table]:
     schema = pa.schema([])
     for data in blocks:
-        try:
-            if not schema:
-                schema = _schema_of(_parse(data[: data.find(b"\n{") + 1] or data, schema))
-            table = _parse(data, schema)
-            if (wider := _schema_of(table)) != table.schema:
-                table = _parse(data, wider)
-            schema = wider
-            table = cells.from_arrow(table, name)
-        except (pa.ArrowInvalid, pa.ArrowNotImplementedError):  # mixed types in a field, or a broken line
-            table = cells.from_records(list(_objects(data, name, report)))
-        yield table
+        sample = list(itertools.islice(_objects(data, name, Report(name)), 50))
+        table = None
+        # Arrow is faster, but gives up on mixed types or a broken line, and makes a column of every key.
+        if all(values for _, values in _fields(sample)):
+            with contextlib.suppress(pa.ArrowInvalid, pa.ArrowNotImplementedError):
+                parsed = _parse(data, schema)
+                schema = pa.schema(_as_written(pa.struct(parsed.schema)))
+                table = cells.from_arrow(parsed if schema == parsed.schema else _parse(data, schema), name)
+        yield _table(list(_objects(data, name, report)), report) if table is None else table
+
+
+def _table(records: list[dict[str, Any]], report: Report) -> pa.Table:
+    fields = list(_fields(records))
+    for name in (name for name, values in fields if not values):
+        report.note(f"Left out the field {name}, which has over {MAX_FIELDS} different keys.")
+    names = cells.unique_names(name for name, values in fields if values)
+    return pa.table([cells.from_values(values) for _, values in fields if values], names=names)
+
+
+def _fields(records: list[dict[str, Any]], prefix: str = "") -> Iterator[tuple[str, list[Any]]]:
+    """Columns such as `headline.main`. An object with too many keys gives one, with no values."""
+    names = dict.fromkeys(itertools.chain.from_iterable(records))
+    if prefix and len(names) > MAX_FIELDS:
+        yield prefix[:-1], []
+        return
+    for name in names:
+        values = [record.get(name) for record in records]
+        if any(inner := [value if isinstance(value, dict) else {} for value in values]):
+            yield from _fields(inner, f"{prefix}{name}.")
+        if any(not isinstance(value, dict | None) for value in values) or not any(inner):
+            yield f"{prefix}{name}", [None if isinstance(value, dict) else value for value in values]
 
 
 def _parse(data: bytes, schema: pa.Schema) -> pa.Table:
@@ -50,10 +74,6 @@ def _parse(data: bytes, schema: pa.Schema) -> pa.Table:
     options = pj.ReadOptions(use_threads=False, block_size=len(data) + 1)
     known = pa.schema([field for field in schema if "null" not in str(field.type)])
     return pj.read_json(pa.BufferReader(data), options, pj.ParseOptions(explicit_schema=known))
-
-
-def _schema_of(table: pa.Table) -> pa.Schema:
-    return pa.schema([field.with_type(_as_written(field.type)) for field in table.schema])
 
 
 def _as_written(kind: pa.DataType) -> pa.DataType:
@@ -66,7 +86,7 @@ def _as_written(kind: pa.DataType) -> pa.DataType:
 
 
 def _objects(data: bytes, name: str, report: Report) -> Iterator[dict[str, Any]]:
-    for raw in data.splitlines():
+    for raw in io.BytesIO(data.replace(b"\r", b"\n")):
         if not (line := raw.decode("utf-8-sig").strip().removesuffix(",")):
             continue
         try:
@@ -79,26 +99,23 @@ def _objects(data: bytes, name: str, report: Report) -> Iterator[dict[str, Any]]
             report.skip(BAD_JSON, 1, [f"{line[:40]!r} in {name}"])
 
 
-def _whole(blocks: Iterable[bytes], name: str) -> Iterator[pa.Table]:
-    pieces, size = [], 0
-    for block in blocks:
-        pieces.append(block)
-        if (size := size + len(block)) > streams.MAX_WHOLE_FILE_BYTES:
-            raise streams.too_large(name, streams.MAX_WHOLE_FILE_BYTES, "Save it as JSON Lines.")
-    text = b"".join(pieces).decode()
+def _whole(blocks: Iterable[bytes], name: str, report: Report) -> Iterator[pa.Table]:
+    text = streams.read_whole(blocks, name, "Save it as JSON Lines.").decode()
     if not text.strip():
         return
     try:
-        records = _records(json.loads(text, strict=False))
+        records = _records(value := json.loads(text, strict=False))
     except (ValueError, RecursionError) as error:
         raise Dw2vError(f"{name} is not valid JSON ({error}). Mend it there, or save it again.") from None
+    if isinstance(value, dict) and value and value.keys() <= _ERROR_KEYS and len(text) < 2000:
+        raise Dw2vError(f"{name} is a server's error message, saved in place of the data. Fetch it again or remove it.")
     if records is None:
         raise Dw2vError(
             f"{name} holds no single list of documents. "
             'Give it the form [{"date": "1990-05-03", "text": "…"}, …], or one such object on each line.'
         )
     for start in range(0, len(records), CHUNK_RECORDS):
-        yield cells.from_records(records[start : start + CHUNK_RECORDS])
+        yield _table(records[start : start + CHUNK_RECORDS], report)
 
 
 def _records(value: Any) -> list[dict[str, Any]] | None:

@@ -21,7 +21,7 @@ _ADVICE = "Save it as CSV, which has no such limit."
 
 def spreadsheet_chunks(file: IO[bytes], name: str, settings: Settings, report: Report) -> Iterator[pa.Table]:
     """The sheet that looks most like a corpus, and every other sheet with the same columns."""
-    data = streams.read_whole(file, name, streams.MAX_WHOLE_FILE_BYTES, _ADVICE)
+    data = streams.read_whole(streams.pieces(file), name, _ADVICE)
     if zipfile.is_zipfile(io.BytesIO(data)):
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             if sum(member.file_size for member in archive.infolist()) > streams.MAX_WHOLE_FILE_BYTES:

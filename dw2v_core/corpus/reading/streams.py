@@ -8,12 +8,13 @@ import lzma
 import tarfile
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import PurePosixPath
-from typing import IO, Any, AnyStr
+from typing import IO, Any
 
 import pyarrow as pa
+import pyzstd
 
 from dw2v_core.errors import Dw2vError, named
 
@@ -23,14 +24,15 @@ except ImportError:
     igzip, isal_zlib = gzip, zlib  # type: ignore[misc]
 
 BLOCK_BYTES = 4 << 20
-MAX_DOCUMENT_BYTES = 1 << 30  # one line, or one text file
-MAX_WHOLE_FILE_BYTES = 1 << 30  # formats that cannot be streamed: .json and spreadsheets
+MAX_WHOLE_FILE_BYTES = 1 << 30  # what cannot be streamed: a line, a text file, a .json file or a workbook
 
-_UNPACKERS: dict[str, Callable[[IO[bytes]], Any]] = {
+Files = Mapping[str, Callable[[], Any]]  # how to open each, by name, whether on disk or in an archive
+
+_UNPACKERS: dict[str, Callable[[Any], Any]] = {
     ".gz": igzip.open,
     ".bz2": bz2.open,
     ".xz": lzma.open,
-    ".zst": lambda file: pa.CompressedInputStream(file, "zstd"),
+    ".zst": lambda file: pyzstd.open(file, level_or_option={pyzstd.DParameter.windowLogMax: 31}),  # as `zstd --long`
 }
 _DAMAGE: tuple[type[Exception], ...] = (
     OSError,
@@ -38,6 +40,7 @@ _DAMAGE: tuple[type[Exception], ...] = (
     zlib.error,
     isal_zlib.error,  # type: ignore[assignment]  # its stub calls the class an instance
     lzma.LZMAError,
+    pyzstd.ZstdError,
     zipfile.BadZipFile,
     tarfile.TarError,
     pa.ArrowInvalid,
@@ -58,56 +61,47 @@ def unpacked(file: IO[bytes], name: str) -> IO[bytes]:
     return unpack(file) if unpack else file
 
 
-def codec(encoding: str) -> str:
+@contextmanager
+def opened(files: Files, name: str, encoding: str = "utf-8") -> Iterator[io.BufferedReader]:
+    with explained(name, encoding), files[name]() as file:
+        yield io.BufferedReader(unpacked(file, name), 1 << 16)  # type: ignore[arg-type]
+
+
+def head(file: io.BufferedReader) -> str:
+    """Enough of the start to tell the layout by, in any usual encoding. It stays to be read."""
+    return file.peek().replace(b"\0", b"").decode("utf-8-sig", "ignore").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def blocks(file: IO[bytes], name: str, encoding: str) -> Iterator[bytes]:
+    """The text as UTF-8, in pieces that end with a line."""
     try:
         "a".encode(encoding)
     except LookupError:
         raise Dw2vError(f"{named('encoding', encoding)} is unknown. Try utf-8, cp1252, latin-1 or utf-16.") from None
-    return "utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding
-
-
-def blocks(file: IO[bytes], name: str, encoding: str) -> Iterator[str]:
-    """The text in pieces that end with a line. Every kind of line end becomes \\n."""
-    with io.TextIOWrapper(file, codec(encoding)) as reader:
-        while block := reader.read(BLOCK_BYTES):
-            yield _checked(block + _rest_of_line(reader, name))
-
-
-def utf8_blocks(file: IO[bytes], name: str, encoding: str) -> Iterator[bytes]:
-    """Like `blocks`, as UTF-8 and with any line ends. It is faster, since it makes no Python string."""
-    if codec(encoding) != "utf-8-sig":
-        yield from map(str.encode, blocks(file, name, encoding))
-        return
-    reader = io.BufferedReader(file) if isinstance(file, pa.NativeFile) else file  # for readline
+    reader: IO[Any] = file if codecs.lookup(encoding).name == "utf-8" else io.TextIOWrapper(file, encoding)
     while block := reader.read(BLOCK_BYTES):
-        block += _rest_of_line(reader, name)
-        _checked(block[:1000].decode("latin-1"))
-        try:
-            pa.array([block], pa.binary()).cast(pa.string())
-        except pa.ArrowInvalid:
-            raise UnicodeError from None
+        if len(rest := reader.readline(MAX_WHOLE_FILE_BYTES)) == MAX_WHOLE_FILE_BYTES:
+            raise too_large(f"A line of {name}", MAX_WHOLE_FILE_BYTES, "Put one shorter document on each line.")
+        block = block + rest if reader is file else (block + rest).encode()
+        # UTF-16 without a BOM decodes as UTF-8, with a NUL beside every letter.
+        if block.count(0, 0, 1000) > min(len(block), 1000) // 8:
+            raise UnicodeError
+        if not block.isascii():
+            block.decode()  # raises unless it is UTF-8
         yield block.removeprefix(codecs.BOM_UTF8)
 
 
-def _rest_of_line(reader: IO[AnyStr], name: str) -> AnyStr:
-    rest = reader.readline(MAX_DOCUMENT_BYTES)
-    if len(rest) == MAX_DOCUMENT_BYTES:
-        advice = "Save it as CSV or JSON Lines, with one shorter document to a line."
-        raise too_large(f"A line of {name}", MAX_DOCUMENT_BYTES, advice)
-    return rest
+def read_whole(pieces: Iterable[bytes], name: str, advice: str) -> bytes:
+    whole = io.BytesIO()
+    for piece in pieces:
+        if whole.tell() + len(piece) > MAX_WHOLE_FILE_BYTES:
+            raise too_large(name, MAX_WHOLE_FILE_BYTES, advice)
+        whole.write(piece)
+    return whole.getvalue()
 
 
-def read_whole(file: IO[bytes], name: str, limit: int, advice: str) -> bytes:
-    pieces, size = [], 0
-    while piece := file.read(BLOCK_BYTES):
-        pieces.append(piece)
-        if (size := size + len(piece)) > limit:
-            raise too_large(name, limit, advice)
-    return b"".join(pieces)
-
-
-def decoded(data: bytes, encoding: str) -> str:
-    return _checked(io.TextIOWrapper(io.BytesIO(data), codec(encoding)).read())
+def pieces(file: IO[bytes]) -> Iterator[bytes]:
+    return iter(lambda: file.read(BLOCK_BYTES), b"")
 
 
 def too_large(what: str, limit: int, advice: str) -> Dw2vError:
@@ -131,10 +125,3 @@ def explained(name: str, encoding: str = "utf-8") -> Iterator[None]:
         raise Dw2vError(
             f"Cannot read {name} ({error}). It may be damaged, or not what its name says. Download or save it again."
         ) from None
-
-
-def _checked(text: str) -> str:
-    # UTF-16 without a BOM decodes as UTF-8, with a NUL beside every letter.
-    if text.count("\0", 0, 1000) > min(len(text), 1000) // 8:
-        raise UnicodeError
-    return text
