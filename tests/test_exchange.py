@@ -132,6 +132,60 @@ def test_the_papers_files(tmp_path):
         import_vectors(tmp_path / "embeddings")
 
 
+def test_a_word_list_that_has_been_through_a_spreadsheet(tmp_path):
+    scipy.io.savemat(tmp_path / "all.mat", {"U_0": VECTORS[0], "U_1": VECTORS[1]})
+    words = ["pear", "TRUE", "0", "FALSE", "0", "reef", "drum"]
+    (tmp_path / "wordIDHash.csv").write_text("".join(f"{row},{word},{9 - row}\n" for row, word in enumerate(words)))
+    model = import_vectors(tmp_path / "all.mat", periods="early, late")
+    assert model.words == ["pear", "true", "0", "false", "reef", "drum"]
+    assert (vectors_of(model, model.words) == VECTORS[:2, [0, 1, 2, 3, 5, 6]]).all()
+    assert opened(model).manifest["notes"] == ["wordIDHash.csv repeats 0. The first row of each was used."]
+
+
+@pytest.mark.parametrize("form", [{}, {"write_header": False}, {"binary": True}])
+@pytest.mark.parametrize("key", ["new york", "plan b", "pear jam", "são tomé"])
+@pytest.mark.parametrize("place", [0, 4, 7])
+def test_a_word_with_a_space_is_named(tmp_path, form, key, place):
+    keyed = pytest.importorskip("gensim.models").KeyedVectors(50)
+    keyed.add_vectors([*WORDS[:place], key, *WORDS[place:]], np.random.default_rng(place).normal(size=(8, 50)))
+    for year in (1990, 2000):
+        keyed.save_word2vec_format(str(tmp_path / f"{year}.w2v"), **form)
+    with pytest.raises(Dw2vError, match=f"holds a space \\(“{key}”\\)"):
+        import_vectors(tmp_path)
+
+
+def test_binary_vectors_that_begin_like_the_rest_of_a_word_are_read(tmp_path):
+    vectors = VECTORS[0].copy()
+    vectors[:, 0] = np.frombuffer(b"ab ?", "<f4")[0]
+    words = [*WORDS[:-1], "caf\ufffd"]
+    records = [f"{word} ".encode() + vector.tobytes() for word, vector in zip(words, vectors, strict=True)]
+    for year in (1990, 2000):
+        (tmp_path / f"{year}.bin").write_bytes(b"7 3\n" + b"".join(records))
+    assert (vectors_of(import_vectors(tmp_path, aligned=True), words) == vectors).all()
+
+
+@pytest.mark.parametrize("ending", [".model", ".kv", ".bin", ".w2v.gz"])
+def test_gensims_own_files_are_named(tmp_path, ending):
+    keyed = pytest.importorskip("gensim.models").KeyedVectors(3)
+    keyed.add_vectors(WORDS, VECTORS[0])
+    for year in (1990, 2000):
+        keyed.save(str(tmp_path / f"{year}{ending}"), separately=["vectors"])
+    for given in (tmp_path, tmp_path / f"1990{ending}", sorted(tmp_path.iterdir())):
+        with pytest.raises(Dw2vError, match=r"gensim's save\(\).*save_word2vec_format"):
+            import_vectors(given)
+
+
+def test_fasttexts_own_files_are_named(tmp_path):
+    fasttext = pytest.importorskip("gensim.models.fasttext")
+    theirs = fasttext.FastText([WORDS], vector_size=4, min_count=1, bucket=10, epochs=1, workers=1)
+    for year in (1990, 2000):
+        fasttext.save_facebook_model(theirs, str(tmp_path / f"{year}.bin"))
+        theirs.wv.save_word2vec_format(str(tmp_path / f"{year}.vec"))
+    with pytest.raises(Dw2vError, match=r"1990\.bin is a whole fastText model.*\.vec"):
+        import_vectors(tmp_path)
+    assert sorted(import_vectors(sorted(tmp_path.glob("*.vec"))).words) == sorted(WORDS)
+
+
 @pytest.mark.parametrize("format", ["word2vec", "word2vec-binary", "parquet"])
 def test_round_trip(model, tmp_path, run, format):
     run("export", model.folder, "--out", tmp_path / "out", "--format", format)

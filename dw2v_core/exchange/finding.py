@@ -13,6 +13,7 @@ from dw2v_core.exchange.sources import Source
 
 _DATE = re.compile(r"(?<!\d)\d{4}(?:s(?![a-z])|[-–_]\d{4}|-Q[1-4]|-\d\d)?(?![\dd])")
 _NOT_VECTORS = (".", "readme", "license", "licence")
+_GENSIM = (".model", ".kv", ".wordvectors")
 _SUPPORTED = "Give word2vec files (.txt, .vec, .bin, also .gz), a HistWords folder, .mat files, or an exported table."
 
 
@@ -26,6 +27,9 @@ def find_source(paths: Sequence[Path], words: Path | None, labels: Sequence[str]
     kind = kinds.pop()
     source = _source_of(kind, files, words)
     _check_few(len(source.labels))
+    if kind == "word2vec":
+        for period in source.periods:
+            period.dimensions()  # a file of the wrong kind is the first thing to say
     if len(source.labels) < 2:
         raise Dw2vError(f"{files[0]} holds fewer than two periods, and change needs two. Give a file for each period.")
     if labels is not None:
@@ -34,7 +38,8 @@ def find_source(paths: Sequence[Path], words: Path | None, labels: Sequence[str]
                 f"{named('periods')} needs {len(source.labels)} names, one for each of {listed(source.labels)}. "
                 "Give them in that order, with commas between."
             )
-        source = dataclasses.replace(source, labels=list(labels), notes=[])
+        notes = [note for note in source.notes if named("periods") not in note]
+        source = dataclasses.replace(source, labels=list(labels), notes=notes)
     elif kind != "Parquet":  # a table keeps its own order
         ranks = {period.label: rank for rank, period in enumerate(in_order(source.labels))}
         pairs = sorted(zip(source.labels, source.periods, strict=True), key=lambda pair: ranks[pair[0]])
@@ -88,6 +93,8 @@ def _files_at(path: Path) -> list[Path]:
             files = [file for file in files if _kind(file) != "word2vec"]
         if files:
             return sorted(files, key=lambda file: natural_order(file.name))
+    if models := sorted(file for file in path.glob("*") if file.suffix in _GENSIM):
+        return models  # for the reader to say what they are
     raise Dw2vError(f"There are no vectors in {path}. {_SUPPORTED}")
 
 

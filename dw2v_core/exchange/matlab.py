@@ -3,6 +3,7 @@
 import contextlib
 import csv
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,6 +11,7 @@ from pathlib import Path
 import numpy as np
 import scipy.io
 
+from dw2v_core.corpus.periods import listed
 from dw2v_core.errors import Dw2vError, named
 from dw2v_core.exchange.sources import PeriodFile, Source, fill_from, reading, unreadable
 
@@ -54,6 +56,8 @@ def matlab_source(paths: list[Path], words: Path | None) -> Source:
     notes = []
     if any(number is not None and number < 1000 for _, number, _ in numbered):
         notes.append(f"Number 0 is taken as {FIRST_YEAR}, as in the paper; {named('periods')} gives other names.")
+    if repeated := [word for word, count in Counter(word_list.by_row).items() if count > 1]:
+        notes.append(f"{word_list.path.name} repeats {listed(repeated)}. The first row of each was used.")
     periods: list[PeriodFile] = [matrix for *_, matrix in numbered]
     return Source("MATLAB files of dynamic word embeddings", labels, periods, [*paths, word_list.path], notes=notes)
 
@@ -114,5 +118,10 @@ def _read_words(path: Path) -> WordList:
             raise ValueError("not every row is id,word,count") from error
         if [row[0] - rows[0][0] for row in rows] != list(range(len(rows))):
             raise ValueError("its ids repeat or have gaps")
+    words = [row[1] for row in rows]
+    # The paper's list is in lower case, but for two words that a spreadsheet took for truth values.
+    if {word for word in words if word != word.lower()} <= {"TRUE", "FALSE"}:
+        words = [word.lower() for word in words]
     # These counts are totals over all years: they order the words, and are no counts of any period.
-    return WordList(path, [row[1] for row in rows], [row[1] for row in sorted(rows, key=lambda row: -row[2])])
+    order = sorted(range(len(rows)), key=lambda index: -rows[index][2])
+    return WordList(path, words, list(dict.fromkeys(words[index] for index in order)))

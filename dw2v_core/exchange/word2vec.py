@@ -12,6 +12,7 @@ from typing import BinaryIO
 
 import numpy as np
 
+from dw2v_core.errors import Dw2vError
 from dw2v_core.exchange.sources import reading
 
 EXTENSION = re.compile(r"\.(txt|vec|bin|w2v|word2vec)(\.gz)?$", re.IGNORECASE)
@@ -19,6 +20,9 @@ EXTENSION = re.compile(r"\.(txt|vec|bin|w2v|word2vec)(\.gz)?$", re.IGNORECASE)
 _KIND = "word2vec vectors"
 _LONGEST_LINE = 1 << 20
 _LONGEST_WORD = 10_000
+_PICKLES = (b"\x80\x02", b"\x80\x03", b"\x80\x04", b"\x80\x05")
+_REST_OF_WORD = re.compile(rb"([^\x00-\x20]{1,40}) ")
+_FASTTEXT = (793712314).to_bytes(4, "little")
 
 
 @dataclass(frozen=True)
@@ -43,12 +47,19 @@ class Word2vecFile:
         waiting = dict(rows)
         with reading(self.path, _KIND), np.errstate(over="ignore"):
             for word, data in self._records():
-                if (row := waiting.pop(word, None)) is None:
-                    continue
-                vector = np.frombuffer(data, "<f4") if self._layout.binary else np.array(data.split(), np.float32)
-                if len(vector) != target.shape[1]:
-                    raise ValueError(f"“{word}” has {len(vector)} numbers, not {target.shape[1]}")
-                target[row] = vector
+                if word in rows:  # even a second time: "new york" may follow "new"
+                    vector = np.frombuffer(data, "<f4") if self._layout.binary else self._numbers(word, data)
+                    if (row := waiting.pop(word, None)) is not None:
+                        target[row] = vector
+
+    def _numbers(self, word: str, data: bytes) -> np.ndarray:
+        parts, size = data.split(), self._layout.dimensions
+        if len(parts) > size and not _are_numbers(parts[:-size]):
+            raise self._spaced([word.encode(), *parts[:-size]])
+        if len(parts) != size:
+            hint = "; perhaps the word holds a space" * (len(parts) > size)
+            raise ValueError(f"“{word}” has {len(parts)} numbers, not {size}{hint}")
+        return np.array(parts, np.float32)
 
     def _open(self) -> BufferedIOBase:
         with self.path.open("rb") as file:
@@ -59,13 +70,35 @@ class Word2vecFile:
     def _layout(self) -> _Layout:
         """The content decides between text and binary, since either goes by any extension."""
         with reading(self.path, _KIND), self._open() as file:
-            first = file.readline(_LONGEST_LINE).removeprefix(b"\xef\xbb\xbf").split()
+            line = file.readline(_LONGEST_LINE)
+            self._refuse_models(line)
+            first = line.removeprefix(b"\xef\xbb\xbf").split()
             if len(first) == 2 and all(part.isdigit() for part in first):
                 count, dimensions = map(int, first)
                 return _Layout(count, dimensions, _is_binary(file.read(1 << 16)))
+            if len(first) > 3 and _are_numbers(first[-2:]) and not _are_numbers(first[1:2]):
+                raise self._spaced(list(itertools.takewhile(lambda part: not _are_numbers([part]), first)))
             if len(first) < 3 or not _are_numbers(first[1:]):
                 raise ValueError("its first line is neither “WORDS DIMENSIONS” nor a word and its numbers")
             return _Layout(None, len(first) - 1, False)
+
+    def _refuse_models(self, start: bytes) -> None:
+        if start.startswith(_FASTTEXT):
+            raise Dw2vError(
+                f"{self.path} is a whole fastText model. Name only the .vec files, which fastText also writes."
+            )
+        if start.startswith((*_PICKLES, b"\x93NUMPY")):
+            raise Dw2vError(
+                f"{self.path} is a pickle or one of its arrays, as gensim's save() writes. Opening a pickle can run "
+                "code, so load it in gensim, and import what model.wv.save_word2vec_format('1990.txt') writes."
+            )
+
+    def _spaced(self, parts: list[bytes]) -> Dw2vError:
+        word = b" ".join(parts).decode(errors="replace")[:60]
+        return Dw2vError(
+            f"A word in {self.path} holds a space (“{word}”), and in word2vec files a space ends the word. "
+            "Replace the spaces in words with _ and save the vectors again."
+        )
 
     def _records(self) -> Iterator[tuple[str, bytes]]:
         layout = self._layout
@@ -74,8 +107,16 @@ class Word2vecFile:
                 file.readline()
             records = _binary_records(file, 4 * layout.dimensions) if layout.binary else _text_records(file)
             found = 0
+            spaced: list[bytes] = []
             for word, data in itertools.islice(records, layout.count):
                 found += 1
+                if spaced and not _is_text(word):
+                    raise self._spaced(spaced)
+                # After a space in a word, its rest is read as the start of the vector, whose end joins the next word.
+                rest = _REST_OF_WORD.match(data) if layout.binary else None
+                spaced = [word, rest[1]] if rest and _is_text(rest[1]) else []
+                if spaced and _is_misread(data, len(spaced[1]) + 1):
+                    raise self._spaced(spaced)
                 yield word.decode("utf-8-sig"), data
             if layout.count is not None and found < layout.count:
                 raise ValueError(f"it ends after {found:,} of its {layout.count:,} words")
@@ -87,6 +128,15 @@ def _is_binary(start: bytes) -> bool:
     if len(numbers) >= 2 and _are_numbers(numbers):
         return False
     return bool(re.search("[\x00-\x08\ufffd]", start.decode(errors="replace")[:-1]))
+
+
+def _is_misread(vector: bytes, shift: int) -> bool:
+    """Shifted bytes give absurd numbers. After a shift by whole numbers, the space makes one about 1e-19."""
+    return shift % 4 == 0 or not (np.abs(np.frombuffer(vector, "<f4")) < 1e10).all()
+
+
+def _is_text(data: bytes) -> bool:
+    return not re.search("[\x00-\x1f\udc80-\udcff]", data.decode(errors="surrogateescape"))
 
 
 def _are_numbers(parts: list[bytes]) -> bool:
