@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 import streamlit as st
 
+from dw2v_core.drawing.text import inert, left_to_right
 from dw2v_core.errors import Dw2vError, Mention, UnknownWordError, worded
 from dw2v_core.options import as_flag
 from dw2v_core.work import Progress
@@ -14,7 +15,7 @@ from widgets import training_form
 
 def plain(text: str) -> str:
     """Streamlit reads Markdown nearly everywhere. The joiner breaks links and :icons:, which survive escaping."""
-    text = re.sub(r"(:(?=\S)|www(?=\.)|@)", "\\1\u2060", " ".join(text.split()))
+    text = re.sub(r"(:(?=\S)|www(?=\.)|@)", "\\1\u2060", left_to_right(" ".join(inert(text).split())))
     return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", text)
 
 

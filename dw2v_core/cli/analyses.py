@@ -90,7 +90,9 @@ def _table(model: "OpenModel", request: "Request", options: argparse.Namespace) 
 
 
 def _equivalents(model: "OpenModel", request: Any, options: argparse.Namespace) -> "pd.DataFrame":
-    if request.also and (request.also[0] in model.periods or request.also[0].replace("-", "").isdecimal()):
+    if request.also and (
+        request.also[0] in model.periods or request.also[0].replace("-", "").replace("–", "").isdecimal()
+    ):
         request = dataclasses.replace(request, period=request.also[0], also=request.also[1:])
     return _answer(model, request).tables["by-period" if options.format == "table" else "answers"]
 
@@ -117,6 +119,7 @@ def _evaluation(model: "OpenModel", request: Any, options: argparse.Namespace) -
 
 def _passages(model: "OpenModel", request: Any, options: argparse.Namespace) -> "pd.DataFrame | None":
     """The quotation comes first, and then its parts. Unless told otherwise, it prints a few."""
+    from dw2v_core.drawing.text import inert
     from dw2v_core.uses.lines import quotations
 
     if not (options.all or options.top or options.sample):
@@ -125,7 +128,7 @@ def _passages(model: "OpenModel", request: Any, options: argparse.Namespace) -> 
     quoted = quotations(table)
     if options.format != "table" or table.empty:
         return quoted.join(table.drop(columns=["date", "source"]))
-    print("\n\n".join(f"{text}\n  {date}, {source}" for text, date, source in quoted.itertuples(index=False)))
+    print(inert("\n\n".join(f"{text}\n  {date}, {source}" for text, date, source in quoted.itertuples(index=False))))
     return None
 
 

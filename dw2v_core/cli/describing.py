@@ -34,7 +34,7 @@ def info(options: argparse.Namespace) -> None:
     """Describe a model."""
     import pandas as pd
 
-    from dw2v_core.cli.printing import print_facts, print_table, remark
+    from dw2v_core.cli.printing import print_facts, print_json, print_table, remark
     from dw2v_core.model.folder import verify
     from dw2v_core.model.opened import open_model
     from dw2v_core.model.summary import notes_of, summary
@@ -47,7 +47,7 @@ def info(options: argparse.Namespace) -> None:
     if options.format == "json":
         details = {name: model.manifest.get(name) for name in ("settings", "objective")}
         details |= {"labels": model.periods, "notes": [worded(note, as_flag) for note in notes_of(model)]}
-        print(json.dumps(summary(model) | details, indent=1, ensure_ascii=False))
+        print_json(json.dumps(summary(model) | details, indent=1, ensure_ascii=False))
     elif options.format == "csv":
         print_table(pd.DataFrame([summary(model)]), "csv")
     else:

@@ -31,8 +31,13 @@ def build_parser(wanted: Container[str] | None = None) -> argparse.ArgumentParse
 
 
 def _show_warning(message: Warning | str, *_: object) -> None:
-    text = worded(message.marked, as_flag) if isinstance(message, Dw2vWarning) else message
-    print(f"Warning: {text}", file=sys.stderr)
+    _complain(f"Warning: {message.marked if isinstance(message, Dw2vWarning) else message}")
+
+
+def _complain(message: str) -> None:
+    from dw2v_core.drawing.text import inert
+
+    print(inert(worded(message, as_flag)), file=sys.stderr)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -47,7 +52,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         try:
             return options.run(options) or 0
         except Dw2vError as error:
-            print(worded(error.marked, as_flag), file=sys.stderr)
+            _complain(error.marked)
             return 1
         except MemoryError:
             print(OUT_OF_MEMORY, file=sys.stderr)

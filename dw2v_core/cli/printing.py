@@ -10,6 +10,7 @@ from rich import progress as bars
 from rich.console import Console
 
 from dw2v_core.drawing.tables import cell_text, to_csv
+from dw2v_core.drawing.text import CONTROLS, inert
 from dw2v_core.errors import worded
 from dw2v_core.options import as_flag
 from dw2v_core.work import Progress
@@ -19,19 +20,24 @@ def print_table(table: pd.DataFrame, kind: str) -> None:
     if kind == "csv":
         sys.stdout.write(to_csv(table))
     elif kind == "json":
-        print(table.to_json(orient="records", force_ascii=False, indent=1))
+        print_json(table.to_json(orient="records", force_ascii=False, indent=1))
     else:
-        print(table.astype(object).map(cell_text).to_string(index=False) if len(table) else "Nothing found.")
+        print(inert(table.astype(object).map(cell_text).to_string(index=False)) if len(table) else "Nothing found.")
+
+
+def print_json(text: str) -> None:
+    """JSON itself escapes only some control characters."""
+    print(CONTROLS.sub(lambda found: f"\\u{ord(found[0]):04x}", text))
 
 
 def print_facts(facts: dict[str, Any]) -> None:
     for name, value in facts.items():
-        print(f"{name:>14}  {value:,}" if isinstance(value, int) else f"{name:>14}  {value}")
+        print(f"{name:>14}  {value:,}" if isinstance(value, int) else inert(f"{name:>14}  {value}"))
 
 
 def remark(lines: Iterable[str]) -> None:
     for line in lines:
-        print(worded(line, as_flag), file=sys.stderr)
+        print(inert(worded(line, as_flag)), file=sys.stderr)
 
 
 @contextlib.contextmanager

@@ -11,6 +11,7 @@ import plotly.graph_objects as go
 from dw2v_core.drawing.fonts import text_width, wrapped
 from dw2v_core.drawing.labels import Box
 from dw2v_core.drawing.style import Style
+from dw2v_core.drawing.text import inert, left_to_right
 
 Numbers = Iterable[float | None]
 _POSITIONS = {"left": "middle right", "center": "middle center", "right": "middle left"}
@@ -18,7 +19,7 @@ _POSITIONS = {"left": "middle right", "center": "middle center", "right": "middl
 
 def literal(text: str) -> str:
     """Plotly reads a subset of HTML."""
-    return html.escape(text, quote=False)
+    return html.escape(left_to_right(inert(text)), quote=False)
 
 
 def page_layout(style: Style, title: str, height: int) -> dict[str, Any]:

@@ -10,13 +10,15 @@ from typing import Any
 import matplotlib
 import numpy as np
 import plotly.graph_objects as go
-from matplotlib import ticker
+from matplotlib import patheffects, ticker
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.text import Text
 from matplotlib.transforms import Bbox, TransformedBbox, blended_transform_factory, offset_copy
 
 from dw2v_core.drawing.fonts import LEADING, text_width, wrapped
 from dw2v_core.drawing.style import PIXELS_AN_INCH
+from dw2v_core.drawing.text import LEFT_TO_RIGHT_MARK
 from dw2v_core.errors import Dw2vError
 
 Spec = dict[str, Any]
@@ -38,13 +40,23 @@ def redrawn(figure: go.Figure, kind: str, dpi: int, families: list[str]) -> byte
     with _ONE_AT_A_TIME, matplotlib.rc_context(settings), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph|Matplotlib currently")  # the caller says it once
         try:
-            _Page(figure).page.savefig(output, format=kind, dpi=dpi, metadata=_UNDATED[kind])
+            page = _Page(figure).page
+            if kind == "pdf":
+                _outline_mixed_lines(page)
+            page.savefig(output, format=kind, dpi=dpi, metadata=_UNDATED[kind])
         except (KeyError, ValueError) as error:
             raise Dw2vError(
                 f"This figure has something that cannot be drawn in {kind.upper()}: {error}. "
                 "Undo that change, or save it as HTML."
             ) from error
     return output.getvalue()
+
+
+def _outline_mixed_lines(page: Figure) -> None:
+    """Matplotlib's PDF text gives direction marks a width, which pushes letters over each other. Outlines do not."""
+    for text in page.findobj(Text):
+        if LEFT_TO_RIGHT_MARK in text.get_text():
+            text.set_path_effects([patheffects.Normal()])
 
 
 class _Page:

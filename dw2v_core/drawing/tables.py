@@ -6,6 +6,8 @@ import unicodedata
 import numpy as np
 import pandas as pd
 
+from dw2v_core.drawing.text import inert
+
 FORMATS = {"csv": "text/csv", "tex": "application/x-tex"}
 
 _LATEX = {character: "\\" + character for character in "&%$#_{}"} | {
@@ -50,7 +52,10 @@ def to_csv(table: pd.DataFrame) -> str:
 
 
 def _inert(cell: object) -> object:
-    return "'" + cell if isinstance(cell, str) and re.match(r"\s*[=+\-@]|[\t\r]", cell) else cell
+    if not isinstance(cell, str):
+        return cell
+    text = inert(cell)
+    return "'" + text if re.match(r"\s*[=+\-@]|\t", text) else text
 
 
 def to_latex(table: pd.DataFrame) -> str:
@@ -114,7 +119,7 @@ def _escaped(text: str) -> str:
 def cell_text(cell: object) -> str:
     if isinstance(cell, float):
         return "" if pd.isna(cell) else f"{cell:.2g}" if 0 < abs(cell) < 0.001 else f"{cell:.3f}"
-    return "" if cell is None else str(cell)
+    return "" if cell is None else inert(str(cell))
 
 
 def export_table(table: pd.DataFrame, kind: str) -> bytes:
