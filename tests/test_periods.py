@@ -21,13 +21,15 @@ def cut(dates, rule, words=100, **columns):
     ("rule", "dates", "labels", "index"),
     [
         ("1y", [19980101, 19971231, 19980000], ["1997", "1998"], [1, 0, 1]),
-        ("5y", [19950000, 19991231, 20000101], ["1995–1999", "2000–2004"], [0, 0, 1]),
+        ("5y", [19950000, 19991231, 20000101], ["1995–1999", "2000"], [0, 0, 1]),
+        ("5y", [20170000, 20200000, 20260301], ["2017–2019", "2020–2024", "2025–2026"], [0, 1, 2]),
+        ("10y", [20170000, 20210000], ["2010s", "2020s"], [0, 1]),
         ("10y", [18591231, 18600000], ["1850s", "1860s"], [0, 1]),
         ("1q", [20200331, 20200400, 20200630], ["2020-Q1", "2020-Q2"], [0, 1, 1]),
         ("1m", [20191231, 20200100], ["2019-12", "2020-01"], [0, 1]),
-        ("6m", [20200630, 20200701], ["2020-01–2020-06", "2020-07–2020-12"], [0, 1]),
+        ("6m", [20200230, 20200701], ["2020-02–2020-06", "2020-07"], [0, 1]),
         ("1900,1945", [18991231, 19441231, 19450000, 19600101], ["1900–1944", "1945–1960"], [-1, 0, 1, 1]),
-        ("1990, 1900,1945", [19000000, 19500000], ["1900–1944", "1945–1989"], [0, 1]),
+        ("1990, 1900,1945", [19000000, 19500000], ["1900–1944", "1945–1950"], [0, 1]),
     ],
 )
 def test_rules(rule, dates, labels, index):
@@ -49,6 +51,33 @@ def test_automatic_periods_follow_span_and_size(dates, words, first):
     labels, _, notes = cut(dates, "auto", words)
     assert labels[0] == first
     assert "were chosen" in notes
+
+
+def test_a_trimmed_period_keeps_its_place_and_answers_to_its_whole_name():
+    dates = [20170000, 20200000, 20250000]
+    spans = periods.cut(pd.DataFrame({"date": dates, "date_swapped": dates, "documents": 1, "words": 9}), "5y")[0]
+    assert periods.positions(spans).tolist() == [2015, 2020, 2025]
+    assert [periods.find_period(spans, name) for name in ("2015-2019", "2017–2019", "2025", "2025–2029")] == [
+        0,
+        0,
+        2,
+        2,
+    ]
+
+
+def test_trimmed_months_answer_to_their_whole_name():
+    dates = [20200301, 20200801]
+    spans = periods.cut(pd.DataFrame({"date": dates, "date_swapped": dates, "documents": 1, "words": 9}), "6m")[0]
+    assert [periods.find_period(spans, name) for name in ("2020-01–2020-06", "2020-07-2020-12")] == [0, 1]
+
+
+def test_finer_periods_are_offered_where_the_text_is_dense():
+    dates = [year * 10000 for year in range(1980, 2026)]
+    labels, _, notes = cut(dates, "auto", [20_000] * 36 + [800_000] * 4 + [90_000] + [800_000] * 5)
+    assert labels[-2:] == ["2020–2024", "2025"]
+    assert f"{named('period', '1y')} with {named('start', '2016')} and {named('end', '2025')}" in notes
+    assert "enough for" not in cut(dates, "auto", 190_000)[2]
+    assert "enough for" not in cut(dates, "auto", [1_000] * 36 + [30_000] * 10)[2]
 
 
 def test_what_is_left_out_is_noted():

@@ -7,6 +7,7 @@ import numpy as np
 import streamlit as st
 
 from dw2v_core.analyses.request import Request
+from dw2v_core.corpus.periods import trimmed_label
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.options import value_type
 from dw2v_core.uses.query import MOST_CHARACTERS, split_queries
@@ -24,6 +25,7 @@ def control(kind: type[Request], name: str, label: str, **details: Any) -> Any:
     details = {"key": name, "bind": "query-params", "help": f"{help[0].upper()}{help[1:]}."} | details
     if field.metadata.get("period"):
         periods = models.current().periods
+        _follow_trimmed(name, models.current())
         _keep_valid(name, periods)
         if value is tuple:
             return st.multiselect(label, periods, **details)
@@ -46,6 +48,14 @@ def control(kind: type[Request], name: str, label: str, **details: Any) -> Any:
         return st.segmented_control(label, choices, default=field.default, required=True, **details)
     details = {"width": 130, "value": field.default} | details
     return st.number_input(label, *field.metadata["bounds"], **details)
+
+
+def _follow_trimmed(key: str, model: OpenModel) -> None:
+    """An address may name a period by its whole span, where the label stops with the data."""
+    asked = st.query_params.get_all(key)
+    labels = [each if each in model.periods else trimmed_label(model.spans, each) or each for each in asked]
+    if labels != asked:
+        address.restate(key, labels)
 
 
 def _keep_valid(key: str, periods: list[str]) -> None:

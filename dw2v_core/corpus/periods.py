@@ -1,10 +1,10 @@
 """Cutting time into periods. Dates are integers yyyymmdd, with 00 for an unknown month or day."""
 
+import dataclasses
 import itertools
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -17,10 +17,11 @@ MOST_PERIODS = 500
 
 _YEARLY = ("1y", "5y", "10y", "25y", "50y", "100y")
 _MONTHS = {"m": 1, "q": 3, "y": 12}
+_ENOUGH_WORDS = 50_000
 _DAYS_A_YEAR = 365.2425
 
 
-@dataclass(frozen=True)
+@dataclasses.dataclass(frozen=True)
 class Period:
     label: str
     start: int = 0  # both inclusive; 0 when the label is all that is known
@@ -59,6 +60,8 @@ def find_period(periods: Sequence[Period], name: object) -> int:
     labels = [period.label.lower().replace("–", "-") for period in periods]
     if (wanted := text.lower().replace("–", "-")) in labels:
         return labels.index(wanted)
+    if label := trimmed_label(periods, text):
+        return [period.label for period in periods].index(label)
     decade = re.fullmatch(r"(\d{3}0)s", text)
     if date := parse_date(decade[1] if decade else text):
         last = date + (91231 if decade else 1231 if date % 10000 == 0 else 31 if date % 100 == 0 else 0)
@@ -74,6 +77,20 @@ def find_period(periods: Sequence[Period], name: object) -> int:
         f"This model has no period “{text}”. It has {len(periods)}, from {periods[0].label} to "
         f"{periods[-1].label}. Name one by its label, or by a year or date inside it."
     )
+
+
+def trimmed_label(periods: Sequence[Period], whole: str) -> str | None:
+    """The label of the period whose whole span is this range: 2025–2026 for 2025–2029."""
+    for period in periods:
+        unit = 10000 if _is_years(period) else 100
+        ends = [show_date(date // unit * unit) for date in (period.start, period.end)]
+        if period.start and whole.replace("–", "-") == "-".join(ends):
+            return period.label
+    return None
+
+
+def _is_years(period: Period) -> bool:
+    return period.start % 10000 == 0 and period.end % 10000 == 1231
 
 
 def positions(periods: Sequence[Period]) -> np.ndarray:
@@ -122,6 +139,7 @@ def cut(
             notes.append(
                 f"Periods of {rule} were chosen from the text's span and size; for others, use {named('period')}."
             )
+            notes += _finer(dates, rule)
         periods = _by_edges(dates, rule) if "," in rule else _by_length(dates, rule)
         index = _place(periods, dates["date"].to_numpy())
         _refuse_ambiguous(dates[index != _place(periods, dates["date_swapped"].to_numpy())])
@@ -142,7 +160,24 @@ def cut(
             f"or choose other periods with {named('period')} (1y, 1q, 1m, or edges)."
         )
     index = np.where(np.isin(index, filled), np.searchsorted(filled, index), -1)
-    return [periods[each] for each in filled], index, notes
+    periods = [periods[each] for each in filled]
+    if "label" not in dates:
+        used = dates["date"][index >= 0]
+        first = 0 if "," in rule else int(used.min())  # a start that the user typed stays
+        periods = [_trimmed(period, first, int(used.max())) for period in periods]
+    return periods, index, notes
+
+
+def _trimmed(period: Period, first: int, last: int) -> Period:
+    """A range in a label stops where the data stop. A name, such as 2020s or 2020-Q1, stays."""
+    if "–" not in period.label:
+        return period
+    start, end = max(period.start, first), min(period.end, last)
+    if _is_years(period):
+        label = years(start // 10000, end // 10000).label
+    else:
+        label = "–".join(dict.fromkeys(show_date(date // 100 * 100) for date in (start, end)))
+    return dataclasses.replace(period, label=label)
 
 
 def listed(names: Sequence[str], most: int = 6) -> str:
@@ -174,17 +209,47 @@ def _month_number(dates: np.ndarray) -> np.ndarray:
     return dates // 10000 * 12 + np.maximum(dates // 100 % 100, 1) - 1
 
 
+def _rules(values: np.ndarray) -> tuple[str, ...]:
+    """The lengths that these dates allow, shortest first."""
+    return ("1m", "1q", *_YEARLY) if (values // 100 % 100).all() and (values % 10000 > 131).any() else _YEARLY
+
+
+def _serves(count: int, words: float) -> bool:
+    """Few enough periods to read, and full enough to train."""
+    return (count <= 30 and words >= count * _ENOUGH_WORDS) or (count <= 100 and words >= count * 300_000)
+
+
 def _choose(dates: pd.DataFrame) -> str:
-    """The shortest periods that are few enough to read and full enough to train."""
     values = dates["date"].to_numpy()
-    rules = ("1m", "1q", *_YEARLY) if (values // 100 % 100).all() and (values % 10000 > 131).any() else _YEARLY
+    rules = _rules(values)
     made = {rule: len(np.unique(_month_number(values) // _length(rule))) for rule in rules}
     for rule, count in made.items():
-        words = dates["words"].sum() / count
-        if count >= 2 and ((count <= 30 and words >= 50_000) or (count <= 100 and words >= 300_000)):
+        if count >= 2 and _serves(count, dates["words"].sum()):
             return rule
     enough = [rule for rule in rules if made[rule] >= min(3, max(made.values()))]
     return "1y" if 2 <= made["1y"] <= 12 else enough[-1]
+
+
+def _finer(dates: pd.DataFrame, chosen: str) -> list[str]:
+    """An offer of shorter periods for a stretch that holds much of the text."""
+    values, total = dates["date"].to_numpy(), dates["words"].sum()
+    for rule in itertools.takewhile(lambda rule: rule != chosen, _rules(values)):
+        length = _length(rule)
+        words = dates["words"].groupby(_month_number(values) // length).sum()
+        full = words[words >= max(_ENOUGH_WORDS, words.mean())]
+        # One lean period does not end a stretch.
+        for _, stretch in full.groupby(np.cumsum(np.diff(full.index, prepend=0) > 2)):
+            run = words.loc[stretch.index[0] : stretch.index[-1]]
+            if len(run) >= 4 and run.sum() >= total / 2 and _serves(len(run), run.sum()):
+                first = show_date(_months(int(run.index[0]) * length, length).start)
+                end = min(_months(int(run.index[-1]) * length, length).end, int(values.max()))
+                last = show_date(end // 100 * 100 if length % 12 else end // 10000 * 10000)
+                return [
+                    f"{run.sum() / total:.0%} of the text is from {first} to {last}, enough for periods of {rule} "
+                    f"there. They would date changes more closely, but leave out the rest: "
+                    f"use {named('period', rule)} with {named('start', first)} and {named('end', last)}."
+                ]
+    return []
 
 
 def _length(rule: str) -> int:
