@@ -42,6 +42,13 @@ def test_a_table_under_any_name(name, encoding):
     assert "PT, TI, AB, PY." in refusal("in", encoding=encoding)
 
 
+def test_headings_of_any_shape():
+    table = "id\t#likes\t2020\tsaid\tday\n" + "a\t1\t2\tOn tea today\t1990-05-03\n" * 2
+    write("in/export_2024.txt.bak", table)
+    write("in/export_2024.txt", table)
+    assert dated("in") == [(19900503, "On tea today")] * 2
+
+
 def test_content_outweighs_the_extension():
     records = lines(*FRAME.to_dict("records")).encode()
     FRAME.to_excel("a.xlsx")
@@ -56,6 +63,7 @@ def test_content_outweighs_the_extension():
         "Friends, Romans, countrymen, all\nlend, if you will, your ears, now\n" * 3,
         "Date\t3 May\nTo\tAnn\n\nDear Ann",
         "[1] So",
+        "1 of 9 DOCUMENTS\nA scanned LETT\nER\nto Ann\nER\nagain",
     ],
 )
 def test_prose_is_no_table(text):

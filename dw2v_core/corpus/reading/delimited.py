@@ -18,7 +18,7 @@ from dw2v_core.settings import Settings
 
 SEPARATORS = ",\t;|"
 # Short names with no space after their separator, which a line of prose would have.
-_HEADINGS = re.compile(r'^(?:""|"?[^\W\d][^,\t;|\n]{0,60})?([,\t;|])(?:"?[^\W\d][^,\t;|\n]{0,80}(?:\1+|$))+$', re.M)
+_HEADINGS = re.compile(r'^(?:""|"?[^\W\d][^,\t;|\n]{0,60})?([,\t;|])(?:[^\s,;|][^,\t;|\n]{0,80}(?:\1+|$))+$', re.M)
 
 # The default limit is shorter than some speeches, and there is no setting for a single reader.
 csv.field_size_limit(max(csv.field_size_limit(), streams.MAX_WHOLE_FILE_BYTES))
@@ -31,7 +31,7 @@ def is_delimited(head: str, settings: Settings) -> bool:
     rows = list(itertools.islice(filter(None, csv.reader(io.StringIO(head), delimiter=found[1])), 6))
     position, (known, width) = find_header(rows, settings)
     regular = len(rows) > 2 and all(len(row) >= width for row in rows[1:-1])
-    return known > 1 or (position == 0 and found.start() == 0 and width > 3 - known and regular)
+    return known > 1 or (position == 0 and found.start() == 0 and width + known + bool(settings.text) > 3 and regular)
 
 
 def delimited_chunks(file: IO[bytes], name: str, settings: Settings, report: Report) -> Iterator[pa.Table]:

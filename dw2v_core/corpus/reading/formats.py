@@ -29,10 +29,9 @@ SUPPORTED = f"dw2v reads CSV, TSV, JSON, JSON Lines, Parquet, Excel and .txt fil
 
 _ABOUT = re.compile(r"read_?me(?![a-z]).*|licen[cs]e|copying|citation", re.IGNORECASE)
 _JSON_START = re.compile(r'\s*\[?\s*\{\s*"')
+_ARTICLE_MARK = r"\n *(?:\d+ of \d+ DOCUMENTS|End of Document|Document [A-Z]\w{24}|ER(?:  - ?)?\s+(?:PT|TY) [^\n]+)\n"
 _NO_PROSE = {
-    "many articles, each with its own date": (
-        r"\n *(?:\d+ of \d+ DOCUMENTS\n|(?:End of Document|Document [A-Z]\w{24}|ER(?:  -)?) *\n\s*\S)"
-    ),
+    "many articles, each with its own date": rf"(?s){_ARTICLE_MARK}.*{_ARTICLE_MARK}",
     "a word to a line, with its grammar": r"\n1(?:\t[^\t\n]+){9}\n2\t",
     "XML": r"<teiHeader",
 }
@@ -46,7 +45,7 @@ def is_hidden(name: str) -> bool:
 def sort_files(files: streams.Files, given: set[str], settings: Settings) -> tuple[list[str], list[str], list[str]]:
     """The tables and archives to read, the text files, and notes on the rest. Those `given` by name are all read."""
     names = [name for name in files if name in given or not is_hidden(name)]
-    any_known = any(streams.extension(name) in TABLES for name in names)
+    any_known = any(streams.extension(name) in (*TABLES, *TEXT) and not _ABOUT.match(name) for name in names)
     kinds: dict[str, list[str]] = {"table": [], "archive": [], "text": [], "about": [], "other": []}
     for name in names:
         # A copy such as a.csv.bak must not double a.csv.
