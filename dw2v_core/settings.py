@@ -80,6 +80,7 @@ class Settings(Options):
     stop_words: tuple[str, ...] = option(
         (), "your own stop list, used instead", usage=": a file, or words and commas", stage="tokens"
     )
+    lemmas: bool = option(False, "merge a word's inflected forms, in the stop list's language", stage="tokens")
     phrases: bool = option(False, "learn two-word phrases such as 'climate change'", stage="tokens")
     phrase_list: tuple[str, ...] = option(
         (), "phrases to treat as one word", usage=": a file, or phrases and commas", stage="tokens"

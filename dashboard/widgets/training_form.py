@@ -29,6 +29,7 @@ _ADVANCED = {
         "phrase_list": "Own phrases",
         "min_count": "Minimum count",
         "max_words": "Largest vocabulary",
+        "lemmas": "Merge inflected forms",
         "phrases": "Learn phrases",
         "deduplicate": "Drop duplicates",
         "pretokenized": "Already split into words",

@@ -45,6 +45,7 @@ def _model_sentences(model: OpenModel) -> list[str]:
         f"The corpus ({facts['source']}) holds {facts['documents']:,} documents and {facts['words']:,} words "
         f"in {span}.",
         "Exact duplicates within a period were removed." * settings.deduplicate,
+        "Inflected forms were merged into lemmas with simplemma, without regard to context." * settings.lemmas,
         _stop_word_sentence(model),
         f"The vocabulary is {len(model):,} lower-cased words seen at least {facts['minimum count']} times.",
         f"Dynamic word embeddings (Yao et al., 2018) were fitted with dw2v {model.manifest['dw2v_version']} to each "

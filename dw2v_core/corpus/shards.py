@@ -7,6 +7,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
+from dw2v_core.corpus.cleaning import cleaned
+
 SHARD_BYTES = 16 << 20
 ROW_GROUP_BYTES = 256 << 10
 
@@ -25,15 +27,19 @@ def read_texts(shard: Path) -> pa.Array:
 
 
 class ShardWriter:
-    """Starts a new shard when one is full or the columns change."""
+    """Starts a new shard when one is full or the columns change. Text is cleaned, unless it was `stored` before."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, *, stored: bool = False) -> None:
+        self._stored = stored
         self._folder = folder
         self._paths: list[Path] = []
         self._writer: pq.ParquetWriter | None = None
         self._size = 0
 
     def write(self, documents: pa.Table) -> None:
+        if not self._stored:
+            texts = pa.chunked_array(map(cleaned, documents["text"].chunks), documents["text"].type)
+            documents = documents.set_column(documents.column_names.index("text"), "text", texts)
         ends = np.cumsum(pc.binary_length(documents["text"]).to_numpy(), dtype=np.int64)
         start = written = 0
         while start < len(documents):

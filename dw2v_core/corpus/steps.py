@@ -10,11 +10,11 @@ from typing import Any
 
 from dw2v_core import storage
 from dw2v_core.cache import cached, key_of, scratch_space
-from dw2v_core.corpus import narrowing, periods, reading, shards, token_shards
+from dw2v_core.corpus import lemmas, narrowing, periods, reading, shards, token_shards
 from dw2v_core.corpus.numbering import build_corpus, share_documents
 from dw2v_core.corpus.reading.filters import Filters
 from dw2v_core.corpus.store import Corpus
-from dw2v_core.corpus.tokenizer import Tokenizer
+from dw2v_core.corpus.tokenizer import EDITION, Tokenizer
 from dw2v_core.corpus.word_lists import language_code, stop_list
 from dw2v_core.errors import Dw2vError, named
 from dw2v_core.settings import Settings
@@ -32,6 +32,7 @@ class Documents:
     key: str
     opened: Callable[[], contextlib.AbstractContextManager[Path]]
     description: Callable[[], dict[str, Any]]
+    edition: int = EDITION  # of the tokeniser: a model's own text is split as it was before
 
 
 def documents_of(source: reading.Source, settings: Settings, workers: Workers) -> Documents:
@@ -73,7 +74,8 @@ def _cached_documents(key: str, build: Callable[[Path], None]) -> Documents:
 
 
 def documents_in(corpus: Corpus) -> Documents:
-    return Documents(corpus.info["source"]["key"], corpus.files.reading, lambda: corpus.info["source"])
+    source = corpus.info["source"]
+    return Documents(source["key"], corpus.files.reading, lambda: source, corpus.tokenizer.edition)
 
 
 def narrowed(documents: Documents, earlier: Settings, settings: Settings, workers: Workers) -> Documents:
@@ -99,18 +101,24 @@ def narrowed(documents: Documents, earlier: Settings, settings: Settings, worker
         note = f"Kept {kept:,} of an earlier model's {total:,} documents: {narrowing.described(settings)}."
         storage.write_json(folder / "source.json", description | {"key": key, "notes": [*description["notes"], note]})
 
-    return _cached_documents(key, build)
+    return dataclasses.replace(_cached_documents(key, build), edition=documents.edition)
 
 
 def check(settings: Settings) -> None:
     periods.check_rule(settings.period)
-    language_code(settings.language)
+    language = language_code(settings.language)
+    if settings.lemmas:
+        lemmas.lemmatizer(language)
 
 
 def prepare(documents: Documents, settings: Settings, workers: Workers, split: Split | None = None) -> Corpus:
-    tokenizer = Tokenizer(settings.pretokenized, custom=split)
+    tokenizer = Tokenizer(settings.pretokenized, split, documents.edition, language_code(settings.language))
     stop = sorted(stop_list(settings.language, settings.stop_words))
-    key = key_of(documents.key, settings.of_stage("tokens"), stop)
+    key = key_of(documents.key, settings.of_stage("tokens"), stop, tokenizer.edition)
+    if settings.lemmas:
+        kept = sorted({*stop, *map(tokenizer.fold, settings.keep_words)})
+        key = key_of(key, kept, lemmas.lemmatizer(tokenizer.language).__version__)
+        tokenizer = _with_lemmas(tokenizer, documents, key, frozenset(kept), workers)
 
     def tokenize(folder: Path) -> None:
         with documents.opened() as source:
@@ -123,6 +131,22 @@ def prepare(documents: Documents, settings: Settings, workers: Workers, split: S
         tokenize(tokens)
         key = key_of(key, storage.checksums(tokens, storage.file_sizes(tokens)))
         return _numbered(documents, key, lambda: tokens, tokenizer, settings, workers)
+
+
+def _with_lemmas(
+    tokenizer: Tokenizer, documents: Documents, key: str, kept: frozenset[str], workers: Workers
+) -> Tokenizer:
+    if tokenizer.custom:
+        raise Dw2vError(
+            f"Your own tokenizer decides the words. Have it return lemmas, and leave out {named('lemmas', True)}."
+        )
+
+    def build(folder: Path) -> None:
+        with documents.opened() as source:
+            files = shards.shard_files(source / "documents")
+            storage.write_json(folder / "lemmas.json", lemmas.learn(files, tokenizer, kept, workers))
+
+    return dataclasses.replace(tokenizer, lemmas=storage.read_json(cached("lemmas", key, build) / "lemmas.json"))
 
 
 def _numbered(
@@ -143,7 +167,12 @@ def _numbered(
             "source": source,
             "notes": source["notes"] + info["notes"],
             "language": language_code(settings.language),
-            "tokenizer": {"pretokenized": settings.pretokenized or tokenizer.custom is not None},
+            "tokenizer": {
+                "pretokenized": settings.pretokenized or tokenizer.custom is not None,
+                "edition": tokenizer.edition,
+                "language": tokenizer.language,
+                "lemmas": tokenizer.lemmas,
+            },
             "own_tokenizer": tokenizer.custom is not None,
         }
         storage.write_json(folder / "corpus.json", info)

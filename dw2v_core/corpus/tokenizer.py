@@ -3,8 +3,8 @@
 import functools
 import string
 import unicodedata
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
 
 import numpy as np
 import pyarrow as pa
@@ -13,26 +13,52 @@ import regex
 
 from dw2v_core.arrays import offsets_of, ranges
 
-_WORD = regex.compile(r"(?<![\p{L}\p{N}])(?:\p{L}\.)+\p{L}\b\.?|[\p{L}\p{N}][\p{L}\p{M}\p{N}]*(?:'[\p{L}\p{M}]+)*")
+# A saved model's text is split again for its passages, so a change to the rules is a new edition.
+EDITION = 2
+
+_INITIALS = r"(?<![\p{L}\p{N}])(?:\p{L}\.)+\p{L}\b\.?"
+_RUN = r"[\p{L}\p{N}][\p{L}\p{M}\p{N}]*"
+_WORD = {
+    1: regex.compile(rf"{_INITIALS}|{_RUN}(?:'[\p{{L}}\p{{M}}]+)*"),
+    2: regex.compile(
+        rf"{_INITIALS}|(?<=[@#])[a-z0-9]+(?:_+[a-z0-9]+)+|\p{{L}}\p{{L}}?&\p{{L}}\p{{L}}?\b(?:'s\b)?"  # @a_b, R&D
+        rf"|{_RUN}(?:(?:['׳״\u200c\u200d]|(?<=l)·(?=l))[\p{{L}}\p{{M}}]+)*׳?"
+        r"|(?=[\p{Extended_Pictographic}\p{Regional_Indicator}])(?![©®])\X"
+    ),
+}
 _ELIDED = regex.compile(r"^(?:[cdjlmnst]|qu|jusqu|lorsqu|puisqu|un|(?:a|da|de|ne|su)ll)'(?=[aeiouhy]|\P{ASCII})")
 _LETTER = regex.compile(r"\X")
-_INVISIBLE = regex.compile(r"[\u00ad\u0640\u200c-\u200f\u2060\ufeff]")
+_INVISIBLE = {
+    1: regex.compile(r"[\u00ad\u0640\u200c-\u200f\u2060\ufeff]"),
+    # Joiners are part of the spelling in Persian, in Indian scripts and in emoji.
+    2: regex.compile(
+        r"[\u00ad\u0640\u200e\u200f\u2060\ufeff\ufe0e\ufe0f™]"
+        r"|(?<![\p{Arabic}\p{M}\p{Extended_Pictographic}\p{Emoji_Modifier}])[\u200c\u200d]"
+    ),
+}
 _APOSTROPHES = str.maketrans("’‘ʼ´İ", "''''i")
 
 
-def fold(text: str) -> str:
+def with_gershayim(text: str) -> str:
+    """Hebrew abbreviations are typed with a quotation mark, which would part them."""
+    return regex.sub('(?<=[א-ת])"(?=[א-ת](?![א-ת]{2}))', "״", text)
+
+
+def fold(text: str, edition: int = 1, language: str = "none") -> str:
     """One spelling for what readers take as the same: case, accents' encoding, ligatures, apostrophes."""
+    if language == "tr" and edition > 1:
+        text = unicodedata.normalize("NFC", text).replace("I", "ı")
     if (simple := text.replace("’", "'").replace("‘", "'")).isascii():
         return simple.lower()
-    text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).translate(_APOSTROPHES)
+    text = unicodedata.normalize("NFC", _INVISIBLE[edition].sub("", text)).translate(_APOSTROPHES)
     return unicodedata.normalize("NFKC", text).lower()
 
 
 @functools.lru_cache(maxsize=300_000)
-def words_in(chunk: str) -> tuple[str, ...]:
+def words_in(chunk: str, edition: int = 1, language: str = "none") -> tuple[str, ...]:
     """The words in a run of characters between two spaces."""
     words = []
-    for word in _WORD.findall(fold(chunk)):
+    for word in _WORD[edition].findall(fold(chunk, edition, language)):
         if "." in word:
             # C.I.A. is CIA, but U.S. is not "us".
             letters = word.replace(".", "")
@@ -57,8 +83,23 @@ class Encoded:
 
 @dataclass(frozen=True)
 class Tokenizer:
+    """The defaults are those of a model that does not say."""
+
     pretokenized: bool = False
     custom: Callable[[str], Iterable[str]] | None = None
+    edition: int = 1
+    language: str = "none"
+    lemmas: Mapping[str, str] = field(default_factory=dict, repr=False)
+
+    def fold(self, text: str) -> str:
+        return fold(text, self.edition, self.language)
+
+    def split(self, chunk: str) -> tuple[str, ...]:
+        """A chunk's words, before any becomes its lemma."""
+        if not (self.pretokenized or self.custom):
+            return words_in(chunk, self.edition, self.language)
+        word = " ".join(self.fold(chunk).split())
+        return (word,) if word else ()
 
     def words(self, text: str) -> list[str]:
         return self.encode([text]).lists()[0]
@@ -75,8 +116,8 @@ class Tokenizer:
         if self.pretokenized:
             return [(0, len(chunk))]
         # Folding can change a letter's length, so each folded character keeps the span that it came from.
-        letters = [(each, letter.span()) for letter in _LETTER.finditer(chunk) for each in fold(letter[0])]
-        words, found = words_in(chunk), list(_WORD.finditer("".join(each for each, _ in letters)))
+        letters = [(each, letter.span()) for letter in _LETTER.finditer(chunk) for each in self.fold(letter[0])]
+        words, found = self.split(chunk), list(_WORD[self.edition].finditer("".join(each for each, _ in letters)))
         if len(found) != len(words):
             return [(0, len(chunk))] * len(words)
         spans = []
@@ -93,6 +134,8 @@ class Tokenizer:
         # Text repeats itself, so only distinct chunks are examined.
         distinct = chunks.flatten().dictionary_encode()
         words, starts, lengths = self._split(distinct.dictionary.cast(pa.large_string()))
+        if self.lemmas:
+            words = pa.array([self.lemmas.get(word, word) for word in words.to_pylist()], words.type)
         types = words.dictionary_encode()
         chunk_ids = distinct.indices.to_numpy()
         spread = lengths[chunk_ids]
@@ -104,8 +147,9 @@ class Tokenizer:
         whole = self.pretokenized or self.custom is not None
         trimmed = chunks if whole else _trimmed(chunks)
         plain = pc.ascii_is_alnum(trimmed).to_numpy(zero_copy_only=False)
-        split = _as_one_word if whole else words_in
-        others = [split(chunk) for chunk in chunks.filter(~plain).to_pylist()]
+        if self.language == "tr":
+            plain &= ~pc.match_substring(trimmed, "I").to_numpy(zero_copy_only=False)
+        others = [self.split(chunk) for chunk in chunks.filter(~plain).to_pylist()]
         lengths = np.ones(len(chunks), np.int32)
         lengths[~plain] = [len(words) for words in others]
         starts = np.cumsum(plain) - 1
@@ -119,8 +163,3 @@ def _trimmed(chunks: pa.Array) -> pa.Array:
     trimmed = pc.utf8_trim(chunks, string.punctuation + "‘’“”")
     possessive = pc.or_(pc.ends_with(trimmed, "'s"), pc.ends_with(trimmed, "’s"))
     return pc.replace_with_mask(trimmed, possessive, pc.utf8_slice_codeunits(trimmed.filter(possessive), 0, -2))
-
-
-def _as_one_word(chunk: str) -> tuple[str, ...]:
-    word = " ".join(fold(chunk).split())
-    return (word,) if word else ()

@@ -47,7 +47,8 @@ def choose(counts: pa.Table, *, stop: frozenset[str], keep: list[str], min_count
     """Every word seen, commonest first, with why it was left out ("" if it was not)."""
     counts = counts.sort_by([("count", "descending"), ("word", "ascending")])
     table = counts.to_pandas()
-    tests = [table["word"].isin(keep), table["word"].isin(stop), ~is_wordlike(counts["word"])]
+    unjoined = table["word"].str.replace("\u200c", "")
+    tests = [table["word"].isin(keep), unjoined.isin(stop), ~is_wordlike(counts["word"])]
     reasons = np.select([*tests, table["count"] < min_count], ["", "stop", "symbol", "rare"], "")
     ordinary = (reasons == "") & ~np.asarray(tests[0])
     reasons[ordinary & (np.cumsum(ordinary) > most - tests[0].sum())] = "cap"

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import stop_words
 
-from dw2v_core.corpus.tokenizer import fold, words_in
+from dw2v_core.corpus.tokenizer import EDITION, Tokenizer
 from dw2v_core.errors import Dw2vError, named
 from dw2v_core.storage import explained_disk_errors, user_path
 
@@ -69,5 +69,9 @@ def stop_list(language: str, own: tuple[str, ...] = ()) -> frozenset[str]:
         entries = [] if own == ("none",) else list(own)
     else:
         entries = _ENGLISH.split() if code == "en" else stop_words.get_stop_words(code)
-    single = [words[0] for words in map(words_in, entries) if len(words) == 1]
-    return frozenset([*map(fold, entries), *single])
+    tokenizer = Tokenizer(edition=EDITION, language=code)
+    single = [words[0] for words in map(tokenizer.split, entries) if len(words) == 1]
+    # A list may spell a Persian word with or without its joiner.
+    return frozenset(
+        each for word in (*map(tokenizer.fold, entries), *single) for each in (word, word.replace("\u200c", ""))
+    )

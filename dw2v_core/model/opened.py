@@ -86,7 +86,7 @@ class OpenModel:
         return {word: index for index, word in enumerate(self.words)}
 
     def find_word(self, typed: str) -> int | None:
-        return find(typed, self._index)
+        return find(typed, self._index, self.corpus)
 
     def unknown(self, typed: str) -> UnknownWordError:
         """Why a word is not in the vocabulary, with close spellings. That takes a moment to find."""

@@ -5,26 +5,36 @@ import re
 import unicodedata
 from collections.abc import Container, Iterable
 
+from dw2v_core.corpus import lemmas
 from dw2v_core.corpus.store import Corpus
-from dw2v_core.corpus.tokenizer import fold, words_in
+from dw2v_core.corpus.tokenizer import Tokenizer, with_gershayim, words_in
 from dw2v_core.errors import UnknownWordError, named
 
 _LONGEST = 200
 
 
-def _spellings(typed: str) -> tuple[str, str, list[str]]:
+def _spellings(typed: str, corpus: Corpus | None) -> tuple[str, str, list[str]]:
+    """As typed, folded, and as the words that training would make of it."""
+    tokenizer = corpus.tokenizer if corpus else Tokenizer()
     typed = str(typed).strip()[:_LONGEST]
-    return typed, " ".join(fold(typed).split()), [word for chunk in typed.split() for word in words_in(chunk)]
+    chunks = (with_gershayim(typed) if tokenizer.edition > 1 else typed).split()
+    folded = " ".join(tokenizer.fold(typed).split())
+    parts = [word for chunk in chunks for word in words_in(chunk, tokenizer.edition, tokenizer.language)]
+    if corpus and tokenizer.lemmas:
+        parts = [lemmas.of_typed(word, tokenizer, corpus.spellings) for word in parts]
+    return typed, tokenizer.lemmas.get(folded, folded), parts
 
 
-def find(typed: str, index: dict[str, int]) -> int | None:
-    typed, folded, parts = _spellings(typed)
+def find(typed: str, index: dict[str, int], corpus: Corpus | None = None) -> int | None:
+    if (exact := index.get(str(typed))) is not None:
+        return exact
+    typed, folded, parts = _spellings(typed, corpus)
     spellings = (typed, folded, " ".join(parts), folded.replace(" ", "_"))
     return next((index[spelling] for spelling in spellings if spelling in index), None)
 
 
 def why_unknown(typed: str, index: dict[str, int], corpus: Corpus | None) -> UnknownWordError:
-    typed, folded, parts = _spellings(typed)
+    typed, folded, parts = _spellings(typed, corpus)
     if not typed:
         return UnknownWordError("Type a word.")
     if len(parts) > 1:
@@ -41,7 +51,7 @@ def why_unknown(typed: str, index: dict[str, int], corpus: Corpus | None) -> Unk
     uses = f"{left_out['count']:,} time" + "s" * (left_out["count"] > 1)
     reason = {
         "stop": "is a stop word, too common to have a meaning of its own",
-        "symbol": "is a number or a single letter, and those are left out",
+        "symbol": "is a number or a single letter or symbol, and those are left out",
         "rare": f"is too rare: it occurs {uses}, and this model needs {corpus.info['min_count']}",
         "cap": f"is too rare: it occurs {uses}, and this model keeps only the {len(index):,} commonest words",
     }[left_out["left_out"]]

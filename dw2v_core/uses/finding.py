@@ -11,8 +11,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from dw2v_core.arrays import blocks
+from dw2v_core.corpus import lemmas
 from dw2v_core.corpus.periods import listed
 from dw2v_core.corpus.store import Corpus
+from dw2v_core.corpus.tokenizer import Tokenizer, with_gershayim
 from dw2v_core.errors import Dw2vError
 from dw2v_core.model.spelling import close_spellings
 from dw2v_core.uses.query import Filter
@@ -101,18 +103,31 @@ def _places(ids: np.ndarray, wanted: np.ndarray) -> np.ndarray:
 
 def words_of(corpus: Corpus, form: str) -> tuple[list[str], np.ndarray]:
     """A form's words as the text would be split, and whether punctuation was typed before each."""
-    wording = wording_of(pa.array([re.sub(r"\*+", _STAR, form)], pa.large_string()), corpus.tokenizer)
+    tokenizer = corpus.tokenizer
+    if tokenizer.edition > 1 and not tokenizer.pretokenized:
+        # Only after @ or # does an underscore stay in a word.
+        form = re.sub(r"(?<![\w@#*])[^\W_]+_[\w*]*", lambda name: _as_handle(corpus, name[0]), with_gershayim(form))
+    wording = wording_of(pa.array([re.sub(r"\*+", _STAR, form)], pa.large_string()), tokenizer)
     words = [word.replace(_STAR, "*") for word in wording.words.lists()[0]]
     if len(words) > LONGEST_PHRASE:
         raise Dw2vError(f"A phrase may have {LONGEST_PHRASE} words, and this has {len(words):,}. Shorten it.")
+    words = [word if "*" in word else lemmas.of_typed(word, tokenizer, corpus.spellings) for word in words]
     return words, wording.pauses
 
 
-def _matching(types: pa.Array, word: str) -> np.ndarray:
+def _as_handle(corpus: Corpus, name: str) -> str:
+    return "@" * bool(pc.match_substring(corpus.spellings, name.lower().partition("*")[0]).true_count) + name
+
+
+def _matching(types: pa.Array, word: str, tokenizer: Tokenizer) -> np.ndarray:
+    """A wildcard finds a lemma by any of its forms."""
     if "*" not in word:
         return np.flatnonzero(pc.equal(types, word).to_numpy(zero_copy_only=False))
     pattern = re.sub(r"[%_\\]", r"\\\g<0>", word).replace("*", "%")
-    single = pc.and_not(pc.match_like(types, pattern), pc.match_substring(types, " "))
+    forms = pa.array(list(tokenizer.lemmas), types.type)
+    merged = [tokenizer.lemmas[form] for form in forms.filter(pc.match_like(forms, pattern)).to_pylist()]
+    alike = pc.or_(pc.match_like(types, pattern), pc.is_in(types, pa.array(merged, types.type)))
+    single = pc.and_not(alike, pc.match_substring(types, " "))
     found = np.flatnonzero(single.to_numpy(zero_copy_only=False))
     if len(found) > MOST_MATCHES:
         raise Dw2vError(
@@ -126,7 +141,7 @@ def find(corpus: Corpus, forms: tuple[str, ...], progress: Progress | None = Non
     split = [each for each in (words_of(corpus, form) for form in forms) if each[0]]
     known = corpus.spellings[: len(corpus.words)] if corpus.info["own_tokenizer"] else corpus.spellings
     # Matched first against the list of words, which refuses at once and often spares the index.
-    matches = [[_matching(known, word) for word in words] for words, _ in split]
+    matches = [[_matching(known, word, corpus.tokenizer) for word in words] for words, _ in split]
     if not corpus.joined_phrases:  # which would hide their words from that list
         split = [form for form, own in zip(split, matches, strict=True) if all(map(len, own))]
         matches = [own for own in matches if all(map(len, own))]
@@ -138,7 +153,7 @@ def find(corpus: Corpus, forms: tuple[str, ...], progress: Progress | None = Non
     spellings: dict[str, int] = {}
     found = []
     for words, pauses in split:
-        places = _phrase_places(index, [_matching(index.types, word) for word in words], pauses)
+        places = _phrase_places(index, [_matching(index.types, word, corpus.tokenizer) for word in words], pauses)
         spelled = index.ids[places[:, None] + np.arange(len(words))]
         variant = pd.DataFrame(spelled).groupby(list(range(len(words))), sort=False).ngroup().to_numpy()
         firsts = spelled[np.unique(variant, return_index=True)[1]]

@@ -218,4 +218,4 @@ def _respelled(model: OpenModel, typed: str) -> list[str]:
 
 def _tidied(uses: Uses, form: str) -> str:
     words, pauses = words_of(uses.corpus, form)
-    return form.lower() if pauses[1:].any() or not words else " ".join(words)
+    return uses.corpus.tokenizer.fold(form) if pauses[1:].any() or not words else " ".join(words)

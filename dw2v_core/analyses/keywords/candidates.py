@@ -9,7 +9,7 @@ import pandas as pd
 import regex
 import Stemmer
 
-from dw2v_core.corpus.tokenizer import fold
+from dw2v_core.corpus.tokenizer import EDITION, fold
 from dw2v_core.corpus.word_lists import languages, stop_list
 
 # Hyphenated words stay whole. Punctuation is kept for the tagger, and to part phrases.
@@ -61,7 +61,7 @@ def candidates(text: str, language: str = "en", *, tagged: bool = True) -> Candi
     """English keeps only nouns and adjectives, if `tagged`. Other languages have no tagger."""
     tokens = list(_TOKEN.finditer(text))
     written = [regex.sub(r"(?<=.)['’][sS]$", "", token[0]) for token in tokens]
-    words = [fold(word) for word in written]
+    words = [fold(word, EDITION, language) for word in written]
     stop = unwanted(language)
     kept = np.array([word not in stop and bool(_CANDIDATE.search(word)) for word in words], bool)
     if tagged and language == "en" and tokens:

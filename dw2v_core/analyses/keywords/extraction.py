@@ -51,7 +51,8 @@ def of_period(model: OpenModel, period: int, choices: Choices) -> Extraction:
 
 def word_vectors(model: OpenModel, period: int, spellings: list[str]) -> np.ndarray:
     """Zero for a word that the model lacks, or that is too rare in the period."""
-    ids = model.exact_ids(spellings)
+    lemmas = model.corpus.tokenizer.lemmas if model.corpus else {}
+    ids = model.exact_ids([lemmas.get(word, word) for word in spellings])
     return model.vectors[period, ids] * ((ids >= 0) & model.present(period, ids))[:, None]
 
 

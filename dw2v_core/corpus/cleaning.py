@@ -1,0 +1,121 @@
+"""Web text and scans → the text that a reader sees. It is stored so, and a text that needs nothing is untouched."""
+
+import functools
+import html
+import re
+from collections import Counter
+from collections.abc import Callable
+
+import pyarrow as pa
+import pyarrow.compute as pc
+import regex
+
+from dw2v_core.corpus.tokenizer import with_gershayim
+
+_ENTITY = r"&(?:amp;)*(?:[A-Za-z][A-Za-z0-9]{1,31}|#[0-9]{1,7}|#[xX][0-9A-Fa-f]{1,6});"
+_UNSEEN = r"(?is)<!--.*?-->|<script\b.*?</script>|<style\b.*?</style>|<[!?](?:doctype|xml)[^<>]*>"
+_TAG = regex.compile(
+    r"""<(?P<closes>/)?(?P<name>[A-Za-z][\w-]*+(?::\w++)?)"""
+    r"""(?P<rest>\s(?:=\s*+"[^"<]*+"|[^<>])*+|/)?>"""
+)
+_TAG_BECOMES = {
+    name: replacement
+    for replacement, names in {
+        "": "a abbr b big cite code del em font i ins mark s small span strike strong sub u wbr",
+        " ": "body head html img input link meta sup tbody td th thead",
+        "\n": "br",
+        "\n\n": "article blockquote dd div dl dt h1 h2 h3 h4 h5 h6 hr li ol p pre section table title tr ul",
+    }.items()
+    for name in names.split()
+}
+_DOMAIN = r"\.(?:com|org|net|gov|edu|io|ly|co|be|me)/"
+_ADDRESS = (
+    rf"(?i:\b(?:https?://|ftp://|www\.)|\b[a-z0-9][a-z0-9.-]*{_DOMAIN})"
+    r"""[^\s\pZ<>"“”\[\]\p{Han}\p{Hiragana}\p{Katakana}，。]*[\w/=#]|(?:mailto:)?\w[\w.+-]*@[\w-]+(?:\.[\w-]+)*\.[A-Za-z]{2,}"""
+)
+_LINE_END = "[-\u00ad\u2010¬⸗][ \t]*\r?\n"
+_BROKEN = regex.compile(rf"(?<![\p{{L}}\p{{M}}])([\p{{L}}\p{{M}}]++){_LINE_END}[ \t]*([\p{{L}}\p{{M}}]+)")
+_CONJUNCTIONS = frozenset(["and", "or", "und", "oder", "en", "og", "och", "ja"])  # as in "pre- and post-war"
+_SIGNS = {
+    "entities": _ENTITY,
+    "tags": "<[A-Za-z/!?]",
+    "addresses": rf"://|(?i:www)\.|@[\w-]+\.|{_DOMAIN}",
+    "hyphens": _LINE_END,
+    "gershayim": '[א-ת]"[א-ת]',
+}
+
+
+def cleaned(texts: pa.Array) -> pa.Array:
+    return _where(texts, "|".join(_SIGNS.values()), _mended)
+
+
+def _where(texts: pa.Array, sign: str, mend: Callable[[pa.Array], pa.Array | list[str]]) -> pa.Array:
+    chosen = pc.match_substring_regex(texts, sign)
+    if not chosen.true_count:
+        return texts
+    return pc.replace_with_mask(texts, chosen, pa.array(mend(texts.filter(chosen)), texts.type))
+
+
+def _mended(texts: pa.Array) -> pa.Array:
+    # Entities come first, because exports often escape their tags.
+    texts = _where(texts, _SIGNS["entities"], lambda some: list(map(_unescaped, some.to_pylist())))
+    texts = _where(texts, _SIGNS["tags"], _without_tags)
+    texts = _where(texts, _SIGNS["addresses"], lambda some: pc.replace_substring_regex(some, _ADDRESS, "[…]"))
+    texts = _where(texts, _SIGNS["gershayim"], lambda some: list(map(with_gershayim, some.to_pylist())))
+    return _where(texts, _SIGNS["hyphens"], _rejoined)
+
+
+def _unescaped(text: str) -> str:
+    return re.sub(_ENTITY, lambda entity: _character(entity[0]), text)
+
+
+@functools.lru_cache(maxsize=4096)
+def _character(entity: str) -> str:
+    single = re.sub(r"^&(?:amp;)+(?=.)", "&", entity)
+    # `unescape` alone would read the start of "&notes;" as ¬.
+    known = single[1] == "#" or single[1:] in html.entities.html5
+    return html.unescape(single).replace("\u00a0", " ") if known else single
+
+
+def _without_tags(texts: pa.Array) -> list[str]:
+    return list(map(_untagged, pc.replace_substring_regex(texts, _UNSEEN, " ").to_pylist()))
+
+
+def _untagged(text: str) -> str:
+    closed = set(re.findall(r"</([\w:-]+)", text))
+    return _TAG.sub(
+        lambda tag: _TAG_BECOMES.get(tag["name"].lower(), " ") if _is_tag(tag, closed) else tag[0], text
+    ).strip()
+
+
+def _is_tag(tag: regex.Match[str], closed: set[str]) -> bool:
+    """Not <inaudible>, nor the middle of "T<Tc and H=0, but T>Tc"."""
+    name, rest = tag["name"], (tag["rest"] or "").strip()
+    known = name.lower() in _TAG_BECOMES
+    if rest in ("", "/"):
+        return bool(known or rest or tag["closes"] or name in closed)
+    if re.search(r"""\w\s*=\s*\\?["']""", rest) or all("=" in each for each in rest.rstrip("/").split()):
+        return True
+    return len(name) > 1 and (name in closed or (known and "=" in rest))
+
+
+def _rejoined(texts: pa.Array) -> list[str]:
+    """The texts' own unbroken words tell "na-tions" from "self-determination"."""
+    unbroken = pc.replace_substring_regex(texts, rf"[\pL\pM]+{_LINE_END}[ \t]*[\pL\pM]+", " ")
+    chunks = pc.value_counts(pc.ascii_split_whitespace(unbroken).flatten())
+    seen: Counter[str] = Counter()
+    for chunk, count in zip(chunks.field("values").to_pylist(), chunks.field("counts").to_pylist(), strict=True):
+        seen[chunk.lower().strip(""".,;:!?()[]"'“”‘’«»""")] += count
+
+    def mend(broken: regex.Match[str]) -> str:
+        head, tail = broken.groups()
+        first, second = head.lower(), tail.lower()
+        whole, hyphenated = seen[first + second], seen[f"{first}-{second}"]
+        if whole or hyphenated:
+            return head + "-" * (hyphenated > whole) + tail
+        if tail in _CONJUNCTIONS:
+            return f"{head}- {tail}"
+        two_words = min(len(head), len(tail)) > 3 and seen[first] > 0 and seen[second] > 0
+        return head + "-" * (two_words or (tail[0].isupper() and not head.isupper())) + tail
+
+    return [_BROKEN.sub(mend, text) for text in texts.to_pylist()]
