@@ -34,7 +34,7 @@ _ADDRESS = (
     r"""[^\s\pZ<>"“”\[\]\p{Han}\p{Hiragana}\p{Katakana}，。]*[\w/=#]|(?:mailto:)?\w[\w.+-]*@[\w-]+(?:\.[\w-]+)*\.[A-Za-z]{2,}"""
 )
 _LINE_END = "[-\u00ad\u2010¬⸗][ \t]*\r?\n"
-_BROKEN = regex.compile(rf"(?<![\p{{L}}\p{{M}}])([\p{{L}}\p{{M}}]++){_LINE_END}[ \t]*([\p{{L}}\p{{M}}]+)")
+_HEAD, _TAIL = regex.compile(r"(?r)[\p{L}\p{M}]+"), regex.compile(r"[\p{L}\p{M}]+")
 _CONJUNCTIONS = frozenset(["and", "or", "und", "oder", "en", "og", "och", "ja"])  # as in "pre- and post-war"
 _SIGNS = {
     "entities": _ENTITY,
@@ -101,21 +101,39 @@ def _is_tag(tag: regex.Match[str], closed: set[str]) -> bool:
 
 def _rejoined(texts: pa.Array) -> list[str]:
     """The texts' own unbroken words tell "na-tions" from "self-determination"."""
-    unbroken = pc.replace_substring_regex(texts, rf"[\pL\pM]+{_LINE_END}[ \t]*[\pL\pM]+", " ")
-    chunks = pc.value_counts(pc.ascii_split_whitespace(unbroken).flatten())
+    split = [re.split(f"({_LINE_END}[ \t]*)", text) for text in texts.to_pylist()]
+    breaks = [
+        (pieces, place, head[0], tail[0])
+        for pieces in split
+        for place in range(1, len(pieces), 2)
+        if (head := _HEAD.match(pieces[place - 1])) and (tail := _TAIL.match(pieces[place + 1]))
+    ]
+    pairs = [(head.lower(), tail.lower()) for *_, head, tail in breaks]
+    seen = _counts(texts, {word for pair in pairs for word in (*pair, "".join(pair), "-".join(pair))})
+    seen.subtract(tail for _, tail in pairs)
+    for pieces, place, head, tail in breaks:
+        pieces[place] = _joint(head, tail, seen)
+    return list(map("".join, split))
+
+
+def _counts(texts: pa.Array, wanted: set[str]) -> Counter[str]:
+    chunks = pc.value_counts(pc.ascii_split_whitespace(texts).flatten())
+    words = pc.utf8_lower(pc.utf8_trim(chunks.field("values"), """.,;:!?()[]"'“”‘’«»"""))
+    kept = pc.is_in(words, pa.array(list(wanted), words.type))
     seen: Counter[str] = Counter()
-    for chunk, count in zip(chunks.field("values").to_pylist(), chunks.field("counts").to_pylist(), strict=True):
-        seen[chunk.lower().strip(""".,;:!?()[]"'“”‘’«»""")] += count
+    for word, count in zip(
+        words.filter(kept).to_pylist(), chunks.field("counts").filter(kept).to_pylist(), strict=True
+    ):
+        seen[word] += count
+    return seen
 
-    def mend(broken: regex.Match[str]) -> str:
-        head, tail = broken.groups()
-        first, second = head.lower(), tail.lower()
-        whole, hyphenated = seen[first + second], seen[f"{first}-{second}"]
-        if whole or hyphenated:
-            return head + "-" * (hyphenated > whole) + tail
-        if tail in _CONJUNCTIONS:
-            return f"{head}- {tail}"
-        two_words = min(len(head), len(tail)) > 3 and seen[first] > 0 and seen[second] > 0
-        return head + "-" * (two_words or (tail[0].isupper() and not head.isupper())) + tail
 
-    return [_BROKEN.sub(mend, text) for text in texts.to_pylist()]
+def _joint(head: str, tail: str, seen: Counter[str]) -> str:
+    first, second = head.lower(), tail.lower()
+    whole, hyphenated = seen[first + second], seen[f"{first}-{second}"]
+    if whole > 0 or hyphenated:
+        return "-" * (hyphenated > whole)
+    if tail in _CONJUNCTIONS:
+        return "- "
+    two_words = min(len(head), len(tail)) > 3 and seen[first] > 0 and seen[second] > 0
+    return "-" * (two_words or (tail[0].isupper() and not head.isupper()))
