@@ -43,6 +43,10 @@ def worded(message: str, namer: Namer = as_keyword) -> str:
     return _MARK.sub(lambda mark: namer(option) if (option := _mention(mark)) else mark[0], message)
 
 
+def mentions(message: str) -> list[Mention]:
+    return [each for each in map(_mention, _MARK.finditer(message)) if each]
+
+
 def _mention(mark: re.Match[str]) -> Mention | None:
     try:
         return Mention(mark[1], mark[2], json.loads(unquote(mark[3])))
@@ -63,7 +67,7 @@ class _Marked(Exception):
     @property
     def options(self) -> list[str]:
         """The keywords of the options that the message names."""
-        return list(dict.fromkeys(each.keyword for each in map(_mention, _MARK.finditer(self.marked)) if each))
+        return list(dict.fromkeys(each.keyword for each in mentions(self.marked)))
 
 
 class Dw2vError(_Marked, ValueError):

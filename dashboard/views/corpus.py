@@ -4,13 +4,21 @@ import streamlit as st
 
 from dw2v_core.analyses.popularity import corpus_sizes, sizes_figure
 from dw2v_core.corpus import preview
+from dw2v_core.corpus.doubts import doubts
+from dw2v_core.corpus.store import Corpus
 from dw2v_core.model.library import free_name
 from dw2v_core.training import jobs
 from dw2v_core.training.pipeline import prepare_corpus
 from widgets import draft, library, results, smoothing, training_form, viewport
 from widgets.messages import explained, labelled, plain, progress_bar
 
-corpus = None
+
+@st.cache_data(show_spinner=False, max_entries=20)
+def doubts_about(key: str, _corpus: Corpus) -> list[str]:
+    return doubts(_corpus)
+
+
+corpus, doubted = None, []
 with st.container(), explained():
     sources, hint = training_form.source()
     if sources:
@@ -19,10 +27,12 @@ with st.container(), explained():
         with progress_bar("Looking at your text") as progress:
             corpus = prepare_corpus(sources, settings, progress)
         st.success(plain(preview.findings(corpus)))
-        for note in corpus.info["notes"]:
-            st.info(labelled(note))
+        doubted = doubts_about(corpus.info["key"], corpus)
+        for message in [*doubted, *corpus.info["notes"]]:
+            (st.warning if message in doubted else st.info)(labelled(message))
+            training_form.offer(message)
 
-library.runs()  # just above Train, so that progress appears where the user is looking
+library.runs(doubted)  # just above Train, so that progress appears where the user is looking
 if corpus is not None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         suggested = free_name(hint)

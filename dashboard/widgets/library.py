@@ -6,15 +6,16 @@ from dw2v_core import cache
 from dw2v_core.model import headlines, library
 from dw2v_core.training import jobs
 from widgets import choice, models, navigation
-from widgets.messages import explained, labelled, plain
+from widgets.messages import explained, labelled, plain, warn
 
 
-def runs() -> None:
+def runs(shown: list[str]) -> None:
+    """`shown` are the doubts that the preview has just stated."""
     running = any(status.state == "running" for status in jobs.statuses().values())
-    st.fragment(_runs, run_every=0.5 if running else None)(running)
+    st.fragment(_runs, run_every=0.5 if running else None)(running, shown)
 
 
-def _runs(were_running: bool) -> None:
+def _runs(were_running: bool, shown: list[str]) -> None:
     statuses = jobs.statuses()
     if were_running and all(status.state != "running" for status in statuses.values()):
         st.rerun()
@@ -26,7 +27,8 @@ def _runs(were_running: bool) -> None:
                 st.warning(labelled(f"{name}: {status.message}"))
             else:
                 moved = f" Another model took the name {name} meanwhile." * (status.model != name)
-                st.success(plain(f"{status.model} is ready.{moved}"))
+                words = f" Its commonest words are: {status.commonest}." * bool(status.commonest)
+                st.success(plain(f"{status.model} is ready.{moved}{words}"))
                 if st.button("Open the model", key=f"open-{name}", type="primary"):
                     jobs.dismiss(name)
                     navigation.jump("home", model=status.model, word="")
@@ -34,6 +36,7 @@ def _runs(were_running: bool) -> None:
             if st.button("Cancel" if status.state == "running" else "Dismiss", key=f"dismiss-{name}"):
                 jobs.dismiss(name)
                 st.rerun()
+        warn([f"{status.model}: {doubt}" for doubt in status.doubts if doubt not in shown])
 
 
 def manage() -> None:

@@ -7,6 +7,7 @@ import streamlit as st
 
 from dw2v_core.corpus.preview import keep_uploads
 from dw2v_core.corpus.word_lists import languages, split_list, word_list
+from dw2v_core.errors import mentions
 from dw2v_core.options import value_type
 from dw2v_core.settings import WORD_LISTS, Settings
 from widgets import draft
@@ -44,6 +45,19 @@ _ADVANCED = {
     },
 }
 LABELS = _BASIC | {name: label for group in _ADVANCED.values() for name, label in group.items()}
+_OFFERS = {
+    ("period", "start", "end"): "Use these periods",
+    ("language",): "Use this language",
+    ("deduplicate",): "Drop the duplicates",
+}
+
+
+def offer(message: str) -> None:
+    """A button that fills in the settings which a message advises."""
+    advised = {option.name: option.value for option in mentions(message)}
+    if (label := _OFFERS.get(tuple(advised))) and None not in advised.values():
+        values = {f"setting-{name}": value for name, value in advised.items()}
+        st.button(label, key=f"offer-{next(iter(advised))}", on_click=lambda: st.session_state.update(values))
 
 
 def source() -> tuple[list[str], str]:

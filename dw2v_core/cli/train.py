@@ -16,9 +16,10 @@ def register(commands: Commands) -> None:
 
 def run(options: argparse.Namespace) -> None:
     """Train a model on dated text."""
-    from dw2v_core.cli.printing import progress_bars
+    from dw2v_core.cli.printing import progress_bars, remark
     from dw2v_core.cli.saving import check_out, save_and_describe
     from dw2v_core.corpus.word_lists import word_list
+    from dw2v_core.errors import collected_warnings
     from dw2v_core.training.pipeline import train
     from dw2v_core.work import keep_freed_memory
 
@@ -27,6 +28,7 @@ def run(options: argparse.Namespace) -> None:
     sources, settings = options.sources, given(options, Settings)
     for name in settings.keys() & set(WORD_LISTS):
         settings[name] = [word for each in settings[name] for word in word_list(each)]
-    with progress_bars() as progress:
+    with progress_bars() as progress, collected_warnings() as doubts:
         model = train(sources, progress=progress, scheduler=options.scheduler, **settings)
     save_and_describe(model, options.out, sources[0])
+    remark(f"Warning: {doubt}" for doubt in doubts)

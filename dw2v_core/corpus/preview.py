@@ -41,11 +41,16 @@ def _placed(files: Sequence[tuple[str, bytes]]) -> dict[str, bytes]:
     return placed
 
 
+def commonest(corpus: Corpus) -> str:
+    """Of the words with vectors: the quickest sign of having read the wrong thing."""
+    return ", ".join(corpus.words[:12])
+
+
 def findings(corpus: Corpus) -> str:
     info, source = corpus.info, corpus.info["source"]
     sentences = [
         f"{sum(info['documents']):,} documents and {sum(info['words']):,} words in {len(corpus.periods)} periods.",
-        f"{len(corpus.words):,} different words get vectors.",
+        f"{len(corpus.words):,} different words get vectors, of which the commonest are: {commonest(corpus)}.",
         f"Text is from: {', '.join(source['text_columns']) or 'the files'}.",
         f"Dates are from: {source['date_column'] or 'the names'}.",
     ]

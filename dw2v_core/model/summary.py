@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from dw2v_core.corpus.preview import commonest
 from dw2v_core.model.opened import OpenModel
 
 
@@ -45,6 +46,8 @@ def summary(model: OpenModel) -> dict[str, Any]:
     if info := model.info:
         facts |= {"documents": sum(info["documents"]), "words": sum(info["words"]), "minimum count": info["min_count"]}
         facts |= {name: float(f"{value:.4g}") for name, value in model.manifest["penalties"].items() if value}
+    if model.corpus:
+        facts["commonest"] = commonest(model.corpus)
     return facts
 
 

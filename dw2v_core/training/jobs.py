@@ -16,9 +16,10 @@ from typing import Any
 import psutil
 
 from dw2v_core import storage
-from dw2v_core.errors import Dw2vError, named
+from dw2v_core.errors import Dw2vError, collected_warnings, named
 from dw2v_core.model import library
 from dw2v_core.model.model import opened
+from dw2v_core.model.summary import summary
 from dw2v_core.settings import Settings
 from dw2v_core.training.pipeline import train
 
@@ -30,6 +31,8 @@ class Status:
     share: float = 0.0
     model: str = ""  # when done: the name that it was saved under, and its key
     key: str = ""
+    commonest: str = ""
+    doubts: list[str] = dataclasses.field(default_factory=list)
 
 
 _DIED = Status("failed", "Training stopped unexpectedly, perhaps for lack of memory. Start it again to resume.")
@@ -111,9 +114,11 @@ def _run(job: Path, sources: list[str], settings: dict[str, Any]) -> None:
             _report(job, latest := status)
 
     try:
-        model = train(sources, progress=progress, **settings)
+        with collected_warnings() as doubts:
+            model = train(sources, progress=progress, **settings)
         saved = library.add_reserved(model, job.name)
-        outcome = Status("done", "Ready", 1, saved.name, opened(model).manifest["key"])
+        key, commonest = opened(model).manifest["key"], summary(opened(model))["commonest"]
+        outcome = Status("done", "Ready", 1, saved.name, key, commonest, doubts)
     except Exception as error:
         outcome = Status("failed", _explain(error))
     with library.changing():  # whoever sees the outcome finds the name released

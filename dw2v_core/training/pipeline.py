@@ -7,10 +7,11 @@ from typing import Any
 
 from dw2v_core import cache, storage, work
 from dw2v_core.corpus import steps
+from dw2v_core.corpus.doubts import doubts
 from dw2v_core.corpus.reading import Source
 from dw2v_core.corpus.store import Corpus
 from dw2v_core.corpus.word_lists import word_list
-from dw2v_core.errors import Dw2vError
+from dw2v_core.errors import Dw2vError, warn
 from dw2v_core.model import library
 from dw2v_core.model.model import Model, load, opened
 from dw2v_core.model.opened import OpenModel
@@ -45,6 +46,8 @@ def train(
         cluster(scheduler, threads.progress) if scheduler else contextlib.nullcontext(threads) as workers,
     ):
         corpus, chosen = _corpus_of(source, {"period": period, **settings}, tokenizer, workers)
+        for doubt in doubts(corpus):
+            warn(doubt)
         return Model(fit(corpus, chosen, workers, threads))
 
 
