@@ -1,7 +1,7 @@
 """Web text and scans → the text that a reader sees. It is stored so, and a text that needs nothing is untouched."""
 
 import functools
-import html
+import html.entities
 import re
 from collections import Counter
 from collections.abc import Callable
