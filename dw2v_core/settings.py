@@ -66,6 +66,9 @@ class Settings(Options):
 
     text: tuple[str, ...] = option((), "text column", usage="; repeat it to join several", stage="read")
     date: str | None = option(None, "date column", stage="read")
+    metadata: str | None = option(
+        None, "a table of the documents' dates or groups, joined by file name or an id column", stage="read", file=True
+    )
     date_order: str | None = option(
         None, "whether 03/04/2020 is day first or month first", choices=("dmy", "mdy"), stage="read"
     )

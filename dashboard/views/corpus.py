@@ -23,7 +23,7 @@ with st.container(), explained():
     sources, hint = training_form.source()
     if sources:
         draft.note_in_address()
-        settings = training_form.settings()
+        settings = training_form.settings(sources)
         with progress_bar("Looking at your text") as progress:
             corpus = prepare_corpus(sources, settings, progress)
         st.success(plain(preview.findings(corpus)))

@@ -1,11 +1,12 @@
 """The Corpus page's source and settings."""
 
 import dataclasses
+from pathlib import Path
 from typing import Any
 
 import streamlit as st
 
-from dw2v_core.corpus.preview import keep_uploads
+from dw2v_core.corpus.preview import keep_uploads, tables_beside
 from dw2v_core.corpus.word_lists import languages, split_list, word_list
 from dw2v_core.errors import mentions
 from dw2v_core.options import value_type
@@ -44,7 +45,11 @@ _ADVANCED = {
         "seed": "Seed",
     },
 }
-LABELS = _BASIC | {name: label for group in _ADVANCED.values() for name, label in group.items()}
+LABELS = (
+    _BASIC
+    | {"metadata": "Metadata table"}
+    | {name: label for group in _ADVANCED.values() for name, label in group.items()}
+)
 _OFFERS = {
     ("period", "start", "end"): "Use these periods",
     ("language",): "Use this language",
@@ -86,14 +91,32 @@ def _forget_upload() -> None:
     draft.entries().pop("upload", None)
 
 
-def settings() -> Settings:
+def settings(sources: list[str]) -> Settings:
     values = _widgets(_BASIC)
+    values["metadata"] = _metadata(sources[0])
     with st.expander("More settings"):
         for title, group in _ADVANCED.items():
             st.markdown(f"**{title}**")
             values |= _widgets(group)
     values |= {name: [word for each in values[name] for word in word_list(each)] for name in WORD_LISTS}
     return Settings(**values)
+
+
+def _metadata(source: str) -> str | None:
+    tables = tables_beside(source)
+    typed = draft.entries().get("setting-metadata")
+    return draft.kept(
+        st.selectbox,
+        LABELS["metadata"],
+        list(dict.fromkeys([*tables, *filter(None, [typed])])),
+        index=None,
+        format_func=lambda path: Path(path).name if path in tables else path,
+        accept_new_options=True,
+        placeholder="none: choose one of your files, or type a path",
+        key="setting-metadata",
+        width=396,
+        help="A table with a row for each file, which gives its date or groups. Upload it together with the text.",
+    )
 
 
 def _widgets(labels: dict[str, str]) -> dict[str, Any]:

@@ -1,6 +1,8 @@
 """What was found in a source, before any training."""
 
+import glob
 import hashlib
+import itertools
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
@@ -8,8 +10,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from dw2v_core import cache
+from dw2v_core import cache, storage
 from dw2v_core.corpus.periods import show_date
+from dw2v_core.corpus.reading.formats import TABLES
 from dw2v_core.corpus.store import Corpus
 
 _AS_LETTERS = str.maketrans("0123456789", "abcdefghij")
@@ -26,6 +29,13 @@ def keep_uploads(files: Sequence[tuple[str, bytes]]) -> list[str]:
 
     key = cache.key_of({path: hashlib.sha256(content).hexdigest() for path, content in placed.items()})
     return [str(cache.cached("uploads", key, write) / (next(iter(placed)) if len(placed) == 1 else "files"))]
+
+
+def tables_beside(source: str) -> list[str]:
+    """Tables in a folder of text, one of which may describe it."""
+    folder = storage.user_path(source)
+    files = itertools.islice(glob.iglob("*.*", root_dir=folder), 20_000)  # noqa: PTH207 (never raises)
+    return sorted(str(folder / name) for name in files if Path(name).suffix.lower() in TABLES)[:50]
 
 
 def _placed(files: Sequence[tuple[str, bytes]]) -> dict[str, bytes]:

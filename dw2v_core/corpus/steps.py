@@ -36,13 +36,16 @@ class Documents:
 
 
 def documents_of(source: reading.Source, settings: Settings, workers: Workers) -> Documents:
-    inputs = reading.find_inputs(source)
-    key = key_of(workers.run("", _fingerprint, inputs), settings.of_stage("read"))
+    inputs = reading.find_inputs(source, settings)
+    tables = reading.find_catalogues(settings)
+    key = key_of(workers.run("", _fingerprint, [*inputs, *tables]), settings.of_stage("read"))
     credit = SOTU_CREDIT if [each.name for each in inputs] == ["sotu"] else ""
 
     def build(folder: Path) -> None:
-        reports = workers.run("Reading", _read, list(enumerate(inputs)), settings, folder)
-        notes = reading.describe_skipped(reports)
+        of_tables = reading.Report("")
+        catalogue = reading.Catalogue(tables, settings, of_tables) if settings.metadata else None
+        reports = workers.run("Reading", _read, list(enumerate(inputs)), settings, folder, catalogue)
+        notes = reading.describe_skipped([*reports, of_tables])
         if not any(report.documents for report in reports):
             filtered = sum(report.filtered for report in reports)
             cause = (
@@ -186,12 +189,14 @@ def _fingerprint(each: reading.Input) -> str:
     return each.fingerprint()
 
 
-def _read(numbered: tuple[int, reading.Input], settings: Settings, folder: Path) -> reading.Report:
+def _read(
+    numbered: tuple[int, reading.Input], settings: Settings, folder: Path, catalogue: reading.Catalogue | None
+) -> reading.Report:
     number, each = numbered
     scratch = folder / str(number)
     shutil.rmtree(scratch, ignore_errors=True)
     scratch.mkdir()
-    report = reading.read_input(each, settings, scratch)
+    report = reading.read_input(each, settings, scratch, catalogue)
     (folder / "documents").mkdir(exist_ok=True)
     for shard in shards.shard_files(scratch):
         shard.replace(folder / "documents" / f"{number:06}-{shard.name}")

@@ -81,8 +81,12 @@ def require_column(wanted: str, names: Sequence[str], source: str, option: str) 
 def is_known_name(name: str, settings: Settings) -> bool:
     """Whether a cell reads like the heading of a text or date column."""
     given = {_plain(wanted) for wanted in (*settings.text, settings.date, settings.period_column) if wanted}
-    patterns = (*_DATE_NAMES[:3], *_TEXT_NAMES)
-    return _plain(name) in given or any(re.fullmatch(pattern, _plain(name)) for pattern in patterns)
+    return _plain(name) in given or bool(plain_dates([name]) or _matching("|".join(_TEXT_NAMES), [name]))
+
+
+def plain_dates(names: Sequence[str]) -> list[str]:
+    """The columns that are dates by their names alone."""
+    return _matching("|".join(_DATE_NAMES[:3]), names)
 
 
 def _plain(name: str) -> str:
@@ -108,7 +112,7 @@ def _date_columns(samples: dict[str, list[str]]) -> Candidates:
     own = [name for name in dated if not _OF_THE_DOWNLOAD.search(name)]
     iso = [name for name in own if _holds_dates([v if re.match(r"\d{4}-\d\d-\d\d", v) else "" for v in samples[name]])]
     # At last the name alone decides, so that the values get reported as unusable.
-    by_name = _matching("|".join(_DATE_NAMES[:3]), list(samples))
+    by_name = plain_dates(list(samples))
     groups = [*(_matching(pattern, own) for pattern in _DATE_NAMES), iso, _matching(_DATE_NAMES[3], dated)]
     return _first_full(groups, samples) or by_name, own[0] if own else None
 

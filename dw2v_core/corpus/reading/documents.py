@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 from dateutil.parser import parserinfo
 
 from dw2v_core.corpus.reading import report as reasons
+from dw2v_core.corpus.reading.catalogue import Catalogue
 from dw2v_core.corpus.reading.cells import is_blank, joined, whole
 from dw2v_core.corpus.reading.columns import Columns, choose_columns, find_column, require_column
 from dw2v_core.corpus.reading.date_column import DateColumn
@@ -132,7 +133,7 @@ def _whole_date(year: str, *month_day: str) -> str:
     return "-".join(parts)
 
 
-def read_input(input: Input, settings: Settings, folder: Path) -> Report:
+def read_input(input: Input, settings: Settings, folder: Path, catalogue: Catalogue | None = None) -> Report:
     """Writes `00000.parquet`, `00001.parquet`, … (none if no row is usable) and says what became of the rows.
 
     A shard has the columns `text`, `date`, `date_swapped`, `source`, `label` (with a period column) and
@@ -141,18 +142,22 @@ def read_input(input: Input, settings: Settings, folder: Path) -> Report:
     dates: dict[str, DateColumn] = defaultdict(lambda: DateColumn(settings.date_order))
     folder.mkdir(parents=True, exist_ok=True)
     with closing(ShardWriter(folder)) as shards:
-        report = _read(input, settings, dates, shards)
+        report = _read(input, settings, dates, shards, catalogue)
         if any(column.misread for column in dates.values()):
             # A late row settled the order of day and month, or the century, for the rows already written.
             shards.discard()
-            report = _read(input, settings, dates, shards)
+            report = _read(input, settings, dates, shards, catalogue)
     return report
 
 
-def _read(input: Input, settings: Settings, dates: dict[str, DateColumn], shards: ShardWriter) -> Report:
+def _read(
+    input: Input, settings: Settings, dates: dict[str, DateColumn], shards: ShardWriter, catalogue: Catalogue | None
+) -> Report:
     report = Report(input.name, notes=list(input.notes))
     for part in input.parts(settings, report):
         dates[part.name].start_again()
+        if catalogue:
+            part.chunks = (catalogue.joined(table, report) for table in part.chunks if len(table))
         for table in documents(part, settings, dates[part.name], report):
             shards.write(table)
     return report

@@ -35,6 +35,12 @@ def find_inputs(source: Source, settings: Settings | None = None) -> list[Input]
     return inputs + (_file_inputs(paths, settings or Settings()) if paths else [])
 
 
+def find_catalogues(settings: Settings) -> list[TableFile]:
+    """The tables that `metadata` names: a file, or several by a folder or pattern."""
+    found = _file_inputs([settings.metadata], Settings(encoding=settings.encoding)) if settings.metadata else []
+    return [each for each in found if type(each) is TableFile]
+
+
 def _file_inputs(items: list[str], settings: Settings) -> list[Input]:
     named, found, roots = set(), set(), set()
     for item in items:
@@ -47,7 +53,8 @@ def _file_inputs(items: list[str], settings: Settings) -> list[Input]:
             found |= set(_walk(match, item)) if match.is_dir() else {match}
             roots.add(match if match.is_dir() else match.parent)
     root = _common_folder(roots)
-    paths = {_name(path, root): path for path in sorted(named | found)}
+    catalogues = {each.path for each in find_catalogues(settings)}
+    paths = {_name(path, root): path for path in sorted((named | found) - catalogues)}
     tables, texts, notes = formats.sort_files(on_disk(paths), {_name(path, root) for path in named}, settings)
     inputs: list[Input] = [
         (ArchiveFile if streams.extension(name) in formats.ARCHIVES else TableFile)(name, paths[name])

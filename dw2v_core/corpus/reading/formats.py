@@ -61,7 +61,7 @@ def sort_files(files: streams.Files, given: set[str], settings: Settings) -> tup
         tables, texts = tables + texts, []
     join = f"To take the text files' dates or groups from a table, give it to {named('metadata')}."
     if tables and texts:
-        are_catalogues = getattr(settings, "metadata", None) or dated > len(tables) or _paired(tables, texts)
+        are_catalogues = settings.metadata or dated > len(tables) or _paired(tables, texts)
         if are_catalogues and given.isdisjoint(tables) and not settings.text:
             notes.append(f"Read the text files and left out {some(tables)}. To read a table, name it directly. {join}")
             tables = []
@@ -70,7 +70,7 @@ def sort_files(files: streams.Files, given: set[str], settings: Settings) -> tup
             texts = []
         else:
             notes.append(f"Read both the rows of {some(tables)} and the whole of {some(texts)} as documents. {join}")
-    for option in ("text",) if getattr(settings, "metadata", None) else ("text", "date"):
+    for option in ("text",) if settings.metadata else ("text", "date"):
         if texts and getattr(settings, option) not in (None, "", (), "date", ("text",)):
             problem = f"{named(option)} names a column, but there are none in plain text such as {some(texts)}."
             if not tables and not archives:

@@ -32,8 +32,9 @@ class Part:
     is_table: bool = True
 
     def own_columns(self, settings: Settings) -> Settings:
-        """Text files have no columns for `text` and `date` to choose from."""
-        return settings if self.is_table else dataclasses.replace(settings, text=("text",), date="date")
+        """Text files have no columns of their own for `text` and `date` to choose from."""
+        date = settings.date if settings.metadata else "date"
+        return settings if self.is_table else dataclasses.replace(settings, text=("text",), date=date)
 
 
 @dataclass(frozen=True, eq=False)

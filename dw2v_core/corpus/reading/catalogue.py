@@ -1,0 +1,83 @@
+"""A table that describes the documents, joined to them by file name or by a column that both have."""
+
+import re
+
+import pandas as pd
+import pyarrow as pa
+
+from dw2v_core.corpus.reading import cells, formats
+from dw2v_core.corpus.reading.columns import find_column, plain_dates
+from dw2v_core.corpus.reading.inputs import FILE, TableFile
+from dw2v_core.corpus.reading.report import Report
+from dw2v_core.errors import Dw2vError, named
+from dw2v_core.settings import Settings
+
+_KEY_NAME = re.compile(r"file|path|id\b|\bid|^name$", re.IGNORECASE)
+_EXTENSION = r"(\.(txt|text|md|pdf|docx?|xml|html?|gz|bz2|xz|zst))+$"
+
+
+class Catalogue:
+    def __init__(self, inputs: list[TableFile], settings: Settings, report: Report) -> None:
+        self._date_given = bool(settings.date)
+        chunks = [chunk for each in inputs for part in each.parts(settings, report) for chunk in part.chunks]
+        if not sum(map(len, chunks)):
+            raise Dw2vError(f"{named('metadata')} needs a table, with a header and a row for each document.")
+        flat = [{name: cells.joined(cells.whole(each[name]), "; ") for name in each.column_names} for each in chunks]
+        rows = pa.concat_tables(map(pa.table, flat), promote_options="permissive").to_pandas()
+        self.rows, self.name = rows.drop_duplicates(ignore_index=True), formats.some([each.name for each in inputs])
+
+    def joined(self, table: pa.Table, report: Report) -> pa.Table:
+        """The documents with the catalogue's columns, which replace those made from a file's name, the date too."""
+        of_files = FILE in table.column_names
+        column, own, rows = self._match(table, of_files)
+        report.note(f"Joined {self.name} by its column {column}.")
+        if (rows < 0).any():
+            report.note(f"{self.name} has no row for {formats.some(list(dict.fromkeys(own[rows < 0])))}.")
+        added = pa.Table.from_pandas(self.rows.reindex(rows), preserve_index=False)
+        if of_files and (self._date_given or table["date"].null_count == len(table) or plain_dates(added.column_names)):
+            table = table.drop_columns("date")
+        for name in added.column_names:
+            if (twin := find_column(name, table.column_names)) and of_files and twin != "text":
+                table, twin = table.drop_columns(twin), None
+            if not twin or name != column:
+                table = table.append_column(f"{name} (metadata)" if twin else name, added[name].cast(pa.string()))
+        return table
+
+    def _match(self, table: pa.Table, of_files: bool) -> tuple[str, pd.Series, pd.Series]:
+        """The key's column, each document's own key, and its row or −1."""
+        found = []
+        for column, values in self.rows.items():
+            if not (source := FILE if of_files else find_column(column, table.column_names)):
+                continue
+            own, is_key = table[source].to_pandas().fillna(""), bool(_KEY_NAME.search(column.replace("_", " ")))
+            for part in _PARTS[: 1 if not of_files else None if is_key else 3]:
+                # A part of a file's name is matched to a whole id.
+                keys, wanted = _key(values.dropna(), part if part in _PARTS[:3] else ".+"), _key(own, part)
+                keys = keys[keys.isin(wanted) & (keys != "")]
+                if len(keys) and keys.is_unique and not (of_files and wanted[wanted.isin(keys)].duplicated().any()):
+                    rows = wanted.map(pd.Series(keys.index, keys)).fillna(-1).astype(int)
+                    found.append(((rows >= 0).sum(), is_key, column, own, rows))
+        if not found:
+            wanted = (
+                f"the files' names, such as {table[FILE][0]}" if of_files else "an id that the text's table has too"
+            )
+            raise Dw2vError(
+                f"No column of {self.name} tells which row belongs to which document. Its columns are: "
+                f"{', '.join(self.rows.columns[:40])}. Add one that holds {wanted}, with one row for each."
+            )
+        most = max(each[0] for each in found)
+        found = sorted((each for each in found if 2 * each[0] > most), key=lambda each: (not each[1], -each[0]))
+        best = found[0]
+        if rivals := [each[2] for each in found if each[:2] == best[:2] and not each[4].equals(best[4])]:
+            raise Dw2vError(f"In {self.name}, {best[2]} and {rivals[0]} match different documents. Remove one.")
+        return best[2:]
+
+
+# The whole path, the name with its folder, the name, and the name's last and first parts.
+_PARTS = (".+", "[^/]*/[^/]*$", "[^/]*$", r"[^-_/ ]*$", r"[^-_/ ]*(?=[^/]*$)")
+
+
+def _key(names: pd.Series, part: str) -> pd.Series:
+    plain = names.astype(object).str.normalize("NFC").str.strip().str.casefold().str.replace("\\", "/")
+    found = plain.str.replace(_EXTENSION, "", regex=True).str.extract(f"({part})", expand=False).fillna("")
+    return found.str.replace(r"^0*(\d+)(\.0)?$", r"\1", regex=True)  # a spreadsheet turns 007 into 7
