@@ -93,16 +93,15 @@ class Changes(Span):
         leading = min(max(int(measured["flagged"].sum()), self.top), MOST_MARKS // 2)
         rest = measured[leading:].sort_values("id")
         points = pd.concat([*query, measured[:leading], rest[:: len(rest) // (MOST_MARKS - leading) + 1]])
-        points = points[["word", "support", "distance", "effect", "period", "flagged"]].assign(
+        points = points[["word", "support", "distance", "effect", "period", "flagged", "frequency"]].assign(
             shift=points["shift"].clip(0, 1)
         )
         found = f"{measured['flagged'].sum():,} of {len(measured):,} tested words are flagged (larger marks)."
         caption = "The band holds most words of like frequency. "
         caption += "Untested: distance alone." if ranked.untested else found
         caption += " A sample of the rest is drawn." * (len(points) - len(query) < len(measured))
-        x_title = (
-            "Commonness (vocabulary size ÷ rank)" if model.counts is None else "Uses on the thinner side of the change"
-        )
+        x_title = "Uses on the thinner side of the change" if ranked.untested else "Uses"
+        x_title = "Commonness (vocabulary size ÷ rank)" if model.counts is None else x_title
         top = ranking.detailed(model, table.head(self.top), periods)
         tables = {
             "points": points,
@@ -123,8 +122,8 @@ class Changes(Span):
 
 
 def _band(table: pd.DataFrame) -> pd.DataFrame:
-    band = table.groupby("bin")[["support", "usual", "spread"]].median()
-    ends = [band.iloc[[row]].assign(support=table["support"].agg(end)) for row, end in ((0, "min"), (-1, "max"))]
+    band = table.groupby("bin")[["frequency", "usual", "spread"]].median()
+    ends = [band.iloc[[row]].assign(frequency=table["frequency"].agg(end)) for row, end in ((0, "min"), (-1, "max"))]
     band = pd.concat([ends[0], band, ends[1]])
     reach = ranking.LEAST_EFFECT * band["spread"]
     return band.assign(low=band["usual"] - reach, high=band["usual"] + reach).clip(lower=0).reset_index(drop=True)
@@ -133,7 +132,7 @@ def _band(table: pd.DataFrame) -> pd.DataFrame:
 def changes_figure(points: pd.DataFrame, band: pd.DataFrame, x_title: str, caption: str, style: Style) -> go.Figure:
     chart = Chart(style, "Change against frequency", number_axis(x_title, log=True))
     panel = chart.panel("How far its company changed (0 to 1)", style.ems(0.38, 16, 28))
-    panel.band("usual", band["support"], band["low"], band["high"], style.muted)
+    panel.band("usual", band["frequency"], band["low"], band["high"], style.muted)
     for flagged, color in ((False, style.muted), (True, style.series(0) if style.greyscale else style.series(1))):
         rows = points[points["flagged"] == flagged]
         hover = [
@@ -142,11 +141,11 @@ def changes_figure(points: pd.DataFrame, band: pd.DataFrame, x_title: str, capti
         ]
         picks = rows[["word", "period"]].to_numpy().tolist()
         name, size = ("flagged", 0.35) if flagged else ("not flagged", 0.22)
-        x, y = rows["support"], rows["shift"]
+        x, y = rows["frequency"], rows["shift"]
         panel.points(name, x, y, color=color, size=size, opacity=0.35, symbol="circle", hover=hover, picks=picks)
     line = {"color": style.ink, "width": 0.1 * style.font}
-    panel.line("usual", band["support"], band["usual"], mode="lines", line=line)
+    panel.line("usual", band["frequency"], band["usual"], mode="lines", line=line)
     leaders = points.head(int(_LABELS * min(1, style.width / style.font / 65)))
-    named = leaders[panel.labels(list(leaders["support"]), list(leaders["shift"]), leaders["word"])]
-    panel.points("", named["support"], named["shift"], color=style.ink, size=0.35)
+    named = leaders[panel.labels(list(leaders["frequency"]), list(leaders["shift"]), leaders["word"])]
+    panel.points("", named["frequency"], named["shift"], color=style.ink, size=0.35)
     return chart.figure(subtitle=caption)

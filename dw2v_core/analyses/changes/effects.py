@@ -70,25 +70,29 @@ def splits_of(weights: np.ndarray, vectors: np.ndarray, least: int) -> tuple[np.
 
 
 def with_effects(model: OpenModel, periods: np.ndarray, table: pd.DataFrame) -> pd.DataFrame:
-    """Adds the cosine distance across the split, and `effect`: the shift's robust z-score in its bin of `support`.
-
-    Without a test, the distance stands for the shift.
-    """
+    """Adds the cosine distance across the split, and `effect`: the shift's robust z-score in its bin of frequency."""
     ids, splits = table["id"].to_numpy(int), table["split"].to_numpy(int)
     parts = [cosine(*side_means(model, periods, ids[block], splits[block])) for block in blocks(len(ids), 1000)]
     table = table.assign(distance=1 - np.concatenate(parts))
-    table["shift"] = table.get("shift", table["distance"])
-    # The thinner side sets the noise. Imported word lists come commonest first, so rank stands in for a count.
+    # Imported word lists come commonest first, so rank stands in for a count.
     table["support"] = table[["count_before", "count_after"]].min(axis=1).clip(lower=1)
     if model.counts is None:
         table = table.assign(support=len(model) / (ids + 1), count_before=np.nan, count_after=np.nan)
-    bins = pd.qcut(table["support"], min(_MOST_BINS, len(table) // 40 + 1), labels=False, duplicates="drop").fillna(0)
+    table = placed(table)
+    bins = pd.qcut(table["frequency"], min(_MOST_BINS, len(table) // 40 + 1), labels=False, duplicates="drop").fillna(0)
     # Names and formulas turn over so fast that they would hide the words beside them.
     ordinary = table["shift"].where(table["kind"] == "use")
     ordinary = ordinary.where(ordinary.groupby(bins).transform("count") >= _FEWEST_ALIKE, table["shift"])
     usual = ordinary.groupby(bins).transform("median")
     spread = (_MAD_TO_SD * (ordinary - usual).abs().groupby(bins).transform("median")).clip(lower=_LEAST_SPREAD)
     return against(table.assign(bin=bins), usual, spread)
+
+
+def placed(table: pd.DataFrame) -> pd.DataFrame:
+    """Without a test, the distance stands for the shift, and the thinner side, which sets its noise, for frequency."""
+    if "shift" in table:
+        return table.assign(frequency=table["count_before"] + table["count_after"])
+    return table.assign(frequency=table["support"], shift=table["distance"])
 
 
 def against(table: pd.DataFrame, usual: pd.Series | float, spread: pd.Series | float) -> pd.DataFrame:

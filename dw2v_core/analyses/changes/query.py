@@ -29,8 +29,9 @@ def query_row(track: Track, periods: np.ndarray, without: tuple[str, ...], ranke
     means = {name: unit(weighted[side].sum(axis=0)) for name, side in sides.items()}
     support = max(1, min(row["count_before"].item(), row["count_after"].item()))
     row = row.assign(support=support, distance=1 - float(cosine(*means.values())), word=track.name)
-    alike = table.iloc[int(np.abs(np.log(table["support"] / support)).argmin())]
-    row = effects.against(row.assign(shift=row.get("shift", row["distance"])), alike["usual"], alike["spread"])
+    row = effects.placed(row)
+    alike = table.iloc[int(np.abs(np.log(table["frequency"] / row["frequency"].item())).argmin())]
+    row = effects.against(row, alike["usual"], alike["spread"])
     (tier, score), (tiers, scores) = ranking.standing(row), ranking.standing(table)
     row["rank"] = 1 + np.sum((tiers < tier) | (tiers == tier) & (scores > score))
     for name, side in sides.items():

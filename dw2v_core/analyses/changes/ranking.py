@@ -33,7 +33,7 @@ _LASTING = 4  # periods
 
 @dataclass(frozen=True)
 class Ranking:
-    table: pd.DataFrame  # COLUMNS, and id, split, shift, support, usual, spread, bin, rise
+    table: pd.DataFrame  # COLUMNS, and id, split, shift, support, frequency, usual, spread, bin, rise
     untested: str  # why there was no test, or ""
 
 
