@@ -1,6 +1,7 @@
 """The `dw2v` command. Commands import what they need when they run, so that --help is instant."""
 
 import argparse
+import atexit
 import gc
 import io
 import os
@@ -42,6 +43,7 @@ def _complain(message: str) -> None:
 
 def main(arguments: Sequence[str] | None = None) -> int:
     gc.set_threshold(100_000)  # or a fifth of a short command is spent collecting while libraries load
+    atexit.register(gc.freeze)  # nor need the last collection run
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a cp1252 console has no τ
     arguments = sys.argv[1:] if arguments is None else arguments
