@@ -18,7 +18,6 @@ class Method:
     pmi: str = "weighted"
     fixed_contexts: bool = False  # W is the pooled embedding, so a word can be solved again alone
     learns_contexts: bool = False  # W is solved too, and γ ties it to U
-    adapts: bool = False  # smooths less where a word's use jumps, and removes the drift common to all words
     moves: bool = True  # a word's vector differs between periods
     local_maps: bool = False  # a query needs a map of its own from one period to another
 
@@ -30,7 +29,6 @@ METHODS = {
         smoothing=3.0,
         pmi="tapered",
         fixed_contexts=True,
-        adapts=True,
     ),
     "anchored": Method(
         "every period is fitted to one pooled embedding, and smoothed through time",

@@ -149,6 +149,11 @@ def test_kinds_can_be_chosen_and_formulas_follow_real_changes(run, varied):
     assert "must be one of use, name" in run("changes", varied.folder, "--kind", "verb", fails=True)
 
 
+def test_a_kind_with_no_words_draws_an_empty_chart():
+    picture = dw2v.plot.changes(dw2v.load("headlines"), start=2020, kind="arrival")
+    assert picture.tables["top"].empty and not any(trace.customdata for trace in picture.figure.data)
+
+
 def test_a_source_can_be_left_out(varied):
     table = dw2v.changes(varied, without=["section=Almanac"]).set_index("word")
     assert table.loc["crane", "flagged"] and not table["flagged"].get("buoy", False)
@@ -213,7 +218,7 @@ def test_curves_are_the_cosines_of_the_models_vectors(model):
         .agg(list)
     )
     apple, pear = (model.vectors[:, opened(model).word_id(word)] for word in ("apple", "pear"))
-    assert curves["Cosine with “apple”", "pear"] == pytest.approx(cosine(apple, pear))
+    assert curves["Similarity to “apple”", "pear"] == pytest.approx(cosine(apple, pear))
     assert curves["Distance from itself in 2001", "apple"] == pytest.approx(1 - cosine(apple, apple[1]), abs=1e-6)
     assert curves["Distance from itself in the period before", "pear"] == pytest.approx(
         1 - cosine(pear[1:], pear[:-1]), abs=1e-6
@@ -236,7 +241,7 @@ def test_no_value_or_interval_rests_on_a_period_without_uses(model, min_count):
     for column in ("value", "low", "high"):
         gaps = answer.data[answer.data[column].isna()].groupby(["measure", "word"])["period"].agg(list)
         assert gaps.to_dict() == {
-            ("Cosine with “lighthouse”", "ship"): ["2003"],
+            ("Similarity to “lighthouse”", "ship"): ["2003"],
             ("Distance from itself in 2000", "lighthouse"): ["2003"],
             ("Distance from itself in the period before", "lighthouse"): ["2003", "2004"],
         }
@@ -264,7 +269,7 @@ def test_intervals_cover_the_mean_over_fresh_corpora():
         )
         view = Compare(word="crane", also=("anchor", "tractor"), intervals=True)
         return view.answer(opened(dw2v.train(corpus, period="1y", dimensions=6))).data.query(
-            "measure.str.startswith('Cosine')"
+            "measure.str.startswith('Similarity')"
         )
 
     runs = pd.concat(map(curves, range(24)))

@@ -7,16 +7,19 @@ import streamlit as st
 
 from dw2v_core.analyses.changes import Changes, ranking
 from dw2v_core.analyses.changes.kinds import KINDS
+from dw2v_core.analyses.passages import Passages
+from dw2v_core.analyses.trajectory import Trajectory
 from dw2v_core.corpus.periods import span_label
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.uses.track import follow
-from widgets import models, passages, results
-from widgets.controls import control, documents_filter, only_in, row, span
+from widgets import models, onward, passages, results
+from widgets.controls import documents_filter, only_in, span, toolbar
 from widgets.messages import explained, plain, warn
 
 
 def controls(model: OpenModel) -> Changes:
-    with row():
+    bar, more = toolbar()
+    with bar:
         periods = span(Changes)
         shown = [kind for kind in KINDS if kind != "formula"]
         help = "\n".join(f"- **{kind}**: {meaning}" for kind, meaning in KINDS.items())
@@ -26,9 +29,8 @@ def controls(model: OpenModel) -> Changes:
         without = documents_filter("without", "Leave out")
         word = st.session_state["word"].strip() or None
         where = only_in() if word else ()
-        with st.popover("More"):
-            top = control(Changes, "top", "Words listed")
-            ends_only = control(Changes, "ends_only", "Only these two periods")
+    top = more.control(Changes, "top", "Words listed")
+    ends_only = more.control(Changes, "ends_only", "First and last period alone")
     request = Changes(**periods, top=top, ends_only=ends_only, kind=tuple(kinds), without=without)
     with explained():  # a word that cannot be followed leaves the list as it is
         if word:
@@ -56,14 +58,14 @@ def listing(request: Changes) -> None:
         place=[f"{'▶ ' * mark}{rank:,}" for rank, mark in zip(top["rank"], asked, strict=True)],
         when=top.apply(ranking.when, axis=1),
         change=(_two(top["before"]) + " → " + _two(top["after"])).str.strip(),
-        finding=top["kind"] + top["flagged"].map({True: "", False: ", not flagged"}).mask(top["q"].isna(), ""),
+        finding=top.apply(ranking.brief_verdict, axis=1),
     )
     years = span_label(*(model.periods[each] for each in request.periods(model)[[0, -1]]))
     columns = {
         "place": st.column_config.TextColumn("rank", width=70, alignment="right"),
         "word": st.column_config.TextColumn(width=110),
         "when": st.column_config.TextColumn(width=140, help="The turning point, and when the new use grew."),
-        "change": st.column_config.TextColumn("from → to", width=300, help="Its nearest words before and after."),
+        "change": st.column_config.TextColumn("from → to", width=300, help="Its neighbours before and after."),
         "finding": st.column_config.TextColumn("kind", width=110),
         "curve": st.column_config.LineChartColumn(
             years, y_min=0, y_max=1, width=110, help="How far each period lies from the earlier use."
@@ -75,6 +77,9 @@ def listing(request: Changes) -> None:
     if chosen is not None:
         st.info(plain(ranking.verdict(chosen, len(every))))
         st.caption(plain(_details(chosen)))
+        word = passages.unfiltered(model, chosen["word"], request.where)
+        where = request.where if word != chosen["word"] else ()
+        onward.questions(dataclasses.replace(request, word=word, where=where), linked=(Trajectory, Passages))
         passages.before_and_after(chosen, request)
 
 
@@ -90,5 +95,5 @@ def _details(change: pd.Series) -> str:
     ]
     if pd.notna(change["q"]):
         parts.append(f"Effect {change['effect']:.1f}: its move against words of like frequency, flagged above 2.")
-        parts.append(f"q = {change['q']:.1g}: the share of false alarms among changes this sure.")
+        parts.append(f"Among changes this sure, the share of false alarms (q) is {change['q']:.1g}.")
     return " ".join(parts)

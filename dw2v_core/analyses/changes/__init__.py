@@ -146,6 +146,6 @@ def changes_figure(points: pd.DataFrame, band: pd.DataFrame, x_title: str, capti
     line = {"color": style.ink, "width": 0.1 * style.font}
     panel.line("usual", band["frequency"], band["usual"], mode="lines", line=line)
     leaders = points.head(int(_LABELS * min(1, style.width / style.font / 65)))
-    named = leaders[panel.labels(list(leaders["frequency"]), list(leaders["shift"]), leaders["word"])]
+    named = leaders.loc[panel.labels(list(leaders["frequency"]), list(leaders["shift"]), leaders["word"])]
     panel.points("", named["frequency"], named["shift"], color=style.ink, size=0.35)
     return chart.figure(subtitle=caption)

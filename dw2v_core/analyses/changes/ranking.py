@@ -174,6 +174,13 @@ def when(row: pd.Series) -> str:
     return row["period"] + f" ({span_label(row['earliest'], row['latest'])})" * (row["earliest"] != row["latest"])
 
 
+def brief_verdict(row: pd.Series) -> str:
+    """The kind, which is unknown without a test."""
+    if pd.isna(row["q"]):
+        return "arrival" if row["kind"] == "arrival" else "untested"
+    return row["kind"] + ", not flagged" * (not row["flagged"])
+
+
 def verdict(row: pd.Series, tested: int) -> str:
     """A row of `detailed`, in a sentence."""
     if row["kind"] == "arrival":
