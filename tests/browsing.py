@@ -62,6 +62,7 @@ def settle(page, quiet=120):
 
     One run can ask for another, as when the page reports its width, and nothing shows in the moment between them.
     """
+    page.evaluate("window.changedAt = performance.now()")  # the run that a click asks for has not begun yet
     page.wait_for_function(_SETTLED, arg=quiet, timeout=2 * WAIT)
     expect(page.get_by_test_id("stException")).to_have_count(0)
 
@@ -81,6 +82,18 @@ def type_in(page, key, text):
     box = page.locator(f".st-key-{key} input")
     box.fill(text)
     box.press("Enter")
+
+
+@contextlib.contextmanager
+def unfolded(page):
+    """With the page's More open."""
+    settle(page)
+    page.locator(".st-key-more button").first.click()
+    expect(page.get_by_test_id("stPopoverBody")).to_be_visible()
+    yield
+    settle(page)
+    page.get_by_role("heading", level=1).click()
+    expect(page.get_by_test_id("stPopoverBody")).to_be_hidden()
 
 
 def choose(page, key, option):

@@ -9,7 +9,7 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from browsing import choose, click_label, download, figure, settle, shows, type_in
+from browsing import choose, click_label, download, figure, settle, shows, type_in, unfolded
 from planted import AWKWARD, TOPICS
 
 
@@ -29,7 +29,8 @@ def test_picked_years_survive_a_reload(page, app):
     shows(page, "equivalence", "bruno, 200")
     choose(page, "period", "2006")
     choose(page, "end", "2005")
-    type_in(page, "exclude", "president")
+    with unfolded(page):
+        type_in(page, "exclude", "president")
     expect(page).to_have_url(re.compile("exclude=president"))
     page.reload()
     shows(page, "equivalence", "bruno, 2006")

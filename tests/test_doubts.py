@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 import dw2v_core as dw2v
-from browsing import serving, settle, type_in
+from browsing import serving, settle, type_in, unfolded
 from dw2v_core.cli.main import main
 from dw2v_core.corpus.doubts import doubts
 from dw2v_core.corpus.preview import findings
@@ -136,4 +136,5 @@ def test_an_address_may_name_a_period_by_its_whole_span(page, tmp_path):
     with serving(tmp_path / "home") as address:
         page.goto(f"{address}/equivalence?model=mine&word={NOUNS[0]}&period=2025–2029&targets=2005–2009")
         expect(page.locator(".st-key-period input")).to_have_value("2025–2026")
-        expect(page.locator(".st-key-targets")).to_contain_text("2008–2009")
+        with unfolded(page):
+            expect(page.locator(".st-key-targets")).to_contain_text("2008–2009")

@@ -5,7 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 import dw2v_core as dw2v
-from browsing import settle, shows, type_in
+from browsing import settle, shows, type_in, unfolded
 from dw2v_core.analyses.equivalence import Equivalence
 from dw2v_core.analyses.evaluation import Evaluation
 from dw2v_core.model.opened import open_model
@@ -40,18 +40,20 @@ def test_controls_stay_on_their_page_and_back_restores_them(page, visit, model, 
     expect(box(page, "word")).to_have_value(one)
     shows(page, "popularity", one)
     expect(box(page, "also")).to_have_value("")
-    expect(box(page, "min_count")).to_have_value(str(Equivalence.min_count))
-    type_in(page, "min_count", "5")
-    settle(page)
+    with unfolded(page):
+        expect(box(page, "min_count")).to_have_value(str(Equivalence.min_count))
+        type_in(page, "min_count", "5")
     page.go_back()
     shows(page, "equivalence", f"{two}, ")
-    for key, value in {"word": query, "also": two, "min_count": "2"}.items():
-        expect(box(page, key)).to_have_value(value)
-        assert f"{key}={value}" in page.url
+    with unfolded(page):
+        for key, value in {"word": query, "also": two, "min_count": "2"}.items():
+            expect(box(page, key)).to_have_value(value)
+            assert f"{key}={value}" in page.url
     page.screenshot(path=tmp_path / "back.png")
     page.go_forward()
     shows(page, "popularity", one)
-    expect(box(page, "min_count")).to_have_value("5")
+    with unfolded(page):
+        expect(box(page, "min_count")).to_have_value("5")
     expect(box(page, "also")).to_have_value("")
 
 

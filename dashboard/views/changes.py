@@ -44,8 +44,9 @@ if turnover.open:
 if laws.open:
     with laws, explained():
         st.caption(
-            "Hamilton et al. found that frequent words change slowly (α < 0) and words of many senses fast (β > 0). "
-            "On shuffled dates nothing really changes, so what shows there too is an artefact of the method."
+            "Hamilton et al. found that frequent words change slowly (α < 0) and words of many senses (polysemy) "
+            "fast (β > 0). On shuffled dates nothing really changes, so what shows there too is an artefact of "
+            "the method."
         )
         if has_observations(model) or (
             not access.read_only() and models.confirmed(Laws(), "Fit the laws: trains three more models")
@@ -53,7 +54,7 @@ if laws.open:
             results.figure(Laws())
             tables = models.answer(Laws()).tables
             results.table(tables["exponents"], "exponents")
-            st.subheader("Polysemy, for a word's frequency", anchor=False)
+            st.subheader("The most and least varied company, for a word's frequency", anchor=False)
             results.table(tables["polysemy"], "polysemy")
         elif access.read_only():
             st.info("The laws need extra training, which this read-only app does not do.")

@@ -4,43 +4,40 @@ import streamlit as st
 
 from dw2v_core.analyses.axis import Axis
 from dw2v_core.analyses.compare import Compare
+from dw2v_core.analyses.passages import Passages
 from dw2v_core.uses.query import MOST_CHARACTERS
-from widgets import models, passages, results
-from widgets.controls import control, only_in, row, span
+from widgets import models, onward, passages, results
+from widgets.controls import More, control, further_words, only_in, row, span, toolbar
 from widgets.messages import control_labels, plain
 
 
-def words() -> dict[str, Any]:
-    return {
-        "word": models.word(),
-        "also": control(Compare, "also", "Compare with", placeholder="words, with commas", help=None, width=200),
-        **span(Compare),
-        "min_count": control(Compare, "min_count", "Min. uses", width=95),
-    }
+def words(more: More) -> dict[str, Any]:
+    return {"word": models.word(), "also": further_words(Compare), **span(Compare), "min_count": more.min_uses(Compare)}
 
 
 def word_list(key: str, label: str, example: str) -> str:
     return st.text_input(label, key=key, bind="query-params", placeholder=example, max_chars=MOST_CHARACTERS).strip()
 
 
-def show_similarity(panel: str) -> None:
-    with row():
+def show_similarity() -> None:
+    bar, more = toolbar()
+    with bar:
         request = Compare(
-            **words(),
-            period=control(Compare, "period", "Reference", placeholder="first use", width=125),
-            panel=panel,
+            **words(more),
             intervals=control(Compare, "intervals", "Intervals"),
             where=only_in(),
+            period=more.control(Compare, "period", "Measure from", placeholder="its first use"),
+            panel=more.control(Compare, "panel", "Panel", format_func="Panel: {}".format, label_visibility="collapsed"),
         )
     passages.figure_with_passages(request)
     st.caption(
-        "A cosine of 1 means the same company, and distance is 1 − cosine. Distances are never 0, even for a word that "
-        "did not change: the intervals show the luck of which documents were written, and the Changes page has "
-        "the test."
+        "A similarity of 1 means the same company, and distance is 1 − similarity. Distances are never 0, even for a "
+        "word that did not change: the intervals show the luck of which documents were written."
     )
+    onward.questions(request, linked=[Passages])
     nearest = models.answer(request).tables["neighbors"]
     if len(nearest):
-        st.subheader(plain(f"Nearest words in {nearest['period'].iloc[0]}"), anchor=False)
+        st.subheader(plain(f"Neighbours in {nearest['period'].iloc[0]}"), anchor=False)
         if not request.intervals:
             st.caption("Turn on intervals to see how often each stays in the top ten.")
         stays = st.column_config.ProgressColumn("stays in the top ten", format="percent", min_value=0, max_value=1)
@@ -48,9 +45,10 @@ def show_similarity(panel: str) -> None:
 
 
 def show_axis() -> None:
-    with row():
-        shared: dict[str, Any] = words() | {
-            "period": control(Axis, "period", "Ends in", placeholder="last", width=125),
+    bar, more = toolbar()
+    with bar:
+        shared: dict[str, Any] = words(more) | {
+            "period": more.control(Axis, "period", "List each end's words in", placeholder="the last period"),
             "where": only_in(),
         }
     with row():
@@ -68,6 +66,7 @@ def show_axis() -> None:
         return
     request = Axis(**shared, poles=poles, known=known if any(known) else ())
     passages.figure_with_passages(request)
+    onward.questions(request, linked=[Passages])
     tables = models.answer(request).tables
     st.subheader(plain(f"The words at each end in {tables['ends']['period'].iloc[0]}"), anchor=False)
     for column, (pole, end) in zip(st.columns(2), tables["ends"].groupby("pole"), strict=False):
@@ -79,21 +78,16 @@ def show_axis() -> None:
             results.table(tables[name], name)
 
 
-with row():
-    view = st.segmented_control(
-        "View",
-        ("Similarity", "Axis"),
-        default="Similarity",
-        required=True,
-        key="view",
-        bind="query-params",
-        label_visibility="collapsed",
-    )
-    if view != "Axis":
-        panel = control(
-            Compare, "panel", "Panel", width=210, label_visibility="collapsed", format_func="Panel: {}".format
-        )
+view = st.segmented_control(
+    "View",
+    ("Similarity", "Axis"),
+    default="Similarity",
+    required=True,
+    key="view",
+    bind="query-params",
+    label_visibility="collapsed",
+)
 if view == "Axis":
     show_axis()
 else:
-    show_similarity(panel)
+    show_similarity()

@@ -6,14 +6,15 @@ from dw2v_core.analyses.evaluation import Evaluation
 from dw2v_core.corpus.preview import keep_uploads
 from dw2v_core.model.library import reference
 from widgets import access, choice, models, results
-from widgets.controls import control, row
+from widgets.controls import toolbar
 from widgets.messages import plain, warn
 
 TESTS = {
-    "alignment": "A pair says what the right equivalent is. MRR is 1 if it always comes first and 0 if it is never in "
-    "the top ten; MP@k is how often it is in the top k. Changed pairs are the hard ones: the answer is another word.",
+    "alignment": "A pair says what the right equivalent is. The score (MRR) is 1 if it always comes first, ½ if "
+    "second, and 0 if it is never in the top ten; MP@5 is how often it is in the top five. Changed pairs are the hard "
+    "ones: the answer is another word.",
     "clustering": "Words are clustered by their vectors alone, and compared with the section in which each was mostly "
-    "used. NMI and F are 1 for a perfect match.",
+    "used. Both scores of agreement (NMI and F) are 1 for a perfect match.",
     "robustness": "The model is trained again with most word pairs of every third period thrown away, and scored "
     "on the pairs. A flat line means that thin periods do little harm.",
 }
@@ -38,18 +39,19 @@ model = models.current()
 others = {name: reference(path) for name, path in choice.available().items() if path != model.folder}
 offered = [test for test in TESTS if test != "robustness" or not access.read_only()]
 
-with row():
+bar, more = toolbar()
+with bar:
     test = st.segmented_control(
         "Test", offered, default="alignment", required=True, format_func=str.title, key="test", bind="query-params"
     )
     compared = st.multiselect(
-        "Compare with", list(others), key="compare", bind="query-params", max_selections=7, width=320
+        "Other models", list(others), key="compare", bind="query-params", max_selections=7, width=320
     )
     column = None
     if test == "clustering":
         columns = model.corpus.info["source"]["columns"] if model.corpus else []
         column = st.selectbox("Sections from", columns, key="column", bind="query-params", width=200)
-    min_count = control(Evaluation, "min_count", "Min. uses", width=95) if test == "alignment" else None
+    min_count = more.min_uses(Evaluation) if test == "alignment" else None
 st.caption(TESTS[test])
 
 gold = None

@@ -3,15 +3,17 @@ import dataclasses
 import streamlit as st
 
 from dw2v_core.analyses.groups import Groups
-from widgets import groups, models, navigation, passages, results
-from widgets.controls import control, only_in, row, span
+from dw2v_core.analyses.passages import Passages
+from widgets import groups, models, navigation, onward, passages, results
+from widgets.controls import control, only_in, span, toolbar
 from widgets.messages import explained
 
 columns = groups.columns(models.current())
-with row():
+bar, more = toolbar()
+with bar:
     by = groups.column(columns)
     request = Groups(
-        word=models.word(), by=by, groups=groups.chosen(by), **span(Groups), where=only_in(), unit=groups.unit()
+        word=models.word(), by=by, groups=groups.chosen(by), **span(Groups), where=only_in(), unit=groups.unit(more)
     )
 
 one_word, all_words = st.tabs(
@@ -33,11 +35,12 @@ if one_word.open:
             passages.figure_with_passages(request)
         else:
             results.figure(request)
+        onward.questions(request, linked=[Passages] if show == "map" else [])
         groups.side_by_side(request, tables["groups"], tables["words"])
         st.subheader("Each pair", anchor=False)
         st.caption(
-            "A distance of 0 is no more than chance. Usual is the median for words that are as common, and "
-            "share_less is the share of those with a smaller distance."
+            "A distance of 0 is no more than chance, and p is how often chance gives one as large. Usual is the median "
+            "for words that are as common, and share_less is the share of those with a smaller distance."
         )
         results.table(tables["pairs"], "pairs", saved=tables["through-time"])
 

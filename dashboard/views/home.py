@@ -1,10 +1,11 @@
 import streamlit as st
 
+from dw2v_core.analyses.passages import Passages
 from dw2v_core.analyses.popularity import Sizes
 from dw2v_core.analyses.trajectory import Trajectory
 from dw2v_core.model import headlines
 from dw2v_core.model.summary import notes_of
-from widgets import models, navigation, passages, results
+from widgets import models, navigation, onward, passages, results
 from widgets.messages import explained, labelled, plain
 
 model = models.current()
@@ -23,7 +24,9 @@ with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", ke
                 )
 
 with explained():
-    passages.figure_with_passages(Trajectory(word=models.word()))
+    request = Trajectory(word=models.word())
+    passages.figure_with_passages(request)
+    onward.questions(request, linked=[Passages])
 
 st.divider()
 results.figure(Sizes())

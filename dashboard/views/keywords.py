@@ -2,12 +2,12 @@ from html import escape
 
 import streamlit as st
 
-from dw2v_core.analyses.keywords import LISTED_DOCUMENTS, Keywords, document_names
+from dw2v_core.analyses.keywords import LISTED_DOCUMENTS, Keywords, document_count, document_names
 from dw2v_core.analyses.keywords.extraction import MOST_CHARACTERS
 from dw2v_core.analyses.keywords.selection import RANKINGS
 from dw2v_core.analyses.keywords.timeline import KeywordTimeline
 from widgets import models, passages, results, viewport
-from widgets.controls import control, row, span
+from widgets.controls import control, row, span, toolbar
 from widgets.messages import explained
 
 METHODS = {
@@ -39,18 +39,19 @@ if subject == "time":
     results.table(models.answer(across).tables["turnover"], "entering-and-leaving")
     st.stop()
 
-with row():
+bar, more = toolbar()
+with bar:
     period = control(Keywords, "period", "Period", placeholder=model.periods[-1], width=125) or model.periods[-1]
-    choices = {"method": control(Keywords, "method", "Method", format_func=METHODS.get, width=190)}
+    choices = {"method": more.control(Keywords, "method", "Method", format_func=METHODS.get)}
     if choices["method"] in RANKINGS:
-        choices["cut"] = control(Keywords, "cut", "Cut by")
+        choices["cut"] = more.control(Keywords, "cut", "End the list by")
         if size := {"number": "top", "percent": "percent"}.get(choices["cut"]):
-            choices[size] = control(Keywords, size, choices["cut"].title(), width=95)
+            choices[size] = more.control(Keywords, size, choices["cut"].title())
     if subject != "period":
-        choices["levels"] = control(Keywords, "levels", "Levels")
+        choices["levels"] = more.control(Keywords, "levels", "Levels")
     if subject == "document":
         corpus, index, first = model.text("Finding a document's keywords"), model.period_index(period), 1
-        if (count := int(corpus.bounds[index + 1] - corpus.bounds[index])) > LISTED_DOCUMENTS:
+        if (count := document_count(corpus, index)) > LISTED_DOCUMENTS:
             first = st.number_input(
                 "List from number",
                 1,

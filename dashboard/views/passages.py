@@ -2,24 +2,22 @@ import streamlit as st
 
 from dw2v_core.analyses.collocates import Collocates
 from dw2v_core.analyses.passages import Passages
-from widgets import concordance, models
-from widgets.controls import control, only_in, row, span
+from widgets import concordance, models, onward
+from widgets.controls import control, only_in, row, span, toolbar
 
 models.current().text("Showing passages")
 
-with row():
+bar, more = toolbar()
+with bar:
     shared = {"word": models.word(), **span(Passages)}
     own = st.container(horizontal=True, vertical_alignment="bottom", width="content")
-    shared |= {"window": control(Passages, "window", "Window", width=85), "where": only_in()}
+    shared |= {"where": only_in(), "window": more.control(Passages, "window", "How near, in words")}
 
 lines, collocates = st.tabs(["Lines", "Collocates"], key="tab", on_change="rerun", bind="query-params")
 if collocates.open:
-    with own:
-        company = Collocates(
-            **shared,
-            top=control(Collocates, "top", "Collocates", width=105),
-            min_count=control(Collocates, "min_count", "Min. uses", width=95),
-        )
+    company = Collocates(
+        **shared, top=more.control(Collocates, "top", "Words listed"), min_count=more.min_uses(Collocates)
+    )
     with collocates:
         concordance.collocates(company)
 else:
@@ -28,16 +26,13 @@ else:
             Passages, "period", "Period", placeholder="all", help=None, width=125, on_change=concordance.forget_bar
         )
         near = control(Passages, "near", "Near", placeholder="any word", width=130).strip() or None
+    sample = more.control(Passages, "sample", "Random sample", placeholder="all")
+    seed = more.control(Passages, "seed", "Draw number", help="The sample's seed: another number, another sample.")
     with lines:
-        concordance.histogram(Passages(**shared, near=near))
+        counted = Passages(**shared, near=near)
+        concordance.histogram(counted)
+        onward.questions(counted)
         with row():
-            request = Passages(
-                **shared,
-                period=period,
-                near=near,
-                sort=control(Passages, "sort", "Sort by", format_func=str.title),
-                sample=control(Passages, "sample", "Random sample", placeholder="all", width=135),
-                seed=control(Passages, "seed", "Seed", width=85),
-            )
+            sort = control(Passages, "sort", "Sort by", format_func=str.title)
             pager = st.container(horizontal=True, horizontal_alignment="right", vertical_alignment="center")
-        concordance.listing(request, pager)
+        concordance.listing(Passages(**shared, period=period, near=near, sort=sort, sample=sample, seed=seed), pager)

@@ -1,25 +1,34 @@
 import streamlit as st
 
+from dw2v_core.analyses.passages import Passages
+from dw2v_core.analyses.senses import Senses
 from dw2v_core.analyses.trajectory import Trajectory
-from widgets import models, passages, results, senses
-from widgets.controls import control, only_in, row, span
+from widgets import models, onward, passages, results, senses
+from widgets.controls import control, further_words, only_in, span, toolbar
 
-with row():
+MAPS = {"tsne": "t-SNE", "pca": "PCA"}
+
+bar, more = toolbar()
+with bar:
     request = Trajectory(
         word=models.word(),
-        also=control(Trajectory, "also", "Further words", placeholder="with commas", help=None, width=120),
+        also=further_words(Trajectory),
         **span(Trajectory),
-        neighbors=control(Trajectory, "neighbors", "Neighbours", width=100),
-        projection=control(Trajectory, "projection", "Map", format_func={"tsne": "t-SNE", "pca": "PCA"}.get),
-        min_count=control(Trajectory, "min_count", "Min. uses", width=95),
         play=control(Trajectory, "play", "Play", help=None),
         where=only_in(),
+        neighbors=more.control(Trajectory, "neighbors", "Neighbours"),
+        min_count=more.min_uses(Trajectory),
+        projection=more.control(Trajectory, "projection", "Map", format_func=MAPS.get, help=None),
     )
+more.inside.caption(
+    "t-SNE keeps similar words together. PCA keeps the widest differences, and may crowd the rest.", width=300
+)
 
 passages.figure_with_passages(request)
 senses.lead(request)
+onward.questions(request, linked=(Passages, Senses))
 tables = models.answer(request).tables
 
 st.subheader("Neighbours by period", anchor=False)
-st.caption("Closest first. In brackets: the cosine (1 is the same meaning) and the neighbour's uses in that period.")
+st.caption("Closest first. In brackets: the similarity (1 is the same use) and the neighbour's uses in that period.")
 results.table(tables["by-period"], "neighbors", saved=tables["neighbors"])

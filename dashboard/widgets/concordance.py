@@ -7,11 +7,11 @@ from typing import Any
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from dw2v_core.analyses.collocates import Collocates
+from dw2v_core.analyses.collocates import Collocates, by_rank
 from dw2v_core.analyses.passages import Passages
 from dw2v_core.uses.finding import Uses
 from dw2v_core.uses.lines import MOST_LINES, lines, quotations
-from widgets import exports, models, navigation, results
+from widgets import exports, models, navigation, onward, results
 from widgets.messages import progress_bar
 from widgets.results import Pick
 
@@ -79,25 +79,25 @@ def collocates(request: Collocates) -> None:
             navigation.open_request(Passages(**shared, near=pick.word, period=pick.period))
 
     results.clickable_figure(request, 1, "", on_pick=open_lines)
+    onward.questions(request, linked=[Passages])
     found = models.answer(request).data
-    cells = found.assign(
-        rank=found.groupby("period").cumcount() + 1, cell=found["word"] + " (" + found["count"].astype(str) + ")"
-    )
-    periods, key = found["period"].unique(), f"collocates-{hash(request)}"
-    by_period = cells.pivot(index="period", columns="rank", values="cell").reindex(periods).rename(columns=str)
+    shown, key = by_rank(found), f"collocates-{hash(request)}"
 
     def open_cell() -> None:
         for row, column in st.session_state[key].selection.cells:
-            for word in cells["word"][(cells["period"] == periods[row]) & (cells["rank"].astype(str) == column)]:
-                open_lines(Pick(word, periods[row]))
+            period = shown["period"][row]
+            ranked = {str(rank): word for rank, word in enumerate(found["word"][found["period"] == period], 1)}
+            if column in ranked:
+                open_lines(Pick(ranked[column], period))
 
     st.subheader("Collocates by period", anchor=False)
     st.caption(
-        "Strongest first. In brackets: the uses with that word close by. Click one, here or above, to read them."
+        "Collocates are the words that stand near it, strongest first. In brackets: the uses with that word close by. "
+        "Click one, here or above, to read them."
     )
     with st.container(key="table-collocates"):
         results.table(
-            by_period.reset_index().rename_axis(columns=None),
+            shown,
             "collocates",
             saved=found,
             key=key,

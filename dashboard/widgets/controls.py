@@ -3,23 +3,27 @@
 import dataclasses
 from typing import Any, TypeVar
 
-import numpy as np
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from dw2v_core.analyses.request import Request
 from dw2v_core.corpus.periods import trimmed_label
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.options import value_type
 from dw2v_core.uses.query import MOST_CHARACTERS, split_queries
-from widgets import address, models
+from widgets import address, models, navigation
 from widgets.messages import control_labels, plain
 
 Kind = TypeVar("Kind", bound=Request)
 _MOST_LISTED = 2000
 
 
+def _field(kind: type[Request], name: str) -> dataclasses.Field[Any]:
+    return next(field for field in dataclasses.fields(kind) if field.name == name)
+
+
 def control(kind: type[Request], name: str, label: str, **details: Any) -> Any:
-    field = next(field for field in dataclasses.fields(kind) if field.name == name)
+    field = _field(kind, name)
     control_labels()[name] = label
     value, help = value_type(field), field.metadata["help"]
     details = {"key": name, "bind": "query-params", "help": f"{help[0].upper()}{help[1:]}."} | details
@@ -77,6 +81,44 @@ def span(kind: type[Request]) -> dict[str, Any]:
 
 def row() -> Any:
     return st.container(horizontal=True, vertical_alignment="bottom")
+
+
+class More:
+    """The controls that few need, in a popover. Those that are not at their default are named beside it."""
+
+    def __init__(self) -> None:
+        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", width="content", key="more"):
+            self._note = st.empty()
+            self.inside = st.popover("More", icon=":material/tune:", key="more-fold")
+        self._changed: list[str] = []
+
+    def control(self, kind: type[Request], name: str, label: str, **details: Any) -> Any:
+        with self.inside:
+            value = control(kind, name, label, **({} if _field(kind, name).type is bool else {"width": 300}) | details)
+        if (tuple(value) if isinstance(value, list) else value) != _field(kind, name).default:
+            self.mark(label)
+        return value
+
+    def min_uses(self, kind: type[Request]) -> int:
+        return self.control(kind, "min_count", "Min. uses")
+
+    def mark(self, label: str) -> None:
+        self._changed.append(label)
+        self._note.caption(f"Set: {', '.join(self._changed)}", width="content")
+
+
+def toolbar() -> tuple[DeltaGenerator, More]:
+    """A page's row of controls, with More at its right end. The order is words, span, the page's own, Only in."""
+    with st.container(horizontal=True, vertical_alignment="bottom", key="toolbar"):
+        return row(), More()
+
+
+def further_words(kind: type[Request], placeholder: str = "words, with commas") -> Any:
+    return control(kind, "also", "Compare with", placeholder=placeholder, help=None, width=200)
+
+
+def link(label: str, there: Request, key: str) -> None:
+    st.button(f":primary[{label}]", key=key, type="tertiary", on_click=navigation.open_request, args=(there,))
 
 
 def only_in() -> tuple[str, ...]:
@@ -140,6 +182,4 @@ def _set_filter(name: str, conditions: list[str]) -> None:
 
 @st.cache_resource(max_entries=32, hash_funcs=models.BY_MODEL, show_spinner=False)
 def commonest(model: OpenModel, column: str) -> list[str]:
-    codes, values = model.text("Filtering").metadata(column)
-    order = np.argsort(-np.bincount(codes[codes >= 0]), kind="stable")[:_MOST_LISTED]
-    return [values[each] for each in order if values[each]]
+    return model.text("Filtering").commonest(column, _MOST_LISTED)

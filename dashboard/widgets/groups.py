@@ -11,18 +11,26 @@ from dw2v_core.corpus.periods import listed
 from dw2v_core.drawing.tables import uses
 from dw2v_core.model.opened import OpenModel
 from widgets import address, exports, models, passages, viewport
-from widgets.controls import commonest
+from widgets.controls import More, commonest
 from widgets.messages import control_labels, plain
 
 _ABREAST = 3
 _PASSAGES = 4
 
 
+@st.cache_resource(max_entries=8, hash_funcs=models.BY_MODEL, show_spinner=False)
 def columns(model: OpenModel) -> list[str]:
     """Those with the fewest values first, as parties and blocs have."""
     corpus = Groups.text(model)
     sizes = {name: len(corpus.metadata(name, 2000)[1]) for name in corpus.columns}
     return sorted(sizes, key=lambda name: (sizes[name] < 2, sizes[name]))
+
+
+def telling_column(model: OpenModel, where: tuple[str, ...]) -> str:
+    """The first that the filter leaves free to tell groups apart, if any."""
+    fixed = {each.partition("=")[0].strip().lower() for each in where}
+    names = columns(model) if model.corpus and model.corpus.columns else []
+    return next((name for name in names if name.lower() not in fixed), "")
 
 
 def column(names: list[str]) -> str:
@@ -73,17 +81,21 @@ def _keep(groups: list[str]) -> None:
         st.query_params["groups"] = groups
 
 
-def unit() -> str | None:
-    control_labels()["unit"] = "Unit"
+def unit(more: More) -> str | None:
+    label = control_labels()["unit"] = "Count as one voice"
     names = list(dict.fromkeys([DOCUMENT, *Groups.text(models.current()).columns]))
-    with st.popover("Unit", key="unit-fold"):
+    with more.inside:
+        name = st.selectbox(
+            label, names, None, key="unit", bind="query-params", placeholder="what the groups are made of", width=300
+        )
         st.caption(
             "The test deals these out between the groups at random. If a few speakers wrote most of the documents, "
-            "choose the speaker: else one person's habits can pass for the group's."
+            "choose the speaker: else one person's habits can pass for the group's.",
+            width=300,
         )
-        return st.selectbox(
-            "Unit", names, None, key="unit", bind="query-params", placeholder="what the groups are made of", width=300
-        )
+    if name:
+        more.mark(label)
+    return name
 
 
 def verdicts(pairs: pd.DataFrame) -> None:

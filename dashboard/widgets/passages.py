@@ -111,7 +111,7 @@ def before_and_after(change: pd.Series, request: Changes) -> None:
     split = model.period_index(change["period"])
     periods, where = request.periods(model), getattr(request, "where", ())
     with st.container(border=True, key="picked"):
-        word = _unfiltered(model, change["word"], where)
+        word = unfiltered(model, change["word"], where)
         with st.container(horizontal=True):
             _follow_button(word, "", where)
             if model.corpus:
@@ -127,7 +127,7 @@ def before_and_after(change: pd.Series, request: Changes) -> None:
                 quote(Passages(word=word, where=where, start=first, end=last, top=5), f"passages-{name}")
 
 
-def _unfiltered(model: OpenModel, name: str, where: tuple[str, ...]) -> str:
+def unfiltered(model: OpenModel, name: str, where: tuple[str, ...]) -> str:
     """A figure names its own words with the page's filter, and their neighbours without."""
     filters = (documents_where(model.text("Filtering"), each)[1] for each in filters_of(where))
     return name.removesuffix("".join(map(str, filters)))
@@ -149,7 +149,7 @@ def _follow_button(word: str, key: str, where: tuple[str, ...] = ()) -> None:
 def _browser(starts: dict[str, str], offer: bool, key: str, where: tuple[str, ...]) -> None:
     """`starts` holds the words to choose from, each with the period to open at."""
     model = models.current_in_fragment()
-    starts = {_unfiltered(model, name, where): period for name, period in starts.items()}
+    starts = {unfiltered(model, name, where): period for name, period in starts.items()}
     identity = f"{key}-{hash((*starts.items(), model.folder))}"
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
         chosen = st.selectbox("Of", list(starts), width=140, key=f"of{identity}", label_visibility="collapsed")

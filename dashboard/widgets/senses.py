@@ -16,7 +16,9 @@ from dw2v_core.corpus.periods import span_label
 from dw2v_core.drawing.tables import uses
 from dw2v_core.errors import Dw2vError
 from dw2v_core.uses.query import Sense, parse
+from dw2v_core.uses.track import Track
 from widgets import address, models, navigation, passages, viewport
+from widgets.controls import link
 from widgets.messages import control_labels, plain
 from widgets.results import Pick
 
@@ -118,13 +120,7 @@ def cards(request: Senses) -> None:
             with st.container(horizontal=True, gap="small"):
                 for kind in (Trajectory, Equivalence, Passages):
                     there = kind(word=sense["query"], start=request.start, end=request.end)
-                    st.button(
-                        f":primary[{there.name.title()}]",
-                        key=f"{there.name}-of-{number}",
-                        type="tertiary",
-                        on_click=navigation.open_request,
-                        args=(there,),
-                    )
+                    link(there.name.title(), there, f"{there.name}-of-{number}")
 
 
 def _card(sense: dict[Any, Any], tint: str, typical: pd.DataFrame) -> str:
@@ -137,9 +133,13 @@ def _card(sense: dict[Any, Any], tint: str, typical: pd.DataFrame) -> str:
         f"<b>{sense['sense']}. {escape(sense['label'])}</b><br>"
         f"{sense['share']:.0%}, {uses(sense['count'])}, "
         f"nearly all in {escape(span_label(sense['appears'], sense['fades']))}<br>"
-        f"<i>Nearest:</i> {escape(sense['nearest'])}<br><i>Context:</i> {escape(sense['context'])}"
+        f"<i>Neighbours:</i> {escape(sense['nearest'])}<br><i>Context words:</i> {escape(sense['context'])}"
         f'<details><summary style="cursor: pointer">Typical passages</summary>{quoted}</details></div>'
     )
+
+
+def is_one(track: Track) -> bool:
+    return track.id is None and any(isinstance(step, Sense) for step in parse(track.name).steps)
 
 
 def lead(request: Followed) -> None:
@@ -148,7 +148,7 @@ def lead(request: Followed) -> None:
     there = Senses(word=request.word, where=request.where, start=request.start, end=request.end)
     with contextlib.suppress(Dw2vError):  # as when the model has no text
         track = there.tracks(model)[0]
-        if track.id is None and any(isinstance(step, Sense) for step in parse(track.name).steps):
+        if is_one(track):
             return
         if (count := track.senses().count) > 1:
             labels = "; ".join(models.answer(there).tables["senses"]["label"])

@@ -35,7 +35,7 @@ def trial() -> None:
     places = viewport.columns(1, 1)
     for place, label, each in zip(places, ("Now", f"× {factor:g}"), (model, other), strict=True):
         with place:
-            st.markdown(f"**{label}** (τ = {each.manifest['penalties']['tau']:,.0f})")
+            st.markdown(f"**{label}** (smoothing weight τ = {each.manifest['penalties']['tau']:,.0f})")
             results.chart(request.answer(each).draw(viewport.screen(share)), key=f"smoothing-{label}")
     if st.button("Keep it as a new model", key="keep-smoothing"):
         st.session_state["kept-smoothing"] = library.add(Model(other), f"{name}-smoothing").name

@@ -237,7 +237,7 @@ def _figure(
         hover = [[f"{word}, {period}", f"Position: {value:.3f}"] for period, value in values]
         picks = [[word, period] for period in rows["period"]]
         panel.line(word, rows["time"], rows["position"], solid=~(rows["count"] < least), hover=hover, picks=picks)
-    caption = "Cosines with the axis. Wide grey band: the middle 90% of ordinary words, with their median dashed."
+    caption = "Positions run from −1 to 1. Wide grey band: the middle 90% of ordinary words, their median dashed."
     caption += " Bands along the lines: 95% intervals." * bool(placed["lower"].notna().any())
     caption += " Hollow marks: a word is rare there." * bool((placed["count"] < least).any())
     return chart.figure(subtitle=verdict, caption=caption)

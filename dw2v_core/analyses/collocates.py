@@ -68,6 +68,15 @@ class Collocates(Followed):
         )
 
 
+def by_rank(found: pd.DataFrame) -> pd.DataFrame:
+    """A row for each period and a column for each rank, as "word (count)"."""
+    cells = found.assign(
+        rank=found.groupby("period").cumcount() + 1, cell=found["word"] + " (" + found["count"].astype(str) + ")"
+    )
+    wide = cells.pivot(index="period", columns="rank", values="cell").reindex(found["period"].unique())
+    return wide.rename(columns=str).rename_axis(columns=None).reset_index()
+
+
 def _log_dice(track: Track, period: int, window: int) -> tuple[np.ndarray, np.ndarray]:
     """For every word: the uses that have it close by, and the score, which is NaN if there are none."""
     uses = track.uses.between(period, period)
@@ -97,7 +106,7 @@ def _across_time(strengths: np.ndarray) -> np.ndarray:
 
 def _figure(name: str, curves: pd.DataFrame, min_count: int, style: Style) -> go.Figure:
     chart = Chart(style, f"Collocates of {name}", time_axis(curves["time"], curves["period"]))
-    panel = chart.panel("Strength (logDice)", style.ems(0.3, 12, 22), y=number_axis())
+    panel = chart.panel("Strength of the tie (14 at most)", style.ems(0.3, 12, 22), y=number_axis())
     for word, own in curves.groupby("word", sort=False):
         hover = [
             [f"{word}, {row['period']}", f"{row['score']:.1f}, beside {row['count']:,} uses"]

@@ -23,7 +23,7 @@ from dw2v_core.work import Progress
 
 _TOP = 10
 _RIVALS = 25
-_LIKENESS = "Cosine with"
+_LIKENESS = "Similarity to"
 _STEPS = "Distance from itself in the period before"
 
 

@@ -165,7 +165,8 @@ def timeline_figure(runs: pd.DataFrame, periods: list[str], style: Style) -> go.
     queries = list(runs["query"].unique())
     canvas = Canvas(style, "Equivalents through time")
     canvas.paragraph(
-        "The closest word in each period, with its cosine and, if there is room, its count. Pale is a weak match."
+        "The closest word in each period, with its similarity (1 at most) and, if there is room, its uses. "
+        "Pale is a weak match."
     )
     em = canvas.em
     # A period in which no column starts a new answer needs no row of full height.
@@ -187,7 +188,7 @@ def timeline_figure(runs: pd.DataFrame, periods: list[str], style: Style) -> go.
             box = Box(left, rows[run["first"]].top + em / 14, right, rows[run["last"]].bottom - em / 14)
             _block(canvas, box, run, style.series(order.index(run["word"])))
             if pd.notna(run["similarity"]):
-                about = [f"{run['periods']}: cosine {run['similarity']:.2f}", uses(run["count"])]
+                about = [f"{run['periods']}: similarity {run['similarity']:.2f}", uses(run["count"])]
                 canvas.clickable(
                     Target(
                         Box(left, rows[each].top, right, rows[each].bottom),

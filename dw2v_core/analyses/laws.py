@@ -171,7 +171,7 @@ def laws_figure(words: pd.DataFrame, fits: pd.DataFrame, style: Style) -> go.Fig
     chart = Chart(style, "Laws of change, on real and on shuffled dates", columns=2)
     measures = (
         ("per_million", "alpha", "α", "Uses per million words"),
-        ("polysemy", "beta", "β", "Polysemy (1 ÷ clustering)"),
+        ("polysemy", "beta", "β", "Variety of company (polysemy)"),
     )
     for method, own in words.groupby("method", sort=False):
         fitted = fits[fits["method"] == method].set_index("dates")

@@ -101,7 +101,9 @@ def _norms(track: Track) -> np.ndarray:
 def popularity_figure(table: pd.DataFrame, scaled: bool, style: Style) -> go.Figure:
     words = list(table["word"].unique())
     chart = Chart(style, "Popularity of " + ", ".join(words), time_axis(table["time"], table["period"]))
-    measures = {"scaled_norm": "Vector norm ÷ the period's typical norm"} if scaled else {"norm": "Vector norm"}
+    measures = (
+        {"scaled_norm": "How established (1 is typical)"} if scaled else {"norm": "How established (vector length)"}
+    )
     if table["count"].notna().any():
         measures["per_million"] = "Uses per million words"
     for column, title in measures.items():
@@ -119,7 +121,7 @@ def popularity_figure(table: pd.DataFrame, scaled: bool, style: Style) -> go.Fig
             [period, f"{size:,} words"] for period, size in zip(sizes["period"], sizes["period_words"], strict=True)
         ]
         panel.bars("", sizes["time"], sizes["period_words"], color=mix(style.muted, style.paper, 0.5), hover=hover)
-    caption = "Hollow marks: the word is rare, so its vector leans on other periods. No uses: no norm."
+    caption = "Hollow marks: the word is rare, so its value leans on other periods. Gaps: it has no uses."
     return chart.figure(caption=caption * (not table["present"].all()))
 
 

@@ -142,6 +142,12 @@ class Corpus:
         codes, values = self._coded[name]
         return (codes[:0], []) if most and len(values) > most else (codes, values)
 
+    def commonest(self, column: str, most: int) -> list[str]:
+        """A column's values, those of the most documents first."""
+        codes, values = self.metadata(column)
+        order = np.argsort(-np.bincount(codes[codes >= 0]), kind="stable")[:most]
+        return [values[each] for each in order if values[each]]
+
     def _whole_column(self, name: str, kind: pa.DataType, shard_count: int | None = None) -> pa.ChunkedArray:
         """By row. Some shards may lack a metadata column."""
         parts: list[pa.Array] = []

@@ -118,7 +118,11 @@ def _warn_of_unused_queries(model: OpenModel, pairs: pd.DataFrame) -> None:
 
 def _add_scores(chart: Chart, table: pd.DataFrame, x: str, label: str, scores: list[str]) -> None:
     """A panel for each score and a line for each model. `label` is the format of x in hover text."""
-    names = {"MRR": "Mean reciprocal rank", "NMI": "Normalised mutual information", "F": "Pairwise F, β = 5"}
+    names = {
+        "MRR": "How high the right answer ranks (MRR; 1 is first)",
+        "NMI": "Agreement with the sections (NMI)",
+        "F": "Pairs of words rightly put together (F, β = 5)",
+    }
     for score in scores:
         panel = chart.panel(names[score], chart.style.ems(0.3 / len(scores), 8, 20))
         for name, rows in table.groupby("model", sort=False):

@@ -78,6 +78,10 @@ class Keywords(Request, Choices):
         return document["text"], f"Keywords of {show_date(document['date'])}, {source_of(document)}"
 
 
+def document_count(corpus: Corpus, period: int) -> int:
+    return int(corpus.bounds[period + 1] - corpus.bounds[period])
+
+
 def document_names(corpus: Corpus, period: int, first: int = 1) -> dict[int, str]:
     """Some of the period's documents by their number, from `first` on, each described in a line."""
     numbers = np.arange(corpus.bounds[period] + first - 1, corpus.bounds[period + 1])[:LISTED_DOCUMENTS]

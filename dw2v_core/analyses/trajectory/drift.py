@@ -47,7 +47,7 @@ class Drift:
 
     def evidence(self) -> str:
         return (
-            f"“{self.word}”, {self.first} to {self.last}: cosine {1 - self.ends.distance:.2f} (1 is unchanged), "
+            f"“{self.word}”, {self.first} to {self.last}: similarity {1 - self.ends.distance:.2f} (1 is unchanged), "
             f"against {1 - self.ends.usual:.2f} for those words."
         )
 

@@ -56,12 +56,12 @@ def trajectory_figure(journey: Journey, play: bool, style: Style) -> go.Figure:
     others = landmarks[~landmarks["word"].isin(leaders)].head(int(box.width * box.height / em**2 / 38))
     shown |= _landmarks(canvas, placer, others, bold=False)
 
-    method = "PCA" if journey.projection == "pca" else "t-SNE, around a path drawn to scale"
+    scale = "The map keeps the widest differences" if journey.projection == "pca" else "Only the path is to scale"
     gaps = " Dotted steps skip periods in which the word is rare or absent." * any(
         (path["step"].diff() > 1).any() for path in paths
     )
     evidence = " ".join(drift.evidence() for drift in journey.drifts)
-    canvas.paragraph(f"Labels are nearest neighbours, coloured by when. Map by {method}.{gaps} {evidence}", scale=0.85)
+    canvas.paragraph(f"Labels are nearest neighbours, coloured by when. {scale}.{gaps} {evidence}", scale=0.85)
     return _animated(canvas, journey, points, shown) if play else canvas.figure()
 
 
@@ -140,7 +140,7 @@ def _path(canvas: Canvas, placer: Placer, path: pd.DataFrame, index: int) -> Non
     hover = [
         [
             f"{row['word']}, {row['period']}",
-            f"cosine {row['similarity']:.2f} to {rows[0]['period']}",
+            f"similarity {row['similarity']:.2f} to {rows[0]['period']}",
             uses(row["count"]),
         ]
         for row in rows
@@ -200,7 +200,7 @@ def _landmarks(canvas: Canvas, placer: Placer, landmarks: pd.DataFrame, *, bold:
     xs, ys, texts, colors = ([row[name] for row in placed] for name in ("x", "y", "text", "color"))
     canvas.text(xs, ys, texts, size=size, bold=bold, color=colors, align="center")
     hover = [
-        [f"{row['word']}, {row['period']}", f"cosine {row['similarity']:.2f} to {row['of']}", uses(row["count"])]
+        [f"{row['word']}, {row['period']}", f"similarity {row['similarity']:.2f} to {row['of']}", uses(row["count"])]
         for row in placed
     ]
     canvas.clickable(
