@@ -8,6 +8,8 @@ from collections.abc import Iterator
 from typing import IO
 
 import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv as pv
 
 from dw2v_core.corpus.reading import streams
 from dw2v_core.corpus.reading.cells import unique_names
@@ -17,6 +19,7 @@ from dw2v_core.errors import Dw2vError
 from dw2v_core.settings import Settings
 
 SEPARATORS = ",\t;|"
+_TOP_LINES = 4 * HEADER_ROWS
 # Short names with no space after their separator, which a line of prose would have.
 _HEADINGS = re.compile(r'^(?:""|"?[^\W\d][^,\t;|\n]{0,60})?([,\t;|])(?:[^\s,;|][^,\t;|\n]{0,80}(?:\1+|$))+$', re.M)
 
@@ -35,13 +38,22 @@ def is_delimited(head: str, settings: Settings) -> bool:
 
 
 def delimited_chunks(file: IO[bytes], name: str, settings: Settings, report: Report) -> Iterator[pa.Table]:
-    blocks = (block.decode() for block in streams.blocks(file, name, settings.encoding))
-    lines = itertools.chain.from_iterable(io.StringIO(block, newline=None) for block in blocks)
-    if not (top := list(itertools.islice(lines, 4 * HEADER_ROWS))):
+    blocks = (
+        io.StringIO(block.decode(), newline=None).read() for block in streams.blocks(file, name, settings.encoding)
+    )
+    pending = ""
+    while pending.count("\n") < _TOP_LINES and (block := next(blocks, "")):
+        pending += block
+    if not pending:
         return
-    separator, names, line = _layout(top, settings)
+    separator, names, line = _layout(list(itertools.islice(io.StringIO(pending), _TOP_LINES)), settings)
+    pending = "".join(pending.split("\n", line)[line:])
+    while (end := _last_row_end(pending)) and (table := _regular(pending[:end], separator, names)) is not None:
+        yield table
+        line, pending = line + pending.count("\n", 0, end), pending[end:] + next(blocks, "")
+    lines = itertools.chain.from_iterable(map(io.StringIO, itertools.chain([pending], blocks)))
     width, size, batch = len(names), 0, []
-    for row in _rows(itertools.chain(top[line:], lines), separator, width, name, line):
+    for row in _rows(lines, separator, width, name, line):
         if len(row) > width and "".join(row[width:]).strip():
             report.skip(EXTRA_CELLS, 1, [f"{', '.join(row)[:40]!r} in {name}"])
         elif row:
@@ -52,6 +64,32 @@ def delimited_chunks(file: IO[bytes], name: str, settings: Settings, report: Rep
             batch, size = [], 0
     if batch:
         yield pa.table(list(zip(*batch, strict=True)), names=names)
+
+
+def _last_row_end(block: str) -> int:
+    """The last line end outside quotes; 0 if there is none."""
+    end, quotes = len(block), block.count('"')
+    while quotes % 2:
+        start = block.rfind("\n", 0, block.rfind('"', 0, end)) + 1
+        end, quotes = start, quotes - block.count('"', start, end)
+    return end
+
+
+def _regular(block: str, separator: str, names: list[str]) -> pa.Table | None:
+    """Arrow reads five times as fast as `csv`, but accepts a stray quote and swallows the rows after it."""
+    gap, data = re.escape(separator), block.encode()
+    cell = f'(?:"(?:[^"]|"")*"|[^" {gap}\n][^"{gap}\n]*| [^"{gap}\n]*|)'
+    if not pc.match_substring_regex(pa.scalar(data), rf"\A{cell}(?:[{gap}\n]{cell})*\z").as_py():
+        return None
+    try:
+        return pv.read_csv(
+            pa.BufferReader(data),
+            pv.ReadOptions(use_threads=False, block_size=len(data) + 1, column_names=names),
+            pv.ParseOptions(delimiter=separator, newlines_in_values=True),
+            pv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
+        )
+    except pa.ArrowInvalid:
+        return None
 
 
 def _layout(top: list[str], settings: Settings) -> tuple[str, list[str], int]:
