@@ -170,7 +170,17 @@ def answer(request: Request) -> Answer:
 
 def confirmed(request: Request, label: str) -> bool:
     """For a request that takes long: whether its answer is at hand, or has been asked for with this button."""
-    return bool(_slot(current(), _key(request))) or st.button(label, type="primary", key=f"confirm-{request.name}")
+    model, key = current(), _key(request)
+    wish = (_version(model.folder), key)
+    if _slot(model, key) or st.session_state.get("confirmed") == wish:
+        return True
+    # A button is true for one run only, and any other run, as after a resize, cuts that one short.
+    st.button(label, f"confirm-{request.name}", type="primary", on_click=_confirm, args=(wish,))
+    return False
+
+
+def _confirm(wish: tuple[str, str]) -> None:
+    st.session_state["confirmed"] = wish
 
 
 @st.cache_resource(max_entries=64, hash_funcs=BY_MODEL, show_spinner=False)
