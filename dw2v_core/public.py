@@ -32,7 +32,11 @@ def public(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]
 
     @functools.wraps(function)
     def checked(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> Result:
-        call, hints = signature.bind(*arguments, **keywords), typing.get_type_hints(function)
+        try:
+            call, hints = signature.bind(*arguments, **keywords), typing.get_type_hints(function)
+        except TypeError as error:
+            names = ", ".join(name for name in signature.parameters if name != "self")
+            raise TypeError(f"In {function.__name__}(): {error}. It takes: {names}.") from None
         for name, value in call.arguments.items():
             kind = signature.parameters[name].kind
             if name in hints and kind != inspect.Parameter.VAR_KEYWORD:

@@ -2,23 +2,27 @@
 
 import dataclasses
 import inspect
-from collections.abc import Callable
+import numbers
+from collections.abc import Callable, Mapping
 from inspect import Parameter
 from typing import Any
 
 import pandas as pd
+from pandas.api.types import is_list_like
 
 from dw2v_core.analyses import Analysis
 from dw2v_core.analyses.picture import Picture
 from dw2v_core.analyses.request import Request
 from dw2v_core.drawing.style import Style
-from dw2v_core.errors import warn
+from dw2v_core.errors import Dw2vError, warn
 from dw2v_core.model.model import Model, opened
 from dw2v_core.options import value_type
 from dw2v_core.public import public
 from dw2v_core.work import Progress
 
 Field = dataclasses.Field[Any]
+
+_PAIRED = ("where", "without", "names")  # lists of KEY=VALUE, for which a dict may stand
 
 
 def table_function(analysis: Analysis) -> Callable[..., pd.DataFrame]:
@@ -60,7 +64,7 @@ def _function(
     )
 
     def function(*arguments: Any, **keywords: Any) -> Any:
-        given = signature.bind(*arguments, **keywords).arguments
+        given = _bound(analysis.function, signature, arguments, keywords)
         request = kind(**{field.name: given.pop(name) for name, field in fields.items() if name in given})
         return call(given.pop("model"), request, given.pop("progress", None), **given)
 
@@ -70,6 +74,27 @@ def _function(
     function.__signature__ = signature  # type: ignore[attr-defined]
     function.__annotations__ = {"model": Model, "progress": Progress | None}  # the request checks the rest
     return public(function)
+
+
+def _bound(
+    function: str, signature: inspect.Signature, arguments: tuple[Any, ...], keywords: dict[str, Any]
+) -> dict[str, Any]:
+    """The arguments by name, as the request takes them."""
+    given = signature.bind(*arguments, **keywords).arguments
+    if "also" in signature.parameters:
+        given["word"], *given["also"] = *_listed(given["word"]), *given.get("also", ())
+        if years := [each for each in given["also"] if isinstance(each, numbers.Number)]:
+            names = ", ".join(f"{name}=" for name in ("period", "start", "end") if name in signature.parameters)
+            raise Dw2vError(f"{function}() would take {years[0]} for a further word. Give a period as one of: {names}.")
+    for name in _PAIRED:
+        if isinstance(pairs := given.get(name), Mapping):
+            given[name] = [f"{key}={each}" for key, value in pairs.items() for each in _listed(value)]
+    return given
+
+
+def _listed(value: Any) -> list[Any]:
+    """Never empty, so that an empty list is refused by the request instead of passing for no filter."""
+    return (list(value) or [""]) if is_list_like(value) else [value]
 
 
 def _parameter(name: str, field: Field, leading: bool) -> Parameter:
