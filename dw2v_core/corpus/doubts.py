@@ -32,7 +32,8 @@ def _common_words(corpus: Corpus) -> pd.DataFrame:
     with corpus.files.reading() as folder:
         left_out = pq.read_table(folder / "left_out.parquet").slice(0, _COMMON).to_pandas()
     kept = pd.DataFrame({"word": corpus.words[:_COMMON], "count": corpus.counts[:, :_COMMON].sum(axis=0)})
-    table = pd.concat([kept, left_out]).nlargest(_COMMON, "count").set_index("word")
+    table = pd.concat([kept, left_out]).nlargest(_COMMON, "count")
+    table = table.astype({"word": object}).set_index("word")  # Arrow's strings are slow to look up in a set
     return pd.DataFrame({"share": table["count"] / sum(corpus.info["words"]), "stop": table["left_out"] == "stop"})
 
 

@@ -39,8 +39,10 @@ def _lines(blocks: Iterable[bytes], name: str, report: Report) -> Iterator[pa.Ta
         # Arrow is faster, but gives up on mixed types or a broken line, and makes a column of every key.
         if all(values for _, values in _fields(sample)):
             with contextlib.suppress(pa.ArrowInvalid, pa.ArrowNotImplementedError):
+                # The first line tells which fields are dates, which spares most files a second pass.
+                schema = schema or _schema_of(_parse(data[: data.find(b"\n{") + 1] or data, schema))
                 parsed = _parse(data, schema)
-                schema = pa.schema(_as_written(pa.struct(parsed.schema)))
+                schema = _schema_of(parsed)
                 table = cells.from_arrow(parsed if schema == parsed.schema else _parse(data, schema), name)
         yield _table(list(_objects(data, name, report)), report) if table is None else table
 
@@ -74,6 +76,10 @@ def _parse(data: bytes, schema: pa.Schema) -> pa.Table:
     options = pj.ReadOptions(use_threads=False, block_size=len(data) + 1)
     known = pa.schema([field for field in schema if "null" not in str(field.type)])
     return pj.read_json(pa.BufferReader(data), options, pj.ParseOptions(explicit_schema=known))
+
+
+def _schema_of(table: pa.Table) -> pa.Schema:
+    return pa.schema(_as_written(pa.struct(table.schema)))
 
 
 def _as_written(kind: pa.DataType) -> pa.DataType:
