@@ -9,6 +9,8 @@ _ROOT = _PACKAGE / "app" if (_PACKAGE / "app").is_dir() else _PACKAGE.parent
 DASHBOARD = _ROOT / "dashboard" / "Home.py"
 ASSETS = _ROOT / "assets"
 
+BUILT_IN = "sotu"  # the corpus that comes with it, and that corpus's model
+
 LOOPBACK = ("127.0.0.1", "localhost")
 
 # How `dw2v app` tells the dashboard its arguments.

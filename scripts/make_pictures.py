@@ -16,13 +16,14 @@ ROOT = Path(__file__).parents[1]
 sys.path.append(str(ROOT / "tests"))
 from browsing import FLAGS, figure, serving, settle, shows  # noqa: E402
 
-WINDOW = {"width": 1280, "height": 1200}
+WINDOW = {"width": 1280, "height": 1400}
 # A picture's name: the page's address, and how many pixels to show below its figure.
 PAGES = {
     "amazon": ("trajectory?model=headlines&word=amazon", 0),
-    "energy-trajectory": ("trajectory?word=energy", 0),
-    "energy-senses": ("senses?word=energy", 0),
-    "energy-passages": ("passages?word=energy%231", 470),
+    "security-trajectory": ("trajectory?word=security", 150),
+    "security-senses": ("senses?word=security", 0),
+    "security-passages": ("passages?word=security%232", 440),
+    "security-groups": ("groups?word=security&start=1930s&unit=president", 90),
 }
 
 
@@ -44,7 +45,6 @@ with tempfile.TemporaryDirectory() as home, serving(Path(home)) as address, sync
         page.close()
 
     os.environ["DW2V_HOME"] = home
-    sotu, style = dw2v.load("sotu"), {"size": "two-column", "dpi": 130}
-    names = {1: "mostly fuel and power", 2: "vigour", 3: "mostly atomic"}
-    save("energy-figure", dw2v.plot.senses(sotu, "energy", show="frequency", names=names, **style).file("png"))
-    save("security", dw2v.plot.senses(sotu, "security", **style).file("png"))
+    names = {1: "national", 2: "social", 3: "of persons and property", 4: "for a debt"}
+    for_print = dw2v.plot.senses(dw2v.load("sotu"), "security", names=names, size="two-column", dpi=130)
+    save("security-figure", for_print.file("png"))

@@ -41,6 +41,13 @@ def test_gaps_break_bands_and_rare_points_are_hollow():
     assert line.marker.symbol[:2] == ("circle", "circle-open")
 
 
+def test_a_lone_value_keeps_a_visible_interval():
+    chart = Chart(Style(), "Drinks", number_axis())
+    chart.panel("Cups", 10).band("tea", [0, 75, 150], [np.nan, 1, np.nan], [np.nan, 3, np.nan])
+    band = chart.figure().data[0]
+    assert (band.x, band.y) == ((74, 76, 76, 74), (1, 1, 3, 3))
+
+
 def test_a_saved_file_follows_the_figure():
     figure = small_chart("<b>$x$</b>")
     assert export_figure(figure, "pdf") == export_figure(figure, "pdf")

@@ -89,8 +89,8 @@ def test_the_order_and_names_of_groups_change_no_number(spoken, word):
     ("asked", "reason"),
     [
         ({"by": "era"}, "hardly overlap in time"),
-        ({"by": "speaker", "groups": {"North": NORTH[:2], "South": SOUTH[:2]}}, "too few units (speaker)"),
-        ({"by": "side", "unit": "side"}, "too few units (side)"),
+        ({"by": "speaker", "groups": {"North": NORTH[:2], "South": SOUTH[:2]}}, "too few voices (each speaker is one)"),
+        ({"by": "side", "unit": "side"}, "too few voices (each side is one)"),
     ],
 )
 def test_some_questions_cannot_be_answered(spoken, asked, reason):

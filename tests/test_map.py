@@ -49,6 +49,13 @@ def test_a_steady_word_is_drawn_small_with_one_chapter_and_a_changed_one_with_tw
     assert texts(model, "apple")[1].startswith("The use of “apple” changed")
 
 
+def test_the_caption_gives_the_turn_that_the_verdict_rests_on(model):
+    vectors = model.vectors[:, model.words.index("apple")]
+    sides = (vectors / np.linalg.norm(vectors, axis=1, keepdims=True)).reshape(2, 4, -1).sum(axis=1)
+    said = f"“apple” in 2000–2003 and in 2004–2007: {1 - pdist(sides, 'cosine')[0]:.2f} "
+    assert said in " ".join(texts(model, "apple")).replace("<br>", " ")
+
+
 def test_a_filtered_path_spans_its_documents_and_its_ends_are_named_in_full(sotu):
     whig = dw2v.plot.trajectory(sotu, "government[party=Whig]").figure
     assert whig.layout.meta == "government[party=Whig], 1840s–1850s"

@@ -117,6 +117,12 @@ def test_a_newer_format_asks_for_an_upgrade(saved):
         dw2v.load(saved)
 
 
+def test_the_built_in_corpus_says_how_to_get_its_model(empty_home, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(dw2v.Dw2vError, match=r"no model yet.*dw2v train sotu$"):
+        dw2v.load("sotu")
+
+
 def test_no_model(tmp_path):
     for path in (tmp_path, tmp_path / "nothing"):
         with pytest.raises(dw2v.Dw2vError, match="There is no model"):

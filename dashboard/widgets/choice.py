@@ -8,7 +8,7 @@ from typing import NamedTuple
 import streamlit as st
 
 import dw2v_core as dw2v
-from dw2v_core.installation import MODELS_VARIABLE
+from dw2v_core.installation import BUILT_IN, MODELS_VARIABLE
 from dw2v_core.model import folder, headlines, library
 from widgets import access
 from widgets.messages import progress_bar, warn
@@ -43,7 +43,7 @@ def available() -> dict[str, Path]:
     named = _named()
     own = {} if named and access.read_only() else library_models()
     # The default must not move as models come and go, or old links would open another model.
-    own = dict(sorted(own.items(), key=lambda item: item[0] != library.BUILT_IN))
+    own = dict(sorted(own.items(), key=lambda item: item[0] != BUILT_IN))
     found: dict[str, Path] = {}
     for path in named:
         name = path.name
@@ -58,7 +58,7 @@ def choose() -> None:
     st.session_state.update(borrowed={}, offered=set())
     if not _named() and not library.list_models():
         with progress_bar("First start, training on the State of the Union addresses") as progress:
-            library.add(dw2v.train(library.BUILT_IN, progress=progress), library.BUILT_IN)
+            library.add(dw2v.train(BUILT_IN, progress=progress), BUILT_IN)
     keys = {name: library.key_in(path) for name, path in available().items()}
     names = list(keys) or [path.name for path in _named()[:1]]
     opened = st.session_state.get("opened") or _from_address(names, keys)

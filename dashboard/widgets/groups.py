@@ -53,7 +53,7 @@ def chosen(by: str) -> tuple[str, ...]:
         format_func=partial(_brief, values),
         accept_new_options=True,
         select_all=False,
-        placeholder="the two commonest",
+        placeholder="largest two",
         help=f"From 2 to {MOST_GROUPS} values, or sets of values that you name.",
         on_change=lambda: _keep(st.session_state["group-list"]),
     )

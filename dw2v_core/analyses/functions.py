@@ -82,7 +82,8 @@ def _bound(
     """The arguments by name, as the request takes them."""
     given = signature.bind(*arguments, **keywords).arguments
     if "also" in signature.parameters:
-        given["word"], *given["also"] = *_listed(given["word"]), *given.get("also", ())
+        words = [*_listed(given["word"]), *given.get("also", ())]
+        given["word"], given["also"] = words[0], words[1:]
         if years := [each for each in given["also"] if isinstance(each, numbers.Number)]:
             names = ", ".join(f"{name}=" for name in ("period", "start", "end") if name in signature.parameters)
             raise Dw2vError(f"{function}() would take {years[0]} for a further word. Give a period as one of: {names}.")

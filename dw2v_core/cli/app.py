@@ -6,7 +6,7 @@ import sys
 
 from dw2v_core.cli.arguments import Commands, add_command
 from dw2v_core.errors import Dw2vError
-from dw2v_core.installation import DASHBOARD, LOOPBACK, MODELS_VARIABLE, READ_ONLY_VARIABLE
+from dw2v_core.installation import BUILT_IN, DASHBOARD, LOOPBACK, MODELS_VARIABLE, READ_ONLY_VARIABLE
 
 
 def register(commands: Commands) -> None:
@@ -48,6 +48,6 @@ def run(options: argparse.Namespace) -> None:
 def _say_what_is_shared() -> None:
     from dw2v_core.model import headlines, library
 
-    names = ", ".join(dict.fromkeys([*(library.list_models() or [library.BUILT_IN]), headlines.NAME]))
+    names = ", ".join(dict.fromkeys([*(library.list_models() or [BUILT_IN]), headlines.NAME]))
     print(f"Visitors will see all your models and their text, and any that you add: {names}.")
     print("To share only some, name them: dw2v app MODEL [MODEL ...] --read-only", flush=True)

@@ -17,6 +17,7 @@ from dw2v_core.corpus.store import Corpus
 from dw2v_core.corpus.tokenizer import EDITION, Tokenizer
 from dw2v_core.corpus.word_lists import language_code, stop_list
 from dw2v_core.errors import Dw2vError, named
+from dw2v_core.installation import BUILT_IN
 from dw2v_core.settings import Settings
 from dw2v_core.work import Workers
 
@@ -39,7 +40,7 @@ def documents_of(source: reading.Source, settings: Settings, workers: Workers) -
     inputs = reading.find_inputs(source, settings)
     tables = reading.find_catalogues(settings)
     key = key_of(workers.run("", _fingerprint, [*inputs, *tables]), settings.of_stage("read"))
-    credit = SOTU_CREDIT if [each.name for each in inputs] == ["sotu"] else ""
+    credit = SOTU_CREDIT if [each.name for each in inputs] == [BUILT_IN] else ""
 
     def build(folder: Path) -> None:
         of_tables = reading.Report("")

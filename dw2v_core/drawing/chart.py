@@ -66,11 +66,13 @@ class Panel:
         )
 
     def band(self, name: str, x: Numbers, low: Numbers, high: Numbers, color: str | None = None) -> None:
-        """Draw it before the line of the same name. It does not span a gap."""
+        """Draw it before the line of the same name. It does not span a gap, and is a short bar at a lone value."""
         rows = np.array([list(x), list(low), list(high)], float).T
         outline: list[Any] = []
         for run in np.split(rows, np.flatnonzero(np.isnan(rows).any(axis=1))):
             if len(known := run[~np.isnan(run).any(axis=1)]):
+                if len(known) == 1:
+                    known = known + np.outer([-1, 1], [np.nanmax(rows[:, 0]) - np.nanmin(rows[:, 0]) or 1, 0, 0]) / 150
                 outline += [*known[:, [0, 1]], *known[::-1, [0, 2]], (np.nan, np.nan)]
         look = {"mode": "none", "fill": "toself", "fillcolor": color or self.chart.color(name), "opacity": 0.18}
         xs, ys = np.reshape(outline[:-1], (-1, 2)).T

@@ -16,8 +16,6 @@ from dw2v_core.model import headlines
 from dw2v_core.model.folder import MANIFEST, is_model
 from dw2v_core.model.model import Model, opened
 
-BUILT_IN = "sotu"
-
 
 def models_folder() -> Path:
     return storage.home() / "models"

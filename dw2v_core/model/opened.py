@@ -15,6 +15,7 @@ from dw2v_core.corpus import shards
 from dw2v_core.corpus.periods import Period, find_period
 from dw2v_core.corpus.store import Corpus
 from dw2v_core.errors import OUT_OF_MEMORY, Dw2vError, UnknownWordError
+from dw2v_core.installation import BUILT_IN
 from dw2v_core.model import folder as model_folder
 from dw2v_core.model import headlines
 from dw2v_core.model.spelling import find, why_unknown
@@ -34,6 +35,8 @@ def open_model(folder: str | os.PathLike[str]) -> "OpenModel":
         path = named
     elif not storage.is_model(path) and not named.exists() and str(folder) == headlines.NAME:
         path = headlines.unpacked()
+    elif not path.exists() and not named.exists() and str(folder) == BUILT_IN:
+        raise Dw2vError(f"The built-in corpus has no model yet. Make it, in a few seconds, with: dw2v train {BUILT_IN}")
     try:
         return OpenModel(path)
     except Dw2vError:

@@ -12,6 +12,7 @@ from dw2v_core.corpus.reading import Source
 from dw2v_core.corpus.store import Corpus
 from dw2v_core.corpus.word_lists import word_list
 from dw2v_core.errors import Dw2vError, warn
+from dw2v_core.installation import BUILT_IN
 from dw2v_core.model import headlines, library
 from dw2v_core.model.model import Model, load, opened
 from dw2v_core.model.opened import OpenModel
@@ -79,7 +80,7 @@ def _corpus_of(
     source = source[0] if isinstance(source, list) and len(source) == 1 else source
     if isinstance(source, str | Path) and storage.is_model(storage.user_path(source)):
         source = load(source)
-    elif isinstance(source, str) and source != library.BUILT_IN and not storage.user_path(source).exists():
+    elif isinstance(source, str) and source != BUILT_IN and not storage.user_path(source).exists():
         source = load(source) if source in (*library.list_models(), headlines.NAME) else source
     if not isinstance(source, Model):
         for path in source if isinstance(source, list | tuple) else [source]:

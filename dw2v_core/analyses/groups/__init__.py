@@ -275,8 +275,8 @@ def _verdict(word: str, one: str, other: str, unit: str, found: dict[str, float]
     if obstacle:
         return f"{question}: {obstacle}."
     if np.isnan(found["p"]):
-        return f"{question}: they have too few units ({unit}) to tell a group from its members. Add more."
-    test = f"p = {found['p']:.2g}, permuting each {unit}"
+        return f"{question}: they have too few voices (each {unit} is one) to tell a group from its members. Add more."
+    test = f"p = {found['p']:.2g}, with each {unit} as one voice"
     if found["p"] > 0.05:
         return f"{one} and {other} use “{word}” no more differently than chance would have it ({test})."
     if found["share_less"] >= _REMARKABLE:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from dw2v_core.arrays import cosine, top, unit
+from dw2v_core.corpus.periods import span_label
 from dw2v_core.uses.track import Track
 
 _PEERS = 100
@@ -19,6 +20,8 @@ _CLEAR_SHARE = 0.8
 class Move:
     """From one run of periods to another."""
 
+    before: str
+    after: str
     distance: float
     usual: float  # the median among the peers
     share_moving_less: float
@@ -31,9 +34,6 @@ class Move:
 @dataclass(frozen=True)
 class Drift:
     word: str
-    first: str
-    last: str
-    ends: Move
     turn: Move  # the clearest
     cuts: list[list[int]]  # the edges of each division of the word's periods that the numbers bear out, finest first
 
@@ -46,9 +46,10 @@ class Drift:
         return f"The use of “{self.word}” held steady: it moved no more than is usual for words as common."
 
     def evidence(self) -> str:
+        turn = self.turn
         return (
-            f"“{self.word}”, {self.first} to {self.last}: similarity {1 - self.ends.distance:.2f} (1 is unchanged), "
-            f"against {1 - self.ends.usual:.2f} for those words."
+            f"Similarity of “{self.word}” in {turn.before} and in {turn.after}: {1 - turn.distance:.2f} "
+            f"(1 is unchanged), against {1 - turn.usual:.2f} for words as common."
         )
 
 
@@ -58,9 +59,9 @@ def drift(track: Track, used: np.ndarray, vectors: np.ndarray) -> Drift:
     def move(before: slice, after: slice) -> Move:
         own = 1 - float(cosine(*(unit(vectors[side]).sum(axis=0) for side in (before, after))))
         peers = _peer_distances(track, used[before], used[after])
-        return (
-            Move(own, float(np.median(peers)), float(np.mean(peers < own - 1e-5))) if len(peers) else Move(own, own, 0)
-        )
+        labels = [span_label(*(track.model.periods[each] for each in used[side][[0, -1]])) for side in (before, after)]
+        usual, share = (float(np.median(peers)), float(np.mean(peers < own - 1e-5))) if len(peers) else (own, 0)
+        return Move(labels[0], labels[1], own, usual, share)
 
     cuts, turns = [[0, len(used)]], []
     for edges in _cuts(unit(vectors), _MOST_CHAPTERS)[1:]:
@@ -71,14 +72,7 @@ def drift(track: Track, used: np.ndarray, vectors: np.ndarray) -> Drift:
         ):
             cuts.insert(0, edges)
     turn = max(turns, key=lambda each: (each.is_clear, each.distance - each.usual))
-    return Drift(
-        track.name,
-        track.model.periods[used[0]],
-        track.model.periods[used[-1]],
-        move(slice(1), slice(-1, None)),
-        turn,
-        cuts,
-    )
+    return Drift(track.name, turn, cuts)
 
 
 def _peer_distances(track: Track, before: np.ndarray, after: np.ndarray) -> np.ndarray:

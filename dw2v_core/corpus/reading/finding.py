@@ -15,6 +15,7 @@ from dw2v_core.corpus.reading import formats, streams
 from dw2v_core.corpus.reading.file_dates import file_dates
 from dw2v_core.corpus.reading.inputs import ArchiveFile, Frame, Input, StateOfTheUnion, TableFile, TextFiles, on_disk
 from dw2v_core.errors import Dw2vError
+from dw2v_core.installation import BUILT_IN
 from dw2v_core.settings import Settings
 
 Source: TypeAlias = str | os.PathLike[str] | Sequence[str | os.PathLike[str]] | pd.DataFrame
@@ -30,8 +31,8 @@ def find_inputs(source: Source, settings: Settings | None = None) -> list[Input]
     items = list(source) if isinstance(source, list | tuple) else [source]
     if not items or not all(isinstance(item, str | os.PathLike) for item in items):
         raise Dw2vError('Nothing to read. Give "sotu", a file, a folder, a list of those, or a DataFrame.')
-    inputs: list[Input] = [StateOfTheUnion("sotu")] if "sotu" in items else []
-    paths = [str(item) for item in items if item != "sotu"]
+    inputs: list[Input] = [StateOfTheUnion(BUILT_IN)] if BUILT_IN in items else []
+    paths = [str(item) for item in items if item != BUILT_IN]
     return inputs + (_file_inputs(paths, settings or Settings()) if paths else [])
 
 
