@@ -94,6 +94,14 @@ def test_an_earlier_model_is_trained_again_by_its_own_rules(change):
     assert opened(again).corpus.tokenizer.words("Irmak R&D") == ["irmak", "r", "d"]
 
 
+@pytest.mark.parametrize("split", [{"pretokenized": True}, {"tokenizer": str.split}])
+def test_text_that_the_user_splits_is_not_cleaned(split):
+    corpus, kept = planted_corpus(), {"<s>", "</s>", "www.example.org", "&amp;"}
+    corpus["text"] = "<s> " + corpus["text"] + " www.example.org &amp; </s>"
+    assert not kept & set(dw2v.train(corpus, "1y", dimensions=8, keep_words=["example"]).words)
+    assert kept <= set(dw2v.train(corpus, "1y", dimensions=8, keep_words=sorted(kept), **split).words)
+
+
 def test_stored_text_is_not_cleaned_twice():
     corpus = planted_corpus()
     corpus["text"] += " Type &#38;lt; here"

@@ -79,7 +79,7 @@ def test_a_path_starts_at_the_first_use_and_passes_only_used_words(model):
     picture = plot.trajectory(model, "internet", "laptop", neighbors=30, min_count=0)
     points, neighbors = next(iter(picture.tables.values())), picture.tables["neighbors"]
     assert points["count"].min() > 0 and neighbors["count"].min() > 0
-    assert "“internet”, 2004 to 2007" in " ".join(svg_texts(picture))
+    assert "“internet” in 2004" in " ".join(svg_texts(picture))
 
 
 def test_a_query_from_a_period_without_uses_has_no_answers(model):

@@ -29,7 +29,7 @@ def test_the_example_shows_four_figures_and_saves_one(sotu, tmp_path):
 
 
 def test_a_dict_stands_for_pairs(model):
-    word = model.words[0]
+    word = "ship"
     sea = dw2v.passages(model, word, where={"section": "sea"})
     assert sea.equals(dw2v.passages(model, word, where=["section=sea"]))
     both = dw2v.passages(model, word, where={"section": ["sea", "farm"]})

@@ -55,7 +55,7 @@ def write_kept(shard: Path, settings: Settings, folder: Path) -> tuple[int, int]
         keep &= inside
     own = folder / shard.stem
     own.mkdir(exist_ok=True)
-    writer = shards.ShardWriter(own, stored=True)
+    writer = shards.ShardWriter(own, as_it_is=True)
     writer.write(table.filter(keep))
     writer.close()
     for written in shards.shard_files(own):

@@ -27,17 +27,17 @@ def read_texts(shard: Path) -> pa.Array:
 
 
 class ShardWriter:
-    """Starts a new shard when one is full or the columns change. Text is cleaned, unless it was `stored` before."""
+    """Starts a new shard when one is full or the columns change. Text is cleaned, unless it is to stay `as_it_is`."""
 
-    def __init__(self, folder: Path, *, stored: bool = False) -> None:
-        self._stored = stored
+    def __init__(self, folder: Path, *, as_it_is: bool) -> None:
+        self._as_it_is = as_it_is
         self._folder = folder
         self._paths: list[Path] = []
         self._writer: pq.ParquetWriter | None = None
         self._size = 0
 
     def write(self, documents: pa.Table) -> None:
-        if not self._stored:
+        if not self._as_it_is:
             texts = pa.chunked_array(map(cleaned, documents["text"].chunks), documents["text"].type)
             documents = documents.set_column(documents.column_names.index("text"), "text", texts)
         ends = np.cumsum(pc.binary_length(documents["text"]).to_numpy(), dtype=np.int64)

@@ -39,7 +39,7 @@ class Documents:
 def documents_of(source: reading.Source, settings: Settings, workers: Workers) -> Documents:
     inputs = reading.find_inputs(source, settings)
     tables = reading.find_catalogues(settings)
-    key = key_of(workers.run("", _fingerprint, [*inputs, *tables]), settings.of_stage("read"))
+    key = key_of(workers.run("", _fingerprint, [*inputs, *tables]), settings.of_stage("read"), settings.pretokenized)
     credit = SOTU_CREDIT if [each.name for each in inputs] == [BUILT_IN] else ""
 
     def build(folder: Path) -> None:

@@ -87,7 +87,9 @@ def _corpus_of(
             if isinstance(path, str | Path):
                 cache.hold(Path(path))  # an upload
         settings = settings.resolved()
-        return steps.prepare(steps.documents_of(source, settings, workers), settings, workers, tokenizer), settings
+        # Whoever splits the text decides its words, so it is not cleaned for them.
+        to_read = dataclasses.replace(settings, pretokenized=True) if tokenizer else settings
+        return steps.prepare(steps.documents_of(source, to_read, workers), settings, workers, tokenizer), settings
     corpus = retraining.text_of(opened(source))
     settings = retraining.inherited(source.settings, {name: getattr(settings, name) for name in given})
     if tokenizer is None:

@@ -141,7 +141,7 @@ def read_input(input: Input, settings: Settings, folder: Path, catalogue: Catalo
     """
     dates: dict[str, DateColumn] = defaultdict(lambda: DateColumn(settings.date_order))
     folder.mkdir(parents=True, exist_ok=True)
-    with closing(ShardWriter(folder)) as shards:
+    with closing(ShardWriter(folder, as_it_is=settings.pretokenized)) as shards:
         report = _read(input, settings, dates, shards, catalogue)
         if any(column.misread for column in dates.values()):
             # A late row settled the order of day and month, or the century, for the rows already written.
