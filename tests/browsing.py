@@ -88,12 +88,14 @@ def type_in(page, key, text):
 def unfolded(page):
     """With the page's More open."""
     settle(page)
-    page.locator(".st-key-more button").first.click()
-    expect(page.get_by_test_id("stPopoverBody")).to_be_visible()
+    page.locator(".st-key-more label").click()
+    expect(page.locator(".st-key-folded")).to_be_visible()
+    settle(page)
     yield
     settle(page)
-    page.get_by_role("heading", level=1).click()
-    expect(page.get_by_test_id("stPopoverBody")).to_be_hidden()
+    page.locator(".st-key-more label").click()
+    expect(page.locator(".st-key-folded")).to_be_hidden()
+    settle(page)
 
 
 def choose(page, key, option):

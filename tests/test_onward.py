@@ -84,6 +84,17 @@ def test_a_folded_control_lasts_while_closed_and_comes_back_with_back(page, app)
     assert asked(page) == {"word": ["plum"], "neighbors": ["2"]}
 
 
+def test_the_word_reaches_the_address_after_a_page_without_one(page, app):
+    page.goto(f"{app}/evaluation?word=apple")
+    settle(page)
+    expect(page.locator(".st-key-word")).to_be_hidden()
+    page.get_by_role("link", name="Trajectory").click()
+    shows(page, "trajectory", "apple, 2000")
+    type_in(page, "word", "pear")
+    shows(page, "trajectory", "pear, 2000")
+    assert asked(page) == {"word": ["pear"]}
+
+
 def test_a_jump_within_a_page_resets_a_folded_control(page, app):
     page.goto(f"{app}/trajectory?word=apple")
     with unfolded(page):

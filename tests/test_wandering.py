@@ -15,8 +15,8 @@ WORDS = ["apple", "Bruno", "lighthouse", "ship", "president", "war", "the", ""]
 QUERIES = ["president bruno", "pea*", "pear|plum", "apple-2005", "apple, ship", "ship[section=sea]"]
 TYPOS = ["aple", "presidnet", "ship[", "apple-1066", "<b>x</b>", "a&b=c #d", "*"]
 MAIN = "[data-testid=stMain]"
-# An address does not record these: which passages are open beside a figure, and how a file is to be saved.
-PASSING = ", ".join(f"[class*=st-key-{key}]" for key in ("picked", "print-", "format-", "save-", "page-"))
+# An address does not record whether More is open, the passages beside a figure, or how a file is to be saved.
+PASSING = ", ".join(f"[class*=st-key-{key}]" for key in ("picked", "print-", "format-", "save-", "page-", "more-fold"))
 # Buttons that start long work are left alone.
 KEPT = f":visible:enabled:not(:is({PASSING}, [class*=st-key-confirm-], [data-testid=stFileUploader]) *)"
 CONTROLS = {
@@ -76,7 +76,7 @@ class Wanderer:
         return link.get_attribute("href")
 
     def word(self):
-        if self.page.locator(f"{MAIN} .st-key-word").count():
+        if self.page.locator(f"{MAIN} .st-key-word:visible").count():
             typed = self.random.choice(self.random.choice([WORDS, WORDS, QUERIES, TYPOS]))
             type_in(self.page, "word", typed)
             return repr(typed)
@@ -88,6 +88,9 @@ class Wanderer:
             inside = "[data-testid=stPopoverBody]"
         for closed in self.page.locator(f"{MAIN} [data-testid=stExpander] details:not([open]) > summary").all()[::-1]:
             closed.click()
+            settle(self.page)
+        if inside == MAIN and self.random.random() < 0.5:
+            self.press(f"{MAIN} .st-key-more:not(:has(input:checked)) label")
             settle(self.page)
         usable = KEPT.replace(":enabled", ":not(:disabled)") + ":not(.st-key-word *)"
         target = self.any_of(", ".join(f"{inside} [data-testid={k}] {part}{usable}" for k, part in CONTROLS.items()))

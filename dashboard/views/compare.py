@@ -27,7 +27,7 @@ def show_similarity() -> None:
             intervals=control(Compare, "intervals", "Intervals"),
             where=only_in(),
             period=more.control(Compare, "period", "Measure from", placeholder="its first use"),
-            panel=more.control(Compare, "panel", "Panel", format_func="Panel: {}".format, label_visibility="collapsed"),
+            panel=more.control(Compare, "panel", "Panel"),
         )
     passages.figure_with_passages(request)
     st.caption(

@@ -7,6 +7,7 @@ from widgets import models, onward, passages, results, senses
 from widgets.controls import control, further_words, only_in, span, toolbar
 
 MAPS = {"tsne": "t-SNE", "pca": "PCA"}
+MAP_HELP = "t-SNE keeps similar words together. PCA keeps the widest differences, and may crowd the rest."
 
 bar, more = toolbar()
 with bar:
@@ -18,11 +19,8 @@ with bar:
         where=only_in(),
         neighbors=more.control(Trajectory, "neighbors", "Neighbours"),
         min_count=more.min_uses(Trajectory),
-        projection=more.control(Trajectory, "projection", "Map", format_func=MAPS.get, help=None),
+        projection=more.control(Trajectory, "projection", "Map", format_func=MAPS.get, help=MAP_HELP),
     )
-more.inside.caption(
-    "t-SNE keeps similar words together. PCA keeps the widest differences, and may crowd the rest.", width=300
-)
 
 passages.figure_with_passages(request)
 senses.lead(request)

@@ -56,8 +56,9 @@ def available() -> dict[str, Path]:
 def choose() -> None:
     """The sidebar's list. A tab never passes to another model without saying so."""
     st.session_state.update(borrowed={}, offered=set())
+    top = st.container()  # always there, so that what it shows does not move the page's other elements
     if not _named() and not library.list_models():
-        with progress_bar("First start, training on the State of the Union addresses") as progress:
+        with top, progress_bar("First start, training on the State of the Union addresses") as progress:
             library.add(dw2v.train(BUILT_IN, progress=progress), BUILT_IN)
     keys = {name: library.key_in(path) for name, path in available().items()}
     names = list(keys) or [path.name for path in _named()[:1]]
@@ -71,7 +72,7 @@ def choose() -> None:
     if name != opened.name:
         opened = Opened(name, keys.get(name, ""))
     st.session_state["opened"] = opened
-    with st.container():  # always there, so that a notice does not move the page's other elements
+    with top:
         warn([opened.notice] if opened.notice else [])
 
 

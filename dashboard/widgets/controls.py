@@ -84,17 +84,19 @@ def row() -> Any:
 
 
 class More:
-    """The controls that few need, in a popover. Those that are not at their default are named beside it."""
+    """The controls that few need, in a row that a switch unfolds. Those not at their default are named beside it."""
 
-    def __init__(self) -> None:
-        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", width="content", key="more"):
+    def __init__(self, bar: DeltaGenerator) -> None:
+        with bar.container(horizontal=True, vertical_alignment="center", gap="xsmall", width="content", key="more"):
             self._note = st.empty()
-            self.inside = st.popover("More", icon=":material/tune:", key="more-fold")
+            st.toggle("More", key="more-fold")
+        # The style sheet hides it. In a closed popover, a control would miss the values that Back and links bring.
+        self.inside = st.container(horizontal=True, vertical_alignment="bottom", border=True, key="folded")
         self._changed: list[str] = []
 
     def control(self, kind: type[Request], name: str, label: str, **details: Any) -> Any:
         with self.inside:
-            value = control(kind, name, label, **({} if _field(kind, name).type is bool else {"width": 300}) | details)
+            value = control(kind, name, label, **({} if _field(kind, name).type is bool else {"width": 210}) | details)
         if (tuple(value) if isinstance(value, list) else value) != _field(kind, name).default:
             self.mark(label)
         return value
@@ -109,8 +111,10 @@ class More:
 
 def toolbar() -> tuple[DeltaGenerator, More]:
     """A page's row of controls, with More at its right end. The order is words, span, the page's own, Only in."""
-    with st.container(horizontal=True, vertical_alignment="bottom", key="toolbar"):
-        return row(), More()
+    bar = st.container(horizontal=True, vertical_alignment="bottom", key="toolbar")
+    with bar:
+        own = row()
+    return own, More(bar)
 
 
 def further_words(kind: type[Request], placeholder: str = "words, with commas") -> Any:

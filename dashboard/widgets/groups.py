@@ -91,7 +91,7 @@ def unit(more: More) -> str | None:
         st.caption(
             "The test deals these out between the groups at random. If a few speakers wrote most of the documents, "
             "choose the speaker: else one person's habits can pass for the group's.",
-            width=300,
+            width="stretch",
         )
     if name:
         more.mark(label)

@@ -8,11 +8,14 @@ from dw2v_core.training import jobs
 from widgets import choice, models, navigation
 from widgets.messages import explained, labelled, plain, warn
 
+_SHOW_PROGRESS = "setTimeout(() => document.querySelector('.st-key-runs')?.scrollIntoView({block: 'center'}), 100);"
+
 
 def runs(shown: list[str]) -> None:
     """`shown` are the doubts that the preview has just stated."""
     running = any(status.state == "running" for status in jobs.statuses().values())
-    st.fragment(_runs, run_every=0.5 if running else None)(running, shown)
+    with st.container(key="runs"):
+        st.fragment(_runs, run_every=0.5 if running else None)(running, shown)
 
 
 def _runs(were_running: bool, shown: list[str]) -> None:
@@ -23,6 +26,7 @@ def _runs(were_running: bool, shown: list[str]) -> None:
         with st.container(border=True, horizontal=True, vertical_alignment="center"):
             if status.state == "running":
                 st.progress(status.share, plain(f"Training {name}: {status.message.lower()}…"))
+                navigation.run_in_browser(_SHOW_PROGRESS)
             elif status.state == "failed":
                 st.warning(labelled(f"{name}: {status.message}"))
             else:

@@ -83,14 +83,12 @@ def current_page() -> StreamlitPage:
         st.session_state.pop("leaving", None)
     if "jump" in st.session_state:
         _land(name)
-    _run_in_browser(
-        _LEAVE_BY_LINK + _TO_THE_TOP + st.session_state.get("leaving", ""), st.session_state.get("jumps", 0)
-    )
+    run_in_browser(_LEAVE_BY_LINK + _TO_THE_TOP + st.session_state.get("leaving", ""), st.session_state.get("jumps", 0))
     st.set_page_config(page_title=f"{page.title} · dw2v")
     return page
 
 
-def _run_in_browser(script: str, turn: int) -> None:
+def run_in_browser(script: str, turn: int = 0) -> None:
     """It runs once, and again whenever the script or the turn changes."""
     st.html(f"<script class=scroll>{script} // {turn}</script>", unsafe_allow_javascript=True)
 
@@ -112,9 +110,12 @@ def _land(current: str) -> None:
 
 
 def header(page: StreamlitPage) -> None:
-    """The word box belongs to the entry script, so that it keeps its value from page to page."""
+    """The word box belongs to the entry script, so that it keeps its value from page to page.
+
+    A page with no use for it hides it: a control that changes its place stops writing to the address.
+    """
     entry = PAGES[page.url_path or "home"]
-    left, right = st.columns([2, 1], vertical_alignment="bottom") if entry.has_word else (st.container(), st.sidebar)
+    left, right = st.columns([2, 1], vertical_alignment="bottom")
     left.title(entry.title if page.url_path else "Words through time", anchor=False)
     left.caption(entry.purpose)
     example = ""
@@ -136,6 +137,8 @@ def header(page: StreamlitPage) -> None:
     if entry.has_word:
         with left, contextlib.suppress(Dw2vError):
             models.offer_others_if_thin(st.session_state["word"])
+    else:
+        st.html("<style>.st-key-word { display: none; }</style>")
 
 
 def _drop_period(page: str) -> None:
@@ -149,7 +152,7 @@ def _drop_period(page: str) -> None:
         if _is_in_the_text(st.session_state["word"]):  # as “war of 1812” may be
             return
         values = {key: st.query_params.get_all(key) for key in st.query_params}
-        _run_in_browser(_go("replace", page, values | {"word": word}), 0)
+        run_in_browser(_go("replace", page, values | {"word": word}))
         st.stop()
 
 
