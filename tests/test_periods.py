@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from dw2v_core import Dw2vError, train
-from dw2v_core.corpus import periods
+from dw2v_core.corpus import cutting, periods
 from dw2v_core.errors import named
 from dw2v_core.model.model import opened
 from planted import planted_corpus
@@ -13,7 +13,7 @@ from planted import planted_corpus
 
 def cut(dates, rule, words=100, **columns):
     table = pd.DataFrame({"date": dates, "date_swapped": dates, "documents": 1, "words": words} | columns)
-    spans, index, notes = periods.cut(table, rule)
+    spans, index, notes = cutting.cut(table, rule)
     return [span.label for span in spans], index.tolist(), " ".join(notes)
 
 
@@ -33,7 +33,7 @@ def cut(dates, rule, words=100, **columns):
     ],
 )
 def test_rules(rule, dates, labels, index):
-    periods.check_rule(rule)
+    cutting.check_rule(rule)
     assert cut(dates, rule)[:2] == (labels, index)
 
 
@@ -55,7 +55,7 @@ def test_automatic_periods_follow_span_and_size(dates, words, first):
 
 def test_a_trimmed_period_keeps_its_place_and_answers_to_its_whole_name():
     dates = [20170000, 20200000, 20250000]
-    spans = periods.cut(pd.DataFrame({"date": dates, "date_swapped": dates, "documents": 1, "words": 9}), "5y")[0]
+    spans = cutting.cut(pd.DataFrame({"date": dates, "date_swapped": dates, "documents": 1, "words": 9}), "5y")[0]
     assert periods.positions(spans).tolist() == [2015, 2020, 2025]
     assert [periods.find_period(spans, name) for name in ("2015-2019", "2017–2019", "2025", "2025–2029")] == [
         0,
@@ -67,7 +67,7 @@ def test_a_trimmed_period_keeps_its_place_and_answers_to_its_whole_name():
 
 def test_trimmed_months_answer_to_their_whole_name():
     dates = [20200301, 20200801]
-    spans = periods.cut(pd.DataFrame({"date": dates, "date_swapped": dates, "documents": 1, "words": 9}), "6m")[0]
+    spans = cutting.cut(pd.DataFrame({"date": dates, "date_swapped": dates, "documents": 1, "words": 9}), "6m")[0]
     assert [periods.find_period(spans, name) for name in ("2020-01–2020-06", "2020-07-2020-12")] == [0, 1]
 
 
@@ -121,7 +121,7 @@ def test_day_or_month_first_matters_only_if_it_changes_the_period():
 @pytest.mark.parametrize("rule", ["", "0y", "5", "1w", "-1y", "1900,", "yearly"])
 def test_unknown_rules(rule):
     with pytest.raises(Dw2vError, match="not understood"):
-        periods.check_rule(rule)
+        cutting.check_rule(rule)
 
 
 SPANS = [
@@ -166,7 +166,7 @@ def test_positions_on_a_time_axis():
 
 def cut_labels(labels, dates=0, **options):
     table = pd.DataFrame({"label": labels, "date": dates, "documents": 1, "words": 100})
-    spans, index, notes = periods.cut(table, "auto", **options)
+    spans, index, notes = cutting.cut(table, "auto", **options)
     assert [spans[each].label for each in index] == labels
     assert (np.diff(periods.positions(spans)) > 0).all()
     return [span.label for span in spans], " ".join(notes)
@@ -215,7 +215,7 @@ def test_the_order_of_labels_can_be_set():
         with pytest.raises(Dw2vError, match=message):
             cut_labels(["a", "b"], order=[order])
     with pytest.raises(Dw2vError, match="`period_column`"):
-        periods.cut(pd.DataFrame({"date": [19900000]}), "1y", ["a"])
+        cutting.cut(pd.DataFrame({"date": [19900000]}), "1y", ["a"])
 
 
 def test_weeks_train_in_the_order_given_and_are_evenly_spaced():

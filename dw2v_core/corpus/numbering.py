@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 
 from dw2v_core import storage
 from dw2v_core.arrays import blocks, new_array, offsets_of, ranges, read_array, write_array
-from dw2v_core.corpus import periods, shards, vocabulary
+from dw2v_core.corpus import cutting, periods, shards, vocabulary
 from dw2v_core.corpus.token_shards import read_dates, read_tokens
 from dw2v_core.corpus.tokenizer import Tokenizer
 from dw2v_core.corpus.word_lists import stop_list
@@ -43,7 +43,7 @@ def build_corpus(
     """Write the corpus's arrays and word tables into `folder`, and return its description."""
     folders = sorted(path for path in tokens.iterdir() if path.is_dir())
     dates = [read_dates(each) for each in folders]
-    spans, period_of_date, notes = periods.cut(
+    spans, period_of_date, notes = cutting.cut(
         pd.concat(dates, ignore_index=True), settings.period, settings.period_order, settings.date_order
     )
     parts = list(map(_Shard, folders, np.split(period_of_date, np.cumsum([len(each) for each in dates]))))

@@ -10,7 +10,7 @@ from typing import Any
 
 from dw2v_core import storage
 from dw2v_core.cache import cached, key_of, scratch_space
-from dw2v_core.corpus import lemmas, narrowing, periods, reading, shards, token_shards
+from dw2v_core.corpus import cutting, lemmas, narrowing, reading, shards, token_shards
 from dw2v_core.corpus.numbering import build_corpus, share_documents
 from dw2v_core.corpus.reading.filters import Filters
 from dw2v_core.corpus.store import Corpus
@@ -109,7 +109,7 @@ def narrowed(documents: Documents, earlier: Settings, settings: Settings, worker
 
 
 def check(settings: Settings) -> None:
-    periods.check_rule(settings.period)
+    cutting.check_rule(settings.period)
     language = language_code(settings.language)
     if settings.lemmas:
         lemmas.lemmatizer(language)
