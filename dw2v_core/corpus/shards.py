@@ -62,8 +62,9 @@ class ShardWriter:
         if self._writer is None or self._size >= SHARD_BYTES or self._writer.schema != schema:
             self.close()
             path = self._folder / f"{len(self._paths):05d}.parquet"
+            repetitive = [name for name in schema.names if name != "text"]
             self._writer = pq.ParquetWriter(
-                path, schema, compression="lz4", use_dictionary=["source", "label"], write_statistics=False
+                path, schema, compression="lz4", use_dictionary=repetitive, write_statistics=False
             )
             self._paths.append(path)
         return self._writer

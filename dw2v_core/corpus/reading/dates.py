@@ -17,6 +17,7 @@ _YEAR_LAST = re.compile(rf"(\d\d?)[-/. ] ?(\d\d?)[-/. ] ?(\d{{4}}|\d\d){_TIME}")
 _MONTH_YEAR = re.compile(r"(\d\d?)[-/.](\d{4})")
 _QUARTER = re.compile(r"(\d{4})[- ]?Q([1-4])|Q([1-4])[- /]?(\d{4})", re.IGNORECASE)
 _NAMED_SHORT = re.compile(rf"(\d\d?[- ][A-Za-z]{{3,9}}[- ]|[A-Za-z]{{3,9}}\.? \d\d?, )(\d\d)({_TIME})")
+_ENGLISH = parser.parserinfo()
 
 
 class Readings(NamedTuple):
@@ -93,9 +94,8 @@ def _from_number(digits: str) -> int:
 
 def _in_words(text: str) -> int:
     """A date with an English month name and a four-digit year."""
-    names = parser.parserinfo()
     years = re.findall(r"(?<!\d)[12]\d{3}(?!\d)", text)
-    if not years or not any(names.month(word) for word in re.findall("[A-Za-z]+", text)):
+    if not years or not any(_ENGLISH.month(word) for word in re.findall("[A-Za-z]+", text)):
         return 0
     try:
         # dateutil fills in what is missing, so two defaults reveal which parts were written.
