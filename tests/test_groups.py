@@ -100,6 +100,27 @@ def test_some_questions_cannot_be_answered(spoken, asked, reason):
     assert reason in pair["verdict"]
 
 
+@pytest.fixture(scope="module")
+def monthly(home):
+    """So many periods that strata hold several, and a column that only tells the month."""
+    corpus = spoken_corpus()[["text", "speaker"]]
+    months = np.arange(len(corpus)) // 90
+    dates = [f"{2000 + month // 12}-{month % 12 + 1:02}-15" for month in months]
+    corpus = corpus.assign(date=dates, sitting=months, speaker=np.arange(len(corpus)) % 41)
+    return dw2v.train(corpus, period="1m", dimensions=16)
+
+
+def test_a_group_that_only_follows_another_gets_no_verdict(monthly):
+    pair = dw2v.groups(monthly, "pear|plum|cherry", by="sitting", groups=["0", "1"]).iloc[0]
+    assert np.isnan(pair["p"]) and "hardly overlap in time" in pair["verdict"]
+
+
+def test_a_column_that_only_tells_the_date_is_offered_last(monthly):
+    from widgets import groups
+
+    assert groups.columns(opened(monthly)) == ["speaker", "sitting"]
+
+
 def test_the_planted_word_leads_the_list(spoken):
     assert dw2v.groups(spoken, by="side")["word"][0] == "apple"
 

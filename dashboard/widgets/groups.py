@@ -2,6 +2,7 @@
 
 from functools import partial
 
+import numpy as np
 import pandas as pd
 import streamlit as st
 
@@ -20,10 +21,15 @@ _PASSAGES = 4
 
 @st.cache_resource(max_entries=8, hash_funcs=models.BY_MODEL, show_spinner=False)
 def columns(model: OpenModel) -> list[str]:
-    """Those with the fewest values first, as parties and blocs have."""
+    """Those with the fewest values first, as parties and blocs have. One that only tells the date comes last."""
     corpus = Groups.text(model)
-    sizes = {name: len(corpus.metadata(name, 2000)[1]) for name in corpus.columns}
-    return sorted(sizes, key=lambda name: (sizes[name] < 2, sizes[name]))
+
+    def standing(name: str) -> tuple[bool, bool, int]:
+        codes, values = corpus.metadata(name, 2000)
+        periods = pd.Series(corpus.period_of(np.flatnonzero(codes >= 0))).groupby(codes[codes >= 0]).nunique()
+        return len(values) < 2, periods.median() == 1, len(values)
+
+    return sorted(corpus.columns, key=standing)
 
 
 def telling_column(model: OpenModel, where: tuple[str, ...]) -> str:

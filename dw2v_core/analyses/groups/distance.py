@@ -91,7 +91,11 @@ class Sample:
         """Why the groups cannot be compared at all, or ""."""
         if np.bincount(self.sides, minlength=2).min() < FEWEST_DOCUMENTS:
             return f"one of them uses it in fewer than {FEWEST_DOCUMENTS} documents"
-        return "" if self.overlaps() else "they hardly overlap in time, so any difference could be one of period"
+        one, other = (self.periods[self.sides == side] for side in (0, 1))
+        # Strata of several periods could join a group to one that only follows it.
+        if max(one.min(), other.min()) > min(one.max(), other.max()) or not self.overlaps():
+            return "they hardly overlap in time, so any difference could be one of period"
+        return ""
 
     def overlaps(self) -> bool:
         return self._overlap(self.strata) >= _LEAST_OVERLAP
