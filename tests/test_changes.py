@@ -8,7 +8,7 @@ import pytest
 import dw2v_core as dw2v
 from dw2v_core import work
 from dw2v_core.analyses import laws
-from dw2v_core.analyses.changes import Changes, permutation, splits
+from dw2v_core.analyses.changes import Changes, permutation, ranking, splits
 from dw2v_core.analyses.changes.turnover import turnover
 from dw2v_core.analyses.compare import Compare
 from dw2v_core.analyses.gallery import examples
@@ -159,6 +159,19 @@ def test_a_source_can_be_left_out(varied):
     assert table.loc["crane", "flagged"] and not table["flagged"].get("buoy", False)
     with pytest.raises(dw2v.Dw2vError, match='without="almanac" is not COLUMN=VALUE'):
         dw2v.changes(varied, without="almanac")
+
+
+def test_a_formula_that_changes_its_wording_is_no_example_before_the_test_has_run(monkeypatch):
+    monkeypatch.setattr("dw2v_core.analyses.gallery._QUICK_TO_TEST", 0)
+    # Too many wordings for any few to make up most uses, as in "the fifty-ninth session".
+    formulas = [
+        {"date": f"{year}-06-01", "text": "{} {} fifty {} {}".format(*np.roll(TOPICS[topic], turn))}
+        for year, topic in zip(range(2000, 2008), ["sea"] * 4 + ["music"] * 4, strict=True)
+        for turn in [2 * year, 2 * year + 1] * 20
+    ]
+    model = opened(dw2v.train(pd.concat([planted_corpus(), pd.DataFrame(formulas)]), **SMALL))
+    assert "fifty" in ranking.by_distance(model, model.period_range(), "").table["word"][:2].tolist()
+    assert examples(model)[0] == "apple" and "fifty" not in examples(model)
 
 
 def test_one_file_a_year_is_ranked_but_marked_untested():

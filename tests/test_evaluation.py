@@ -161,9 +161,10 @@ def test_the_figure_is_drawn_even_when_nothing_is_covered(model, details):
     assert model.folder.name.encode() in Picture(opened(model), request, answer, Style()).file("svg")
 
 
-def test_the_gallery_uses_a_preset_only_where_the_model_has_its_words(model, sotu):
-    assert gallery(opened(sotu), list)[1][2].requests[0].word == "energy"
-    _, exhibits = gallery(opened(model), lambda: ["apple", "violin"])
+def test_the_gallery_uses_a_preset_only_where_the_model_has_its_words(model, sotu, monkeypatch):
+    monkeypatch.setattr("dw2v_core.analyses.gallery.examples", lambda model: ["apple", "violin"])
+    assert gallery(opened(sotu))[1][2].requests[0].word == "energy"
+    _, exhibits = gallery(opened(model))
     assert [(each.name, each.requests[0].word) for each in exhibits] == [
         ("Figure 1", "apple"),
         ("Figure 3", "apple"),

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 import dw2v_core as dw2v
+from dw2v_core.analyses.gallery import suggested_words
 from dw2v_core.arrays import cosine
 from dw2v_core.model import headlines
 from dw2v_core.model.model import opened
@@ -30,6 +31,10 @@ def test_the_bundle_is_small_credited_and_answers_the_papers_queries(run):
     picture = dw2v.plot.trajectory(model, "pippen")
     assert "New York Times" in picture.methods and picture.command().startswith("dw2v figure headlines ")
     assert "dw2v download nyt" in run("passages", "headlines", "apple", fails=True)
+
+
+def test_only_the_papers_words_are_suggested_since_no_text_tells_formulas_apart():
+    assert suggested_words(opened(dw2v.load("headlines"))) == ["amazon", "apple", "obama", "trump"]
 
 
 def test_a_users_own_headlines_come_first(model, empty_home):

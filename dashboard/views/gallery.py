@@ -24,7 +24,7 @@ if models.papers_words():
         choice.borrow(headlines.NAME)
 
 model = models.current()
-about, exhibits = gallery(model, lambda: models.example_words(model))
+about, exhibits = gallery(model)
 st.caption(plain(about))
 passages.explain_absence()
 

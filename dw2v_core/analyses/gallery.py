@@ -1,6 +1,5 @@
 """The paper's figures and tables as requests of a given model."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,6 +7,8 @@ import numpy as np
 
 from dw2v_core import storage
 from dw2v_core.analyses.changes import ranking
+from dw2v_core.analyses.changes.kinds import MOSTLY
+from dw2v_core.analyses.changes.permutation import boilerplate_shares
 from dw2v_core.analyses.changes.suspicion import Suspicion
 from dw2v_core.analyses.equivalence import Equivalence, dated
 from dw2v_core.analyses.popularity import Popularity
@@ -59,7 +60,10 @@ def preset_words(model: OpenModel) -> list[str]:
 
 def suggested_words(model: OpenModel) -> list[str]:
     """A fitting preset's words first, then the corpus's own most changed."""
-    return list(dict.fromkeys(preset_words(model) + examples(model)))[:8]
+    preset = preset_words(model)
+    if preset and model.corpus is None:
+        return preset  # without the text, the most changed words include column titles
+    return list(dict.fromkeys(preset + examples(model)))[:8]
 
 
 def _answerable(model: OpenModel, queries: list[str]) -> list[str]:
@@ -75,8 +79,8 @@ def _answerable(model: OpenModel, queries: list[str]) -> list[str]:
     return list(filter(is_answerable, queries))
 
 
-def gallery(model: OpenModel, changed: Callable[[], list[str]]) -> tuple[str, list[Exhibit]]:
-    """Whose words these are, and the exhibits. The `changed` words stand in where no preset fits."""
+def gallery(model: OpenModel) -> tuple[str, list[Exhibit]]:
+    """Whose words these are, and the exhibits. The most changed words stand in where no preset fits."""
     preset = preset_for(model) or {"about": "Words that changed most in this corpus.", "exhibits": {}}
     exhibits = []
     for name, share in _FROM_EXAMPLES.items():
@@ -85,7 +89,7 @@ def gallery(model: OpenModel, changed: Callable[[], list[str]]) -> tuple[str, li
         caption = wanted.get("caption", "") if queries else ""
         if queries and (missing := [query for query in wanted["queries"] if query not in queries]):
             caption += f" Too rare or absent here: {', '.join(missing)}."
-        if queries := queries or changed()[share]:
+        if queries := queries or examples(model)[share]:
             exclude = tuple(word for word in wanted.get("exclude", ()) if word in model)
             exhibits.append(Exhibit(name, caption, _requests(model, name, queries, exclude)))
     about = preset["about"]
@@ -132,9 +136,11 @@ def _most_changed(model: OpenModel, count: int, tested: bool) -> list[str]:
     order = np.lexsort((~attested, ~steady, small, ~table["flagged"], table["kind"].isin(["formula", "arrival"])))
     leading = table.iloc[order[: 4 * count]]
     if model.corpus and model.pooled is not None and not tested:
-        suspicion = Suspicion(model.corpus, model.pooled, np.ones(len(model.corpus.rows), bool))
+        text = ranking.tested_text(model, periods, ())
+        suspicion = Suspicion(model.corpus, model.pooled, text.included)
         splits = zip(leading["id"], leading["split"], strict=True)
-        findings = (suspicion.examine(word, periods[:split], periods[split:]) for word, split in splits)
-        repeated = [finding.formula or finding.fixed for finding in findings]
-        leading = leading.iloc[np.argsort(repeated, kind="stable")]
+        findings = [suspicion.examine(word, periods[:split], periods[split:]) for word, split in splits]
+        copied = boilerplate_shares(leading["id"].to_numpy(int), text) >= MOSTLY
+        formula, fixed = np.array([(each.formula, each.fixed) for each in findings]).T
+        leading = leading.iloc[np.lexsort((fixed, formula | copied))]
     return leading["word"].head(count).tolist()

@@ -25,7 +25,7 @@ KINDS = {
 _MOST_TOKENS = 5_000_000
 _LANGUAGES = ("en", "es", "fr", "de", "pt", "it")
 _MARKS = ("stand beside a number", "are in or just after a heading with a colon", "are in another language")
-_MOSTLY = 0.5
+MOSTLY = 0.5
 _NEARLY_ALL = 0.8  # a full name is a fixed wording too
 _UNUSUAL = 2  # times the share among all words
 _FEWEST_SEEN = 8
@@ -124,5 +124,5 @@ def formulas(writing: Writing, periods: np.ndarray, table: pd.DataFrame, is_name
             shares = own / seen.clip(_FEWEST_SEEN)
             causes.append((f"{side} {mark}", shares * (shares * everything > _UNUSUAL * common)))
     for cause, shares in causes:
-        found[shares >= _MOSTLY] = [f"{share:.0%} of uses {cause}" for share in shares[shares >= _MOSTLY]]
+        found[shares >= MOSTLY] = [f"{share:.0%} of uses {cause}" for share in shares[shares >= MOSTLY]]
     return found

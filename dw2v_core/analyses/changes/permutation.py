@@ -69,6 +69,11 @@ def query_test(uses: Uses, text: Text, tested: np.ndarray) -> pd.DataFrame:
     return table.assign(p=_p_values(table, null))
 
 
+def boilerplate_shares(words: np.ndarray, text: Text) -> np.ndarray:
+    """The test's `repeated` for a few words, without testing all. NaN for one with too few documents."""
+    return _test_words(np.sort(words), text, 0)[0].set_index("id")["repeated"].reindex(words).to_numpy()
+
+
 def _test_words(words: np.ndarray, text: Text, permutations: int) -> tuple[pd.DataFrame, np.ndarray]:
     corpus, numbers, found = text.corpus, np.full(len(text.says), -1, np.int32), []
     numbers[words] = np.arange(len(words))
@@ -76,10 +81,11 @@ def _test_words(words: np.ndarray, text: Text, permutations: int) -> tuple[pd.Da
         offsets = corpus.period_offsets(period)
         tokens = corpus.tokens[offsets[0] : offsets[-1]]
         places = offsets[0] + np.flatnonzero((tokens >= words[0]) & (tokens <= words[-1]))
+        places = places[numbers[corpus.tokens[places]] >= 0]
         documents = corpus.bounds[period] + np.searchsorted(offsets, places, "right") - 1
         own = corpus.tokens[places]
         kept = is_sampled(documents, text.kept / np.maximum(counts[own], 1))
-        found.append(np.c_[places, documents][kept & text.included[documents] & (numbers[own] >= 0)])
+        found.append(np.c_[places, documents][kept & text.included[documents]])
     places, documents = np.concatenate(found).T
     own, (ids, inside) = corpus.tokens[places], corpus.windows(places, documents=documents)
     order = np.argsort(own, kind="stable")
