@@ -115,6 +115,15 @@ def test_a_group_that_only_follows_another_gets_no_verdict(monthly):
     assert np.isnan(pair["p"]) and "hardly overlap in time" in pair["verdict"]
 
 
+def test_a_stretch_with_one_shared_document_is_a_gap_and_not_a_sure_zero(monthly):
+    few, many = (
+        dw2v.plot.groups(monthly, query, by="speaker").tables["through-time"]
+        for query in ("pear|plum|ship", "pear|plum|ship|barn|piano|veto|chip")
+    )
+    assert few["documents"].max() == 4 and few["distance"].isna().all()
+    assert (many["upper"] - many["lower"] > 0.1).all()
+
+
 def test_a_column_that_only_tells_the_date_is_offered_last(monthly):
     from widgets import groups
 

@@ -33,7 +33,7 @@ if one_word.open:
             groups.verdicts(tables["pairs"])
         if show == "map":
             passages.figure_with_passages(request)
-        else:
+        elif any(tables[name]["distance"].notna().any() for name in ("pairs", "through-time")):
             results.figure(request)
         onward.questions(request, linked=[Passages] if show == "map" else [])
         groups.side_by_side(request, tables["groups"], tables["words"])

@@ -263,7 +263,7 @@ def _through_time(model: OpenModel, sample: Sample) -> list[dict[str, object]]:
             "period": span_label(model.periods[first], model.periods[last]),
             "time": (times[first] + times[last]) / 2,
         }
-        if np.bincount(part.sides, minlength=2).min() >= 2 and part.overlaps():
+        if len(part.sides) and part.contemporaries() >= 2 and part.overlaps():
             distance = (part := _measurable(part)).test(100)[0]
             row |= {"distance": distance, **_interval(part, distance)}
         rows.append(row | {"documents": len(part.sides)})

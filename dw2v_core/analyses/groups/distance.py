@@ -100,6 +100,11 @@ class Sample:
     def overlaps(self) -> bool:
         return self._overlap(self.strata) >= _LEAST_OVERLAP
 
+    def contemporaries(self) -> int:
+        """The smaller side's documents in strata that hold both. From one, an interval would have no width."""
+        shares = np.bincount(self.strata, self.sides) / np.bincount(self.strata)
+        return int(np.bincount(self.sides[((shares > 0) & (shares < 1))[self.strata]], minlength=2).min())
+
     def has_enough_units(self) -> bool:
         _, sides, blocks = self._dealing
         counts = zip(
