@@ -69,6 +69,15 @@ def test_a_jump_is_one_step_of_history(page, visit):
     expect(page.get_by_role("heading", name="Gallery", exact=True)).to_be_visible()
 
 
+def test_a_turn_between_pages_with_tabs_is_one_step_of_history(page, visit):
+    visit("changes")
+    for title in ("Passages", "Groups", "Changes"):
+        steps = page.evaluate("history.length")
+        turn_to(page, title)
+        settle(page)
+        assert page.evaluate("history.length") == steps + 1
+
+
 def test_back_restores_pasted_text_and_uploads(page, visit, model, tmp_path):
     visit("keywords?of=Your+own+text")
     text = " ".join(model.words[:12] * 2)

@@ -2,16 +2,12 @@ import streamlit as st
 
 from dw2v_core.analyses.laws import Laws, has_observations
 from widgets import access, changes, models, passages, results
+from widgets.controls import tabs
 from widgets.messages import explained
 
 model = models.current()
 request = changes.controls(model)
-ranked, chart, turnover, laws = st.tabs(
-    ["Most changed", "Against frequency", "Emerging and vanishing", "Laws of change"],
-    key="tab",
-    on_change="rerun",
-    bind="query-params",
-)
+ranked, chart, turnover, laws = tabs("Most changed", "Against frequency", "Emerging and vanishing", "Laws of change")
 
 if ranked.open:
     with ranked, explained():

@@ -5,7 +5,7 @@ import streamlit as st
 from dw2v_core.analyses.groups import Groups
 from dw2v_core.analyses.passages import Passages
 from widgets import groups, models, navigation, onward, passages, results
-from widgets.controls import control, only_in, span, toolbar
+from widgets.controls import control, only_in, span, tabs, toolbar
 from widgets.messages import explained
 
 columns = groups.columns(models.current())
@@ -16,9 +16,7 @@ with bar:
         word=models.word(), by=by, groups=groups.chosen(by), **span(Groups), where=only_in(), unit=groups.unit(more)
     )
 
-one_word, all_words = st.tabs(
-    ["This word", "Words used most differently"], key="tab", on_change="rerun", bind="query-params"
-)
+one_word, all_words = tabs("This word", "Words used most differently")
 
 if one_word.open:
     with one_word, explained():

@@ -3,7 +3,7 @@ import streamlit as st
 from dw2v_core.analyses.collocates import Collocates
 from dw2v_core.analyses.passages import Passages
 from widgets import concordance, models, onward
-from widgets.controls import control, only_in, row, span, toolbar
+from widgets.controls import control, only_in, row, span, tabs, toolbar
 
 models.current().text("Showing passages")
 
@@ -13,7 +13,7 @@ with bar:
     own = st.container(horizontal=True, vertical_alignment="bottom", width="content")
     shared |= {"where": only_in(), "window": more.control(Passages, "window", "How near, in words")}
 
-lines, collocates = st.tabs(["Lines", "Collocates"], key="tab", on_change="rerun", bind="query-params")
+lines, collocates = tabs("Lines", "Collocates")
 if collocates.open:
     company = Collocates(
         **shared, top=more.control(Collocates, "top", "Words listed"), min_count=more.min_uses(Collocates)

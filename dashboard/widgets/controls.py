@@ -83,6 +83,12 @@ def row() -> Any:
     return st.container(horizontal=True, vertical_alignment="bottom")
 
 
+def tabs(*labels: str) -> Any:
+    """Tabs that are a control like any other, so that the next page does not inherit the open one."""
+    control_labels()["tab"] = "Tab"
+    return st.tabs(labels, key="tab", on_change="rerun", bind="query-params")
+
+
 class More:
     """The controls that few need, in a row that a switch unfolds. Those not at their default are named beside it."""
 
