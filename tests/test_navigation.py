@@ -78,6 +78,16 @@ def test_a_turn_between_pages_with_tabs_is_one_step_of_history(page, visit):
         assert page.evaluate("history.length") == steps + 1
 
 
+def test_a_lost_report_of_the_width_is_sent_again(page, visit):
+    visit("trajectory")
+    page.evaluate("() => { window.send = WebSocket.prototype.send; WebSocket.prototype.send = () => {}; }")
+    page.set_viewport_size({"width": 1000, "height": 800})
+    expect(page.locator("body")).to_have_attribute("data-measured", "false")
+    page.wait_for_timeout(1500)
+    page.evaluate("() => { WebSocket.prototype.send = window.send; }")
+    expect(page.locator("body")).to_have_attribute("data-measured", "true")
+
+
 def test_back_restores_pasted_text_and_uploads(page, visit, model, tmp_path):
     visit("keywords?of=Your+own+text")
     text = " ".join(model.words[:12] * 2)

@@ -7,17 +7,20 @@ from dw2v_core.drawing.style import Screen
 
 _REPORTER = """
 export default function ({ data, setStateValue }) {
-  let told = JSON.stringify(data);
+  let told = JSON.stringify(data), idleTicks = 0;
   const report = () => {
     const page = document.querySelector('[data-testid="stMainBlockContainer"]');
     const style = getComputedStyle(page);
     const width = page.clientWidth - parseFloat(style.paddingLeft) - parseFloat(style.paddingRight);
     const now = [Math.floor(width / 20) * 20, Number(style.color.match(/\\d+/)[0]) > 128];
     // Until the server has the measure, another run is still to come.
-    document.body.dataset.measured = JSON.stringify(now) === JSON.stringify(data);
-    if (JSON.stringify(now) !== told) {
-      told = JSON.stringify(now);
-      setStateValue("page", now);
+    const isKnown = JSON.stringify(now) === JSON.stringify(data);
+    document.body.dataset.measured = isKnown;
+    // A report can be lost on its way. The time makes Streamlit take a repeat for news.
+    idleTicks = !isKnown && document.querySelector('[data-test-script-state=notRunning]') ? idleTicks + 1 : 0;
+    if (JSON.stringify(now) !== told || idleTicks > 5) {
+      [told, idleTicks] = [JSON.stringify(now), 0];
+      setStateValue("page", [...now, Date.now()]);
     }
   };
   report();
@@ -30,7 +33,9 @@ _UNMEASURED = [900, False]
 
 def measure() -> None:
     reporter = st.components.v2.component("viewport", js=_REPORTER)
-    known = st.session_state.get("viewport", {}).get("page") or _UNMEASURED
+    reported = st.session_state.get("viewport", {}).get("page")
+    # Streamlit sometimes forgets a control's value between two runs, so the last measure stands in.
+    known = reported[:2] if reported else st.session_state.get("measured", _UNMEASURED)
     reporter(key="viewport", data=known, on_page_change=lambda: None)
     st.session_state["measured"] = known
 
