@@ -74,7 +74,6 @@ def test_a_turn_between_pages_with_tabs_is_one_step_of_history(page, visit):
     for title in ("Passages", "Groups", "Changes"):
         steps = page.evaluate("history.length")
         turn_to(page, title)
-        settle(page)
         assert page.evaluate("history.length") == steps + 1
 
 
