@@ -1,5 +1,6 @@
 """Which model a tab answers from, and what a shared app serves."""
 
+import subprocess
 import sys
 import weakref
 
@@ -10,7 +11,7 @@ from streamlit.testing.v1 import AppTest
 from streamlit.web import cli
 
 from browsing import choose, figure, serving, settle, shows, type_in
-from dw2v_core.installation import MODELS_VARIABLE, READ_ONLY_VARIABLE
+from dw2v_core.installation import DASHBOARD, MODELS_VARIABLE, READ_ONLY_VARIABLE
 from dw2v_core.model import library
 from dw2v_core.model.model import opened
 
@@ -181,3 +182,15 @@ def test_a_real_tab_follows_a_rename_and_stops_at_a_deletion(page, folders, mode
         expect(figure(page, "trajectory")).to_have_count(0)
         choose(page, "model", "diaries")
         shows(page, "trajectory", "bruno, 2000–2007")
+
+
+@pytest.mark.slow
+def test_sessions_do_not_queue_for_the_threads_of_blas(folders, monkeypatch):
+    """In a process of its own, since the limit is never lifted."""
+    monkeypatch.setenv("OPENBLAS_NUM_THREADS", "2")
+    code = (
+        "import threadpoolctl; from streamlit.testing.v1 import AppTest;"
+        "assert not AppTest.from_file('Home.py', default_timeout=120).run().exception;"
+        "print({each['num_threads'] for each in threadpoolctl.threadpool_info() if each['user_api'] == 'blas'})"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], cwd=DASHBOARD.parent, text=True).strip() == "{1}"
