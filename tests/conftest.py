@@ -14,6 +14,11 @@ settings.register_profile("quick", max_examples=30, deadline=None, derandomize=T
 settings.load_profile("quick")
 
 
+def pytest_make_parametrize_id(val, argname):
+    """Parallel processes must collect the same ids, and the bytes of an archive hold the time it was made."""
+    return argname if isinstance(val, bytes) else None
+
+
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     """Tests that need a browser or the built-in corpus are slow. One process runs those with a browser."""
