@@ -87,6 +87,15 @@ def test_a_lost_report_of_the_width_is_sent_again(page, visit):
     expect(page.locator("body")).to_have_attribute("data-measured", "true")
 
 
+def test_a_page_left_alone_asks_for_no_more_runs(page, visit):
+    visit("trajectory")
+    page.set_viewport_size({"width": 1000, "height": 800})
+    settle(page, 1500)
+    page.evaluate("() => { window.sent = 0; WebSocket.prototype.send = () => window.sent++; }")
+    page.wait_for_timeout(4000)  # longer than a lost report waits to be sent again
+    assert page.evaluate("window.sent") == 0
+
+
 def test_back_restores_pasted_text_and_uploads(page, visit, model, tmp_path):
     visit("keywords?of=Your+own+text")
     text = " ".join(model.words[:12] * 2)

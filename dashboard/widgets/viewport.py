@@ -23,8 +23,10 @@ export default function ({ data, setStateValue }) {
       setStateValue("page", [...now, Date.now()]);
     }
   };
+  // Streamlit calls this again for new data without cleaning up, and the old timer would report for ever.
+  clearInterval(window.viewportTimer);
+  const timer = window.viewportTimer = setInterval(report, 400);
   report();
-  const timer = setInterval(report, 400);
   return () => clearInterval(timer);
 }
 """
