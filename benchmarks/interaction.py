@@ -76,7 +76,7 @@ def beside_a_bare_page(browser: Browser, model: dw2v.Model, home: Path) -> pd.Da
     bare = [sys.executable, "-m", "streamlit", "run", "bare.py", *_PRIVATE]
     servers = {"bare": partial(running, home, bare, "--server.port"), "dw2v": partial(serving, home, model.folder)}
     runs = [
-        [waits(browser, server, model.words[100 + 8 * run :][:8]) for server in servers.values()] for run in range(4)
+        [waits(browser, server, model.words[100 + 8 * run :][:8]) for server in servers.values()] for run in range(10)
     ]
     table = pd.DataFrame(np.median(runs[1:], axis=0).T, columns=list(servers))  # the first run fills the caches
     table.insert(0, "wait", ["start to a picture", "Enter to a picture"])
