@@ -7,7 +7,7 @@ from dw2v_core.drawing.style import Screen
 
 _REPORTER = """
 export default function ({ data, setStateValue }) {
-  let told = JSON.stringify(data), before, idleTicks = 0;
+  let idleTicks = 0;
   const report = () => {
     const page = document.querySelector('[data-testid="stMainBlockContainer"]');
     const style = getComputedStyle(page);
@@ -16,15 +16,10 @@ export default function ({ data, setStateValue }) {
     // Until the server has the measure, another run is still to come.
     const isKnown = JSON.stringify(now) === JSON.stringify(data);
     document.body.dataset.measured = isKnown;
-    // While the sidebar slides, each width on the way would cost a run.
-    const isSteady = JSON.stringify(now) === before;
-    before = JSON.stringify(now);
-    // A report can be lost on its way. The time makes Streamlit take a repeat for news.
+    // A report would cut short the run under way, and undo the click that began it.
     idleTicks = !isKnown && document.querySelector('[data-test-script-state=notRunning]') ? idleTicks + 1 : 0;
-    if (isSteady && (JSON.stringify(now) !== told || idleTicks > 10)) {
-      [told, idleTicks] = [JSON.stringify(now), 0];
-      setStateValue("page", [...now, Date.now()]);
-    }
+    // A report can be lost, so it is repeated. The time makes Streamlit take a repeat for news.
+    if (idleTicks % 10 === 2) setStateValue("page", [...now, Date.now()]);
   };
   // Streamlit calls this again for new data without cleaning up, and the old timer would report for ever.
   clearInterval(window.viewportTimer);
