@@ -1,18 +1,24 @@
 """The dashboard's entry: navigation, and the controls that every page shares."""
 
 import streamlit as st
+from threadpoolctl import threadpool_limits
 
 from dw2v_core.installation import ASSETS
-from widgets import starting
+from widgets import choice, models, navigation, viewport
+from widgets.messages import control_labels, explained
 
+
+@st.cache_resource(show_spinner=False)
+def one_blas_thread() -> None:
+    """Every run of a page is a thread, and one that a later word replaced computes on. Threaded BLAS makes them all
+    queue for one lock, so that runs pile up faster than they end. Training has a process of its own."""
+    threadpool_limits(1, "blas")
+
+
+one_blas_thread()
 st.set_page_config(page_icon=ASSETS / "favicon.svg", layout="wide")
 st.logo(ASSETS / "logo.svg", size="large")
 st.html(ASSETS / "dashboard.css")
-
-with starting.browser_loading_plotly():
-    from widgets import choice, models, navigation, viewport
-    from widgets.messages import control_labels, explained
-starting.one_blas_thread()
 
 page = navigation.current_page()
 viewport.measure()

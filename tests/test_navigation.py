@@ -96,21 +96,6 @@ def test_a_page_left_alone_asks_for_no_more_runs(page, visit):
     assert page.evaluate("window.sent") == 0
 
 
-def test_a_new_width_waits_for_the_run_under_way(page, visit):
-    visit("trajectory")
-    app = page.locator("[data-test-script-state]")
-    app.evaluate("app => app.dataset.testScriptState = 'running'")
-    page.evaluate("() => { window.send = WebSocket.prototype.send; window.sent = 0; }")
-    page.evaluate("() => { WebSocket.prototype.send = () => window.sent++; }")
-    page.set_viewport_size({"width": 1000, "height": 800})
-    expect(page.locator("body")).to_have_attribute("data-measured", "false")
-    page.wait_for_timeout(1000)
-    assert page.evaluate("window.sent") == 0
-    page.evaluate("() => { WebSocket.prototype.send = window.send; }")
-    app.evaluate("app => app.dataset.testScriptState = 'notRunning'")
-    expect(page.locator("body")).to_have_attribute("data-measured", "true")
-
-
 def test_back_restores_pasted_text_and_uploads(page, visit, model, tmp_path):
     visit("keywords?of=Your+own+text")
     text = " ".join(model.words[:12] * 2)

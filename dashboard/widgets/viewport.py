@@ -7,7 +7,7 @@ from dw2v_core.drawing.style import Screen
 
 _REPORTER = """
 export default function ({ data, setStateValue }) {
-  let idleTicks = 0;
+  let told = JSON.stringify(data), idleTicks = 0;
   const report = () => {
     const page = document.querySelector('[data-testid="stMainBlockContainer"]');
     const style = getComputedStyle(page);
@@ -16,14 +16,16 @@ export default function ({ data, setStateValue }) {
     // Until the server has the measure, another run is still to come.
     const isKnown = JSON.stringify(now) === JSON.stringify(data);
     document.body.dataset.measured = isKnown;
-    // A report would cut short the run under way, and undo the click that began it.
+    // A report can be lost on its way. The time makes Streamlit take a repeat for news.
     idleTicks = !isKnown && document.querySelector('[data-test-script-state=notRunning]') ? idleTicks + 1 : 0;
-    // A report can be lost, so it is repeated. The time makes Streamlit take a repeat for news.
-    if (idleTicks % 10 === 2) setStateValue("page", [...now, Date.now()]);
+    if (JSON.stringify(now) !== told || idleTicks > 5) {
+      [told, idleTicks] = [JSON.stringify(now), 0];
+      setStateValue("page", [...now, Date.now()]);
+    }
   };
   // Streamlit calls this again for new data without cleaning up, and the old timer would report for ever.
   clearInterval(window.viewportTimer);
-  const timer = window.viewportTimer = setInterval(report, 200);
+  const timer = window.viewportTimer = setInterval(report, 400);
   report();
   return () => clearInterval(timer);
 }
