@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Literal
 
 import numpy as np
+import pandas as pd
 from numpy.typing import DTypeLike
 
 # NumPy reads a header with `ast`, which in Python 3.11 can fail when two threads use it at once.
@@ -69,6 +70,11 @@ def ranges(starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
     places = np.repeat(starts - offsets[:-1], lengths)
     places += np.arange(offsets[-1])
     return places
+
+
+def scrambled(numbers: np.ndarray) -> np.ndarray:
+    """A 64-bit hash of each whole number: random to all appearance, and the same in every run."""
+    return pd.util.hash_array(numbers.astype(np.int64, copy=False) + 1)
 
 
 def blocks(length: int, size: int) -> list[slice]:

@@ -6,12 +6,13 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from dw2v_core import cache, storage
-from dw2v_core.arrays import offsets_of, read_array
+from dw2v_core.arrays import blocks, offsets_of, read_array, scrambled
 from dw2v_core.corpus import shards
 from dw2v_core.corpus.periods import Period, listed
 from dw2v_core.corpus.tokenizer import Tokenizer
@@ -64,6 +65,22 @@ class Corpus:
     @cached_property
     def dates(self) -> np.ndarray:
         return self._whole_column("date", pa.int32()).to_numpy()[self.rows]
+
+    @cached_property
+    def fingerprints(self) -> np.ndarray:
+        """A hash of each document's tokens, which exact repeats share."""
+        parts = []
+        for block in blocks(len(self.rows), len(self.rows) // (len(self.tokens) // 1_000_000 + 1) + 1):
+            offsets = self.offsets[block.start : block.stop + 1]
+            places = np.arange(offsets[0], offsets[-1]) - np.repeat(offsets[:-1], np.diff(offsets))
+            sums = np.cumsum(scrambled(places << 32 | self.tokens[offsets[0] : offsets[-1]]))
+            parts.append(np.diff(np.append(np.uint64(0), sums)[offsets - offsets[0]]))
+        return np.concatenate(parts)
+
+    @cached_property
+    def repeats(self) -> int:
+        """How many documents have the very tokens of an earlier one."""
+        return int(pd.Index(self.fingerprints[np.diff(self.offsets) > 0]).duplicated().sum())
 
     @cached_property
     def _shards(self) -> list[Path]:

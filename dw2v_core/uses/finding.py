@@ -10,7 +10,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from dw2v_core.arrays import blocks
+from dw2v_core.arrays import blocks, scrambled
 from dw2v_core.corpus import lemmas
 from dw2v_core.corpus.periods import listed
 from dw2v_core.corpus.store import Corpus
@@ -70,6 +70,17 @@ class Uses:
     def between(self, first: int, last: int) -> "Uses":
         """Those in these periods and the ones between."""
         return self[slice(*np.searchsorted(self.documents, self.corpus.bounds[[first, last + 1]]))]
+
+    def distinct(self) -> "Uses":
+        """Without exact repeats: of documents with the same tokens, one is kept. Every test starts from these.
+
+        The copy is drawn at random. Keeping the first would move every daily headline to the start of the span.
+        """
+        documents = pd.unique(self.documents)
+        shuffled = np.argsort(scrambled(self.corpus.rows[documents]))
+        kept = np.empty(len(documents), bool)
+        kept[shuffled] = ~pd.Index(self.corpus.fingerprints[documents[shuffled]]).duplicated()
+        return self if kept.all() else self[kept[np.searchsorted(documents, self.documents)]]
 
     def matched(self) -> pd.Series:
         """The count of each form, commonest first."""
