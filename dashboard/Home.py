@@ -1,5 +1,8 @@
 """The dashboard's entry: navigation, and the controls that every page shares."""
 
+import importlib
+import threading
+
 import streamlit as st
 from threadpoolctl import threadpool_limits
 
@@ -15,7 +18,14 @@ def one_blas_thread() -> None:
     threadpool_limits(1, "blas")
 
 
+@st.cache_resource(show_spinner=False)
+def import_tsne_ahead() -> None:
+    """It takes a second or more, in which the model can be opened and the word's neighbours found."""
+    threading.Thread(target=importlib.import_module, args=("openTSNE",), daemon=True).start()
+
+
 one_blas_thread()
+import_tsne_ahead()
 st.set_page_config(page_icon=ASSETS / "favicon.svg", layout="wide")
 st.logo(ASSETS / "logo.svg", size="large")
 st.html(ASSETS / "dashboard.css")

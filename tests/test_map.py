@@ -67,6 +67,17 @@ def test_a_filtered_path_spans_its_documents_and_its_ends_are_named_in_full(sotu
     assert "freedom (Republican) 1990s" in [text for trace in both.data for text in trace.text or ()]
 
 
+@pytest.mark.parametrize("size", [2, 3, 4, 40])
+def test_tsne_puts_a_neighbour_beside_the_pinned_point_that_it_is_linked_to(size):
+    vectors, links = np.random.default_rng(0).normal(size=(size, 30)), np.zeros((size, size))
+    pinned = np.array([[100.0, 50], [116, 50]])[: size - 1]
+    free = np.arange(len(pinned), size)
+    links[free, free % len(pinned)] = 1
+    points = projection.tsne(vectors, links + links.T, pinned)
+    assert np.isfinite(points).all() and points[: len(pinned)].tolist() == pinned.tolist()
+    assert (np.linalg.norm(points[free, None] - pinned, axis=2).argmin(axis=1) == free % len(pinned)).all()
+
+
 def test_tsne_keeps_neighbours_together_and_pinned_points_in_place():
     random = np.random.default_rng(0)
     vectors = np.repeat(random.normal(size=(8, 30)), 10, axis=0) + random.normal(0, 0.4, (80, 30))

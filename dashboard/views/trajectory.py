@@ -6,8 +6,11 @@ from dw2v_core.analyses.trajectory import Trajectory
 from widgets import models, onward, passages, results, senses
 from widgets.controls import control, further_words, only_in, span, toolbar
 
-MAPS = {"tsne": "t-SNE", "pca": "PCA"}
-MAP_HELP = "t-SNE keeps similar words together. PCA keeps the widest differences, and may crowd the rest."
+MAPS = {"tsne": "Scaling + t-SNE", "pca": "PCA"}
+MAP_HELP = (
+    "The first places the path by metric scaling, and its neighbours around it by t-SNE (openTSNE). "
+    "PCA keeps the widest differences, and may crowd the rest."
+)
 
 bar, more = toolbar()
 with bar:

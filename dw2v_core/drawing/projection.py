@@ -1,4 +1,6 @@
-"""Vectors → points on a plane. There are a few hundred at most, so every method is exact."""
+"""Vectors → points on a plane."""
+
+from typing import Any
 
 import numpy as np
 
@@ -27,55 +29,40 @@ def to_scale(vectors: np.ndarray, weights: np.ndarray) -> np.ndarray:
     inverse = np.linalg.pinv(np.diag(weights.sum(axis=1)) - weights, hermitian=True)
     points = pca(vectors) + np.random.default_rng(0).normal(0, 1e-6, (len(vectors), 2))
     for _ in range(100):
-        pulls = weights * wanted / np.sqrt(np.maximum(_squared_distances(points), 1e-18))
+        pulls = weights * wanted / np.maximum(np.linalg.norm(points[:, None] - points, axis=2), 1e-9)
         np.fill_diagonal(pulls, 0)
         points = inverse @ (pulls.sum(axis=1, keepdims=True) * points - pulls @ points)
     return points
 
 
 def tsne(vectors: np.ndarray, links: np.ndarray, pinned: np.ndarray | None = None) -> np.ndarray:
-    """t-SNE on cosine affinities blended with `links`. The first points stay at the places `pinned`.
+    """openTSNE on cosine affinities blended with `links`. The first points stay at the places `pinned`.
 
     A word's own vectors are so alike that plain t-SNE piles them up, far from their neighbours. The links
     tie each period to its own neighbours.
     """
+    from openTSNE import TSNEEmbedding, affinity  # slow to import: the app does so ahead
+    from openTSNE.tsne import kl_divergence_bh
+
     fixed = 0 if pinned is None else len(pinned)
+
+    def gradient(*arguments: Any, **keywords: Any) -> tuple[float, np.ndarray]:
+        error, slopes = kl_divergence_bh(*arguments, **keywords)
+        slopes[:fixed] = 0
+        return error, slopes
+
+    perplexity = np.clip((len(vectors) - 1) / 3, 1, _PERPLEXITY)
+    alike = affinity.PerplexityBasedNN(vectors, perplexity, method="exact", metric="cosine").P.toarray()
     links = links / np.maximum(links.sum(axis=1, keepdims=True), 1e-12)
-    blend = sum(
-        share * (each + each.T) / max(2 * each.sum(), 1e-12)
-        for share, each in ((0.4, _affinities(vectors)), (0.6, links))
-    )
-    blend /= np.sum(blend)  # there may be no links
-    points = pca(vectors) + np.random.default_rng(0).normal(0, 1e-3, (len(vectors), 2))
+    blend = affinity.PrecomputedAffinities(0.4 * alike + 0.6 * (links + links.T) / max(2 * links.sum(), 1e-12))
+    start = pca(vectors) + np.random.default_rng(0).normal(0, 1e-3, (len(vectors), 2))
     if pinned is not None:
-        points[fixed:] += links[fixed:, :fixed] @ pinned
-        points[:fixed] = pinned
-    speed = np.zeros_like(points[fixed:])
-    for step in range(200):
-        closeness = 1 / (1 + _squared_distances(points))
-        np.fill_diagonal(closeness, 0)
-        forces = ((blend * (3 if step < 30 else 1) - closeness / closeness.sum()) * closeness)[fixed:]
-        speed = 0.8 * speed - len(points) / 3 * (forces.sum(axis=1, keepdims=True) * points[fixed:] - forces @ points)
-        points[fixed:] += speed
-    return points
-
-
-def _squared_distances(points: np.ndarray) -> np.ndarray:
-    return np.subtract.outer(points[:, 0], points[:, 0]) ** 2 + np.subtract.outer(points[:, 1], points[:, 1]) ** 2
-
-
-def _affinities(vectors: np.ndarray) -> np.ndarray:
-    """Each row a Gaussian over the others, its width found by bisection so that it has t-SNE's perplexity."""
-    distances = cosine_distances(vectors)
-    np.fill_diagonal(distances, 1e6)
-    distances -= distances.min(axis=1, keepdims=True)
-    entropy = np.log(np.clip((len(vectors) - 1) / 3, 1, _PERPLEXITY))
-    power = np.full((len(vectors), 1), 4.0)
-    for step in 8 / 2 ** np.arange(12):
-        rows = np.exp(-np.minimum(distances * np.exp(power), 50))
-        rows /= rows.sum(axis=1, keepdims=True)
-        power += step * np.sign(-(rows * np.log(rows)).sum(axis=1, keepdims=True) - entropy)
-    return rows
+        start[fixed:] += links[fixed:, :fixed] @ pinned
+        start[:fixed] = pinned
+    embedding = TSNEEmbedding(start, blend, negative_gradient_method=gradient, learning_rate=len(vectors) / 3)
+    points = np.array(embedding.optimize(30, exaggeration=3).optimize(170))
+    # openTSNE centres the whole at every step, which shifts the pinned points too.
+    return points if pinned is None else np.vstack([pinned, points[fixed:] - points[0] + pinned[0]])
 
 
 def facing_right(points: np.ndarray, path: np.ndarray) -> np.ndarray:

@@ -16,6 +16,10 @@ from dw2v_core.work import Progress
 _TSNE = (
     "van der Maaten, L. and Hinton, G. (2008). Visualizing data using t-SNE. Journal of Machine Learning Research 9."
 )
+_OPENTSNE = (
+    "Poličar, P. G., Stražar, M. and Zupan, B. (2024). openTSNE: a modular Python library for t-SNE dimensionality "
+    "reduction and embedding. Journal of Statistical Software 109(3)."
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,6 +54,7 @@ class Trajectory(Words):
             return f"{nearest} The map shows the first two principal components.", []
         how = (
             "The word's periods are placed by metric scaling of their cosine distances, and its neighbours around "
-            "them by t-SNE (van der Maaten and Hinton, 2008)."
+            "them by t-SNE (van der Maaten and Hinton, 2008) with openTSNE (Poličar et al., 2024), holding the "
+            "periods fixed."
         )
-        return f"{nearest} {how}", [_TSNE]
+        return f"{nearest} {how}", [_TSNE, _OPENTSNE]
