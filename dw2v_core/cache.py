@@ -231,9 +231,10 @@ def _added_files(entry: Path) -> set[str]:
 
 
 def clear() -> None:
-    """Remove all that dw2v wrote in the cache, and nothing else."""
-    entries = _ours().values()
-    if any(_is_locked(paths, ".lock") for paths in entries):
+    """Remove all that dw2v wrote in the cache, and nothing else. An upload in use stays: it cannot be made again."""
+    entries = _ours()
+    if any(_is_locked(paths, ".lock") for paths in entries.values()):
         raise Dw2vError("The cache is in use by a training run. Clear it when that has finished.")
-    for paths in entries:
-        _remove(paths)
+    for entry, paths in entries.items():
+        if not (entry.startswith("uploads-") and _is_locked(paths, ".lease")):
+            _remove(paths)

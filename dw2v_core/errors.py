@@ -1,6 +1,7 @@
 """What dw2v raises and warns about. Every message says what happened and what to do next."""
 
 import contextlib
+import errno
 import json
 import re
 import sys
@@ -110,6 +111,7 @@ def collected_warnings() -> Iterator[list[str]]:
         _COLLECTED.reset(token)
 
 
+DISK_FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 OUT_OF_MEMORY = (
     "This machine ran out of memory. Close other programs and try again: finished steps are kept. "
     "Training needs less with a smaller vocabulary, shorter periods or fewer dimensions."

@@ -14,7 +14,7 @@ import platformdirs
 import xxhash
 from filelock import FileLock
 
-from dw2v_core.errors import OUT_OF_MEMORY, Dw2vError
+from dw2v_core.errors import DISK_FULL, OUT_OF_MEMORY, Dw2vError
 
 MANIFEST = "manifest.json"
 MODEL_FORMAT = "dw2v-model"
@@ -205,7 +205,7 @@ def explained_disk_errors() -> Iterator[None]:
     except OSError as error:
         if error.errno == errno.ENOMEM:
             raise Dw2vError(OUT_OF_MEMORY) from error
-        if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+        if error.errno in DISK_FULL:
             raise Dw2vError(
                 "The disk is full. Earlier models are untouched. Free some space (see `dw2v cache`), "
                 "or set DW2V_HOME to a folder on another disk, and run again: finished steps are kept."

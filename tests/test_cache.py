@@ -3,6 +3,7 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 import stop_words
@@ -57,6 +58,19 @@ def test_clearing_leaves_what_dw2v_did_not_write():
     for _ in range(2):
         cache.clear()
     assert {path for path in folder.rglob("*") if path.is_file()} == {*mine, entry / "sizes.json"}
+
+
+def test_clearing_keeps_an_upload_until_the_form_lets_go_of_it(run):
+    from widgets.draft import Upload
+
+    upload = Upload([SimpleNamespace(name="mine.csv", getvalue=lambda: b"date,text")])
+    path = Path(upload.paths[0])
+    put("a")
+    assert run("cache", "--clear").startswith("Cleared 1 MB")
+    assert (path.read_bytes(), list(cache.usage())) == (b"date,text", ["uploads"])
+    del upload
+    cache.clear()
+    assert cache.usage() == {}
 
 
 def test_after_clearing_a_saved_model_goes_on_and_an_unsaved_one_says_why_not(tmp_path):

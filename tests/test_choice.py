@@ -12,7 +12,7 @@ from streamlit.web import cli
 
 from browsing import choose, figure, serving, settle, shows, type_in
 from dw2v_core.installation import DASHBOARD, MODELS_VARIABLE, READ_ONLY_VARIABLE
-from dw2v_core.model import library
+from dw2v_core.model import headlines, library
 from dw2v_core.model.model import opened
 
 
@@ -73,9 +73,27 @@ def test_a_shared_app_whose_model_went_serves_and_trains_nothing(launch, model):
     assert list(library.list_models()) == ["diaries"]
 
 
-def test_only_a_shared_app_with_no_model_named_lists_what_visitors_see(launch):
+def test_only_a_shared_app_with_no_model_named_says_what_visitors_see(launch):
     assert launch() == ""
-    assert "diaries, speeches, headlines." in launch("--read-only")
+    assert "only the built-in ones" in launch("--read-only")
+
+
+@pytest.mark.parametrize(("address", "variable"), [("127.0.0.1", "1"), ("0.0.0.0", ""), (None, "")])
+def test_a_shared_app_with_no_model_named_serves_none_of_the_users(folders, model, monkeypatch, address, variable):
+    monkeypatch.setattr(st, "get_option", {"server.address": address}.get)
+    monkeypatch.setenv(READ_ONLY_VARIABLE, variable)
+    for name in ("sotu", "headlines"):
+        model.save(library.folder_for(name))
+    for name in ("speeches", "sotu", "headlines"):
+        app = tab(model=name)
+        assert (app.selectbox[0].options, seen(app)[0]) == (["headlines"], library.key_in(headlines.place()))
+
+
+def test_a_shared_app_with_no_model_named_opens_the_built_in_addresses(launch, sotu):
+    library.add(sotu, "sotu")
+    launch("--read-only")
+    app = tab()
+    assert (app.selectbox[0].options, seen(app)) == (["sotu", "headlines"], (opened(sotu).manifest["key"], ""))
 
 
 def test_a_private_app_offers_the_other_models_too(launch):

@@ -92,6 +92,28 @@ def test_the_form_outlasts_an_error_and_a_reload_and_the_list_describes_each_mod
         expect(page.get_by_text("Training letters")).to_have_count(0)
 
 
+def test_clearing_the_cache_keeps_the_forms_upload(page, model, tmp_path):
+    home, upload = tmp_path / "home", tmp_path / "mine.csv"
+    model.save(home / "models" / "first")
+    planted_corpus(1).to_csv(upload, index=False)
+    with serving(home) as address:
+        page.goto(f"{address}/corpus")
+        settle(page)
+        page.locator("input[type=file]").set_input_files(upload)
+        expect(page.get_by_text("2,880 documents")).to_be_visible()
+        settle(page)
+        page.reload()
+        expect(page.get_by_text("Still using your upload: mine.csv")).to_be_visible()
+        page.locator(".st-key-clear-cache button").click()
+        settle(page)
+        assert [path.read_bytes() for path in home.rglob("mine.csv")] == [upload.read_bytes()]
+        page.locator(".st-key-forget-upload button").click()
+        settle(page)
+        page.locator(".st-key-clear-cache button").click()
+        settle(page)
+        assert list(home.rglob("mine.csv")) == []
+
+
 def test_a_read_only_app_has_no_corpus_page(page, model, tmp_path):
     with serving(tmp_path, model.folder, "--read-only") as address:
         page.goto(f"{address}/corpus")

@@ -9,7 +9,7 @@ import pytest
 import scipy.io
 import scipy.linalg
 
-from dw2v_core import Dw2vError, load
+from dw2v_core import Dw2vError, Dw2vWarning, load
 from dw2v_core.analyses import ANALYSES
 from dw2v_core.analyses.evaluation import Evaluation
 from dw2v_core.drawing.style import Style
@@ -192,7 +192,9 @@ def test_round_trip(model, tmp_path, run, format):
     run("import", tmp_path / "out", "--aligned", "--out", tmp_path / "back")
     back = load(tmp_path / "back")
     assert back.periods == model.periods
-    assert (vectors_of(back, model.words) == model.vectors).all()
+    used = model.counts > 0
+    assert not used[0, model.words.index("internet")]
+    assert (vectors_of(back, model.words) == model.vectors * used[..., None]).all()
     if format == "parquet":
         assert (back.counts[:, opened(back).exact_ids(model.words)] == model.counts).all()
 
@@ -223,6 +225,29 @@ def test_phrases_and_awkward_labels(tmp_path):
     assert (table["word"][0], table["count"].count()) == ("new york", 0)
 
 
+def test_export_can_include_the_vectors_that_smoothing_gave(model, tmp_path):
+    back = import_vectors(export_vectors(model, tmp_path, format="parquet", min_count=0))
+    assert (vectors_of(back, model.words) == model.vectors).all()
+
+
+@pytest.mark.parametrize("format", ["word2vec", "word2vec-binary", "parquet"])
+def test_export_runs_again_and_replaces_another_only_when_told(model, tmp_path, run, format):
+    command = ["export", model.folder, "--out", tmp_path, "--format", format]
+    assert run(*command) == run(*command)
+    assert "--overwrite" in run(*command, "--min-count=0", fails=True)
+    run(*command, "--min-count=0", "--overwrite")
+    assert (vectors_of(import_vectors(tmp_path, aligned=True), model.words) == model.vectors).all()
+
+
+def test_a_period_with_no_word_to_export_is_named(model, tmp_path):
+    most = model.counts.max(axis=1)
+    with pytest.warns(Dw2vWarning, match="nothing is written"):
+        paths = export_vectors(model, tmp_path, min_count=int(most.max()))
+    assert [path.stem for path in paths] == list(np.array(model.periods)[most == most.max()])
+    with pytest.raises(Dw2vError, match="Lower `min_count`"):
+        export_vectors(model, tmp_path, min_count=int(most.max()) + 1)
+
+
 def test_export_overwrites_nothing(model, tmp_path, run):
     (tmp_path / "2003.txt").write_text("mine")
     assert "2003.txt exists" in run("export", model.folder, "--out", tmp_path, fails=True)
@@ -232,7 +257,7 @@ def test_export_overwrites_nothing(model, tmp_path, run):
 
 @pytest.fixture(scope="module")
 def imported(model, tmp_path_factory):
-    return import_vectors(export_vectors(model, tmp_path_factory.mktemp("vectors"), min_count=1))
+    return import_vectors(export_vectors(model, tmp_path_factory.mktemp("vectors")))
 
 
 # What vectors without text or counts give: an answer, or a refusal. A new analysis needs a line in one of the two.

@@ -1,11 +1,8 @@
-from pathlib import Path
-
 import streamlit as st
 
 from dw2v_core.analyses.evaluation import Evaluation
-from dw2v_core.corpus.preview import keep_uploads
 from dw2v_core.model.library import reference
-from widgets import access, choice, models, results
+from widgets import access, choice, draft, models, results
 from widgets.controls import toolbar
 from widgets.messages import plain, warn
 
@@ -27,12 +24,12 @@ def own_test_set(uploader: str, key: str, shape: str) -> str | None:
         st.session_state.pop(key, None)
 
     if upload := st.file_uploader(f"Your own test set: a CSV file {shape}", key=uploader, on_change=forget):
-        st.session_state[key] = keep_uploads([(upload.name, upload.getvalue())])[0]
+        st.session_state[key] = draft.Upload([upload])
     elif key in st.session_state:
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.caption(plain(f"Using {Path(st.session_state[key]).name}, which you gave earlier."), width="content")
+            st.caption(plain(f"Using {st.session_state[key].name}, which you gave earlier."), width="content")
             st.button("Remove", on_click=forget)
-    return st.session_state.get(key)
+    return st.session_state[key].paths[0] if key in st.session_state else None
 
 
 model = models.current()

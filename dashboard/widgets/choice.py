@@ -8,8 +8,10 @@ from typing import NamedTuple
 import streamlit as st
 
 import dw2v_core as dw2v
+from dw2v_core.corpus.steps import SOTU_CREDIT
 from dw2v_core.installation import BUILT_IN, MODELS_VARIABLE
-from dw2v_core.model import folder, headlines, library
+from dw2v_core.model import folder, headlines, library, summary
+from dw2v_core.model.opened import open_model
 from widgets import access
 from widgets.messages import progress_bar, warn
 
@@ -31,7 +33,25 @@ def _headlines(place: Path) -> Path:
 
 def library_models() -> dict[str, Path]:
     """The user's models, and then the built-in headlines unless one of them has that name."""
-    found = library.list_models()
+    return _with_headlines(library.list_models())
+
+
+def _built_in_models() -> dict[str, Path]:
+    """A name proves nothing: the user may have given it to a model of private text."""
+    path = library.folder_for(BUILT_IN)
+    return _with_headlines({BUILT_IN: path} if _is_of_built_in_text(path, library.key_in(path)) else {})
+
+
+@st.cache_resource(max_entries=8, show_spinner=False)
+def _is_of_built_in_text(path: Path, key: str) -> bool:
+    try:
+        model = open_model(path)
+    except dw2v.Dw2vError:
+        return False
+    return summary.source_of(model) == SOTU_CREDIT and not model.settings.metadata
+
+
+def _with_headlines(found: dict[str, Path]) -> dict[str, Path]:
     if headlines.NAME not in found:
         with contextlib.suppress(dw2v.Dw2vError):  # the others still work on a disk that cannot be written
             found[headlines.NAME] = _headlines(headlines.place())
@@ -41,7 +61,7 @@ def library_models() -> dict[str, Path]:
 def available() -> dict[str, Path]:
     """The only folders the app opens, the default first. A URL can name one of them, never a path."""
     named = _named()
-    own = {} if named and access.read_only() else library_models()
+    own = library_models() if not access.read_only() else {} if named else _built_in_models()
     # The default must not move as models come and go, or old links would open another model.
     own = dict(sorted(own.items(), key=lambda item: item[0] != BUILT_IN))
     found: dict[str, Path] = {}
@@ -61,7 +81,7 @@ def choose() -> None:
         with top, progress_bar("First start, training on the State of the Union addresses") as progress:
             library.add(dw2v.train(BUILT_IN, progress=progress), BUILT_IN)
     keys = {name: library.key_in(path) for name, path in available().items()}
-    names = list(keys) or [path.name for path in _named()[:1]]
+    names = list(keys) or [path.name for path in _named()[:1]] or [headlines.NAME]
     opened = st.session_state.get("opened") or _from_address(names, keys)
     if st.session_state.get("model") == opened.name and keys.get(opened.name) != opened.key:
         opened = _followed(opened, keys)

@@ -1,10 +1,24 @@
 """What was entered in the training form. It stays in the app, so an address never names a file to read."""
 
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import Any
 
 import streamlit as st
+
+from dw2v_core import cache
+from dw2v_core.corpus.preview import keep_uploads
+
+
+class Upload:
+    """Uploaded files on disk. While a form keeps this object, the cache neither evicts nor clears them."""
+
+    def __init__(self, files: Sequence[Any]) -> None:
+        self.name: str = files[0].name
+        with cache.run():
+            self.paths = keep_uploads([(file.name, file.getvalue()) for file in files])
+            self._lease = cache.Lease(Path(self.paths[0]))
 
 
 @st.cache_resource(max_entries=100, show_spinner=False)

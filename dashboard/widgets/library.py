@@ -91,5 +91,6 @@ def cache_controls() -> None:
     size = sum(cache.usage().values())
     st.caption(
         f"{size / 1e6:,.0f} MB of uploads and finished steps, which speed up training. Your models do not need it. "
-        f"Beyond {cache.limit() / 1e6:,.0f} MB, what was used longest ago is removed."
+        f"Beyond {cache.limit() / 1e6:,.0f} MB, what was used longest ago is removed. "
+        "An upload is kept while a form in any tab still holds it."
     )

@@ -6,7 +6,7 @@ from typing import Any
 
 import streamlit as st
 
-from dw2v_core.corpus.preview import keep_uploads, tables_beside
+from dw2v_core.corpus.preview import tables_beside
 from dw2v_core.corpus.word_lists import languages, split_list, word_list
 from dw2v_core.errors import mentions
 from dw2v_core.options import value_type
@@ -70,11 +70,11 @@ def source() -> tuple[list[str], str]:
     left, right = st.columns([3, 2])
     files = left.file_uploader("Upload files", accept_multiple_files=True, key="upload", on_change=_forget_upload)
     if files:
-        draft.entries()["upload"] = keep_uploads([(file.name, file.getvalue()) for file in files]), files[0].name
+        draft.entries()["upload"] = draft.Upload(files)
     upload = draft.entries().get("upload")
     if upload and not files:  # a browser empties the box at a reload
         with left.container(horizontal=True, vertical_alignment="center"):
-            st.text(f"Still using your upload: {upload[1]}")
+            st.text(f"Still using your upload: {upload.name}")
             st.button("Remove", key="forget-upload", on_click=_forget_upload)
     path = draft.kept(right.text_input, "Or name a file or folder on this computer", key="path", disabled=bool(upload))
     st.caption(
@@ -82,7 +82,7 @@ def source() -> tuple[list[str], str]:
         "or text files with the year in their names, loose or zipped."
     )
     if upload:
-        return upload
+        return upload.paths, upload.name
     path = path.strip().strip("\"'")
     return [path] if path else [], path
 

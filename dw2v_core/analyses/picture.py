@@ -20,6 +20,7 @@ from dw2v_core.analyses.request import Answer, Request
 from dw2v_core.drawing import export, tables
 from dw2v_core.drawing.style import Style
 from dw2v_core.errors import Dw2vError
+from dw2v_core.exchange.files import save_file
 from dw2v_core.model import library
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.public import public
@@ -63,12 +64,12 @@ class Picture:
         return shlex.join([*parts, *self._style.arguments()[1], "-o", out, *["--", *words] * bool(words)])
 
     @public
-    def save(self, path: str | os.PathLike[str], *, table: str | None = None) -> None:
-        """Write an svg, pdf, png, html or zip file; or as csv or tex the table with this name (default: the first)."""
-        content, target = self.file(format_of(path), table), storage.user_path(path)
-        with storage.explained_disk_errors():
-            target.parent.mkdir(parents=True, exist_ok=True)
-            target.write_bytes(content)
+    def save(self, path: str | os.PathLike[str], *, table: str | None = None, overwrite: bool = False) -> None:
+        """Write an svg, pdf, png, html or zip file; or as csv or tex the table with this name (default: the first).
+
+        A file that dw2v did not save, or that was changed since, is replaced only with `overwrite`.
+        """
+        save_file(storage.user_path(path), self.file(format_of(path), table), overwrite)
 
     def file(self, kind: str, table: str | None = None) -> bytes:
         """What `save` writes to a file that ends in `kind`."""

@@ -44,6 +44,7 @@ def register(commands: Commands, wanted: Container[str] | None) -> None:
             add = each.add_argument
             add("-o", "--out", required=True, metavar="FILE", help="ending in svg, pdf, png, html, csv, tex or zip")
             add("--table", metavar="NAME", help="which table a csv or tex file holds (default: the figure's)")
+            add("--overwrite", action="store_true", help="replace FILE even if it is not as dw2v saved it")
             add_options(each, analysis.request)
             add_options(each, Style)
 
@@ -56,7 +57,8 @@ def _save(options: argparse.Namespace) -> None:
 
     format_of(options.out)
     request, style, model = build(options, options.analysis.request), build(options, Style), open_model(options.model)
-    Picture(model, request, _answer(model, request), style).save(options.out, table=options.table)
+    picture = Picture(model, request, _answer(model, request), style)
+    picture.save(options.out, table=options.table, overwrite=options.overwrite)
     remark([f"Saved {options.out}"])
 
 

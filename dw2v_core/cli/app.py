@@ -6,13 +6,16 @@ import sys
 
 from dw2v_core.cli.arguments import Commands, add_command
 from dw2v_core.errors import Dw2vError
-from dw2v_core.installation import BUILT_IN, DASHBOARD, LOOPBACK, MODELS_VARIABLE, READ_ONLY_VARIABLE
+from dw2v_core.installation import DASHBOARD, LOOPBACK, MODELS_VARIABLE, READ_ONLY_VARIABLE
 
 
 def register(commands: Commands) -> None:
     parser = add_command(commands, "app", run)
     parser.add_argument(
-        "model", metavar="MODEL", nargs="*", help="models to list first; a read-only app serves these alone"
+        "model",
+        metavar="MODEL",
+        nargs="*",
+        help="models to list first; a read-only app serves these alone, or else the built-in ones",
     )
     parser.add_argument("--port", type=int, metavar="N", help="port to listen on (default: 8501, or the next free one)")
     parser.add_argument("--read-only", action="store_true", help="offer no upload, local path, training or deletion")
@@ -38,16 +41,9 @@ def run(options: argparse.Namespace) -> None:
         os.environ[MODELS_VARIABLE] = "\n".join(str(open_model(name).folder) for name in options.model)
     host = options.host or os.environ.get("STREAMLIT_SERVER_ADDRESS", LOOPBACK[0])
     if (os.environ.get(READ_ONLY_VARIABLE) or host not in LOOPBACK) and not os.environ.get(MODELS_VARIABLE):
-        _say_what_is_shared()
+        print("This app is read-only and no model was named, so it serves only the built-in ones.")
+        print("To share your own, name them: dw2v app MODEL [MODEL ...] --read-only", flush=True)
     from streamlit.web import cli
 
     sys.argv = ["streamlit", "run", str(DASHBOARD), *flags]
     cli.main()
-
-
-def _say_what_is_shared() -> None:
-    from dw2v_core.model import headlines, library
-
-    names = ", ".join(dict.fromkeys([*(library.list_models() or [BUILT_IN]), headlines.NAME]))
-    print(f"Visitors will see all your models and their text, and any that you add: {names}.")
-    print("To share only some, name them: dw2v app MODEL [MODEL ...] --read-only", flush=True)

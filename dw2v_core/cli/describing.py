@@ -65,7 +65,7 @@ def neighbors(options: argparse.Namespace) -> None:
 
     model = open_model(options.model)
     track = follow(model, options.word)
-    remark(filter(None, [track.matched()]))
+    remark([track.matched()] if model.corpus else [])
     if options.period and track.id is not None:
         table = Model(model).most_similar(options.word, options.period, topn=options.top, min_count=options.min_count)
     else:
@@ -84,11 +84,13 @@ def cache(options: argparse.Namespace) -> None:
     from dw2v_core.cli.printing import print_table, remark
 
     usage = cache.usage()
-    size = f"{sum(usage.values()) / 1e6:,.0f} MB"
     if options.clear:
         cache.clear()
-        print(f"Cleared {size} from {cache.cache_folder()}")
+        left = cache.usage()
+        print(f"Cleared {(sum(usage.values()) - sum(left.values())) / 1e6:,.0f} MB from {cache.cache_folder()}")
+        remark(["Uploads that the app is using were kept."] * ("uploads" in left))
     else:
+        size = f"{sum(usage.values()) / 1e6:,.0f} MB"
         remark([f"{cache.cache_folder()} holds {size}, and its limit is {cache.limit() / 1e9:g} GB."])
         print_table(
             pd.DataFrame({"step": list(usage), "MB": [round(size / 1e6) for size in usage.values()]}), options.format

@@ -21,10 +21,11 @@ def register(commands: Commands) -> None:
     parser = add_command(commands, "export", run_export)
     add_model(parser)
     add = parser.add_argument
-    add("--out", required=True, metavar="DIR", help="folder for the files; nothing in it is overwritten")
+    add("--out", required=True, metavar="DIR", help="folder for the files")
+    add("--overwrite", action="store_true", help="replace files of the same names that hold something else")
     add("--format", choices=EXPORT_FORMATS, default="word2vec", help="kind of file (default: word2vec, as text)")
     add("--period", action="extend", nargs="+", help="write only these periods")
-    add("--min-count", type=int, default=0, metavar="N", help="fewest uses for a word to be written in a period")
+    add("--min-count", type=int, default=1, metavar="N", help="fewest uses of a word in a period (default: 1)")
 
     add = add_command(commands, "download", run_download).add_argument
     add("corpus", choices=("nyt",), help="headlines and leads of the New York Times; needs a key in NYT_API_KEY")
@@ -59,7 +60,12 @@ def run_export(options: argparse.Namespace) -> None:
     from dw2v_core.exchange.exporting import export_vectors
 
     paths = export_vectors(
-        options.model, options.out, format=options.format, periods=options.period, min_count=options.min_count
+        options.model,
+        options.out,
+        format=options.format,
+        periods=options.period,
+        min_count=options.min_count,
+        overwrite=options.overwrite,
     )
     print(*paths, sep="\n")
 

@@ -10,7 +10,7 @@ import warnings
 from collections.abc import Container, Sequence
 
 from dw2v_core.cli import analyses, app, describing, exchange, train
-from dw2v_core.errors import OUT_OF_MEMORY, Dw2vError, Dw2vWarning, worded
+from dw2v_core.errors import DISK_FULL, OUT_OF_MEMORY, Dw2vError, Dw2vWarning, worded
 from dw2v_core.installation import __version__
 from dw2v_core.options import as_flag
 
@@ -41,18 +41,31 @@ def _complain(message: str) -> None:
     print(inert(worded(message, as_flag)), file=sys.stderr)
 
 
+def _run(arguments: Sequence[str]) -> int:
+    try:
+        options = build_parser(arguments).parse_args(arguments)
+        return options.run(options) or 0
+    finally:
+        print(end="", flush=True)  # while a failure can still be explained
+
+
+def _drop_output() -> None:
+    """Or Python tries again to write it on leaving."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
     gc.set_threshold(100_000)  # or a fifth of a short command is spent collecting while libraries load
     atexit.register(gc.freeze)  # nor need the last collection run
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a cp1252 console has no τ
-    arguments = sys.argv[1:] if arguments is None else arguments
-    options = build_parser(arguments).parse_args(arguments)
+        if not sys.stdout.isatty():  # a file or a pipe gets the same bytes in any locale
+            sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
     with warnings.catch_warnings():
         warnings.simplefilter("default", Dw2vWarning)
         warnings.showwarning = _show_warning  # type: ignore[assignment]
         try:
-            return options.run(options) or 0
+            return _run(sys.argv[1:] if arguments is None else arguments)
         except Dw2vError as error:
             _complain(error.marked)
             return 1
@@ -63,5 +76,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
             print("Stopped. Finished steps are kept for the next run.", file=sys.stderr)
             return 130
         except BrokenPipeError:  # as in `dw2v … | head`
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            _drop_output()
             return 0
+        except OSError as error:
+            if error.errno not in DISK_FULL:
+                raise
+            _drop_output()  # files explain their own failures, so this is standard output
+            _complain(f"The output is incomplete: {error.strerror}. Free some space, or send it to another disk.")
+            return 1

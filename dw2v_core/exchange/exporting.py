@@ -1,5 +1,6 @@
 """`export_vectors`: a model → files that other tools read."""
 
+import filecmp
 import os
 import re
 from collections.abc import Sequence
@@ -8,7 +9,8 @@ from pathlib import Path
 import numpy as np
 import pyarrow.parquet as pq
 
-from dw2v_core.errors import Dw2vError, named
+from dw2v_core.corpus.periods import listed
+from dw2v_core.errors import Dw2vError, named, warn
 from dw2v_core.exchange import EXPORT_FORMATS, parquet
 from dw2v_core.exchange.files import output_folder, whole_files
 from dw2v_core.exchange.word2vec import write_word2vec
@@ -24,19 +26,20 @@ def export_vectors(
     *,
     format: str = "word2vec",
     periods: str | int | Sequence[object] | None = None,
-    min_count: int = 0,
+    min_count: int = 1,
+    overwrite: bool = False,
 ) -> list[Path]:
-    """Write a word2vec file for each period, or one Parquet table, and return the paths. Nothing is overwritten.
+    """Write a word2vec file for each period, or one Parquet table, and return the paths.
 
     `format` is word2vec, word2vec-binary or parquet. A word is left out of a period in which it has no vector,
-    or fewer than `min_count` uses.
+    or fewer than `min_count` uses. A file that holds something else is replaced only with `overwrite`.
     """
     if format not in EXPORT_FORMATS:
         raise Dw2vError(f"There is no format “{format}”. Choose one of: {', '.join(EXPORT_FORMATS)}.")
     source = opened(model)
     if min_count < 0:
         raise Dw2vError(f"{named('min_count')} must be 0 or more, not {min_count}.")
-    if min_count and source.counts is None:
+    if min_count > 1 and source.counts is None:
         raise Dw2vError(f"{named('min_count')} needs counts, and these imported vectors have none. Leave it out.")
     names = [periods] if isinstance(periods, str | int) else source.periods if periods is None else periods
     rows = {
@@ -44,31 +47,37 @@ def export_vectors(
     }
     if not rows:
         raise Dw2vError("No period was chosen. Name some, or leave `periods` out for all.")
+    if empty := [source.periods[period] for period, ids in rows.items() if not len(ids)]:
+        lack = f"No word has {min_count:,} or more uses in {listed(empty)}"
+        if len(empty) == len(rows):
+            raise Dw2vError(f"{lack}. Lower {named('min_count')}, or choose other periods.")
+        warn(f"{lack}, so nothing is written for that time.")
+        rows = {period: ids for period, ids in rows.items() if len(ids)}
     binary = format == "word2vec-binary"
     files = ["vectors.parquet"]
     if format != "parquet":
         files = [stem + (".bin" if binary else ".txt") for stem in _stems([source.periods[each] for each in rows])]
     folder = output_folder(folder)
     targets = [folder / name for name in files]
-    if taken := [target for target in targets if os.path.lexists(target)]:
-        raise Dw2vError(f"{taken[0]} exists, so nothing was written. Delete it, or choose another folder.")
     with whole_files(targets) as scratch:
         if format == "parquet":
             _write_table(scratch[0], source, rows)
         else:
             for path, (period, ids) in zip(scratch, rows.items(), strict=True):
                 _write_period(path, source, period, ids, binary)
+        # Not even our own earlier export: its other periods would stay, and be read as one model with these.
+        for path, target in zip(scratch, targets, strict=True):
+            if not overwrite and target.exists() and not filecmp.cmp(path, target, shallow=False):
+                raise Dw2vError(
+                    f"{target} exists and holds something else, so nothing was written. "
+                    f"Choose another folder, or replace it with {named('overwrite', True)}."
+                )
     return targets
 
 
 def _rows(model: OpenModel, period: int, min_count: int) -> np.ndarray:
     """Commonest first, which gensim's `limit` and `restrict_vocab` rely on."""
     ids = np.flatnonzero(model.present(period, min_count=min_count))
-    if not len(ids):
-        raise Dw2vError(
-            f"No word has {min_count:,} uses in {model.periods[period]}. Lower {named('min_count')}, "
-            "or choose other periods."
-        )
     return ids if model.counts is None else ids[np.argsort(-model.counts[period, ids].astype(np.int64), kind="stable")]
 
 

@@ -1,13 +1,16 @@
-"""Writing into a folder that belongs to the user."""
+"""Writing into a folder that belongs to the user: whole files, and never over the user's own."""
 
 import contextlib
 import errno
+import hashlib
 import os
+import secrets
+import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
-from dw2v_core.errors import Dw2vError
-from dw2v_core.storage import is_model, user_path
+from dw2v_core.errors import DISK_FULL, Dw2vError, named
+from dw2v_core.storage import home, is_model, user_path
 
 
 def output_folder(folder: str | os.PathLike[str]) -> Path:
@@ -21,14 +24,53 @@ def output_folder(folder: str | os.PathLike[str]) -> Path:
     return path
 
 
+def save_file(target: Path, content: bytes, overwrite: bool) -> None:
+    """Unless told to, replace only this same content, or what was last saved here and has not changed since."""
+    # Formats such as CSV have no room for a mark of ours, so the checksum is kept apart from the file.
+    receipt = home() / "saved" / _checksum(os.fsencode(target.resolve()))
+    with _explained(target):
+        if target.is_file() and not overwrite:
+            ours = {_checksum(content)}
+            with contextlib.suppress(OSError):
+                ours.add(receipt.read_text(encoding="latin-1"))
+            with target.open("rb") as file:
+                if hashlib.file_digest(file, "sha256").hexdigest() not in ours:
+                    raise Dw2vError(
+                        f"{target} exists, and is not a file as dw2v saved it, so it was left alone. "
+                        f"Choose another name, or replace it with {named('overwrite', True)}."
+                    )
+        target.parent.mkdir(parents=True, exist_ok=True)
+    with whole_files([target]) as (scratch,):
+        scratch.write_bytes(content)
+    with contextlib.suppress(OSError):  # without it, the next save only asks first
+        receipt.parent.mkdir(parents=True, exist_ok=True)
+        receipt.write_text(_checksum(content), encoding="latin-1")
+
+
+def _checksum(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
 @contextlib.contextmanager
 def whole_files(targets: list[Path]) -> Iterator[list[Path]]:
-    """Yield hidden scratch paths that become `targets` if the block finishes."""
-    scratch = [target.with_name(f".{target.name}.{os.getpid()}.partial") for target in targets]
+    """Yield hidden scratch paths that become `targets` if the block finishes. Links and permissions are kept."""
+    for target in targets:
+        with _explained(target):
+            if target.exists() and not target.is_file():
+                raise Dw2vError(f"{target} is a folder or a device, so it was left alone. Choose another name.")
+            if target.exists() and not os.access(target, os.W_OK):
+                raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
+    real = [target.resolve() for target in targets]
+    scratch = [target.with_name(f".dw2v-{secrets.token_hex(8)}.partial") for target in real]
     try:
-        with _explained(targets[0].parent):
+        with _explained(targets[0] if len(targets) == 1 else targets[0].parent):
             yield scratch
-            for path, target in zip(scratch, targets, strict=True):
+            for path, target in zip(scratch, real, strict=True):
+                with path.open("rb+") as file:
+                    os.fsync(file.fileno())  # some disks say only now that they are full
+                if target.exists():
+                    shutil.copymode(target, path)
+            for path, target in zip(scratch, real, strict=True):
                 path.replace(target)
     finally:
         for path in scratch:
@@ -37,13 +79,11 @@ def whole_files(targets: list[Path]) -> Iterator[list[Path]]:
 
 
 @contextlib.contextmanager
-def _explained(folder: Path) -> Iterator[None]:
+def _explained(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        step = (
-            "Free some space" if error.errno in (errno.ENOSPC, errno.EDQUOT) else "Check the path and its permissions"
-        )
+        step = "Free some space" if error.errno in DISK_FULL else "Check the path and its permissions"
         raise Dw2vError(
-            f"Cannot write to {folder}: {error.strerror or error}. {step}, or choose another folder."
+            f"Cannot write to {path}: {error.strerror or error}. {step}, or choose another folder."
         ) from error
