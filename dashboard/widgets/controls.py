@@ -7,6 +7,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from dw2v_core.analyses.request import Request
+from dw2v_core.corpus.conditions import condition_of, split_condition
 from dw2v_core.corpus.periods import trimmed_label
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.options import value_type
@@ -148,7 +149,7 @@ def documents_filter(name: str, title: str, key: str = "") -> tuple[str, ...]:
     if not columns and not where:
         return ()
     control_labels()[name] = title
-    chosen = ", ".join(each.partition("=")[2] for each in where)
+    chosen = ", ".join(split_condition(each)[1] for each in where)
     label = f"{title}: {chosen if len(chosen) <= 22 else chosen[:21] + '…'}" if where else title
     with st.popover(plain(label), type="primary" if where else "secondary", key=key):
         if columns:
@@ -176,13 +177,15 @@ def _choose_values(model: OpenModel, columns: list[str], where: list[str], name:
         placeholder="choose or type",
         help=f"The {_MOST_LISTED:,} commonest are listed."
         + " A document needs any one value of each column that you use." * (name == "where"),
-        on_change=lambda: _set_filter(name, [*others, *(f"{column}={value}" for value in st.session_state[key])]),
+        on_change=lambda: _set_filter(
+            name, [*others, *(condition_of(column, value) for value in st.session_state[key])]
+        ),
     )
 
 
 def _value_in(condition: str, column: str) -> str | None:
-    name, _, value = condition.partition("=")
-    return value if name.strip().lower() == column.lower() else None
+    name, value = split_condition(condition)
+    return value if name.lower() == column.lower() else None
 
 
 def _set_filter(name: str, conditions: list[str]) -> None:

@@ -8,6 +8,7 @@ import streamlit as st
 
 from dw2v_core.analyses.groups import DOCUMENT, MOST_GROUPS, Groups, read, written
 from dw2v_core.analyses.passages import Passages
+from dw2v_core.corpus.conditions import split_condition
 from dw2v_core.corpus.periods import listed
 from dw2v_core.drawing.tables import uses
 from dw2v_core.model.opened import OpenModel
@@ -34,7 +35,7 @@ def columns(model: OpenModel) -> list[str]:
 
 def telling_column(model: OpenModel, where: tuple[str, ...]) -> str:
     """The first that the filter leaves free to tell groups apart, if any."""
-    fixed = {each.partition("=")[0].strip().lower() for each in where}
+    fixed = {split_condition(each)[0].lower() for each in where}
     names = columns(model) if model.corpus and model.corpus.columns else []
     return next((name for name in names if name.lower() not in fixed), "")
 

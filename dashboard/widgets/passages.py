@@ -12,7 +12,7 @@ from dw2v_core.analyses.passages import Passages
 from dw2v_core.analyses.request import Request
 from dw2v_core.analyses.trajectory import Trajectory
 from dw2v_core.corpus.periods import span_label
-from dw2v_core.errors import Dw2vError
+from dw2v_core.errors import Dw2vError, collected_warnings
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.uses.finding import documents_where
 from dw2v_core.uses.lines import quotations
@@ -129,7 +129,8 @@ def before_and_after(change: pd.Series, request: Changes) -> None:
 
 def unfiltered(model: OpenModel, name: str, where: tuple[str, ...]) -> str:
     """A figure names its own words with the page's filter, and their neighbours without."""
-    filters = (documents_where(model.text("Filtering"), each)[1] for each in filters_of(where))
+    with collected_warnings():  # the page has given them already
+        filters = [documents_where(model.text("Filtering"), each)[1] for each in filters_of(where)]
     return name.removesuffix("".join(map(str, filters)))
 
 

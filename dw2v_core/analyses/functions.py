@@ -13,6 +13,7 @@ from pandas.api.types import is_list_like
 from dw2v_core.analyses import Analysis
 from dw2v_core.analyses.picture import Picture
 from dw2v_core.analyses.request import Request
+from dw2v_core.corpus.conditions import condition_of
 from dw2v_core.drawing.style import Style
 from dw2v_core.errors import Dw2vError, warn
 from dw2v_core.model.model import Model, opened
@@ -29,6 +30,7 @@ def table_function(analysis: Analysis) -> Callable[..., pd.DataFrame]:
     def call(model: Model, request: Request, progress: Progress | None) -> pd.DataFrame:
         table = request.table(opened(model), progress)
         request.warn_of_limits(opened(model))
+        _warn_of_spellings(model, request)
         if len(matched := request.matched(opened(model))):
             table.attrs["matched"] = matched.to_dict("records")
         return table
@@ -41,10 +43,17 @@ def picture_function(analysis: Analysis) -> Callable[..., Picture]:
         look, answer = Style(**style), request.answer(opened(model), progress)
         for doubt in answer.warnings:
             warn(doubt)
+        _warn_of_spellings(model, request)
         return Picture(opened(model), request, answer, look)
 
     about = f"The picture of dw2v_core.{analysis.function}. {analysis.purpose}\n\n{inspect.getdoc(Picture)}"
     return _function(analysis, "dw2v_core.plot", about, dataclasses.fields(Style), Picture, call)
+
+
+def _warn_of_spellings(model: Model, request: Request) -> None:
+    """The page and the commands show these among their notes."""
+    for note in dict.fromkeys(note for track in request.tracks(opened(model)) for note in track.filter_notes):
+        warn(note)
 
 
 def _function(
@@ -89,7 +98,8 @@ def _bound(
             raise Dw2vError(f"{function}() would take {years[0]} for a further word. Give a period as one of: {names}.")
     for name in _PAIRED:
         if isinstance(pairs := given.get(name), Mapping):
-            given[name] = [f"{key}={each}" for key, value in pairs.items() for each in _listed(value)]
+            paired = "{}={}".format if name == "names" else condition_of
+            given[name] = [paired(key, each) for key, value in pairs.items() for each in _listed(value)]
     return given
 
 

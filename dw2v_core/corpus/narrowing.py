@@ -8,6 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from dw2v_core.corpus import shards
+from dw2v_core.corpus.conditions import split_condition
 from dw2v_core.corpus.reading.cells import STRINGS
 from dw2v_core.corpus.reading.columns import find_column, require_column
 from dw2v_core.corpus.reading.filters import Filters
@@ -23,7 +24,7 @@ def described(settings: Settings) -> str:
 
 def check_columns(description: dict[str, Any], settings: Settings, conditions: list[str]) -> None:
     stored = description["columns"] + [settings.period_column] * bool(settings.period_column)
-    for column in (condition.partition("=")[0].strip() for condition in conditions):
+    for column in (split_condition(condition)[0] for condition in conditions):
         if not find_column(column, stored) and find_column(
             column, [*description["text_columns"], description["date_column"] or ""]
         ):

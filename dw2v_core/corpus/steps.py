@@ -11,6 +11,7 @@ from typing import Any
 from dw2v_core import storage
 from dw2v_core.cache import cached, key_of, scratch_space
 from dw2v_core.corpus import cutting, lemmas, narrowing, reading, shards, token_shards
+from dw2v_core.corpus.conditions import condition_of
 from dw2v_core.corpus.numbering import build_corpus, share_documents
 from dw2v_core.corpus.reading.filters import Filters
 from dw2v_core.corpus.store import Corpus
@@ -87,7 +88,9 @@ def narrowed(documents: Documents, earlier: Settings, settings: Settings, worker
     key, description = key_of(documents.key, settings.of_stage("read")), documents.description()
     # The stored documents have passed the earlier conditions, whose columns may not have been kept.
     before, after = Filters(earlier).wanted, Filters(settings).wanted
-    added = [f"{name}={value}" for name, values in after.items() if values != before.get(name) for value in values]
+    added = [
+        condition_of(name, value) for name, values in after.items() if values != before.get(name) for value in values
+    ]
     narrowing.check_columns(description, settings, added)
 
     def build(folder: Path) -> None:

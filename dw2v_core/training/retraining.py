@@ -3,6 +3,7 @@
 import dataclasses
 from typing import Any
 
+from dw2v_core.corpus.conditions import split_condition
 from dw2v_core.corpus.narrowing import described
 from dw2v_core.corpus.reading.columns import find_column
 from dw2v_core.corpus.reading.filters import Filters
@@ -48,7 +49,7 @@ def inherited(earlier: Settings, given: dict[str, Any]) -> Settings:
     settings = Settings(**kept | given)
     if "where" in given:  # a column's new values take the place of its old ones, and other columns' conditions stay
         columns = list(Filters(settings).wanted)
-        others = (each for each in earlier.where if not find_column(each.partition("=")[0], columns))
+        others = (each for each in earlier.where if not find_column(split_condition(each)[0], columns))
         settings = dataclasses.replace(settings, where=(*others, *settings.where))
     if not Filters(settings).within(Filters(earlier)):
         raise Dw2vError(

@@ -15,7 +15,7 @@ from dw2v_core.corpus import lemmas
 from dw2v_core.corpus.periods import listed
 from dw2v_core.corpus.store import Corpus
 from dw2v_core.corpus.tokenizer import Tokenizer, with_gershayim
-from dw2v_core.errors import Dw2vError
+from dw2v_core.errors import Dw2vError, warn
 from dw2v_core.model.spelling import close_spellings
 from dw2v_core.uses.query import Filter
 from dw2v_core.uses.wording import Index, index_of, wording_of
@@ -196,21 +196,49 @@ def _phrase_places(index: Index, choices: list[np.ndarray], pauses: np.ndarray) 
 
 
 def documents_where(corpus: Corpus, wanted: Filter) -> tuple[np.ndarray, Filter]:
-    """Which documents pass, and the filter as the corpus spells it. A cell that lists values passes by any of them."""
+    """Which documents pass, and the filter as the corpus spells it. A cell that lists values passes by any of them.
+
+    Case is ignored, with a warning where that joins several spellings. A value in double quotes is matched exactly.
+    """
+    wanted = _with_whole_column(corpus, wanted)
     codes, values = corpus.metadata(wanted.column)
     cells = pa.array(values, pa.large_string())
     members = pc.split_pattern(cells, "; ")
     names = pa.concat_arrays([cells, members.flatten()])
     owners = np.append(np.arange(len(values)), pc.list_parent_indices(members))
-    folded = pc.utf8_lower(pc.utf8_trim_whitespace(names))
+    names = pc.utf8_trim_whitespace(names)
+    folded, column = pc.utf8_lower(names), corpus.column(wanted.column)
     passes, spelled = np.zeros(len(values) + 1, bool), []
     for value in wanted.values:
-        typed = pc.utf8_lower(pa.array([unicodedata.normalize(form, value) for form in ("NFC", "NFD")], folded.type))
-        hits = np.flatnonzero(pc.is_in(folded, typed).to_numpy(zero_copy_only=False))
+        hits = np.flatnonzero(pc.is_in(folded, pc.utf8_lower(_encodings(value))))
+        if exact := not len(hits) and len(value) > 2 and value[0] == value[-1] == '"':
+            hits = np.flatnonzero(pc.is_in(names, _encodings(value[1:-1])))
         if not len(hits):
             common = [values[each] for each in np.argsort(-np.bincount(codes[codes >= 0]), kind="stable")[:5000]]
             offered = close_spellings(value, common) or common
             raise Dw2vError(f"No document has “{value}” as its {wanted.column}. Choose among: {listed(offered, 12)}.")
         passes[owners[hits]] = True
-        spelled.append(names[hits[0]].as_py().strip())
-    return passes[codes], Filter(corpus.column(wanted.column), tuple(dict.fromkeys(spelled)))
+        found = list(dict.fromkeys(unicodedata.normalize("NFC", each) for each in names.take(hits).to_pylist()))
+        spelled.append(value if exact else names[hits[0]].as_py())
+        if len(found) > 1:
+            one = value if value in found else found[0]
+            warn(
+                f"In {column}, “{value}” matches {len(found)} spellings: {listed(found, 8)}. "
+                f'For one alone, put it in double quotes: "{one}".'
+            )
+    return passes[codes], Filter(column, tuple(dict.fromkeys(spelled)))
+
+
+def _encodings(value: str) -> pa.Array:
+    return pa.array([unicodedata.normalize(form, value) for form in ("NFC", "NFD")], pa.large_string())
+
+
+def _with_whole_column(corpus: Corpus, wanted: Filter) -> Filter:
+    """a=b=c is split at its first =. If there is no column a, the column a=b is meant."""
+    columns = {name.lower() for name in corpus.columns}
+    while wanted.column.lower() not in columns and "=" in wanted.values[0]:
+        part = wanted.values[0].partition("=")[0] + "="
+        if not any(name.startswith(f"{wanted.column}={part[:-1]}".lower()) for name in columns):
+            break
+        wanted = Filter(f"{wanted.column}={part[:-1]}", tuple(each.removeprefix(part) for each in wanted.values))
+    return wanted

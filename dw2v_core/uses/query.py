@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from dw2v_core.corpus.conditions import split_condition
 from dw2v_core.errors import Dw2vError, named
 
 MOST_CHARACTERS = 2000
@@ -97,8 +98,8 @@ def filters_of(conditions: Iterable[str], option: str = "where") -> tuple[Filter
     """From COLUMN=VALUE, as in training: any of the values given for a column, and all of the columns."""
     wanted: dict[str, list[str]] = {}
     for condition in conditions:
-        column, equals, value = (part.strip() for part in _readable(condition).partition("="))
-        if not equals or not column:
+        column, value = split_condition(_readable(condition))
+        if not column:
             raise Dw2vError(
                 f"{named(option, condition)} is not COLUMN=VALUE. Write it like {named(option, 'country=FRA')}."
             )

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from dw2v_core.corpus.periods import listed
-from dw2v_core.errors import Dw2vError, UnknownWordError, named, warn
+from dw2v_core.errors import Dw2vError, UnknownWordError, collected_warnings, named, warn
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.settings import MIN_USES
 from dw2v_core.uses import vectors
@@ -26,6 +26,7 @@ class Track:
         self.model, self.name = model, name  # the name is a query that gives this track again
         self.id = None if isinstance(source, Uses) else int(source)
         self.among = among  # the documents that its filters let through, if it has any
+        self.filter_notes: list[str] = []  # where a filter's value matched several spellings
         self._source = source
 
     @classmethod
@@ -139,8 +140,9 @@ class Track:
         forms, count = self.uses.matched(), len(self.uses)
         found = f"“{self.name}” has {count:,} use{'s' * (count != 1)}"
         if list(forms.index) == [parse(self.name).forms[0]] or not count:
-            return f"{found}."
-        return f"{found}: {listed([f'{form} ({number:,})' for form, number in forms.items()], 8)}."
+            return " ".join([f"{found}.", *self.filter_notes])
+        counted = listed([f"{form} ({number:,})" for form, number in forms.items()], 8)
+        return " ".join([f"{found}: {counted}.", *self.filter_notes])
 
     def warn_of_limits(self) -> None:
         if (self.counts > vectors.MOST_A_PERIOD).any():
@@ -164,10 +166,13 @@ def _followed(model: OpenModel, typed: str, where: tuple[str, ...], progress: Pr
     query = Query((typed.strip(),)) if exact else parse(typed)
     query = Query(query.forms, query.steps + filters_of(where))
     track = _of_forms(model, query.forms, exact, progress)
+    notes: list[str] = []
     for step in query.steps:
         corpus = model.text(f"Following “{query}”")
         if isinstance(step, Filter):
-            passes, spelled = documents_where(corpus, step)
+            with collected_warnings() as said:
+                passes, spelled = documents_where(corpus, step)
+            notes += said
             uses, among = (
                 track.uses[passes[track.uses.documents]],
                 passes if track.among is None else passes & track.among,
@@ -187,6 +192,7 @@ def _followed(model: OpenModel, typed: str, where: tuple[str, ...], progress: Pr
             if not len(uses := track.uses[np.isin(division.labels, step.numbers)]):
                 raise Dw2vError(f"No use of “{track.name}” is unclear. Its senses are numbered from 1.")
             track = Track(model, f"{track.name}{step}", uses, among=track.among)
+    track.filter_notes = notes
     return track
 
 

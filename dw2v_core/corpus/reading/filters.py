@@ -6,6 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from dw2v_core.corpus.conditions import split_condition
 from dw2v_core.corpus.reading.cells import STRINGS
 from dw2v_core.corpus.reading.columns import find_column
 from dw2v_core.corpus.reading.dates import LAST_YEAR, last_day, parse_date
@@ -17,12 +18,12 @@ class Filters:
     def __init__(self, settings: Settings) -> None:
         self.wanted: dict[str, set[str]] = {}
         for condition in settings.where:
-            column, equals, value = condition.partition("=")
-            if not equals or not column.strip():
+            column, value = split_condition(condition)
+            if not column:
                 raise Dw2vError(
                     f"{named('where', condition)} is not COLUMN=VALUE. Write it like {named('where', 'country=FRA')}."
                 )
-            key = find_column(column.strip(), list(self.wanted)) or column.strip()
+            key = find_column(column, list(self.wanted)) or column
             self.wanted.setdefault(key, set()).add(_folded(value))
         self.has_range = bool(settings.start or settings.end)
         self._start = _bound(settings.start or "1", "start")
