@@ -1,24 +1,20 @@
-"""The test of groups on the UN debates: false alarms on groups that mean nothing, and a meaning planted in one."""
+"""The test of groups: false alarms on groups that mean nothing, and a meaning planted in one."""
 
-import time
+import copy
 
 import numpy as np
 from common import data_parser, models_of, show
 
-import dw2v_core as dw2v
 from dw2v_core.analyses.groups.distance import PERMUTATIONS, Pair, Sample
+from dw2v_core.analyses.groups.units import unit_column, units_of
+from dw2v_core.arrays import offsets_of
+from dw2v_core.corpus.store import Corpus
+from dw2v_core.model.opened import OpenModel
 from dw2v_core.uses.finding import Uses
-from dw2v_core.work import threads
 
-WORDS = 200
+SPEAKERS = {"sotu": "president", "UN debates": "country"}
+BANDS = {"30–99 uses": (30, 100), "100–499 uses": (100, 500), "500 uses or more": (500, np.inf)}
 A_SIDE = 100
-
-((_, model),) = models_of(data_parser(__doc__).parse_args().data, "UN debates")
-corpus, random = model.text(""), np.random.default_rng(0)
-countries, names = corpus.metadata("country")
-documents = np.arange(len(countries))
-lateness = corpus.period_of(documents) / (len(model.periods) - 1)
-common = np.flatnonzero(np.asarray(model.counts).sum(axis=0) >= 1000)
 
 
 def is_found(sample: Sample) -> float:
@@ -26,8 +22,48 @@ def is_found(sample: Sample) -> float:
     return np.nan if sample.obstacle() or not sample.has_enough_units() else sample.test(PERMUTATIONS)[1] <= 0.05
 
 
-def planted(word: int, other: int, share: float) -> float:
+def with_repeats(corpus: Corpus, random: np.random.Generator) -> Corpus:
+    """The same corpus with a quarter of its documents twice, and without training again."""
+    times = 1 + (random.random(len(corpus.rows)) < 0.25)
+    documents, twin = np.repeat(np.arange(len(times)), times), copy.copy(corpus)
+    lengths = np.diff(corpus.offsets)[documents]
+    twin.offsets, twin.rows, twin.bounds = offsets_of(lengths), corpus.rows[documents], offsets_of(times)[corpus.bounds]
+    shifts = np.repeat(corpus.offsets[documents] - twin.offsets[:-1], lengths)
+    twin.tokens = corpus.tokens[shifts + np.arange(len(shifts))]
+    twin.fingerprints, twin._coded = corpus.fingerprints[documents], {}
+    return twin
+
+
+def false_alarms(model: OpenModel, corpus: str, words: int = 100, seed: int = 0) -> list[dict[str, object]]:
+    """How often two random groups are said to differ, with the unit that the product finds. `corpus` is its name.
+
+    Each word gets new groups. Any p ≤ 0.05 is an alarm, and a question that is declined is no trial.
+    """
+    random, text, counts = np.random.default_rng(seed), model.text(""), np.asarray(model.counts).sum(axis=0)
+    repeated, speaker = with_repeats(text, random), SPEAKERS[corpus]
+    cases = [(f"shuffled by {speaker}, words of {band}", text, speaker, bounds) for band, bounds in BANDS.items()]
+    cases += [
+        (f"shuffled by {column or 'document'}, a quarter of the documents repeated", repeated, column, (100, np.inf))
+        for column in (speaker, None)
+    ]
+    rows: list[dict[str, object]] = []
+    for claim, source, column, (least, most) in cases:
+        shuffled = source.metadata(column)[0] if column else source.rows  # a repeat has its original's row
+        chosen = random.permutation(np.flatnonzero((counts >= least) & (counts < most)))[:words].tolist()
+        uses, found = Uses.of_words(source, chosen), []
+        for form, word in enumerate(chosen):
+            sides = (random.permutation(shuffled.max() + 1) % 2)[shuffled]
+            pair = Pair(sides, units_of(source, sides, unit_column(source, sides, by="")))
+            found.append(is_found(pair.sample(model, uses[uses.forms == form], [word], 2000)))
+        tally = {"trials": int(np.isfinite(found).sum()), "false_alarms": int(np.nansum(found))}
+        rows.append({"claim": f"Groups differ: {claim}", "corpus": corpus} | tally)
+    return rows
+
+
+def planted(model: OpenModel, word: int, other: int, share: float, random: np.random.Generator) -> float:
     """100 documents a side. On one side, this share of the documents say the other word in the word's place."""
+    corpus = model.text("")
+    documents = np.arange(corpus.bounds[-1])
     uses, sides = Uses.of_words(corpus, [word, other]), np.full(len(documents), -1)
     swapped = random.permutation(np.unique(uses.documents[uses.forms == 1]))[: round(share * A_SIDE)]
     own = random.permutation(np.setdiff1d(uses.documents[uses.forms == 0], swapped))[: 2 * A_SIDE - len(swapped)]
@@ -36,32 +72,11 @@ def planted(word: int, other: int, share: float) -> float:
     return is_found(Pair(sides, documents).sample(model, uses, [word, other], 2000))
 
 
-rows = []
-with threads():
-    for word in random.choice(common, WORDS, replace=False).tolist():
-        uses, other = Uses.of_words(corpus, [word]), int(random.choice(common[common != word]))
-        blocs = np.full(len(names), -1)
-        blocs[random.choice(len(names), 40, replace=False)] = [0] * 25 + [1] * 15
-        pairs = {
-            "false alarms, sizes trend with time": Pair(
-                (random.random(len(documents)) < 0.1 + 0.8 * lateness) * 1, documents
-            ),
-            "false alarms, blocs of countries": Pair(blocs[countries], countries),
-            "the same, if documents were permuted": Pair(blocs[countries], documents),
-        }
-        row = {name: is_found(pair.sample(model, uses, [word], 2000)) for name, pair in pairs.items()}
-        rows.append(
-            row | {f"found, planted in {share:.0%} of a group": planted(word, other, share) for share in (1, 0.3)}
-        )
-results = {name: np.array([row[name] for row in rows], float) for name in rows[0]}
-show(
-    f"Shares of {WORDS} words at the 5% level",
-    [
-        {"case": name, "share": float(np.nanmean(each)), "declined": int(np.isnan(each).sum())}
-        for name, each in results.items()
-    ],
-)
-
-started = time.perf_counter()
-dw2v.groups(dw2v.load(model.folder), "peace", by="country", groups={"A": names[:25], "B": names[25:40]})
-print(f"\nOne answer, from opening the model: {time.perf_counter() - started:.1f} s")
+if __name__ == "__main__":
+    models = dict(models_of(data_parser(__doc__).parse_args().data, *SPEAKERS))
+    show("False alarms at the 5% level", [row for name, model in models.items() for row in false_alarms(model, name)])
+    model, random = models["UN debates"], np.random.default_rng(0)
+    common = np.flatnonzero(np.asarray(model.counts).sum(axis=0) >= 1000)
+    pairs = [random.choice(common, 2, replace=False).tolist() for _ in range(200)]
+    found = {share: np.nanmean([planted(model, *pair, share, random) for pair in pairs]) for share in (1.0, 0.3)}
+    show("Another meaning, in a share of one group", [{"share": each, "found": found[each]} for each in found])

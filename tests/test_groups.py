@@ -7,16 +7,18 @@ import numpy as np
 import pandas as pd
 import pytest
 from playwright.sync_api import expect
+from statsmodels.stats.multitest import multipletests
 
 import dw2v_core as dw2v
 from browsing import choose, figure, settle, shows
-from dw2v_core.analyses.groups import read, written
+from dw2v_core.analyses.groups import holm, read, written
 from dw2v_core.model.model import opened
 from dw2v_core.model.summary import notes_of
 from planted import TOPICS, TURN, YEARS
 
 NORTH, SOUTH = ([f"{side}{number}" for number in range(6)] for side in "ns")
 SETS = {"North": NORTH, "South": SOUTH}
+FILLERS = [f"filler{letter}" for letter in "abcdefghijkl"]
 NUMBERS = ["distance", "p", "lower", "upper", "usual", "share_less"]
 
 
@@ -49,7 +51,12 @@ def spoken(home):
 
 
 @pytest.mark.parametrize(
-    ("asked", "unit"), [({"by": "side"}, "document"), ({"by": "speaker", "groups": SETS}, "speaker")]
+    ("asked", "unit"),
+    [
+        ({"by": "side"}, "speaker"),
+        ({"by": "side", "unit": "document"}, "document"),
+        ({"by": "speaker", "groups": SETS}, "speaker"),
+    ],
 )
 def test_a_planted_meaning_is_found(spoken, asked, unit):
     tables = dw2v.plot.groups(spoken, "apple", **asked).tables
@@ -128,6 +135,84 @@ def test_a_column_that_only_tells_the_date_is_offered_last(monthly):
     from widgets import groups
 
     assert groups.columns(opened(monthly)) == ["speaker", "sitting"]
+
+
+def habits_corpus():
+    """Each of 24 speakers has a favourite topic, and the parties are drawn by lot. A few speakers change party."""
+    random, rows = np.random.default_rng(0), []
+    favourites = random.choice(list(TOPICS), 24)
+    for number in range(1440):
+        speaker, year = number % 24, 2000 + number // 240
+        party = (speaker + (speaker < 4 and year > 2002)) % 2
+        words = random.choice(TOPICS[favourites[speaker]], 6).tolist() + random.choice(FILLERS, 4).tolist()
+        rows.append(
+            {
+                "date": f"{year}-06-15",
+                "text": " ".join(random.permutation(words)),
+                "party": "AB"[party],
+                "party_name": ["Ants", "Bees"][party],
+                "speaker": f"s{speaker}",
+                "series": f"s{speaker}-{year}",
+                "title": f"speech {max(number, 2)}",
+                "session": f"session {year}",
+                "day": f"day {random.integers(700)}",
+                "desk": f"desk {random.integers(5)}",
+                # Nearly all old before 2003 and new after, whoever speaks.
+                "wing": ["old", "new"][int(random.random() < (0.9 if year > 2002 else 0.1))],
+            }
+        )
+    return pd.DataFrame(rows)
+
+
+@pytest.fixture(scope="module")
+def habits(home):
+    return dw2v.train(habits_corpus(), period="1y", dimensions=16, text="text", date="date")
+
+
+@pytest.mark.parametrize(
+    ("asked", "unit"),
+    [
+        ({"by": "party"}, "speaker"),  # not the finer series, nor the party's other name
+        ({"by": "party", "start": 2005}, "speaker"),
+        ({"by": "party", "unit": "SERIES"}, "series"),
+        ({"by": "wing"}, "document"),  # not the session, which goes with the wing only through time
+        ({"by": "desk"}, "document"),
+    ],
+)
+def test_the_unit_is_found_from_the_metadata_and_named(habits, asked, unit):
+    picture = dw2v.plot.groups(habits, FILLERS[0], **asked)
+    pair = picture.tables["pairs"].iloc[0]
+    assert pair["unit"] == unit
+    assert f"each {unit} " in pair["verdict"]
+    assert f"counts as one voice, is the {unit}" in picture.methods
+
+
+def test_speakers_habits_do_not_pass_for_their_partys(habits):
+    default, by_document = (
+        pd.concat([dw2v.groups(habits, word, by="party", unit=unit) for word in FILLERS])["p"]
+        for unit in (None, "document")
+    )
+    assert default.notna().all() and (default <= 0.05).sum() <= 1
+    assert (by_document <= 0.05).mean() > 0.5
+
+
+def test_repeated_documents_are_no_further_evidence(home):
+    once = habits_corpus()[["date", "text", "desk"]]
+    model = dw2v.train(pd.concat([once] + [once[::4]] * 3), period="1y", dimensions=16)
+    found = pd.concat([dw2v.groups(model, word, by="desk", groups=["desk 0", "desk 1"]) for word in FILLERS])
+    assert found["p"].notna().all() and (found["p"] <= 0.05).sum() <= 2
+    using = once["desk"][once["text"].str.contains(FILLERS[0])].value_counts()
+    assert found.iloc[0][["documents_a", "documents_b"]].tolist() == [using["desk 0"], using["desk 1"]]
+
+
+def test_verdicts_allow_for_the_number_of_pairs(habits):
+    desks = [f"desk {number}" for number in range(5)]
+    found = dw2v.groups(habits, FILLERS[0], by="desk", groups=desks)
+    assert found["p_adjusted"].tolist() == pytest.approx(multipletests(found["p"], method="holm")[1])
+    assert found["verdict"].str.contains("allowing for 10 pairs").all()
+    assert holm(pd.Series([0.04, np.nan, 0.01, 0.03])).tolist() == pytest.approx(
+        [0.06, np.nan, 0.03, 0.06], nan_ok=True
+    )
 
 
 def test_the_planted_word_leads_the_list(spoken):

@@ -37,8 +37,9 @@ if one_word.open:
         groups.side_by_side(request, tables["groups"], tables["words"])
         st.subheader("Each pair", anchor=False)
         st.caption(
-            "A distance of 0 is no more than chance, and p is how often chance gives one as large. Usual is the median "
-            "for words that are as common, and share_less is the share of those with a smaller distance."
+            "A distance of 0 is no more than chance, and p is how often chance gives one as large. The verdict uses "
+            "p_adjusted, which allows for the number of pairs. Usual is the median for words that are as common, and "
+            "share_less is the share of those with a smaller distance."
         )
         results.table(tables["pairs"], "pairs", saved=tables["through-time"])
 

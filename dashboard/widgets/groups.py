@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from dw2v_core.analyses.groups import DOCUMENT, MOST_GROUPS, Groups, read, written
+from dw2v_core.analyses.groups import MOST_GROUPS, Groups, read, written
+from dw2v_core.analyses.groups.units import DOCUMENT
 from dw2v_core.analyses.passages import Passages
 from dw2v_core.corpus.conditions import split_condition
 from dw2v_core.corpus.periods import listed
@@ -93,11 +94,12 @@ def unit(more: More) -> str | None:
     names = list(dict.fromkeys([DOCUMENT, *Groups.text(models.current()).columns]))
     with more.inside:
         name = st.selectbox(
-            label, names, None, key="unit", bind="query-params", placeholder="what the groups are made of", width=300
+            label, names, None, key="unit", bind="query-params", placeholder="found from the metadata", width=300
         )
         st.caption(
-            "The test deals these out between the groups at random. If a few speakers wrote most of the documents, "
-            "choose the speaker: else one person's habits can pass for the group's.",
+            "The test deals these out between the groups at random. By default it takes the coarsest column whose "
+            "values keep to one group, such as the speaker. With documents, one person's habits can pass for the "
+            "group's.",
             width="stretch",
         )
     if name:

@@ -1,5 +1,6 @@
 """Who means what: how groups of speakers differ in their use of a word."""
 
+import contextlib
 import itertools
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -11,11 +12,12 @@ import pandas as pd
 
 from dw2v_core.analyses.groups import figure, paths
 from dw2v_core.analyses.groups.distance import FEWEST_DOCUMENTS, PERMUTATIONS, Pair, Sample
+from dw2v_core.analyses.groups.units import DOCUMENT, unit_column, units_of
 from dw2v_core.analyses.request import QUERY, Answer, Followed, Tables
 from dw2v_core.arrays import top
 from dw2v_core.corpus.periods import listed, positions, span_label
 from dw2v_core.corpus.store import Corpus
-from dw2v_core.errors import Dw2vError, named, warn
+from dw2v_core.errors import Dw2vError, collected_warnings, named, warn
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.options import option
 from dw2v_core.uses.contexts import distinctive_words, nearest_words
@@ -25,7 +27,6 @@ from dw2v_core.uses.track import Track
 from dw2v_core.work import Progress, threads
 
 MOST_GROUPS = 6
-DOCUMENT = "document"
 
 _RODRIGUEZ = (
     "Rodriguez, P. L., Spirling, A. and Stewart, B. M. (2023). Embedding regression: models for context-specific "
@@ -43,7 +44,8 @@ _WORDS = 8
 class Group:
     name: str
     filter: Filter
-    documents: np.ndarray  # whether each is the group's
+    members: np.ndarray  # whether each document is the group's
+    documents: np.ndarray  # those of them within the span and the filters
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -52,7 +54,8 @@ class Groups(Followed):
 
     `groups` is a list of values of the column `by`, or a dict such as {"West": ["USA", "GBR"], "East": ["RUS"]}.
     A row a pair. Columns: a, b, distance (0 is no more than chance), p, lower, upper, usual (the median distance of
-    words that are as common), share_less (of those), documents_a, documents_b, unit, verdict.
+    words that are as common), share_less (of those), p_adjusted (for the number of pairs), documents_a and
+    documents_b (without exact repeats), unit (what was permuted), verdict.
     """
 
     word: str | None = option(None, f"a word or {QUERY}", positional=True)  # type: ignore[assignment]
@@ -61,7 +64,7 @@ class Groups(Followed):
         (), "a value of that column, or NAME=VALUE|VALUE; repeat it (default: the two commonest)", also=Mapping
     )
     unit: str | None = option(
-        None, f"a column, such as the speaker, or {DOCUMENT}: what is permuted (default: what the groups are made of)"
+        None, f"a column, such as the speaker, or {DOCUMENT}: what is permuted (default: found from the metadata)"
     )
     show: str = option(
         "distance", "the distance through time, or the groups' paths on one map", choices=("distance", "map")
@@ -86,17 +89,18 @@ class Groups(Followed):
         with threads():  # small products, for which BLAS's own threads cost more than they give
             peers = _uses_by_word(model, groups, _like(model, groups, track, sum(map(len, sets))))
             for one, other in itertools.combinations(groups, 2):
-                pair, unit = self._pair(model.text(""), one, other)
+                pair, unit = self._pair(model, one, other)
                 sample = pair.sample(model, track.uses, track.own_words, _MOST_DOCUMENTS)
-                sizes = {
-                    f"documents_{side}": len(np.unique(sets[groups.index(each)].documents))
-                    for side, each in (("a", one), ("b", other))
-                }
+                distinct = np.unique(pair.distinct(track.uses).documents)
+                sizes = [int(group.documents[distinct].sum()) for group in (one, other)]
                 found = _compared(model, sample, pair, peers)
-                verdict = _verdict(track.name, one.name, other.name, unit, found, sample.obstacle())
-                rows.append({"a": one.name, "b": other.name} | found | sizes | {"unit": unit, "verdict": verdict})
+                counted = {"documents_a": sizes[0], "documents_b": sizes[1], "unit": unit}
+                rows.append({"a": one.name, "b": other.name} | found | counted | {"obstacle": sample.obstacle()})
                 curves += [{"a": one.name, "b": other.name} | each for each in _through_time(model, sample)]
         pairs = pd.DataFrame(rows)
+        pairs.insert(pairs.columns.get_loc("documents_a"), "p_adjusted", holm(pairs["p"]))
+        pairs["verdict"] = [_verdict(track.name, row, pairs["p"].count()) for row in pairs.to_dict("records")]
+        pairs = pairs.drop(columns="obstacle")
         over_time = pd.DataFrame(
             curves, columns=["a", "b", "period", "time", "distance", "lower", "upper", "documents"]
         )
@@ -112,12 +116,23 @@ class Groups(Followed):
             return Answer(tables, partial(paths.map_figure, track.name, points))
         return Answer(tables, partial(figure.distance_figure, track.name, pairs, over_time, about))
 
+    def notes(self, model: OpenModel) -> list[str]:
+        with collected_warnings():  # the answer has them
+            pairs = itertools.combinations(self._groups(model), 2)
+        units = dict.fromkeys(self._pair(model, *each)[1] for each in pairs)
+        note = f"The unit, which counts as one voice, is the {' or the '.join(units)}"
+        if self.unit:
+            return [*super().notes(model), f"{note}."]
+        why = "the metadata has nothing coarser" if list(units) == [DOCUMENT] else "the groups are made of these"
+        return [*super().notes(model), f"{note}: {why}."]
+
     def methods(self) -> tuple[str, list[str]]:
         return (
             "Each document gave one vector of the word's contexts. The distance is the squared difference between the "
             "groups' means within strata of time, less its mean under permutation (compare Rodriguez et al., 2023). "
-            f"It was tested by {PERMUTATIONS} permutations of the {self.unit or 'units that the groups are made of'}, "
-            f"and set beside that of {_PEERS} words of like frequency."
+            f"It was tested by {PERMUTATIONS} permutations of the units between the groups, with Holm's correction "
+            f"for several pairs, and set beside that of {_PEERS} words of like frequency. Exact repeats of a document "
+            "were counted once."
         ), [_RODRIGUEZ]
 
     @staticmethod
@@ -139,8 +154,10 @@ class Groups(Followed):
         periods = model.period_range(self.start, self.end)
         allowed = np.zeros(corpus.bounds[-1], bool)
         allowed[corpus.bounds[periods[0]] : corpus.bounds[periods[-1] + 1]] = True
-        for each in filters_of(self.where):
-            allowed &= documents_where(corpus, each)[0]
+        # A word's own note says what the filters matched.
+        with collected_warnings() if self.word else contextlib.nullcontext():
+            for each in filters_of(self.where):
+                allowed &= documents_where(corpus, each)[0]
         codes, values = corpus.metadata(self.by)
         commonest = top(np.bincount(codes[allowed & (codes >= 0)], minlength=len(values)).astype(float), 2)
         asked = [read(typed, values) for typed in self.groups] or [
@@ -151,7 +168,7 @@ class Groups(Followed):
         groups = []
         for name, members in asked:
             passes, spelled = documents_where(corpus, Filter(self.by, members))
-            groups.append(Group(name, spelled, passes & allowed))
+            groups.append(Group(name, spelled, passes, passes & allowed))
         for one, other in itertools.combinations(groups, 2):
             if (both := one.documents & other.documents).any():
                 raise Dw2vError(
@@ -159,16 +176,18 @@ class Groups(Followed):
                 )
         return groups
 
-    def _pair(self, corpus: Corpus, *groups: Group) -> tuple[Pair, str]:
+    def _pair(self, model: OpenModel, *groups: Group) -> tuple[Pair, str]:
+        corpus = model.text("")
         first, second = sorted(groups, key=lambda group: group.documents.argmax())
         sides = np.select([first.documents, second.documents], [1, 0], -1)
-        column = self.unit or (DOCUMENT if all(len(group.filter.values) == 1 for group in groups) else self.by)
-        if column.lower() == DOCUMENT and DOCUMENT not in corpus.columns:
-            return Pair(sides, np.arange(len(sides))), DOCUMENT
-        codes = corpus.metadata(column)[0].astype(np.int64)
-        # A document with no value is a unit by itself, and a speaker who changed sides is one on each.
-        units = np.where(codes >= 0, 2 * codes + sides, -1 - np.arange(len(codes)))
-        return Pair(sides, units), corpus.column(column)
+        if self.unit:
+            is_document = self.unit.lower() == DOCUMENT and DOCUMENT not in corpus.columns
+            column = None if is_document else corpus.column(self.unit)
+        elif any(len(group.filter.values) > 1 for group in groups):
+            column = first.filter.column
+        else:  # from all their documents, so that a short span with one speaker a side keeps the unit
+            column = unit_column(corpus, np.select([first.members, second.members], [1, 0], -1), first.filter.column)
+        return Pair(sides, units_of(corpus, sides, column)), column or DOCUMENT
 
     def _most_different(self, model: OpenModel, groups: list[Group], progress: Progress | None) -> pd.DataFrame:
         counts = np.sort([_counts(model, group.documents) for group in groups], axis=0)[-2]
@@ -176,12 +195,12 @@ class Groups(Followed):
         tables = []
         with threads(progress) as workers:
             for one, other in itertools.combinations(groups, 2):
-                pair = self._pair(model.text(""), one, other)[0]
+                pair, unit = self._pair(model, one, other)
                 found = workers.run("Comparing words", _distance_of, words.items(), model, pair)
                 table = pd.DataFrame({"word": model.names(list(words)), "a": one.name, "b": other.name})
                 table = table.assign(distance=found, count=list(map(len, words.values()))).dropna()
                 usual = table["distance"].rolling(101, 1, center=True).median()
-                tables.append(table.assign(usual=usual, excess=table["distance"] - usual))
+                tables.append(table.assign(usual=usual, excess=table["distance"] - usual, unit=unit))
         table = pd.concat(tables).sort_values(["excess", "word"], ascending=[False, True]).drop_duplicates("word")
         if table.empty:
             raise Dw2vError(
@@ -270,14 +289,25 @@ def _through_time(model: OpenModel, sample: Sample) -> list[dict[str, object]]:
     return rows
 
 
-def _verdict(word: str, one: str, other: str, unit: str, found: dict[str, float], obstacle: str) -> str:
+def holm(p: pd.Series) -> pd.Series:
+    """Holm's step-down correction, over the pairs that could be tested."""
+    ranked = p.dropna().sort_values()
+    return (ranked * np.arange(len(ranked), 0, -1)).cummax().clip(upper=1).reindex(p.index)
+
+
+def _verdict(word: str, found: dict[str, Any], tests: int) -> str:
+    one, other, unit = found["a"], found["b"], found["unit"]
     question = f"Whether {one} and {other} use “{word}” differently cannot be answered"
-    if obstacle:
-        return f"{question}: {obstacle}."
+    if found["obstacle"]:
+        return f"{question}: {found['obstacle']}."
     if np.isnan(found["p"]):
-        return f"{question}: they have too few voices (each {unit} is one) to tell a group from its members. Add more."
-    test = f"p = {found['p']:.2g}, with each {unit} as one voice"
-    if found["p"] > 0.05:
+        return (
+            f"{question}: they have too few voices (each {unit} is one) to tell a group from its members. "
+            "Widen the groups or the span."
+        )
+    allowing = f" allowing for {tests} pairs" * bool(tests > 1)
+    test = f"p = {found['p_adjusted']:.2g}{allowing}, with each {unit} as one voice"
+    if found["p_adjusted"] > 0.05:
         return f"{one} and {other} use “{word}” no more differently than chance would have it ({test})."
     if found["share_less"] >= _REMARKABLE:
         share = min(found["share_less"], 1 - 1 / _PEERS)

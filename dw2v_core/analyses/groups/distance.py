@@ -32,9 +32,13 @@ class Pair:
     sides: np.ndarray  # 1 or 0; −1 for a document of neither
     units: np.ndarray  # the thing that is permuted, such as its country
 
+    def distinct(self, uses: Uses) -> Uses:
+        """The two groups' uses, with an exact repeat of a document counted once."""
+        return uses[self.sides[uses.documents] >= 0].distinct()
+
     def sample(self, model: OpenModel, uses: Uses, ignored: list[int], most: int) -> "Sample":
         """One context for each document, from at most about `most` documents a side."""
-        uses = uses[self.sides[uses.documents] >= 0]
+        uses = self.distinct(uses)
         documents, places = np.unique(uses.documents, return_inverse=True)
         rates = most / np.maximum(np.bincount(self.sides[documents], minlength=2), 1)
         # The golden ratio spreads the sampled documents evenly.

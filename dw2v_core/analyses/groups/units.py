@@ -1,0 +1,49 @@
+"""What groups are made of, such as a party of its presidents. That is what their test must permute."""
+
+import numpy as np
+import pandas as pd
+
+from dw2v_core.corpus.store import Corpus
+
+DOCUMENT = "document"
+
+_LEAST_NESTING = 0.5  # about half of the speakers may have changed sides
+_LEAST_SHARED = 0.1  # of the documents must share their value with another, or the column is just a title or an id
+
+
+def unit_column(corpus: Corpus, sides: np.ndarray, by: str) -> str | None:
+    """The coarsest column whose values each keep to one side, or None if only documents do.
+
+    Too coarse a unit costs power, but too fine a one gives false findings. `sides` is 1, 0 or −1 for each document.
+    """
+    documents = np.flatnonzero(sides >= 0)
+    documents = documents[~pd.Index(corpus.fingerprints[documents]).duplicated()]
+    periods = corpus.period_of(documents)
+    # Measured from each period's own mix, so that a year or a session does not keep to a side just by its date.
+    mix = np.bincount(periods, sides[documents]) / np.maximum(np.bincount(periods), 1)
+    leanings = sides[documents] - mix[periods]
+    unit_counts = {}
+    for column in (name for name in corpus.columns if name != by):
+        codes = corpus.metadata(column)[0][documents]
+        own, sizes = codes[codes >= 0], np.bincount(codes[codes >= 0])
+        renames_the_groups = np.count_nonzero(sizes) + (codes < 0).any() <= 2
+        if renames_the_groups or sizes[sizes > 1].sum() < _LEAST_SHARED * len(documents):
+            continue
+        if _nesting(own, leanings[codes >= 0]) >= _LEAST_NESTING:
+            unit_counts[column] = np.count_nonzero(sizes) + np.count_nonzero(codes < 0)
+    return min(unit_counts, key=unit_counts.__getitem__, default=None)
+
+
+def _nesting(codes: np.ndarray, leanings: np.ndarray) -> float:
+    """An intraclass correlation: 1 if documents with the same value always lean the same way, and 0 by chance."""
+    sizes, squares = np.maximum(np.bincount(codes), 1), np.bincount(codes, leanings**2)
+    found, most = (((np.bincount(codes, each) ** 2 - squares) / sizes).sum() for each in (leanings, np.abs(leanings)))
+    return float(found / max(most, 1e-9))
+
+
+def units_of(corpus: Corpus, sides: np.ndarray, column: str | None) -> np.ndarray:
+    """Each document's unit. One with no value is a unit by itself, and a speaker who changed sides is one on each."""
+    if column is None:
+        return np.arange(len(sides))
+    codes = corpus.metadata(column)[0].astype(np.int64)
+    return np.where(codes >= 0, 2 * codes + sides, -1 - np.arange(len(codes)))
