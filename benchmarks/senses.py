@@ -1,4 +1,4 @@
-"""Senses against a known answer: two words merged into one, and dates shuffled so that nothing moves."""
+"""Senses against a known answer: two words merged into one. controls.py has their false alarms."""
 
 from collections.abc import Iterator
 
@@ -6,14 +6,11 @@ import numpy as np
 import pandas as pd
 from common import data_parser, models_of, show
 
-from dw2v_core.cache import scratch_space
-from dw2v_core.corpus.shuffling import shuffled
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.uses.finding import Uses
 from dw2v_core.uses.senses import divide
 
 PAIRS = 40
-SHUFFLED_WORDS = 200
 
 
 def candidates(model: OpenModel) -> np.ndarray:
@@ -61,11 +58,6 @@ def main() -> None:
         row = pd.DataFrame([scores(model, *each) for each in merged_pairs(model, random)]).mean()
         ordinary = random.choice(candidates(model), PAIRS).tolist()
         row["senses, ordinary"] = np.mean([divide(model, Uses.of_words(corpus, [w]), [w]).count for w in ordinary])
-        with scratch_space() as root:
-            null = shuffled(corpus, root / "shuffled", options.seed)
-            # Evenly over the logarithm of the rank, so that common and rare words both have their say.
-            words = np.geomspace(30, len(model) - 1, SHUFFLED_WORDS).astype(int).tolist()
-            row["moved, shuffled"] = np.mean([divide(model, Uses.of_words(null, [w]), [w]).moved for w in words])
         rows.append({"corpus": name, **row})
     show("Senses", rows)
 

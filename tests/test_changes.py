@@ -9,7 +9,6 @@ import dw2v_core as dw2v
 from dw2v_core import work
 from dw2v_core.analyses import laws
 from dw2v_core.analyses.changes import Changes, permutation, ranking, splits
-from dw2v_core.analyses.changes.turnover import turnover
 from dw2v_core.analyses.gallery import examples
 from dw2v_core.analyses.laws import Laws
 from dw2v_core.corpus.shuffling import shuffled
@@ -210,14 +209,6 @@ def test_words_that_emerge_and_vanish(model):
     table = Changes().answer(opened(model)).tables["turnover"].set_index("word")
     assert table["period"].to_dict() == {"bruno": "2004", "internet": "2004", "alden": "2003"}
     assert [table["counterparts"][word].split(",")[0] for word in ("bruno", "alden")] == ["alden", "bruno"]
-
-
-def test_a_stray_use_does_not_date_an_arrival_or_a_departure():
-    uses = {"tablet chip code": [2005] + [2006, 2007] * 30, "telex chip code": [2000, 2001] * 30 + [2002]}
-    added = pd.DataFrame([{"date": f"{year}-06-01", "text": text} for text, years in uses.items() for year in years])
-    model = dw2v.train(pd.concat([planted_corpus(), added]), period="1y", dimensions=16)
-    periods = turnover(opened(model), opened(model).period_range(), 10).set_index("word")["period"]
-    assert (periods["tablet"], periods["telex"]) == ("2006", "2001")
 
 
 def test_clustering_coefficients_equal_networkx():

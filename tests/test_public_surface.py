@@ -107,7 +107,7 @@ def test_a_format_1_model_opens_whole(empty_home, tmp_path):
     assert dw2v.passages(model, "apple", 2005, top=1).loc[0, "match"] == "Apple"
     assert dw2v.changes(model)["word"][0] == "apple"
     curves = Compare(word="apple", intervals=True).answer(opened(model)).data
-    assert curves["high"].max() == pytest.approx(0.1927, abs=0.02)
+    assert curves["chance"].max() == pytest.approx(0.0135, abs=0.005)
     assert dw2v.train(folder, method="anchored", dimensions=6).counts.tolist() == model.counts.tolist()
 
 

@@ -2,10 +2,13 @@ import io
 import zipfile
 
 import numpy as np
+import pandas as pd
 import pytest
+from scipy.stats import binomtest
 
 import dw2v_core as dw2v
 from dw2v_core.model.model import opened
+from dw2v_core.uses.shares import intervals, shifts
 from dw2v_core.uses.track import follow
 from planted import TOPICS, planted_corpus
 
@@ -23,7 +26,12 @@ def test_a_replaced_meaning_is_two_senses_each_named_and_in_its_own_time(model):
     fruit, computer = (set(label.split(", ")) for label in about["label"])
     assert fruit <= set(TOPICS["fruit"]) and computer <= COMPUTER
     assert shares(tables["shares"])[about["sense"].iloc[0]].tolist() == [1] * 4 + [0] * 4
-    assert tables["test"].loc[0, ["moved", "swing"]].tolist() == [True, 1]
+    old, new = (f"“{sense}. {label}”" for sense, label in about[["sense", "label"]].to_numpy())
+    assert tables["test"]["sentence"][0] == (
+        f"{new} rose from 0% of the uses in 2000–2001 to 100% in 2004. "
+        f"{old} fell from 100% of the uses in 2000–2001 to 0% in 2004."
+    )
+    assert not dw2v.plot.senses(model, "apple", start=2004).tables["test"]["moved"][0]
     assert set(tables["typical"].merge(about)["source"].str.split(": ").str[-1]) == {"fruit", "computer"}
 
 
@@ -73,4 +81,48 @@ def test_uses_with_no_context_are_unclear_and_a_period_with_none_has_no_share():
 
 def test_the_same_input_gives_the_same_senses(model):
     first, second = (follow(opened(dw2v.load(model.folder)), "pea*|ship").senses(4) for _ in range(2))
-    assert first.labels.tolist() == second.labels.tolist() and first.p == second.p
+    assert first.labels.tolist() == second.labels.tolist()
+
+
+def test_the_same_sentence_has_the_same_sense_in_any_year():
+    torn = pd.DataFrame(
+        {"date": ["2000-06-01", "2007-06-01"], "text": "pear laptop apple chip plum", "section": "torn"}
+    )
+    track = follow(opened(dw2v.train(pd.concat([planted_corpus(), torn]), "1y", dimensions=16)), "apple")
+    own = np.isin(track.uses.documents, follow(track.model, "apple[section=torn]").uses.documents)
+    early, late = track.senses(2).labels[own]
+    assert early == late
+
+
+def uses_in(documents, length, copies=1):
+    """So many distinct documents a year, each with `length` uses of "crane"."""
+    random, words = np.random.default_rng(0), TOPICS["sea"] + TOPICS["farm"]
+    rows = [
+        {"date": f"{year}-06-01", "text": " ".join([*random.choice(words, 8), *["crane"] * length])}
+        for year in range(2000, 2008)
+        for _ in range(documents)
+    ]
+    return follow(opened(dw2v.train(pd.DataFrame(rows * copies), "1y", dimensions=6)), "crane").uses
+
+
+@pytest.mark.filterwarnings("ignore:About .* repeats")
+@pytest.mark.parametrize("copies", [1, 3])
+def test_the_interval_is_wilsons_on_the_distinct_documents(copies):
+    uses = uses_in(20, 1, copies)
+    found = intervals(uses, uses.corpus.fingerprints[uses.documents] % 3 == 0).iloc[0]
+    wilson = binomtest(int(found["count"]) // copies, 20).proportion_ci(method="wilson")
+    assert [found["lower"], found["upper"]] == pytest.approx(list(wilson), abs=1e-4)
+
+
+@pytest.mark.filterwarnings("ignore:About .* repeats")
+@pytest.mark.parametrize("spread", [0.3, 3, 300])
+def test_bands_cover_and_few_shifts_stand_however_alike_a_documents_uses_are(spread):
+    uses, random = uses_in(15, 8, copies=2), np.random.default_rng(0)
+    texts = np.unique(uses.corpus.fingerprints[uses.documents], return_inverse=True)[1]
+    covered, stood = [], []
+    for _ in range(100):
+        drawn = random.random((120, 8)) < random.beta(spread, spread, (120, 1))
+        chosen = drawn[texts, np.arange(len(uses)) % 8]
+        covered += intervals(uses, chosen).eval("lower <= 0.5 <= upper").tolist()
+        stood.append(shifts(uses, chosen.astype(int))["stands"].any())
+    assert 0.92 <= np.mean(covered) <= 0.985 and np.mean(stood) <= 0.05

@@ -17,7 +17,7 @@ def test_trajectory_leads_to_senses_whose_bands_and_links_give_one_sense(page, a
     page.goto(f"{app}/trajectory?word=apple")
     settle(page)
     page.get_by_role("button", name="See its 2 senses").click()
-    shows(page, "senses", "moved more than with shuffled dates")
+    shows(page, "senses", "rose from 0%")
     expect(page.locator(".st-key-sense-1")).to_contain_text(first["nearest"])
     click_label(page, "senses", f"1. {first['label']}", 0.4)
     expect(page.locator(".st-key-picked")).to_contain_text(f"section: {own}")

@@ -19,7 +19,7 @@ from dw2v_core.model.opened import OpenModel
 from dw2v_core.options import option
 from dw2v_core.uses.query import split_queries
 from dw2v_core.uses.track import Track, follow
-from dw2v_core.uses.vectors import REPLICATES, can_solve, solved
+from dw2v_core.uses.vectors import INTERVALS, REPLICATES, can_solve, margin, solved, undated
 from dw2v_core.work import Progress
 
 _MOST_A_SIDE = 50
@@ -72,7 +72,7 @@ class Axis(Words):
 
         lines = _lines(poles)
         spread, left_out, tested = _checked(model, poles, known, periods, least)
-        verdict, reasons = _verdict(left_out, tested)
+        verdict, reasons = _verdict(left_out, tested, spread)
         sentence = f"This axis {'is ' * (verdict == 'unchecked')}{verdict}: {reasons}"
         if verdict != "passes":
             warn(sentence)
@@ -93,8 +93,8 @@ class Axis(Words):
     def methods(self) -> tuple[str, list[str]]:
         return (
             f"In each period the axis runs from the mean unit vector of one pole ({self.poles[0]}) to that of the "
-            f"other ({self.poles[1]}), and a position is a cosine with it. Any intervals are ±1.96 standard deviations "
-            f"over {REPLICATES} resamplings of the documents, and take the choice of pole words as given."
+            f"other ({self.poles[1]}), and a position is a cosine with it. Any intervals are {INTERVALS}, and take "
+            "the choice of pole words as given."
         ), []
 
     def _sides(self, model: OpenModel, name: str, progress: Progress | None) -> Sides:
@@ -134,9 +134,14 @@ def _placed(
 ) -> pd.DataFrame:
     lines, reach = _lines(poles), np.full((len(model.periods), len(tracks)), np.nan)
     if can_solve(model):
-        copies = solved(model, [track.uses for track in [*tracks, *poles]], REPLICATES, progress)[1:]
-        own, ends = np.split(copies, [len(tracks)], axis=2)
-        reach = 1.96 * np.vecdot(unit(own), _lines(poles, ends)[:, :, None]).std(axis=0, ddof=1)
+
+        def positions_in(copies: np.ndarray) -> np.ndarray:
+            own, ends = np.split(copies, [len(tracks)], axis=2)
+            return np.vecdot(unit(own), _lines(poles, ends)[:, :, None])
+
+        sets = [track.uses for track in [*tracks, *poles]]
+        shuffled = np.stack([undated(model, uses, periods[0], periods[-1]) for uses in sets], axis=2)
+        reach = margin(positions_in(solved(model, sets, REPLICATES, progress)[1:]), positions_in(shuffled))
     tables = []
     for track, doubt in zip(tracks, reach.T, strict=True):
         position = np.vecdot(unit(track.vectors), lines)
@@ -185,7 +190,7 @@ def _checked(
     )
 
 
-def _verdict(left_out: pd.DataFrame, known: pd.DataFrame) -> tuple[str, str]:
+def _verdict(left_out: pd.DataFrame, known: pd.DataFrame, ordinary: pd.DataFrame) -> tuple[str, str]:
     """Each side is judged alone, or a long list would hide a short one that is all wrong."""
     findings = []
     for table, noun in ((left_out, "pole words, each left out,"), (known, "known words")):
@@ -201,6 +206,15 @@ def _verdict(left_out: pd.DataFrame, known: pd.DataFrame) -> tuple[str, str]:
         return "fails", f"{'; '.join(faults)}. Do not rely on it; try other pole words."
     if left_out["pole"].nunique() < 2 and known.empty:
         return "unchecked", "a pole of one word cannot be tested. Add words to it, or words whose side is known."
+    # A few words fall on their own side by luck. Their offsets must add up to more than ordinary words' would, at the
+    # one-sided 5% level, where each pair of words counts once and not twice.
+    offset = (left_out["from_median"] * np.where(left_out["pole"] == "first", -1, 1)).mean()
+    reach = (ordinary["high"] - ordinary["low"]).mean() / 2
+    if known.empty and offset * np.sqrt(len(left_out) / 2) < reach:
+        return (
+            "unchecked",
+            "random words could make poles as distinct. Add words to them, or words whose side is known.",
+        )
     untested = " No words of known side were given, so it may still not measure what you mean." * known.empty
     return "passes", f"{'; '.join(text for _, text in findings)}.{untested}"
 

@@ -18,7 +18,7 @@ from dw2v_core.model.opened import OpenModel
 from dw2v_core.options import option
 from dw2v_core.uses.finding import Uses
 from dw2v_core.uses.track import Track
-from dw2v_core.uses.vectors import REPLICATES, solved
+from dw2v_core.uses.vectors import INTERVALS, REPLICATES, SHUFFLES, can_solve, margin, solved, undated
 from dw2v_core.work import Progress
 
 _TOP = 10
@@ -31,11 +31,13 @@ _STEPS = "Distance from itself in the period before"
 class Compare(Words):
     """The similarity of a word to others through time, and how far each moved from itself.
 
-    Columns: measure, word, period, value, count, and with intervals low and high.
+    Columns: measure, word, period, value, count, chance, and with intervals low and high (for similarity).
+    Noise alone gives a distance. With no change it exceeds `chance` at one point in 20 or fewer. That column is empty
+    if the model cannot solve vectors from its text.
     """
 
     period: str | None = period_option("the period to measure from (default: each word's first period of use)")
-    intervals: bool = option(False, "add 95% intervals from resampling documents")
+    intervals: bool = option(False, "add 95% intervals to the similarities, from resampling documents")
     panel: str = option(
         "all",
         "one measure only: between the words, from the reference period, or from the period before",
@@ -62,15 +64,21 @@ class Compare(Words):
         )
 
     def methods(self) -> tuple[str, list[str]]:
-        intervals = " Intervals are ±1.96 standard deviations over 100 resamplings of the documents."
-        return "Similarity and displacement are cosines, as in Hamilton et al. (2016)." + intervals * self.intervals, [
-            HAMILTON
-        ]
+        chance = (
+            f" Any chance level is the greatest distance in {SHUFFLES} permutations of a word's documents, "
+            "with each period's number of uses kept and exact repeats as one unit. It holds for each point alone."
+        )
+        intervals = f" Intervals of similarity are {INTERVALS}."
+        return (
+            "Similarity and displacement are cosines, as in Hamilton et al. (2016)."
+            + chance * (self.panel != "similarity")
+            + intervals * self.intervals
+        ), [HAMILTON]
 
 
 @dataclass(frozen=True)
 class Comparison:
-    curves: pd.DataFrame  # value, low and high are NaN wherever either vector comes from a period without uses
+    curves: pd.DataFrame  # value, chance, low and high are NaN wherever either vector comes from a period without uses
     nearest: pd.DataFrame  # the first word's top ten in its reference period
     references: dict[str, str]  # the period from which each word is measured, if it can be
 
@@ -100,22 +108,28 @@ def comparison(
         closeness = np.vecdot(unit(others[1:, frame]), vectors[1:, frame, :1])
         nearest["stays_in_top_ten"] = ((-closeness).argsort(axis=1).argsort(axis=1) < _TOP).mean(axis=0)
 
+    first, last = min(int(periods[0]), frame), max(int(periods[-1]), frame)
+    shuffled = [undated(model, track.uses, first, last) for track in tracks] if can_solve(model) else []
     used, present = (np.column_stack([track.used(least) for track in tracks]) for least in (1, min_count))
     timeline = pd.DataFrame({"period": model.periods, "time": positions(model.spans)})
 
     def curve(measure: str, column: int, other: int, then: np.ndarray) -> pd.DataFrame:
         """One word in every period against the `other`, or itself, in the periods `then`."""
-        cosines = cosine(vectors[:, :, column], vectors[:, then, other])
-        values = np.where(used[:, column] & used[then, other], 1 - cosines if other == column else cosines, np.nan)
+        measurable = np.where(used[:, column] & used[then, other], 1, np.nan)
+        cosines = cosine(vectors[:, :, column], vectors[:, then, other]) * measurable
         table = pd.DataFrame({"measure": measure, "word": tracks[column].name, **timeline}).assign(
-            value=values[0], present=present[:, column] & present[:, other], count=tracks[column].counts
+            value=1 - cosines[0] if other == column else cosines[0],
+            present=present[:, column] & present[:, other],
+            count=tracks[column].counts,
+            chance=np.nan,
+            **dict.fromkeys(["low", "high"] * resample, np.nan),
         )
-        if not resample:
-            return table
-        # Resampling adds noise, which biases every cosine down, so only the replicates' spread is used.
-        reach = 1.96 * values[1:].std(axis=0, ddof=1)
-        bounds = (0, 2) if other == column else (-1, 1)
-        return table.assign(low=np.clip(values[0] - reach, *bounds), high=np.clip(values[0] + reach, *bounds))
+        if other == column and shuffled:
+            table["chance"] = (1 - cosine(shuffled[column], shuffled[column][:, then])).max(axis=0) * measurable
+        elif other != column and resample:
+            reach = margin(cosines[1:], cosine(shuffled[column], shuffled[other]))
+            table["low"], table["high"] = np.clip([cosines[0] - reach, cosines[0] + reach], -1, 1)
+        return table
 
     likeness = f"{_LIKENESS} “{tracks[0].name}”"
     tables = [curve(likeness, column, 0, every).iloc[periods] for column in range(1, len(tracks))]
@@ -151,7 +165,11 @@ def _figure(found: Comparison, words: list[str], shown: str, style: Style) -> go
     curves, measured = found.curves, found.curves["value"].notna()
     starts = ", ".join(f"{word} from {period}" for word, period in found.references.items())
     caption = f"Measured: {starts}. " * (len(set(found.references.values())) > 1 and shown in ("all", "displacement"))
-    caption += "Bands: 95% intervals from resampling documents. " * ("low" in curves)
+    if curves["chance"].notna().any():
+        caption += "Shaded: what shuffled dates give. With no change, a curve is above it at 1 point in 20 or fewer. "
+    elif not curves["measure"].str.startswith(_LIKENESS).all():
+        caption += "Noise alone gives a distance, and this model cannot show how much. "
+    caption += "Bands of similarity: 95% intervals. " * bool("low" in curves and curves["low"].notna().any())
     caption += "Hollow marks: a word is rare there. " * (not curves["present"][measured].all())
     caption += "Gaps: a word has no uses in a period that the measure needs." * (not measured.all())
     title = f"{'Similarity and displacement' if shown == 'all' else shown.title()} of {', '.join(words)}"
@@ -160,7 +178,9 @@ def _figure(found: Comparison, words: list[str], shown: str, style: Style) -> go
         panel = chart.panel(str(measure), style.ems(0.17, 8, 20) * (1 if shown == "all" else 2))
         for name, rows in own.groupby("word", sort=False):
             word, values = str(name), zip(rows["period"], rows["value"], strict=True)
-            if "low" in rows:
+            if rows["chance"].notna().any():
+                panel.band(word, rows["time"], 0 * rows["chance"], rows["chance"])
+            elif "low" in rows and rows["low"].notna().any():
                 panel.band(word, rows["time"], rows["low"], rows["high"])
             hover = [[f"{word}, {period}", f"{measure}: {value:.3f}"] for period, value in values]
             picks = [[word, period] for period in rows["period"]]

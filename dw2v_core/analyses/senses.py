@@ -9,7 +9,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from dw2v_core.analyses.request import Answer, Followed, Tables
-from dw2v_core.corpus.periods import positions
+from dw2v_core.corpus.periods import positions, span_label
 from dw2v_core.drawing.chart import Chart, Panel, number_axis, time_axis
 from dw2v_core.drawing.fonts import LEADING, shortened, text_width
 from dw2v_core.drawing.labels import Box, Placer
@@ -21,7 +21,8 @@ from dw2v_core.options import option
 from dw2v_core.uses.contexts import distinctive_words, nearest_words
 from dw2v_core.uses.lines import lines, quotations
 from dw2v_core.uses.query import Sense
-from dw2v_core.uses.senses import MOST_SENSES, PERMUTATIONS, Division
+from dw2v_core.uses.senses import MOST_SENSES, Division
+from dw2v_core.uses.shares import LARGE, LEVEL, PERMUTATIONS, intervals, shifts
 from dw2v_core.uses.track import Track
 from dw2v_core.work import Progress
 
@@ -61,22 +62,25 @@ class Senses(Followed):
         about["label"] = list(map(self.own_names(list(members)).get, about["sense"], about["label"]))
         about["query"] = [f"{track.name}{Sense(numbers, self.k)}" for numbers in groups]
         shares = _shares(track, about, members | {0: division.labels == 0}, periods)
-        verdict = _verdict(track.name, division, whole=len(periods) == len(model.periods) and not self.merge)
-        test = {"verdict": verdict, "moved": division.moved, "p": division.p, "swing": division.swing}
+        moves = _moves(track, about, members, periods)
+        sentence = _sentence(track.name, len(about), moves)
         tables = Tables(
             shares=shares,
             senses=about,
-            test=pd.DataFrame([test | {"shuffled_swing": division.shuffled_swing}]),
+            test=pd.DataFrame({"sentence": [sentence], "moved": moves["stands"].any()}),
+            shifts=moves,
             typical=partial(_typical, track, division, members),
         )
         timeline = pd.DataFrame({"period": model.periods, "time": positions(model.spans), "count": track.counts})
-        return Answer(tables, partial(_figure, track.name, shares, timeline.iloc[periods], self.show, verdict))
+        return Answer(tables, partial(_figure, track.name, shares, timeline.iloc[periods], self.show, sentence))
 
     def methods(self) -> tuple[str, list[str]]:
         return (
-            "Senses are clusters of the vectors of each use's context, from a mixture whose shares vary smoothly with "
-            "time; they may be topics. Intervals are Wilson's, counting documents rather than uses, and take each "
-            f"use's sense as given. Change was tested against {PERMUTATIONS} shuffles of the documents' dates."
+            "Senses are clusters of the vectors of each use's context, and a use's date has no say in its sense; they "
+            "may be topics. Intervals are Wilson's, allow for exact repeats and for the likeness of a document's uses, "
+            "and take each use's sense as given. A rise or fall between fifths of the periods is reported if it is "
+            f"{100 * LARGE:.0f} points or more, with p ≤ {LEVEL} in a max-T test on {PERMUTATIONS} permutations of the "
+            "distinct documents' dates."
         ), []
 
     def groups(self, count: int) -> list[tuple[int, ...]]:
@@ -120,33 +124,35 @@ def _described(track: Track, members: dict[int, np.ndarray]) -> pd.DataFrame:
 
 
 def _shares(track: Track, about: pd.DataFrame, members: dict[int, np.ndarray], periods: np.ndarray) -> pd.DataFrame:
-    used = periods[track.counts[periods] > 0]
-    documents, sizes = np.unique(track.uses.documents, return_counts=True)
-    # Uses in one document are not independent, so a period's evidence is Kish's effective number of them.
-    squares = np.bincount(track.uses.corpus.period_of(documents), sizes**2.0, len(track.counts))[used]
-    totals, known, tables = track.counts[used], about.set_index("sense"), []
-    doubt = 1.96**2 * squares / totals**2.0
+    used, known, tables = periods[track.counts[periods] > 0], about.set_index("sense"), []
     for number, chosen in members.items():
         if chosen.any():
-            counts = track.uses[chosen].counts()[used]
-            share = counts / totals
-            middle, reach = share + doubt / 2, np.sqrt(doubt * share * (1 - share) + doubt**2 / 4)
-            table = {
+            own = intervals(track.uses, chosen).loc[used].reset_index(drop=True)
+            names = {
                 "sense": number,
                 "label": known["label"].get(number, UNCLEAR),
                 "period": np.array(track.model.periods)[used],
             }
             tables.append(
-                pd.DataFrame(table).assign(
-                    share=share,
-                    lower=np.clip((middle - reach) / (1 + doubt), 0, share),
-                    upper=np.clip((middle + reach) / (1 + doubt), share, 1),
-                    count=counts,
-                    per_million=share * track.per_million()[used],
+                pd.DataFrame(names)
+                .join(own)
+                .assign(
+                    per_million=own["share"] * track.per_million()[used],
                     query=known["query"].get(number, f"{track.name}#0"),
                 )
             )
     return pd.concat(tables, ignore_index=True)
+
+
+def _moves(track: Track, about: pd.DataFrame, members: dict[int, np.ndarray], periods: np.ndarray) -> pd.DataFrame:
+    """Each sense's share in every two stretches of the periods shown, the largest difference first."""
+    shown, names = np.isin(track.uses.periods, periods), track.model.periods
+    found = shifts(track.uses[shown], np.select(list(members.values()), list(members))[shown])
+    for side in ("before", "after"):
+        ends = zip(found.pop(f"first_{side}"), found.pop(f"last_{side}"), strict=True)
+        found[side] = [span_label(names[first], names[last]) for first, last in ends]
+    found = about[["sense", "label"]].merge(found.rename(columns={"label": "sense"}))
+    return found.sort_values("difference", key=abs, ascending=False, kind="stable", ignore_index=True)
 
 
 def _typical(track: Track, division: Division, members: dict[int, np.ndarray]) -> pd.DataFrame:
@@ -161,16 +167,27 @@ def _typical(track: Track, division: Division, members: dict[int, np.ndarray]) -
     return pd.concat([pd.DataFrame({"sense": senses}), quotations(lines(track.uses[places]))], axis=1)
 
 
-def _verdict(name: str, division: Division, whole: bool) -> str:
-    if division.count == 1:
-        return f"No second sense of “{name}” is shown, so there are no shares to move."
-    swings = f"by up to {100 * division.swing:.0f} points, against {100 * division.shuffled_swing:.0f}"
-    finding = (
-        f"more than with shuffled dates: {swings}"
-        if division.moved
-        else f"no more than shuffled dates can explain ({swings})"
+def _sentence(name: str, count: int, moves: pd.DataFrame) -> str:
+    """The largest rise and fall. Whether the word changed is not for the shares to say."""
+    if count == 1:
+        return f"The uses of “{name}” are shown as one cluster. That does not show that it has one meaning."
+    if moves.empty:
+        return "Shares in one period cannot show a rise or fall."
+    standing = moves[moves["stands"]]
+    told = [
+        f"“{row['sense']}. {row['label']}” {verb} from {row['share_before']:.0%} of the uses in {row['before']} "
+        f"to {row['share_after']:.0%} in {row['after']}."
+        for verb, own in (("rose", standing["difference"] > 0), ("fell", standing["difference"] < 0))
+        for row in standing[own].head(1).to_dict("records")
+    ]
+    if told:
+        return " ".join(told)
+    if (moves["p"] <= LEVEL).any():
+        return f"The shares differ through time by more than chance, but by no clear {100 * LARGE:.0f} points."
+    return (
+        f"Shares differ by up to {100 * moves['difference'].abs().max():.0f} points between parts of this span, "
+        "which chance could give with this number of documents. No rise or fall can be told."
     )
-    return f"{'The shares' if whole else 'Unmerged and over all periods, the shares'} moved {finding}."
 
 
 def tint_of(place: int, style: Style) -> str:
@@ -181,7 +198,7 @@ def tint_of(place: int, style: Style) -> str:
 
 
 def _figure(
-    name: str, shares: pd.DataFrame, timeline: pd.DataFrame, show: str, verdict: str, style: Style
+    name: str, shares: pd.DataFrame, timeline: pd.DataFrame, show: str, sentence: str, style: Style
 ) -> go.Figure:
     chart = Chart(style, f"Senses of {name}", time_axis(timeline["time"], timeline["period"]))
     shares = shares.merge(timeline[["period", "time"]])
@@ -221,7 +238,7 @@ def _figure(
     counts.bars("", timeline["time"], timeline["count"], color=mix(style.muted, style.paper, 0.5), hover=hover)
     caption = "These are clusters of usage, and may be topics rather than meanings."
     caption += " Grey: too little context to tell." * bool(show != "intervals" and (shares["sense"] == 0).any())
-    return chart.figure(subtitle=verdict, caption=caption + " Bands: 95% intervals." * (show == "intervals"))
+    return chart.figure(subtitle=sentence, caption=caption + " Bands: 95% intervals." * (show == "intervals"))
 
 
 def _name_bands(

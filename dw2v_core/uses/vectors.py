@@ -6,8 +6,10 @@ multiply by W, smooth, and apply the drift maps. For a word of the vocabulary th
 
 import numpy as np
 from scipy.sparse import csr_array
+from scipy.special import pdtr
 
 from dw2v_core import work
+from dw2v_core.arrays import offsets_of, scrambled
 from dw2v_core.corpus.periods import positions
 from dw2v_core.errors import Dw2vError, named
 from dw2v_core.model.opened import OpenModel
@@ -17,7 +19,13 @@ from dw2v_core.uses.finding import Uses
 from dw2v_core.work import Progress
 
 REPLICATES = 100
+SHUFFLES = 39
+INTERVALS = (
+    f"±1.96 standard deviations over {REPLICATES} resamplings of the documents or {SHUFFLES} permutations of their "
+    "dates, whichever is wider, with exact repeats as one unit"
+)
 MOST_A_PERIOD = 500_000  # uses; more are sampled
+_MOST_SHUFFLED = 500_000  # uses in all
 
 
 def can_solve(model: OpenModel) -> bool:
@@ -26,7 +34,7 @@ def can_solve(model: OpenModel) -> bool:
 
 def solved(model: OpenModel, sets: list[Uses], replicates: int = 0, progress: Progress | None = None) -> np.ndarray:
     """(1 + replicates, periods, sets, dimensions). The first takes each document once, and the rest resample them."""
-    corpus = model.text("Following a set of uses")
+    model.text("Following a set of uses")
     if not can_solve(model):
         raise Dw2vError(
             f"Only single words of the vocabulary have vectors under the {model.settings.method} method, and without "
@@ -35,45 +43,103 @@ def solved(model: OpenModel, sets: list[Uses], replicates: int = 0, progress: Pr
     periods, copies = range(len(model.periods)), replicates + 1
     with work.threads(progress) as workers:
         parts = workers.run("Resampling documents" * bool(replicates), _products, periods, model, sets, copies)
-    B = np.stack([products for products, _ in parts]).reshape(len(periods), copies * len(sets), -1)
+    B, counts = (np.stack(each) for each in zip(*parts, strict=True))
+    return _smoothed(model, B, counts)
+
+
+def undated(model: OpenModel, uses: Uses, first: int, last: int) -> np.ndarray:
+    """(SHUFFLES, periods, dimensions): the vectors that these uses would give if their dates meant nothing.
+
+    The documents from `first` to `last` are put in random order, and each period takes as many uses as it really has,
+    so that it is as noisy. A document's uses stay side by side, and so do its exact repeats.
+    """
+    whole, random = uses.counts(), np.random.default_rng(0)
+    kept = np.minimum(whole, _MOST_SHUFFLED // len(whole))  # a sample only errs towards more noise
+    evenly = [np.arange(few) * count // max(few, 1) for few, count in zip(kept, whole, strict=True)]
+    uses, edges = uses[np.repeat(offsets_of(whole)[:-1], kept) + np.concatenate(evenly)], offsets_of(kept)
+    moved = slice(edges[first], edges[last + 1])
+    texts, units = np.unique(uses.corpus.fingerprints[uses.documents[moved]], return_inverse=True)
+    orders = np.tile(np.arange(len(uses), dtype=np.int32), (SHUFFLES, 1))
+    for order in orders:
+        order[moved] = order[moved][np.argsort(random.permutation(len(texts))[units], kind="stable")]
+    by_use, products = _by_use(model, uses), []
+    for period, count in enumerate(whole):
+        taken = orders[:, edges[period] : edges[period + 1]]
+        rows = np.arange(SHUFFLES + 1) * taken.shape[1]
+        dealt = csr_array((np.ones(taken.size, np.float32), taken.ravel(), rows), shape=(SHUFFLES, len(uses)))
+        pairs = dealt @ by_use * np.float32(count / max(kept[period], 1))
+        contexts = _contexts(model, period, pairs)
+        products.append(_product(model, period, contexts, pairs[:, contexts].toarray().T, count))
+    return _smoothed(model, np.stack(products)[:, :, None], np.repeat(whole, SHUFFLES))[:, :, 0]
+
+
+def margin(resampled: np.ndarray, shuffled: np.ndarray) -> np.ndarray:
+    """Half a 95% interval, from a measure's copies under `solved` and under `undated`.
+
+    Resampling a few documents cannot show the contexts that they lack, so the wider of the two spreads is taken.
+    Both add noise, which biases every cosine down, so only their spread is used.
+    """
+    return 1.96 * np.maximum(resampled.std(axis=0, ddof=1), shuffled.std(axis=0, ddof=1))
+
+
+def _smoothed(model: OpenModel, products: np.ndarray, counts: np.ndarray) -> np.ndarray:
+    """Products, as (periods, copies, sets, dimensions), become vectors, with the copies first."""
+    B = products.reshape(len(products), -1, products.shape[-1])
     penalties, W = model.manifest["penalties"], np.asarray(model.pooled)
-    tau = np.full((len(periods) - 1, B.shape[1], 1), penalties["tau"], np.float32)
+    tau = np.full((len(B) - 1, B.shape[1], 1), penalties["tau"], np.float32)
     diagonal = np.maximum(np.einsum("wd,wd->d", W, W) + penalties["ridge"], 1e-9)
     if model.drift_maps is None:
         U = adaptive.smooth(B, diagonal, tau)
     else:
-        counts = np.stack([counts for _, counts in parts]).reshape(len(periods), -1)
-        sizes, gaps = np.maximum(corpus.info["tokens"], 1e-9), np.diff(positions(model.spans))
+        counts = counts.reshape(len(B), -1)
+        sizes, gaps = np.maximum(model.text("").info["tokens"], 1e-9), np.diff(positions(model.spans))
         U = adaptive.smooth(B, diagonal, tau * adaptive.step_weights(counts, sizes, gaps)[:, :, None])
         adaptive.remove_drift(U, model.drift_maps)
-    return U.reshape(len(periods), copies, len(sets), -1).swapaxes(0, 1)
+    return U.reshape(products.shape).swapaxes(0, 1)
 
 
 def _products(period: int, model: OpenModel, sets: list[Uses], copies: int) -> tuple[np.ndarray, np.ndarray]:
     """The sets' rows of Y(t)·W, and their counts, in each copy."""
-    W, window, pmi = np.asarray(model.pooled), model.settings.window, model.settings.pmi
-    here = [uses.between(period, period) for uses in sets]
-    documents = np.unique(np.concatenate([uses.documents for uses in here]))
-    # Poisson weights are the bootstrap for a few documents among many; all the sets share them.
-    weights = np.random.default_rng(period).poisson(1, (len(documents), copies)).astype(np.float32)
-    weights[:, 0] = 1
-    totals = np.asarray(model.marginals)[period]
-    distances = np.abs(np.delete(np.arange(-window, window + 1), window))
-    taper = ((window + 1 - distances) / window if pmi == "tapered" else np.ones(2 * window)).astype(np.float32)
-    products, counts = np.zeros((copies, len(sets), W.shape[1]), np.float32), np.zeros((copies, len(sets)))
-    for column, whole in enumerate(here):
-        counts[:, column] = np.bincount(np.searchsorted(documents, whole.documents), minlength=len(documents)) @ weights
-        uses = whole[:: (step := len(whole) // MOST_A_PERIOD + 1)]
-        ids, inside = uses.windows(window)
-        met = np.zeros(len(W), bool)
-        met[ids[inside]] = True
-        contexts = np.flatnonzero(met & (totals > 0))  # a word that stands only beside stop words has no marginal
-        number = np.full(len(W), len(contexts), np.int32)
-        number[contexts] = np.arange(len(contexts))
-        shape, rows = (len(uses), len(contexts) + 1), np.arange(0, ids.size + 1, 2 * window)
-        by_use = csr_array(((inside * taper * np.float32(step)).ravel(), number[ids].ravel(), rows), shape=shape)
-        pairs = (by_use.T @ weights[np.searchsorted(documents, uses.documents)])[:-1]
-        own = counts[:, column] if pmi == "paper" else pairs.sum(axis=0)
-        ratios = (pairs / np.maximum(own, 1e-9) * (totals.sum() / totals[contexts])[:, None]).astype(np.float32)
-        products[:, column] = weighted_logs(ratios, None if pmi == "paper" else pairs).T @ W[contexts]
+    products, counts = np.zeros((copies, len(sets), model.vectors.shape[2]), np.float32), np.zeros((copies, len(sets)))
+    for column, whole in enumerate(uses.between(period, period) for uses in sets):
+        documents, places, sizes = np.unique(whole.documents, return_inverse=True, return_counts=True)
+        weights = np.ones((len(documents), copies), np.float32)
+        if copies > 1:
+            weights[:, 1:] = _poisson_weights(whole.corpus.fingerprints[documents], copies - 1)
+        counts[:, column] = sizes @ weights
+        step = len(whole) // MOST_A_PERIOD + 1
+        by_use = _by_use(model, whole[::step]) * np.float32(step)
+        contexts = _contexts(model, period, by_use)
+        pairs = by_use[:, contexts].T @ weights[places[::step]]
+        products[:, column] = _product(model, period, contexts, pairs, counts[:, column])
     return products, counts
+
+
+def _poisson_weights(fingerprints: np.ndarray, count: int) -> np.ndarray:
+    """The bootstrap for a few documents among many. A text has the same weights in every set, period and repeat."""
+    draws = scrambled((fingerprints[:, None] + np.arange(count, dtype=np.uint64)).ravel()) / 2.0**64
+    return np.searchsorted(pdtr(np.arange(12), 1), draws).reshape(-1, count)
+
+
+def _by_use(model: OpenModel, uses: Uses) -> csr_array:
+    """(uses, words): the contexts, as training counts them."""
+    window = model.settings.window
+    distances = np.abs(np.delete(np.arange(-window, window + 1), window))
+    taper = (window + 1 - distances) / window if model.settings.pmi == "tapered" else np.ones(2 * window)
+    ids, inside = uses.windows(window)
+    values, rows = inside * taper.astype(np.float32), offsets_of(inside.sum(axis=1))
+    return csr_array((values[inside], ids[inside], rows), shape=(len(uses), len(model)))
+
+
+def _contexts(model: OpenModel, period: int, met: csr_array) -> np.ndarray:
+    """The words met, less any with no marginal in the period, such as one that stands only beside stop words."""
+    counts = np.bincount(met.indices, minlength=len(model))
+    return np.flatnonzero((counts > 0) & (np.asarray(model.marginals)[period] > 0))
+
+
+def _product(model: OpenModel, period: int, contexts: np.ndarray, pairs: np.ndarray, counts: np.ndarray) -> np.ndarray:
+    """Rows of Y(t)·W, from counts of pairs as (contexts, copies)."""
+    totals, paper = np.asarray(model.marginals)[period], model.settings.pmi == "paper"
+    own = counts if paper else pairs.sum(axis=0)
+    ratios = (pairs / np.maximum(own, 1e-9) * (totals.sum() / totals[contexts])[:, None]).astype(np.float32)
+    return weighted_logs(ratios, None if paper else pairs).T @ np.asarray(model.pooled)[contexts]

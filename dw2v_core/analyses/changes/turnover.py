@@ -2,14 +2,17 @@
 
 import numpy as np
 import pandas as pd
-from scipy.special import xlogy
+from scipy.special import bdtr, xlogy
 
 from dw2v_core.analyses.changes.effects import period_weights
 from dw2v_core.arrays import top
 from dw2v_core.model.opened import OpenModel
+from dw2v_core.uses.finding import Uses
 
 _QUIET = 0.03  # the rate on the quiet side, as a share of the rate on the other
 _FEWEST_MISSING = 10  # uses that the quiet side would have had at the other side's rate
+_LEVEL = 0.05  # that any word of the vocabulary is listed by chance
+_TRIED = 5  # words for each one asked for
 
 
 def turnover(model: OpenModel, periods: np.ndarray, count: int) -> pd.DataFrame:
@@ -18,6 +21,16 @@ def turnover(model: OpenModel, periods: np.ndarray, count: int) -> pd.DataFrame:
     rows += [("vanishes", *row) for row in _arrivals(model, periods[::-1], count)]
     columns = ["kind", "word", "period", "count", "counterparts", "counterpart_period", "similarity"]
     return pd.DataFrame(rows, columns=columns)
+
+
+def _evidence(model: OpenModel, words: np.ndarray) -> np.ndarray:
+    """(periods, words): the distinct documents with each, as one speech may say a word often. With no text, uses."""
+    if model.corpus is None:
+        return np.asarray(model.counts)[:, words].astype(int)
+    uses = Uses.of_words(model.corpus, words.tolist()).distinct()
+    documents, columns = np.divmod(pd.unique(uses.documents.astype(np.int64) * len(words) + uses.forms), len(words))
+    cells = model.corpus.period_of(documents) * len(words) + columns
+    return np.bincount(cells, minlength=len(model.periods) * len(words)).reshape(-1, len(words))
 
 
 def _arrivals(model: OpenModel, periods: np.ndarray, count: int) -> list[tuple[object, ...]]:
@@ -37,7 +50,13 @@ def _arrivals(model: OpenModel, periods: np.ndarray, count: int) -> list[tuple[o
     likelihood = xlogy(before, before / np.maximum(text_before, 1)) + xlogy(after, after / text_after)
     splits = np.where(allowed, likelihood, -np.inf).argmax(axis=0) + 1
     rows: list[tuple[object, ...]] = []
-    for word in top(surprise.max(axis=0), count):
+    words = top(surprise.max(axis=0), _TRIED * count)
+    if model.counts is not None and len(words):
+        held, cuts = _evidence(model, words)[periods].cumsum(axis=0), splits[words] - 1
+        # The binomial chance of so few on the quiet side, with Bonferroni's correction for every word and cut.
+        p = bdtr(held[cuts, np.arange(len(words))], held[-1], text_before[cuts, 0] / weights.sum())
+        words = words[p * surprise.size <= _LEVEL]
+    for word in words[:count]:
         split = int(splits[word])
         peak = periods[split + int(weights[split:, word].argmax())]
         quiet = periods[max(split - 2, 0)]

@@ -1,0 +1,49 @@
+"""Claims that chance must not make. benchmarks/controls.py measures them on real text."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import dw2v_core as dw2v
+from dw2v_core.analyses.axis import Axis
+from dw2v_core.analyses.changes.turnover import turnover
+from dw2v_core.model.model import opened
+from planted import TOPICS, planted_corpus
+
+
+@pytest.mark.parametrize(
+    ("texts", "listed"),
+    [
+        ([f"zither {one} {other}" for one in TOPICS["music"][:5] for other in TOPICS["sea"][:6]], True),
+        (["zither piano " * 30], False),
+        (["zither piano"] * 30, False),
+    ],
+    ids=["many documents", "one long document", "one document repeated"],
+)
+def test_a_word_emerges_only_in_many_distinct_documents(texts, listed):
+    added = pd.DataFrame({"date": "2007-06-01", "text": texts})
+    model = opened(dw2v.train(pd.concat([planted_corpus(), added]), "1y", dimensions=16))
+    assert ("zither" in set(turnover(model, model.period_range(), 10)["word"])) == listed
+
+
+def test_a_stray_use_does_not_date_an_arrival_or_a_departure():
+    random, uses = np.random.default_rng(0), {"tablet": [2005] + [2006, 2007] * 30, "telex": [2000, 2001] * 30 + [2002]}
+    added = [
+        {"date": f"{year}-06-01", "text": " ".join([word, *random.choice(TOPICS["computer"], 4)])}
+        for word, years in uses.items()
+        for year in years
+    ]
+    model = opened(dw2v.train(pd.concat([planted_corpus(), pd.DataFrame(added)]), "1y", dimensions=16))
+    periods = turnover(model, model.period_range(), 10).set_index("word")["period"]
+    assert (periods["tablet"], periods["telex"]) == ("2006", "2001")
+
+
+def test_random_poles_seldom_pass():
+    random, words = np.random.default_rng(0), [word for topic in TOPICS.values() for word in topic]
+    rows = [{"date": f"{2000 + row % 4}-06-01", "text": " ".join(random.choice(words, 8))} for row in range(800)]
+    model = opened(dw2v.train(pd.DataFrame(rows), "1y", dimensions=16))
+    verdicts = []
+    for _ in range(40):
+        word, *drawn = random.choice(words, 9, replace=False).tolist()
+        verdicts.append(Axis(word=word, poles=(drawn[:4], drawn[4:])).answer(model).data["verdict"][0])
+    assert verdicts.count("passes") <= 2
