@@ -77,7 +77,9 @@ class Settings(Options):
     period_column: str | None = option(None, "column whose labels are the periods", stage="read")
 
     pretokenized: bool = option(False, "the text is already split into words by spaces", stage="tokens")
-    language: str = option("en", "language of the stop list (en, fr, de, …), or none", stage="tokens")
+    language: str = option(
+        "auto", "language of the stop list: auto (that of the text), en, fr, de, …, or none", stage="tokens"
+    )
     stop_words: tuple[str, ...] = option(
         (), "your own stop list, used instead", usage=": a file, or words and commas", stage="tokens"
     )

@@ -35,11 +35,11 @@ def said(source, **settings):
 
 @pytest.mark.parametrize(("words", "name", "code"), [(FINNISH, "Finnish", "fi"), (GERMAN, "German", "de")])
 def test_another_language_is_named(words, name, code):
-    message = said(table(words))
+    message = said(table(words), language="en")
     assert f"looks like {name}, not English, so words such as {words[0]}, " in message
     assert f'language="{code}"' in message
-    assert said(table(words), language=code) == said(table(words), language="none") == ""
-    assert said(table(words), stop_words=words) == ""
+    assert said(table(words)) == said(table(words), language=code) == said(table(words), language="none") == ""
+    assert said(table(words), language="en", stop_words=words) == ""
     assert f"looks like English, not {name}" in said(table(), language=code)
 
 
@@ -86,12 +86,12 @@ def test_real_speeches_raise_no_doubt(sotu):
 
 def test_python_warns_and_the_command_says_it_once_with_the_commonest_words(tmp_path, capsys, empty_home):
     table(FINNISH).to_csv(path := tmp_path / "puheet.csv", index=False)
-    assert "the commonest are: ja, " in findings(prepare_corpus(path, Settings()))
+    assert "the commonest are: ja, " in findings(prepare_corpus(path, Settings(language="en")))
     with pytest.warns(Dw2vWarning, match='Finnish.*language="fi"'):
-        dw2v.train(path, dimensions=8)
+        dw2v.train(path, dimensions=8, language="en")
     with warnings.catch_warnings(action="error", category=Dw2vWarning):
         dw2v.train(path, dimensions=8, language="fi")
-    assert main(["train", str(path), "--dimensions=8"]) == 0
+    assert main(["train", str(path), "--dimensions=8", "--language=en"]) == 0
     printed = capsys.readouterr()
     assert "commonest  ja, " in printed.out
     assert printed.err.count("Warning: The text looks like Finnish") == 1
@@ -104,6 +104,10 @@ def test_the_page_doubts_before_and_after_training_and_offers_the_language(page,
         page.goto(f"{address}/corpus")
         settle(page)
         type_in(page, "path", str(path))
+        expect(page.get_by_text("The text was taken to be Finnish")).to_be_visible()
+        settle(page)
+        page.locator(".st-key-setting-language input").fill("English")
+        page.keyboard.press("Enter")
         expect(page.get_by_text("The text looks like Finnish")).to_be_visible()
         settle(page)
         page.locator(".st-key-train button").click()

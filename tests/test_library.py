@@ -34,7 +34,7 @@ def waiting_job(empty_home, monkeypatch):
         return processes[-1]
 
     def finish(train):
-        monkeypatch.setattr(jobs, "train", train)
+        monkeypatch.setattr(jobs, "trained", train)
         jobs._run(empty_home / "jobs" / "final", [], {})
         return jobs.statuses()["final"]
 

@@ -249,7 +249,7 @@ def test_a_setting_from_a_newer_dw2v_asks_for_an_upgrade(saved, setting):
 
 def test_an_open_model_never_takes_on_the_one_saved_over_it(model, awkward_model, saved, empty_home, tmp_path):
     opened = dw2v.load(saved)
-    awkward_model.save(saved)
+    awkward_model.save(saved, overwrite=True)
     assert opened.most_similar("apple", 2000).equals(model.most_similar("apple", 2000))
     for action in (
         lambda: opened.save(tmp_path / "copy"),

@@ -184,7 +184,7 @@ def test_training_again_obeys_what_is_given_and_inherits_the_rest(run, tmp_path)
         tmp_path / "a",
     )
     reset = dw2v.load(tmp_path / "a")
-    assert reset.settings == dw2v.Settings(dimensions=6, smoothing=7, seed=3).resolved()
+    assert reset.settings == dw2v.Settings(language="en", dimensions=6, smoothing=7, seed=3).resolved()
     assert ("the" in first, "the" in reset, len(reset.periods)) == (True, False, 8)
 
 

@@ -134,7 +134,8 @@ def _widget(field: dataclasses.Field[Any], label: str) -> Any:
     if field.name == "text":
         details["placeholder"] = "automatic"
     if field.name == "language":
-        names = {"en": "English", "none": "No stop list"} | {code: name.title() for code, name in languages().items()}
+        names = {"auto": "That of the text", "en": "English", "none": "No stop list"}
+        names |= {code: name.title() for code, name in languages().items()}
         return draft.kept(st.selectbox, label, list(names), format_func=names.__getitem__, **details)
     if "choices" in field.metadata:
         return draft.kept(st.selectbox, label, field.metadata["choices"], index=None, **details)

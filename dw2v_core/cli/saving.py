@@ -15,10 +15,10 @@ def check_out(out: str | None) -> None:
             folder.check_replaceable(storage.user_path(out))
 
 
-def save_and_describe(model: Model, out: str | None, hint: str) -> None:
+def save_and_describe(model: Model, out: str | None, hint: str, overwrite: bool) -> None:
     """Without `out`, the model goes among the user's, under a name like `hint`."""
     if out:
-        model.save(storage.user_path(out))
+        model.save(storage.user_path(out), overwrite=overwrite)
     saved = out or library.reference(library.add(model, hint))
     print_facts(summary.summary(opened(model)))
     remark(summary.notes_of(opened(model)))

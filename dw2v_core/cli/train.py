@@ -10,6 +10,7 @@ def register(commands: Commands) -> None:
     parser = add_command(commands, "train", run)
     parser.add_argument("sources", nargs="+", metavar="SOURCE", help="sotu, files, folders, archives, or a model")
     parser.add_argument("--out", metavar="DIR", help="folder for the model (default: among the dashboard's models)")
+    parser.add_argument("--overwrite", action="store_true", help="let --out replace a model of another corpus")
     parser.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask cluster, such as tcp://host:8786")
     add_options(parser, Settings)
 
@@ -20,7 +21,8 @@ def run(options: argparse.Namespace) -> None:
     from dw2v_core.cli.saving import check_out, save_and_describe
     from dw2v_core.corpus.word_lists import word_list
     from dw2v_core.errors import collected_warnings
-    from dw2v_core.training.pipeline import train
+    from dw2v_core.storage import user_path
+    from dw2v_core.training.pipeline import trained
     from dw2v_core.work import keep_freed_memory
 
     keep_freed_memory()
@@ -28,7 +30,8 @@ def run(options: argparse.Namespace) -> None:
     sources, settings = options.sources, given(options, Settings)
     for name in settings.keys() & set(WORD_LISTS):
         settings[name] = [word for each in settings[name] for word in word_list(each)]
+    replacing = user_path(options.out) if options.out and not options.overwrite else None
     with progress_bars() as progress, collected_warnings() as doubts:
-        model = train(sources, progress=progress, scheduler=options.scheduler, **settings)
-    save_and_describe(model, options.out, sources[0])
+        model = trained(sources, settings, progress=progress, scheduler=options.scheduler, replacing=replacing)
+    save_and_describe(model, options.out, sources[0], options.overwrite)
     remark(f"Warning: {doubt}" for doubt in doubts)

@@ -20,6 +20,7 @@ from dw2v_core.corpus.periods import (
     show_date,
     years,
 )
+from dw2v_core.corpus.reading.report import Remark
 from dw2v_core.errors import Dw2vError, named
 
 _YEARLY = ("1y", "5y", "10y", "25y", "50y", "100y")
@@ -57,9 +58,11 @@ def cut(
         if rule == "auto":
             rule = _choose(dates)
             notes.append(
-                f"Periods of {rule} were chosen from the text's span and size; for others, use {named('period')}."
+                Remark(
+                    f"Periods of {rule} were chosen from the text's span and size; for others, use {named('period')}."
+                )
             )
-            notes += _finer(dates, rule)
+            notes += map(Remark, _finer(dates, rule))
         periods = _by_edges(dates, rule) if "," in rule else _by_length(dates, rule)
         index = _place(periods, dates["date"].to_numpy())
         _refuse_ambiguous(dates[index != _place(periods, dates["date_swapped"].to_numpy())])

@@ -5,8 +5,9 @@ import pandas as pd
 import pyarrow.parquet as pq
 
 from dw2v_core.arrays import blocks
+from dw2v_core.corpus.language import coverage, stop_words_among
 from dw2v_core.corpus.store import Corpus
-from dw2v_core.corpus.word_lists import languages, stop_list
+from dw2v_core.corpus.word_lists import languages
 from dw2v_core.errors import named
 
 _COMMON = 2_000  # words, which tell the language and hold any tags
@@ -51,11 +52,9 @@ def _other_language(corpus: Corpus, common: pd.DataFrame) -> list[str]:
     own, stopped = corpus.info["language"], common["share"][common["stop"]].sum()
     if own == "none" or stopped > 0.3:
         return []
-    found = {code: common["share"][common.index.isin(stop_list(code))] for code in languages()}
-    # A single letter may be a word in any language, and one or two words may be names.
-    found = {code: shares[shares.index.str.len() > 1] for code, shares in found.items()}
-    shares = {code: each.sum() * (len(each) >= 5) for code, each in found.items()}
+    shares = coverage(common["share"])
     likely, names = max(shares, key=lambda code: shares[code]), languages()
+    found = {code: stop_words_among(common["share"], code) for code in (own, likely)}
     if not common["stop"][found[own].index].all() and shares[own] >= shares[likely] / 2:
         return []  # the right language, with a list of the user's own
     missed = found[likely][~common["stop"][found[likely].index]]

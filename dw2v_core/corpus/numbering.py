@@ -13,6 +13,7 @@ import pyarrow.compute as pc
 from dw2v_core import storage
 from dw2v_core.arrays import blocks, new_array, offsets_of, ranges, read_array, write_array
 from dw2v_core.corpus import cutting, periods, shards, vocabulary
+from dw2v_core.corpus.reading.report import Remark
 from dw2v_core.corpus.token_shards import read_dates, read_tokens
 from dw2v_core.corpus.tokenizer import Tokenizer
 from dw2v_core.corpus.word_lists import stop_list
@@ -51,7 +52,7 @@ def build_corpus(
     if settings.deduplicate:
         repeats = _repeats(workers.run("Finding duplicates", _fingerprints, parts))
         parts = [dataclasses.replace(part, repeats=rows) for part, rows in zip(parts, repeats, strict=True)]
-        notes.append(f"{sum(map(len, repeats)):,} documents repeat another of their period and were left out.")
+        notes.append(Remark(f"{sum(map(len, repeats)):,} documents repeat another of their period and were left out."))
 
     seen = vocabulary.merge_counts(workers.each("Choosing words", _count_types, parts))
     min_count = settings.min_count or vocabulary.default_min_count(pc.sum(seen["count"]).as_py() or 0)
@@ -102,7 +103,7 @@ def _size_notes(labels: list[str], words: np.ndarray, tokens: np.ndarray) -> lis
             f"There is little text: about {np.median(words):,.0f} words a period. Below {_LITTLE_TEXT:,}, much "
             "of the movement you see is noise. Add text, or choose longer periods."
         )
-    return notes
+    return [Remark(note) for note in notes]
 
 
 def _count_types(shard: _Shard) -> pa.Table:

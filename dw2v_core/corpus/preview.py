@@ -14,6 +14,7 @@ from dw2v_core import cache, storage
 from dw2v_core.corpus.periods import show_date
 from dw2v_core.corpus.reading.formats import TABLES
 from dw2v_core.corpus.store import Corpus
+from dw2v_core.corpus.word_lists import languages
 
 _AS_LETTERS = str.maketrans("0123456789", "abcdefghij")
 
@@ -63,6 +64,7 @@ def findings(corpus: Corpus) -> str:
         f"{len(corpus.words):,} different words get vectors, of which the commonest are: {commonest(corpus)}.",
         f"Text is from: {', '.join(source['text_columns']) or 'the files'}.",
         f"Dates are from: {source['date_column'] or 'the names'}.",
+        f"Language: {languages().get(info['language'], 'none').title()}.",
     ]
     return " ".join(sentences + [f"Kept with passages: {', '.join(source['columns'])}."] * bool(source["columns"]))
 

@@ -3,6 +3,7 @@
 import contextlib
 import dataclasses
 import functools
+import hashlib
 import shutil
 from collections.abc import Callable, Iterable
 from pathlib import Path
@@ -12,11 +13,13 @@ from dw2v_core import storage
 from dw2v_core.cache import cached, key_of, scratch_space
 from dw2v_core.corpus import cutting, lemmas, narrowing, reading, shards, token_shards
 from dw2v_core.corpus.conditions import condition_of
+from dw2v_core.corpus.language import language_of
 from dw2v_core.corpus.numbering import build_corpus, share_documents
 from dw2v_core.corpus.reading.filters import Filters
+from dw2v_core.corpus.reading.report import Remark
 from dw2v_core.corpus.store import Corpus
 from dw2v_core.corpus.tokenizer import EDITION, Tokenizer
-from dw2v_core.corpus.word_lists import language_code, stop_list
+from dw2v_core.corpus.word_lists import language_code, languages, stop_list
 from dw2v_core.errors import Dw2vError, named
 from dw2v_core.installation import BUILT_IN
 from dw2v_core.settings import Settings
@@ -35,12 +38,14 @@ class Documents:
     opened: Callable[[], contextlib.AbstractContextManager[Path]]
     description: Callable[[], dict[str, Any]]
     edition: int = EDITION  # of the tokeniser: a model's own text is split as it was before
+    notes: tuple[str, ...] = ()  # beyond those of reading, which a later training inherits
 
 
 def documents_of(source: reading.Source, settings: Settings, workers: Workers) -> Documents:
     inputs = reading.find_inputs(source, settings)
     tables = reading.find_catalogues(settings)
-    key = key_of(workers.run("", _fingerprint, [*inputs, *tables]), settings.of_stage("read"), settings.pretokenized)
+    fingerprints = workers.run("", _fingerprint, [*inputs, *tables])
+    key = key_of(fingerprints, settings.of_stage("read"), settings.pretokenized)
     credit = SOTU_CREDIT if [each.name for each in inputs] == [BUILT_IN] else ""
 
     def build(folder: Path) -> None:
@@ -58,6 +63,7 @@ def documents_of(source: reading.Source, settings: Settings, workers: Workers) -
             raise Dw2vError(" ".join(["No document with both text and a date was found.", *notes, *cause]))
         description = {
             "key": key,
+            "content": hashlib.sha256("".join(fingerprints[: len(inputs)]).encode()).hexdigest()[:20],
             "credit": credit,
             "inputs": [report.name for report in reports],
             "text_columns": reports[0].text_columns,
@@ -106,19 +112,28 @@ def narrowed(documents: Documents, earlier: Settings, settings: Settings, worker
                 f"Check {named('where')}, {named('start')} and {named('end')}."
             )
         note = f"Kept {kept:,} of an earlier model's {total:,} documents: {narrowing.described(settings)}."
-        storage.write_json(folder / "source.json", description | {"key": key, "notes": [*description["notes"], note]})
+        changed = {"key": key, "notes": [*description["notes"], note]}
+        storage.write_json(folder / "source.json", {"content": description["key"]} | description | changed)
 
     return dataclasses.replace(_cached_documents(key, build), edition=documents.edition)
 
 
 def check(settings: Settings) -> None:
     cutting.check_rule(settings.period)
-    language = language_code(settings.language)
-    if settings.lemmas:
-        lemmas.lemmatizer(language)
+    if settings.language != "auto":
+        language = language_code(settings.language)
+        if settings.lemmas:
+            lemmas.lemmatizer(language)
 
 
 def prepare(documents: Documents, settings: Settings, workers: Workers, split: Split | None = None) -> Corpus:
+    """The corpus's `language` is the one that was found, if the settings left it open."""
+    if settings.language == "auto":
+        settings = dataclasses.replace(settings, language=_language(documents))
+        if settings.language != "en":  # a corpus of its own, since it carries the note
+            name = languages()[settings.language].title()
+            note = f"The text was taken to be {name}, by its commonest words. If it is not, set {named('language')}."
+            documents = dataclasses.replace(documents, key=key_of(documents.key, note), notes=(note,))
     tokenizer = Tokenizer(settings.pretokenized, split, documents.edition, language_code(settings.language))
     stop = sorted(stop_list(settings.language, settings.stop_words))
     key = key_of(documents.key, settings.of_stage("tokens"), stop, tokenizer.edition)
@@ -138,6 +153,14 @@ def prepare(documents: Documents, settings: Settings, workers: Workers, split: S
         tokenize(tokens)
         key = key_of(key, storage.checksums(tokens, storage.file_sizes(tokens)))
         return _numbered(documents, key, lambda: tokens, tokenizer, settings, workers)
+
+
+def _language(documents: Documents) -> str:
+    def build(folder: Path) -> None:
+        with documents.opened() as source:
+            storage.write_json(folder / "language.json", language_of(source / "documents"))
+
+    return str(storage.read_json(cached("language", documents.key, build) / "language.json"))
 
 
 def _with_lemmas(
@@ -172,7 +195,8 @@ def _numbered(
         info |= {
             "key": key,
             "source": source,
-            "notes": source["notes"] + info["notes"],
+            "notes": [*source["notes"], *documents.notes, *info["notes"]],
+            "remarks": [note for note in info["notes"] if isinstance(note, Remark)],
             "language": language_code(settings.language),
             "tokenizer": {
                 "pretokenized": settings.pretokenized or tokenizer.custom is not None,
@@ -185,6 +209,12 @@ def _numbered(
         storage.write_json(folder / "corpus.json", info)
         with documents.opened() as read:
             share_documents(read, folder)
+        if repeats := Corpus(folder).repeats:
+            count = "1 document repeats" if repeats == 1 else f"{repeats:,} documents repeat"
+            note = f"{count} another exactly, in the words that get vectors. Tests of change count each text once."
+            storage.write_json(
+                folder / "corpus.json", info | {name: [*info[name], note] for name in ("notes", "remarks")}
+            )
 
     return Corpus(cached("corpus", key, build))
 

@@ -28,6 +28,21 @@ you'll you'd he'll he'd she'll she'd it'll they're they've they'll they'd isn't 
 haven't hadn't don't doesn't didn't can't couldn't won't wouldn't shan't shouldn't mustn't ain't
 """
 
+# The library's Greek list is Ancient Greek alone.
+_MODERN_GREEK = """
+ο η το οι τα του της των τον την τη τους τις ένας μια μία ένα ενός μιας μίας έναν στο στον στη στην στα στους
+στις στου στης στων σε με για από απ προς κατά μετά παρά αντί χωρίς δίχως ως έως μέχρι μεταξύ υπό επί περί διά δια
+εκ εξ εν υπέρ και κι ή είτε ούτε μήτε αλλά μα όμως ενώ αν εάν όταν αφού καθώς πριν μόλις επειδή γιατί διότι ώστε
+ότι πως που πού πώς πότε όπως όπου οπότε όσο σαν να θα ας δεν δε μην μη όχι ναι λοιπόν δηλαδή άρα ωστόσο επίσης
+εγώ εσύ εμείς εσείς εμένα εσένα εμάς εσάς μου σου μας σας αυτός αυτή αυτό αυτοί αυτές αυτά αυτού αυτής αυτών αυτόν
+αυτήν αυτούς εκείνος εκείνη εκείνο εκείνοι εκείνες εκείνα εκείνου εκείνης εκείνων εκείνον εκείνους οποίος οποία
+οποίο οποίοι οποίες οποίου οποίας οποίων οποίον οποίους ποιος ποια ποιο ποιοι ποιες τι κάτι τίποτα κάθε κάποιος
+κάποια κάποιο κάποιοι κάποιες κανείς κανένας καμία καμιά κανένα όλος όλη όλο όλοι όλες όλα όλων όλους άλλος άλλη
+άλλο άλλοι άλλες άλλα άλλων άλλους είμαι είσαι είναι είμαστε είστε ήμουν ήσουν ήταν ήμασταν ήσασταν έχω έχεις έχει
+έχουμε έχετε έχουν είχα είχες είχε είχαμε είχατε είχαν πρέπει μπορεί εδώ εκεί τώρα τότε έτσι πολύ πιο πια μόνο
+ακόμα ακόμη ήδη πάλι ποτέ τόσο ίσως μέσα
+"""
+
 
 def split_list(text: str) -> list[str]:
     return [entry.strip() for entry in re.split(r"[,;\t\r\n]", text) if entry.strip()]
@@ -69,6 +84,7 @@ def stop_list(language: str, own: tuple[str, ...] = ()) -> frozenset[str]:
         entries = [] if own == ("none",) else list(own)
     else:
         entries = _ENGLISH.split() if code == "en" else stop_words.get_stop_words(code)
+        entries = entries + _MODERN_GREEK.split() * (code == "el")
     tokenizer = Tokenizer(edition=EDITION, language=code)
     single = [words[0] for words in map(tokenizer.split, entries) if len(words) == 1]
     # A list may spell a Persian word with or without its joiner.

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import stop_words
 import xxhash
 
 from dw2v_core import storage
@@ -16,6 +17,7 @@ from dw2v_core.arrays import read_array, write_array
 from dw2v_core.corpus.periods import Period
 from dw2v_core.errors import Dw2vError, named
 from dw2v_core.installation import __version__
+from dw2v_core.model import origin
 from dw2v_core.settings import Settings
 from dw2v_core.storage import MANIFEST, MODEL_FORMAT, is_model
 
@@ -37,6 +39,7 @@ def finish(
         "format": MODEL_FORMAT,
         "format_version": FORMAT_VERSION,
         "dw2v_version": __version__,
+        "stop_lists": 2,  # their edition
         "key": key,
         "settings": settings and dataclasses.asdict(settings),
         "periods": [dataclasses.asdict(period) for period in periods],
@@ -70,6 +73,9 @@ def settings_of(folder: Path, manifest: dict[str, Any]) -> Settings:
                 f"The model in {folder} has the setting {name} = {value}, from a newer dw2v "
                 f"({manifest['dw2v_version']}; this is {__version__}). Upgrade dw2v to open it."
             )
+    if "stop_lists" not in manifest and given.get("language", "").lower() in ("el", "greek"):
+        # It was trained with the Ancient Greek list alone, and must be described and trained again with that.
+        given = given | {"stop_words": given.get("stop_words") or stop_words.get_stop_words("el")}
     return Settings(**given)
 
 
@@ -111,7 +117,7 @@ def check_replaceable(target: Path) -> None:
     if not is_model(target):
         raise Dw2vError(f"{target} exists and is not a dw2v model, so it was left alone. Choose another folder.")
     try:
-        known = {*storage.read_json(target / MANIFEST)["files"], MANIFEST}
+        known = {*storage.read_json(target / MANIFEST)["files"], MANIFEST, origin.FILE}
     except (ValueError, KeyError) as error:
         raise Dw2vError(f"The model in {target} is damaged. Delete it, or choose another folder.") from error
     if added := [name for name in storage.file_sizes(target) if name not in known and not _is_litter(name)]:
@@ -127,14 +133,20 @@ def _is_litter(name: str) -> bool:
     return name in (".DS_Store", "Thumbs.db", "desktop.ini") or name.startswith("._")
 
 
-def copy(source: storage.Opened, manifest: dict[str, Any], target: Path) -> None:
+def copy(
+    source: storage.Opened, manifest: dict[str, Any], target: Path, places: frozenset[str], overwrite: bool
+) -> None:
     target, names = target.resolve(), [*sorted(manifest["files"], key=manifest["files"].get, reverse=True), MANIFEST]
     with storage.explained_disk_errors(), storage.lock(target):
         check_replaceable(target)
         if _is_copy(source.folder(), target, manifest):
+            origin.write_places(target, places)
             return
+        if not overwrite:
+            origin.check_same_corpus(target, origin.Origin.of_model(source.folder(), places))
         with storage.replacing(target) as scratch, source.reading() as folder, ThreadPoolExecutor(2) as pool:
             list(pool.map(lambda name: _copy_file(folder / name, scratch / name), names))
+            origin.write_places(scratch, places)
 
 
 def _is_copy(source: Path, target: Path, manifest: dict[str, Any]) -> bool:

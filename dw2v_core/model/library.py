@@ -100,7 +100,7 @@ def add(model: Model, hint: str) -> Path:
     with changing():
         same = (folder for folder in list_models().values() if key_in(folder) == opened(model).manifest["key"])
         target = next(same, None) or folder_for(free_name(hint))
-        model.save(target)
+        model.save(target, overwrite=True)  # the same model, which may be damaged
     return target
 
 

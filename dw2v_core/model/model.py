@@ -6,8 +6,9 @@ import re
 import pandas as pd
 
 from dw2v_core import storage
-from dw2v_core.errors import Dw2vError, UnknownWordError, warn
+from dw2v_core.errors import Dw2vError, UnknownWordError, warn, worded
 from dw2v_core.model.opened import OpenModel, open_model
+from dw2v_core.model.summary import notes_of
 from dw2v_core.public import public
 from dw2v_core.settings import MIN_USES
 
@@ -25,6 +26,11 @@ class Model:
         self.periods, self.words, self.vectors, self.counts = model.periods, model.words, model.vectors, model.counts
         self.settings, self.folder = model.settings, model.folder
 
+    @property
+    def notes(self) -> list[str]:
+        """What was left out, assumed or noticed when the model was made."""
+        return [worded(note) for note in notes_of(self._opened)]
+
     def __len__(self) -> int:
         return len(self.words)
 
@@ -37,9 +43,9 @@ class Model:
         )
 
     @public
-    def save(self, folder: str | os.PathLike[str]) -> None:
-        """Write the model to a folder that is new, empty or an earlier model."""
-        self._opened.save(storage.user_path(folder))
+    def save(self, folder: str | os.PathLike[str], *, overwrite: bool = False) -> None:
+        """Write the model to a folder that is new, empty or a model of the same corpus (or any, with `overwrite`)."""
+        self._opened.save(storage.user_path(folder), overwrite)
 
     @public
     def most_similar(

@@ -18,6 +18,7 @@ from dw2v_core.errors import OUT_OF_MEMORY, Dw2vError, UnknownWordError
 from dw2v_core.installation import BUILT_IN
 from dw2v_core.model import folder as model_folder
 from dw2v_core.model import headlines
+from dw2v_core.model.origin import read_places
 from dw2v_core.model.spelling import find, why_unknown
 from dw2v_core.settings import MIN_USES
 
@@ -52,6 +53,7 @@ class OpenModel:
         self._recent: dict[Hashable, Any] = {}
         self._lease = cache.Lease(folder)
         model_folder.check(folder)
+        self.places = read_places(folder)  # where its text was read from
         self.files = storage.Opened(folder, storage.MANIFEST)
         with self.files.reading():
             self.manifest = storage.read_json(folder / storage.MANIFEST)
@@ -80,8 +82,8 @@ class OpenModel:
     def __contains__(self, word: object) -> bool:
         return isinstance(word, str) and word in self._index
 
-    def save(self, target: Path) -> None:
-        model_folder.copy(self.files, self.manifest, target)
+    def save(self, target: Path, overwrite: bool = False) -> None:
+        model_folder.copy(self.files, self.manifest, target, self.places, overwrite)
         self.files.places.append(target)  # it serves this model if the cache is cleared
 
     @cached_property

@@ -47,6 +47,7 @@ def summary(model: OpenModel) -> dict[str, Any]:
         facts |= {"documents": sum(info["documents"]), "words": sum(info["words"]), "minimum count": info["min_count"]}
         facts |= {name: float(f"{value:.4g}") for name, value in model.manifest["penalties"].items() if value}
     if model.corpus:
+        facts["language"] = model.corpus.info["language"]
         facts["commonest"] = commonest(model.corpus)
     return facts
 

@@ -5,7 +5,7 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from dw2v_core.cache import cache_folder
+from dw2v_core.cache import cache_folder, key_of
 from dw2v_core.errors import Dw2vError, named
 from dw2v_core.installation import __version__
 from dw2v_core.work import Progress, Workers
@@ -34,10 +34,11 @@ def cluster(address: str, progress: Progress) -> Iterator[Workers]:
             raise Dw2vError(f"The cluster has no workers. Start some with: dask worker {address}") from error
         cache_folder().mkdir(parents=True, exist_ok=True)
         with tempfile.NamedTemporaryFile(dir=cache_folder(), prefix=".probe-") as probe:
-            answers = client.run(_is_ready, Path(probe.name), __version__, on_error="return")
+            answers = client.run(_is_ready, Path(probe.name), key_of(), on_error="return")
         if unready := [worker for worker, answer in answers.items() if answer is not True]:
             raise Dw2vError(
-                f"The worker {unready[0]} is not ready. Every worker needs dw2v {__version__}, and must see "
+                f"The worker {unready[0]} is not ready. Every worker needs the very same code as this "
+                f"dw2v {__version__} (install it there, and restart the worker), and must see "
                 f"{cache_folder()} at that path: set DW2V_HOME to a folder on shared storage."
             )
         try:
@@ -50,5 +51,6 @@ def cluster(address: str, progress: Progress) -> Iterator[Workers]:
             ) from error
 
 
-def _is_ready(probe: Path, version: str) -> bool:
-    return probe.exists() and version == __version__
+def _is_ready(probe: Path, code: str) -> bool:
+    """A cache key holds a hash of the source, which the version number does not follow."""
+    return probe.exists() and code == key_of()

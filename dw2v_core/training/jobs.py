@@ -21,7 +21,7 @@ from dw2v_core.model import library
 from dw2v_core.model.model import opened
 from dw2v_core.model.summary import summary
 from dw2v_core.settings import Settings
-from dw2v_core.training.pipeline import train
+from dw2v_core.training.pipeline import trained
 
 
 @dataclasses.dataclass(frozen=True)
@@ -51,7 +51,8 @@ def start(name: str, sources: list[str], settings: Settings) -> None:
         job = _folder() / name
         shutil.rmtree(job, ignore_errors=True)
         job.mkdir(parents=True, exist_ok=True)
-        command = [sys.executable, "-m", __name__, str(job)]
+        # -P, or a file such as random.py in the working folder would be imported in place of the library.
+        command = [sys.executable, "-P", "-m", __name__, str(job)]
         process = subprocess.Popen(command, stdin=subprocess.PIPE, start_new_session=True)
         library.reserve(name, process.pid)
         _report(job, Status("running", "Starting"))
@@ -115,7 +116,7 @@ def _run(job: Path, sources: list[str], settings: dict[str, Any]) -> None:
 
     try:
         with collected_warnings() as doubts:
-            model = train(sources, progress=progress, **settings)
+            model = trained(sources, settings, progress=progress)
         saved = library.add_reserved(model, job.name)
         key, commonest = opened(model).manifest["key"], summary(opened(model))["commonest"]
         outcome = Status("done", "Ready", 1, saved.name, key, commonest, doubts)

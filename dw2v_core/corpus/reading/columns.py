@@ -30,6 +30,8 @@ _TEXT_NAMES = (
     "|texte|texto|testo|tekst",
 )
 _SHORT_TEXT_NAMES = ("abstract|summary|description|sentence|paragraph|tokens|.*_text|selftext", "title|headline")
+# Not retweeted_status.full_text or quoted_status.full_text, which are another post's.
+_FULL_TEXT = "(tweet_)?(extended_(tweet_)?)?full_?text|note_tweet_text"
 _OF_THE_DOWNLOAD = re.compile("retriev|download|crawl|scrap|access|fetch|export|updat|modif|load_?date", re.IGNORECASE)
 HEADER_ROWS = 50
 
@@ -42,6 +44,11 @@ class Columns:
     date: str | None
     label: str | None
     month_day: list[str]  # the columns that complete a year column
+    text_given: bool
+
+    def fuller(self, names: Sequence[str]) -> list[str]:
+        """Those that hold a row's whole text where the text column has only its start, as in Twitter's exports."""
+        return [] if self.text_given else [name for name in _matching(_FULL_TEXT, names) if name not in self.text]
 
 
 def choose_columns(table: pa.Table, settings: Settings, source: str, report: Report) -> Columns:
@@ -56,14 +63,15 @@ def choose_columns(table: pa.Table, settings: Settings, source: str, report: Rep
     if not text:
         text, guess = _text_columns({name: samples[name] for name in names if name not in (date, label)}, table)
         doubts |= {} if len(text) == 1 else {"text": (text, guess)}
-        if len(text) == 1 and (full := [name for name in _matching("(.*_)?full_?text", names) if name not in text]):
+        full = [name for name in _matching("(.*_)?full_?text", names) if name not in text]
+        if len(text) == 1 and full and not _matching(_FULL_TEXT, names):
             report.note(f"Read the column {text[0]}. If it is cut short, give {named('text', min(full, key=len))}.")
     if doubts:
         raise _question(doubts, samples, source)
     month_day = []
     if date and _plain(date) == "year" and (month := find_column("month", names)):
         month_day = [month, day] if (day := find_column("day", names)) else [month]
-    return Columns(list(dict.fromkeys(text)), date, label or None, month_day)
+    return Columns(list(dict.fromkeys(text)), date, label or None, month_day, bool(settings.text))
 
 
 def find_column(wanted: str, names: Sequence[str]) -> str | None:

@@ -1,4 +1,4 @@
-"""The dates of one file, with the order of day and month and the century decided by the file as a whole."""
+"""The dates of one file, with the order of day and month, the century and the unit decided by the file as a whole."""
 
 import re
 from collections import Counter
@@ -7,7 +7,15 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from dw2v_core.corpus.reading.dates import Readings, from_excel_serial, full_year, read_date
+from dw2v_core.corpus.reading.dates import (
+    DAY_MILLISECONDS,
+    Readings,
+    from_excel_serial,
+    from_milliseconds,
+    full_year,
+    read_date,
+    whole_number,
+)
 from dw2v_core.corpus.reading.report import Report
 
 _MOSTLY = 0.9
@@ -25,6 +33,7 @@ class DateColumn:
         self._assumed: set[str | None] = set()
         self._serials: bool | None = None
         self._years = _ShortYears()
+        self._milliseconds = _Milliseconds()
 
     @property
     def _order(self) -> str | None:
@@ -32,11 +41,12 @@ class DateColumn:
 
     @property
     def misread(self) -> bool:
-        return bool(self._assumed - {self._order}) or self._years.misread
+        return bool(self._assumed - {self._order}) or self._years.misread or self._milliseconds.misread
 
     def start_again(self) -> None:
         self._assumed.clear()
         self._years.start_again()
+        self._milliseconds.start_again()
 
     def parse(self, column: pa.Array, report: Report) -> tuple[np.ndarray, np.ndarray]:
         """Each row's date and its other reading; 0 where there is none."""
@@ -46,7 +56,8 @@ class DateColumn:
         days = days.dictionary_encode()
         rows = days.indices.to_numpy()[coded.indices.to_numpy()]
         values = self._without_serials(days.dictionary.to_pylist(), report)
-        readings = self._years.read(values, np.bincount(rows, minlength=len(values)).tolist())
+        counts = np.bincount(rows, minlength=len(values)).tolist()
+        readings = self._years.read(self._milliseconds.as_dates(values, counts, report), counts)
         mdy, dmy, short_year = np.array(readings, np.int32).reshape(-1, 3).T
         if (short_year & (mdy + dmy > 0)).any():
             report.note(_TWO_DIGITS)
@@ -68,6 +79,55 @@ class DateColumn:
             return values
         report.note("Five-digit dates were read as Excel's day numbers, in which 36526 is 1 January 2000.")
         return [from_excel_serial(value) or value for value in values]
+
+
+class _Milliseconds:
+    """Whether the numbers count milliseconds, as pandas writes dates in JSON.
+
+    Alone, one from near 1970 would pass for seconds, or for the digits of a date.
+    """
+
+    def __init__(self) -> None:
+        self._rows: Counter[str] = Counter()
+        self._assumed: set[bool] = set()
+        self._settled = False
+
+    @property
+    def misread(self) -> bool:
+        return bool(self._assumed - {self._verdict})
+
+    def start_again(self) -> None:
+        self._settled = bool(self._rows)
+        self._assumed.clear()
+
+    def as_dates(self, values: list[str], rows: list[int], report: Report) -> list[str]:
+        found = enumerate(map(whole_number, values))
+        numbers = {index: number for index, number in found if number is not None and abs(number) < 10**13}
+        if not numbers:
+            return values
+        for index, number in () if self._settled else numbers.items():
+            self._rows[self._evidence(number)] += rows[index]
+        self._assumed.add(self._verdict)
+        if not self._verdict:
+            return values
+        if any(abs(number) < 10**10 for number in numbers.values()):
+            report.note("Dates were read as milliseconds since 1970, so the smallest numbers fall around that year.")
+        return [from_milliseconds(numbers[index]) if index in numbers else value for index, value in enumerate(values)]
+
+    @staticmethod
+    def _evidence(number: int) -> str:
+        if not number or number % DAY_MILLISECONDS:
+            if abs(number) < 10**10:
+                return "other" if number % 1000 else "either"
+            if 10**11 <= number < 10**12 and read_date(str(number)).mdy == number // 10_000:
+                return "other"  # yyyymmddhhmm
+        return "near 1970" if abs(number) < 3652 * DAY_MILLISECONDS else "far"
+
+    @property
+    def _verdict(self) -> bool:
+        """Seconds among milliseconds that are all far from 1970 are two exports joined, and each keeps its unit."""
+        near, far, other = (self._rows[kind] for kind in ("near 1970", "far", "other"))
+        return near + far > other and (near > 0 or not other)
 
 
 class _ShortYears:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from dateutil import parser
 
 LAST_YEAR = 2200
+DAY_MILLISECONDS = 86_400_000
 _LAST_UNIX_TIME = 1_900_000_000  # in 2030; above it, ten digits are more likely yyyymmddhh
 
 _TIME = r"(?:(?:T|,? )\d{1,2}(?:[:.]?\d\d| ?[AaPp][Mm]).*|T\d\d|Z|[+-]\d\d:\d\d)?"
@@ -63,6 +64,15 @@ def from_excel_serial(text: str) -> str | None:
     """The ISO date for a spreadsheet's five-digit count of days."""
     match = re.fullmatch(r"([1-6]\d{4})(?:[.,]\d+)?", text.strip())
     return str(dt.date(1899, 12, 30) + dt.timedelta(int(match[1]))) if match else None
+
+
+def whole_number(text: str) -> int | None:
+    return int(match[1]) if len(text) < 30 and (match := _NUMBER.fullmatch(text.strip())) else None
+
+
+def from_milliseconds(number: int) -> str:
+    """The ISO date for a count of milliseconds since 1970."""
+    return str(dt.date(1970, 1, 1) + dt.timedelta(number // DAY_MILLISECONDS))
 
 
 def _unambiguous(text: str) -> int:

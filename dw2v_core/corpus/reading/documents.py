@@ -55,6 +55,9 @@ class _Chunk:
 
     def documents(self, columns: Columns, filters: Filters, dates: DateColumn) -> pa.Table:
         text, written = self._text(columns.text), self._written_dates(columns)
+        fuller = columns.fuller(list(self.names))
+        for name in fuller:
+            text = self._completed(text, columns.text[0], name)
         date, swapped = dates.parse(written, self.report)
         no_text = is_blank(text)
         if no_text.any():  # wholly empty rows are padding, not lost documents
@@ -79,7 +82,7 @@ class _Chunk:
         if columns.label:
             result["label"] = pc.utf8_trim_whitespace(self._column(columns.label))
             self._skip(is_blank(result["label"]), reasons.NO_LABEL)
-        used = (*columns.text, columns.date, columns.label)
+        used = (*columns.text, *fuller, columns.date, columns.label)
         metadata = [name for name in self.table.column_names if name not in used]
         self.report.columns = list(dict.fromkeys(self.report.columns + metadata))
         self.report.documents += int(self.keep.sum())
@@ -97,6 +100,17 @@ class _Chunk:
         if len(parts) == 1:
             return parts[0]
         return pc.utf8_trim_whitespace(pc.binary_join_element_wise(*parts, "\n", null_handling="replace"))
+
+    def _completed(self, text: pa.Array, short: str, name: str) -> pa.Array:
+        full = self._column(name, " ")
+        if (missing := is_blank(full)).all():
+            return text
+        self.report.text_columns = list(dict.fromkeys([name, *self.report.text_columns]))
+        self.report.note(
+            f"Read the column {name} in the rows that have it, since {short} may be cut short. "
+            f"To read only that, give {named('text', short)}."
+        )
+        return pc.if_else(missing, text, full)
 
     def _written_dates(self, columns: Columns) -> pa.Array:
         written = self._column(columns.date)

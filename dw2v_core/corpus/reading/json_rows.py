@@ -128,8 +128,8 @@ def _records(value: Any) -> list[dict[str, Any]] | None:
     match value:
         case list() if all(isinstance(item, dict) or item is None for item in value):
             return [item or {} for item in value]
-        case {"response": {"docs": list(articles)}} if all("pub_date" in article for article in articles):
-            return [_nyt_article(article) for article in articles]
+        case {"response": {"docs": list(articles)}} if not articles or any(map(_is_nyt_article, articles)):
+            return [_nyt_article(article) for article in articles if isinstance(article, dict)]
         case {"columns": list(names), "data": list(rows)} if all(isinstance(row, list) for row in rows):
             return [dict(zip(names, row, strict=False)) for row in rows]
         case dict() if value and all(isinstance(item, dict) for item in value.values()):
@@ -152,6 +152,10 @@ def _is_flat(columns: dict[str, list[Any]]) -> bool:
     return len(lengths) == 1 and not any(isinstance(cell, dict) for one in columns.values() for cell in one)
 
 
+def _is_nyt_article(article: Any) -> bool:
+    return isinstance(article, dict) and "pub_date" in article
+
+
 def _nyt_article(article: dict[str, Any]) -> dict[str, Any]:
     headline = article.get("headline")
     texts = [headline.get("main") if isinstance(headline, dict) else headline]
@@ -161,4 +165,4 @@ def _nyt_article(article: dict[str, Any]) -> dict[str, Any]:
         # A snippet is often the start of another field, cut off with dots.
         if not any(text.rstrip(".… ") in other for other in kept):
             kept = [*(other for other in kept if other.rstrip(".… ") not in text), text]
-    return {"date": article["pub_date"], "text": "\n".join(kept), "section": article.get("section_name")}
+    return {"date": article.get("pub_date"), "text": "\n".join(kept), "section": article.get("section_name")}

@@ -16,6 +16,10 @@ EXTRA_CELLS = "with more cells than the header (put quotes around text that hold
 UNDATED_FILE = "with no single date in the file or folder name"
 
 
+class Remark(str):
+    """A note that tells of nothing lost, and nothing assumed that could be wrong."""
+
+
 @dataclass
 class Report:
     name: str

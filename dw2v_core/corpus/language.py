@@ -1,0 +1,60 @@
+"""Which language a text is in, by the stop list that covers most of it."""
+
+from collections import Counter
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pyarrow.parquet as pq
+
+from dw2v_core.corpus import shards
+from dw2v_core.corpus.tokenizer import EDITION, words_in
+from dw2v_core.corpus.word_lists import languages, stop_list
+
+_PLACES = 24  # row groups, spread over the corpus
+_DOCUMENTS = 200  # of each
+_CHARACTERS = 12_000  # of each, in all
+
+
+def language_of(documents: Path) -> str:
+    """English, unless another language's list fits plainly better."""
+    shares = _sampled_words(documents)
+    english = shares.index.isin(stop_list("en"))
+    if shares[english].sum() > 0.25:
+        return "en"
+    covered = coverage(shares)
+    likely = max(covered, key=lambda code: covered[code])
+    missed = stop_words_among(shares[~english], likely)
+    return likely if missed.sum() > 0.08 and covered[likely] > 1.5 * covered["en"] else "en"
+
+
+def stop_words_among(shares: pd.Series, language: str) -> pd.Series:
+    """A single letter may be a word in any language, so it is no evidence."""
+    return shares[shares.index.isin(stop_list(language)) & (shares.index.str.len() > 1)]
+
+
+def coverage(shares: pd.Series) -> dict[str, float]:
+    """The share of the text in each language's list, from each word's share. One or two words may be names."""
+    found = {code: stop_words_among(shares, code) for code in languages()}
+    return {code: each.sum() * (len(each) >= 5) for code, each in found.items()}
+
+
+def _sampled_words(documents: Path) -> pd.Series:
+    files = shards.shard_files(documents)
+    files = [files[each] for each in _spread(len(files), _PLACES)]
+    counts: Counter[str] = Counter()
+    for path in files:
+        with pq.ParquetFile(path) as file:
+            for group in _spread(file.num_row_groups, _PLACES // len(files)):
+                column = file.read_row_group(group, ["text"], use_threads=False)["text"]
+                texts = column.take(_spread(len(column), _DOCUMENTS)).to_pylist()
+                length = max(_CHARACTERS // len(texts), 300)
+                for text in texts:  # from the middle, since a title page or a licence may be in another language
+                    start = max(len(text) - length, 0) // 2
+                    chunks = text[start : start + length].split()[1:-1] if start else text.split()
+                    counts.update(word for chunk in chunks for word in words_in(chunk, EDITION))
+    return pd.Series(list(counts.values()), pd.Index(list(counts), object), float) / max(counts.total(), 1)
+
+
+def _spread(count: int, most: int) -> list[int]:
+    return np.linspace(0, count - 1, min(count, most)).astype(int).tolist()
