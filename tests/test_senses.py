@@ -26,7 +26,7 @@ def test_a_replaced_meaning_is_two_senses_each_named_and_in_its_own_time(model):
     fruit, computer = (set(label.split(", ")) for label in about["label"])
     assert fruit <= set(TOPICS["fruit"]) and computer <= COMPUTER
     assert shares(tables["shares"])[about["sense"].iloc[0]].tolist() == [1] * 4 + [0] * 4
-    old, new = (f"“{sense}. {label}”" for sense, label in about[["sense", "label"]].to_numpy())
+    old, new = (f"Cluster {sense} ({label})" for sense, label in about[["sense", "label"]].to_numpy())
     assert tables["test"]["sentence"][0] == (
         f"{new} rose from 0% of the uses in 2000–2001 to 100% in 2004. "
         f"{old} fell from 100% of the uses in 2000–2001 to 0% in 2004."

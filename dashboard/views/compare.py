@@ -32,7 +32,8 @@ def show_similarity() -> None:
     passages.figure_with_passages(request)
     st.caption(
         "A similarity of 1 means the same company, and distance is 1 − similarity. Distances are never 0, even for a "
-        "word that did not change: a distance means something only where it stays above the shading of its own colour."
+        "word that did not change: look for a curve that stays above the shading of its own colour. One inside it "
+        "may still hide a change."
     )
     onward.questions(request, linked=[Passages])
     nearest = models.answer(request).tables["neighbors"]

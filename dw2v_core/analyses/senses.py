@@ -175,7 +175,7 @@ def _sentence(name: str, count: int, moves: pd.DataFrame) -> str:
         return "Shares in one period cannot show a rise or fall."
     standing = moves[moves["stands"]]
     told = [
-        f"“{row['sense']}. {row['label']}” {verb} from {row['share_before']:.0%} of the uses in {row['before']} "
+        f"Cluster {row['sense']} ({row['label']}) {verb} from {row['share_before']:.0%} of the uses in {row['before']} "
         f"to {row['share_after']:.0%} in {row['after']}."
         for verb, own in (("rose", standing["difference"] > 0), ("fell", standing["difference"] < 0))
         for row in standing[own].head(1).to_dict("records")
