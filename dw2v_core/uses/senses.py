@@ -75,7 +75,8 @@ def divide(model: OpenModel, uses: Uses, ignored: list[int], wanted: int | None 
     distinct = uses.distinct()
     sample, space = distinct[_even_sample(distinct.counts())], space_around(model, distinct, ignored)
     contexts = context_vectors(space, sample, ignored)
-    sample, contexts = sample[contexts.any(axis=1)], contexts[contexts.any(axis=1)]
+    rows = np.flatnonzero(contexts.any(axis=1))
+    sample, contexts = sample[rows], contexts[rows]
     if not len(sample):
         return Division(np.zeros(len(uses), int), np.zeros(len(uses)), 0)
     clusters = min(max(len(sample) // _USES_A_CLUSTER, wanted or 1), _FIRST_CLUSTERS, len(np.unique(contexts, axis=0)))
