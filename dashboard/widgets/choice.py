@@ -79,7 +79,9 @@ def choose() -> None:
     top = st.container()  # always there, so that what it shows does not move the page's other elements
     if not _named() and not library.list_models():
         with top, progress_bar("First start, training on the State of the Union addresses") as progress:
-            library.add(dw2v.train(BUILT_IN, progress=progress), BUILT_IN)
+            from dw2v_core.training.pipeline import trained  # only a first start needs it
+
+            library.add(trained(BUILT_IN, {}, progress=progress), BUILT_IN)
     keys = {name: library.key_in(path) for name, path in available().items()}
     names = list(keys) or [path.name for path in _named()[:1]] or [headlines.NAME]
     opened = st.session_state.get("opened") or _from_address(names, keys)
