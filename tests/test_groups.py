@@ -187,6 +187,14 @@ def test_the_unit_is_found_from_the_metadata_and_named(habits, asked, unit):
     assert f"counts as one voice, is the {unit}" in picture.methods
 
 
+def test_speakers_who_never_share_a_period_are_still_the_unit(home):
+    months = np.arange(1440) // 24
+    dates = [f"{2000 + month // 12}-{month % 12 + 1:02}-15" for month in months]
+    terms = habits_corpus()[["text", "desk"]].assign(date=dates, speaker=months // 2, party=months // 2 % 2)
+    model = dw2v.train(terms, period="1m", dimensions=16)
+    assert dw2v.groups(model, FILLERS[0], by="party")["unit"][0] == "speaker"
+
+
 def test_speakers_habits_do_not_pass_for_their_partys(habits):
     default, by_document = (
         pd.concat([dw2v.groups(habits, word, by="party", unit=unit) for word in FILLERS])["p"]
@@ -196,6 +204,7 @@ def test_speakers_habits_do_not_pass_for_their_partys(habits):
     assert (by_document <= 0.05).mean() > 0.5
 
 
+@pytest.mark.filterwarnings("ignore::dw2v_core.Dw2vWarning")
 def test_repeated_documents_are_no_further_evidence(home):
     once = habits_corpus()[["date", "text", "desk"]]
     model = dw2v.train(pd.concat([once] + [once[::4]] * 3), period="1y", dimensions=16)

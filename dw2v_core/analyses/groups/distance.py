@@ -25,6 +25,19 @@ def _summed(keys: np.ndarray, values: np.ndarray, size: int) -> np.ndarray:
     return csr_array((np.ones(len(keys), np.float32), (keys, np.arange(len(keys)))), shape=(size, len(keys))) @ values
 
 
+def _overlap(strata: np.ndarray, sides: np.ndarray) -> float:
+    """The evidence that lies within strata, as a share of all."""
+    ones, sizes = np.bincount(strata, sides), np.maximum(np.bincount(strata), 1)
+    return float((ones * (sizes - ones) / sizes).sum() / max(len(strata) * np.var(sides), 1e-9))
+
+
+def strata_of(periods: np.ndarray, sides: np.ndarray, period_count: int) -> np.ndarray:
+    """Single periods; or a few together, if periods are many and the groups seldom share one."""
+    widths = range(1, max(period_count // _MOST_STRATA_OF_ONE_PERIOD, 1) + 1)
+    overlaps = np.array([_overlap(periods // width, sides) for width in widths])
+    return np.unique(periods // widths[int(np.argmax(overlaps >= 0.7 * overlaps.max()))], return_inverse=True)[1]
+
+
 @dataclass(frozen=True)
 class Pair:
     """Two groups, as arrays over all documents. No number depends on which of them is the first."""
@@ -67,19 +80,9 @@ class Sample:
     def by_document(self) -> "Sample":
         return Sample(self.contexts, self.periods, self.sides, np.arange(len(self.sides)), self.period_count)
 
-    def _overlap(self, strata: np.ndarray) -> float:
-        """The evidence that lies within strata, as a share of all."""
-        ones, sizes = np.bincount(strata, self.sides), np.maximum(np.bincount(strata), 1)
-        return float((ones * (sizes - ones) / sizes).sum() / max(len(strata) * np.var(self.sides), 1e-9))
-
     @cached_property
     def strata(self) -> np.ndarray:
-        """Single periods; or a few together, if periods are many and the groups seldom share one."""
-        choices = [
-            self.periods // width for width in range(1, max(self.period_count // _MOST_STRATA_OF_ONE_PERIOD, 1) + 1)
-        ]
-        overlaps = np.array(list(map(self._overlap, choices)))
-        return np.unique(choices[int(np.argmax(overlaps >= 0.7 * overlaps.max()))], return_inverse=True)[1]
+        return strata_of(self.periods, self.sides, self.period_count)
 
     @cached_property
     def _dealing(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -102,7 +105,7 @@ class Sample:
         return ""
 
     def overlaps(self) -> bool:
-        return self._overlap(self.strata) >= _LEAST_OVERLAP
+        return _overlap(self.strata, self.sides) >= _LEAST_OVERLAP
 
     def contemporaries(self) -> int:
         """The smaller side's documents in strata that hold both. From one, an interval would have no width."""

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from dw2v_core.analyses.groups.distance import strata_of
 from dw2v_core.corpus.store import Corpus
 
 DOCUMENT = "document"
@@ -18,10 +19,12 @@ def unit_column(corpus: Corpus, sides: np.ndarray, by: str) -> str | None:
     """
     documents = np.flatnonzero(sides >= 0)
     documents = documents[~pd.Index(corpus.fingerprints[documents]).duplicated()]
-    periods = corpus.period_of(documents)
-    # Measured from each period's own mix, so that a year or a session does not keep to a side just by its date.
-    mix = np.bincount(periods, sides[documents]) / np.maximum(np.bincount(periods), 1)
-    leanings = sides[documents] - mix[periods]
+    sides = sides[documents]
+    strata = strata_of(corpus.period_of(documents), sides, len(corpus.periods))
+    # Measured from the mix of its own time, so that a year or a session does not keep to a side just by its date.
+    leanings = sides - (np.bincount(strata, sides) / np.bincount(strata))[strata]
+    if not leanings.any():  # the groups share no time
+        leanings = sides - sides.mean()
     unit_counts = {}
     for column in (name for name in corpus.columns if name != by):
         codes = corpus.metadata(column)[0][documents]
