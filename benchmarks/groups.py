@@ -74,7 +74,8 @@ def planted(model: OpenModel, word: int, other: int, share: float, random: np.ra
 
 if __name__ == "__main__":
     models = dict(models_of(data_parser(__doc__).parse_args().data, *SPEAKERS))
-    show("False alarms at the 5% level", [row for name, model in models.items() for row in false_alarms(model, name)])
+    rows = [row for name, model in models.items() for row in false_alarms(model, name, words=600, seed=1)]
+    show("False alarms at the 5% level", rows)
     model, random = models["UN debates"], np.random.default_rng(0)
     common = np.flatnonzero(np.asarray(model.counts).sum(axis=0) >= 1000)
     pairs = [random.choice(common, 2, replace=False).tolist() for _ in range(200)]
