@@ -1,81 +1,96 @@
-"""False alarms and recall of `dw2v changes`, on shuffled dates and planted changes; and the laws of change."""
+"""The power of the verdict on change: on planted words, well-known changes and people's judgements."""
 
-import io
-import shutil
-import subprocess
 import sys
+import warnings
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from common import cold_cache, data_parser, measure_command, show
+from common import cold_cache, data_parser, judged_model, measure_command, models_of, refitted, show
 
 import dw2v_core as dw2v
-from dw2v_core import work
 from dw2v_core.analyses import laws
-from dw2v_core.cache import scratch_space
 from dw2v_core.corpus.shuffling import shuffled
 from dw2v_core.corpus.store import Corpus
-from dw2v_core.model.model import opened
 from dw2v_core.model.opened import OpenModel
-from dw2v_core.training.fitting import fit
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from planting import plant
 
-
-def listed(model: OpenModel) -> pd.DataFrame:
-    command = [sys.executable, "-m", "dw2v_core", "changes", str(model.folder), "--format=csv"]
-    printed = subprocess.run(command, capture_output=True, check=True).stdout
-    return pd.read_csv(io.BytesIO(printed), keep_default_na=False, dtype={"period": str}).set_index("word")
-
-
-def trial(model: dw2v.Model, base: Corpus, kind: str | None, count: int) -> tuple[pd.DataFrame, dict[str, int]]:
-    with scratch_space() as root, work.threads() as workers:
-        corpus, planted = plant(base, root / "corpus", kind, count, opened(model).pooled) if kind else (base, {})
-        return listed(fit(corpus, model.settings, workers, workers, root=root)), planted
+PARTS = ("planted", "known", "judged", "stability", "speed", "laws")
+PLANTED = {
+    "replacement": "One word replaces another",
+    "explosion": "A rare word takes a new meaning and explodes",
+    "mixture": "Half of the uses are replaced",
+    "gradual": "Gradual replacement",
+    "frequency": "Only the frequency falls, tenfold",
+    "rise": "Only the frequency rises, twentyfold",
+}
 
 
-def measure(model: dw2v.Model, home: Path) -> dict[str, str]:
-    real = opened(model).text("The benchmark")
-    table = listed(opened(model))
-    print(table.head(30).to_string())
-    spearman = table["effect"].corr(table["count_before"] + table["count_after"], method="spearman")
-    results = {
-        "real dates: flagged": f"{table['flagged'].sum():,} of {len(table):,}",
-        "Spearman of effect with frequency": f"{spearman:.2f}",
-    }
-    shutil.rmtree(home / "shuffled", ignore_errors=True)
-    null = shuffled(real, home / "shuffled", seed=1)
-    results["shuffled dates: flagged"] = f"{trial(model, null, None, 0)[0]['flagged'].mean():.2%}"
-    for name, base, kind, count in (
-        ("frequency only", null, "frequency", 120),
-        ("twentyfold rise only", null, "rise", 60),
-        ("explosion", null, "explosion", 60),
-        ("explosion on real dates", real, "explosion", 60),
-        ("replacement", null, "replacement", 60),
-        ("replacement on real dates", real, "replacement", 60),
-        ("50% mixture", null, "mixture", 60),
-        ("gradual", null, "gradual", 60),
-    ):
-        table, planted = trial(model, base, kind, count)
-        found = table.reindex(list(planted))
-        results[f"{name}: flagged"] = f"{found['flagged'].eq(True).mean():.0%}"
-        if kind in ("replacement", "explosion"):
-            missed_by = np.abs(pd.Index(model.periods).get_indexer(found["period"]) - list(planted.values()))
-            results[f"{name}: and dated within one period"] = (
-                f"{np.mean(found['flagged'].eq(True) & (missed_by <= 1)):.0%}"
-            )
-    return results
+def found(base: OpenModel, kind: str) -> str:
+    """The share of 60 planted words that are called changed, and in brackets also dated within one period."""
+    planted: dict[str, int] = {}
+
+    def edit(corpus: Corpus, folder: Path) -> Corpus:
+        edited, words = plant(corpus, folder, kind, 60, base.pooled)
+        planted.update(words)
+        return edited
+
+    with refitted(base, edit) as model:
+        table = dw2v.changes(dw2v.Model(model), *planted)
+    dated = np.abs(pd.Index(base.periods).get_indexer(table["period"]) - list(planted.values())) <= 1
+    return f"{table['flagged'].mean():.0%}" + f" ({(table['flagged'] & dated).mean():.0%})" * (
+        kind in list(PLANTED)[:2]
+    )
 
 
-def famous(model: dw2v.Model, gold: Path) -> dict[str, object]:
-    known = pd.read_csv(gold).merge(dw2v.changes(model).reset_index(), how="left")
-    dated = ((known["period"].astype(float) - known["year"]).abs() <= 2).sum()
+def power(real: OpenModel) -> dict[str, str]:
+    with refitted(real, shuffled, 1) as null:
+        rows = {name: found(null, kind) for kind, name in PLANTED.items()}
+    rows |= {f"{PLANTED[kind]}, real dates": found(real, kind) for kind in ("replacement", "explosion", "rise")}
+    table = dw2v.changes(dw2v.Model(real))
+    return rows | {"Real dates, nothing planted": f"{table['flagged'].sum():,} of {len(table):,}"}
+
+
+def well_known(model: OpenModel, gold: Path) -> dict[str, object]:
+    known = pd.read_csv(gold).merge(dw2v.changes(dw2v.Model(model)).reset_index(), how="left")
+    dated = (known["period"].astype(float) - known["year"]).abs() <= 2
     return {
         "words": len(known),
+        "changed": known["flagged"].sum(),
+        "dated within two years": dated.sum(),
+        "both": (dated & known["flagged"]).sum(),
         "median rank": known["index"].fillna(len(model)).median() + 1,
-        "dated within two years": dated,
+        "missed": ", ".join(known["word"][~known["flagged"]]),
+    }
+
+
+def against_people(data: Path, name: str) -> dict[str, object]:
+    gold = pd.read_csv(data / "judged" / f"{name}_change.csv")
+    table = gold.merge(dw2v.changes(judged_model(data, name)[0], *gold["word"]), on="word")
+    changed = table.groupby("binary")["flagged"].agg(lambda own: f"{own.sum()} of {len(own)}")
+    spearman = table["graded"].corr(table["effect"], method="spearman")
+    return {
+        "set": name,
+        "Spearman of effect": spearman,
+        "changed, of those judged so": changed[1],
+        "of the others": changed[0],
+    }
+
+
+def stability(model: OpenModel, data: Path) -> dict[str, object]:
+    """Of 50 common words of the UN debates, how the turning points depend on the last four years and on thin ends."""
+    words, shorter = model.words[:500:10], dw2v.train(data / "ungd", "1y", text="text", end="2020")
+    whole, part = (dw2v.changes(each, *words) for each in (dw2v.Model(model), shorter))
+    thinner = whole[["count_before", "count_after"]].min(axis=1) / (whole["count_before"] + whole["count_after"])
+    moved = (whole["period"].astype(int) - part["period"].astype(int)).abs() >= 10
+    return {
+        "under 2% of uses on one side": (thinner < 0.02).sum(),
+        "moved by a decade": moved.sum(),
+        "changed": whole["flagged"].sum(),
+        "changed, and moved by a decade": (moved & whole["flagged"]).sum(),
+        "another verdict": (whole["verdict"] != part["verdict"]).sum(),
     }
 
 
@@ -92,20 +107,23 @@ def against_training(source: Path) -> dict[str, object]:
 
 def main() -> None:
     parser = data_parser(__doc__)
-    parser.add_argument("--only", choices=("headlines", "sotu", "speed"))
+    parser.add_argument("--only", choices=PARTS, action="append")
     options = parser.parse_args()
-    sources = {"headlines": (options.data / "nyt_headlines", "1y"), "sotu": ("sotu", "10y")}
-    if options.only in (None, "speed"):
-        show("Beside training", [against_training(options.data / name) for name in ("nyt_headlines", "ungd")], 1)
-    if options.only == "speed":
-        return
-    with cold_cache() as home:
-        models = {name: dw2v.train(*source) for name, source in sources.items() if options.only in (None, name)}
-        show("Changes", pd.DataFrame({name: measure(model, home) for name, model in models.items()}).reset_index())
-        if "headlines" in models:
-            show("Well-known changes", [famous(models["headlines"], options.data / "gold" / "changed_words.csv")], 0)
-        for name, model in models.items():
-            show(f"Laws of change, {name}", laws.exponents(laws.observations(opened(model), None)), 2)
+    data, parts = options.data, options.only or PARTS
+    warnings.simplefilter("ignore", dw2v.Dw2vWarning)
+    models = dict(models_of(data, "headlines", "sotu"))
+    if "planted" in parts:
+        show("Called changed", pd.DataFrame({name: power(model) for name, model in models.items()}).reset_index())
+    if "known" in parts:
+        show("Well-known changes", [well_known(models["headlines"], data / "gold" / "changed_words.csv")], 0)
+    if "judged" in parts:
+        show("Against people", [against_people(data, name) for name in ("dwug_en", "nordiachange_1")], 2)
+    if "stability" in parts:
+        show("Turning points", [stability(model, data) for _, model in models_of(data, "UN debates")])
+    for name, model in models.items() if "laws" in parts else ():
+        show(f"Laws of change, {name}", laws.exponents(laws.observations(model, None)), 2)
+    if "speed" in parts:
+        show("Beside training", [against_training(data / name) for name in ("nyt_headlines", "ungd")], 1)
 
 
 if __name__ == "__main__":

@@ -2,26 +2,33 @@
 
 import argparse
 import contextlib
+import math
 import os
 import platform
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import pandas as pd
 import psutil
 
 import dw2v_core as dw2v
+from dw2v_core import work
+from dw2v_core.cache import scratch_space
+from dw2v_core.corpus.store import Corpus
 from dw2v_core.model.model import opened
 from dw2v_core.model.opened import OpenModel
+from dw2v_core.training.fitting import fit
+
+BANDS = {"30–99 uses": (30, 100), "100–499 uses": (100, 500), "500 uses or more": (500, math.inf)}
 
 
 def data_parser(purpose: str | None) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=purpose)
-    parser.add_argument("data", type=Path, help="folder with nyt_headlines/, ungd/, gold/ and keyphrase/")
+    parser.add_argument("data", type=Path, help="folder with nyt_headlines/, ungd/, gold/, judged/ and keyphrase/")
     return parser
 
 
@@ -41,6 +48,25 @@ def models_of(data: Path, *names: str) -> Iterator[tuple[str, OpenModel]]:
             saved if saved.exists() else dw2v.train(data / source, "1y", text="text") if source else dw2v.train(name)
         )
         yield name, opened(trained)
+
+
+@contextlib.contextmanager
+def refitted(model: OpenModel, edit: Callable[..., Corpus], *arguments: object) -> Iterator[OpenModel]:
+    """The model trained again on `edit(corpus, folder, *arguments)`."""
+    with scratch_space() as root:
+        with work.threads() as workers:
+            edited = fit(
+                edit(model.text("Editing"), root / "corpus", *arguments), model.settings, workers, workers, root=root
+            )
+        yield edited
+
+
+def judged_model(data: Path, name: str) -> tuple[dw2v.Model, pd.DataFrame]:
+    """A model of the judged uses alone, whose column `row` is each use's place in the table beside it."""
+    uses = pd.read_json(data / "judged" / f"{name}.jsonl.gz", lines=True)
+    table = pd.DataFrame({"text": uses["text"], "date": (1750 + 100 * uses["period"]).astype(str), "row": uses.index})
+    language = "nb" if name.startswith("nor") else "en"
+    return dw2v.train(table, "1800,1900", language=language, keep_words=sorted(set(uses["word"]))), uses
 
 
 def show(title: str, rows: list[dict[str, object]] | pd.DataFrame, digits: int = 3) -> None:

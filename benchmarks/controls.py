@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
+from common import BANDS
 
 from dw2v_core.analyses.axis import Axis
 from dw2v_core.analyses.changes.turnover import turnover
@@ -12,7 +13,6 @@ from dw2v_core.analyses.senses import Senses
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.uses.shares import LEVEL
 
-BANDS = {"30–99 uses": (30, 100), "100–499 uses": (100, 500), "500 uses or more": (500, np.inf)}
 WORDS = 12  # of each band
 
 Trials = Iterator[tuple[str, np.ndarray]]  # a claim, and for each trial whether it was made falsely

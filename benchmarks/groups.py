@@ -3,7 +3,7 @@
 import copy
 
 import numpy as np
-from common import data_parser, models_of, show
+from common import BANDS, data_parser, models_of, show
 
 from dw2v_core.analyses.groups.distance import PERMUTATIONS, Pair, Sample
 from dw2v_core.analyses.groups.units import unit_column, units_of
@@ -13,7 +13,6 @@ from dw2v_core.model.opened import OpenModel
 from dw2v_core.uses.finding import Uses
 
 SPEAKERS = {"sotu": "president", "UN debates": "country"}
-BANDS = {"30–99 uses": (30, 100), "100–499 uses": (100, 500), "500 uses or more": (500, np.inf)}
 A_SIDE = 100
 
 

@@ -10,6 +10,7 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 from numpy.typing import DTypeLike
+from scipy.sparse import csc_array
 
 # NumPy reads a header with `ast`, which in Python 3.11 can fail when two threads use it at once.
 _HEADER_LOCK = threading.Lock()
@@ -79,6 +80,12 @@ def scrambled(numbers: np.ndarray) -> np.ndarray:
 
 def blocks(length: int, size: int) -> list[slice]:
     return [slice(start, min(start + size, length)) for start in range(0, length, size)]
+
+
+def summed(keys: np.ndarray, values: np.ndarray, size: int) -> np.ndarray:
+    """Row k is the sum of the values, or vectors, whose key is k."""
+    tally = csc_array((np.ones(len(keys), np.float32), keys, np.arange(len(keys) + 1)), shape=(size, len(keys)))
+    return tally @ values
 
 
 def unit(vectors: np.ndarray) -> np.ndarray:

@@ -1,4 +1,4 @@
-"""Train on the New York Times headlines, and pack the vectors and counts as the built-in model `headlines`.
+"""Train on the New York Times headlines, and pack the vectors, counts and verdicts as the built-in model `headlines`.
 
 The file is large and lives in git, so run this only when the default method changes.
 """
@@ -8,6 +8,8 @@ import json
 import re
 
 import dw2v_core as dw2v
+from dw2v_core.analyses.changes.ranking import every_word
+from dw2v_core.analyses.verdict import Scope
 from dw2v_core.installation import ASSETS
 from dw2v_core.model import headlines
 from dw2v_core.model.model import opened
@@ -33,4 +35,8 @@ details = {name: model.manifest[name] for name in ("periods", "settings", "penal
     "notes": [f"These are the rounded vectors of the {COMMONEST:,} commonest words and the paper's examples."],
 }
 headlines.pack(headlines.PACKED, model.names(kept), model.vectors[:, kept], model.counts[:, kept], details)
+verdicts = every_word(Scope(model, model.period_range())).iloc[kept].assign(id=range(len(kept)))
+measures = verdicts.select_dtypes("floating").columns.drop("p")
+verdicts[measures] = verdicts[measures].round(4)
+verdicts.to_parquet(headlines.VERDICTS, index=False, compression="zstd")
 print(f"{headlines.PACKED}: {headlines.PACKED.stat().st_size / 1e6:.1f} MB")

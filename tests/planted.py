@@ -36,3 +36,10 @@ def planted_corpus(seed=0, documents_a_year=360):
             text = f"The {' '.join(words[:3])} and {' '.join(words[3:])}."
             rows.append({"date": f"{year}-{number % 12 + 1:02}-15", "text": text, "section": topic})
     return pd.DataFrame(rows)
+
+
+def uses_of(word, topic, counts, form="{0} {1} {2} {word} {3} {4} {5}", **columns):
+    random = np.random.default_rng(len(word) + len(topic))
+    years = np.repeat(list(counts), list(counts.values()))
+    texts = [form.format(*random.choice(TOPICS.get(topic) or topic.split(), 6), word=word) for _ in years]
+    return pd.DataFrame({"date": [f"{year}-06-01" for year in years], "text": texts, "section": topic} | columns)

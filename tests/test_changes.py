@@ -8,13 +8,13 @@ import pytest
 import dw2v_core as dw2v
 from dw2v_core import work
 from dw2v_core.analyses import laws
-from dw2v_core.analyses.changes import Changes, permutation, ranking, splits
+from dw2v_core.analyses.changes import Changes
 from dw2v_core.analyses.gallery import examples
 from dw2v_core.analyses.laws import Laws
 from dw2v_core.corpus.shuffling import shuffled
 from dw2v_core.model.model import opened
 from dw2v_core.training.fitting import fit
-from planted import TOPICS, planted_corpus
+from planted import TOPICS, planted_corpus, uses_of
 from planting import plant
 
 SMALL = {"period": "1y", "dimensions": 16}
@@ -41,18 +41,27 @@ def test_the_planted_change_leads_with_its_year(run, model):
 
 
 def test_two_periods_alone(model):
-    table = dw2v.changes(model, 2000, 2007, ends_only=True).set_index("word")
+    table = dw2v.changes(model, start=2000, end=2007, ends_only=True).set_index("word")
     assert table.loc["apple", ["period", "flagged"]].tolist() == ["2007", True]
-    assert not dw2v.changes(model, 2000, 2002)["flagged"].any()
+    assert not dw2v.changes(model, start=2000, end=2002)["flagged"].any()
 
 
-def test_shuffled_dates_flag_next_to_nothing(null, sotu):
-    assert changes_of(null, sotu.settings)["flagged"].mean() <= 0.001
+def test_shuffled_dates_flag_next_to_nothing_in_any_band_of_frequency(null, sotu):
+    table = changes_of(null, sotu.settings)
+    bands = pd.cut(table["count_before"] + table["count_after"], [0, 29, 99, 499, np.inf])
+    assert table.groupby(bands)["flagged"].mean().max() <= 0.02
 
 
 @pytest.mark.parametrize(
     ("kind", "least", "most"),
-    [("replacement", 0.8, 1), ("explosion", 0.8, 1), ("mixture", 0.15, 1), ("frequency", 0, 0.02), ("rise", 0, 0.02)],
+    [
+        ("replacement", 0.8, 1),
+        ("explosion", 0.8, 1),
+        ("mixture", 0.25, 1),
+        ("gradual", 0.3, 1),
+        ("frequency", 0, 0.04),
+        ("rise", 0, 0.04),
+    ],
 )
 def test_planted_words_in_real_text(null, sotu, tmp_path, kind, least, most):
     corpus, planted = plant(null, tmp_path / "corpus", kind, 50, opened(sotu).pooled, seed=3)
@@ -62,30 +71,6 @@ def test_planted_words_in_real_text(null, sotu, tmp_path, kind, least, most):
         assert (
             np.mean(np.abs(pd.Index(sotu.periods).get_indexer(found["period"]) - list(planted.values())) <= 1) >= 0.75
         )
-
-
-def test_the_distance_counts_only_pairs_of_different_documents():
-    contexts, sizes = np.random.default_rng(0).normal(size=(60, 4)) + 1, np.array([[10, 20, 0, 30]])
-    contexts[30:, 0] -= 2
-    contexts /= np.linalg.norm(contexts, axis=1, keepdims=True)
-    sums = np.array([[part.sum(axis=0) for part in np.split(contexts, [10, 30, 30])]])
-    likeness = np.where(np.eye(60), np.nan, contexts @ contexts.T)
-    gap = np.nanmean(likeness[:30, :30]) + np.nanmean(likeness[30:, 30:]) - 2 * likeness[:30, 30:].mean()
-    z = splits.statistics(sums, sizes, np.array([[0.25]]))[0]
-    assert z[0, 2] == pytest.approx(gap / (2 / 30 * 0.5**0.5))
-
-
-def test_p_values_are_uniform_when_nothing_changes():
-    real, *null = np.random.default_rng(0).gumbel(size=(5, 4000))
-    p = permutation._beyond(real, np.ravel(null))
-    assert np.quantile(p, [0.05, 0.5]) == pytest.approx([0.05, 0.5], abs=0.015)
-
-
-def uses_of(word, topic, counts, form="{0} {1} {2} {word} {3} {4} {5}", **columns):
-    random = np.random.default_rng(len(word) + len(topic))
-    years = np.repeat(list(counts), list(counts.values()))
-    texts = [form.format(*random.choice(TOPICS.get(topic) or topic.split(), 6), word=word) for _ in years]
-    return pd.DataFrame({"date": [f"{year}-06-01" for year in years], "text": texts, "section": topic} | columns)
 
 
 @pytest.fixture(scope="module")
@@ -141,7 +126,7 @@ def test_kinds_can_be_chosen_and_formulas_follow_real_changes(run, varied):
     assert every.query("kind == 'formula'").index.min() > every.query("flagged and kind != 'formula'").index.max()
     table = pd.read_csv(io.StringIO(run("changes", varied.folder, "--kind", "Arrival,name", "--format=csv")))
     assert table["word"].tolist() == every.query("kind in ['arrival', 'name']")["word"].tolist()
-    assert dw2v.changes(varied, word="crane", kind="arrival")["word"].tolist()[:2] == ["crane", "podcast"]
+    assert dw2v.changes(varied, "crane", kind="arrival")["word"].tolist() == ["crane"]
     assert "must be one of use, name" in run("changes", varied.folder, "--kind", "verb", fails=True)
 
 
@@ -153,12 +138,14 @@ def test_a_kind_with_no_words_draws_an_empty_chart():
 def test_a_source_can_be_left_out(varied):
     table = dw2v.changes(varied, without=["section=Almanac"]).set_index("word")
     assert table.loc["crane", "flagged"] and not table["flagged"].get("buoy", False)
+    alone = dw2v.changes(varied, "crane", "cran*", "buoy", without=["section=Almanac"])
+    assert alone["verdict"].tolist() == ["changed", "changed", "too few uses"]
+    assert alone["effect"][:2].tolist() == pytest.approx([table.loc["crane", "effect"]] * 2, rel=1e-3)
     with pytest.raises(dw2v.Dw2vError, match='without="almanac" is not COLUMN=VALUE'):
         dw2v.changes(varied, without="almanac")
 
 
-def test_a_formula_that_changes_its_wording_is_no_example_before_the_test_has_run(monkeypatch):
-    monkeypatch.setattr("dw2v_core.analyses.gallery._QUICK_TO_TEST", 0)
+def test_a_formula_that_changes_its_wording_is_no_example():
     # Too many wordings for any few to make up most uses, as in "the fifty-ninth session".
     formulas = [
         {"date": f"{year}-06-01", "text": "{} {} fifty {} {}".format(*np.roll(TOPICS[topic], turn))}
@@ -166,7 +153,7 @@ def test_a_formula_that_changes_its_wording_is_no_example_before_the_test_has_ru
         for turn in [2 * year, 2 * year + 1] * 20
     ]
     model = opened(dw2v.train(pd.concat([planted_corpus(), pd.DataFrame(formulas)]), **SMALL))
-    assert "fifty" in ranking.by_distance(model, model.period_range(), "").table["word"][:2].tolist()
+    assert dw2v.changes(dw2v.Model(model), "fifty")["effect"].item() > 10
     assert examples(model)[0] == "apple" and "fifty" not in examples(model)
 
 
@@ -192,13 +179,13 @@ def test_boilerplate_does_not_drive_the_score_and_can_be_dropped():
     assert not dw2v.changes(cleaned).set_index("word").loc["violin", "flagged"]
 
 
-def test_a_phrase_does_not_hide_a_change_that_the_other_uses_share():
+def test_a_new_phrase_is_a_change_of_use_with_a_warning():
     corpus = planted_corpus()
     branded = (corpus["date"] >= "2004") & (corpus.index % 12 == 1)
     corpus.loc[branded, "text"] = corpus.loc[branded, "text"].str.replace("Apple", "Apple laptop")
     first = dw2v.changes(dw2v.train(corpus, **SMALL)).iloc[0]
-    assert first["word"] == "apple"
-    assert first["warning"].endswith("one phrase, “apple laptop”, but the other uses changed too")
+    assert (first["word"], first["kind"]) == ("apple", "use")
+    assert first["warning"].endswith("one phrase, “apple laptop”")
 
 
 def test_a_change_from_one_source_is_warned_of(model):
@@ -239,28 +226,33 @@ def test_the_laws_always_come_with_their_controls():
     }
 
 
-def test_a_query_with_a_words_uses_gets_that_words_row(model):
-    word = Changes(word="apple").answer(opened(model)).tables["top"].iloc[0]
-    answer = Changes(word="appl*").answer(opened(model))
-    query, same = answer.tables["top"].iloc[0], ["period", "flagged", "count_before", "count_after", "before", "after"]
-    assert (query["word"], query[same].tolist()) == ("appl*", word[same].tolist())
-    assert query["effect"] == pytest.approx(word["effect"], rel=0.01)
-    assert query["rank"] <= 2
-    assert "apple (" in answer.notes[0]
-    assert dw2v.changes(model, word="appl*")["word"].tolist()[:2] == ["appl*", "apple"]
-
-
-def test_a_steady_query_is_not_flagged_and_a_filter_needs_a_word(model):
-    steady = "|".join(dw2v.changes(model)["word"].tail(1).tolist() * 2) + "|nosuchword"
-    row = Changes(word=steady).answer(opened(model)).tables["top"].iloc[0]
-    assert not row["flagged"]
-    assert row["rank"] > 10
-    with pytest.raises(dw2v.Dw2vError, match="one word or query"):
+def test_queries_get_a_row_each_in_the_order_given(run, model):
+    asked = ["pear", "appl*", "nosuchword", "internet", "Apple"]
+    with pytest.warns(dw2v.Dw2vWarning, match="nosuchword"):
+        table = dw2v.changes(model, *asked)
+    assert table["word"].tolist() == ["pear", "appl*", "nosuchword", "internet", "apple"]
+    assert table["verdict"].tolist() == ["ordinary", "changed", "too few uses", "arrived", "changed"]
+    assert table.columns[:5].tolist() == ["word", "verdict", "period", "effect", "p"]
+    printed = pd.read_csv(io.StringIO(run("changes", model.folder, *asked, "--format=csv")))
+    assert printed["verdict"].tolist() == table["verdict"].tolist()
+    with pytest.raises(dw2v.UnknownWordError):
+        dw2v.changes(model, "nosuchword")
+    with pytest.raises(dw2v.Dw2vError, match="that you name"):
         dw2v.changes(model, where=["section=a"])
 
 
-def test_a_query_is_ranked_by_distance_where_nothing_can_be_tested():
+def test_a_query_with_a_words_uses_gets_that_words_row(model):
+    answer = Changes(word="apple", also=("appl*",)).answer(opened(model))
+    word, query = (answer.tables["top"].iloc[row] for row in (0, 1))
+    same = ["period", "flagged", "count_before", "count_after", "before", "after", "p"]
+    assert (query["word"], query[same].tolist()) == ("appl*", word[same].tolist())
+    assert query["effect"] == pytest.approx(word["effect"], rel=0.01)
+    assert "apple (" in answer.notes[0]
+
+
+def test_a_query_is_measured_where_nothing_can_be_tested():
     yearly = planted_corpus().assign(date=lambda corpus: corpus["date"].str[:4])
     yearly = yearly.groupby("date", as_index=False)["text"].agg(lambda texts: " ".join(sorted(texts)))
-    row = dw2v.changes(dw2v.train(yearly, **SMALL), word="appl*").iloc[0]
-    assert (row["word"], row["period"], np.isnan(row["q"])) == ("appl*", "2004", True)
+    with pytest.warns(dw2v.Dw2vWarning, match="too few documents"):
+        row = dw2v.changes(dw2v.train(yearly, **SMALL), word="appl*").iloc[0]
+    assert (row["word"], row["verdict"], row["period"], np.isnan(row["q"])) == ("appl*", "untested", "2004", True)

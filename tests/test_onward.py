@@ -26,7 +26,7 @@ def test_each_question_carries_the_word_filter_and_span(page, app):
         "Who says it, and how?": "Groups",
         "How common?": "Popularity",
         "How did it move?": "Trajectory",
-        "Is the change more than noise?": "Changes",
+        "Before and after?": "Changes",
         "What stood in its place?": "Equivalence",
     }.items():
         settle(page)

@@ -27,7 +27,7 @@ _QUESTIONS: dict[type[Followed | Changes], str] = {
     Senses: "In which senses?",
     Passages: "On what evidence?",
     Groups: "Who says it, and how?",
-    Changes: "Is the change more than noise?",
+    Changes: "Before and after?",
 }
 
 

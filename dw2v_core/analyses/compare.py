@@ -33,8 +33,10 @@ class Compare(Words):
 
     Columns: measure, word, period, value, count, chance, and with intervals low and high (for similarity).
     Noise alone gives a distance. With no change it exceeds `chance` at one point in 20 or fewer. That column is empty
-    if the model cannot solve vectors from its text.
+    if the model cannot solve vectors from its text. `verdict` is the word's, as `changes` gives it.
     """
+
+    judges = True
 
     period: str | None = period_option("the period to measure from (default: each word's first period of use)")
     intervals: bool = option(False, "add 95% intervals to the similarities, from resampling documents")
@@ -58,9 +60,10 @@ class Compare(Words):
             found = replace(found, curves=found.curves[kinds == self.panel].reset_index(drop=True))
         if found.curves.empty:
             raise Dw2vError(f"“{self.word}” cannot be measured in this one period. Choose a longer span.")
+        sentences = " ".join(self.verdicts(model)["sentence"]) * (self.panel != "similarity")
         return Answer(
-            {"curves": found.curves, "neighbors": found.nearest},
-            partial(_figure, found, [track.name for track in tracks], self.panel),
+            {"curves": self.with_verdicts(model, found.curves), "neighbors": found.nearest},
+            partial(_figure, found, [track.name for track in tracks], self.panel, sentences),
         )
 
     def methods(self) -> tuple[str, list[str]]:
@@ -161,7 +164,7 @@ def _references(tracks: list[Track], periods: np.ndarray, given: int | None, min
     return starts
 
 
-def _figure(found: Comparison, words: list[str], shown: str, style: Style) -> go.Figure:
+def _figure(found: Comparison, words: list[str], shown: str, sentences: str, style: Style) -> go.Figure:
     curves, measured = found.curves, found.curves["value"].notna()
     starts = ", ".join(f"{word} from {period}" for word, period in found.references.items())
     caption = f"Measured: {starts}. " * (len(set(found.references.values())) > 1 and shown in ("all", "displacement"))
@@ -185,4 +188,4 @@ def _figure(found: Comparison, words: list[str], shown: str, style: Style) -> go
             hover = [[f"{word}, {period}", f"{measure}: {value:.3f}"] for period, value in values]
             picks = [[word, period] for period in rows["period"]]
             panel.line(word, rows["time"], rows["value"], solid=rows["present"], hover=hover, picks=picks)
-    return chart.figure(caption=caption)
+    return chart.figure(subtitle=sentences, caption=caption)

@@ -61,7 +61,7 @@ def _function(
 ) -> Callable[..., Any]:
     kind = analysis.request
     fields = {field.metadata.get("keyword", field.name): field for field in dataclasses.fields(kind)}
-    leading = kind.by_position or [name for name, field in fields.items() if field.metadata.get("positional")]
+    leading = [name for name, field in fields.items() if field.metadata.get("positional")]
     described = {name: fields[name] for name in leading} | fields | {field.name: field for field in extra}
     signature = inspect.Signature(
         [
@@ -90,7 +90,7 @@ def _bound(
 ) -> dict[str, Any]:
     """The arguments by name, as the request takes them."""
     given = signature.bind(*arguments, **keywords).arguments
-    if "also" in signature.parameters:
+    if "also" in signature.parameters and given.get("word") is not None:
         words = [*_listed(given["word"]), *given.get("also", ())]
         given["word"], given["also"] = words[0], words[1:]
         if years := [each for each in given["also"] if isinstance(each, numbers.Number)]:

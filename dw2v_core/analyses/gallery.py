@@ -7,13 +7,12 @@ import numpy as np
 
 from dw2v_core import storage
 from dw2v_core.analyses.changes import ranking
-from dw2v_core.analyses.changes.kinds import MOSTLY
-from dw2v_core.analyses.changes.permutation import boilerplate_shares
-from dw2v_core.analyses.changes.suspicion import Suspicion
 from dw2v_core.analyses.equivalence import Equivalence, dated
 from dw2v_core.analyses.popularity import Popularity
 from dw2v_core.analyses.request import Request
 from dw2v_core.analyses.trajectory import Trajectory
+from dw2v_core.analyses.verdict import Scope, judge
+from dw2v_core.analyses.verdict.turns import Paths
 from dw2v_core.errors import Dw2vError
 from dw2v_core.installation import ASSETS
 from dw2v_core.model.opened import OpenModel
@@ -29,7 +28,7 @@ _FROM_EXAMPLES = {
     "Table 2": slice(3, 5),
     "Table 3": slice(5, 6),
 }
-_QUICK_TO_TEST = 1_500_000  # tokens
+_CANDIDATES, _CANDIDATES_AMONG = 48, 4000  # the words that moved most, among the commonest
 
 
 @dataclass(frozen=True)
@@ -62,7 +61,7 @@ def suggested_words(model: OpenModel) -> list[str]:
     """A fitting preset's words first, then the corpus's own most changed."""
     preset = preset_words(model)
     if preset and model.corpus is None:
-        return preset  # without the text, the most changed words include column titles
+        return preset
     return list(dict.fromkeys(preset + examples(model)))[:8]
 
 
@@ -111,36 +110,30 @@ def _requests(model: OpenModel, name: str, queries: list[str], exclude: tuple[st
 
 
 def examples(model: OpenModel, count: int = 8) -> list[str]:
-    """The most changed words among those used in most periods. A large corpus is not tested just for this."""
-    periods = model.period_range()
-    quick = model.corpus is not None and len(model.corpus.tokens) <= _QUICK_TO_TEST
-    tested = quick or ranking.is_ranked(model, periods)
+    """Common words that changed. Only those whose vectors moved most are tested, so this does not wait for the list."""
     try:
-        folder = model.kept(
-            "examples",
-            lambda folder: storage.write_json(folder / "words.json", _most_changed(model, count, tested)),
-            [count, tested],
-        )
+        folder = model.kept("examples", lambda into: storage.write_json(into / "words.json", _most_changed(model)))
     except Dw2vError:
         return model.words[:count]
-    return storage.read_json(folder / "words.json")
+    return storage.read_json(folder / "words.json")[:count] or model.words[:count]
 
 
-def _most_changed(model: OpenModel, count: int, tested: bool) -> list[str]:
-    periods = model.period_range()
-    table = (ranking.ranking(model, periods) if tested else ranking.by_distance(model, periods, "")).table
-    steady = model.present(slice(None), table["id"].to_numpy(int)).mean(axis=0) >= 0.7
-    attested = table["support"] >= table["support"].quantile(0.6)
-    # Rare words make poor maps, but a flagged one is still the better example than a common one that did not move.
-    small = table["effect"] <= ranking.LEAST_EFFECT
-    order = np.lexsort((~attested, ~steady, small, ~table["flagged"], table["kind"].isin(["formula", "arrival"])))
-    leading = table.iloc[order[: 4 * count]]
-    if model.corpus and model.pooled is not None and not tested:
-        text = ranking.tested_text(model, periods, ())
-        suspicion = Suspicion(model.corpus, model.pooled, text.included)
-        splits = zip(leading["id"], leading["split"], strict=True)
-        findings = [suspicion.examine(word, periods[:split], periods[split:]) for word, split in splits]
-        copied = boilerplate_shares(leading["id"].to_numpy(int), text) >= MOSTLY
-        formula, fixed = np.array([(each.formula, each.fixed) for each in findings]).T
-        leading = leading.iloc[np.lexsort((fixed, formula | copied))]
-    return leading["word"].head(count).tolist()
+def _most_changed(model: OpenModel) -> list[str]:
+    scope, ids = Scope(model, model.period_range()), np.arange(min(len(model), _CANDIDATES_AMONG))
+    if len(scope.periods) < 2:
+        return []
+    moved = judge(scope, Paths.of_words(model, scope.periods, ids), None, ids)
+    # A word that is missing from many periods makes a poor map.
+    steady = model.present(slice(None), ids).mean(axis=0) >= 0.7
+    candidates = np.sort(np.lexsort((-moved["effect"], ~steady))[:_CANDIDATES])
+    table = ranking.of_words(scope, [candidates])
+    order = np.lexsort(
+        (
+            -table["effect"],
+            table["warning"] != "",
+            table["kind"] != "use",
+            table["kind"] == "formula",
+            ~table["flagged"],
+        )
+    )
+    return table["word"].iloc[order].tolist()

@@ -3,6 +3,7 @@
 import shlex
 from collections.abc import Sequence
 
+from dw2v_core.analyses import verdict
 from dw2v_core.analyses.request import Request
 from dw2v_core.corpus.word_lists import language_code, languages, stop_list
 from dw2v_core.installation import __version__
@@ -21,7 +22,9 @@ HAMILTON = (
 
 def methods_text(model: OpenModel, request: Request, notes: Sequence[str] = ()) -> str:
     own, references = request.methods()
-    sentences = [*_model_sentences(model), *notes, own]
+    verdicts = request.verdicts(model)
+    tested = (verdicts["verdict"] != verdict.UNTESTED).any()
+    sentences = [*_model_sentences(model), *notes, own, verdict.METHOD * bool(tested), *verdicts["sentence"]]
     if least := getattr(request, "min_count", 0):
         sentences.append(f"A word counts as present in a period from {least} uses.")
     sentences.append(f"The figure was made with dw2v {__version__}.")

@@ -5,10 +5,11 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
+import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from dw2v_core.analyses import ANALYSES
+from dw2v_core.analyses import ANALYSES, verdict
 from dw2v_core.drawing.style import Style
 from dw2v_core.errors import Dw2vError, collected_warnings
 from dw2v_core.model.opened import OpenModel
@@ -79,7 +80,7 @@ class Request(Options):
     """A subclass's docstring is that of its public function. It gives its doubts to `errors.warn`."""
 
     estimates: ClassVar[bool] = True  # whether too few uses make its answer noisy
-    by_position: ClassVar[tuple[str, ...] | None] = None  # in Python, if not as in the command
+    judges: ClassVar[bool] = False  # whether it states the verdict on change
 
     @property
     def name(self) -> str:
@@ -100,6 +101,10 @@ class Request(Options):
         """The queries that it follows."""
         return []
 
+    def verdicts(self, model: OpenModel) -> pd.DataFrame:
+        """A row for each query, if it states them."""
+        return verdict.verdicts([], np.array([]))
+
     def matched(self, model: OpenModel) -> pd.DataFrame:
         """What each query other than a plain word stands for: query, form, count."""
         queries = (track for track in self.tracks(model) if track.id is None)
@@ -107,7 +112,8 @@ class Request(Options):
         return pd.DataFrame(rows, columns=["query", "form", "count"])
 
     def notes(self, model: OpenModel) -> list[str]:
-        return [track.matched() for track in self.tracks(model) if track.id is None]
+        matched = [track.matched() for track in self.tracks(model) if track.id is None]
+        return matched + (verdict.notes(model) if self.judges else [])
 
     def warn_of_limits(self, model: OpenModel) -> None:
         for track in self.tracks(model) if self.estimates else ():
@@ -120,6 +126,8 @@ class Request(Options):
             self.warn_of_limits(model)
         if len(matched := self.matched(model)):
             answer.tables["matched"] = matched
+        if len(verdicts := self.verdicts(model)):
+            answer.tables["verdicts"] = verdicts[[*verdict.SHOWN, "sentence"]]
         return dataclasses.replace(answer, warnings=doubts, notes=self.notes(model))
 
 
@@ -136,6 +144,15 @@ class Followed(Span):
 
     def tracks(self, model: OpenModel, progress: Progress | None = None) -> list[Track]:
         return [follow(model, self.word, self.where, progress)]
+
+    def verdicts(self, model: OpenModel) -> pd.DataFrame:
+        return verdict.verdicts(self.tracks(model) * self.judges, model.period_range(self.start, self.end))
+
+    def with_verdicts(self, model: OpenModel, table: pd.DataFrame) -> pd.DataFrame:
+        """Each row gets the verdict on its `word`, or on the one query."""
+        found = self.verdicts(model).set_index("word")["verdict"]
+        words = table["word"] if "word" in table else pd.Series(self.tracks(model)[0].name, table.index)
+        return table.assign(verdict=words.map(found).fillna(verdict.TOO_FEW))
 
 
 @dataclass(frozen=True, kw_only=True)

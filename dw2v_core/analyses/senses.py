@@ -38,8 +38,11 @@ class Senses(Followed):
     """The senses of a word or query, and their shares of its uses in each period that has any.
 
     They are clusters of usage, and may be topics. Sense 0 holds the uses with too little context to tell.
-    Columns: sense, label, period, share, lower, upper (95%), count, per_million, query (which follows that sense).
+    Columns: sense, label, period, share, lower, upper (95%), count, per_million, query (which follows that sense),
+    verdict (on the word's change, as `changes` gives it).
     """
+
+    judges = True
 
     k: int | None = option(None, "how many senses (default: as many as stand apart)", bounds=(1, MOST_SENSES))
     merge: tuple[str, ...] = option((), "senses to show as one, such as 1+3; may be repeated")
@@ -65,14 +68,15 @@ class Senses(Followed):
         moves = _moves(track, about, members, periods)
         sentence = _sentence(track.name, len(about), moves)
         tables = Tables(
-            shares=shares,
+            shares=self.with_verdicts(model, shares),
             senses=about,
             test=pd.DataFrame({"sentence": [sentence], "moved": moves["stands"].any()}),
             shifts=moves,
             typical=partial(_typical, track, division, members),
         )
         timeline = pd.DataFrame({"period": model.periods, "time": positions(model.spans), "count": track.counts})
-        return Answer(tables, partial(_figure, track.name, shares, timeline.iloc[periods], self.show, sentence))
+        subtitle = "\n".join([*self.verdicts(model)["sentence"], sentence])
+        return Answer(tables, partial(_figure, track.name, shares, timeline.iloc[periods], self.show, subtitle))
 
     def methods(self) -> tuple[str, list[str]]:
         return (

@@ -82,12 +82,13 @@ def _answer(model: "OpenModel", request: "Request") -> "Answer":
 
 
 def _table(model: "OpenModel", request: "Request", options: argparse.Namespace) -> "pd.DataFrame":
+    from dw2v_core.analyses.request import MOST_WORDS
     from dw2v_core.cli.printing import progress_bars, remark
 
     with progress_bars() as progress:
         table = request.table(model, progress)
     request.warn_of_limits(model)
-    remark(request.notes(model))
+    remark([*request.notes(model), *request.verdicts(model)["sentence"][:MOST_WORDS]])
     return table
 
 
@@ -103,12 +104,10 @@ def _changes(model: "OpenModel", request: Any, options: argparse.Namespace) -> "
     from dw2v_core.work import keep_freed_memory
 
     keep_freed_memory()
-    tables = _answer(model, request).tables
     if options.turnover:
-        return tables["turnover"]
-    if options.format != "table" and options.top is None and options.word is None:
-        return request.table(model, None)
-    return tables["top"].drop(columns="curve")
+        return _answer(model, request).tables["turnover"]
+    table = _table(model, request, options)
+    return table if request.queries or (options.format != "table" and options.top is None) else table.head(request.top)
 
 
 def _keywords(model: "OpenModel", request: Any, options: argparse.Namespace) -> "pd.DataFrame":

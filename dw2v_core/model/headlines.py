@@ -6,12 +6,14 @@ coefficients become zero, and deflate well.
 
 import io
 import json
+import shutil
 import zipfile
 import zlib
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
@@ -22,8 +24,12 @@ from dw2v_core.installation import ASSETS
 from dw2v_core.model import folder as model_folder
 from dw2v_core.settings import Settings
 
+if TYPE_CHECKING:
+    from dw2v_core.model.opened import OpenModel
+
 NAME = "headlines"
 PACKED = ASSETS / "headlines.zip"
+VERDICTS = ASSETS / "headlines-verdicts.parquet"
 
 _STEP = 0.04
 _TOWARDS_ZERO = 0.05  # of a step: zeros cost least
@@ -37,12 +43,23 @@ def unpacked() -> Path:
     """The model's folder, made on first use."""
     with storage.explained_disk_errors(), zipfile.ZipFile(PACKED) as archive:
         key = "".join(f"{member.CRC:08x}" for member in archive.infolist())
+        key += f"{zlib.crc32(VERDICTS.read_bytes()):08x}"
         if not _is_whole(place(), key):
             with storage.lock(place()):
                 if not _is_whole(place(), key):
                     with storage.replacing(place()) as scratch:
                         unpack(archive, scratch, key)
     return place()
+
+
+def verdicts(model: "OpenModel") -> pd.DataFrame | None:
+    """Every word's verdict over the whole span, if they were found when the model still had its text."""
+
+    def read() -> pd.DataFrame:
+        with model.files.reading() as folder:
+            return pd.read_parquet(folder / "verdicts.parquet")
+
+    return model.recent(verdicts, read) if "verdicts.parquet" in model.manifest["files"] else None
 
 
 def _is_whole(folder: Path, key: str) -> bool:
@@ -87,5 +104,6 @@ def unpack(archive: zipfile.ZipFile, folder: Path, key: str) -> None:
         vectors[:, rows] = unit(np.tensordot(_cosine_basis(len(periods)).T, steps, 1)) * norms[:, rows, None]
     write_array(folder / "counts.npy", sizes["counts"].astype(np.int64))
     pq.write_table(pa.table({"word": words}), folder / "words.parquet")
+    shutil.copyfile(VERDICTS, folder / "verdicts.parquet")
     settings = Settings(**details.pop("settings"))
     model_folder.finish(folder, key=key, periods=periods, settings=settings, details=details)

@@ -127,8 +127,8 @@ class OpenModel:
             raise Dw2vError(f"{start} comes after {end}. Give the earlier period first.")
         return np.arange(first, last + 1)
 
-    def has_kept(self, step: str, inputs: object = None) -> bool:
-        return cache.has(step, cache.key_of(self.manifest["key"], inputs))
+    def has_kept(self, step: str) -> bool:
+        return cache.has(step, cache.key_of(self.manifest["key"], None))
 
     def kept(self, step: str, build: Callable[[Path], object], inputs: object = None) -> Path:
         """A cached result of this model. Damage is refused first, or the result would outlive its repair."""

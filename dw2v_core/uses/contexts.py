@@ -1,7 +1,5 @@
 """The words around uses: one vector for each use, and the words that tell a set of uses apart."""
 
-import weakref
-
 import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
@@ -9,34 +7,14 @@ from scipy.sparse import csr_array
 from dw2v_core.arrays import top, unit
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.training.cooccurrence import weighted_logs
+from dw2v_core.uses.encoder import NEARNESS, word_space
 from dw2v_core.uses.finding import Uses
 
-_PLACES = np.delete(np.arange(-10, 11), 10)
-NEARNESS = 1 / np.abs(_PLACES)
 _ORDER = 0.7 * np.array([0.25, 1, -1, -0.25])
 _TAPER = np.array([1, 2, 3, 4, 5, 5, 4, 3, 2, 1]) / 5
 _OWNNESS = 3
 _MOST_COUNTED = 200_000
-_COMMON = 0.001  # a word with this share of the text has half the say of a rare one
 _MOST_WEIGHED = 2000
-
-_SPACES: weakref.WeakKeyDictionary[OpenModel, np.ndarray] = weakref.WeakKeyDictionary()
-
-
-def word_space(model: OpenModel) -> np.ndarray:
-    """What each word adds to a context: its direction less the corpus's, and less of it if the word is common.
-
-    The directions are whitened, or the few that all of a corpus's topics share would drown the rest.
-    """
-    if model not in _SPACES:
-        totals = np.asarray(model.counts).sum(axis=0)
-        shares, directions = (totals / totals.sum()).astype(np.float32), unit(np.asarray(model.pooled))
-        says = np.float32(_COMMON) / (_COMMON + shares)
-        directions = directions - shares @ directions
-        spreads, axes = np.linalg.eigh((directions.T * (shares * says**2)) @ directions)
-        # In a tiny corpus most axes are empty, and must not be blown up.
-        _SPACES[model] = unit(directions @ (axes / np.sqrt(spreads.clip(spreads[-1] / 50 + 1e-12)))) * says[:, None]
-    return _SPACES[model]
 
 
 def bags(uses: Uses, ignored: list[int], weights: np.ndarray) -> csr_array:

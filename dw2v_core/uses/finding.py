@@ -94,6 +94,14 @@ class Uses:
         inside = (places >= offsets[self.documents, None]) & (places < offsets[self.documents + 1, None])
         return self.corpus.tokens[places * inside], inside
 
+    def context(self, reach: int) -> tuple[np.ndarray, np.ndarray]:
+        """`windows`, in which a use's own first and last word do not count when they come again."""
+        ids, inside = self.windows(reach)
+        for places in (self.starts, self.stops - 1):
+            own = np.where(self.stops > self.starts, self.corpus.tokens.take(places, mode="clip"), -1)
+            inside &= ids != own[:, None]
+        return ids, inside
+
     def places_in(self, index: Index) -> np.ndarray:
         """Where each use begins among all the words of the text."""
         starts = index.starts[self.documents]

@@ -47,6 +47,21 @@ def solved(model: OpenModel, sets: list[Uses], replicates: int = 0, progress: Pr
     return _smoothed(model, B, counts)
 
 
+def solved_by_form(model: OpenModel, uses: Uses) -> tuple[np.ndarray, np.ndarray]:
+    """The vectors and counts of many words at once, by period and form."""
+    size, paper, products, counts = len(uses.spellings), model.settings.pmi == "paper", [], []
+    for period, totals in enumerate(np.asarray(model.marginals)):
+        here = uses.between(period, period)
+        forms = csr_array((np.ones(len(here), np.float32), (here.forms, np.arange(len(here)))), (size, len(here)))
+        pairs = forms @ _by_use(model, here)
+        counts.append(np.bincount(here.forms, minlength=size))
+        own = np.repeat(counts[-1] if paper else pairs.sum(axis=1), np.diff(pairs.indptr))
+        ratios = (pairs.data * totals.sum() / (own * totals[pairs.indices]).clip(1e-9)).astype(np.float32)
+        pairs.data = weighted_logs(ratios, None if paper else pairs.data)
+        products.append(pairs @ np.asarray(model.pooled))
+    return _smoothed(model, np.array(products)[:, None], np.array(counts))[0], np.array(counts)
+
+
 def undated(model: OpenModel, uses: Uses, first: int, last: int) -> np.ndarray:
     """(SHUFFLES, periods, dimensions): the vectors that these uses would give if their dates meant nothing.
 

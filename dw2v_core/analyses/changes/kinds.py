@@ -1,5 +1,6 @@
-"""What the way a word is written says of it: whether it is a name, and whether it belongs to a formula."""
+"""The kind of a change: whether the word is a name, and whether a formula or one source accounts for it."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -7,12 +8,17 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
+import xxhash
 
-from dw2v_core.arrays import unit
+from dw2v_core.analyses.verdict import ARRIVED, LEAST_EFFECT, Scope
+from dw2v_core.analyses.verdict.significance import Sample
+from dw2v_core.analyses.verdict.turns import FEWEST_DOCUMENTS
+from dw2v_core.arrays import read_array, unit, write_array
 from dw2v_core.corpus import shards
 from dw2v_core.corpus.store import Corpus
 from dw2v_core.corpus.word_lists import stop_list
 from dw2v_core.model.opened import OpenModel
+from dw2v_core.uses.finding import Uses
 from dw2v_core.work import Workers
 
 KINDS = {
@@ -25,22 +31,47 @@ KINDS = {
 _MOST_TOKENS = 5_000_000
 _LANGUAGES = ("en", "es", "fr", "de", "pt", "it")
 _MARKS = ("stand beside a number", "are in or just after a heading with a colon", "are in another language")
-MOSTLY = 0.5
+_MOSTLY, _ONE_PHRASE, _OFTEN = 0.5, 0.35, 0.08  # shares of the uses on one side of a turn
+_MOST_SOURCES = 2000  # a column with more values is no list of sources
+_NARROW_SOURCE = 0.05  # of the documents
 _NEARLY_ALL = 0.8  # a full name is a fixed wording too
 _UNUSUAL = 2  # times the share among all words
 _FEWEST_SEEN = 8
 _NAME = 0.4
 _MOST_CAPITALS = 0.72  # of the vocabulary; past it, capitals mark more than names
 
+Sources = dict[str, tuple[np.ndarray, list[str]]]  # `Corpus.metadata` of the columns that have few values
+
 
 @dataclass(frozen=True)
 class Writing:
-    cases: np.ndarray  # (2, words): uses within a sentence with a capital, and without
+    names: np.ndarray  # whether each word is one
     marks: np.ndarray  # (1 + marks, periods, words): the uses seen, and those with each mark
+    totals: np.ndarray  # the same over all words
+    sources: Sources
 
 
-def writing_of(model: OpenModel, corpus: Corpus, included: np.ndarray, workers: Workers) -> Writing:
-    """From an even sample of the included documents."""
+def writing_of(model: OpenModel, included: np.ndarray | None, workers: Workers) -> Writing:
+    """How words are written, in an even sample of the included documents. It is kept in the cache."""
+    corpus = model.text("")
+
+    def build(folder: Path) -> None:
+        cases, marks = _tallies(model, corpus, included, workers)
+        write_array(folder / "names.npy", _names(model, cases))
+        write_array(folder / "marks.npy", marks)
+
+    folder = model.kept("writing", build, None if included is None else xxhash.xxh3_64_hexdigest(included.tobytes()))
+    marks = read_array(folder / "marks.npy")
+    columns = {name: corpus.metadata(name, most=_MOST_SOURCES) for name in corpus.columns}
+    sources = {name: column for name, column in columns.items() if len(column[1]) > 1}
+    return Writing(read_array(folder / "names.npy"), marks, marks.sum(axis=2), sources)
+
+
+def _tallies(
+    model: OpenModel, corpus: Corpus, included: np.ndarray | None, workers: Workers
+) -> tuple[np.ndarray, np.ndarray]:
+    """Each word's uses within a sentence with a capital and without, and `Writing.marks`."""
+    included = np.ones(len(corpus.rows), bool) if included is None else included
     size, periods = len(model), len(corpus.periods)
     cases, marks = np.zeros((2, size)), np.zeros((1 + len(_MARKS), periods * size), np.int32)
     period_of = np.full(sum(corpus.info["shard_rows"]), -1)
@@ -61,7 +92,7 @@ def writing_of(model: OpenModel, corpus: Corpus, included: np.ndarray, workers: 
             cases += [np.bincount(cells[each] % size, minlength=size) for each in cased]
             for tally, each in zip(marks, [slice(None), *marked], strict=True):
                 np.add.at(tally, cells[each], np.int32(1))
-    return Writing(cases, marks.reshape(-1, periods, size))
+    return cases, marks.reshape(-1, periods, size)
 
 
 def _chunks(
@@ -99,9 +130,9 @@ def _chunks(
     return ids[ids >= 0], documents[ids >= 0], cased[:, ids >= 0], marked[:, ids >= 0]
 
 
-def names(model: OpenModel, writing: Writing) -> np.ndarray:
+def _names(model: OpenModel, cases: np.ndarray) -> np.ndarray:
     """Words written with a capital. Where titles hide that, a word is judged by the words that it resembles."""
-    capitals, seen = writing.cases[0], writing.cases.sum(axis=0)
+    capitals, seen = cases[0], cases.sum(axis=0)
     if not capitals.any() or np.average(capitals / seen.clip(1), weights=seen > 0) > _MOST_CAPITALS:
         return np.zeros(len(model), bool)
     vectors, weights = np.c_[unit(np.asarray(model.pooled)), np.ones(len(model))], seen / (seen + 2)
@@ -110,19 +141,74 @@ def names(model: OpenModel, writing: Writing) -> np.ndarray:
     return (capitals + 2 * (vectors @ fit).clip(0, 1)) / (seen + 2) > _NAME
 
 
-def formulas(writing: Writing, periods: np.ndarray, table: pd.DataFrame, is_name: np.ndarray) -> pd.Series:
-    """For each row of a test, what makes most uses on one side of its change a formula, or ""."""
-    early = np.arange(len(periods))[:, None] < table["split"].to_numpy()
-    marks = writing.marks[:, periods][:, :, table["id"].to_numpy()]
-    found = pd.Series("", table.index)
-    repeated = table["repeated"].to_numpy()
-    causes = [("on one side repeat the same wording", repeated * (~is_name | (repeated >= _NEARLY_ALL)))]
+def classified(scope: Scope, writing: Writing, table: pd.DataFrame, sample: Sample) -> pd.DataFrame:
+    """Adds `kind` and `warning` to the verdicts on a sample's words. Only a large move is searched for its cause."""
+    ids, turns = table["id"].to_numpy(), table["turn"].to_numpy()
+    is_name = writing.names[ids] & (ids >= 0)
+    warnings = _marked(writing, scope.periods, ids, turns)
+    formula = warnings != ""
+    edges = np.searchsorted(sample.words, np.arange(len(table) + 1))
+    for row in np.flatnonzero((table["effect"] > LEAST_EFFECT) & ~formula):
+        own = slice(*edges[row : row + 2])
+        late = sample.slots[own] >= turns[row]
+        causes = _causes(sample.uses[own], late, sample.copies[own], is_name[row], writing.sources)
+        formula[row], warnings[row] = max(causes, key=lambda cause: cause[0], default=(False, ""))
+    kinds = np.select([formula, table["verdict"] == ARRIVED, is_name], ["formula", "arrival", "name"], "use")
+    return table.assign(kind=kinds, warning=pd.Series(warnings, table.index, "str"))
+
+
+def _marked(writing: Writing, periods: np.ndarray, ids: np.ndarray, turns: np.ndarray) -> np.ndarray:
+    """For each word, the mark that most of its uses on one side of its turn have, or ""."""
+    early = np.arange(len(periods))[:, None] < turns
+    marks, found = writing.marks[:, periods[:, None], ids] * (ids >= 0), np.full(len(ids), "", object)
     for side, inside in (("before", early), ("after", ~early)):
         seen, *marked = (marks * inside).sum(axis=1)
-        everything, *usual = writing.marks[:, periods].sum(axis=2) @ inside
+        everything, *usual = writing.totals[:, periods] @ inside
         for mark, own, common in zip(_MARKS, marked, usual, strict=True):
             shares = own / seen.clip(_FEWEST_SEEN)
-            causes.append((f"{side} {mark}", shares * (shares * everything > _UNUSUAL * common)))
-    for cause, shares in causes:
-        found[shares >= MOSTLY] = [f"{share:.0%} of uses {cause}" for share in shares[shares >= MOSTLY]]
+            most = (shares >= _MOSTLY) & (shares * everything > _UNUSUAL * common)
+            found[most] = [f"{share:.0%} of uses {side} {mark}" for share in shares[most]]
     return found
+
+
+def _causes(
+    uses: Uses, late: np.ndarray, copies: np.ndarray, is_name: bool, sources: Sources
+) -> Iterator[tuple[bool, str]]:
+    """What supplies most uses on one side of a turn and few on the other, and whether that makes it a formula."""
+    corpus, (ids, inside) = uses.corpus, uses.windows(2)
+    near = np.where(inside, ids.astype(np.int64), -1)
+    triples = np.where(inside[:, 1:] & inside[:, :-1], near[:, 1:] * len(corpus.words) + near[:, :-1], -1)
+    for side, here in (("after", late), ("before", ~late)):
+        if min(here.sum(), (~here).sum()) < FEWEST_DOCUMENTS:
+            return
+        fixed = copies[here] | np.any([_recurs(each) for each in triples[here].T], axis=0)
+        if fixed.mean() >= (_NEARLY_ALL if is_name else _MOSTLY):
+            yield True, f"{fixed.mean():.0%} of uses {side} repeat the same wording"
+        if found := _dominant(uses.documents, here):
+            yield True, f"{found[1]:.0%} of uses {side} are in one document"
+        # A new compound, such as "gig economy", is a change of use.
+        for place in (1, 2):
+            if found := _dominant(near[:, place], here, _ONE_PHRASE):
+                phrase = [uses.spellings[uses.forms[0]], corpus.words[found[0]]][:: 1 if place == 2 else -1]
+                yield False, f"{found[1]:.0%} of uses {side} are one phrase, “{' '.join(phrase)}”"
+        for name, (codes, values) in sources.items():
+            if found := _dominant(codes[uses.documents], here):
+                first, last = uses.periods[here][[0, -1]]
+                documents = slice(corpus.bounds[first], corpus.bounds[last + 1])
+                # A word that moves to a large section has often really changed.
+                if (size := np.mean(codes[documents] == found[0])) < found[1] / 4:
+                    cause = f"{found[1]:.0%} of uses {side} are from one source, {name}: {values[found[0]]}"
+                    yield size < _NARROW_SOURCE, cause
+
+
+def _recurs(wordings: np.ndarray) -> np.ndarray:
+    _, places, counts = np.unique(wordings, return_inverse=True, return_counts=True)
+    return (counts[places] >= max(4, _OFTEN * len(wordings))) & (wordings >= 0)
+
+
+def _dominant(values: np.ndarray, here: np.ndarray, least: float = _MOSTLY) -> tuple[int, float] | None:
+    """The value that has this share of the uses here, and under half as much of the others. −1 is no value."""
+    distinct, counts = np.unique(values[here], return_counts=True)
+    best = (counts * (distinct >= 0)).argmax()
+    value, share = int(distinct[best]), float(counts[best] / here.sum())
+    return (value, share) if value >= 0 and share >= least and np.mean(values[~here] == value) < share / 2 else None

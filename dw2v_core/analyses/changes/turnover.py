@@ -4,7 +4,6 @@ import numpy as np
 import pandas as pd
 from scipy.special import bdtr, xlogy
 
-from dw2v_core.analyses.changes.effects import period_weights
 from dw2v_core.arrays import top
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.uses.finding import Uses
@@ -34,7 +33,7 @@ def _evidence(model: OpenModel, words: np.ndarray) -> np.ndarray:
 
 
 def _arrivals(model: OpenModel, periods: np.ndarray, count: int) -> list[tuple[object, ...]]:
-    weights = period_weights(model, periods, np.arange(len(model))).astype(float)
+    weights = (model.norms > 0 if model.counts is None else model.counts)[periods].astype(float)
     before, text_before = np.cumsum(weights, axis=0)[:-1], np.cumsum(weights.sum(axis=1))[:-1, None]
     after, text_after = weights.sum(axis=0) - before, np.maximum(weights.sum() - text_before, 1)
     missing = after / text_after * text_before

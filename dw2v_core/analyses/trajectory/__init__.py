@@ -26,8 +26,10 @@ _OPENTSNE = (
 class Trajectory(Words):
     """A word's nearest neighbours in each period that uses it.
 
-    Columns: word, period, rank, neighbor, similarity, count.
+    Columns: word, period, rank, neighbor, similarity, count, verdict (on change, as `changes` gives it).
     """
+
+    judges = True
 
     neighbors: int = option(5, "neighbours taken from each period", bounds=(1, 30))
     projection: str = option("tsne", "how vectors become a map", choices=("tsne", "pca"))
@@ -36,7 +38,7 @@ class Trajectory(Words):
     def table(self, model: OpenModel, progress: Progress | None) -> pd.DataFrame:
         periods = model.period_range(self.start, self.end)
         tables = [neighbors(track, periods, self.neighbors, self.min_count) for track in self.tracks(model, progress)]
-        return pd.concat(tables, ignore_index=True)
+        return self.with_verdicts(model, pd.concat(tables, ignore_index=True))
 
     def compute(self, model: OpenModel, progress: Progress | None) -> Answer:
         table, periods = self.table(model, progress), model.period_range(self.start, self.end)

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
+from dw2v_core.analyses import verdict
 from dw2v_core.analyses.trajectory.path import FULL_TRAVEL, Journey
 from dw2v_core.corpus.periods import span_label
 from dw2v_core.drawing.canvas import Canvas, Target, label_box, literal
@@ -26,8 +27,8 @@ def trajectory_figure(journey: Journey, play: bool, style: Style) -> go.Figure:
     points, periods = journey.points, journey.periods
     words = list(points["word"][points["kind"] == "path"].unique())
     canvas = Canvas(style, f"{', '.join(words)}, {span_label(periods[0], periods[-1])}")
-    for drift in journey.drifts:
-        canvas.paragraph(drift.verdict(), scale=1, color=style.ink)
+    for sentence in journey.verdicts["sentence"]:
+        canvas.paragraph(sentence, scale=1, color=style.ink)
     _chapter_strip(canvas, journey)
 
     em = canvas.em
@@ -60,7 +61,9 @@ def trajectory_figure(journey: Journey, play: bool, style: Style) -> go.Figure:
     gaps = " Dotted steps skip periods in which the word is rare or absent." * any(
         (path["step"].diff() > 1).any() for path in paths
     )
-    evidence = " ".join(drift.evidence() for drift in journey.drifts)
+    evidence = " ".join(
+        filter(None, [journey.undrawn, *(verdict.evidence(row) for _, row in journey.verdicts.iterrows())])
+    )
     canvas.paragraph(f"Labels are nearest neighbours, coloured by when. {scale}.{gaps} {evidence}", scale=0.85)
     return _animated(canvas, journey, points, shown) if play else canvas.figure()
 

@@ -1,13 +1,13 @@
 """A word's path through the space of meanings, with the neighbours it passes."""
 
-import itertools
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from dw2v_core.analyses.trajectory.drift import Drift, drift
+from dw2v_core.analyses.verdict import CHANGED, verdicts
 from dw2v_core.arrays import cosine
+from dw2v_core.corpus.periods import span_label
 from dw2v_core.drawing import projection
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.uses.track import Track
@@ -22,7 +22,8 @@ class Journey:
     points: pd.DataFrame  # kind (path or neighbor), word, period, x, y, of, similarity, count, weight
     neighbors: pd.DataFrame
     chapters: pd.DataFrame  # first, last, words: the first word's history in a few steps
-    drifts: list[Drift]
+    verdicts: pd.DataFrame
+    undrawn: str  # what the test counts and the map lacks
     periods: list[str]
     projection: str
 
@@ -36,20 +37,28 @@ def trace(
 
     frame = int(paths[tracks[0]][-1])
     each = [_steps(track, used, frame) for track, used in paths.items()]
-    drifts = {
-        track: drift(track, used, np.stack(steps["vector"].to_list()))
-        for (track, used), steps in zip(paths.items(), each, strict=True)
-        if len(used) > 1
-    }
-    cuts = drifts[tracks[0]].cuts if tracks[0] in drifts else [[0, 1]]
-    chapters = _chapters(model, paths[tracks[0]], cuts, scored[scored["word"] == tracks[0].name])
+    judged = verdicts(tracks, periods)
+    changed = judged[:1][judged["verdict"][:1] == CHANGED]
+    turns = [periods[turn] for row in changed.to_dict("records") for turn in (row["turn"], row["second"]) if turn]
+    chapters = _chapters(model, paths[tracks[0]], turns, scored[scored["word"] == tracks[0].name])
     points = pd.concat([*each, _landmarks(model, scored, chapters, frame)], ignore_index=True)
     vectors = np.stack(points.pop("vector").to_list())
     plane = projection.pca(vectors) if method == "pca" else _around_paths(points, vectors, _links(points, scored))
     points[["x", "y"]] = projection.facing_right(plane, np.arange(len(each[0])))
     covered = periods[np.any([track.has_documents()[periods] for track in tracks], axis=0)]
     labels = model.periods[covered[0] : covered[-1] + 1]
-    return Journey(points.drop(columns="index"), table, chapters, list(drifts.values()), labels, method)
+    undrawn = " ".join(filter(None, (_undrawn(track, periods, used) for track, used in paths.items())))
+    return Journey(points.drop(columns="index"), table, chapters, judged, undrawn, labels, method)
+
+
+def _undrawn(track: Track, periods: np.ndarray, drawn: np.ndarray) -> str:
+    thin = periods[track.used()[periods]]
+    ends = [
+        f"{track.counts[end].sum():,} in {span_label(*(track.model.periods[each] for each in end[[0, -1]]))}"
+        for end in (thin[thin < drawn[0]], thin[thin > drawn[-1]])
+        if len(end)
+    ]
+    return f"Uses of “{track.name}” that count but are too thin to draw: {' and '.join(ends)}." * bool(ends)
 
 
 def _around_paths(points: pd.DataFrame, vectors: np.ndarray, links: np.ndarray) -> np.ndarray:
@@ -112,17 +121,10 @@ def _links(points: pd.DataFrame, scored: pd.DataFrame) -> np.ndarray:
     return links + links.T
 
 
-def _chapters(model: OpenModel, indices: np.ndarray, cuts: list[list[int]], scored: pd.DataFrame) -> pd.DataFrame:
-    """The finest of the cuts whose runs all have different leading neighbours."""
-    weights = scored.pivot_table("weight", "index", "neighbor", "sum", 0).reindex(indices, fill_value=0)
-    for edges in cuts:
-        runs = list(itertools.pairwise(edges))
-        sums = [weights.iloc[start:stop].sum() for start, stop in runs]
-        leaders = [list(each[each > 0].nlargest(3).index) for each in sums]
-        if all(len(set(one) & set(other)) < 2 and one[:1] != other[:1] for one, other in itertools.pairwise(leaders)):
-            break
-    rows = [
-        (model.periods[indices[start]], model.periods[indices[stop - 1]], words)
-        for (start, stop), words in zip(runs, leaders, strict=True)
-    ]
+def _chapters(model: OpenModel, drawn: np.ndarray, turns: list[int], scored: pd.DataFrame) -> pd.DataFrame:
+    """The periods drawn, cut at the verdict's turns, each run with its leading neighbours."""
+    rows = []
+    for run in filter(len, np.split(drawn, np.searchsorted(drawn, sorted(turns)))):
+        leaders = scored[scored["index"].isin(run)].groupby("neighbor")["weight"].sum().nlargest(3)
+        rows.append((model.periods[run[0]], model.periods[run[-1]], list(leaders.index)))
     return pd.DataFrame(rows, columns=["first", "last", "words"])

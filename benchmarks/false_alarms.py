@@ -1,0 +1,92 @@
+"""How often each sentence that states a finding is said of real text whose dates, or groups, are shuffled."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import controls
+import groups
+import numpy as np
+import pandas as pd
+from common import BANDS, data_parser, models_of, refitted, show
+
+from dw2v_core.analyses.changes import ranking
+from dw2v_core.analyses.verdict import ARRIVED, CHANGED, Scope, verdicts
+from dw2v_core.arrays import offsets_of, ranges, write_array
+from dw2v_core.corpus.shuffling import completed, shuffled
+from dw2v_core.corpus.store import Corpus
+from dw2v_core.errors import Dw2vError, collected_warnings
+from dw2v_core.model.opened import OpenModel
+from dw2v_core.uses.query import Filter
+from dw2v_core.uses.track import follow
+
+COLUMNS = {"sotu": "party", "headlines": "material_type", "UN debates": "country"}
+QUERIES = 100
+
+
+def of_words(model: OpenModel, case: str = "") -> Iterator[tuple[str, pd.Series]]:
+    table = ranking.every_word(Scope(model, model.period_range()))
+    totals = np.asarray(model.counts).sum(axis=0)
+    for band, (least, most) in ({case: (30, np.inf)} if case else BANDS).items():
+        yield f"Changed, {band}", table["verdict"][(totals >= least) & (totals < most)] == CHANGED
+    if not case:
+        yield "Arrived", table["verdict"] == ARRIVED
+
+
+def of_queries(model: OpenModel, column: str) -> Iterator[tuple[str, pd.Series]]:
+    """Phrases are neighbours met in the text. Filters take one of the column's four commonest values."""
+    corpus, random = model.text(""), np.random.default_rng(0)
+    places = random.integers(len(corpus.tokens) - 1, size=200_000)
+    pairs = pd.DataFrame({"left": corpus.tokens[places], "right": corpus.tokens[places + 1]}).value_counts()
+    phrases = [" ".join(model.names(pair)) for pair in pairs[pairs >= 3].sample(frac=1, random_state=0).index]
+    words = model.names(random.permutation(len(model) // 8))
+    filtered = [f"{word}{Filter(column, (random.choice(corpus.commonest(column, 4)),))}" for word in words]
+    for name, queries in (("phrases", phrases), ("filtered words", filtered)):
+        found = []
+        for query in queries:
+            try:
+                if len((track := follow(model, query)).uses) >= 30:
+                    found.append(verdicts([track], model.period_range())["verdict"].item())
+            except Dw2vError:  # such as neighbours that a stop word always parts
+                continue
+            if len(found) == QUERIES:
+                break
+        yield f"Changed, {name}", pd.Series(found) == CHANGED
+
+
+def with_repeats(corpus: Corpus, folder: Path) -> Corpus:
+    """A quarter of the documents of each period take the text of another quarter."""
+    folder.mkdir(parents=True)
+    documents = np.arange(len(corpus.rows))
+    documents[1::4] -= corpus.period_of(documents[1::4]) == corpus.period_of(documents[1::4] - 1)
+    lengths = np.diff(corpus.offsets)[documents]
+    write_array(folder / "tokens.npy", corpus.tokens[ranges(corpus.offsets[documents], lengths)])
+    write_array(folder / "rows.npy", corpus.rows[documents])
+    return completed(corpus, folder, offsets_of(lengths), "repeats")
+
+
+def main() -> None:
+    parser = data_parser(__doc__)
+    parser.add_argument("--only", choices=COLUMNS, action="append")
+    parser.add_argument("--seed", type=int, default=2)
+    options, rows = parser.parse_args(), []
+    for name, real in models_of(options.data, *(options.only or COLUMNS)):
+        with collected_warnings(), refitted(real, shuffled, options.seed) as model:
+            trials = [*of_words(model), *of_queries(model, COLUMNS[name])]
+            with refitted(model, with_repeats) as repeating:
+                trials += of_words(repeating, "a quarter of the documents repeated")
+            rows += [
+                {"claim": claim, "corpus": name, "trials": len(each), "false_alarms": each.sum()}
+                for claim, each in trials
+            ]
+            rows += controls.false_alarms(name, model)
+            rows += groups.false_alarms(real, name) if name in groups.SPEAKERS else []
+    table = pd.DataFrame(rows).query("trials > 0")
+    table["rate"] = [
+        f"{alarms / trials:.1%} of {trials:,}" for alarms, trials in table[["false_alarms", "trials"]].to_numpy()
+    ]
+    wide = table.pivot_table("rate", "claim", "corpus", "first", sort=False)
+    show("False alarms", wide.reset_index())
+
+
+if __name__ == "__main__":
+    main()

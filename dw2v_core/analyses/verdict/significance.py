@@ -1,0 +1,180 @@
+"""The test: are a word's contexts tied to time more than if its documents' dates were permuted?
+
+The statistic at a cut is the unbiased squared distance between the two sides' mean contexts (maximum mean discrepancy
+with a linear kernel). Its first three moments under permutation have a closed form, so nothing is drawn at random.
+Arrays are (periods, words) or (cuts, words).
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy.special import gammaincc
+
+from dw2v_core.analyses.verdict.turns import possible_cuts, sides
+from dw2v_core.arrays import offsets_of, scrambled, summed
+from dw2v_core.model.opened import OpenModel
+from dw2v_core.uses.encoder import encode
+from dw2v_core.uses.finding import Uses
+
+_DOCUMENTS, _USES = 600, 1500  # about the most that are sampled of one word
+_DIMENSIONS = 48
+_FOR_MOMENTS = 150  # documents
+
+
+def run_starts(*keys: np.ndarray) -> np.ndarray:
+    """Where any of the keys differs from the row before."""
+    return np.flatnonzero(np.any([np.diff(key, prepend=-1) != 0 for key in keys], axis=0))
+
+
+@dataclass(frozen=True)
+class Sample:
+    """Uses of some words in order of word and document, spread evenly over the periods."""
+
+    uses: Uses
+    words: np.ndarray  # each use's word, and its period, as places in the arrays
+    slots: np.ndarray
+    copies: np.ndarray  # whether another use, which is counted instead, has the same two words on each side
+    documents: np.ndarray  # how many use the word, sampled or not
+
+    @classmethod
+    def of(cls, uses: Uses, words: np.ndarray, count: int, periods: np.ndarray) -> "Sample":
+        """From `count` words' uses within the periods, in order of word and document, with no repeated document."""
+        firsts = run_starts(words, uses.documents)
+        lengths, documents, owners = np.diff(firsts, append=len(uses)), uses.documents[firsts], words[firsts]
+        slots = np.searchsorted(periods, uses.corpus.period_of(documents))
+        tally = np.bincount(slots * count + owners, minlength=len(periods) * count).reshape(len(periods), count)
+        rates = _DOCUMENTS / np.count_nonzero(tally, axis=0).clip(1) / tally.clip(1)
+        rates = np.maximum(rates, tally.sum(axis=0) <= _DOCUMENTS)
+        kept = scrambled(documents) / 2.0**64 < rates[slots, owners]
+        each = np.maximum(_USES // np.bincount(owners[kept], minlength=count).clip(1), 1)[owners]
+        taken = np.minimum(lengths, each) * kept
+        rows = np.repeat(np.arange(len(firsts)), taken)
+        nth = np.arange(len(rows)) - offsets_of(taken)[rows]
+        uses = uses[firsts[rows] + nth * lengths[rows] // taken[rows]]
+        return cls(uses, owners[rows], slots[rows], _copies(uses, owners[rows]), tally)
+
+
+def _copies(uses: Uses, words: np.ndarray) -> np.ndarray:
+    """A formula is one piece of evidence however often it recurs. As for documents, a random copy stands for all."""
+    ids, inside = uses.windows(2)
+    keys = words.astype(np.int64)
+    for column in np.where(inside, ids, -1).T:
+        keys = keys * 1_000_003 + column
+    rows = np.flatnonzero(pd.Index(keys).duplicated(keep=False))
+    rows = rows[np.argsort(scrambled(uses.starts[rows]), kind="stable")]
+    copies = np.zeros(len(uses), bool)
+    copies[rows] = pd.Index(keys[rows]).duplicated()
+    return copies
+
+
+@dataclass(frozen=True)
+class Contexts:
+    """A row for each word in each document: the mean of its uses' vectors, since they are not independent."""
+
+    vectors: np.ndarray
+    words: np.ndarray
+    slots: np.ndarray
+    shape: tuple[int, ...]  # periods, words
+
+    @classmethod
+    def of(cls, model: OpenModel, sample: Sample) -> "Contexts":
+        uses, words, slots = sample.uses[~sample.copies], sample.words[~sample.copies], sample.slots[~sample.copies]
+        firsts = run_starts(words, uses.documents)
+        counts, vectors = np.diff(firsts, append=len(uses)), encode(model, uses, _DIMENSIONS)
+        if len(firsts) < len(uses):
+            vectors = summed(np.repeat(np.arange(len(firsts)), counts), vectors, len(firsts))
+            vectors /= counts[:, None]
+        return cls(vectors, words[firsts], slots[firsts], sample.documents.shape)
+
+    def within(self, words: np.ndarray, kept: np.ndarray) -> "Contexts":
+        """These words, in rising order, in the periods `kept` for each."""
+        rows = np.flatnonzero(np.isin(self.words, words))
+        places = np.searchsorted(words, self.words[rows])
+        inside = kept[self.slots[rows], places]
+        return Contexts(self.vectors[rows[inside]], places[inside], self.slots[rows[inside]], kept.shape)
+
+    def summed(self, values: np.ndarray) -> np.ndarray:
+        """A value or vector for each row → its sums by period and word."""
+        sums = summed(self.slots * self.shape[1] + self.words, values, self.shape[0] * self.shape[1])
+        return sums.reshape(*self.shape, *values.shape[1:])
+
+    def sizes(self) -> np.ndarray:
+        return self.summed(np.ones(len(self.words)))
+
+    def p_values(self, onsets: np.ndarray | int = 0) -> np.ndarray:
+        """For each word, the Cauchy combination of its cuts' p, which pays for the search. NaN with no cut.
+
+        An onset, which was found from counts alone, weighs as much as all other cuts together.
+        """
+        possible = possible_cuts(self.sizes())
+        weights = possible * np.where(np.arange(1, self.shape[0])[:, None] == onsets, possible.sum(axis=0), 1)
+        tangents = np.where(possible, weights / np.tan(np.pi * self.p_by_cut().clip(1e-300, 0.99)), 0)
+        mean = tangents.sum(axis=0) / weights.sum(axis=0).clip(1)
+        return np.where(possible.any(axis=0), np.arctan2(1, mean) / np.pi, np.nan)
+
+    def p_by_cut(self) -> np.ndarray:
+        """From the gamma (Pearson type III) distribution that has the permutations' mean, variance and skewness."""
+        n1, n2 = (side.clip(2) for side in sides(self.sizes()))
+        sums, (squares1, squares2) = (
+            self.summed(self.vectors),
+            sides(self.summed(np.vecdot(self.vectors, self.vectors))),
+        )
+        total, before, products = sums.sum(axis=0), np.zeros_like(sums[0]), []
+        for period in sums[:-1]:
+            before += period
+            after = total - before
+            products.append([np.vecdot(before, before), np.vecdot(after, after), np.vecdot(before, after)])
+        within1, within2, across = np.array(products).swapaxes(0, 1)
+        weight1, weight2, weight12 = 1 / (n1 * (n1 - 1)), 1 / (n2 * (n2 - 1)), 2 / (n1 * n2)
+        discrepancy = (within1 - squares1) * weight1 + (within2 - squares2) * weight2 - across * weight12
+        # With the Gram matrix K U-centred, this is the sum of K over the earlier side's pairs.
+        statistic = discrepancy / (weight1 + weight2 + weight12)
+
+        edges = np.searchsorted(self.words, np.arange(self.shape[1] + 1))
+        squares, cubes, triangles = np.array(list(map(_gram_sums, np.split(self.vectors, edges[1:-1])))).T
+        steps = np.arange(6)[:, None, None]
+        # The chance that 2, 3, … 6 given documents all fall on the earlier side.
+        _, p2, p3, p4, p5, p6 = np.cumprod((n1 - steps) / (n1 + n2 - steps).clip(1), axis=0)
+        variance = (2 * squares * (p2 - 2 * p3 + p4)).clip(1e-12)
+        third = 4 * cubes * (p2 - 6 * p3 + 13 * p4 - 12 * p5 + 4 * p6) + 8 * triangles * (p3 - 3 * p4 + 3 * p5 - p6)
+        shape = 4 / (third / variance**1.5).clip(0.05) ** 2
+        return gammaincc(shape, (shape + statistic * np.sqrt(shape / variance)).clip(0))
+
+    def transitions(self, turns: np.ndarray) -> np.ndarray:
+        """(2, words): when an isotonic fit of each period's place between the old use and the new passes a sixth,
+        and five sixths."""
+        from scipy.optimize import isotonic_regression  # slow to import
+
+        sums, sizes = self.summed(self.vectors), self.sizes()
+        squares, found = self.summed(np.vecdot(self.vectors, self.vectors)), np.array([turns, turns])
+        for word, turn in enumerate(turns):
+            used = np.flatnonzero(sizes[:, word])
+            own, cut = sizes[used, word], int(np.searchsorted(used, turn))
+            if 0 < cut < len(used):
+                weights = np.where(used >= turn, 1 / own[cut:].sum(), -1 / own[:cut].sum())
+                # Each document's own pull on the direction is left out, or every change would look sudden.
+                places = (sums[used, word] @ (weights @ sums[used, word]) - weights * squares[used, word]) / own
+                fit = isotonic_regression(places, weights=own).x
+                old, new = fit[(cut - 1) // 2], fit[(cut + len(used)) // 2]
+                first, last = used[1:][np.searchsorted(fit[1:], old + (new - old) * np.array([1, 5]) / 6 - 1e-9)]
+                found[:, word] = min(first, turn), max(last, turn)
+        return found
+
+
+def _gram_sums(vectors: np.ndarray) -> tuple[float, float, float]:
+    """ΣK², ΣK³ and trace(K³) of the U-centred Gram matrix K. For many rows they are scaled up from some."""
+    some = vectors[:: len(vectors) // _FOR_MOMENTS + 1]
+    n, m = len(vectors), len(some)
+    if m < 4:
+        return 0, 0, 0
+    gram = some @ some.T
+    np.fill_diagonal(gram, 0)
+    means = gram.sum(axis=1) / (m - 2)
+    means -= means.sum() / (2 * m - 2)
+    gram -= means
+    gram -= means[:, None]
+    np.fill_diagonal(gram, 0)
+    pairs = n * (n - 1) / (m * (m - 1))
+    squares, cubes, triangles = (float(np.vdot(each, gram)) for each in (gram, gram * gram, gram @ gram.T))
+    return pairs * squares, pairs * cubes, pairs * (n - 2) / (m - 2) * triangles

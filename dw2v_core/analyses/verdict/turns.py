@@ -1,0 +1,135 @@
+"""Where each word's vectors turn, and how far, beside words that are as common. It needs no text.
+
+Arrays are (periods, words) or (cuts, words). Cut i lies before period i + 1, and a turn is that period's place.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from dw2v_core.arrays import unit
+from dw2v_core.model.opened import OpenModel
+from dw2v_core.uses.track import Track
+
+FEWEST_DOCUMENTS = 5  # on each side of a turn
+FULL_WEIGHT = 100  # uses; a period weighs no more, so that a few loud years do not set the date
+
+_REFERENCE_WORDS, _PEERS = 2000, 151
+_MAD_TO_SD = 1.4826
+_LEAST_SPREAD = 0.025  # where all words stand still, a hair's movement must not look large
+_RARE = 30  # uses
+
+
+def sides(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The totals before each cut, and after it."""
+    totals = np.cumsum(values, axis=0)
+    return totals[:-1], totals[-1:] - totals[:-1]
+
+
+def at(by_cut: np.ndarray, turns: np.ndarray) -> np.ndarray:
+    """Each word's value at its turn."""
+    return by_cut[np.maximum(turns - 1, 0), np.arange(len(turns))]
+
+
+def possible_cuts(documents: np.ndarray) -> np.ndarray:
+    """A cut has documents enough on both sides, and lies just before a period that uses the word."""
+    return (np.minimum(*sides(documents)) >= FEWEST_DOCUMENTS) & (documents[1:] > 0)
+
+
+@dataclass(frozen=True)
+class Paths:
+    """Some words or queries through a span."""
+
+    vectors: np.ndarray  # (periods, words, dimensions)
+    counts: np.ndarray  # FULL_WEIGHT wherever there is a vector, if the model has no counts
+
+    @classmethod
+    def of_words(cls, model: OpenModel, periods: np.ndarray, ids: np.ndarray) -> "Paths":
+        cells = np.ix_(periods, ids)
+        counts = FULL_WEIGHT * (model.norms[cells] > 0) if model.counts is None else model.counts[cells]
+        return cls(np.asarray(model.vectors[cells]), counts)
+
+    @classmethod
+    def of_track(cls, track: Track, periods: np.ndarray) -> "Paths":
+        if track.id is not None:
+            return cls.of_words(track.model, periods, np.array([track.id]))
+        return cls(track.vectors[periods, None], track.counts[periods, None])
+
+    def within(self, words: np.ndarray, kept: np.ndarray) -> "Paths":
+        """These words, as if they had uses only in the periods `kept` for each."""
+        return Paths(self.vectors[:, words], self.counts[:, words] * kept)
+
+    def _weights(self) -> np.ndarray:
+        lengths = np.sqrt(np.vecdot(self.vectors, self.vectors)).clip(1e-20)
+        return (np.minimum(self.counts, FULL_WEIGHT) * (lengths > 1e-20) / lengths).astype(np.float32)
+
+    def means(self, turns: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Each word's mean direction before its turn, and from it on."""
+        weights, early = self._weights(), np.arange(len(self.counts))[:, None] < turns
+        before, after = (unit(np.einsum("tw,twd->wd", weights * side, self.vectors)) for side in (early, ~early))
+        return before, after
+
+    def distances(self) -> np.ndarray:
+        """The cosine distance between those means, for every cut."""
+        weights = self._weights()
+        total, before, rows = np.einsum("tw,twd->wd", weights, self.vectors), np.zeros_like(self.vectors[0]), []
+        for weight, vectors in zip(weights[:-1], self.vectors, strict=False):
+            before += weight[:, None] * vectors
+            after = total - before
+            lengths = np.sqrt(np.vecdot(before, before) * np.vecdot(after, after))
+            rows.append(1 - np.vecdot(before, after) / lengths.clip(1e-20))
+        return np.array(rows).clip(0, 2)
+
+    def main_turns(self, distances: np.ndarray, possible: np.ndarray) -> np.ndarray:
+        """The CUSUM change point, or 0 if no cut is possible. Weighting by the sides' sizes keeps it off thin ends."""
+        before, after = sides(np.minimum(self.counts, FULL_WEIGHT))
+        return (np.where(possible, distances * before * after, -1).argmax(axis=0) + 1) * possible.any(axis=0)
+
+
+def growth(counts: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+    """How many times commoner each word is after each cut, in as much text as came before. `sizes` are the periods'."""
+    sizes, totals = np.cumsum(sizes.clip(1e-9)), np.cumsum(counts, axis=0)
+    stops = np.searchsorted(sizes, 2 * sizes[:-1]).clip(np.arange(1, len(sizes)), len(sizes) - 1)
+    rates = (totals[stops] - totals[:-1]) / (sizes[stops] - sizes[:-1]).clip(1e-9)[:, None]
+    return rates * sizes[:-1, None] / (totals[:-1] + 1)
+
+
+def onsets(counts: np.ndarray, sizes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The period from which each word grows most, and by how many times. A few stray uses are no start."""
+    starts = counts[1:] > np.clip(sides(counts)[0], 3, _RARE) / 2
+    rises = np.where(starts, growth(counts, sizes), 0)
+    return rises.argmax(axis=0) + 1, rises.max(axis=0)
+
+
+def commonness(model: OpenModel, counts: np.ndarray, turns: np.ndarray, ids: np.ndarray | None = None) -> np.ndarray:
+    """What peers are matched on: the geometric mean of the uses on the two sides, since a thin side is noisy."""
+    if model.counts is None and ids is not None:
+        return len(model) / (ids + 1)  # imported word lists come commonest first
+    before, after = (at(side, turns).astype(float) for side in sides(counts))
+    return np.sqrt(before * after).clip(1)
+
+
+def usual_moves(model: OpenModel, periods: np.ndarray) -> pd.DataFrame:
+    """How far words of each `commonness` move across their own main turn: the `usual` distance, and its `spread`."""
+
+    def measure() -> pd.DataFrame:
+        ids = np.unique(np.geomspace(1, len(model), _REFERENCE_WORDS).astype(int)) - 1
+        paths = Paths.of_words(model, periods, ids)
+        distances = paths.distances()
+        turns = paths.main_turns(distances, possible_cuts(paths.counts))
+        table = pd.DataFrame({"commonness": commonness(model, paths.counts, turns, ids), "moved": at(distances, turns)})
+        table = table[turns > 0].sort_values("commonness", kind="stable", ignore_index=True)
+        usual = table["moved"].rolling(_PEERS, 1, center=True).median()
+        deviation = (table["moved"] - usual).abs().rolling(_PEERS, 1, center=True).median()
+        return table[["commonness"]].assign(usual=usual, spread=(_MAD_TO_SD * deviation).clip(lower=_LEAST_SPREAD))
+
+    return model.recent((usual_moves, *periods.tolist()), measure)
+
+
+def effects(distances: np.ndarray, common: np.ndarray, peers: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
+    """Each distance as a robust z-score among words that are as common, and their usual distance."""
+    if peers.empty:
+        return distances * np.nan, distances * np.nan
+    usual, spread = (np.interp(common, peers["commonness"], peers[name]) for name in ("usual", "spread"))
+    return (distances - usual) / spread, usual
