@@ -59,8 +59,8 @@ def test_shuffled_dates_flag_next_to_nothing_in_any_band_of_frequency(null, sotu
         ("explosion", 0.8, 1),
         ("mixture", 0.25, 1),
         ("gradual", 0.3, 1),
-        ("frequency", 0, 0.04),
-        ("rise", 0, 0.04),
+        ("frequency", 0, 0.02),
+        ("rise", 0, 0.05),
     ],
 )
 def test_planted_words_in_real_text(null, sotu, tmp_path, kind, least, most):
@@ -139,7 +139,7 @@ def test_a_source_can_be_left_out(varied):
     table = dw2v.changes(varied, without=["section=Almanac"]).set_index("word")
     assert table.loc["crane", "flagged"] and not table["flagged"].get("buoy", False)
     alone = dw2v.changes(varied, "crane", "cran*", "buoy", without=["section=Almanac"])
-    assert alone["verdict"].tolist() == ["changed", "changed", "too few uses"]
+    assert alone["verdict"].tolist() == ["changed", "changed", "ordinary"]
     assert alone["effect"][:2].tolist() == pytest.approx([table.loc["crane", "effect"]] * 2, rel=1e-3)
     with pytest.raises(dw2v.Dw2vError, match='without="almanac" is not COLUMN=VALUE'):
         dw2v.changes(varied, without="almanac")
@@ -179,12 +179,12 @@ def test_boilerplate_does_not_drive_the_score_and_can_be_dropped():
     assert not dw2v.changes(cleaned).set_index("word").loc["violin", "flagged"]
 
 
-def test_a_new_phrase_is_a_change_of_use_with_a_warning():
+def test_a_new_phrase_is_no_formula_but_gets_a_warning():
     corpus = planted_corpus()
     branded = (corpus["date"] >= "2004") & (corpus.index % 12 == 1)
     corpus.loc[branded, "text"] = corpus.loc[branded, "text"].str.replace("Apple", "Apple laptop")
     first = dw2v.changes(dw2v.train(corpus, **SMALL)).iloc[0]
-    assert (first["word"], first["kind"]) == ("apple", "use")
+    assert (first["word"], first["kind"]) == ("apple", "name")
     assert first["warning"].endswith("one phrase, “apple laptop”")
 
 

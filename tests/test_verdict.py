@@ -7,7 +7,7 @@ from dw2v_core.analyses.trajectory.path import trace
 from dw2v_core.analyses.verdict.significance import Contexts
 from dw2v_core.model.model import opened
 from dw2v_core.uses.track import follow
-from planted import TOPICS, YEARS, planted_corpus, uses_of
+from planted import YEARS, planted_corpus, uses_of
 
 SMALL = {"period": "1y", "dimensions": 16}
 pytestmark = pytest.mark.filterwarnings("ignore::dw2v_core.Dw2vWarning")
@@ -108,8 +108,7 @@ def test_thin_periods_that_the_test_counts_are_named(histories):
 
 
 def test_repeats_are_no_evidence_and_are_counted():
-    rare = pd.concat([uses_of("crane", "farm", {2001: 3, 2002: 3}), uses_of("crane", "farm sea", {2006: 0})])
-    rare = pd.concat([rare, uses_of("crane", " ".join(TOPICS["sea"]), {2005: 2, 2006: 2})])
+    rare = pd.concat([uses_of("crane", "farm", {2001: 3, 2002: 3}), uses_of("crane", "sea", {2005: 2, 2006: 2})])
     model = dw2v.train(pd.concat([planted_corpus(), *[rare] * 10]), **SMALL)
     picture = dw2v.plot.trajectory(model, "crane")
     assert picture.tables["verdicts"]["verdict"].item() == "too few uses"
@@ -117,8 +116,7 @@ def test_repeats_are_no_evidence_and_are_counted():
 
 
 def test_a_daily_headline_stands_in_no_period_more_than_another():
-    random = np.random.default_rng(0)
-    daily = [" ".join([*random.choice(TOPICS["music"], 5), "crane"]) for _ in range(80)]
+    daily = uses_of("crane", "music", {2000: 80})["text"]
     repeated = pd.DataFrame([{"date": f"{year}-01-01", "text": text} for year in YEARS for text in daily])
     model = dw2v.train(pd.concat([planted_corpus(), repeated]), **SMALL)
     counts = follow(opened(model), "crane").uses.distinct().counts()

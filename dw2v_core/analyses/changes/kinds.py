@@ -12,7 +12,7 @@ import xxhash
 
 from dw2v_core.analyses.verdict import ARRIVED, LEAST_EFFECT, Scope
 from dw2v_core.analyses.verdict.significance import Sample
-from dw2v_core.analyses.verdict.turns import FEWEST_DOCUMENTS
+from dw2v_core.analyses.verdict.turns import FEWEST_DOCUMENTS, at, sides
 from dw2v_core.arrays import read_array, unit, write_array
 from dw2v_core.corpus import shards
 from dw2v_core.corpus.store import Corpus
@@ -148,10 +148,14 @@ def classified(scope: Scope, writing: Writing, table: pd.DataFrame, sample: Samp
     warnings = _marked(writing, scope.periods, ids, turns)
     formula = warnings != ""
     edges = np.searchsorted(sample.words, np.arange(len(table) + 1))
+    counts = table[["count_before", "count_after"]].to_numpy().T
+    distinct = np.array([at(side, turns) for side in sides(sample.counts)]) / counts.clip(1)
     for row in np.flatnonzero((table["effect"] > LEAST_EFFECT) & ~formula):
         own = slice(*edges[row : row + 2])
         late = sample.slots[own] >= turns[row]
-        causes = _causes(sample.uses[own], late, sample.copies[own], is_name[row], writing.sources)
+        # The share of each use that is no copy. The sample already lacks repeated documents.
+        new = ~sample.copies[own] * np.where(late, *distinct[::-1, row])
+        causes = _causes(sample.uses[own], late, new, is_name[row], writing.sources)
         formula[row], warnings[row] = max(causes, key=lambda cause: cause[0], default=(False, ""))
     kinds = np.select([formula, table["verdict"] == ARRIVED, is_name], ["formula", "arrival", "name"], "use")
     return table.assign(kind=kinds, warning=pd.Series(warnings, table.index, "str"))
@@ -172,7 +176,7 @@ def _marked(writing: Writing, periods: np.ndarray, ids: np.ndarray, turns: np.nd
 
 
 def _causes(
-    uses: Uses, late: np.ndarray, copies: np.ndarray, is_name: bool, sources: Sources
+    uses: Uses, late: np.ndarray, new: np.ndarray, is_name: bool, sources: Sources
 ) -> Iterator[tuple[bool, str]]:
     """What supplies most uses on one side of a turn and few on the other, and whether that makes it a formula."""
     corpus, (ids, inside) = uses.corpus, uses.windows(2)
@@ -181,9 +185,9 @@ def _causes(
     for side, here in (("after", late), ("before", ~late)):
         if min(here.sum(), (~here).sum()) < FEWEST_DOCUMENTS:
             return
-        fixed = copies[here] | np.any([_recurs(each) for each in triples[here].T], axis=0)
-        if fixed.mean() >= (_NEARLY_ALL if is_name else _MOSTLY):
-            yield True, f"{fixed.mean():.0%} of uses {side} repeat the same wording"
+        fixed = 1 - np.mean(new[here] * ~np.any([_recurs(each) for each in triples[here].T], axis=0))
+        if fixed >= (_NEARLY_ALL if is_name else _MOSTLY):
+            yield True, f"{fixed:.0%} of uses {side} repeat the same wording"
         if found := _dominant(uses.documents, here):
             yield True, f"{found[1]:.0%} of uses {side} are in one document"
         # A new compound, such as "gig economy", is a change of use.

@@ -95,7 +95,7 @@ def judge(scope: Scope, paths: Paths, sample: Sample | None, ids: np.ndarray | N
         return effects(np.where(turns > 0, at(distances, turns), np.nan), commonness(model, counts, turns, ids), peers)
 
     # A word that surges is dated by its start, if it changed there.
-    onset, surge = onsets(counts, scope.sizes)
+    onset, surge = onsets(counts if sample is None else sample.counts, scope.sizes)
     possible = possible_cuts(documents)
     earlier, later = (at(side, onset) for side in sides(documents))
     arrived = (surge >= _EXPLOSION) & (earlier < FEWEST_DOCUMENTS) & (later >= FEWEST_DOCUMENTS) & (sample is not None)
@@ -116,7 +116,7 @@ def judge(scope: Scope, paths: Paths, sample: Sample | None, ids: np.ndarray | N
     if sample is None:
         return _labelled(table, scope)
 
-    contexts = Contexts.of(model, sample)
+    contexts = Contexts.of(model, sample, surge >= _SURGE)
     p = np.where(arrived, np.nan, contexts.p_values(onset * (surge >= _SURGE)))
     large = effect > LEAST_EFFECT
     changed = large & (p <= MOST_P)
@@ -133,11 +133,11 @@ def judge(scope: Scope, paths: Paths, sample: Sample | None, ids: np.ndarray | N
             ),
             strict=True,
         )
-        table.loc[words, "second"] = second = np.where(strengths[0] > strengths[1], *seconds)
-        # The transition is sought between the turn's own two eras.
-        slots = np.arange(len(counts))[:, None]
-        eras = (second == 0) | np.where(second < turns[words], slots >= second, slots < second)
-        table.loc[words, ["earliest", "latest"]] = contexts.within(words, eras).transitions(turns[words]).T
+        second = np.where(strengths[0] > strengths[1], *seconds)
+        earliest, latest = contexts.within(words, np.ones_like(early)).transitions(turns[words])
+        # Within a slow transition, a second turn is only more of the first.
+        second *= (second < earliest) | (second > latest)
+        table.loc[words, ["second", "earliest", "latest"]] = np.column_stack([second, earliest, latest])
     return _labelled(table, scope)
 
 

@@ -12,13 +12,14 @@ import pandas as pd
 from scipy.special import gammaincc
 
 from dw2v_core.analyses.verdict.turns import possible_cuts, sides
-from dw2v_core.arrays import offsets_of, scrambled, summed
+from dw2v_core.arrays import offsets_of, scrambled, summed, unit
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.uses.encoder import encode
 from dw2v_core.uses.finding import Uses
 
 _DOCUMENTS, _USES = 600, 1500  # about the most that are sampled of one word
 _DIMENSIONS = 48
+_STRETCH = 1.0
 _FOR_MOMENTS = 150  # documents
 
 
@@ -36,6 +37,7 @@ class Sample:
     slots: np.ndarray
     copies: np.ndarray  # whether another use, which is counted instead, has the same two words on each side
     documents: np.ndarray  # how many use the word, sampled or not
+    counts: np.ndarray  # and how often
 
     @classmethod
     def of(cls, uses: Uses, words: np.ndarray, count: int, periods: np.ndarray) -> "Sample":
@@ -43,7 +45,10 @@ class Sample:
         firsts = run_starts(words, uses.documents)
         lengths, documents, owners = np.diff(firsts, append=len(uses)), uses.documents[firsts], words[firsts]
         slots = np.searchsorted(periods, uses.corpus.period_of(documents))
-        tally = np.bincount(slots * count + owners, minlength=len(periods) * count).reshape(len(periods), count)
+        tally, counts = (
+            np.bincount(slots * count + owners, weights, len(periods) * count).reshape(len(periods), count)
+            for weights in (None, lengths)
+        )
         rates = _DOCUMENTS / np.count_nonzero(tally, axis=0).clip(1) / tally.clip(1)
         rates = np.maximum(rates, tally.sum(axis=0) <= _DOCUMENTS)
         kept = scrambled(documents) / 2.0**64 < rates[slots, owners]
@@ -51,8 +56,8 @@ class Sample:
         taken = np.minimum(lengths, each) * kept
         rows = np.repeat(np.arange(len(firsts)), taken)
         nth = np.arange(len(rows)) - offsets_of(taken)[rows]
-        uses = uses[firsts[rows] + nth * lengths[rows] // taken[rows]]
-        return cls(uses, owners[rows], slots[rows], _copies(uses, owners[rows]), tally)
+        uses = uses[firsts[rows] + (2 * nth + 1) * lengths[rows] // (2 * taken[rows])]
+        return cls(uses, owners[rows], slots[rows], _copies(uses, owners[rows]), tally, counts)
 
 
 def _copies(uses: Uses, words: np.ndarray) -> np.ndarray:
@@ -78,14 +83,19 @@ class Contexts:
     shape: tuple[int, ...]  # periods, words
 
     @classmethod
-    def of(cls, model: OpenModel, sample: Sample) -> "Contexts":
-        uses, words, slots = sample.uses[~sample.copies], sample.words[~sample.copies], sample.slots[~sample.copies]
-        firsts = run_starts(words, uses.documents)
-        counts, vectors = np.diff(firsts, append=len(uses)), encode(model, uses, _DIMENSIONS)
-        if len(firsts) < len(uses):
-            vectors = summed(np.repeat(np.arange(len(firsts)), counts), vectors, len(firsts))
+    def of(cls, model: OpenModel, sample: Sample, surged: np.ndarray) -> "Contexts":
+        rows = np.flatnonzero(~sample.copies)
+        firsts = run_starts(sample.words[rows], sample.uses.documents[rows])
+        counts, words, slots = np.diff(firsts, append=len(rows)), sample.words[rows[firsts]], sample.slots[rows[firsts]]
+        vectors = encode(model, sample.uses[rows], _DIMENSIONS)
+        if len(vectors) > len(words):
+            vectors = summed(np.repeat(np.arange(len(words)), counts), vectors, len(words))
             vectors /= counts[:, None]
-        return cls(vectors, words[firsts], slots[firsts], sample.documents.shape)
+        # Before a surge, a few uses with another meaning show most clearly in lacking the word's mean context.
+        own = np.flatnonzero(surged[words])
+        means = unit(summed(words[own], vectors[own], len(surged)))[words[own]]
+        vectors[own] += _STRETCH * np.vecdot(vectors[own], means)[:, None] * means
+        return cls(vectors, words, slots, sample.documents.shape)
 
     def within(self, words: np.ndarray, kept: np.ndarray) -> "Contexts":
         """These words, in rising order, in the periods `kept` for each."""
