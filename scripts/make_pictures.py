@@ -23,7 +23,7 @@ PAGES = {
     "security-trajectory": ("trajectory?word=security", 150),
     "security-senses": ("senses?word=security", 0),
     "security-passages": ("passages?word=security%232", 440),
-    "security-groups": ("groups?word=security&start=1930s&unit=president", 90),
+    "security-groups": ("groups?word=security&start=1930s", 90),
 }
 
 
@@ -45,6 +45,6 @@ with tempfile.TemporaryDirectory() as home, serving(Path(home)) as address, sync
         page.close()
 
     os.environ["DW2V_HOME"] = home
-    names = {1: "national", 2: "social", 3: "of persons and property", 4: "for a debt"}
+    names = {1: "national", 2: "social", 3: "of persons and property"}
     for_print = dw2v.plot.senses(dw2v.load("sotu"), "security", names=names, size="two-column", dpi=130)
     save("security-figure", for_print.file("png"))

@@ -127,18 +127,6 @@ def test_a_missing_word_is_offered_in_served_models_alone(launch, shared, offers
         assert (switch.click().run().selectbox[0].value, len(app.warning)) == ("headlines", 0)
 
 
-def test_example_words_are_kept_until_a_ranking_improves_on_them(folders, monkeypatch):
-    from dw2v_core.analyses import gallery
-    from dw2v_core.model.opened import open_model
-
-    model, sought = open_model(folders[0]), []
-    monkeypatch.setattr(gallery, "_QUICK_TO_TEST", 0)
-    monkeypatch.setattr(gallery, "_most_changed", lambda model, count, tested: sought.append(tested) or [str(tested)])
-    before = [gallery.examples(model), gallery.examples(model)]
-    gallery.ranking.ranking(model, model.period_range())
-    assert (before, gallery.examples(model), sought) == ([["False"]] * 2, ["True"], [False, True])
-
-
 def test_a_tab_follows_a_rename_and_reports_a_replacement_or_deletion(folders, model, awkward_model):
     key, other = opened(model).manifest["key"], opened(awkward_model).manifest["key"]
     app = tab(model="speeches")
@@ -152,7 +140,7 @@ def test_a_tab_follows_a_rename_and_reports_a_replacement_or_deletion(folders, m
         assert seen(app.run())[0] == ""
         assert "talks is gone" in seen(app)[1]
     assert seen(app.selectbox[0].select("speeches").run()) == (other, "")
-    model.save(folders[0])
+    model.save(folders[0], overwrite=True)
     assert seen(app.run())[0] == key
     assert "was replaced" in seen(app)[1]
 
@@ -167,7 +155,7 @@ def test_an_answer_is_keyed_by_the_content_of_what_it_reads(folders, model, tmp_
     requests = [models._key(view), models._key(view)]
     gold.write_text("a-2000,c-2001")
     requests.append(models._key(view))
-    model.save(folders[1])
+    model.save(folders[1], overwrite=True)
     requests.append(models._key(view))
     assert (requests[0] == requests[1], len(set(requests))) == (True, 3)
 

@@ -12,7 +12,7 @@ def test_first_start_trains_the_built_in_model_and_draws_a_word(page, tmp_path):
     with serving(tmp_path) as address:
         page.goto(address)
         expect(page.get_by_text("First start, training")).to_be_visible()
-        shows(page, "trajectory", "it moved more than")
+        shows(page, "trajectory", "more than chance")
         expect(page.get_by_test_id("stSidebar")).to_contain_text("American Presidency Project")
         type_in(page, "word", " Energy ")
         shows(page, "trajectory", "energy, 1790s–2020s")

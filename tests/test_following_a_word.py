@@ -38,9 +38,9 @@ def test_the_path_runs_from_fruit_to_computers(model, projection):
 
 
 def test_a_figure_says_whether_the_word_moved(model):
-    assert "moved more than 99%" in " ".join(svg_texts(plot.trajectory(model, "apple")))
+    assert "changed from 2004 on" in " ".join(svg_texts(plot.trajectory(model, "apple")))
     steady = [" ".join(svg_texts(plot.trajectory(model, word))) for word in TOPICS["music"][:5]]
-    assert all("no more than is usual" in text for text in steady)
+    assert all("no unusual change" in text for text in steady)
 
 
 @pytest.mark.parametrize("min_count", [0, 3])
@@ -79,7 +79,7 @@ def test_a_path_starts_at_the_first_use_and_passes_only_used_words(model):
     picture = plot.trajectory(model, "internet", "laptop", neighbors=30, min_count=0)
     points, neighbors = next(iter(picture.tables.values())), picture.tables["neighbors"]
     assert points["count"].min() > 0 and neighbors["count"].min() > 0
-    assert "“internet” in 2004" in " ".join(svg_texts(picture))
+    assert "“internet” arrived in 2004" in " ".join(svg_texts(picture))
 
 
 def test_a_query_from_a_period_without_uses_has_no_answers(model):

@@ -28,7 +28,7 @@ def test_a_function_and_its_picture_take_and_explain_the_same_arguments(name):
 
 def test_a_model_shows_only_what_is_public(model):
     public = [name for name in dir(model) if not name.startswith("_")]
-    assert public == ["counts", "folder", "most_similar", "periods", "save", "settings", "vectors", "words"]
+    assert public == ["counts", "folder", "most_similar", "notes", "periods", "save", "settings", "vectors", "words"]
 
 
 def test_the_tables_hold_the_planted_history(model):

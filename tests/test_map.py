@@ -44,15 +44,16 @@ def test_drawn_distances_follow_cosine_distances(sotu, size):
 def test_a_steady_word_is_drawn_small_with_one_chapter_and_a_changed_one_with_two(model):
     for word in TOPICS["music"][:4]:
         assert pdist(drawn_path(model, word)).max() < pdist(drawn_path(model, "apple")).max() / 10
-        assert "2000–2007" in texts(model, word) and "held steady" in texts(model, word)[1]
+        assert "2000–2007" in texts(model, word) and "no unusual change" in texts(model, word)[1]
     assert {"2000–2003", "2004–2007", "apple 2000", "apple 2007"} <= set(texts(model, "apple"))
     assert texts(model, "apple")[1].startswith("The use of “apple” changed")
 
 
 def test_the_caption_gives_the_turn_that_the_verdict_rests_on(model):
     vectors = model.vectors[:, model.words.index("apple")]
-    sides = (vectors / np.linalg.norm(vectors, axis=1, keepdims=True)).reshape(2, 4, -1).sum(axis=1)
-    said = f"“apple” in 2000–2003 and in 2004–2007: {1 - pdist(sides, 'cosine')[0]:.2f} "
+    counts = model.counts[:, [model.words.index("apple")]]
+    sides = (counts * vectors / np.linalg.norm(vectors, axis=1, keepdims=True)).reshape(2, 4, -1).sum(axis=1)
+    said = f"“apple” before 2004 and since: {1 - pdist(sides, 'cosine')[0]:.2f} "
     assert said in " ".join(texts(model, "apple")).replace("<br>", " ")
 
 

@@ -13,10 +13,10 @@ from browsing import choose, click_label, download, settle, shows, type_in
 
 def test_a_change_leads_to_passages_on_both_sides_and_to_its_trajectory(page, app):
     page.goto(f"{app}/changes?model=planted")
-    expect(page.get_by_text("The change of “apple” in 2004 is flagged")).to_be_visible()
+    expect(page.get_by_text("The use of “apple” changed from 2004 on").first).to_be_visible()
     expect(page.locator(".st-key-picked")).to_contain_text("Before, 2000–2003")
     type_in(page, "word", "violin")
-    expect(page.get_by_text(re.compile("“violin”.* (not flagged|cannot be told from noise)"))).to_be_visible()
+    expect(page.get_by_text("“violin” shows no unusual change").first).to_be_visible()
     page.locator(".st-key-follow button").click()
     shows(page, "trajectory", "violin, 2000–2007")
     assert "model=planted" in page.url

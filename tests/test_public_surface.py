@@ -25,7 +25,7 @@ COMMANDS = [name for name in RELEASED if name.split()[0] == "dw2v"]
 CALLABLES = [name for name in RELEASED if name not in [*COMMANDS, "__all__"]]
 # The record holds names alone. These say how many of them could be given by position, and what `**` took.
 BY_POSITION = {
-    "changes": 3,
+    "changes": 1,
     "evaluate": 2,
     "export_vectors": 2,
     "extract_keywords": 2,

@@ -121,6 +121,7 @@ def test_the_cache_can_be_seen_and_cleared_but_not_under_a_run(run, empty_home, 
     assert [line.split(",")[0] for line in run("cache", "--format", "csv").split()[1:]] == [
         "corpus",
         "documents",
+        "language",
         "matrices",
         "model",
         "pooled",

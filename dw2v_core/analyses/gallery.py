@@ -127,13 +127,6 @@ def _most_changed(model: OpenModel) -> list[str]:
     steady = model.present(slice(None), ids).mean(axis=0) >= 0.7
     candidates = np.sort(np.lexsort((-moved["effect"], ~steady))[:_CANDIDATES])
     table = ranking.of_words(scope, [candidates])
-    order = np.lexsort(
-        (
-            -table["effect"],
-            table["warning"] != "",
-            table["kind"] != "use",
-            table["kind"] == "formula",
-            ~table["flagged"],
-        )
-    )
+    kind = table["kind"]
+    order = np.lexsort((-table["effect"], table["warning"] != "", kind != "use", ~table["flagged"], kind == "formula"))
     return table["word"].iloc[order].tolist()
