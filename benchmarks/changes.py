@@ -10,7 +10,7 @@ from common import cold_cache, data_parser, judged_model, measure_command, model
 
 import dw2v_core as dw2v
 from dw2v_core.analyses import laws
-from dw2v_core.corpus.shuffling import shuffled
+from dw2v_core.corpus.permutation import shuffled
 from dw2v_core.corpus.store import Corpus
 from dw2v_core.model.opened import OpenModel
 

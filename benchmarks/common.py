@@ -16,9 +16,9 @@ import pandas as pd
 import psutil
 
 import dw2v_core as dw2v
-from dw2v_core import work
-from dw2v_core.cache import scratch_space
+from dw2v_core.compute import work
 from dw2v_core.corpus.store import Corpus
+from dw2v_core.disk.cache import scratch_space
 from dw2v_core.model.model import opened
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.training.fitting import fit

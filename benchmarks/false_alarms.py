@@ -11,9 +11,10 @@ from common import BANDS, data_parser, models_of, refitted, show
 
 from dw2v_core.analyses.changes import ranking
 from dw2v_core.analyses.verdict import ARRIVED, CHANGED, Scope, verdicts
-from dw2v_core.arrays import offsets_of, ranges, write_array
-from dw2v_core.corpus.shuffling import completed, shuffled
+from dw2v_core.compute.arrays import offsets_of, ranges
+from dw2v_core.corpus.permutation import completed, shuffled
 from dw2v_core.corpus.store import Corpus
+from dw2v_core.disk.npy import write_array
 from dw2v_core.errors import Dw2vError, collected_warnings
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.uses.query import Filter

@@ -7,10 +7,10 @@ from common import BANDS, data_parser, models_of, show
 
 from dw2v_core.analyses.groups.distance import PERMUTATIONS, Pair, Sample
 from dw2v_core.analyses.groups.units import unit_column, units_of
-from dw2v_core.arrays import offsets_of
+from dw2v_core.compute.arrays import offsets_of
 from dw2v_core.corpus.store import Corpus
 from dw2v_core.model.opened import OpenModel
-from dw2v_core.uses.finding import Uses
+from dw2v_core.uses.search import Uses
 
 SPEAKERS = {"sotu": "president", "UN debates": "country"}
 A_SIDE = 100

@@ -8,8 +8,8 @@ import numpy as np
 from gensim.models import Word2Vec
 
 import dw2v_core as dw2v
-from dw2v_core import storage
-from dw2v_core.arrays import write_array
+from dw2v_core.disk import storage
+from dw2v_core.disk.npy import write_array
 from dw2v_core.model import folder
 from dw2v_core.model.model import opened
 from dw2v_core.training.methods import align

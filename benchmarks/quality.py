@@ -10,8 +10,8 @@ from scipy.stats import spearmanr
 
 import dw2v_core as dw2v
 from dw2v_core.analyses.evaluation.gold import role_pairs
+from dw2v_core.config.settings import METHODS
 from dw2v_core.model.model import opened
-from dw2v_core.settings import METHODS
 
 NORM_WORDS = ["clinton", "bush", "obama", "trump", "pippen", "enron", "qaeda", "isis"]
 # The paper's two queries, and who held each office in every year of the headlines.

@@ -7,7 +7,7 @@ import pandas as pd
 from common import data_parser, models_of, show
 
 from dw2v_core.model.opened import OpenModel
-from dw2v_core.uses.finding import Uses
+from dw2v_core.uses.search import Uses
 from dw2v_core.uses.senses import divide
 
 PAIRS = 40

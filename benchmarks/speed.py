@@ -13,9 +13,9 @@ from isal import igzip
 from peer import skip_gram
 
 import dw2v_core as dw2v
-from dw2v_core import cache
+from dw2v_core.disk import cache
 from dw2v_core.model.model import opened
-from dw2v_core.training.counting import Matrices
+from dw2v_core.training.pair_counts import Matrices
 
 
 def seconds(action: Callable[[], object]) -> float:

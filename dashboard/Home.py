@@ -6,7 +6,7 @@ import threading
 import streamlit as st
 from threadpoolctl import threadpool_limits
 
-from dw2v_core.installation import ASSETS
+from dw2v_core.config.installation import ASSETS
 from widgets import choice, models, navigation, viewport
 from widgets.messages import control_labels, explained
 

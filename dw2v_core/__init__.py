@@ -4,9 +4,9 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 from dw2v_core.analyses import BY_FUNCTION
+from dw2v_core.config.installation import __version__
+from dw2v_core.config.settings import Settings
 from dw2v_core.errors import Dw2vError, Dw2vWarning, UnknownWordError
-from dw2v_core.installation import __version__
-from dw2v_core.settings import Settings
 
 if TYPE_CHECKING:
     from dw2v_core import plot

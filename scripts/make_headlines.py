@@ -10,7 +10,7 @@ import re
 import dw2v_core as dw2v
 from dw2v_core.analyses.changes.ranking import every_word
 from dw2v_core.analyses.verdict import Scope
-from dw2v_core.installation import ASSETS
+from dw2v_core.config.installation import ASSETS
 from dw2v_core.model import headlines
 from dw2v_core.model.model import opened
 

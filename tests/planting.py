@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from dw2v_core import storage
-from dw2v_core.arrays import cosine, offsets_of, write_array
-from dw2v_core.corpus.shuffling import completed
+from dw2v_core.compute.arrays import cosine, offsets_of
+from dw2v_core.corpus.permutation import completed
+from dw2v_core.disk import storage
+from dw2v_core.disk.npy import write_array
 
 
 def plant(corpus, folder, kind, count, pooled, seed=0):

@@ -19,7 +19,7 @@ from dw2v_core.model.model import opened
 
 DATA = Path(__file__).parent / "data"
 CORE = Path(dw2v.__file__).parent
-LAYERS = ["corpus", "model", "training", "exchange", "uses", "drawing", "analyses", "cli"]
+LAYERS = ["config", "compute", "disk", "corpus", "model", "training", "exchange", "uses", "drawing", "analyses", "cli"]
 RELEASED = json.loads((DATA / "public_surface.json").read_text())
 COMMANDS = [name for name in RELEASED if name.split()[0] == "dw2v"]
 CALLABLES = [name for name in RELEASED if name not in [*COMMANDS, "__all__"]]

@@ -4,7 +4,7 @@ import streamlit as st
 
 from dw2v_core.analyses.popularity import corpus_sizes, sizes_figure
 from dw2v_core.corpus import preview
-from dw2v_core.corpus.doubts import doubts
+from dw2v_core.corpus.diagnostics import doubts
 from dw2v_core.corpus.store import Corpus
 from dw2v_core.model.library import free_name
 from dw2v_core.training import jobs

@@ -4,7 +4,7 @@ import os
 
 import streamlit as st
 
-from dw2v_core.installation import LOOPBACK, READ_ONLY_VARIABLE
+from dw2v_core.config.installation import LOOPBACK, READ_ONLY_VARIABLE
 
 
 def read_only() -> bool:

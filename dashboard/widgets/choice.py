@@ -8,8 +8,8 @@ from typing import NamedTuple
 import streamlit as st
 
 import dw2v_core as dw2v
+from dw2v_core.config.installation import BUILT_IN, MODELS_VARIABLE
 from dw2v_core.corpus.steps import SOTU_CREDIT
-from dw2v_core.installation import BUILT_IN, MODELS_VARIABLE
 from dw2v_core.model import folder, headlines, library, summary
 from dw2v_core.model.opened import open_model
 from widgets import access

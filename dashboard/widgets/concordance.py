@@ -9,8 +9,8 @@ from streamlit.delta_generator import DeltaGenerator
 
 from dw2v_core.analyses.collocates import Collocates, by_rank
 from dw2v_core.analyses.passages import Passages
-from dw2v_core.uses.finding import Uses
-from dw2v_core.uses.lines import MOST_LINES, lines, quotations
+from dw2v_core.uses.concordance import MOST_LINES, lines, quotations
+from dw2v_core.uses.search import Uses
 from widgets import exports, models, navigation, onward, results
 from widgets.messages import progress_bar
 from widgets.results import Pick

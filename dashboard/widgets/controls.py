@@ -7,10 +7,10 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from dw2v_core.analyses.request import Request
+from dw2v_core.config.options import value_type
 from dw2v_core.corpus.conditions import condition_of, split_condition
 from dw2v_core.corpus.periods import trimmed_label
 from dw2v_core.model.opened import OpenModel
-from dw2v_core.options import value_type
 from dw2v_core.uses.query import MOST_CHARACTERS, split_queries
 from widgets import address, models, navigation
 from widgets.messages import control_labels, plain

@@ -7,8 +7,8 @@ from typing import Any
 
 import streamlit as st
 
-from dw2v_core import cache
 from dw2v_core.corpus.preview import keep_uploads
+from dw2v_core.disk import cache
 
 
 class Upload:

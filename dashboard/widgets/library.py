@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from dw2v_core import cache
+from dw2v_core.disk import cache
 from dw2v_core.model import headlines, library
 from dw2v_core.training import jobs
 from widgets import choice, models, navigation

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 
 import streamlit as st
 
+from dw2v_core.compute.work import Progress
+from dw2v_core.config.options import as_flag
 from dw2v_core.drawing.text import inert, left_to_right
 from dw2v_core.errors import Dw2vError, Mention, UnknownWordError, worded
-from dw2v_core.options import as_flag
-from dw2v_core.work import Progress
 from widgets import training_form
 
 

@@ -11,14 +11,14 @@ from typing import Any
 import streamlit as st
 
 import dw2v_core as dw2v
-from dw2v_core import storage
 from dw2v_core.analyses.evaluation import Evaluation
 from dw2v_core.analyses.gallery import has_papers_words, preset_words, suggested_words
 from dw2v_core.analyses.request import Answer, Request
+from dw2v_core.disk import storage
 from dw2v_core.model import folder, headlines, library, spelling, summary
 from dw2v_core.model.opened import OpenModel, open_model
+from dw2v_core.uses.text_index import index_of
 from dw2v_core.uses.track import THIN
-from dw2v_core.uses.wording import index_of
 from widgets import choice
 from widgets.messages import plain, progress_bar
 

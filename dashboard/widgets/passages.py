@@ -14,9 +14,9 @@ from dw2v_core.analyses.trajectory import Trajectory
 from dw2v_core.corpus.periods import span_label
 from dw2v_core.errors import Dw2vError, collected_warnings
 from dw2v_core.model.opened import OpenModel
-from dw2v_core.uses.finding import documents_where
-from dw2v_core.uses.lines import quotations
+from dw2v_core.uses.concordance import quotations
 from dw2v_core.uses.query import filters_of
+from dw2v_core.uses.search import documents_where
 from dw2v_core.uses.track import follow
 from widgets import exports, models, navigation, results, viewport
 from widgets.messages import explained, plain, warn

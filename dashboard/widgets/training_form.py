@@ -6,11 +6,11 @@ from typing import Any
 
 import streamlit as st
 
+from dw2v_core.config.options import value_type
+from dw2v_core.config.settings import WORD_LISTS, Settings
 from dw2v_core.corpus.preview import tables_beside
 from dw2v_core.corpus.word_lists import languages, split_list, word_list
 from dw2v_core.errors import mentions
-from dw2v_core.options import value_type
-from dw2v_core.settings import WORD_LISTS, Settings
 from widgets import draft
 
 _FIELDS = {field.name: field for field in dataclasses.fields(Settings)}

@@ -10,17 +10,17 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from dw2v_core.analyses.request import Answer, Words, period_option
-from dw2v_core.arrays import unit
+from dw2v_core.compute.arrays import unit
+from dw2v_core.compute.work import Progress
+from dw2v_core.config.options import option
 from dw2v_core.corpus.periods import listed, positions
 from dw2v_core.drawing.chart import Chart, number_axis, time_axis
 from dw2v_core.drawing.style import Style, mix
 from dw2v_core.errors import Dw2vError, named, warn
 from dw2v_core.model.opened import OpenModel
-from dw2v_core.options import option
 from dw2v_core.uses.query import split_queries
 from dw2v_core.uses.track import Track, follow
 from dw2v_core.uses.vectors import INTERVALS, REPLICATES, can_solve, margin, solved, undated
-from dw2v_core.work import Progress
 
 _MOST_A_SIDE = 50
 _ORDINARY = 2000  # words a period, spread evenly over the vocabulary

@@ -8,16 +8,16 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from dw2v_core.analyses.request import Answer, Followed
-from dw2v_core.arrays import top
+from dw2v_core.compute.arrays import top
+from dw2v_core.compute.work import Progress
+from dw2v_core.config.options import option
+from dw2v_core.config.settings import MIN_USES
 from dw2v_core.corpus.periods import positions
 from dw2v_core.drawing.chart import Chart, number_axis, time_axis
 from dw2v_core.drawing.style import Style
 from dw2v_core.errors import Dw2vError, named
 from dw2v_core.model.opened import OpenModel
-from dw2v_core.options import option
-from dw2v_core.settings import MIN_USES
 from dw2v_core.uses.track import Track
-from dw2v_core.work import Progress
 
 _RYCHLY = "Rychlý, P. (2008). A lexicographer-friendly association score. RASLAN 2008."
 _LINES = 6

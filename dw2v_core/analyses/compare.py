@@ -9,17 +9,17 @@ import plotly.graph_objects as go
 
 from dw2v_core.analyses.methods_text import HAMILTON
 from dw2v_core.analyses.request import Answer, Words, period_option
-from dw2v_core.arrays import cosine, unit
+from dw2v_core.compute.arrays import cosine, unit
+from dw2v_core.compute.work import Progress
+from dw2v_core.config.options import option
 from dw2v_core.corpus.periods import positions
 from dw2v_core.drawing.chart import Chart, time_axis
 from dw2v_core.drawing.style import Style
 from dw2v_core.errors import Dw2vError, named, warn
 from dw2v_core.model.opened import OpenModel
-from dw2v_core.options import option
-from dw2v_core.uses.finding import Uses
+from dw2v_core.uses.search import Uses
 from dw2v_core.uses.track import Track
 from dw2v_core.uses.vectors import INTERVALS, REPLICATES, SHUFFLES, can_solve, margin, solved, undated
-from dw2v_core.work import Progress
 
 _TOP = 10
 _RIVALS = 25

@@ -11,6 +11,8 @@ import plotly.graph_objects as go
 
 from dw2v_core.analyses.neighbors import by_period
 from dw2v_core.analyses.request import Answer, Words, period_option
+from dw2v_core.compute.work import Progress
+from dw2v_core.config.options import option
 from dw2v_core.corpus.periods import span_label
 from dw2v_core.drawing.canvas import Canvas, Target
 from dw2v_core.drawing.fonts import shortened, text_width
@@ -20,9 +22,7 @@ from dw2v_core.drawing.tables import uses
 from dw2v_core.errors import UnknownWordError, named, warn
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.model.spelling import split_query
-from dw2v_core.options import option
 from dw2v_core.uses.track import Track, follow
-from dw2v_core.work import Progress
 
 NO_ANSWER = "(none)"
 _WEAK_AND_STRONG = (0.45, 0.75)  # cosines

@@ -13,13 +13,13 @@ from pandas.api.types import is_list_like
 from dw2v_core.analyses import Analysis
 from dw2v_core.analyses.picture import Picture
 from dw2v_core.analyses.request import Request
+from dw2v_core.compute.work import Progress
+from dw2v_core.config.options import value_type
 from dw2v_core.corpus.conditions import condition_of
 from dw2v_core.drawing.style import Style
 from dw2v_core.errors import Dw2vError, warn
 from dw2v_core.model.model import Model, opened
-from dw2v_core.options import value_type
 from dw2v_core.public import public
-from dw2v_core.work import Progress
 
 Field = dataclasses.Field[Any]
 

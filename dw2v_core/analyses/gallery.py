@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from dw2v_core import storage
 from dw2v_core.analyses.changes import ranking
 from dw2v_core.analyses.equivalence import Equivalence, dated
 from dw2v_core.analyses.popularity import Popularity
@@ -13,12 +12,13 @@ from dw2v_core.analyses.request import Request
 from dw2v_core.analyses.trajectory import Trajectory
 from dw2v_core.analyses.verdict import Scope, judge
 from dw2v_core.analyses.verdict.turns import Paths
+from dw2v_core.config.installation import ASSETS
+from dw2v_core.config.settings import MIN_USES
+from dw2v_core.disk import storage
 from dw2v_core.errors import Dw2vError
-from dw2v_core.installation import ASSETS
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.model.spelling import split_query
 from dw2v_core.model.summary import outline
-from dw2v_core.settings import MIN_USES
 
 _FROM_EXAMPLES = {
     "Figure 1": slice(0, 4),

@@ -11,19 +11,20 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from dw2v_core import cache, work
 from dw2v_core.analyses.methods_text import HAMILTON
 from dw2v_core.analyses.request import Answer, Request
-from dw2v_core.arrays import cosine, top
-from dw2v_core.corpus.shuffling import shuffled
+from dw2v_core.compute import work
+from dw2v_core.compute.arrays import cosine, top
+from dw2v_core.compute.work import Progress
+from dw2v_core.corpus.permutation import shuffled
 from dw2v_core.corpus.store import Corpus
+from dw2v_core.disk import cache
 from dw2v_core.drawing.chart import Chart, number_axis
 from dw2v_core.drawing.style import MOST_MARKS, Style, mix
 from dw2v_core.errors import Dw2vError
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.training.cooccurrence import count_pairs, marginals, ppmi
 from dw2v_core.training.fitting import fit
-from dw2v_core.work import Progress
 
 _DUBOSSARSKY = (
     "Dubossarsky, H., Weinshall, D. and Grossman, E. (2017). Outta control: laws of semantic change and inherent "

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from dw2v_core.analyses import verdict
 from dw2v_core.analyses.request import Request
+from dw2v_core.config.installation import __version__
 from dw2v_core.corpus.word_lists import language_code, languages, stop_list
-from dw2v_core.installation import __version__
 from dw2v_core.model import summary
 from dw2v_core.model.opened import OpenModel
 

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from dw2v_core.settings import MIN_USES
+from dw2v_core.config.settings import MIN_USES
 from dw2v_core.uses.track import Track
 
 COLUMNS = ["word", "period", "rank", "neighbor", "similarity", "count"]

@@ -9,18 +9,18 @@ import plotly.graph_objects as go
 import pyarrow.compute as pc
 
 from dw2v_core.analyses.request import Answer, Followed, Tables, period_option
+from dw2v_core.compute.work import Progress
+from dw2v_core.config.options import option
 from dw2v_core.corpus.periods import positions
 from dw2v_core.drawing.chart import Chart, time_axis
 from dw2v_core.drawing.style import Style
 from dw2v_core.drawing.tables import uses as in_words
 from dw2v_core.errors import Dw2vError, named
 from dw2v_core.model.opened import OpenModel
-from dw2v_core.options import option
+from dw2v_core.uses.concordance import lines, quotations
 from dw2v_core.uses.contexts import fair_spread
-from dw2v_core.uses.finding import Uses
-from dw2v_core.uses.lines import lines, quotations
-from dw2v_core.uses.wording import index_of
-from dw2v_core.work import Progress
+from dw2v_core.uses.search import Uses
+from dw2v_core.uses.text_index import index_of
 
 _SORTED_WORDS = 3
 

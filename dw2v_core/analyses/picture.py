@@ -14,9 +14,9 @@ from typing import Any
 import pandas as pd
 import plotly.graph_objects as go
 
-from dw2v_core import storage
 from dw2v_core.analyses.methods_text import methods_text
 from dw2v_core.analyses.request import Answer, Request
+from dw2v_core.disk import storage
 from dw2v_core.drawing import export, tables
 from dw2v_core.drawing.style import Style
 from dw2v_core.errors import Dw2vError

@@ -9,17 +9,17 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from dw2v_core.analyses.request import Answer, Request, Words
-from dw2v_core.corpus.numbering import thin_periods
+from dw2v_core.compute.work import Progress
+from dw2v_core.config.options import option
 from dw2v_core.corpus.periods import Period, positions
+from dw2v_core.corpus.token_ids import thin_periods
 from dw2v_core.drawing.chart import Chart, number_axis, time_axis
 from dw2v_core.drawing.style import Style, mix
 from dw2v_core.drawing.tables import uses
 from dw2v_core.errors import warn
 from dw2v_core.model.opened import OpenModel
-from dw2v_core.options import option
 from dw2v_core.uses.track import Track
 from dw2v_core.uses.vectors import can_solve
-from dw2v_core.work import Progress
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -10,13 +10,13 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from dw2v_core.analyses import ANALYSES, verdict
+from dw2v_core.compute.work import Progress
+from dw2v_core.config.options import Options, option
+from dw2v_core.config.settings import MIN_USES
 from dw2v_core.drawing.style import Style
 from dw2v_core.errors import Dw2vError, collected_warnings
 from dw2v_core.model.opened import OpenModel
-from dw2v_core.options import Options, option
-from dw2v_core.settings import MIN_USES
 from dw2v_core.uses.track import Track, follow
-from dw2v_core.work import Progress
 
 MOST_WORDS = 8
 QUERY = "query, such as civil rights, immigra*, sota|sodan, war[party=Whig] or apple#2"

@@ -9,6 +9,8 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from dw2v_core.analyses.request import Answer, Followed, Tables
+from dw2v_core.compute.work import Progress
+from dw2v_core.config.options import option
 from dw2v_core.corpus.periods import positions, span_label
 from dw2v_core.drawing.chart import Chart, Panel, number_axis, time_axis
 from dw2v_core.drawing.fonts import LEADING, shortened, text_width
@@ -17,14 +19,12 @@ from dw2v_core.drawing.style import Style, mix
 from dw2v_core.drawing.tables import uses as in_words
 from dw2v_core.errors import Dw2vError, named, warn
 from dw2v_core.model.opened import OpenModel
-from dw2v_core.options import option
+from dw2v_core.uses.concordance import lines, quotations
 from dw2v_core.uses.contexts import distinctive_words, nearest_words
-from dw2v_core.uses.lines import lines, quotations
 from dw2v_core.uses.query import Sense
 from dw2v_core.uses.senses import MOST_SENSES, Division
 from dw2v_core.uses.shares import LARGE, LEVEL, PERMUTATIONS, intervals, shifts
 from dw2v_core.uses.track import Track
-from dw2v_core.work import Progress
 
 UNCLEAR = "unclear"
 _WORDS = 6

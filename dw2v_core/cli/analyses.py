@@ -52,7 +52,7 @@ def register(commands: Commands, wanted: Container[str] | None) -> None:
 def _save(options: argparse.Namespace) -> None:
     """Save any of the dashboard's figures, or its data."""
     from dw2v_core.analyses.picture import Picture, format_of
-    from dw2v_core.cli.printing import remark
+    from dw2v_core.cli.output import remark
     from dw2v_core.model.opened import open_model
 
     format_of(options.out)
@@ -63,7 +63,7 @@ def _save(options: argparse.Namespace) -> None:
 
 
 def _print(options: argparse.Namespace) -> None:
-    from dw2v_core.cli.printing import print_table
+    from dw2v_core.cli.output import print_table
     from dw2v_core.model.opened import open_model
 
     request, model = build(options, options.analysis.request), open_model(options.model)
@@ -73,7 +73,7 @@ def _print(options: argparse.Namespace) -> None:
 
 
 def _answer(model: "OpenModel", request: "Request") -> "Answer":
-    from dw2v_core.cli.printing import progress_bars, remark
+    from dw2v_core.cli.output import progress_bars, remark
 
     with progress_bars() as progress:
         answer = request.answer(model, progress)
@@ -83,7 +83,7 @@ def _answer(model: "OpenModel", request: "Request") -> "Answer":
 
 def _table(model: "OpenModel", request: "Request", options: argparse.Namespace) -> "pd.DataFrame":
     from dw2v_core.analyses.request import MOST_WORDS
-    from dw2v_core.cli.printing import progress_bars, remark
+    from dw2v_core.cli.output import progress_bars, remark
 
     with progress_bars() as progress:
         table = request.table(model, progress)
@@ -101,7 +101,7 @@ def _equivalents(model: "OpenModel", request: Any, options: argparse.Namespace) 
 
 
 def _changes(model: "OpenModel", request: Any, options: argparse.Namespace) -> "pd.DataFrame":
-    from dw2v_core.work import keep_freed_memory
+    from dw2v_core.compute.work import keep_freed_memory
 
     keep_freed_memory()
     if options.turnover:
@@ -121,7 +121,7 @@ def _evaluation(model: "OpenModel", request: Any, options: argparse.Namespace) -
 def _passages(model: "OpenModel", request: Any, options: argparse.Namespace) -> "pd.DataFrame | None":
     """The quotation comes first, and then its parts. Unless told otherwise, it prints a few."""
     from dw2v_core.drawing.text import inert
-    from dw2v_core.uses.lines import quotations
+    from dw2v_core.uses.concordance import quotations
 
     if not (options.all or options.top or options.sample):
         request = dataclasses.replace(request, top=_FEW_PASSAGES)

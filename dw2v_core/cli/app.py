@@ -5,8 +5,8 @@ import os
 import sys
 
 from dw2v_core.cli.arguments import Commands, add_command
+from dw2v_core.config.installation import DASHBOARD, LOOPBACK, MODELS_VARIABLE, READ_ONLY_VARIABLE
 from dw2v_core.errors import Dw2vError
-from dw2v_core.installation import DASHBOARD, LOOPBACK, MODELS_VARIABLE, READ_ONLY_VARIABLE
 
 
 def register(commands: Commands) -> None:

@@ -5,7 +5,7 @@ import dataclasses
 from collections.abc import Callable
 from typing import Any, TypeAlias, TypeVar
 
-from dw2v_core.options import Options, flag, value_type
+from dw2v_core.config.options import Options, flag, value_type
 
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
 Kind = TypeVar("Kind", bound=Options)

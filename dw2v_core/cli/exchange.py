@@ -37,8 +37,8 @@ def register(commands: Commands) -> None:
 
 def run_import(options: argparse.Namespace) -> None:
     """Make a model from vectors trained elsewhere."""
-    from dw2v_core.cli.printing import progress_bars
-    from dw2v_core.cli.saving import check_out, save_and_describe
+    from dw2v_core.cli.destination import check_out, save_and_describe
+    from dw2v_core.cli.output import progress_bars
     from dw2v_core.exchange.importing import import_vectors
     from dw2v_core.model.model import opened
     from dw2v_core.model.origin import places_of
@@ -76,7 +76,7 @@ def run_export(options: argparse.Namespace) -> None:
 
 def run_download(options: argparse.Namespace) -> None:
     """Fetch a corpus to train on."""
-    from dw2v_core.cli.printing import remark
+    from dw2v_core.cli.output import remark
     from dw2v_core.exchange.nyt import download_nyt
 
     files = download_nyt(options.first, options.last, options.out, lambda line: remark([line]))

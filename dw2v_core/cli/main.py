@@ -9,10 +9,10 @@ import sys
 import warnings
 from collections.abc import Container, Sequence
 
-from dw2v_core.cli import analyses, app, describing, exchange, train
+from dw2v_core.cli import analyses, app, exchange, info, train
+from dw2v_core.config.installation import __version__
+from dw2v_core.config.options import as_flag
 from dw2v_core.errors import DISK_FULL, OUT_OF_MEMORY, Dw2vError, Dw2vWarning, worded
-from dw2v_core.installation import __version__
-from dw2v_core.options import as_flag
 
 
 def build_parser(wanted: Container[str] | None = None) -> argparse.ArgumentParser:
@@ -24,7 +24,7 @@ def build_parser(wanted: Container[str] | None = None) -> argparse.ArgumentParse
     )
     parser.add_argument("--version", action="version", version=f"dw2v {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for module in (app, train, describing):
+    for module in (app, train, info):
         module.register(commands)
     analyses.register(commands, wanted)
     exchange.register(commands)

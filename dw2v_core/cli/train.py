@@ -3,7 +3,7 @@
 import argparse
 
 from dw2v_core.cli.arguments import Commands, add_command, add_options, given
-from dw2v_core.settings import WORD_LISTS, Settings
+from dw2v_core.config.settings import WORD_LISTS, Settings
 
 
 def register(commands: Commands) -> None:
@@ -17,13 +17,13 @@ def register(commands: Commands) -> None:
 
 def run(options: argparse.Namespace) -> None:
     """Train a model on dated text."""
-    from dw2v_core.cli.printing import progress_bars, remark
-    from dw2v_core.cli.saving import check_out, save_and_describe
+    from dw2v_core.cli.destination import check_out, save_and_describe
+    from dw2v_core.cli.output import progress_bars, remark
+    from dw2v_core.compute.work import keep_freed_memory
     from dw2v_core.corpus.word_lists import word_list
+    from dw2v_core.disk.storage import user_path
     from dw2v_core.errors import collected_warnings
-    from dw2v_core.storage import user_path
     from dw2v_core.training.pipeline import trained
-    from dw2v_core.work import keep_freed_memory
 
     keep_freed_memory()
     check_out(options.out)

@@ -9,10 +9,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from dw2v_core.compute.work import Workers
 from dw2v_core.corpus import shards, vocabulary
 from dw2v_core.corpus.tokenizer import Tokenizer
 from dw2v_core.errors import Dw2vError, named
-from dw2v_core.work import Workers
 
 _CASES = {"a": "", "C": r"^\PL*\p{Lu}", "U": r"^\PL*\p{Lu}{2}"}  # any, capitalised, and in capitals
 _STRAY = 0.02  # of a word's own uses

@@ -7,11 +7,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from dw2v_core.arrays import offsets_of
+from dw2v_core.compute.arrays import offsets_of
+from dw2v_core.compute.work import Workers
 from dw2v_core.corpus import vocabulary
 from dw2v_core.corpus.shards import read_texts
 from dw2v_core.corpus.tokenizer import Encoded, Tokenizer
-from dw2v_core.work import Workers
 
 _PUNCTUATION = r"""[,;:!?()\[\]"“”«»|—]|\.\s"""
 _LEAST_ASSOCIATION = 0.5  # normalised PMI: 0 is chance, 1 is never apart

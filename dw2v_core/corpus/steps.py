@@ -9,21 +9,21 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
-from dw2v_core import storage
-from dw2v_core.cache import cached, key_of, scratch_space
-from dw2v_core.corpus import cutting, lemmas, narrowing, reading, shards, token_shards
+from dw2v_core.compute.work import Workers
+from dw2v_core.config.installation import BUILT_IN
+from dw2v_core.config.settings import Settings
+from dw2v_core.corpus import lemmas, periodization, reading, shards, subset, token_shards
 from dw2v_core.corpus.conditions import condition_of
 from dw2v_core.corpus.language import language_of
-from dw2v_core.corpus.numbering import build_corpus, share_documents
 from dw2v_core.corpus.reading.filters import Filters
 from dw2v_core.corpus.reading.report import Remark
 from dw2v_core.corpus.store import Corpus
+from dw2v_core.corpus.token_ids import build_corpus, share_documents
 from dw2v_core.corpus.tokenizer import EDITION, Tokenizer
 from dw2v_core.corpus.word_lists import language_code, languages, stop_list
+from dw2v_core.disk import storage
+from dw2v_core.disk.cache import cached, key_of, scratch_space
 from dw2v_core.errors import Dw2vError, named
-from dw2v_core.installation import BUILT_IN
-from dw2v_core.settings import Settings
-from dw2v_core.work import Workers
 
 SOTU_CREDIT = "State of the Union addresses, from the American Presidency Project (UC Santa Barbara)"
 
@@ -97,21 +97,21 @@ def narrowed(documents: Documents, earlier: Settings, settings: Settings, worker
     added = [
         condition_of(name, value) for name, values in after.items() if values != before.get(name) for value in values
     ]
-    narrowing.check_columns(description, settings, added)
+    subset.check_columns(description, settings, added)
 
     def build(folder: Path) -> None:
         (folder / "documents").mkdir()
         further = dataclasses.replace(settings, where=tuple(added))
         with documents.opened() as source:
             files = shards.shard_files(source / "documents")
-            counts = workers.run("Filtering", narrowing.write_kept, files, further, folder)
+            counts = workers.run("Filtering", subset.write_kept, files, further, folder)
         kept, total = map(sum, zip(*counts, strict=True))
         if not kept:
             raise Dw2vError(
                 f"The filters removed all {total:,} of this model's documents. "
                 f"Check {named('where')}, {named('start')} and {named('end')}."
             )
-        note = f"Kept {kept:,} of an earlier model's {total:,} documents: {narrowing.described(settings)}."
+        note = f"Kept {kept:,} of an earlier model's {total:,} documents: {subset.described(settings)}."
         changed = {"key": key, "notes": [*description["notes"], note]}
         storage.write_json(folder / "source.json", {"content": description["key"]} | description | changed)
 
@@ -119,7 +119,7 @@ def narrowed(documents: Documents, earlier: Settings, settings: Settings, worker
 
 
 def check(settings: Settings) -> None:
-    cutting.check_rule(settings.period)
+    periodization.check_rule(settings.period)
     if settings.language != "auto":
         language = language_code(settings.language)
         if settings.lemmas:

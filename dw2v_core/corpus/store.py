@@ -11,11 +11,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from dw2v_core import cache, storage
-from dw2v_core.arrays import blocks, offsets_of, read_array, scrambled
+from dw2v_core.compute.arrays import blocks, offsets_of, scrambled
 from dw2v_core.corpus import shards
 from dw2v_core.corpus.periods import Period, listed
 from dw2v_core.corpus.tokenizer import Tokenizer
+from dw2v_core.disk import cache, storage
+from dw2v_core.disk.npy import read_array
 from dw2v_core.errors import Dw2vError
 
 FILES = ("corpus.json", "words.parquet", "left_out.parquet", "tokens.npy", "offsets.npy", "rows.npy", "counts.npy")

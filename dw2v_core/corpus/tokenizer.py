@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import regex
 
-from dw2v_core.arrays import offsets_of, ranges
+from dw2v_core.compute.arrays import offsets_of, ranges
 
 # A saved model's text is split again for its passages, so a change to the rules is a new edition.
 EDITION = 2

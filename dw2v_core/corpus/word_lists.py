@@ -7,8 +7,8 @@ from pathlib import Path
 import stop_words
 
 from dw2v_core.corpus.tokenizer import EDITION, Tokenizer
+from dw2v_core.disk.storage import explained_disk_errors, user_path
 from dw2v_core.errors import Dw2vError, named
-from dw2v_core.storage import explained_disk_errors, user_path
 
 # Function words only. The libraries' English lists drop words such as interest, bill, system and fire.
 _ENGLISH = """

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from dw2v_core.arrays import unit
+from dw2v_core.compute.arrays import unit
 
 FEWEST_FOR_TSNE = 8
 _PERPLEXITY = 12

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
+from dw2v_core.config.options import Options, option
 from dw2v_core.errors import Dw2vError
-from dw2v_core.options import Options, option
 
 # Inches wide, points of type.
 SIZES = {"page": (10.0, 9.75), "one-column": (3.5, 7.0), "two-column": (7.2, 8.0), "slide": (13.33, 15.0)}

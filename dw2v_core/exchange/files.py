@@ -9,8 +9,8 @@ import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
+from dw2v_core.disk.storage import home, is_model, user_path
 from dw2v_core.errors import DISK_FULL, Dw2vError, named
-from dw2v_core.storage import home, is_model, user_path
 
 
 def output_folder(folder: str | os.PathLike[str]) -> Path:

@@ -8,7 +8,7 @@ from typing import NoReturn
 
 import numpy as np
 
-from dw2v_core.arrays import read_array
+from dw2v_core.disk.npy import read_array
 from dw2v_core.errors import Dw2vError
 from dw2v_core.exchange.sources import Source, fill_from, not_utf8, reading, unreadable
 

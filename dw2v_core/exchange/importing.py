@@ -11,18 +11,18 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from threadpoolctl import threadpool_limits
 
-from dw2v_core import cache, storage
-from dw2v_core.arrays import new_array
+from dw2v_core.compute.work import Progress
 from dw2v_core.corpus.periods import labelled, listed
+from dw2v_core.disk import cache, storage
+from dw2v_core.disk.npy import new_array
 from dw2v_core.errors import Dw2vError, named
 from dw2v_core.exchange import DEFAULT_WORDS, MOST_DIMENSIONS, MOST_WORDS
-from dw2v_core.exchange.finding import find_source
+from dw2v_core.exchange.discovery import find_source
 from dw2v_core.exchange.sources import Source
 from dw2v_core.model import folder as model_folder
 from dw2v_core.model.model import Model, load
 from dw2v_core.public import public
 from dw2v_core.training.methods import align
-from dw2v_core.work import Progress
 
 
 @public

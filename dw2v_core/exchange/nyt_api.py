@@ -8,8 +8,8 @@ import urllib.parse
 import urllib.request
 from collections.abc import Callable
 
+from dw2v_core.config.installation import __version__
 from dw2v_core.errors import Dw2vError
-from dw2v_core.installation import __version__
 
 URL = "https://api.nytimes.com/svc/archive/v1"
 SECONDS_BETWEEN = 12.0  # the API allows five requests a minute

@@ -12,14 +12,14 @@ import numpy as np
 import stop_words
 import xxhash
 
-from dw2v_core import storage
-from dw2v_core.arrays import read_array, write_array
+from dw2v_core.config.installation import __version__
+from dw2v_core.config.settings import Settings
 from dw2v_core.corpus.periods import Period
+from dw2v_core.disk import storage
+from dw2v_core.disk.npy import read_array, write_array
+from dw2v_core.disk.storage import MANIFEST, MODEL_FORMAT, is_model
 from dw2v_core.errors import Dw2vError, named
-from dw2v_core.installation import __version__
 from dw2v_core.model import origin
-from dw2v_core.settings import Settings
-from dw2v_core.storage import MANIFEST, MODEL_FORMAT, is_model
 
 FORMAT_VERSION = 1
 

@@ -17,12 +17,13 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from dw2v_core import storage
-from dw2v_core.arrays import blocks, new_array, unit, write_array
+from dw2v_core.compute.arrays import blocks, unit
+from dw2v_core.config.installation import ASSETS
+from dw2v_core.config.settings import Settings
 from dw2v_core.corpus.periods import Period
-from dw2v_core.installation import ASSETS
+from dw2v_core.disk import storage
+from dw2v_core.disk.npy import new_array, write_array
 from dw2v_core.model import folder as model_folder
-from dw2v_core.settings import Settings
 
 if TYPE_CHECKING:
     from dw2v_core.model.opened import OpenModel

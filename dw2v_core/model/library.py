@@ -10,7 +10,7 @@ from pathlib import Path
 
 import psutil
 
-from dw2v_core import storage
+from dw2v_core.disk import storage
 from dw2v_core.errors import Dw2vError
 from dw2v_core.model import headlines
 from dw2v_core.model.folder import MANIFEST, is_model

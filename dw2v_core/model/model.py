@@ -5,12 +5,12 @@ import re
 
 import pandas as pd
 
-from dw2v_core import storage
+from dw2v_core.config.settings import MIN_USES
+from dw2v_core.disk import storage
 from dw2v_core.errors import Dw2vError, UnknownWordError, warn, worded
 from dw2v_core.model.opened import OpenModel, open_model
 from dw2v_core.model.summary import notes_of
 from dw2v_core.public import public
-from dw2v_core.settings import MIN_USES
 
 
 class Model:

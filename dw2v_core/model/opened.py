@@ -9,18 +9,19 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from dw2v_core import cache, storage
-from dw2v_core.arrays import mapped, read_array, top, unit
+from dw2v_core.compute.arrays import top, unit
+from dw2v_core.config.installation import BUILT_IN
+from dw2v_core.config.settings import MIN_USES
 from dw2v_core.corpus import shards
 from dw2v_core.corpus.periods import Period, find_period
 from dw2v_core.corpus.store import Corpus
+from dw2v_core.disk import cache, storage
+from dw2v_core.disk.npy import mapped, read_array
 from dw2v_core.errors import OUT_OF_MEMORY, Dw2vError, UnknownWordError
-from dw2v_core.installation import BUILT_IN
 from dw2v_core.model import folder as model_folder
 from dw2v_core.model import headlines
 from dw2v_core.model.origin import read_places
 from dw2v_core.model.spelling import find, why_unknown
-from dw2v_core.settings import MIN_USES
 
 _LOCAL_WORDS = 30
 _RECENT = 16

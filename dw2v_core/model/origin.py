@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from dw2v_core import storage
+from dw2v_core.config.installation import BUILT_IN
+from dw2v_core.disk import storage
 from dw2v_core.errors import Dw2vError, named
-from dw2v_core.installation import BUILT_IN
 
 # Beside the manifest and not in it, since the same text read from two places is one cached model.
 FILE = "origin.txt"

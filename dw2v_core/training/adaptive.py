@@ -9,9 +9,9 @@
 
 import numpy as np
 
-from dw2v_core.arrays import unit
+from dw2v_core.compute.arrays import unit
+from dw2v_core.compute.work import Workers
 from dw2v_core.training.solver import Penalties, row_blocks
-from dw2v_core.work import Workers
 
 _JUMP_POWER = 1.5
 _JUMP_PRIOR = 20  # added to both counts, so that a rare word's noise is no jump

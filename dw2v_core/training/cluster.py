@@ -5,10 +5,10 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from dw2v_core.cache import cache_folder, key_of
+from dw2v_core.compute.work import Progress, Workers
+from dw2v_core.config.installation import __version__
+from dw2v_core.disk.cache import cache_folder, key_of
 from dw2v_core.errors import Dw2vError, named
-from dw2v_core.installation import __version__
-from dw2v_core.work import Progress, Workers
 
 _PATIENCE = 10  # seconds
 

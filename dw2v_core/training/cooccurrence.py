@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from scipy.sparse import csc_array, csr_array
 
-from dw2v_core.arrays import blocks
+from dw2v_core.compute.arrays import blocks
 
 _PAIRS_AT_ONCE = 8_000_000
 

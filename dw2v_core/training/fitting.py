@@ -7,19 +7,19 @@ from pathlib import Path
 import numpy as np
 import psutil
 
-from dw2v_core import cache, storage
-from dw2v_core.arrays import new_array, read_array, write_array
+from dw2v_core.compute.work import Workers
+from dw2v_core.config.settings import Settings
 from dw2v_core.corpus import store
-from dw2v_core.corpus.numbering import share_documents
 from dw2v_core.corpus.periods import positions
 from dw2v_core.corpus.store import Corpus
+from dw2v_core.corpus.token_ids import share_documents
+from dw2v_core.disk import cache, storage
+from dw2v_core.disk.npy import new_array, read_array, write_array
 from dw2v_core.errors import Dw2vError, named
 from dw2v_core.model import folder as model_folder
 from dw2v_core.model.opened import OpenModel, open_model
-from dw2v_core.settings import Settings
 from dw2v_core.training import methods, pooling, solver
-from dw2v_core.training.counting import Matrices, count_periods
-from dw2v_core.work import Workers
+from dw2v_core.training.pair_counts import Matrices, count_periods
 
 MOST_VECTOR_BYTES = 64e9
 

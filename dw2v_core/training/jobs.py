@@ -15,12 +15,12 @@ from typing import Any
 
 import psutil
 
-from dw2v_core import storage
+from dw2v_core.config.settings import Settings
+from dw2v_core.disk import storage
 from dw2v_core.errors import Dw2vError, collected_warnings, named
 from dw2v_core.model import library
 from dw2v_core.model.model import opened
 from dw2v_core.model.summary import summary
-from dw2v_core.settings import Settings
 from dw2v_core.training.pipeline import trained
 
 

@@ -7,11 +7,12 @@ from pathlib import Path
 
 import numpy as np
 
-from dw2v_core.arrays import blocks, new_array, read_array, write_array, write_slice
-from dw2v_core.settings import Settings
+from dw2v_core.compute.arrays import blocks
+from dw2v_core.compute.work import Workers
+from dw2v_core.config.settings import Settings
+from dw2v_core.disk.npy import new_array, read_array, write_array, write_slice
 from dw2v_core.training import adaptive, pooling, solver
-from dw2v_core.training.counting import Matrices
-from dw2v_core.work import Workers
+from dw2v_core.training.pair_counts import Matrices
 
 _STEP = "Solving"
 _BLOCK_WORDS = 20_000

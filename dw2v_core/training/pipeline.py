@@ -6,23 +6,24 @@ import logging
 from pathlib import Path
 from typing import Any
 
-from dw2v_core import cache, storage, work
+from dw2v_core.compute import work
+from dw2v_core.compute.work import Progress, Workers
+from dw2v_core.config.installation import BUILT_IN
+from dw2v_core.config.settings import WORD_LISTS, Settings
 from dw2v_core.corpus import steps
-from dw2v_core.corpus.doubts import doubts
+from dw2v_core.corpus.diagnostics import doubts
 from dw2v_core.corpus.reading import Source
 from dw2v_core.corpus.store import Corpus
 from dw2v_core.corpus.word_lists import word_list
+from dw2v_core.disk import cache, storage
 from dw2v_core.errors import Dw2vError, warn, worded
-from dw2v_core.installation import BUILT_IN
 from dw2v_core.model import headlines, library, origin
 from dw2v_core.model.model import Model, load, opened
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.public import public
-from dw2v_core.settings import WORD_LISTS, Settings
 from dw2v_core.training import fitting, retraining
 from dw2v_core.training.cluster import cluster
 from dw2v_core.training.fitting import fit
-from dw2v_core.work import Progress, Workers
 
 
 @public

@@ -8,11 +8,11 @@ from pathlib import Path
 import numpy as np
 from scipy import sparse
 
-from dw2v_core.arrays import read_array, write_array
-from dw2v_core.settings import Settings
+from dw2v_core.compute.work import Workers
+from dw2v_core.config.settings import Settings
+from dw2v_core.disk.npy import read_array, write_array
 from dw2v_core.training.cooccurrence import ppmi
-from dw2v_core.training.counting import Matrices, read_matrix, row_sizes, write_matrix
-from dw2v_core.work import Workers
+from dw2v_core.training.pair_counts import Matrices, read_matrix, row_sizes, write_matrix
 
 _ENTRIES_A_BLOCK = 4_000_000
 _PRUNED_FROM = 10_000_000

@@ -3,15 +3,15 @@
 import dataclasses
 from typing import Any
 
+from dw2v_core.config.settings import Settings
 from dw2v_core.corpus.conditions import split_condition
-from dw2v_core.corpus.narrowing import described
 from dw2v_core.corpus.reading.columns import find_column
 from dw2v_core.corpus.reading.filters import Filters
 from dw2v_core.corpus.store import FILES, Corpus
+from dw2v_core.corpus.subset import described
 from dw2v_core.errors import Dw2vError, named
 from dw2v_core.model import folder as model_folder
 from dw2v_core.model.opened import OpenModel
-from dw2v_core.settings import Settings
 
 # What was inherited gives way to a setting that decides the same thing.
 _DISPLACES = {

@@ -12,8 +12,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
-from dw2v_core.arrays import blocks
-from dw2v_core.work import Workers
+from dw2v_core.compute.arrays import blocks
+from dw2v_core.compute.work import Workers
 
 _BLOCK_BYTES = 8_000_000
 

@@ -4,11 +4,11 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
-from dw2v_core.arrays import top, unit
+from dw2v_core.compute.arrays import top, unit
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.training.cooccurrence import weighted_logs
 from dw2v_core.uses.encoder import NEARNESS, word_space
-from dw2v_core.uses.finding import Uses
+from dw2v_core.uses.search import Uses
 
 _ORDER = 0.7 * np.array([0.25, 1, -1, -0.25])
 _TAPER = np.array([1, 2, 3, 4, 5, 5, 4, 3, 2, 1]) / 5

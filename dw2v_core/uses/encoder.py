@@ -5,9 +5,9 @@ import weakref
 import numpy as np
 from scipy.sparse import csr_array
 
-from dw2v_core.arrays import offsets_of, unit
+from dw2v_core.compute.arrays import offsets_of, unit
 from dw2v_core.model.opened import OpenModel
-from dw2v_core.uses.finding import Uses
+from dw2v_core.uses.search import Uses
 
 NEARNESS = 1 / np.abs(np.delete(np.arange(-10, 11), 10))  # the weight of each place around a use, from left to right
 _ORDER = 0.7 * np.array([0.25, 1, -1, -0.25])

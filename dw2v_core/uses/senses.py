@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from dw2v_core.arrays import blocks, unit
+from dw2v_core.compute.arrays import blocks, unit
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.uses.contexts import context_vectors, space_around
-from dw2v_core.uses.finding import Uses
+from dw2v_core.uses.search import Uses
 
 MOST_SENSES = 8
 

@@ -6,7 +6,7 @@ Uses in one document are not independent, and exact repeats of a document add no
 import numpy as np
 import pandas as pd
 
-from dw2v_core.uses.finding import Uses
+from dw2v_core.uses.search import Uses
 
 PERMUTATIONS = 199
 LEVEL = 0.025

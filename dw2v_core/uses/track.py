@@ -5,16 +5,16 @@ from functools import cached_property
 
 import numpy as np
 
+from dw2v_core.compute.work import Progress
+from dw2v_core.config.settings import MIN_USES
 from dw2v_core.corpus.periods import listed
 from dw2v_core.errors import Dw2vError, UnknownWordError, collected_warnings, named, warn
 from dw2v_core.model.opened import OpenModel
-from dw2v_core.settings import MIN_USES
 from dw2v_core.uses import vectors
-from dw2v_core.uses.finding import LONGEST_PHRASE, Uses, documents_where, find, words_of
 from dw2v_core.uses.query import Filter, Query, filters_of, parse
+from dw2v_core.uses.search import LONGEST_PHRASE, Uses, documents_where, find, words_of
 from dw2v_core.uses.senses import MOST_SENSES, Division, divide
-from dw2v_core.uses.wording import index_of
-from dw2v_core.work import Progress
+from dw2v_core.uses.text_index import index_of
 
 THIN = 20  # uses in a period
 

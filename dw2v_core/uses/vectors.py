@@ -8,15 +8,15 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.special import pdtr
 
-from dw2v_core import work
-from dw2v_core.arrays import offsets_of, scrambled
+from dw2v_core.compute import work
+from dw2v_core.compute.arrays import offsets_of, scrambled
+from dw2v_core.compute.work import Progress
 from dw2v_core.corpus.periods import positions
 from dw2v_core.errors import Dw2vError, named
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.training import adaptive
 from dw2v_core.training.cooccurrence import weighted_logs
-from dw2v_core.uses.finding import Uses
-from dw2v_core.work import Progress
+from dw2v_core.uses.search import Uses
 
 REPLICATES = 100
 SHUFFLES = 39

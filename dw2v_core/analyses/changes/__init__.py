@@ -13,13 +13,13 @@ from dw2v_core.analyses.changes.kinds import KINDS
 from dw2v_core.analyses.changes.turnover import turnover
 from dw2v_core.analyses.request import QUERY, Answer, Span, Tables, only_in
 from dw2v_core.analyses.verdict.turns import usual_moves
+from dw2v_core.compute.work import Progress
+from dw2v_core.config.options import option
 from dw2v_core.drawing.chart import Chart, number_axis
 from dw2v_core.drawing.style import MOST_MARKS, Style
 from dw2v_core.errors import Dw2vError, UnknownWordError, named, warn
 from dw2v_core.model.opened import OpenModel
-from dw2v_core.options import option
 from dw2v_core.uses.track import Track, follow
-from dw2v_core.work import Progress
 
 MOST_QUERIES = 1000
 _LABELS = 30

@@ -13,13 +13,14 @@ import xxhash
 from dw2v_core.analyses.verdict import ARRIVED, LEAST_EFFECT, Scope
 from dw2v_core.analyses.verdict.significance import Sample
 from dw2v_core.analyses.verdict.turns import FEWEST_DOCUMENTS, at, sides
-from dw2v_core.arrays import read_array, unit, write_array
+from dw2v_core.compute.arrays import unit
+from dw2v_core.compute.work import Workers
 from dw2v_core.corpus import shards
 from dw2v_core.corpus.store import Corpus
 from dw2v_core.corpus.word_lists import stop_list
+from dw2v_core.disk.npy import read_array, write_array
 from dw2v_core.model.opened import OpenModel
-from dw2v_core.uses.finding import Uses
-from dw2v_core.work import Workers
+from dw2v_core.uses.search import Uses
 
 KINDS = {
     "use": "a change of use",

@@ -5,20 +5,20 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from dw2v_core import work
 from dw2v_core.analyses.changes import kinds
 from dw2v_core.analyses.verdict import ARRIVED, CHANGED, Scope, judge_track, judge_words
 from dw2v_core.analyses.verdict.significance import Sample
 from dw2v_core.analyses.verdict.turns import Paths
-from dw2v_core.arrays import cosine
+from dw2v_core.compute import work
+from dw2v_core.compute.arrays import cosine
+from dw2v_core.compute.work import Progress
+from dw2v_core.config.settings import MIN_USES
 from dw2v_core.errors import Dw2vError, named
 from dw2v_core.model import headlines
 from dw2v_core.model.opened import OpenModel
-from dw2v_core.settings import MIN_USES
-from dw2v_core.uses.finding import documents_where
 from dw2v_core.uses.query import filters_of
+from dw2v_core.uses.search import documents_where
 from dw2v_core.uses.track import Track
-from dw2v_core.work import Progress
 
 COLUMNS = ["word", "verdict", "period", "effect", "p", "q", "flagged", "distance", "count_before", "count_after"]
 COLUMNS += ["warning", "kind", "earliest", "latest", "second_period"]

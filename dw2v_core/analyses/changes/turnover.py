@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 from scipy.special import bdtr, xlogy
 
-from dw2v_core.arrays import top
+from dw2v_core.compute.arrays import top
 from dw2v_core.model.opened import OpenModel
-from dw2v_core.uses.finding import Uses
+from dw2v_core.uses.search import Uses
 
 _QUIET = 0.03  # the rate on the quiet side, as a share of the rate on the other
 _FEWEST_MISSING = 10  # uses that the quiet side would have had at the other side's rate

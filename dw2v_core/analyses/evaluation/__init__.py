@@ -11,13 +11,13 @@ import plotly.graph_objects as go
 from dw2v_core.analyses.evaluation import alignment, clustering
 from dw2v_core.analyses.evaluation.gold import pair_periods, read_gold, word_ids
 from dw2v_core.analyses.request import Answer, Request, min_uses
+from dw2v_core.compute.work import Progress
+from dw2v_core.config.installation import ASSETS
+from dw2v_core.config.options import option
 from dw2v_core.drawing.chart import Chart, number_axis, time_axis
 from dw2v_core.drawing.style import Style
 from dw2v_core.errors import Dw2vError, warn
-from dw2v_core.installation import ASSETS
 from dw2v_core.model.opened import OpenModel, open_model
-from dw2v_core.options import option
-from dw2v_core.work import Progress
 
 BUILT_IN_ROLES = ASSETS / "sotu_roles.csv"
 

@@ -4,13 +4,13 @@ import numpy as np
 import pandas as pd
 
 from dw2v_core.analyses.evaluation import gold
-from dw2v_core.arrays import blocks
-from dw2v_core.cache import scratch_space
+from dw2v_core.compute.arrays import blocks
+from dw2v_core.compute.work import Progress, threads
 from dw2v_core.corpus.periods import positions
+from dw2v_core.disk.cache import scratch_space
 from dw2v_core.errors import Dw2vError
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.training.fitting import fit
-from dw2v_core.work import Progress, threads
 
 CUT = 10
 _DEPTHS = (1, 3, 5, 10)

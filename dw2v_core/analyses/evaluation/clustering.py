@@ -5,7 +5,7 @@ import pandas as pd
 
 from dw2v_core.analyses.evaluation import gold
 from dw2v_core.analyses.evaluation.gold import TRIPLET_COLUMNS
-from dw2v_core.arrays import unit
+from dw2v_core.compute.arrays import unit
 from dw2v_core.errors import Dw2vError
 from dw2v_core.model.opened import OpenModel
 

@@ -14,17 +14,17 @@ from dw2v_core.analyses.groups import figure, paths
 from dw2v_core.analyses.groups.distance import FEWEST_DOCUMENTS, PERMUTATIONS, Pair, Sample
 from dw2v_core.analyses.groups.units import DOCUMENT, unit_column, units_of
 from dw2v_core.analyses.request import QUERY, Answer, Followed, Tables
-from dw2v_core.arrays import top
+from dw2v_core.compute.arrays import top
+from dw2v_core.compute.work import Progress, threads
+from dw2v_core.config.options import option
 from dw2v_core.corpus.periods import listed, positions, span_label
 from dw2v_core.corpus.store import Corpus
 from dw2v_core.errors import Dw2vError, collected_warnings, named, warn
 from dw2v_core.model.opened import OpenModel
-from dw2v_core.options import option
 from dw2v_core.uses.contexts import distinctive_words, nearest_words
-from dw2v_core.uses.finding import Uses, documents_where
 from dw2v_core.uses.query import Filter, filters_of, parse_filter
+from dw2v_core.uses.search import Uses, documents_where
 from dw2v_core.uses.track import Track
-from dw2v_core.work import Progress, threads
 
 MOST_GROUPS = 6
 

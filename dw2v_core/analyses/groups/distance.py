@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
-from dw2v_core.arrays import unit
+from dw2v_core.compute.arrays import unit
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.uses.contexts import NEARNESS, bags, word_space
-from dw2v_core.uses.finding import Uses
+from dw2v_core.uses.search import Uses
 
 PERMUTATIONS = 999
 FEWEST_DOCUMENTS = 5  # on each side

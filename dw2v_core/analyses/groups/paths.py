@@ -5,6 +5,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from dw2v_core.analyses.neighbors import neighbors
+from dw2v_core.config.settings import MIN_USES
 from dw2v_core.drawing import projection
 from dw2v_core.drawing.canvas import Canvas, Target, label_box
 from dw2v_core.drawing.fonts import shortened, text_width
@@ -12,7 +13,6 @@ from dw2v_core.drawing.labels import Box, Placer, fitted
 from dw2v_core.drawing.style import Style
 from dw2v_core.drawing.tables import uses
 from dw2v_core.errors import Dw2vError, warn
-from dw2v_core.settings import MIN_USES
 from dw2v_core.uses.track import Track
 
 _NEIGHBORS, _MOST_LABELS = 3, 36

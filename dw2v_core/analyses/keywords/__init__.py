@@ -11,14 +11,14 @@ from dw2v_core.analyses.keywords import extraction
 from dw2v_core.analyses.keywords.figure import keywords_figure, laid_out
 from dw2v_core.analyses.keywords.selection import METHODS_TEXT, Choices
 from dw2v_core.analyses.request import Answer, Request, period_option
+from dw2v_core.compute.work import Progress
+from dw2v_core.config.options import option
 from dw2v_core.corpus.periods import show_date
 from dw2v_core.corpus.store import Corpus
 from dw2v_core.corpus.word_lists import read_text
 from dw2v_core.errors import Dw2vError
 from dw2v_core.model.opened import OpenModel
-from dw2v_core.options import option
-from dw2v_core.uses.lines import source_of
-from dw2v_core.work import Progress
+from dw2v_core.uses.concordance import source_of
 
 LISTED_DOCUMENTS = 300
 

@@ -10,11 +10,11 @@ import stop_words
 from scipy.special import xlogy
 
 from dw2v_core.analyses.keywords.candidates import Candidates, stemmer
-from dw2v_core.arrays import top
+from dw2v_core.compute.arrays import top
 from dw2v_core.corpus.store import Corpus
 from dw2v_core.corpus.word_lists import stop_list
-from dw2v_core.uses.finding import Uses
-from dw2v_core.uses.wording import index_of
+from dw2v_core.uses.search import Uses
+from dw2v_core.uses.text_index import index_of
 
 MOST_STEMS = 2000
 _LEAST_RATIO = 2.0  # a stem's rate in the period against its rate in all the others

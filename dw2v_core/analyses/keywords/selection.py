@@ -6,8 +6,8 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from dw2v_core.analyses.keywords.graph import pagerank, undirected
-from dw2v_core.arrays import unit
-from dw2v_core.options import Options, option
+from dw2v_core.compute.arrays import unit
+from dw2v_core.config.options import Options, option
 
 _CLOSEST = 0.05  # floor on a squared distance, or near-synonyms would take all the weight
 RANKINGS = ("corerank", "textrank", "attraction")

@@ -6,17 +6,17 @@ from pathlib import Path
 
 import pandas as pd
 
-from dw2v_core import work
 from dw2v_core.analyses.keywords.candidates import stemmer
 from dw2v_core.analyses.keywords.extraction import of_period
 from dw2v_core.analyses.keywords.figure import timeline_figure
 from dw2v_core.analyses.keywords.periods import no_keywords
 from dw2v_core.analyses.keywords.selection import METHODS_TEXT, Choices
 from dw2v_core.analyses.request import Answer, Span
+from dw2v_core.compute import work
+from dw2v_core.compute.work import Progress
 from dw2v_core.errors import Dw2vError
 from dw2v_core.model.opened import OpenModel
-from dw2v_core.uses.wording import index_of
-from dw2v_core.work import Progress
+from dw2v_core.uses.text_index import index_of
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -9,9 +9,9 @@ from dw2v_core.analyses.neighbors import by_period, neighbors
 from dw2v_core.analyses.request import Answer, Words
 from dw2v_core.analyses.trajectory.figure import trajectory_figure
 from dw2v_core.analyses.trajectory.path import trace
+from dw2v_core.compute.work import Progress
+from dw2v_core.config.options import option
 from dw2v_core.model.opened import OpenModel
-from dw2v_core.options import option
-from dw2v_core.work import Progress
 
 _TSNE = (
     "van der Maaten, L. and Hinton, G. (2008). Visualizing data using t-SNE. Journal of Machine Learning Research 9."

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from dw2v_core.analyses.verdict import CHANGED, verdicts
-from dw2v_core.arrays import cosine
+from dw2v_core.compute.arrays import cosine
 from dw2v_core.corpus.periods import span_label
 from dw2v_core.drawing import projection
 from dw2v_core.model.opened import OpenModel

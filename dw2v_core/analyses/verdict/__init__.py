@@ -22,7 +22,7 @@ from dw2v_core.analyses.verdict.turns import (
 from dw2v_core.corpus.periods import span_label
 from dw2v_core.model import headlines
 from dw2v_core.model.opened import OpenModel
-from dw2v_core.uses.finding import Uses
+from dw2v_core.uses.search import Uses
 from dw2v_core.uses.track import Track
 from dw2v_core.uses.vectors import can_solve, solved_by_form
 

@@ -12,10 +12,10 @@ import pandas as pd
 from scipy.special import gammaincc
 
 from dw2v_core.analyses.verdict.turns import possible_cuts, sides
-from dw2v_core.arrays import offsets_of, scrambled, summed, unit
+from dw2v_core.compute.arrays import offsets_of, scrambled, summed, unit
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.uses.encoder import encode
-from dw2v_core.uses.finding import Uses
+from dw2v_core.uses.search import Uses
 
 _DOCUMENTS, _USES = 600, 1500  # about the most that are sampled of one word
 _DIMENSIONS = 48

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from dw2v_core.arrays import unit
+from dw2v_core.compute.arrays import unit
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.uses.track import Track
 

@@ -5,12 +5,12 @@ import re
 import pandas as pd
 import pyarrow as pa
 
+from dw2v_core.config.settings import Settings
 from dw2v_core.corpus.reading import cells, formats
 from dw2v_core.corpus.reading.columns import find_column, plain_dates
 from dw2v_core.corpus.reading.inputs import FILE, TableFile
 from dw2v_core.corpus.reading.report import Report
 from dw2v_core.errors import Dw2vError, named
-from dw2v_core.settings import Settings
 
 _KEY_NAME = re.compile(r"file|path|id\b|\bid|^name$", re.IGNORECASE)
 _EXTENSION = r"(\.(txt|text|md|pdf|docx?|xml|html?|gz|bz2|xz|zst))+$"

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 
 import pyarrow as pa
 
+from dw2v_core.config.settings import Settings
 from dw2v_core.corpus.reading.cells import STRINGS, joined
 from dw2v_core.corpus.reading.dates import read_date
 from dw2v_core.corpus.reading.report import Report
 from dw2v_core.errors import Dw2vError, named
-from dw2v_core.settings import Settings
 
 SAMPLE_ROWS = 100
 PROSE_WORDS = 3  # the mean number of words from which a column counts as prose

@@ -11,12 +11,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv as pv
 
+from dw2v_core.config.settings import Settings
 from dw2v_core.corpus.reading import streams
 from dw2v_core.corpus.reading.cells import unique_names
 from dw2v_core.corpus.reading.columns import HEADER_ROWS, find_header
 from dw2v_core.corpus.reading.report import EXTRA_CELLS, Report
 from dw2v_core.errors import Dw2vError
-from dw2v_core.settings import Settings
 
 SEPARATORS = ",\t;|"
 _TOP_LINES = 4 * HEADER_ROWS

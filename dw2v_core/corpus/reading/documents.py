@@ -10,6 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from dateutil.parser import parserinfo
 
+from dw2v_core.config.settings import Settings
 from dw2v_core.corpus.reading import report as reasons
 from dw2v_core.corpus.reading.catalogue import Catalogue
 from dw2v_core.corpus.reading.cells import is_blank, joined, whole
@@ -20,7 +21,6 @@ from dw2v_core.corpus.reading.inputs import FILE, Input, Part
 from dw2v_core.corpus.reading.report import EXAMPLES, Report
 from dw2v_core.corpus.shards import ShardWriter
 from dw2v_core.errors import Dw2vError, named
-from dw2v_core.settings import Settings
 
 
 def documents(part: Part, settings: Settings, dates: DateColumn, report: Report) -> Iterator[pa.Table]:

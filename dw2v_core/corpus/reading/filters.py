@@ -6,12 +6,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from dw2v_core.config.settings import Settings
 from dw2v_core.corpus.conditions import split_condition
 from dw2v_core.corpus.reading.cells import STRINGS
 from dw2v_core.corpus.reading.columns import find_column
 from dw2v_core.corpus.reading.dates import LAST_YEAR, last_day, parse_date
 from dw2v_core.errors import Dw2vError, named
-from dw2v_core.settings import Settings
 
 
 class Filters:

@@ -9,6 +9,7 @@ from typing import IO
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from dw2v_core.config.settings import Settings
 from dw2v_core.corpus.reading import cells, streams
 from dw2v_core.corpus.reading.delimited import delimited_chunks, is_delimited
 from dw2v_core.corpus.reading.file_dates import file_dates
@@ -16,7 +17,6 @@ from dw2v_core.corpus.reading.json_rows import json_chunks
 from dw2v_core.corpus.reading.report import Report
 from dw2v_core.corpus.reading.spreadsheets import spreadsheet_chunks
 from dw2v_core.errors import Dw2vError, named
-from dw2v_core.settings import Settings
 
 TEXT = (".txt", ".text", ".md")
 JSON = (".json", ".jsonl", ".ndjson")

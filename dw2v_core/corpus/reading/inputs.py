@@ -13,11 +13,11 @@ from pathlib import Path
 import pandas as pd
 import pyarrow as pa
 
+from dw2v_core.config.settings import Settings
 from dw2v_core.corpus.reading import archives, cells, formats, streams
 from dw2v_core.corpus.reading.file_dates import date_in_path, file_dates
 from dw2v_core.corpus.reading.report import Report
 from dw2v_core.errors import Dw2vError
-from dw2v_core.settings import Settings
 
 FILE = "\0file"  # the column that carries each row's file name; no real heading can clash with it
 _COLUMNS = ["text", "date", "name", "folder", FILE]

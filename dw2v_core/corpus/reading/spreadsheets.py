@@ -9,12 +9,12 @@ import fastexcel
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from dw2v_core.config.settings import Settings
 from dw2v_core.corpus.reading import streams
 from dw2v_core.corpus.reading.cells import unique_names
 from dw2v_core.corpus.reading.columns import HEADER_ROWS, find_header
 from dw2v_core.corpus.reading.report import Report
 from dw2v_core.errors import Dw2vError
-from dw2v_core.settings import Settings
 
 _ADVICE = "Save it as CSV, which has no such limit."
 

@@ -1,0 +1,25 @@
+"""Where the model that a command makes goes."""
+
+import shlex
+
+from dw2v_core.cli.output import print_facts, remark
+from dw2v_core.disk import storage
+from dw2v_core.model import folder, library, summary
+from dw2v_core.model.model import Model, opened
+
+
+def check_out(out: str | None) -> None:
+    """Refuse a wrong --out before the work, not after it."""
+    if out:
+        with storage.explained_disk_errors():
+            folder.check_replaceable(storage.user_path(out))
+
+
+def save_and_describe(model: Model, out: str | None, hint: str, overwrite: bool) -> None:
+    """Without `out`, the model goes among the user's, under a name like `hint`."""
+    if out:
+        model.save(storage.user_path(out), overwrite=overwrite)
+    saved = out or library.reference(library.add(model, hint))
+    print_facts(summary.summary(opened(model)))
+    remark(summary.notes_of(opened(model)))
+    print(f"Saved. Explore it with: dw2v app {shlex.quote(saved)}")

@@ -1,0 +1,1 @@
+"""Arithmetic on arrays, and running tasks side by side."""

@@ -1,0 +1,50 @@
+"""Small operations on arrays that numpy lacks."""
+
+import numpy as np
+import pandas as pd
+from scipy.sparse import csc_array
+
+
+def offsets_of(lengths: np.ndarray) -> np.ndarray:
+    offsets = np.zeros(len(lengths) + 1, np.int64)
+    offsets[1:] = lengths
+    return np.cumsum(offsets, out=offsets)
+
+
+def ranges(starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
+    """The concatenation of arange(start, start + length) for each pair."""
+    offsets = offsets_of(lengths)
+    places = np.repeat(starts - offsets[:-1], lengths)
+    places += np.arange(offsets[-1])
+    return places
+
+
+def scrambled(numbers: np.ndarray) -> np.ndarray:
+    """A 64-bit hash of each whole number: random to all appearance, and the same in every run."""
+    return pd.util.hash_array(numbers.astype(np.int64, copy=False) + 1)
+
+
+def blocks(length: int, size: int) -> list[slice]:
+    return [slice(start, min(start + size, length)) for start in range(0, length, size)]
+
+
+def summed(keys: np.ndarray, values: np.ndarray, size: int) -> np.ndarray:
+    """Row k is the sum of the values, or vectors, whose key is k."""
+    tally = csc_array((np.ones(len(keys), np.float32), keys, np.arange(len(keys) + 1)), shape=(size, len(keys)))
+    return tally @ values
+
+
+def unit(vectors: np.ndarray) -> np.ndarray:
+    """Vectors scaled to length 1; a zero vector stays zero."""
+    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-20)
+
+
+def cosine(left: np.ndarray, right: np.ndarray) -> np.ndarray:
+    return np.clip((unit(left) * unit(right)).sum(axis=-1), -1, 1)
+
+
+def top(scores: np.ndarray, count: int) -> np.ndarray:
+    """Indices of the highest finite scores, best first."""
+    best = np.argpartition(-scores, count)[:count] if count < len(scores) else np.arange(len(scores))
+    best = best[np.lexsort((best, -scores[best]))]
+    return best[np.isfinite(scores[best])]

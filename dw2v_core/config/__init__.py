@@ -1,0 +1,1 @@
+"""What a user can choose, and where this copy of dw2v lies."""

@@ -1,0 +1,153 @@
+"""Uses → the text around them, as it was written."""
+
+import functools
+import re
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from dw2v_core.compute.arrays import offsets_of
+from dw2v_core.corpus.periods import show_date
+from dw2v_core.corpus.store import METADATA, Corpus
+from dw2v_core.errors import Dw2vError, named
+from dw2v_core.uses.search import Uses
+from dw2v_core.uses.text_index import Wording, token_starts, wording_of
+
+MOST_LINES = 200_000
+COLUMNS = ["left", "match", "right", "period", "date", "source"]
+
+_REACH = 260  # characters on each side of the match, at most
+_BATCH_TOKENS = 500_000
+_LONG = 100_000  # characters
+_PARAGRAPH = "\u2029"
+_SENTENCE_END = re.compile(rf"""[.!?。؟।](?<![A-Z]\.)(?<![MD]r\.)(?<!Mrs\.)["”’)]*\s+(?![a-z])|{_PARAGRAPH}\s*""")
+
+
+def lines(uses: Uses, *, wide: int = 0) -> pd.DataFrame:
+    """One row a use: COLUMNS, then each metadata column. The context is its sentence, or `wide` characters a side."""
+    if len(uses) > MOST_LINES:
+        raise Dw2vError(
+            f"That makes {len(uses):,} lines, and the limit is {MOST_LINES:,}. "
+            f"Choose fewer periods, or a random {named('sample')}."
+        )
+    corpus, order = uses.corpus, np.argsort(uses.documents, kind="stable")
+    names = {METADATA + name: f"{name} (metadata)" if name in [*COLUMNS, "text"] else name for name in corpus.columns}
+    rows = []
+    for (before, match, after), number, document in _in_context(uses[order], wide or _REACH):
+        left, right = _cut(before, after, wide)
+        place = corpus.periods[np.searchsorted(corpus.bounds, number, side="right") - 1].label
+        rows.append(
+            [left, match, right, place, show_date(document["date"]), document["source"], *map(document.get, names)]
+        )
+    return pd.DataFrame(rows, order, [*COLUMNS, *names.values()], "str").sort_index().reset_index(drop=True)
+
+
+def quotations(table: pd.DataFrame) -> pd.DataFrame:
+    """Lines as they are quoted: the sentence whole, its date, and all that is known of its source."""
+    known = table.drop(columns=COLUMNS).add_prefix(METADATA).assign(source=table["source"])
+    sources = list(map(source_of, known.to_dict("records")))
+    return pd.DataFrame(
+        {"text": table["left"] + table["match"] + table["right"], "date": table["date"], "source": sources}
+    )
+
+
+def source_of(document: dict[Any, Any]) -> str:
+    details = [
+        f"{name.removeprefix(METADATA)}: {value if len(value) <= 60 else value[:59] + '…'}"
+        for name, value in document.items()
+        if name.startswith(METADATA) and isinstance(value, str) and value
+    ]
+    return " · ".join([document["source"], *details])
+
+
+def _in_context(uses: Uses, reach: int) -> Iterator[tuple[tuple[str, str, str], int, dict[str, Any]]]:
+    """For uses in the corpus's order. Documents are split in batches, each once however many uses it holds."""
+    corpus = uses.corpus
+    numbers = np.unique(uses.documents)
+    load = np.cumsum(corpus.offsets[numbers + 1] - corpus.offsets[numbers] + 20) // _BATCH_TOKENS
+    for batch in np.split(numbers, np.flatnonzero(np.diff(load)) + 1) if len(numbers) else ():
+        documents = corpus.documents(batch)
+        own = uses[slice(*np.searchsorted(uses.documents, [batch[0], batch[-1] + 1]))]
+        rows, texts = np.searchsorted(batch, own.documents), [document["text"] for document in documents]
+        found = (
+            _searched(own, rows, texts, reach) if corpus.info["own_tokenizer"] else _counted(own, rows, texts, reach)
+        )
+        yield from zip(found, own.documents.tolist(), (documents[row] for row in rows), strict=True)
+
+
+def _split(corpus: Corpus, texts: tuple[str, ...]) -> tuple[Wording, np.ndarray]:
+    array = pa.array(texts, pa.large_string())
+    marked = pc.replace_substring_regex(array, r"\n\s*\n", f" {_PARAGRAPH} ")
+    wording = wording_of(marked, corpus.tokenizer)
+    return wording, offsets_of(token_starts(corpus, array, wording.words))
+
+
+# A reader pages through one book many times. The key holds no corpus, which could then never be closed.
+_last_long: dict[tuple[str, ...], tuple[Wording, np.ndarray]] = {}
+
+
+def _counted(uses: Uses, rows: np.ndarray, texts: list[str], reach: int) -> Iterator[tuple[str, str, str]]:
+    """A use is found by counting words, so it is the very one that the model saw."""
+    corpus, key = uses.corpus, (uses.corpus.info["key"], *texts)
+    wording, tokens_before = split = _last_long.get(key) or _split(corpus, tuple(texts))
+    if max(map(len, texts)) > _LONG:
+        _last_long.clear()
+        _last_long[key] = split
+    starts, chunks, edges = wording.words.offsets[rows], wording.chunks.flatten(), wording.chunks.offsets.to_numpy()
+    by_token = np.searchsorted(
+        tokens_before, tokens_before[starts] + uses.starts - corpus.offsets[uses.documents], "right"
+    )
+    first = np.where(uses.words >= 0, starts + uses.words, by_token - 1)
+    last = first + uses.lengths - 1
+    ends = [np.searchsorted(wording.first_words, words, side="right") - 1 for words in (first, last)]
+    places = [words - wording.first_words[chunk] for words, chunk in zip((first, last), ends, strict=True)]
+    # Chunks to take on each side, enough to show that the text goes on beyond `reach`.
+    sizes = offsets_of(pc.utf8_length(chunks).to_numpy() + 1)
+    lows = np.maximum(np.searchsorted(sizes, sizes[ends[0]] - 2 * reach) - 1, edges[rows])
+    highs = np.minimum(np.searchsorted(sizes, sizes[ends[1] + 1] + 2 * reach) + 1, edges[rows + 1])
+    whole = pc.binary_join(pa.ListArray.from_arrays([0, len(chunks)], chunks), pa.scalar(" ", chunks.type))[0].as_py()
+    spans = functools.cache(lambda chunk: corpus.tokenizer.spans(whole[sizes[chunk] : sizes[chunk + 1] - 1]))
+    for low, one, start, other, stop, high in np.column_stack(
+        [lows, ends[0], places[0], ends[1], places[1], highs]
+    ).tolist():
+        begin, end = sizes[one] + spans(one)[start][0], sizes[other] + spans(other)[stop][1]
+        yield (
+            whole[max(sizes[low], begin - 2 * reach) : begin],
+            whole[begin:end],
+            whole[end : min(sizes[high] - 1, end + 2 * reach)],
+        )
+
+
+def _searched(uses: Uses, rows: np.ndarray, texts: list[str], reach: int) -> Iterator[tuple[str, str, str]]:
+    """A user's own tokeniser is not kept with the model, so its words are looked for by their spelling."""
+    corpus = uses.corpus
+
+    @functools.cache
+    def spans(row: int, word: str) -> list[tuple[int, int]]:
+        patterns = (rf"(?<!\w){re.escape(word)}(?!\w)", re.escape(word))
+        found = ([match.span() for match in re.finditer(each, texts[row], re.IGNORECASE)] for each in patterns)
+        return next(filter(None, found), [(0, 0)])
+
+    for row, document, place, form in zip(rows, uses.documents, uses.starts, uses.forms, strict=True):
+        earlier = int((corpus.tokens[corpus.offsets[document] : place] == corpus.tokens[place]).sum())
+        found, text = spans(row, uses.spellings[form]), texts[row]
+        start, stop = found[min(earlier, len(found) - 1)]
+        yield text[max(start - 2 * reach, 0) : start], text[start:stop], text[stop : stop + 2 * reach]
+
+
+def _cut(before: str, after: str, wide: int) -> tuple[str, str]:
+    """Down to the sentence, or to whole words within reach."""
+    reach = wide or _REACH
+    if not wide and (ends := list(_SENTENCE_END.finditer(before + "A", max(len(before) - reach, 0)))):
+        before = before[ends[-1].end() :]
+    elif len(before) > reach:
+        before = "… " + before[-reach:].split(" ", 1)[-1]
+    if not wide and (end := _SENTENCE_END.search(after, 0, reach)):
+        after = after[: end.end()]
+    elif len(after) > reach:
+        after = after[:reach].rsplit(" ", 1)[0] + " …"
+    return re.sub(r"\s+", " ", before).lstrip(), re.sub(r"\s+", " ", after).rstrip()

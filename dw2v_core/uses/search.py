@@ -1,0 +1,252 @@
+"""Words, wildcards and phrases → the places where the text uses them."""
+
+import dataclasses
+import re
+import unicodedata
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from dw2v_core.compute.arrays import blocks, scrambled
+from dw2v_core.compute.work import Progress
+from dw2v_core.corpus import lemmas
+from dw2v_core.corpus.periods import listed
+from dw2v_core.corpus.store import Corpus
+from dw2v_core.corpus.tokenizer import Tokenizer, with_gershayim
+from dw2v_core.errors import Dw2vError, warn
+from dw2v_core.model.spelling import close_spellings
+from dw2v_core.uses.query import Filter
+from dw2v_core.uses.text_index import Index, index_of, wording_of
+
+MOST_MATCHES = 2000  # different words, for one wildcard
+LONGEST_PHRASE = 12
+_STAR = "zq0wildcard0qz"  # stands for * while the tokeniser, which drops it, splits a query
+
+
+@dataclass(frozen=True)
+class Uses:
+    """In the corpus's order. A use covers `corpus.tokens[start:stop]`, which is empty for a word with no vector."""
+
+    corpus: Corpus
+    documents: np.ndarray
+    starts: np.ndarray
+    stops: np.ndarray
+    words: np.ndarray  # the number of its first word in its document; −1 if only its token is known
+    forms: np.ndarray  # its place in `spellings`
+    spellings: list[str]
+
+    @classmethod
+    def of_words(cls, corpus: Corpus, ids: list[int], among: np.ndarray | None = None) -> "Uses":
+        """`among` says which documents to look in."""
+        places = _places(corpus.tokens, np.array(ids, int))
+        if among is not None:
+            places = places[np.repeat(among, np.diff(corpus.offsets))[places]]
+        forms = pd.Index(ids).get_indexer(corpus.tokens[places])
+        spellings = [corpus.words[each] for each in ids]
+        return cls(corpus, corpus.document_of(places), places, places + 1, np.full(len(places), -1), forms, spellings)
+
+    def __len__(self) -> int:
+        return len(self.starts)
+
+    def __getitem__(self, chosen: np.ndarray | slice) -> "Uses":
+        columns = ("documents", "starts", "stops", "words", "forms")
+        return dataclasses.replace(self, **{name: getattr(self, name)[chosen] for name in columns})
+
+    @property
+    def periods(self) -> np.ndarray:
+        return self.corpus.period_of(self.documents)
+
+    @property
+    def lengths(self) -> np.ndarray:
+        """In words of the text."""
+        return np.array([form.count(" ") + 1 for form in self.spellings], int)[self.forms]
+
+    def counts(self) -> np.ndarray:
+        return np.diff(np.searchsorted(self.documents, self.corpus.bounds))
+
+    def between(self, first: int, last: int) -> "Uses":
+        """Those in these periods and the ones between."""
+        return self[slice(*np.searchsorted(self.documents, self.corpus.bounds[[first, last + 1]]))]
+
+    def distinct(self) -> "Uses":
+        """Without exact repeats: of documents with the same tokens, one is kept. Every test starts from these.
+
+        The copy is drawn at random. Keeping the first would move every daily headline to the start of the span.
+        """
+        documents = pd.unique(self.documents)
+        shuffled = np.argsort(scrambled(self.corpus.rows[documents]))
+        kept = np.empty(len(documents), bool)
+        kept[shuffled] = ~pd.Index(self.corpus.fingerprints[documents[shuffled]]).duplicated()
+        return self if kept.all() else self[kept[np.searchsorted(documents, self.documents)]]
+
+    def matched(self) -> pd.Series:
+        """The count of each form, commonest first."""
+        counts = pd.Series(np.bincount(self.forms, minlength=len(self.spellings)), self.spellings)
+        return counts[counts > 0].sort_values(ascending=False, kind="stable")
+
+    def windows(self, reach: int = 5) -> tuple[np.ndarray, np.ndarray]:
+        """The ids on each side of each use, from left to right, and which of them lie in its document."""
+        steps, offsets = np.arange(reach), self.corpus.offsets
+        places = np.hstack([self.starts[:, None] - reach + steps, self.stops[:, None] + steps])
+        inside = (places >= offsets[self.documents, None]) & (places < offsets[self.documents + 1, None])
+        return self.corpus.tokens[places * inside], inside
+
+    def context(self, reach: int) -> tuple[np.ndarray, np.ndarray]:
+        """`windows`, in which a use's own first and last word do not count when they come again."""
+        ids, inside = self.windows(reach)
+        for places in (self.starts, self.stops - 1):
+            own = np.where(self.stops > self.starts, self.corpus.tokens.take(places, mode="clip"), -1)
+            inside &= ids != own[:, None]
+        return ids, inside
+
+    def places_in(self, index: Index) -> np.ndarray:
+        """Where each use begins among all the words of the text."""
+        starts = index.starts[self.documents]
+        if (self.words >= 0).all():
+            return starts + self.words
+        before = index.tokens_before[starts] + self.starts - self.corpus.offsets[self.documents]
+        return np.searchsorted(index.tokens_before, before.astype(index.tokens_before.dtype), side="right") - 1
+
+
+def _places(ids: np.ndarray, wanted: np.ndarray) -> np.ndarray:
+    def hits(part: np.ndarray) -> np.ndarray:
+        return part == wanted[0] if len(wanted) == 1 else table.take(part, mode="clip")
+
+    table = np.zeros(wanted.max(initial=0) + 2, bool)
+    table[wanted] = True
+    return np.concatenate([np.flatnonzero(hits(ids[block])) + block.start for block in blocks(len(ids), 1 << 20)])
+
+
+def words_of(corpus: Corpus, form: str) -> tuple[list[str], np.ndarray]:
+    """A form's words as the text would be split, and whether punctuation was typed before each."""
+    tokenizer = corpus.tokenizer
+    if tokenizer.edition > 1 and not tokenizer.pretokenized:
+        # Only after @ or # does an underscore stay in a word.
+        form = re.sub(r"(?<![\w@#*])[^\W_]+_[\w*]*", lambda name: _as_handle(corpus, name[0]), with_gershayim(form))
+    wording = wording_of(pa.array([re.sub(r"\*+", _STAR, form)], pa.large_string()), tokenizer)
+    words = [word.replace(_STAR, "*") for word in wording.words.lists()[0]]
+    if len(words) > LONGEST_PHRASE:
+        raise Dw2vError(f"A phrase may have {LONGEST_PHRASE} words, and this has {len(words):,}. Shorten it.")
+    words = [word if "*" in word else lemmas.of_typed(word, tokenizer, corpus.spellings) for word in words]
+    return words, wording.pauses
+
+
+def _as_handle(corpus: Corpus, name: str) -> str:
+    return "@" * bool(pc.match_substring(corpus.spellings, name.lower().partition("*")[0]).true_count) + name
+
+
+def _matching(types: pa.Array, word: str, tokenizer: Tokenizer) -> np.ndarray:
+    """A wildcard finds a lemma by any of its forms."""
+    if "*" not in word:
+        return np.flatnonzero(pc.equal(types, word).to_numpy(zero_copy_only=False))
+    pattern = re.sub(r"[%_\\]", r"\\\g<0>", word).replace("*", "%")
+    forms = pa.array(list(tokenizer.lemmas), types.type)
+    merged = [tokenizer.lemmas[form] for form in forms.filter(pc.match_like(forms, pattern)).to_pylist()]
+    alike = pc.or_(pc.match_like(types, pattern), pc.is_in(types, pa.array(merged, types.type)))
+    single = pc.and_not(alike, pc.match_substring(types, " "))
+    found = np.flatnonzero(single.to_numpy(zero_copy_only=False))
+    if len(found) > MOST_MATCHES:
+        raise Dw2vError(
+            f"“{word}” matches {len(found):,} different words, and the limit is {MOST_MATCHES:,}. Give more letters."
+        )
+    return found
+
+
+def find(corpus: Corpus, forms: tuple[str, ...], progress: Progress | None = None) -> Uses:
+    """The uses of any of the forms. One that lies within a longer one is not counted again."""
+    split = [each for each in (words_of(corpus, form) for form in forms) if each[0]]
+    known = corpus.spellings[: len(corpus.words)] if corpus.info["own_tokenizer"] else corpus.spellings
+    # Matched first against the list of words, which refuses at once and often spares the index.
+    matches = [[_matching(known, word, corpus.tokenizer) for word in words] for words, _ in split]
+    if not corpus.joined_phrases:  # which would hide their words from that list
+        split = [form for form, own in zip(split, matches, strict=True) if all(map(len, own))]
+        matches = [own for own in matches if all(map(len, own))]
+    ids = np.unique(np.concatenate([np.array([], int), *(each[0] for each in matches)]))
+    in_tokens = all(len(each) == 1 for each in matches) and (ids < len(corpus.words)).all()
+    if not split or (in_tokens and (corpus.info["own_tokenizer"] or not corpus.joined_phrases)):
+        return Uses.of_words(corpus, ids.tolist())
+    index = index_of(corpus, progress)
+    spellings: dict[str, int] = {}
+    found = []
+    for words, pauses in split:
+        places = _phrase_places(index, [_matching(index.types, word, corpus.tokenizer) for word in words], pauses)
+        spelled = index.ids[places[:, None] + np.arange(len(words))]
+        variant = pd.DataFrame(spelled).groupby(list(range(len(words))), sort=False).ngroup().to_numpy()
+        firsts = spelled[np.unique(variant, return_index=True)[1]]
+        numbers = [spellings.setdefault(" ".join(index.types.take(row).to_pylist()), len(spellings)) for row in firsts]
+        found.append(
+            np.array([places, places + len(words), np.array(numbers, int)[variant], index.document_of(places)])
+        )
+    table = np.hstack(found)
+    if len(split) > 1:
+        table = table[:, np.lexsort((-table[1], table[0]))]
+        table = table[:, table[1] > np.append(-1, np.maximum.accumulate(table[1])[:-1])[: table.shape[1]]]
+    table = table[:, table[3] >= 0]
+    first, last, numbers, documents = table[:, np.argsort(table[3], kind="stable")]
+    base = corpus.offsets[documents] - index.tokens_before[index.starts[documents]]
+    starts, stops = (base + index.tokens_before[each] for each in (first, last))
+    return Uses(corpus, documents, starts, stops, first - index.starts[documents], numbers, list(spellings))
+
+
+def _phrase_places(index: Index, choices: list[np.ndarray], pauses: np.ndarray) -> np.ndarray:
+    # The search starts from the longest word, which is likely the rarest.
+    rarest = int(np.argmax([len(index.types[each[0]].as_py()) if len(each) else 10**6 for each in choices]))
+    places = _places(index.ids, choices[rarest]) - rarest
+    places = places[(places >= 0) & (places + len(choices) < len(index.ids))]
+    for step, wanted in enumerate(choices):
+        places = places[np.isin(index.ids[places + step], wanted)]
+        if step and not pauses[step]:
+            places = places[~index.pauses[places + step]]
+    return places[index.document_of(places) == index.document_of(places + len(choices) - 1)]
+
+
+def documents_where(corpus: Corpus, wanted: Filter) -> tuple[np.ndarray, Filter]:
+    """Which documents pass, and the filter as the corpus spells it. A cell that lists values passes by any of them.
+
+    Case is ignored, with a warning where that joins several spellings. A value in double quotes is matched exactly.
+    """
+    wanted = _with_whole_column(corpus, wanted)
+    codes, values = corpus.metadata(wanted.column)
+    cells = pa.array(values, pa.large_string())
+    members = pc.split_pattern(cells, "; ")
+    names = pa.concat_arrays([cells, members.flatten()])
+    owners = np.append(np.arange(len(values)), pc.list_parent_indices(members))
+    names = pc.utf8_trim_whitespace(names)
+    folded, column = pc.utf8_lower(names), corpus.column(wanted.column)
+    passes, spelled = np.zeros(len(values) + 1, bool), []
+    for value in wanted.values:
+        hits = np.flatnonzero(pc.is_in(folded, pc.utf8_lower(_encodings(value))))
+        if exact := not len(hits) and len(value) > 2 and value[0] == value[-1] == '"':
+            hits = np.flatnonzero(pc.is_in(names, _encodings(value[1:-1])))
+        if not len(hits):
+            common = [values[each] for each in np.argsort(-np.bincount(codes[codes >= 0]), kind="stable")[:5000]]
+            offered = close_spellings(value, common) or common
+            raise Dw2vError(f"No document has “{value}” as its {wanted.column}. Choose among: {listed(offered, 12)}.")
+        passes[owners[hits]] = True
+        found = list(dict.fromkeys(unicodedata.normalize("NFC", each) for each in names.take(hits).to_pylist()))
+        spelled.append(value if exact else names[hits[0]].as_py())
+        if len(found) > 1:
+            one = value if value in found else found[0]
+            warn(
+                f"In {column}, “{value}” matches {len(found)} spellings: {listed(found, 8)}. "
+                f'For one alone, put it in double quotes: "{one}".'
+            )
+    return passes[codes], Filter(column, tuple(dict.fromkeys(spelled)))
+
+
+def _encodings(value: str) -> pa.Array:
+    return pa.array([unicodedata.normalize(form, value) for form in ("NFC", "NFD")], pa.large_string())
+
+
+def _with_whole_column(corpus: Corpus, wanted: Filter) -> Filter:
+    """a=b=c is split at its first =. If there is no column a, the column a=b is meant."""
+    columns = {name.lower() for name in corpus.columns}
+    while wanted.column.lower() not in columns and "=" in wanted.values[0]:
+        part = wanted.values[0].partition("=")[0] + "="
+        if not any(name.startswith(f"{wanted.column}={part[:-1]}".lower()) for name in columns):
+            break
+        wanted = Filter(f"{wanted.column}={part[:-1]}", tuple(each.removeprefix(part) for each in wanted.values))
+    return wanted
