@@ -77,12 +77,11 @@ def test_planted_words_in_real_text(null, sotu, tmp_path, kind, least, most):
 def varied():
     """One word for each kind of change."""
     early, late = dict.fromkeys(range(2000, 2004), 15), dict.fromkeys(range(2004, 2008), 15)
-    turning = ["crane", "digest", "volume", "mar", "buoy", "bay"]
+    turning = ["crane", "digest", "volume", "buoy", "bay"]
     added = [uses_of(word, "farm", early) for word in turning] + [
         uses_of("crane", "sea", late),
         uses_of("Digest", "sea", late, "Harbour {word}: {0} {1} {2} {3}"),
         uses_of("volume", "sea", late, "{0} {1} {2} {word} 12 {3} {4}"),
-        uses_of("mar", "sea", late, "{0} de la {1} {word} y el {2} {3}"),
         uses_of("buoy", "sea", late, section="almanac"),
         uses_of("Morgan", "farm", early),
         uses_of("Morgan", "music", late),
@@ -106,7 +105,6 @@ def varied():
         ("podcast", "arrival", "2003", ""),
         ("digest", "formula", "2004", "heading"),
         ("volume", "formula", "2004", "number"),
-        ("mar", "formula", "2004", "another language"),
         ("buoy", "formula", "2004", "one source, section: almanac"),
     ],
 )

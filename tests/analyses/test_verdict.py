@@ -7,7 +7,7 @@ from dw2v_core.analyses.trajectory.path import trace
 from dw2v_core.analyses.verdict.significance import Contexts
 from dw2v_core.model.model import opened
 from dw2v_core.uses.track import follow
-from planted import YEARS, planted_corpus, uses_of
+from planted import TOPICS, YEARS, planted_corpus, uses_of
 
 SMALL = {"period": "1y", "dimensions": 16}
 pytestmark = pytest.mark.filterwarnings("ignore::dw2v_core.Dw2vWarning")
@@ -113,6 +113,13 @@ def test_repeats_are_no_evidence_and_are_counted():
     picture = dw2v.plot.trajectory(model, "crane")
     assert picture.tables["verdicts"]["verdict"].item() == "too few uses"
     assert "Documents that repeat another: 90." in picture.methods
+
+
+def test_a_passage_quoted_in_other_documents_is_one_piece_of_evidence():
+    quoted = pd.concat([uses_of("crane", "farm", {2001: 4, 2002: 4}), uses_of("crane", "sea", {2005: 1, 2006: 1})])
+    documents = [quoted.assign(text=quoted["text"] + f" {word}") for word in TOPICS["music"]]
+    model = dw2v.train(pd.concat([planted_corpus(), *documents]), **SMALL)
+    assert dw2v.changes(model, "crane")["verdict"].item() == "too few uses"
 
 
 def test_a_daily_headline_stands_in_no_period_more_than_another():

@@ -17,7 +17,6 @@ from dw2v_core.compute.arrays import unit
 from dw2v_core.compute.work import Workers
 from dw2v_core.corpus import shards
 from dw2v_core.corpus.store import Corpus
-from dw2v_core.corpus.word_lists import stop_list
 from dw2v_core.disk.npy import read_array, write_array
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.uses.search import Uses
@@ -26,12 +25,11 @@ KINDS = {
     "use": "a change of use",
     "name": "a name with a new bearer",
     "arrival": "a new word, with too few earlier uses to test",
-    "formula": "a column title, template, number, single source or other language",
+    "formula": "a column title, template, number or single source",
 }
 
 _MOST_TOKENS = 5_000_000
-_LANGUAGES = ("en", "es", "fr", "de", "pt", "it")
-_MARKS = ("stand beside a number", "are in or just after a heading with a colon", "are in another language")
+_MARKS = ("stand beside a number", "are in or just after a heading with a colon")
 _MOSTLY, _ONE_PHRASE, _OFTEN = 0.5, 0.35, 0.08  # shares of the uses on one side of a turn
 _MOST_SOURCES = 2000  # a column with more values is no list of sources
 _NARROW_SOURCE = 0.05  # of the documents
@@ -78,12 +76,10 @@ def _tallies(
     period_of = np.full(sum(corpus.info["shard_rows"]), -1)
     sample = np.flatnonzero(included)[:: len(corpus.tokens) // _MOST_TOKENS + 1]
     period_of[corpus.rows[sample]] = corpus.period_of(sample)
-    own = stop_list(model.settings.language)
-    other = frozenset().union(*map(stop_list, _LANGUAGES)) - own if own else own
 
     def read(shard: tuple[Path, np.ndarray]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         file, slots = shard
-        ids, documents, cased, marked = _chunks(corpus, shards.read_texts(file).filter(slots >= 0), own, other)
+        ids, documents, cased, marked = _chunks(corpus, shards.read_texts(file).filter(slots >= 0))
         return slots[slots >= 0][documents] * size + ids, cased, marked
 
     with corpus.files.reading() as folder:
@@ -96,9 +92,7 @@ def _tallies(
     return cases, marks.reshape(-1, periods, size)
 
 
-def _chunks(
-    corpus: Corpus, texts: pa.Array, own: frozenset[str], other: frozenset[str]
-) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+def _chunks(corpus: Corpus, texts: pa.Array) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
     """For each run of letters that starts with a word of the model: that word, its text, its case and its marks."""
     split = pc.ascii_split_whitespace(texts)
     distinct = split.flatten().dictionary_encode()
@@ -116,18 +110,13 @@ def _chunks(
     def per_text(flags: np.ndarray) -> np.ndarray:
         return np.bincount(documents[flags], minlength=len(texts))
 
-    def among(words: frozenset[str]) -> np.ndarray:
-        listed = pc.is_in(pc.utf8_lower(spelled), pa.array(sorted(words), spelled.type))
-        return per_text(listed.to_numpy(zero_copy_only=False)[numbers])
-
     lower, within = has(r"^\p{Ll}"), (ids >= 0) & (place > 0) & ~np.roll(has(r"[.:;!?|]\PL*$"), 1)
     within &= (per_text(within & lower) >= np.maximum(2, 0.4 * per_text(within)))[documents]  # not In Title Case
     digits, colon = has(r"\d"), has(r"[:|]$")
     numbered = digits | np.roll(digits, 1) & (place > 0) | np.roll(digits & (place > 0), -1)
     headed = (per_text(colon & (place < 4)) > 0)[documents] & (place < 16)
-    foreign = among(other) >= np.maximum(2, 2 * among(own))
     cased = np.array([within & has(r"^\p{Lu}"), within & lower])
-    marked = np.array([numbered, headed, foreign[documents]])
+    marked = np.array([numbered, headed])
     return ids[ids >= 0], documents[ids >= 0], cased[:, ids >= 0], marked[:, ids >= 0]
 
 
@@ -183,14 +172,13 @@ def _causes(
     corpus, (ids, inside) = uses.corpus, uses.windows(2)
     near = np.where(inside, ids.astype(np.int64), -1)
     triples = np.where(inside[:, 1:] & inside[:, :-1], near[:, 1:] * len(corpus.words) + near[:, :-1], -1)
+    recurring = np.any([_recurs(each, uses.periods) for each in triples.T], axis=0)
     for side, here in (("after", late), ("before", ~late)):
         if min(here.sum(), (~here).sum()) < FEWEST_DOCUMENTS:
             return
-        fixed = 1 - np.mean(new[here] * ~np.any([_recurs(each) for each in triples[here].T], axis=0))
+        fixed = 1 - np.mean(new[here] * ~recurring[here])
         if fixed >= (_NEARLY_ALL if is_name else _MOSTLY):
             yield True, f"{fixed:.0%} of uses {side} repeat the same wording"
-        if found := _dominant(uses.documents, here):
-            yield True, f"{found[1]:.0%} of uses {side} are in one document"
         # A new compound, such as "gig economy", is a change of use.
         for place in (1, 2):
             if found := _dominant(near[:, place], here, _ONE_PHRASE):
@@ -206,9 +194,10 @@ def _causes(
                     yield size < _NARROW_SOURCE, cause
 
 
-def _recurs(wordings: np.ndarray) -> np.ndarray:
-    _, places, counts = np.unique(wordings, return_inverse=True, return_counts=True)
-    return (counts[places] >= max(4, _OFTEN * len(wordings))) & (wordings >= 0)
+def _recurs(wordings: np.ndarray, periods: np.ndarray) -> np.ndarray:
+    """Whether each use's wording is frequent in its own period. That of “the fifty-ninth session” is new each year."""
+    _, places, counts = np.unique(wordings * (periods.max() + 1) + periods, return_inverse=True, return_counts=True)
+    return (counts[places] >= np.maximum(4, _OFTEN * np.bincount(periods)[periods])) & (wordings >= 0)
 
 
 def _dominant(values: np.ndarray, here: np.ndarray, least: float = _MOSTLY) -> tuple[int, float] | None:
