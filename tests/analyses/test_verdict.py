@@ -116,7 +116,7 @@ def test_repeats_are_no_evidence_and_are_counted():
 
 
 def test_a_passage_quoted_in_other_documents_is_one_piece_of_evidence():
-    quoted = pd.concat([uses_of("crane", "farm", {2001: 4, 2002: 4}), uses_of("crane", "sea", {2005: 1, 2006: 1})])
+    quoted = pd.concat([uses_of("crane", "farm", {2000: 4, 2002: 4}), uses_of("crane", "sea", {2005: 1, 2006: 1})])
     documents = [quoted.assign(text=quoted["text"] + f" {word}") for word in TOPICS["music"]]
     model = dw2v.train(pd.concat([planted_corpus(), *documents]), **SMALL)
     assert dw2v.changes(model, "crane")["verdict"].item() == "too few uses"
