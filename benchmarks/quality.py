@@ -9,7 +9,7 @@ from peer import skip_gram
 from scipy.stats import spearmanr
 
 import dw2v_core as dw2v
-from dw2v_core.analyses.evaluation.gold import role_pairs
+from dw2v_core.analyses.evaluation.gold import PAIR_COLUMNS
 from dw2v_core.config.settings import METHODS
 from dw2v_core.model.model import opened
 
@@ -25,7 +25,9 @@ OFFICE_HOLDERS = {
 def other_roles() -> pd.DataFrame:
     terms = pd.read_csv(Path(__file__).with_name("other_roles.csv"), comment="#")
     terms["year"] = [range(first, last + 1) for first, last in zip(terms["first"], terms["last"], strict=True)]
-    return role_pairs(terms.explode("year"))
+    holders = terms.explode("year")
+    both = holders.merge(holders, on="role").query("year_x != year_y")
+    return both[["word_x", "year_x", "word_y", "year_y"]].astype(str).set_axis(PAIR_COLUMNS, axis=1)
 
 
 def leaders(model: dw2v.Model) -> list[bool]:

@@ -17,10 +17,10 @@ import plotly.graph_objects as go
 from dw2v_core.analyses.methods_text import methods_text
 from dw2v_core.analyses.request import Answer, Request
 from dw2v_core.disk import storage
+from dw2v_core.disk.files import save_file
 from dw2v_core.drawing import export, tables
 from dw2v_core.drawing.style import Style
 from dw2v_core.errors import Dw2vError
-from dw2v_core.exchange.files import save_file
 from dw2v_core.model import library
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.public import public

@@ -2,6 +2,7 @@
 
 import contextlib
 import errno
+import hashlib
 import json
 import os
 import shutil
@@ -70,11 +71,8 @@ def checksums(folder: Path, names: Iterable[str]) -> dict[str, str]:
     """XXH3 of each file. It finds damage as fast as memory is read, and is no defence against forgery."""
 
     def checksum(name: str) -> str:
-        digest, block = xxhash.xxh3_64(), memoryview(bytearray(1 << 18))
-        with (folder / name).open("rb", buffering=0) as file:
-            while size := file.readinto(block):
-                digest.update(block[:size])
-        return digest.hexdigest()
+        with (folder / name).open("rb") as file:
+            return hashlib.file_digest(file, xxhash.xxh3_64).hexdigest()  # type: ignore[arg-type]
 
     names = list(names)
     with ThreadPoolExecutor(2) as pool:
@@ -141,7 +139,7 @@ def lock(folder: Path) -> Iterator[None]:
         try:
             yield
         finally:
-            # Nothing is left beside the user's folder. Those who wait open the path afresh at each try.
+            # Leave no lock file beside the user's folder. This is safe, as filelock reopens the path at each try.
             with contextlib.suppress(OSError):
                 path.unlink()
 

@@ -23,13 +23,13 @@ def find_source(paths: Sequence[Path], words: Path | None, labels: Sequence[str]
     if len(kinds) != 1:
         found = f"These are of several kinds ({', '.join(sorted(kinds))})" if kinds else "Nothing to import"
         raise Dw2vError(f"{found}. {_SUPPORTED}")
-    _check_few(len(files))
+    _check_period_count(len(files))
     kind = kinds.pop()
     source = _source_of(kind, files, words)
-    _check_few(len(source.labels))
+    _check_period_count(len(source.labels))
     if kind == "word2vec":
         for period in source.periods:
-            period.dimensions()  # a file of the wrong kind is the first thing to say
+            period.dimensions()  # reads the header, so that a file of the wrong kind is reported first
     if len(source.labels) < 2:
         raise Dw2vError(f"{files[0]} holds fewer than two periods, and change needs two. Give a file for each period.")
     if labels is not None:
@@ -65,7 +65,7 @@ def _source_of(kind: str, files: list[Path], words: Path | None) -> Source:
     return Source("word2vec files", _labels(files), [word2vec.Word2vecFile(file) for file in files], files, False)
 
 
-def _check_few(periods: int) -> None:
+def _check_period_count(periods: int) -> None:
     if periods > MOST_PERIODS:
         raise Dw2vError(f"That makes {periods:,} periods, and the limit is {MOST_PERIODS}. Import fewer.")
 
@@ -94,7 +94,7 @@ def _files_at(path: Path) -> list[Path]:
         if files:
             return sorted(files, key=lambda file: natural_order(file.name))
     if models := sorted(file for file in path.glob("*") if file.suffix in _GENSIM):
-        return models  # for the reader to say what they are
+        return models  # the word2vec reader refuses these, and says how to convert them
     raise Dw2vError(f"There are no vectors in {path}. {_SUPPORTED}")
 
 

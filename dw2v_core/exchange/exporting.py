@@ -7,12 +7,11 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
-import pyarrow.parquet as pq
 
 from dw2v_core.corpus.periods import listed
+from dw2v_core.disk.files import output_folder, whole_files
 from dw2v_core.errors import Dw2vError, named, warn
 from dw2v_core.exchange import EXPORT_FORMATS, parquet
-from dw2v_core.exchange.files import output_folder, whole_files
 from dw2v_core.exchange.word2vec import write_word2vec
 from dw2v_core.model.model import Model, opened
 from dw2v_core.model.opened import OpenModel
@@ -43,7 +42,7 @@ def export_vectors(
         raise Dw2vError(f"{named('min_count')} needs counts, and these imported vectors have none. Leave it out.")
     names = [periods] if isinstance(periods, str | int) else source.periods if periods is None else periods
     rows = {
-        period: _rows(source, period, min_count) for period in sorted({source.period_index(name) for name in names})
+        period: _word_ids(source, period, min_count) for period in sorted({source.period_index(name) for name in names})
     }
     if not rows:
         raise Dw2vError("No period was chosen. Name some, or leave `periods` out for all.")
@@ -61,11 +60,11 @@ def export_vectors(
     targets = [folder / name for name in files]
     with whole_files(targets) as scratch:
         if format == "parquet":
-            _write_table(scratch[0], source, rows)
+            parquet.write_parquet(scratch[0], source, rows)
         else:
             for path, (period, ids) in zip(scratch, rows.items(), strict=True):
                 _write_period(path, source, period, ids, binary)
-        # Not even our own earlier export: its other periods would stay, and be read as one model with these.
+        # An earlier export is not replaced unasked either: its other periods would stay, mixed with the new ones.
         for path, target in zip(scratch, targets, strict=True):
             if not overwrite and target.exists() and not filecmp.cmp(path, target, shallow=False):
                 raise Dw2vError(
@@ -75,7 +74,7 @@ def export_vectors(
     return targets
 
 
-def _rows(model: OpenModel, period: int, min_count: int) -> np.ndarray:
+def _word_ids(model: OpenModel, period: int, min_count: int) -> np.ndarray:
     """Commonest first, which gensim's `limit` and `restrict_vocab` rely on."""
     ids = np.flatnonzero(model.present(period, min_count=min_count))
     return ids if model.counts is None else ids[np.argsort(-model.counts[period, ids].astype(np.int64), kind="stable")]
@@ -94,11 +93,3 @@ def _write_period(path: Path, model: OpenModel, period: int, ids: np.ndarray, bi
         spelled.setdefault(re.sub(r"\s", "_", word), index)  # of "a b" and "a_b", the commoner
     with path.open("wb") as file:
         write_word2vec(file, list(spelled), np.asarray(model.vectors[period, list(spelled.values())]), binary)
-
-
-def _write_table(path: Path, model: OpenModel, rows: dict[int, np.ndarray]) -> None:
-    with pq.ParquetWriter(path, parquet.schema(model.vectors.shape[2]), use_dictionary=["period"]) as writer:
-        for period, ids in rows.items():
-            counts = None if model.counts is None else model.counts[period, ids]
-            vectors = np.asarray(model.vectors[period, ids])
-            writer.write_table(parquet.period_table(model.periods[period], model.names(ids), counts, vectors))

@@ -10,7 +10,7 @@ import numpy as np
 
 from dw2v_core.disk.npy import read_array
 from dw2v_core.errors import Dw2vError
-from dw2v_core.exchange.sources import Source, fill_from, not_utf8, reading, unreadable
+from dw2v_core.exchange.sources import Source, fill_from, reading
 
 ENDING = "-w.npy"
 
@@ -54,15 +54,10 @@ class HistWordsFile:
         return matrix
 
     def _words(self) -> list[str]:
-        try:
-            with self.vocabulary.open("rb") as file:
-                words = _PlainUnpickler(file, encoding="utf-8").load()
-        except UnicodeDecodeError as error:
-            raise not_utf8(self.vocabulary, error) from error
-        except Exception as error:  # a damaged pickle can raise almost anything
-            raise unreadable(self.vocabulary, "a HistWords vocabulary", error) from error
-        if not isinstance(words, list) or not all(isinstance(word, str) for word in words):
-            raise unreadable(self.vocabulary, "a HistWords vocabulary", "it is not a list of words")
+        with reading(self.vocabulary, "a HistWords vocabulary"), self.vocabulary.open("rb") as file:
+            words = _PlainUnpickler(file, encoding="utf-8").load()
+            if not isinstance(words, list) or not all(isinstance(word, str) for word in words):
+                raise ValueError("it is not a list of words")
         if len(words) != (size := len(self._matrix())):
             raise Dw2vError(
                 f"{self.vocabulary} has {len(words):,} words, but {self.path.name} has {size:,} vectors. "

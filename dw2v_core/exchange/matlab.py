@@ -1,6 +1,5 @@
 """The vectors released with Yao et al. (2018): MATLAB files and their word list."""
 
-import contextlib
 import csv
 import re
 from collections import Counter
@@ -13,10 +12,11 @@ import scipy.io
 
 from dw2v_core.corpus.periods import listed
 from dw2v_core.errors import Dw2vError, named
-from dw2v_core.exchange.sources import PeriodFile, Source, fill_from, reading, unreadable
+from dw2v_core.exchange.sources import PeriodFile, Source, fill_from, reading
 
 WORD_LIST = "wordIDHash.csv"
 FIRST_YEAR = 1990
+_KIND = "a MATLAB file"
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ class MatlabMatrix:
         return iter(self.word_list.commonest_first)
 
     def fill(self, target: np.ndarray, rows: Mapping[str, int]) -> None:
-        with _reading(self.path):
+        with reading(self.path, _KIND):
             matrix = scipy.io.loadmat(self.path, variable_names=[self.variable])[self.variable]
         fill_from(matrix.T if self._transposed else matrix, self.word_list.by_row, target, rows)
 
@@ -64,7 +64,9 @@ def matlab_source(paths: list[Path], words: Path | None) -> Source:
 
 def _matrices(path: Path, word_list: WordList) -> list[tuple[str, int | None, MatlabMatrix]]:
     """Each period in a file, with its name and number. Variables are known by shape, since their names vary."""
-    with _reading(path):
+    with reading(path, _KIND):
+        if scipy.io.matlab.matfile_version(path)[0] == 2:
+            raise Dw2vError(f"{path} is in MATLAB's 7.3 format. Save it again with: save(FILE, '-v7')")
         variables = scipy.io.whosmat(path)
     size = len(word_list.by_row)
     shapes = {name: shape for name, shape, kind in variables if kind in ("single", "double") and len(shape) == 2}
@@ -82,16 +84,6 @@ def _matrices(path: Path, word_list: WordList) -> list[tuple[str, int | None, Ma
         f"{word_list.path.name}. It holds {held or 'no matrix'}. Check the file, "
         f"or name its word list with {named('words')}."
     )
-
-
-@contextlib.contextmanager
-def _reading(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except NotImplementedError as error:
-        raise Dw2vError(f"{path} is in MATLAB's 7.3 format. Save it again with: save(FILE, '-v7')") from error
-    except Exception as error:  # SciPy has no one error for a damaged file
-        raise unreadable(path, "a MATLAB file", error) from error
 
 
 def _find_words(path: Path) -> Path:

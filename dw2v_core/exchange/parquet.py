@@ -10,23 +10,25 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from dw2v_core.exchange.sources import Source, fill_from, reading
+from dw2v_core.model.opened import OpenModel
 
 _KIND = "a table written by dw2v export"
 
 
-def schema(dimensions: int) -> pa.Schema:
+def _schema(dimensions: int) -> pa.Schema:
     vector = pa.list_(pa.float32(), dimensions)
     return pa.schema({"period": pa.string(), "word": pa.string(), "count": pa.int64(), "vector": vector})
 
 
-def period_table(label: str, words: list[str], counts: np.ndarray | None, vectors: np.ndarray) -> pa.Table:
-    columns = {
-        "period": [label] * len(words),
-        "word": words,
-        "count": pa.nulls(len(words), pa.int64()) if counts is None else counts.astype(np.int64),
-        "vector": pa.FixedSizeListArray.from_arrays(pa.array(vectors.reshape(-1)), vectors.shape[1]),
-    }
-    return pa.table(columns, schema(vectors.shape[1]))
+def write_parquet(path: Path, model: OpenModel, rows: dict[int, np.ndarray]) -> None:
+    """`rows` has the ids of the words to write in each period."""
+    size = model.vectors.shape[2]
+    with pq.ParquetWriter(path, _schema(size), use_dictionary=["period"]) as writer:
+        for period, ids in rows.items():
+            counts = pa.nulls(len(ids), pa.int64()) if model.counts is None else model.counts[period, ids]
+            vectors = pa.FixedSizeListArray.from_arrays(np.ravel(model.vectors[period, ids]), size)
+            columns = [[model.periods[period]] * len(ids), model.names(ids), counts, vectors]
+            writer.write_table(pa.table(columns, schema=writer.schema))
 
 
 @dataclass(frozen=True)
@@ -59,7 +61,7 @@ def parquet_source(path: Path) -> Source:
     with reading(path, _KIND), pq.ParquetFile(path) as file:
         types = {field.name: field.type for field in file.schema_arrow}
         size = getattr(types.get("vector"), "list_size", 0)
-        if not size or any(types.get(name) != schema(size).field(name).type for name in ("period", "word", "count")):
+        if not size or any(types.get(name) != _schema(size).field(name).type for name in ("period", "word", "count")):
             raise ValueError("it lacks the columns period, word, count and vector, or their types differ")
         table = file.read(["period", "word", "count"])
         if table["period"].null_count or table["word"].null_count:

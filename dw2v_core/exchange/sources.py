@@ -1,7 +1,6 @@
 """What every reader of outside vectors gives the importer."""
 
 import contextlib
-import zlib
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -46,20 +45,16 @@ def fill_from(matrix: np.ndarray, words: list[str], target: np.ndarray, rows: Ma
 
 @contextlib.contextmanager
 def reading(path: Path, kind: str) -> Iterator[None]:
+    """Explain a failure to read `path` as `kind`. Pickle and SciPy can raise almost anything for a damaged file."""
     try:
         yield
-    except Dw2vError:
+    except (Dw2vError, MemoryError):
         raise
     except UnicodeDecodeError as error:
-        raise not_utf8(path, error) from error
-    except (OSError, EOFError, ValueError, zlib.error) as error:
-        raise unreadable(path, kind, getattr(error, "strerror", None) or error) from error
-
-
-def not_utf8(path: Path, error: UnicodeDecodeError) -> Dw2vError:
-    near = error.object[max(error.start - 20, 0) : error.end + 20]
-    return Dw2vError(f"A word in {path} is not UTF-8 text: {near!r}. Save the words as UTF-8, or remove that one.")
-
-
-def unreadable(path: Path, kind: str, cause: object) -> Dw2vError:
-    return Dw2vError(f"Cannot read {path} as {kind}: {str(cause)[:200]}. Check the file, or fetch it again.")
+        near = error.object[max(error.start - 20, 0) : error.end + 20]
+        raise Dw2vError(
+            f"A word in {path} is not UTF-8 text: {near!r}. Save the words as UTF-8, or remove that one."
+        ) from error
+    except Exception as error:
+        cause = str(getattr(error, "strerror", None) or error)[:200]
+        raise Dw2vError(f"Cannot read {path} as {kind}: {cause}. Check the file, or fetch it again.") from error

@@ -39,7 +39,7 @@ def finish(
         "format": MODEL_FORMAT,
         "format_version": FORMAT_VERSION,
         "dw2v_version": __version__,
-        "stop_lists": 2,  # their edition
+        "stop_lists": 2,  # the edition of the stop lists that it was trained with
         "key": key,
         "settings": settings and dataclasses.asdict(settings),
         "periods": [dataclasses.asdict(period) for period in periods],
@@ -120,14 +120,14 @@ def check_replaceable(target: Path) -> None:
         known = {*storage.read_json(target / MANIFEST)["files"], MANIFEST, origin.FILE}
     except (ValueError, KeyError) as error:
         raise Dw2vError(f"The model in {target} is damaged. Delete it, or choose another folder.") from error
-    if added := [name for name in storage.file_sizes(target) if name not in known and not _is_litter(name)]:
+    if added := [name for name in storage.file_sizes(target) if name not in known and not _is_system_file(name)]:
         raise Dw2vError(
             f"{target} holds {added[0]}, which is not part of the model, so it was left alone. "
             "Move that file, or choose another folder."
         )
 
 
-def _is_litter(name: str) -> bool:
+def _is_system_file(name: str) -> bool:
     """What a file manager leaves in any folder that it shows."""
     name = Path(name).name
     return name in (".DS_Store", "Thumbs.db", "desktop.ini") or name.startswith("._")

@@ -16,6 +16,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
+import scipy  # loads scipy.fft on first use
 
 from dw2v_core.compute.arrays import blocks, unit
 from dw2v_core.config.installation import ASSETS
@@ -33,7 +34,7 @@ PACKED = ASSETS / "headlines.zip"
 VERDICTS = ASSETS / "headlines-verdicts.parquet"
 
 _STEP = 0.04
-_TOWARDS_ZERO = 0.05  # of a step: zeros cost least
+_TOWARDS_ZERO = 0.05  # rounding leans this share of a step towards zero, which compresses best
 
 
 def place() -> Path:
@@ -54,7 +55,7 @@ def unpacked() -> Path:
 
 
 def verdicts(model: "OpenModel") -> pd.DataFrame | None:
-    """Every word's verdict over the whole span, if they were found when the model still had its text."""
+    """Every word's verdict over the whole span, for a model that ships them in place of its text."""
 
     def read() -> pd.DataFrame:
         with model.files.reading() as folder:
@@ -71,14 +72,9 @@ def _is_whole(folder: Path, key: str) -> bool:
         return False
 
 
-def _cosine_basis(size: int) -> np.ndarray:
-    """The orthonormal DCT-II, as a matrix: a row a frequency."""
-    return unit(np.cos(np.pi / size * np.outer(np.arange(size), np.arange(size) + 0.5))).astype(np.float32)
-
-
 def pack(target: Path, words: list[str], vectors: np.ndarray, counts: np.ndarray, details: dict[str, Any]) -> None:
     """`details` has the periods, the settings, and whatever else the manifest is to hold."""
-    steps = np.einsum("ft,twd->fdw", _cosine_basis(len(vectors)), unit(vectors), optimize=True) / _STEP
+    steps = scipy.fft.dct(unit(vectors), axis=0, norm="ortho").swapaxes(1, 2) / _STEP
     rounded = (np.sign(steps) * np.floor(np.abs(steps) + 0.5 - _TOWARDS_ZERO)).astype(np.int8)
     deflater = zlib.compressobj(9, strategy=zlib.Z_RLE)  # rounded noise has runs, but no repeats worth finding
     sizes = io.BytesIO()
@@ -102,7 +98,7 @@ def unpack(archive: zipfile.ZipFile, folder: Path, key: str) -> None:
     vectors = new_array(folder / "vectors.npy", (len(periods), len(words), rounded.shape[1]))
     for rows in blocks(len(words), 1000):
         steps = np.ascontiguousarray(rounded[:, :, rows].swapaxes(1, 2)).astype(np.float32)
-        vectors[:, rows] = unit(np.tensordot(_cosine_basis(len(periods)).T, steps, 1)) * norms[:, rows, None]
+        vectors[:, rows] = unit(scipy.fft.idct(steps, axis=0, norm="ortho")) * norms[:, rows, None]
     write_array(folder / "counts.npy", sizes["counts"].astype(np.int64))
     pq.write_table(pa.table({"word": words}), folder / "words.parquet")
     shutil.copyfile(VERDICTS, folder / "verdicts.parquet")

@@ -104,7 +104,7 @@ class OpenModel:
         return found
 
     def recent(self, key: Hashable, make: Callable[[], Result]) -> Result:
-        """One of the last few things that were worked out from this model, so that a page and its parts share it."""
+        """`make()`, through a small least-recently-used cache in memory, so that a page and its parts share it."""
         found = self._recent.pop(key, None)
         self._recent[key] = found = make() if found is None else found
         for old in list(self._recent)[:-_RECENT]:
@@ -132,7 +132,7 @@ class OpenModel:
         return cache.has(step, cache.key_of(self.manifest["key"], None))
 
     def kept(self, step: str, build: Callable[[Path], object], inputs: object = None) -> Path:
-        """A cached result of this model. Damage is refused first, or the result would outlive its repair."""
+        """A cached result of this model. Checksums are verified first, so that no result of damaged files is cached."""
 
         def checked(folder: Path) -> None:
             with self.files.reading() as own:

@@ -18,10 +18,10 @@ FILE = "origin.txt"
 
 @dataclass(frozen=True)
 class Origin:
-    content: str  # stays when the files move, or the settings change
-    places: frozenset[str]  # stay when the files are edited
+    content: str  # a hash of the text: the same when the files move, or the settings change
+    places: frozenset[str]  # hashes of the files' paths: the same when the files are edited
     names: tuple[str, ...] = ()
-    early: bool = False  # saved before places were, so only the files' names tell
+    early: bool = False  # saved by a release that recorded neither hash, so only the files' names can be compared
 
     @classmethod
     def of_text(cls, source: dict[str, Any], places: frozenset[str]) -> "Origin":

@@ -46,11 +46,11 @@ class Evaluation(Request):
     min_count: int = min_uses()
 
     def table(self, model: OpenModel, progress: Progress | None) -> pd.DataFrame:
-        table = self._of_all(model, self.test, progress)
+        table = self._scores_by_model(model, self.test, progress)
         return table if self.compare else table.drop(columns="model")
 
     def compute(self, model: OpenModel, progress: Progress | None) -> Answer:
-        table = self._of_all(model, "alignment" if self.test == "gap" else self.test, progress)
+        table = self._scores_by_model(model, "alignment" if self.test == "gap" else self.test, progress)
         for name, scored in table.groupby("model")["scored"].max().items():
             if not scored:
                 warn(f"Nothing in this test set lies within the periods and words of {name}, so it has no score.")
@@ -63,10 +63,10 @@ class Evaluation(Request):
             return Answer({"scores": table}, partial(_clustering_figure, table))
         if "rate" in table:
             return Answer({"scores": table}, partial(_robustness_figure, table))
-        gaps = self._of_all(model, "gap", progress)
+        gaps = self._scores_by_model(model, "gap", progress)
         return Answer({"gaps": gaps, "scores": table}, partial(_gaps_figure, gaps, table))
 
-    def _of_all(self, model: OpenModel, test: str | None, progress: Progress | None) -> pd.DataFrame:
+    def _scores_by_model(self, model: OpenModel, test: str | None, progress: Progress | None) -> pd.DataFrame:
         models = {model.folder.name: model}
         for name in self.compare:
             models[name if Path(name).name in models else Path(name).name] = open_model(name)

@@ -7,6 +7,7 @@ from dw2v_core.analyses.evaluation import gold
 from dw2v_core.compute.arrays import blocks
 from dw2v_core.compute.work import Progress, threads
 from dw2v_core.corpus.periods import positions
+from dw2v_core.corpus.tokenizer import fold
 from dw2v_core.disk.cache import scratch_space
 from dw2v_core.errors import Dw2vError
 from dw2v_core.model.opened import OpenModel
@@ -32,7 +33,8 @@ def ranked_pairs(model: OpenModel, pairs: pd.DataFrame, min_count: int) -> pd.Da
             ranks[rows] = np.where(np.isfinite(own), 1 + (cosines > own[:, None]).sum(axis=1), np.inf)
     times = positions(model.spans)
     gaps = np.abs(times[sources] - times[targets])
-    return pairs.assign(in_range=in_range, known=known, changed=gold.is_changed(pairs), gap=gaps, rank=ranks)
+    changed = pairs["query"].map(fold) != pairs["answer"].map(fold)
+    return pairs.assign(in_range=in_range, known=known, changed=changed, gap=gaps, rank=ranks)
 
 
 def reciprocal(ranks: pd.Series) -> pd.Series:

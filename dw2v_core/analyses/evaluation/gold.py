@@ -8,7 +8,8 @@ from typing import TypeAlias
 import numpy as np
 import pandas as pd
 
-from dw2v_core.corpus.tokenizer import fold
+from dw2v_core.config.settings import Settings
+from dw2v_core.corpus.reading.delimited import SEPARATORS, find_layout
 from dw2v_core.corpus.word_lists import read_text
 from dw2v_core.errors import Dw2vError, warn
 from dw2v_core.model.opened import OpenModel
@@ -19,20 +20,21 @@ PAIR_COLUMNS = ["query", "query_period", "answer", "answer_period"]
 TRIPLET_COLUMNS = ["word", "label", "year"]
 
 _DATED_WORD = re.compile(r"(.+?)(?:@(.+)|[-–](\d{3,4}(?:s|[-–]Q?\d+)?))")
-_JOINED_YEAR = re.compile(r"[^\W\d](?:[-–]\d\d|@\w)")
-_WORD_THEN_YEAR = re.compile(r"[^\W\d]+\W{0,3}\d{2,}")
+_SPAN_OF_YEARS = re.compile(r"(?<!\S)\d{4}[-–]\d{4}")
 _MOST_HEADERS = 2  # a title with a comma in it, and the columns' names
 _TRIPLET_NAMES = {"word": "word", "label": "label", "section": "label", "year": "year", "period": "year"}
 
 
 def parse_gold(text: str) -> pd.DataFrame:
     """Pairs as `bush-1990,clinton-1992`, or triplets under the header `word,label,year`. # starts a comment."""
-    lines = [
-        (number, line) for number, line in enumerate(text.splitlines(), 1) if line.strip(" ,;\t") and line[0] != "#"
-    ]
-    separator = max(",;\t", key=lambda each: sum(each in line for _, line in lines))
-    cells = csv.reader((line[:1000] for _, line in lines), delimiter=separator, skipinitialspace=True)
-    rows = [(number, [cell.strip() for cell in row]) for (number, _), row in zip(lines, cells, strict=False)]
+    lines = {
+        number: line[:1000]
+        for number, line in enumerate(text.splitlines(), 1)
+        if line.strip(" " + SEPARATORS) and line[0] != "#"
+    }
+    separator, _, _ = find_layout(list(lines.values()) or [""], Settings())
+    cells = csv.reader(lines.values(), delimiter=separator, skipinitialspace=True)
+    rows = [(number, [cell.strip() for cell in row]) for number, row in zip(lines, cells, strict=False)]
     for start, (_, row) in enumerate(rows[:10]):
         names = [_TRIPLET_NAMES.get(cell.lower(), "") for cell in row]
         if set(TRIPLET_COLUMNS) <= set(names):
@@ -40,7 +42,7 @@ def parse_gold(text: str) -> pd.DataFrame:
             _skip_heading(rows[:start])
             return pd.DataFrame([_triplet(*each, places) for each in rows[start + 1 :]], columns=TRIPLET_COLUMNS)
     for start, (_, row) in enumerate(rows[:10]):
-        if _is_meant_as_pair(row):
+        if _names_a_period(row):
             _skip_heading(rows[:start])
             return pd.DataFrame([_pair(*each) for each in rows[start:]], columns=PAIR_COLUMNS)
     raise Dw2vError(
@@ -48,17 +50,13 @@ def parse_gold(text: str) -> pd.DataFrame:
     )
 
 
-def _is_meant_as_pair(row: list[str]) -> bool:
-    """A title may name a year. A pair, however mistyped, joins one to a word, or has two, or has one in a cell."""
-    cells = [cell for cell in row if cell]
-    line = ",".join(cells)
-    if _JOINED_YEAR.search(line) or len(_WORD_THEN_YEAR.findall(line)) > 1:
-        return True
-    return len(cells) > 1 and (all(map(_DATED_WORD.fullmatch, cells)) or any(map(_WORD_THEN_YEAR.fullmatch, cells)))
+def _names_a_period(row: list[str]) -> bool:
+    """Such a line is a pair, however mistyped. A title may name one span of years, as in "Roles 1990-2016"."""
+    return bool(re.search(r"\d\d|\w@\w", _SPAN_OF_YEARS.sub("", " ".join(row), count=1)))
 
 
 def _skip_heading(rows: list[tuple[int, list[str]]]) -> None:
-    """Titles and a header are passed over, and that is said. More lines of cells than that are data."""
+    """Skip titles and a header, with a warning. More rows of several cells than that are mistyped data."""
     tabular = [(number, row) for number, row in rows if sum(map(bool, row)) > 1]
     if len(tabular) > _MOST_HEADERS:
         raise _mistyped(*tabular[0])
@@ -117,13 +115,3 @@ def pair_periods(model: OpenModel, pairs: pd.DataFrame) -> tuple[np.ndarray, np.
     """The period of each query and of each answer, and whether the model has both."""
     sources, targets = (period_indices(model, pairs[name]) for name in ("query_period", "answer_period"))
     return sources, targets, (sources >= 0) & (targets >= 0)
-
-
-def is_changed(pairs: pd.DataFrame) -> np.ndarray:
-    return (pairs["query"].map(fold) != pairs["answer"].map(fold)).to_numpy(bool)
-
-
-def role_pairs(holders: pd.DataFrame) -> pd.DataFrame:
-    """From who held each role when (role, word, year), every pair of its holders in different years."""
-    both = holders.merge(holders, on="role").query("year_x != year_y")
-    return both[["word_x", "year_x", "word_y", "year_y"]].astype(str).set_axis(PAIR_COLUMNS, axis=1)

@@ -46,7 +46,7 @@ def delimited_chunks(file: IO[bytes], name: str, settings: Settings, report: Rep
         pending += block
     if not pending:
         return
-    separator, names, line = _layout(list(itertools.islice(io.StringIO(pending), _TOP_LINES)), settings)
+    separator, names, line = find_layout(list(itertools.islice(io.StringIO(pending), _TOP_LINES)), settings)
     pending = "".join(pending.split("\n", line)[line:])
     while (end := _last_row_end(pending)) and (table := _regular(pending[:end], separator, names)) is not None:
         yield table
@@ -92,7 +92,7 @@ def _regular(block: str, separator: str, names: list[str]) -> pa.Table | None:
         return None
 
 
-def _layout(top: list[str], settings: Settings) -> tuple[str, list[str], int]:
+def find_layout(top: list[str], settings: Settings) -> tuple[str, list[str], int]:
     """The separator under which some row looks most like a header, that row, and the line it ends on."""
     layouts = []
     for separator in SEPARATORS:

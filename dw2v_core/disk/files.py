@@ -42,7 +42,7 @@ def save_file(target: Path, content: bytes, overwrite: bool) -> None:
         target.parent.mkdir(parents=True, exist_ok=True)
     with whole_files([target]) as (scratch,):
         scratch.write_bytes(content)
-    with contextlib.suppress(OSError):  # without it, the next save only asks first
+    with contextlib.suppress(OSError):  # with no checksum kept, the next save merely needs `overwrite`
         receipt.parent.mkdir(parents=True, exist_ok=True)
         receipt.write_text(_checksum(content), encoding="latin-1")
 
