@@ -36,7 +36,7 @@ _ADDRESS = (
 _LINE_END = "[-\u00ad\u2010¬⸗][ \t]*\r?\n"
 _HEAD, _TAIL = regex.compile(r"(?r)[\p{L}\p{M}]+"), regex.compile(r"[\p{L}\p{M}]+")
 _CONJUNCTIONS = frozenset(["and", "or", "und", "oder", "en", "og", "och", "ja"])  # as in "pre- and post-war"
-_SIGNS = {
+_TRIGGERS = {
     "entities": _ENTITY,
     "tags": "<[A-Za-z/!?]",
     "addresses": rf"://|(?i:www)\.|@[\w-]+\.|{_DOMAIN}",
@@ -46,23 +46,23 @@ _SIGNS = {
 
 
 def cleaned(texts: pa.Array) -> pa.Array:
-    return _where(texts, "|".join(_SIGNS.values()), _mended)
+    return _where(texts, "|".join(_TRIGGERS.values()), _clean_all)
 
 
-def _where(texts: pa.Array, sign: str, mend: Callable[[pa.Array], pa.Array | list[str]]) -> pa.Array:
-    chosen = pc.match_substring_regex(texts, sign)
+def _where(texts: pa.Array, trigger: str, clean: Callable[[pa.Array], pa.Array | list[str]]) -> pa.Array:
+    chosen = pc.match_substring_regex(texts, trigger)
     if not chosen.true_count:
         return texts
-    return pc.replace_with_mask(texts, chosen, pa.array(mend(texts.filter(chosen)), texts.type))
+    return pc.replace_with_mask(texts, chosen, pa.array(clean(texts.filter(chosen)), texts.type))
 
 
-def _mended(texts: pa.Array) -> pa.Array:
+def _clean_all(texts: pa.Array) -> pa.Array:
     # Entities come first, because exports often escape their tags.
-    texts = _where(texts, _SIGNS["entities"], lambda some: list(map(_unescaped, some.to_pylist())))
-    texts = _where(texts, _SIGNS["tags"], _without_tags)
-    texts = _where(texts, _SIGNS["addresses"], lambda some: pc.replace_substring_regex(some, _ADDRESS, "[…]"))
-    texts = _where(texts, _SIGNS["gershayim"], lambda some: list(map(with_gershayim, some.to_pylist())))
-    return _where(texts, _SIGNS["hyphens"], _rejoined)
+    texts = _where(texts, _TRIGGERS["entities"], lambda some: list(map(_unescaped, some.to_pylist())))
+    texts = _where(texts, _TRIGGERS["tags"], _without_tags)
+    texts = _where(texts, _TRIGGERS["addresses"], lambda some: pc.replace_substring_regex(some, _ADDRESS, "[…]"))
+    texts = _where(texts, _TRIGGERS["gershayim"], lambda some: list(map(with_gershayim, some.to_pylist())))
+    return _where(texts, _TRIGGERS["hyphens"], _dehyphenated)
 
 
 def _unescaped(text: str) -> str:
@@ -99,7 +99,7 @@ def _is_tag(tag: regex.Match[str], closed: set[str]) -> bool:
     return len(name) > 1 and (name in closed or (known and "=" in rest))
 
 
-def _rejoined(texts: pa.Array) -> list[str]:
+def _dehyphenated(texts: pa.Array) -> list[str]:
     """The texts' own unbroken words tell "na-tions" from "self-determination"."""
     split = [re.split(f"({_LINE_END}[ \t]*)", text) for text in texts.to_pylist()]
     breaks = [
@@ -112,7 +112,7 @@ def _rejoined(texts: pa.Array) -> list[str]:
     seen = _counts(texts, {word for pair in pairs for word in (*pair, "".join(pair), "-".join(pair))})
     seen.subtract(tail for _, tail in pairs)
     for pieces, place, head, tail in breaks:
-        pieces[place] = _joint(head, tail, seen)
+        pieces[place] = _hyphen_between(head, tail, seen)
     return list(map("".join, split))
 
 
@@ -128,7 +128,7 @@ def _counts(texts: pa.Array, wanted: set[str]) -> Counter[str]:
     return seen
 
 
-def _joint(head: str, tail: str, seen: Counter[str]) -> str:
+def _hyphen_between(head: str, tail: str, seen: Counter[str]) -> str:
     first, second = head.lower(), tail.lower()
     whole, hyphenated = seen[first + second], seen[f"{first}-{second}"]
     if whole > 0 or hyphenated:

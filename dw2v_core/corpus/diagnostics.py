@@ -16,9 +16,9 @@ _TAG = (
     r"(?:^|[_/|])(?:nnp?s?|vb[dgnpz]?|jj[rs]?|rb|dt|prp|n[np][a-z]?\d|v[vbhd][dgnz0]|(?:aj|at|av|dt)[01]|ppis?\d"
     r"|noun|propn|verb|adj|adp|adv|aux|det|pron|punct|[cs]conj|adj[ad]|appr|v[vam](?:fin|inf|pp))$"
 )
-_RUN = 6  # words of the vocabulary; so many in a row seldom recur by chance
-_PROBES = 5_000
-_SIEVE_BITS = 18
+_NGRAM = 6  # words of the vocabulary; so many in a row seldom recur by chance
+_SAMPLES = 5_000
+_FILTER_BITS = 18
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -93,19 +93,19 @@ def _repetition(corpus: Corpus) -> list[str]:
 
 
 def _repeated_share(corpus: Corpus) -> float:
-    """The share of runs of words that are copies, from how often a sample of them occurs in the whole text."""
+    """The share of n-grams that are copies, from how often a sample of them occurs in the whole text."""
     tokens = corpus.tokens
-    starts = np.random.default_rng(0).integers(len(tokens), size=_PROBES)
-    starts = starts[starts + _RUN <= corpus.offsets[corpus.document_of(starts) + 1]]
-    if len(starts) < _PROBES / 20:
+    starts = np.random.default_rng(0).integers(len(tokens), size=_SAMPLES)
+    starts = starts[starts + _NGRAM <= corpus.offsets[corpus.document_of(starts) + 1]]
+    if len(starts) < _SAMPLES / 20:
         return 0
-    probes, sampled = np.unique(_hashed([tokens[starts + step] for step in range(_RUN)]), return_counts=True)
+    probes, sampled = np.unique(_hashed([tokens[starts + step] for step in range(_NGRAM)]), return_counts=True)
     counts = np.zeros(len(probes), np.int64)
-    sieve = np.zeros(1 << _SIEVE_BITS, bool)  # spares nearly every run the search
-    sieve[probes >> (64 - _SIEVE_BITS)] = True
-    for block in blocks(len(tokens) - _RUN + 1, 250_000):
-        runs = _hashed([tokens[step : len(tokens) - _RUN + 1 + step][block] for step in range(_RUN)])
-        runs = np.sort(runs[sieve[runs >> (64 - _SIEVE_BITS)]])
+    bloom = np.zeros(1 << _FILTER_BITS, bool)  # a Bloom filter, which rules out most n-grams cheaply
+    bloom[probes >> (64 - _FILTER_BITS)] = True
+    for block in blocks(len(tokens) - _NGRAM + 1, 250_000):
+        runs = _hashed([tokens[step : len(tokens) - _NGRAM + 1 + step][block] for step in range(_NGRAM)])
+        runs = np.sort(runs[bloom[runs >> (64 - _FILTER_BITS)]])
         counts += np.searchsorted(runs, probes, side="right") - np.searchsorted(runs, probes)
     return float(np.average(1 - 1 / counts, weights=sampled))
 

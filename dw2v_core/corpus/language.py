@@ -7,18 +7,17 @@ import numpy as np
 import pandas as pd
 import pyarrow.parquet as pq
 
-from dw2v_core.corpus import shards
 from dw2v_core.corpus.tokenizer import EDITION, words_in
 from dw2v_core.corpus.word_lists import languages, stop_list
 
-_PLACES = 24  # row groups, spread over the corpus
-_DOCUMENTS = 200  # of each
-_CHARACTERS = 12_000  # of each, in all
+_ROW_GROUPS = 24  # sampled evenly over the corpus
+_DOCUMENTS = 200  # from each row group
+_CHARACTERS = 12_000  # from each row group, shared among its documents
 
 
-def language_of(documents: Path) -> str:
+def language_of(files: list[Path]) -> str:
     """English, unless another language's list fits plainly better."""
-    shares = _sampled_words(documents)
+    shares = _sampled_words(files)
     english = shares.index.isin(stop_list("en"))
     if shares[english].sum() > 0.25:
         return "en"
@@ -39,13 +38,12 @@ def coverage(shares: pd.Series) -> dict[str, float]:
     return {code: each.sum() * (len(each) >= 5) for code, each in found.items()}
 
 
-def _sampled_words(documents: Path) -> pd.Series:
-    files = shards.shard_files(documents)
-    files = [files[each] for each in _spread(len(files), _PLACES)]
+def _sampled_words(files: list[Path]) -> pd.Series:
+    files = [files[each] for each in _spread(len(files), _ROW_GROUPS)]
     counts: Counter[str] = Counter()
     for path in files:
         with pq.ParquetFile(path) as file:
-            for group in _spread(file.num_row_groups, _PLACES // len(files)):
+            for group in _spread(file.num_row_groups, _ROW_GROUPS // len(files)):
                 column = file.read_row_group(group, ["text"], use_threads=False)["text"]
                 texts = column.take(_spread(len(column), _DOCUMENTS)).to_pylist()
                 length = max(_CHARACTERS // len(texts), 300)

@@ -15,7 +15,7 @@ from dw2v_core.corpus.tokenizer import Tokenizer
 from dw2v_core.errors import Dw2vError, named
 
 _CASES = {"a": "", "C": r"^\PL*\p{Lu}", "U": r"^\PL*\p{Lu}{2}"}  # any, capitalised, and in capitals
-_STRAY = 0.02  # of a word's own uses
+_INFLECTED_SHARE = 0.02  # a word stays its own lemma if its inflections have this share of its count
 
 
 def lemmatizer(language: str) -> ModuleType:
@@ -34,7 +34,7 @@ def lemmatizer(language: str) -> ModuleType:
     return simplemma
 
 
-def learn(files: list[Path], tokenizer: Tokenizer, kept: frozenset[str], workers: Workers) -> dict[str, str]:
+def learn(files: list[Path], tokenizer: Tokenizer, kept: set[str], workers: Workers) -> dict[str, str]:
     """Each form in the text that is not its own lemma. Those in `kept` and acronyms, such as AIDS, stay as they are."""
     table = vocabulary.merge_counts(workers.each("Finding lemmas", _count, files, tokenizer))
     counts: dict[str, Counter[str]] = {case: Counter() for case in _CASES}
@@ -56,11 +56,14 @@ def learn(files: list[Path], tokenizer: Tokenizer, kept: frozenset[str], workers
 
 
 def without_chains(found: dict[str, str], uses: Counter[str]) -> dict[str, str]:
-    """No lemma may have another. "Meetings" makes "meeting" a word of its own, but one stray "runnings" does not."""
+    """Resolve chains such as meetings → meeting → meet, so that no lemma has a lemma of its own.
+
+    "Meetings" is common, so "meeting" stays a word. One stray "runnings" does not keep "running" from "run".
+    """
     inflected: Counter[str] = Counter()
     for form, lemma in found.items():
         inflected[lemma] += uses[form]
-    merged = {form: lemma for form, lemma in found.items() if inflected[form] < uses[form] * _STRAY}
+    merged = {form: lemma for form, lemma in found.items() if inflected[form] < uses[form] * _INFLECTED_SHARE}
 
     def last(form: str) -> str:
         return last(merged[form]) if form in merged else form  # each step is to a far commoner word, or the end
@@ -69,7 +72,7 @@ def without_chains(found: dict[str, str], uses: Counter[str]) -> dict[str, str]:
 
 
 def _count(shard: Path, tokenizer: Tokenizer) -> pa.Table:
-    """Each word's uses in each of the cases, whose mark stands before it."""
+    """Each word's count in each of `_CASES`. The case's letter is put before the word."""
     chunks = pc.value_counts(tokenizer.chunks(shards.read_texts(shard)).flatten())
     tables = []
     for mark, pattern in _CASES.items():

@@ -40,29 +40,22 @@ def cut(
         raise Dw2vError(
             f"{named('period_order')} orders the labels of a column. Name that column with {named('period_column')}."
         )
-    if "label" not in dates and (stray := _stray(dates, rule)).any():
-        periods, inner, notes = cut(dates[~stray], rule)
+    if "label" not in dates and (outliers := _outliers(dates, rule)).any():
+        periods, inner, notes = cut(dates[~outliers], rule)
         index = np.full(len(dates), -1)
-        index[~stray] = inner
-        examples = listed([show_date(date) for date in dates["date"][stray]], 3)
-        count = dates["documents"][stray].sum()
-        return (
-            periods,
-            index,
-            [*notes, f"Dates centuries from the rest were left out ({count:,} documents): {examples}."],
-        )
+        index[~outliers] = inner
+        examples = listed([show_date(date) for date in dates["date"][outliers]], 3)
+        count = dates["documents"][outliers].sum()
+        notes.append(f"Dates centuries from the rest were left out ({count:,} documents): {examples}.")
+        return periods, index, notes
     if "label" in dates:
         periods, notes = _by_label(dates, order, date_order)
         index = pd.Index([period.label for period in periods]).get_indexer(dates["label"])
     else:
         if rule == "auto":
             rule = _choose(dates)
-            notes.append(
-                Remark(
-                    f"Periods of {rule} were chosen from the text's span and size; for others, use {named('period')}."
-                )
-            )
-            notes += map(Remark, _finer(dates, rule))
+            choice = f"Periods of {rule} were chosen from the text's span and size; for others, use {named('period')}."
+            notes += map(Remark, [choice, *_suggest_shorter(dates, rule)])
         periods = _by_edges(dates, rule) if "," in rule else _by_length(dates, rule)
         index = _place(periods, dates["date"].to_numpy())
         _refuse_ambiguous(dates[index != _place(periods, dates["date_swapped"].to_numpy())])
@@ -111,8 +104,8 @@ def check_rule(rule: str) -> None:
         )
 
 
-def _stray(dates: pd.DataFrame, rule: str) -> np.ndarray:
-    """Dates such as 199 among the 1990s: slips of the keyboard, not history. Years that the rule names are history."""
+def _outliers(dates: pd.DataFrame, rule: str) -> np.ndarray:
+    """Likely typos, such as 199 among the 1990s. Dates near a year that the rule names are kept."""
     year = dates["date"].to_numpy() // 10000
     early, late = np.quantile(year, [0.05, 0.95], weights=dates["documents"], method="inverted_cdf")
     reach = max(500, 3 * (late - early))
@@ -129,7 +122,7 @@ def _rules(values: np.ndarray) -> tuple[str, ...]:
     return ("1m", "1q", *_YEARLY) if (values // 100 % 100).all() and (values % 10000 > 131).any() else _YEARLY
 
 
-def _serves(count: int, words: float) -> bool:
+def _is_usable(count: int, words: float) -> bool:
     """Few enough periods to read, and full enough to train."""
     return (count <= 30 and words >= count * _ENOUGH_WORDS) or (count <= 100 and words >= count * 300_000)
 
@@ -139,13 +132,13 @@ def _choose(dates: pd.DataFrame) -> str:
     rules = _rules(values)
     made = {rule: len(np.unique(month_number(values) // _length(rule))) for rule in rules}
     for rule, count in made.items():
-        if count >= 2 and _serves(count, dates["words"].sum()):
+        if count >= 2 and _is_usable(count, dates["words"].sum()):
             return rule
     enough = [rule for rule in rules if made[rule] >= min(3, max(made.values()))]
     return "1y" if 2 <= made["1y"] <= 12 else enough[-1]
 
 
-def _finer(dates: pd.DataFrame, chosen: str) -> list[str]:
+def _suggest_shorter(dates: pd.DataFrame, chosen: str) -> list[str]:
     """An offer of shorter periods for a stretch that holds much of the text."""
     values, total = dates["date"].to_numpy(), dates["words"].sum()
     for rule in itertools.takewhile(lambda rule: rule != chosen, _rules(values)):
@@ -155,7 +148,7 @@ def _finer(dates: pd.DataFrame, chosen: str) -> list[str]:
         # One lean period does not end a stretch.
         for _, stretch in full.groupby(np.cumsum(np.diff(full.index, prepend=0) > 2)):
             run = words.loc[stretch.index[0] : stretch.index[-1]]
-            if len(run) >= 4 and run.sum() >= total / 2 and _serves(len(run), run.sum()):
+            if len(run) >= 4 and run.sum() >= total / 2 and _is_usable(len(run), run.sum()):
                 first = show_date(_months(int(run.index[0]) * length, length).start)
                 end = min(_months(int(run.index[-1]) * length, length).end, int(values.max()))
                 last = show_date(end // 100 * 100 if length % 12 else end // 10000 * 10000)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from dw2v_core.corpus.reading.dates import parse_date
+from dw2v_core.corpus.reading.dates import last_day, parse_date
 from dw2v_core.corpus.reading.labels import in_calendar_order, label_spans, year_span
 from dw2v_core.errors import Dw2vError
 
@@ -58,7 +58,7 @@ def find_period(periods: Sequence[Period], name: object) -> int:
         return [period.label for period in periods].index(label)
     decade = re.fullmatch(r"(\d{3}0)s", text)
     if date := parse_date(decade[1] if decade else text):
-        last = date + (91231 if decade else 1231 if date % 10000 == 0 else 31 if date % 100 == 0 else 0)
+        last = last_day(date + 9_00_00 if decade else date)
         inside = [index for index, period in enumerate(periods) if period.start <= last and date <= period.end]
         if len(inside) == 1:
             return inside[0]

@@ -145,17 +145,15 @@ def _gather(folder: Path, pieces: list[Path], sizes: np.ndarray, shard_rows: lis
 
     def place(shard: int) -> None:
         ids, lengths, own_rows = (read_array(pieces[shard] / f"{name}.npy") for name in ("tokens", "lengths", "rows"))
-        document_edges, token_edges = offsets_of(document_sizes[shard]), offsets_of(token_sizes[shard])
-        for period in np.flatnonzero(document_sizes[shard]):
-            own, start = slice(*document_edges[period : period + 2]), first_token[shard, period]
-            tokens[start:][: token_sizes[shard, period]] = ids[token_edges[period] : token_edges[period + 1]]
-            target = slice(first_document[shard, period], first_document[shard, period] + document_sizes[shard, period])
-            offsets[1:][target] = start + np.cumsum(lengths[own])
-            rows[target] = first_row[shard] + own_rows[own]
+        tokens[ranges(first_token[shard], token_sizes[shard])] = ids
+        documents = ranges(first_document[shard], document_sizes[shard])
+        offsets[1:][documents] = lengths  # summed below
+        rows[documents] = first_row[shard] + own_rows
 
     # On this machine even when a cluster does the rest: only one machine may write to a memory map.
     with threads() as local:
         local.run("", place, range(len(pieces)))
+    np.cumsum(offsets, out=offsets)
     write_array(folder / "counts.npy", count_words(tokens, offsets_of(token_sizes.sum(axis=0)), word_count))
 
 

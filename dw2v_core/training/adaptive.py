@@ -15,10 +15,10 @@ from dw2v_core.training.solver import Penalties, row_blocks
 
 _JUMP_POWER = 1.5
 _JUMP_PRIOR = 20  # added to both counts, so that a rare word's noise is no jump
-_FEWEST_TO_FIT = 5
-_HALF_WEIGHT = 20  # the count at which a word has half the say of a common one
-_PULL_TO_IDENTITY = 0.3
-_LEAST_PULL = 5.0  # with few words, a map could otherwise explain away a single word's change
+_MIN_COUNT_TO_FIT = 5
+_HALF_WEIGHT = 20  # the count at which a word has half the weight of a common one in the map's fit
+_MAP_RIDGE = 0.3  # shrinks a drift map towards the identity, as a share of the mean eigenvalue
+_LEAST_MAP_RIDGE = 5.0  # with few words, a map could otherwise explain away a single word's change
 
 
 def step_weights(counts: np.ndarray, sizes: np.ndarray, gaps: np.ndarray) -> np.ndarray:
@@ -32,7 +32,10 @@ def step_weights(counts: np.ndarray, sizes: np.ndarray, gaps: np.ndarray) -> np.
 
 
 def smooth(B: np.ndarray, diagonal: np.ndarray, tau: np.ndarray) -> np.ndarray:
-    """Solve diagonal·U(t) + Σ τ·(U(t) − U(neighbour)) = B(t), for τ of shape (periods − 1, words, 1)."""
+    """Solve diagonal·U(t) + Σ τ·(U(t) − U(neighbour)) = B(t), for τ of shape (periods − 1, words, 1).
+
+    This is the Thomas algorithm for tridiagonal systems, run on all words and dimensions at once.
+    """
     U, pull = np.empty_like(B), np.empty_like(B)
     stiffness = diagonal
     for t in range(len(B)):
@@ -89,12 +92,12 @@ def _moments(X: np.ndarray, counts: np.ndarray) -> np.ndarray:
     overall = unit(np.einsum("tw,twd->wd", weights * scales, X))
     moments = []
     for t in range(len(X)):
-        used = np.flatnonzero(counts[t] >= _FEWEST_TO_FIT)
+        used = np.flatnonzero(counts[t] >= _MIN_COUNT_TO_FIT)
         directions = X[t, used] * scales[t, used, None]
         moments.append((directions * weights[t, used, None]).T @ np.hstack([directions, overall[used]]))
     return np.array(moments)
 
 
 def _drift_map(gram: np.ndarray, cross: np.ndarray) -> np.ndarray:
-    pull = max(_PULL_TO_IDENTITY * np.trace(gram) / len(gram), _LEAST_PULL) * np.eye(len(gram))
+    pull = max(_MAP_RIDGE * np.trace(gram) / len(gram), _LEAST_MAP_RIDGE) * np.eye(len(gram))
     return np.linalg.solve(gram + pull, cross + pull).astype(np.float32)

@@ -30,19 +30,19 @@ def count_pairs(
     # Whole numbers until the end, so that the sums are exact in any order.
     weights = np.array([window + 1 - distance if tapered else 1 for distance in distances], np.float32)
     for block in blocks(len(own), _PAIRS_AT_ONCE // window):
-        ids, room = own[block.start : block.stop + window], _room(ends, block)
+        ids, room = own[block.start : block.stop + window], _distance_to_end(ends, block)
         firsts = [np.flatnonzero(room > distance) for distance in distances]
         firsts = [each[survives(len(each))] for each in firsts] if survives else firsts
         left = np.concatenate([ids[each] for each in firsts])
         right = np.concatenate([ids[distance:][each] for distance, each in enumerate(firsts, 1)])
-        counted = _tally(left, right, np.repeat(weights, list(map(len, firsts))), word_count)
+        counted = _sum_pairs(left, right, np.repeat(weights, list(map(len, firsts))), word_count)
         forward = forward + counted if block.start else counted
     both = forward + forward.T
     both.data /= weights[0]
     return both
 
 
-def _room(ends: np.ndarray, block: slice) -> np.ndarray:
+def _distance_to_end(ends: np.ndarray, block: slice) -> np.ndarray:
     """For each token of the block, the distance to the end of its document."""
     first, last = np.searchsorted(ends, [block.start, block.stop - 1], side="right")
     own = ends[first : last + 1]
@@ -50,8 +50,8 @@ def _room(ends: np.ndarray, block: slice) -> np.ndarray:
     return np.repeat(own, lengths) - np.arange(block.start, block.stop)
 
 
-def _tally(rows: np.ndarray, columns: np.ndarray, weights: np.ndarray, size: int) -> csr_array:
-    """Each change of layout is a counting sort, and two of them beat sorting every row, or packed keys."""
+def _sum_pairs(rows: np.ndarray, columns: np.ndarray, weights: np.ndarray, size: int) -> csr_array:
+    """Sum the weights by (row, column). CSR → CSC → CSR is two counting sorts, faster than building from COO."""
     one_each = np.arange(len(rows) + 1, dtype=np.int32)
     by_column = csr_array((weights, columns, one_each), shape=(len(rows), size)).tocsc()
     matrix = csc_array((by_column.data, rows[by_column.indices], by_column.indptr), shape=(size, size)).tocsr()
@@ -79,7 +79,7 @@ def ppmi(pairs: csr_array, totals: np.ndarray, kind: str, rows: slice = slice(No
 
 
 def weighted_logs(ratios: np.ndarray, counts: np.ndarray | None) -> np.ndarray:
-    """Overwrites `ratios`."""
+    """max(0, log ratio), times c/(c + 1) if there are counts c. Overwrites `ratios`."""
     np.log(np.maximum(ratios, 1, out=ratios), out=ratios)
     if counts is not None:
         ratios *= counts / (counts + 1)

@@ -55,7 +55,7 @@ def fit(
         scratch.mkdir()
         problem = methods.Problem(matrices, pooled / "pooled.npy", penalties, settings, gaps, scratch, workers, threads)
         shape = (periods, words, len(eigenvalues))
-        objective = methods.SOLVERS[settings.traits.solver](new_array(scratch / "U.npy", shape), problem)
+        values = methods.SOLVERS[settings.traits.solver](new_array(scratch / "U.npy", shape), problem)
         (scratch / "U.npy").rename(folder / "vectors.npy")
         shutil.rmtree(scratch)
         storage.share(problem.pooled, folder / "pooled.npy")
@@ -64,6 +64,7 @@ def fit(
             for name in store.FILES:
                 storage.share(source / name, folder / name)
             share_documents(source, folder)
+        objective = [value + matrices.squared_norm() / 2 for value in values]
         details = {"penalties": dataclasses.asdict(penalties), "objective": objective}
         model_folder.finish(folder, key=key, periods=corpus.periods, settings=settings, details=details)
 

@@ -1,4 +1,4 @@
-"""The ways of turning the periods' matrices into vectors. Each fills U and returns its objective by pass."""
+"""From the periods' matrices to vectors. Each method fills U and returns its objective by pass, less ½Σ‖Y‖²."""
 
 import os
 from collections.abc import Callable
@@ -7,7 +7,6 @@ from pathlib import Path
 
 import numpy as np
 
-from dw2v_core.compute.arrays import blocks
 from dw2v_core.compute.work import Workers
 from dw2v_core.config.settings import Settings
 from dw2v_core.disk.npy import new_array, read_array, write_array, write_slice
@@ -15,7 +14,6 @@ from dw2v_core.training import adaptive, pooling, solver
 from dw2v_core.training.pair_counts import Matrices
 
 _STEP = "Solving"
-_BLOCK_WORDS = 20_000
 
 
 @dataclass(frozen=True)
@@ -52,7 +50,7 @@ def anchored(U: np.ndarray, problem: Problem) -> list[float]:
     W = solver.Factor.constant(read_array(problem.pooled), len(U))
     _, value = solver.sweep(U, problem.products(problem.pooled), W, problem.penalties, problem.threads)
     problem.workers.progress(_STEP, 1, 1)
-    return [value + problem.matrices.squared_norm() / 2]
+    return [value]
 
 
 def joint(U: np.ndarray, problem: Problem) -> list[float]:
@@ -75,7 +73,7 @@ def joint(U: np.ndarray, problem: Problem) -> list[float]:
         else:
             words, _ = solver.sweep(U, problem.products(w_path), contexts, penalties, problem.threads)
             contexts, value = solver.sweep(W, problem.products(u_path, "W.npy"), words, penalties, problem.threads)
-        values.append(value + problem.matrices.squared_norm() / 2)
+        values.append(value)
     problem.workers.progress(_STEP, passes, passes)
     return values
 
@@ -88,7 +86,7 @@ def adapted(U: np.ndarray, problem: Problem) -> list[float]:
     value, maps = adaptive.solve(U, products, eigenvalues, counts, problem.gaps, problem.penalties, problem.threads)
     write_array(problem.scratch.parent / "drift_maps.npy", maps)
     problem.workers.progress(_STEP, 2, 2)
-    return [value + problem.matrices.squared_norm() / 2]
+    return [value]
 
 
 def static(U: np.ndarray, problem: Problem) -> list[float]:
@@ -115,20 +113,12 @@ SOLVERS: dict[str, Callable[[np.ndarray, Problem], list[float]]] = {
 
 
 def align(vectors: np.ndarray, present: np.ndarray) -> None:
-    """Rotate each period onto the one before it, in place, fitted on the words present in both.
+    """Orthogonal Procrustes: rotate each period onto the one before it, in place, by the words present in both.
 
     `vectors` is (periods, words, dimensions) and may be a memory map; `present` is boolean (periods, words).
     The first period stays as it is, and so does one that shares no word with the period before it.
     """
-    periods, words, dimensions = vectors.shape
-    for period in range(1, periods):
-        shared = np.flatnonzero(present[period - 1] & present[period])
-        if not len(shared):
-            continue
-        cross = np.zeros((dimensions, dimensions))
-        for block in blocks(len(shared), _BLOCK_WORDS):
-            cross += vectors[period, shared[block]].T.astype(np.float64) @ vectors[period - 1, shared[block]]
-        left, _, right = np.linalg.svd(cross)
-        rotation = (left @ right).astype(vectors.dtype)
-        for block in blocks(words, _BLOCK_WORDS):
-            vectors[period, block] = vectors[period, block] @ rotation
+    for t in range(1, len(vectors)):
+        if (shared := present[t - 1] & present[t]).any():
+            left, _, right = np.linalg.svd(vectors[t, shared].T.astype(np.float64) @ vectors[t - 1, shared])
+            vectors[t] = vectors[t] @ (left @ right).astype(vectors.dtype)

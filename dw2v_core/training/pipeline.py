@@ -12,7 +12,7 @@ from dw2v_core.config.installation import BUILT_IN
 from dw2v_core.config.settings import WORD_LISTS, Settings
 from dw2v_core.corpus import steps
 from dw2v_core.corpus.diagnostics import doubts
-from dw2v_core.corpus.reading import Source
+from dw2v_core.corpus.reading.discovery import Source
 from dw2v_core.corpus.store import Corpus
 from dw2v_core.corpus.word_lists import word_list
 from dw2v_core.disk import cache, storage

@@ -23,7 +23,7 @@ _DISPLACES = {
 
 
 def text_of(model: OpenModel) -> Corpus:
-    """Damaged vectors are mended by training again, but damaged text would be handed on."""
+    """The model's corpus, with its checksums verified. The vectors may be damaged, since they are made again."""
     corpus = model.text("Training again")
     with model.files.reading() as folder:
         made_again = [name for name in model.manifest["files"] if name not in FILES and "/" not in name]

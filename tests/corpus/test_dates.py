@@ -1,7 +1,7 @@
 import pytest
 
 from dw2v_core.corpus.reading.dates import parse_date, read_date
-from dw2v_core.corpus.reading.file_dates import date_in_path, file_dates
+from dw2v_core.corpus.reading.file_dates import file_dates
 
 WRITTEN = {
     19900000: ["1990", " 1990.0 ", "1990s", "1990年", "１９９０"],
@@ -40,7 +40,7 @@ def test_an_ambiguous_date_keeps_both_readings() -> None:
     ],
 )
 def test_dates_in_paths(path: str, date: str | None) -> None:
-    assert date_in_path(path) == date
+    assert file_dates([path])[path] == date
 
 
 def test_serial_numbers_in_a_year_folder_are_not_years() -> None:

@@ -1,6 +1,7 @@
 """Files as databases and archives hand them out."""
 
 import gzip
+import json
 import re
 import shutil
 from pathlib import Path
@@ -10,8 +11,10 @@ import pytest
 import pyzstd
 from test_reading import EXPECTED, FRAME, dated, in_scratch_folder, lines, read, write  # noqa: F401
 
-from dw2v_core.corpus.reading import describe_skipped
+from dw2v_core.corpus.reading import streams
+from dw2v_core.corpus.reading.report import describe_skipped
 from dw2v_core.errors import Dw2vError, worded
+from dw2v_core.exchange import nyt
 
 MANUAL = Path(__file__).parents[2] / "docs" / "corpora.md"
 EXPORT = (
@@ -178,3 +181,39 @@ def test_other_layouts_are_refused_and_their_recipes_work(name, content, dates):
 @pytest.mark.parametrize("content", [TAGGED, TEI])
 def test_markup_named_as_text_is_refused(content):
     assert "is not one plain text" in refusal(write("1990.txt", content))
+
+
+def test_the_whole_post_is_read_where_there_is_one():
+    cut = {"created_at": "2020-01-01", "text": "a few…", "extended_tweet": {"full_text": PROSE}}
+    short = {"created_at": "2021-01-01", "text": "all of it", "quoted_status": {"full_text": "someone else's words"}}
+    path = write("a.jsonl", lines(cut, short))
+    assert dated(path) == [(20200101, PROSE), (20210101, "all of it")]
+    assert dated(path, text=("text",))[0] == (20200101, "a few…")
+    assert dated(write("a.csv", f"date,text,full_text\n1990,a few…,{PROSE}\n")) == [(19900000, PROSE)]
+
+
+@pytest.mark.parametrize("block", [200, 1 << 20])
+@pytest.mark.parametrize(
+    ("first", "step", "unit"),
+    [("1969-11-01", "20D", "ms"), ("1970-01-01", "1D", "ms"), ("1970-01-02", "977h", "ms"), ("2001-01-01", "9D", "s")],
+)
+def test_the_column_decides_between_seconds_and_milliseconds(monkeypatch, block, first, step, unit):
+    monkeypatch.setattr(streams, "BLOCK_BYTES", block)
+    days = pd.date_range(first, periods=100, freq=step)
+    numbers = days.as_unit(unit).astype("int64")
+    path = write("a.jsonl", lines(*({"date": int(number), "text": PROSE} for number in numbers)))
+    assert [date for date, _ in dated(path)] == [int(day) for day in days.strftime("%Y%m%d")]
+
+
+def test_other_long_numbers_are_not_milliseconds():
+    compact = write("a.csv", f"date,text\n199005031200,{PROSE}\n200101020930,{PROSE}\n")
+    assert [date for date, _ in dated(compact)] == [19900503, 20010102]
+    joined = write("b.csv", "date,text\n" + f"1600000001000,{PROSE}\n" * 2 + f"1500000001,{PROSE}\n")
+    assert [date for date, _ in dated(joined)] == [20200913, 20200913, 20170714]
+
+
+def test_an_article_without_a_date_costs_only_itself():
+    month = json.dumps({"response": {"docs": [{"abstract": "Lost"}, {"pub_date": "1990-01-02", "abstract": "Kept"}]}})
+    assert nyt._articles(month.encode(), "1990-01")["date"].to_pylist() == [None, "1990-01-02"]
+    assert dated(write("month.json", month)) == [(19900102, "Kept")]
+    assert read("month.json")[1][0].skipped == {"with no date": 1}

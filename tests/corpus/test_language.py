@@ -1,11 +1,16 @@
+import json
+
 import pandas as pd
 import pyarrow as pa
 import pytest
+import stop_words
+from small_words import ENGLISH, FINNISH, GERMAN, GREEK, NOUNS, table
 
 import dw2v_core as dw2v
 from dw2v_core.corpus.phrases import join_phrases
 from dw2v_core.corpus.tokenizer import Tokenizer
 from dw2v_core.drawing.fonts import families_for
+from dw2v_core.errors import Dw2vWarning, collected_warnings
 from dw2v_core.model.model import opened
 from planted import TOPICS, planted_corpus
 
@@ -91,3 +96,36 @@ def test_a_run_past_the_limits_is_refused_before_counting(monkeypatch):
     with pytest.raises(dw2v.Dw2vError, match="`max_words`"):
         dw2v.train(planted_corpus(), window=3, progress=lambda step, *_: steps.append(step), **SMALL)
     assert "Counting" not in steps
+
+
+@pytest.mark.parametrize(
+    ("words", "code", "name"), [(FINNISH, "fi", "Finnish"), (GERMAN, "de", "German"), (GREEK, "el", "Greek")]
+)
+def test_the_language_is_the_texts_unless_given(words, code, name):
+    with pytest.warns(Dw2vWarning, match=f"taken to be {name}"):
+        model = dw2v.train(table(words), dimensions=4)
+    assert (model.settings.language, sorted(model.words)) == (code, sorted(NOUNS))
+    with collected_warnings():
+        english = dw2v.train(table(words), dimensions=4, language="en")
+        assert words[0] in english
+        assert dw2v.train(english, min_count=3).settings.language == "en"
+        assert dw2v.train(english, language="auto").settings.language == code
+
+
+@pytest.mark.parametrize("words", [ENGLISH, NOUNS[:10], ["de", "la", "van", *NOUNS[:7]]])
+def test_english_stays_also_without_its_small_words(words):
+    assert dw2v.train(table(words), dimensions=4).settings.language == "en"
+
+
+def test_an_early_greek_model_keeps_the_ancient_list(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    ancient = stop_words.get_stop_words("el")
+    with collected_warnings():
+        dw2v.train(table(GREEK), dimensions=4, language="el", stop_words=ancient).save("old")
+        manifest = json.loads((path := tmp_path / "old" / "manifest.json").read_bytes())
+        del manifest["stop_lists"], manifest["checksums"]
+        manifest["settings"]["stop_words"] = []
+        path.write_text(json.dumps(manifest))
+        old = dw2v.load("old")
+        assert (old.settings.language, list(old.settings.stop_words)) == ("el", ancient)
+        assert "και" in dw2v.train(old, min_count=3)

@@ -18,7 +18,10 @@ import pytest
 
 from dw2v_core.config.settings import Settings
 from dw2v_core.corpus import shards
-from dw2v_core.corpus.reading import Report, archives, describe_skipped, find_inputs, read_input, streams
+from dw2v_core.corpus.reading import archives, streams
+from dw2v_core.corpus.reading.discovery import find_inputs
+from dw2v_core.corpus.reading.documents import read_input
+from dw2v_core.corpus.reading.report import Report, describe_skipped
 from dw2v_core.errors import Dw2vError
 
 FRAME = pd.DataFrame(

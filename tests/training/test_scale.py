@@ -10,7 +10,7 @@ from dw2v_core.config.settings import Settings
 from dw2v_core.disk import cache, storage
 from dw2v_core.model.model import opened
 from dw2v_core.training import fitting
-from dw2v_core.training.cluster import cluster
+from dw2v_core.training.cluster import _is_ready, cluster
 from dw2v_core.training.pipeline import resmoothed
 from planted import planted_corpus
 from waiting import wait_until
@@ -165,3 +165,10 @@ def test_the_largest_penalties_train_and_larger_ones_are_refused(method, name):
         assert np.isfinite(vectors).all() and vectors.any()
     with pytest.raises(dw2v.Dw2vError, match=f"`{name}` must be a number from 0 to"):
         dw2v.train(planted_corpus(), **{name: 1e308})
+
+
+def test_a_worker_with_other_code_is_not_ready(tmp_path, monkeypatch):
+    ours = cache.key_of()
+    assert _is_ready(tmp_path, ours)
+    monkeypatch.setattr(cache, "_code_version", lambda: "edited")
+    assert not _is_ready(tmp_path, ours)

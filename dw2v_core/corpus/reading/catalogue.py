@@ -6,7 +6,8 @@ import pandas as pd
 import pyarrow as pa
 
 from dw2v_core.config.settings import Settings
-from dw2v_core.corpus.reading import cells, formats
+from dw2v_core.corpus.periods import listed
+from dw2v_core.corpus.reading import cells
 from dw2v_core.corpus.reading.columns import find_column, plain_dates
 from dw2v_core.corpus.reading.inputs import FILE, TableFile
 from dw2v_core.corpus.reading.report import Report
@@ -24,7 +25,7 @@ class Catalogue:
             raise Dw2vError(f"{named('metadata')} needs a table, with a header and a row for each document.")
         flat = [{name: cells.joined(cells.whole(each[name]), "; ") for name in each.column_names} for each in chunks]
         rows = pa.concat_tables(map(pa.table, flat), promote_options="permissive").to_pandas()
-        self.rows, self.name = rows.drop_duplicates(ignore_index=True), formats.some([each.name for each in inputs])
+        self.rows, self.name = rows.drop_duplicates(ignore_index=True), listed([each.name for each in inputs], 3)
 
     def joined(self, table: pa.Table, report: Report) -> pa.Table:
         """The documents with the catalogue's columns, which replace those made from a file's name, the date too."""
@@ -32,7 +33,7 @@ class Catalogue:
         column, own, rows = self._match(table, of_files)
         report.note(f"Joined {self.name} by its column {column}.")
         if (rows < 0).any():
-            report.note(f"{self.name} has no row for {formats.some(list(dict.fromkeys(own[rows < 0])))}.")
+            report.note(f"{self.name} has no row for {listed(list(dict.fromkeys(own[rows < 0])), 3)}.")
         added = pa.Table.from_pandas(self.rows.reindex(rows), preserve_index=False)
         if of_files and (self._date_given or table["date"].null_count == len(table) or plain_dates(added.column_names)):
             table = table.drop_columns("date")

@@ -32,7 +32,7 @@ _TEXT_NAMES = (
 _SHORT_TEXT_NAMES = ("abstract|summary|description|sentence|paragraph|tokens|.*_text|selftext", "title|headline")
 # Not retweeted_status.full_text or quoted_status.full_text, which are another post's.
 _FULL_TEXT = "(tweet_)?(extended_(tweet_)?)?full_?text|note_tweet_text"
-_OF_THE_DOWNLOAD = re.compile("retriev|download|crawl|scrap|access|fetch|export|updat|modif|load_?date", re.IGNORECASE)
+_RETRIEVAL_DATE = re.compile("retriev|download|crawl|scrap|access|fetch|export|updat|modif|load_?date", re.IGNORECASE)
 HEADER_ROWS = 50
 
 Candidates = tuple[list[str], str | None]  # the columns that fit, best first, and a guess if there is none
@@ -46,8 +46,8 @@ class Columns:
     month_day: list[str]  # the columns that complete a year column
     text_given: bool
 
-    def fuller(self, names: Sequence[str]) -> list[str]:
-        """Those that hold a row's whole text where the text column has only its start, as in Twitter's exports."""
+    def full_texts(self, names: Sequence[str]) -> list[str]:
+        """The columns with a row's whole text, where the text column may be cut short, as in Twitter's exports."""
         return [] if self.text_given else [name for name in _matching(_FULL_TEXT, names) if name not in self.text]
 
 
@@ -59,15 +59,15 @@ def choose_columns(table: pa.Table, settings: Settings, source: str, report: Rep
     given_date = settings.date and require_column(settings.date, names, source, "date")
     dates, date_guess = ([given_date], None) if given_date else _date_columns(samples)
     date = dates[0] if len(dates) == 1 else None
-    doubts = {} if date or label else {"date": (dates, date_guess)}
+    undecided = {} if date or label else {"date": (dates, date_guess)}
     if not text:
         text, guess = _text_columns({name: samples[name] for name in names if name not in (date, label)}, table)
-        doubts |= {} if len(text) == 1 else {"text": (text, guess)}
+        undecided |= {} if len(text) == 1 else {"text": (text, guess)}
         full = [name for name in _matching("(.*_)?full_?text", names) if name not in text]
         if len(text) == 1 and full and not _matching(_FULL_TEXT, names):
             report.note(f"Read the column {text[0]}. If it is cut short, give {named('text', min(full, key=len))}.")
-    if doubts:
-        raise _question(doubts, samples, source)
+    if undecided:
+        raise _ask_for_columns(undecided, samples, source)
     month_day = []
     if date and _plain(date) == "year" and (month := find_column("month", names)):
         month_day = [month, day] if (day := find_column("day", names)) else [month]
@@ -117,7 +117,7 @@ def _holds_dates(values: list[str]) -> bool:
 
 def _date_columns(samples: dict[str, list[str]]) -> Candidates:
     dated = sorted((name for name in samples if _holds_dates(samples[name])), key=lambda name: -len(samples[name]))
-    own = [name for name in dated if not _OF_THE_DOWNLOAD.search(name)]
+    own = [name for name in dated if not _RETRIEVAL_DATE.search(name)]
     iso = [name for name in own if _holds_dates([v if re.match(r"\d{4}-\d\d-\d\d", v) else "" for v in samples[name]])]
     # At last the name alone decides, so that the values get reported as unusable.
     by_name = plain_dates(list(samples))
@@ -151,7 +151,7 @@ def _listing(names: Sequence[str]) -> str:
     return f"Its columns are: {shown}{', …' if len(names) > 40 else ''}."
 
 
-def _question(doubts: dict[str, Candidates], samples: dict[str, list[str]], source: str) -> Dw2vError:
+def _ask_for_columns(undecided: dict[str, Candidates], samples: dict[str, list[str]], source: str) -> Dw2vError:
     for name, values in samples.items():
         if values and values[0].startswith('{"') and re.search(rf'"({"|".join(_TEXT_NAMES)})": "', values[0]):
             return Dw2vError(
@@ -162,13 +162,13 @@ def _question(doubts: dict[str, Candidates], samples: dict[str, list[str]], sour
         f"Several columns of {source} could be the {role}: {', '.join(found[:10])}."
         if found
         else f"No {role} column in {source}."
-        for role, (found, _) in doubts.items()
+        for role, (found, _) in undecided.items()
     ]
-    flags = [named(role, found[0] if found else guess or "COLUMN") for role, (found, guess) in doubts.items()]
+    flags = [named(role, found[0] if found else guess or "COLUMN") for role, (found, guess) in undecided.items()]
     step = f"Name {'one' if len(flags) == 1 else 'them'} with {' and '.join(flags)}."
     if any(len(name) > 60 or _holds_dates([name]) for name in samples):
         step += " If these are data, add a first row that names the columns, such as date,text."
-    elif "text" in doubts and doubts["text"][0]:
+    elif "text" in undecided and undecided["text"][0]:
         step += f" Repeat {named('text')} to join several."
     return Dw2vError(" ".join([*causes, _listing(list(samples)), step]))
 

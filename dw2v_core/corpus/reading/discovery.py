@@ -11,6 +11,7 @@ import pandas as pd
 
 from dw2v_core.config.installation import BUILT_IN
 from dw2v_core.config.settings import Settings
+from dw2v_core.corpus.periods import listed
 from dw2v_core.corpus.reading import formats, streams
 from dw2v_core.corpus.reading.file_dates import file_dates
 from dw2v_core.corpus.reading.inputs import ArchiveFile, Frame, Input, StateOfTheUnion, TableFile, TextFiles, on_disk
@@ -63,7 +64,7 @@ def _file_inputs(items: list[str], settings: Settings) -> list[Input]:
     ]
     inputs += _batches({name: paths[name] for name in sorted(texts)})
     if not inputs:
-        raise Dw2vError(" ".join([f"Nothing to read in {formats.some(items)}.", *notes, formats.SUPPORTED]))
+        raise Dw2vError(" ".join([f"Nothing to read in {listed(items, 3)}.", *notes, formats.SUPPORTED]))
     return [dataclasses.replace(inputs[0], notes=tuple(notes)), *inputs[1:]]
 
 

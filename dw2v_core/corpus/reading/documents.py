@@ -55,9 +55,9 @@ class _Chunk:
 
     def documents(self, columns: Columns, filters: Filters, dates: DateColumn) -> pa.Table:
         text, written = self._text(columns.text), self._written_dates(columns)
-        fuller = columns.fuller(list(self.names))
-        for name in fuller:
-            text = self._completed(text, columns.text[0], name)
+        full_texts = columns.full_texts(list(self.names))
+        for name in full_texts:
+            text = self._with_full_text(text, columns.text[0], name)
         date, swapped = dates.parse(written, self.report)
         no_text = is_blank(text)
         if no_text.any():  # wholly empty rows are padding, not lost documents
@@ -68,9 +68,9 @@ class _Chunk:
             self._skip(date == 0, reasons.BAD_DATE, written)
         if filters.has_range:
             inside = filters.in_range(date)
-            if (doubtful := self.keep & (inside != filters.in_range(swapped))).any():
+            if (ambiguous := self.keep & (inside != filters.in_range(swapped))).any():
                 raise Dw2vError(
-                    f"Whether {self._example(int(doubtful.argmax()), written)} lies within "
+                    f"Whether {self._example(int(ambiguous.argmax()), written)} lies within "
                     f"{named('start')} and {named('end')} "
                     "depends on the order of day and month. "
                     f"Give {named('date_order', 'dmy')} or {named('date_order', 'mdy')}."
@@ -82,7 +82,7 @@ class _Chunk:
         if columns.label:
             result["label"] = pc.utf8_trim_whitespace(self._column(columns.label))
             self._skip(is_blank(result["label"]), reasons.NO_LABEL)
-        used = (*columns.text, *fuller, columns.date, columns.label)
+        used = (*columns.text, *full_texts, columns.date, columns.label)
         metadata = [name for name in self.table.column_names if name not in used]
         self.report.columns = list(dict.fromkeys(self.report.columns + metadata))
         self.report.documents += int(self.keep.sum())
@@ -101,7 +101,7 @@ class _Chunk:
             return parts[0]
         return pc.utf8_trim_whitespace(pc.binary_join_element_wise(*parts, "\n", null_handling="replace"))
 
-    def _completed(self, text: pa.Array, short: str, name: str) -> pa.Array:
+    def _with_full_text(self, text: pa.Array, short: str, name: str) -> pa.Array:
         full = self._column(name, " ")
         if (missing := is_blank(full)).all():
             return text

@@ -23,10 +23,6 @@ def file_dates(names: Sequence[str]) -> dict[str, str | None]:
     return {name: _date_in_path(path, path.parent in dated_by_folder) for name, path in paths.items()}
 
 
-def date_in_path(name: str) -> str | None:
-    return file_dates([name])[name]
-
-
 def _without_serials(paths: list[PurePosixPath]) -> Iterator[PurePosixPath]:
     """In fic_1851_1742 the last number is no year, if it lies among names such as fic_1817_8554."""
     numbers = [re.findall(r"\d+", path.name) for path in paths]

@@ -10,6 +10,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from dw2v_core.config.settings import Settings
+from dw2v_core.corpus.periods import listed
 from dw2v_core.corpus.reading import cells, streams
 from dw2v_core.corpus.reading.delimited import delimited_chunks, is_delimited
 from dw2v_core.corpus.reading.file_dates import file_dates
@@ -54,8 +55,8 @@ def sort_files(files: streams.Files, given: set[str], settings: Settings) -> tup
     tables, archives, texts, about, others = kinds.values()
     if unknown := [name for name in others if name in given]:
         raise Dw2vError(f"Cannot tell what {unknown[0]} is. Rename or convert it. {SUPPORTED}")
-    notes = [f"Left out files of other kinds: {some(others)}."] if others else []
-    notes += [f"Left out {some(about)}, as being about the corpus."] if about else []
+    notes = [f"Left out files of other kinds: {listed(others, 3)}."] if others else []
+    notes += [f"Left out {listed(about, 3)}, as being about the corpus."] if about else []
     dated = sum(map(bool, file_dates(texts).values()))
     if len(files) == 1 and given and (settings.text or not dated):  # it can only be of use as a table
         tables, texts = tables + texts, []
@@ -63,16 +64,20 @@ def sort_files(files: streams.Files, given: set[str], settings: Settings) -> tup
     if tables and texts:
         are_catalogues = settings.metadata or dated > len(tables) or _paired(tables, texts)
         if are_catalogues and given.isdisjoint(tables) and not settings.text:
-            notes.append(f"Read the text files and left out {some(tables)}. To read a table, name it directly. {join}")
+            notes.append(
+                f"Read the text files and left out {listed(tables, 3)}. To read a table, name it directly. {join}"
+            )
             tables = []
         elif not dated and given.isdisjoint(texts):
-            notes.append(f"Left out text files with no date in their names: {some(texts)}. {join}")
+            notes.append(f"Left out text files with no date in their names: {listed(texts, 3)}. {join}")
             texts = []
         else:
-            notes.append(f"Read both the rows of {some(tables)} and the whole of {some(texts)} as documents. {join}")
+            notes.append(
+                f"Read both the rows of {listed(tables, 3)} and the whole of {listed(texts, 3)} as documents. {join}"
+            )
     for option in ("text",) if settings.metadata else ("text", "date"):
         if texts and getattr(settings, option) not in (None, "", (), "date", ("text",)):
-            problem = f"{named(option)} names a column, but there are none in plain text such as {some(texts)}."
+            problem = f"{named(option)} names a column, but there are none in plain text such as {listed(texts, 3)}."
             if not tables and not archives:
                 raise Dw2vError(f"{problem} Leave it out, or name a table with .csv at the end. {join}")
             notes.append(problem)
@@ -102,10 +107,6 @@ def _paired(tables: list[str], texts: list[str]) -> bool:
     stems = {PurePosixPath(name).stem for name in texts}
     own = (PurePosixPath(name).stem for name in tables)
     return all(stem in stems or re.sub(r"(?i)[-_. ]meta.*", "", stem) in stems for stem in own)
-
-
-def some(names: list[str]) -> str:
-    return ", ".join(names[:3]) + (f" and {len(names) - 3:,} more" if len(names) > 3 else "")
 
 
 def table_chunks(files: streams.Files, name: str, settings: Settings, report: Report) -> Iterator[pa.Table]:

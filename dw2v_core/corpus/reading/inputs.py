@@ -14,8 +14,9 @@ import pandas as pd
 import pyarrow as pa
 
 from dw2v_core.config.settings import Settings
+from dw2v_core.corpus.periods import listed
 from dw2v_core.corpus.reading import archives, cells, formats, streams
-from dw2v_core.corpus.reading.file_dates import date_in_path, file_dates
+from dw2v_core.corpus.reading.file_dates import file_dates
 from dw2v_core.corpus.reading.report import Report
 from dw2v_core.errors import Dw2vError
 
@@ -73,13 +74,13 @@ class ArchiveFile(TableFile):
         with archives.members(self.path, self.name) as files:
             tables, texts, notes = formats.sort_files(files, set(), settings)
             if nested := [name for name in tables if streams.extension(name) in formats.ARCHIVES]:
-                raise Dw2vError(f"{self.name} holds archives ({formats.some(nested)}). Unpack it and give the folder.")
+                raise Dw2vError(f"{self.name} holds archives ({listed(nested, 3)}). Unpack it and give the folder.")
             if not tables and not texts:
                 raise Dw2vError(f"{self.name} holds nothing to read. {formats.SUPPORTED}")
             report.notes += notes
             dates = file_dates(texts)
             if not any(dates.values()):  # as in 1990.zip
-                dates = dict.fromkeys(texts, date_in_path(self.name))
+                dates = dict.fromkeys(texts, file_dates([self.name])[self.name])
             yield Part(self.name, text_chunks(files, dates, settings.encoding), is_table=False)
             for name in tables:
                 yield Part(name, formats.table_chunks(files, name, settings, report))

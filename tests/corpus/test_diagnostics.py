@@ -1,9 +1,9 @@
 import warnings
 
-import numpy as np
 import pandas as pd
 import pytest
 from playwright.sync_api import expect
+from small_words import FINNISH, GERMAN, NOUNS, table
 
 import dw2v_core as dw2v
 from browsing import serving, settle, type_in, unfolded
@@ -14,19 +14,6 @@ from dw2v_core.corpus.preview import findings
 from dw2v_core.errors import Dw2vWarning, worded
 from dw2v_core.model.model import opened
 from dw2v_core.training.pipeline import prepare_corpus
-
-ENGLISH = ["the", "of", "and", "to", "in", "that", "is", "for", "it", "with"]
-FINNISH = ["ja", "ei", "nyt", "on", "että", "se", "hän", "mutta", "kun", "niin"]
-GERMAN = ["der", "die", "und", "in", "den", "von", "zu", "das", "mit", "sich"]
-NOUNS = [a + b + c for a in ("ka", "lo", "mi", "su", "te") for b in ("rap", "lek", "vot") for c in ("ta", "ko", "ri")]
-
-
-def table(small_words=ENGLISH, nouns=NOUNS, years=(2000, 2001) * 50, length=60):
-    """Two words in five are small ones, the first of them the commonest."""
-    words = [*small_words, *small_words[:1], *nouns]
-    weights = np.repeat([0.4 / (len(small_words) + 1), 0.6 / len(nouns)], [len(small_words) + 1, len(nouns)])
-    drawn = np.random.default_rng(0).choice(words, (len(years), length), p=weights)
-    return pd.DataFrame({"date": years, "text": [" ".join(row) for row in drawn]})
 
 
 def said(source, **settings):
