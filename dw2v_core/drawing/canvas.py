@@ -14,6 +14,7 @@ from dw2v_core.drawing.style import Style
 from dw2v_core.drawing.text import inert, left_to_right
 
 Numbers = Iterable[float | None]
+Rows = Iterable[Sequence[str]]  # for each point: its lines of hover text, or the word and period that a click means
 _POSITIONS = {"left": "middle right", "center": "middle center", "right": "middle left"}
 
 
@@ -34,6 +35,16 @@ def page_layout(style: Style, title: str, height: int) -> dict[str, Any]:
         "plot_bgcolor": style.paper,
         "meta": title,
     }
+
+
+def interaction(hover: Rows | None, picks: Rows | None) -> dict[str, Any]:
+    """The properties of a trace that give its points hover text, and the word and period that a click means."""
+    details: dict[str, Any] = {}
+    if hover is not None:
+        details |= {"hoverinfo": "text", "hovertext": ["<br>".join(map(literal, lines)) for lines in hover]}
+    if picks is not None:
+        details["customdata"] = [list(pick) for pick in picks]
+    return details
 
 
 class Target(NamedTuple):
@@ -99,6 +110,20 @@ class Canvas:
         }
         self._add(x, y, mode="text", text=list(map(literal, texts)), **look)
 
+    def label(
+        self,
+        centre: np.ndarray,
+        text: str,
+        size: float,
+        bold: bool,
+        color: str,
+        pick: Sequence[str],
+        hover: Sequence[str] = (),
+    ) -> None:
+        """Centred text that can be clicked. By default its hover text is the word and period of `pick`."""
+        self.text(centre[:1], centre[1:], [text], size=size, bold=bold, color=color, align="center")
+        self.clickable([Target(label_box(centre[0], centre[1], text, size, bold), pick, hover or [", ".join(pick)])])
+
     def line(self, x: Numbers, y: Numbers, color: str, *, width: float = 0.15, dash: str = "solid") -> None:
         self._add(x, y, mode="lines", line={"color": color, "width": width * self.em, "dash": dash})
 
@@ -122,10 +147,9 @@ class Canvas:
         symbol: str = "circle",
         hollow: bool = False,
         opacity: float = 1,
-        hover: Iterable[Sequence[str]] | None = None,
-        picks: Iterable[Sequence[str]] | None = None,
+        hover: Rows | None = None,
+        picks: Rows | None = None,
     ) -> None:
-        """`hover` holds each mark's lines of text, and `picks` the word and period that a click on it means."""
         marker = {
             "size": (np.asarray(size) * self.em).tolist(),
             "symbol": symbol,
@@ -133,11 +157,7 @@ class Canvas:
             "line": {"color": color, "width": self.em / 11 if hollow else 0},
             "opacity": opacity,
         }
-        details: dict[str, Any] = {"unselected": {"marker": {"opacity": opacity}}}
-        if hover is not None:
-            details |= {"hoverinfo": "text", "hovertext": ["<br>".join(map(literal, lines)) for lines in hover]}
-        if picks is not None:
-            details["customdata"] = [list(pick) for pick in picks]
+        details = {"unselected": {"marker": {"opacity": opacity}}} | interaction(hover, picks)
         self._add(x, y, mode="markers", marker=marker, **details)
 
     def clickable(self, targets: Iterable[Target]) -> None:
@@ -168,6 +188,6 @@ class Canvas:
             "template": {"layout": {}},
             "showlegend": False,
             "dragmode": False,
-            "hoverdistance": round(self.em / 2),  # reaches between tiles, and not to the next label
+            "hoverdistance": round(self.em / 2),  # spans the gaps between tiles, but not those between labels
         }
         return go.Figure(self.traces, layout | extra, list(frames))

@@ -8,14 +8,13 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from dw2v_core.drawing.canvas import literal, page_layout
+from dw2v_core.drawing.canvas import Rows, interaction, literal, page_layout
 from dw2v_core.drawing.fonts import LEADING, shortened, text_width, wrapped
 from dw2v_core.drawing.labels import Box, Placer
 from dw2v_core.drawing.style import Style
 
 Spec = dict[str, Any]  # in plotly's own terms
 Numbers = Iterable[float]
-Rows = Iterable[Sequence[str]]  # for each point: its lines of hover text, or the word and period that a click means
 
 
 def time_axis(times: Numbers, labels: Iterable[str], title: str = "") -> Spec:
@@ -167,11 +166,7 @@ class Panel:
         trace |= {"name": self.chart.entry(name), "legendgroup": name} | look
         if trace.setdefault("showlegend", bool(name and xs) and name not in self.chart.listed):
             self.chart.listed.append(name)
-        if hover is not None:
-            trace |= {"hoverinfo": "text", "hovertext": ["<br>".join(map(literal, lines)) for lines in hover]}
-        if picks is not None:
-            trace["customdata"] = [list(pick) for pick in picks]
-        self.traces.append(trace)
+        self.traces.append(trace | interaction(hover, picks))
 
 
 class Chart:
@@ -211,7 +206,7 @@ class Chart:
             self, Box(left, top, left + width, top + height * em), {"xaxis": f"x{own}", "yaxis": f"y{number}"}
         )
         place = {"anchor": f"y{number}", "domain": [left / self._width, min((left + width) / self._width, 1)]}
-        self.axes[f"xaxis{own}"] = self._thinned(self._x or x or number_axis(), width) | place
+        self.axes[f"xaxis{own}"] = self._with_fitting_ticks(self._x or x or number_axis(), width) | place
         self.axes[f"yaxis{number}"] = (y or number_axis(zero=True)) | {"anchor": f"x{own}"}
         above = {"xref": f"x{own} domain", "yref": f"y{number} domain", "y": 1, "yanchor": "bottom"}
         self._note("heading", lines, above | {"yshift": 0.5 * em, "font": {"weight": 700}})
@@ -278,7 +273,7 @@ class Chart:
         note = {"name": name, "text": "<br>".join(lines), "xref": "paper", "yref": "paper", "showarrow": False}
         self.annotations += [note | flush | details] * bool(lines)
 
-    def _thinned(self, axis: Spec, width: float) -> Spec:
+    def _with_fitting_ticks(self, axis: Spec, width: float) -> Spec:
         if not {"ticktext", "range"} <= axis.keys():
             return axis
         size, (low, high) = self.style.font, axis["range"]

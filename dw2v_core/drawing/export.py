@@ -1,17 +1,15 @@
 """A figure → SVG, PDF, PNG or HTML."""
 
-import importlib.metadata
 import json
 
 import plotly.graph_objects as go
 
 from dw2v_core.drawing.fonts import families_for
 from dw2v_core.drawing.style import PIXELS_AN_INCH
-from dw2v_core.drawing.text import has_right_to_left
 from dw2v_core.errors import Dw2vError, named, warn
 
 FORMATS = {"svg": "image/svg+xml", "pdf": "application/pdf", "png": "image/png", "html": "text/html"}
-# What is left zooms, pans and resets.
+# Removed from plotly's toolbar, which leaves zoom, pan and reset.
 _BUTTONS = ["toImage", "select2d", "lasso2d", "autoScale2d"]
 PLOTLY_CONFIG = {
     "modeBarButtonsToRemove": _BUTTONS,
@@ -53,8 +51,4 @@ def fonts_of(figure: go.Figure) -> tuple[list[str], list[str]]:
     shown = [[getattr(trace, "text", None), trace.name] for trace in figure.data]
     text = json.dumps([shown, figure.layout.to_plotly_json()], ensure_ascii=False, default=str)
     families, lacking = families_for(text)
-    if has_right_to_left(text) and importlib.metadata.version("matplotlib").startswith("3.10."):
-        lacking.append(
-            "Matplotlib 3.10 draws Arabic and Hebrew backwards in PDF and PNG files. Upgrade it, or export SVG or HTML."
-        )
     return [*families, "sans-serif"], lacking

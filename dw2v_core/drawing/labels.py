@@ -22,6 +22,9 @@ class Box:
     def height(self) -> float:
         return self.bottom - self.top
 
+    def inset(self, across: float, down: float) -> "Box":
+        return Box(self.left + across, self.top + down, self.right - across, self.bottom - down)
+
 
 class Placer:
     """Greedy: labels placed first get the best spots, and one with no free spot is refused."""

@@ -18,14 +18,10 @@ def pca(vectors: np.ndarray) -> np.ndarray:
     return np.pad(points, ((0, 0), (0, 2 - points.shape[1])))
 
 
-def cosine_distances(vectors: np.ndarray) -> np.ndarray:
-    directions = unit(vectors.astype(np.float64))
-    return np.maximum(1 - directions @ directions.T, 0)
-
-
 def to_scale(vectors: np.ndarray, weights: np.ndarray) -> np.ndarray:
     """Points as far apart as the vectors' cosine distances, as nearly as a plane allows (SMACOF)."""
-    wanted = cosine_distances(vectors)
+    directions = unit(vectors.astype(np.float64))
+    wanted = np.maximum(1 - directions @ directions.T, 0)
     inverse = np.linalg.pinv(np.diag(weights.sum(axis=1)) - weights, hermitian=True)
     points = pca(vectors) + np.random.default_rng(0).normal(0, 1e-6, (len(vectors), 2))
     for _ in range(100):

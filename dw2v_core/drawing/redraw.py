@@ -66,7 +66,6 @@ class _Page:
         self.page = Figure(np.array([layout.width, layout.height]) / PIXELS_AN_INCH, PIXELS_AN_INCH)
         self.page.set_facecolor(_color(layout.paper_bgcolor))
         self.panels: dict[tuple[str, str], Axes] = {}
-        self._stacked: dict[Any, np.ndarray] = {}
         entries = []
         for layer, trace in enumerate(figure.data):
             if trace.type not in ("scatter", "bar"):
@@ -114,15 +113,11 @@ class _Page:
         drawn: list[Any] = []
         mode, color = trace.mode or "lines+markers", _color(trace.line.color or self.ink)
         fill = {"color": _color(trace.fillcolor or color), "linewidth": 0, **common}
-        if trace.stackgroup or trace.fill == "tozeroy":
-            base = self._stacked.get((axes, trace.stackgroup or layer), 0 * x)
-            y = self._stacked[axes, trace.stackgroup or layer] = base + (np.nan_to_num(y) if trace.stackgroup else y)
-            drawn.append(axes.fill_between(x, base, y, **fill))
-        elif trace.fill == "toself":
+        if trace.stackgroup or trace.fill not in (None, "none", "toself"):
+            raise ValueError("stacked or filled lines")
+        if trace.fill == "toself":
             for run in np.split(np.column_stack([x, y]), np.flatnonzero(np.isnan(x))):
                 drawn = [*axes.fill(*run[~np.isnan(run[:, 0])].T, **fill)]
-        elif trace.fill not in (None, "none"):
-            raise ValueError(f"the fill “{trace.fill}”")
         if "lines" in mode:
             known = ~np.isnan(y) if trace.connectgaps else slice(None)
             drawn += axes.plot(x[known], y[known], **self._stroke(trace.line), **common)
@@ -285,7 +280,6 @@ class _Page:
         """The first of the fonts to set a property decides it."""
         defaults = {"size": scale * self.em, "color": self.ink, "weight": 400}
         found = {key: next((font[key] for font in fonts if font[key]), value) for key, value in defaults.items()}
-        # By name: matplotlib 3.10 cannot write a numeric weight to SVG.
         weight = found["weight"] if isinstance(found["weight"], str) else "bold" if found["weight"] >= 600 else "normal"
         return {"size": found["size"] * _POINTS, "color": _color(found["color"]), "weight": weight}
 

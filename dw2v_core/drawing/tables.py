@@ -45,13 +45,13 @@ _LINES_A_PAGE = 40
 
 def to_csv(table: pd.DataFrame) -> str:
     """A cell that a spreadsheet would run as a formula gets a leading apostrophe."""
-    safe = table.rename(columns=_inert)
+    safe = table.rename(columns=_csv_cell)
     for column in safe.select_dtypes(exclude=["number", "bool"]):
-        safe[column] = safe[column].map(_inert)
+        safe[column] = safe[column].map(_csv_cell)
     return safe.to_csv(index=False, float_format="%.6g", lineterminator="\n")
 
 
-def _inert(cell: object) -> object:
+def _csv_cell(cell: object) -> object:
     if not isinstance(cell, str):
         return cell
     text = inert(cell)

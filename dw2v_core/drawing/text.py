@@ -14,16 +14,12 @@ LEFT_TO_RIGHT_MARK = "\u200e"
 
 def inert(text: str) -> str:
     """Without characters that would command a terminal or spoil an SVG file."""
-    text = _DIRECTIONS.sub("", text.replace("\r\n", "\n"))  # ordinary in Arabic and Hebrew, so no stain is left
+    text = _DIRECTIONS.sub("", text.replace("\r\n", "\n"))  # common in Arabic and Hebrew, so dropped with no mark
     return CONTROLS.sub(lambda found: " " if found[0].isspace() else "\ufffd", text)
 
 
-def has_right_to_left(text: str) -> bool:
-    return bool(_RIGHT_TO_LEFT.search(text))
-
-
 def left_to_right(line: str) -> str:
-    """Arabic or Hebrew words are fenced in, or they would turn round the numbers and punctuation beside them."""
+    """Put direction marks around Arabic or Hebrew words, or they would reorder the numbers and punctuation nearby."""
     if line.isascii() or _RIGHT_TO_LEFT.fullmatch(line):
         return line
     return _RIGHT_TO_LEFT.sub(rf"{LEFT_TO_RIGHT_MARK}\g<0>{LEFT_TO_RIGHT_MARK}", line)

@@ -93,6 +93,11 @@ def test_the_librarys_warning_reaches_the_answer_and_the_command_once(model, cap
     assert capsys.readouterr().err.count("The default test set") == 1
 
 
+def test_labels_that_differ_only_in_case_are_one_class(tmp_path):
+    (tmp_path / "triplets.csv").write_text("Word;Section;Year\nship;sea;2001\nsail;Sea;2002\nhay;Farm;2001\n")
+    assert gold.read_gold(tmp_path / "triplets.csv")["label"].tolist() == ["sea", "sea", "farm"]
+
+
 def test_queries_without_uses_are_counted_in_a_warning(model):
     with pytest.warns(dw2v.Dw2vWarning, match="In 1 of 4 scored pairs"):
         dw2v.evaluate(model, gold.parse_gold(PAIRS + "bruno-2001,bruno-2006"))

@@ -86,11 +86,13 @@ def _triplet(number: int, row: list[str], places: list[int]) -> list[str]:
 
 
 def read_gold(gold: Gold) -> pd.DataFrame:
-    if not isinstance(gold, pd.DataFrame):
-        return parse_gold(read_text(os.fspath(gold)))
-    for columns in (PAIR_COLUMNS, TRIPLET_COLUMNS):
-        if set(columns) <= set(gold.columns):
-            return gold[columns].astype(str)
+    """Labels are case-folded, so that "Sea" and "sea" are one class."""
+    table = gold if isinstance(gold, pd.DataFrame) else parse_gold(read_text(os.fspath(gold)))
+    if set(PAIR_COLUMNS) <= set(table.columns):
+        return table[PAIR_COLUMNS].astype(str)
+    if set(TRIPLET_COLUMNS) <= set(table.columns):
+        triplets = table[TRIPLET_COLUMNS].astype(str)
+        return triplets.assign(label=triplets["label"].str.strip().str.casefold())
     raise Dw2vError(f"A test set has the columns {', '.join(PAIR_COLUMNS)}; or {', '.join(TRIPLET_COLUMNS)}.")
 
 

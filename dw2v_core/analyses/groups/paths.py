@@ -7,7 +7,7 @@ import plotly.graph_objects as go
 from dw2v_core.analyses.neighbors import neighbors
 from dw2v_core.config.settings import MIN_USES
 from dw2v_core.drawing import projection
-from dw2v_core.drawing.canvas import Canvas, Target, label_box
+from dw2v_core.drawing.canvas import Canvas
 from dw2v_core.drawing.fonts import shortened, text_width
 from dw2v_core.drawing.labels import Box, Placer, fitted
 from dw2v_core.drawing.style import Style
@@ -94,6 +94,4 @@ def _label(
     gaps = tuple(gap * em for gap in (0.5, 1.2, 2.2, 3.5, *(5, 7, 10) * bold))
     centre = placer.place(place, text_width(text, size, bold) + 0.4 * em, 1.3 * size, gaps)
     if centre is not None:
-        color = canvas.style.series(index)
-        canvas.text(centre[:1], centre[1:], [text], size=size, bold=bold, color=color, align="center")
-        canvas.clickable([Target(label_box(centre[0], centre[1], text, size, bold), pick, [", ".join(pick)])])
+        canvas.label(centre, text, size, bold, canvas.style.series(index), pick)

@@ -50,7 +50,7 @@ def stemmer(language: str) -> Callable[[list[str]], list[str]]:
 
 
 @functools.cache
-def unwanted(language: str) -> frozenset[str]:
+def _stop_words(language: str) -> frozenset[str]:
     """For English a longer list than training's: "first" and "made" are contexts, but not keywords."""
     from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS  # slow to import
 
@@ -62,7 +62,7 @@ def candidates(text: str, language: str = "en", *, tagged: bool = True) -> Candi
     tokens = list(_TOKEN.finditer(text))
     written = [regex.sub(r"(?<=.)['’][sS]$", "", token[0]) for token in tokens]
     words = [fold(word, EDITION, language) for word in written]
-    stop = unwanted(language)
+    stop = _stop_words(language)
     kept = np.array([word not in stop and bool(_CANDIDATE.search(word)) for word in words], bool)
     if tagged and language == "en" and tokens:
         from textblob.en import parser  # slow to import

@@ -6,7 +6,7 @@ import plotly.graph_objects as go
 
 from dw2v_core.analyses.keywords.extraction import Extraction
 from dw2v_core.drawing import projection
-from dw2v_core.drawing.canvas import Canvas, Target, label_box
+from dw2v_core.drawing.canvas import Canvas, Target
 from dw2v_core.drawing.fonts import shortened, text_width
 from dw2v_core.drawing.labels import Box, Placer, fitted
 from dw2v_core.drawing.style import Style, mix
@@ -51,12 +51,9 @@ def _graph(canvas: Canvas, nodes: pd.DataFrame, edges: np.ndarray, period: str) 
     box = canvas.take(canvas.plot_height(0.5, 23, 30))
     nodes = nodes.head(max(12, int(box.width * box.height / em**2 / 34)))
     # Ranks in place of coordinates spread a tight cluster, so that its labels fit.
-    spread = (nodes[["x", "y"]].rank() / len(nodes)).to_numpy() + fitted(
-        nodes[["x", "y"]].to_numpy(), Box(0, 0, 0.4, 0.4), keep_shape=False
-    )
-    places = fitted(
-        spread, Box(box.left + 2 * em, box.top + 1.5 * em, box.right - 2 * em, box.bottom - 1.5 * em), keep_shape=False
-    )
+    plane = nodes[["x", "y"]]
+    spread = (plane.rank() / len(nodes)).to_numpy() + fitted(plane.to_numpy(), Box(0, 0, 0.4, 0.4), keep_shape=False)
+    places = fitted(spread, box.inset(2 * em, 1.5 * em), keep_shape=False)
     lines = [
         end
         for one, other in edges
@@ -81,18 +78,7 @@ def _graph(canvas: Canvas, nodes: pd.DataFrame, edges: np.ndarray, period: str) 
         bold, size = bool(row["chosen"]), 0.92 * em
         text = shortened(row["word"], 12 * em, size, bold)
         if (centre := placer.place(place, text_width(text, size, bold), 1.3 * size, (0.5 * em, 0.9 * em))) is not None:
-            canvas.text(
-                centre[:1],
-                centre[1:],
-                [text],
-                size=size,
-                bold=bold,
-                color=style.ink if bold else style.muted,
-                align="center",
-            )
-            canvas.clickable(
-                [Target(label_box(centre[0], centre[1], text, size, bold), [row["keyword"], period], about)]
-            )
+            canvas.label(centre, text, size, bold, style.ink if bold else style.muted, [row["keyword"], period], about)
 
 
 def _color(style: Style, levels: np.ndarray, level: float) -> str:

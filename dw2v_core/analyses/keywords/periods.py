@@ -7,7 +7,7 @@ import re
 import numpy as np
 import pandas as pd
 import stop_words
-from scipy.special import xlogy
+from scipy.special import kl_div
 
 from dw2v_core.analyses.keywords.candidates import Candidates, stemmer
 from dw2v_core.compute.arrays import top
@@ -18,7 +18,7 @@ from dw2v_core.uses.text_index import index_of
 
 MOST_STEMS = 2000
 _LEAST_RATIO = 2.0  # a stem's rate in the period against its rate in all the others
-_ENOUGH_RATIO = 5.0  # more would favour the names and numbers of one day's ceremonies
+_MOST_RATIO = 5.0  # a cap on that ratio as a weight, or names that occur in one document would lead
 _FEWEST_USES = 3
 _LONGEST_JOINT = 2  # words, as in "state of the union"
 _MOST_TOKENS = 2_000_000
@@ -62,10 +62,10 @@ def period_candidates(corpus: Corpus, period: int) -> Candidates:
     here = np.bincount(stems, corpus.counts[period] * allowed)
     elsewhere = np.bincount(stems, corpus.counts.sum(axis=0) * allowed) - here
     expected = (elsewhere + 0.5) * here.sum() / max(elsewhere.sum(), 1)
-    surprise = xlogy(here, here / expected) - here + expected  # the Poisson log-likelihood ratio
+    keyness = kl_div(here, expected)  # the Poisson log-likelihood ratio
     distinctive = np.zeros(len(here), bool)
     distinctive[
-        top(np.where((here >= _LEAST_RATIO * expected) & (here >= _FEWEST_USES), surprise, -np.inf), MOST_STEMS)
+        top(np.where((here >= _LEAST_RATIO * expected) & (here >= _FEWEST_USES), keyness, -np.inf), MOST_STEMS)
     ] = True
 
     start, stop = corpus.period_offsets(period)[[0, -1]]
@@ -77,7 +77,7 @@ def period_candidates(corpus: Corpus, period: int) -> Candidates:
     # Adding the document's number keeps one document's last word apart from the next one's first.
     found = Candidates.of(stems[words], np.array(corpus.words, object)[words], places + documents)
     ratios = (here / expected)[np.array(found.stems, int)]
-    found = dataclasses.replace(found, documents=documents, emphasis=np.log(np.minimum(ratios, _ENOUGH_RATIO)))
+    found = dataclasses.replace(found, documents=documents, emphasis=np.log(np.minimum(ratios, _MOST_RATIO)))
     if corpus.info["own_tokenizer"]:  # its phrases could not be found in the text
         return dataclasses.replace(found, follows=np.zeros(len(places), bool))
     return _as_written(

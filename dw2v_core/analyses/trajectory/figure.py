@@ -33,7 +33,7 @@ def trajectory_figure(journey: Journey, play: bool, style: Style) -> go.Figure:
 
     em = canvas.em
     box = canvas.take(canvas.plot_height(0.42, 24, 36))
-    inner = Box(box.left + 2.5 * em, box.top + 1.5 * em, box.right - 2.5 * em, box.bottom - 1.5 * em)
+    inner = box.inset(2.5 * em, 1.5 * em)
     plane = points[["x", "y"]].to_numpy()
     on_path = (points["kind"] == "path").to_numpy()
     places = fitted(plane, inner, keep_shape=True) if journey.projection == "pca" else _spread(plane, on_path, inner)
@@ -49,13 +49,13 @@ def trajectory_figure(journey: Journey, play: bool, style: Style) -> go.Figure:
         name = word if text_width(word, em, True) <= _NAME_EMS * em else abridged(word, words)
         _date_marks(canvas, placer, path.iloc[sorted({0, len(path) - 1})], name)
     leaders = [word for each in itertools.zip_longest(*journey.chapters["words"]) for word in each if word]
-    leaders += list(journey.neighbors["neighbor"][:1])  # where the story starts
-    landmarks = points[points["kind"] == "neighbor"]
-    shown = _landmarks(canvas, placer, landmarks[landmarks["word"].isin(leaders)], bold=True)
+    leaders += list(journey.neighbors["neighbor"][:1])  # the nearest neighbour in the first period
+    neighbors = points[points["kind"] == "neighbor"]
+    shown = _neighbor_labels(canvas, placer, neighbors[neighbors["word"].isin(leaders)], bold=True)
     for path in paths:
         _date_marks(canvas, placer, path.iloc[1 : -1 : -(-len(path) * len(paths) // _DATED_MARKS)])
-    others = landmarks[~landmarks["word"].isin(leaders)].head(int(box.width * box.height / em**2 / 38))
-    shown |= _landmarks(canvas, placer, others, bold=False)
+    others = neighbors[~neighbors["word"].isin(leaders)].head(int(box.width * box.height / em**2 / 38))
+    shown |= _neighbor_labels(canvas, placer, others, bold=False)
 
     scale = "The map keeps the widest differences" if journey.projection == "pca" else "Only the path is to scale"
     gaps = " Dotted steps skip periods in which the word is rare or absent." * any(
@@ -69,7 +69,7 @@ def trajectory_figure(journey: Journey, play: bool, style: Style) -> go.Figure:
 
 
 def _spread(plane: np.ndarray, on_path: np.ndarray, box: Box) -> np.ndarray:
-    """The paths keep their shape, and are small if they travel little. What lies beyond them fills the box."""
+    """Piecewise linear: the paths are to scale, so a short one is small, and the points around them fill the box."""
     low, high = plane[on_path].min(axis=0), plane[on_path].max(axis=0)
     size, corner = np.array([box.width, box.height]), np.array([box.left, box.top])
     scale = (_PATH_SHARE * size / np.maximum(high - low, [FULL_TRAVEL, 1e-9])).min()
@@ -82,7 +82,7 @@ def _spread(plane: np.ndarray, on_path: np.ndarray, box: Box) -> np.ndarray:
 
 
 def _chapter_strip(canvas: Canvas, journey: Journey) -> None:
-    """The key to the colours, and the story in a line: each stretch of time with its leading neighbours."""
+    """The key to the colours: each stretch of time, with its leading neighbours."""
     em, style, periods = canvas.em, canvas.style, journey.periods
     canvas.take(0.5 * em)
     chapters = journey.chapters.to_dict("records")
@@ -113,11 +113,11 @@ def _chapter_strip(canvas: Canvas, journey: Journey) -> None:
             before = "" if stacked else "".join(f"{each}, " for each in chapter["words"][:row])
             text, y = (lines[row], ys[row]) if stacked else (word, ys[0])
             place = label_box(left + text_width(before, em, True), y, text, em, True, centred=False)
-            period = _busiest(journey.neighbors, word, [periods[step] for step in steps])
+            period = _peak_period(journey.neighbors, word, [periods[step] for step in steps])
             canvas.clickable([Target(place, [word, period], [f"{word}, {period}"])])
 
 
-def _busiest(neighbors: pd.DataFrame, word: str, periods: list[str]) -> str:
+def _peak_period(neighbors: pd.DataFrame, word: str, periods: list[str]) -> str:
     """The one of these periods in which the word, as a neighbour, has the most uses."""
     own = neighbors[(neighbors["neighbor"] == word) & neighbors["period"].isin(periods)]
     return str(own["period"].iloc[own["count"].fillna(0).argmax()]) if len(own) else periods[0]
@@ -176,26 +176,16 @@ def _date_marks(canvas: Canvas, placer: Placer, marks: pd.DataFrame, name: str =
             if np.linalg.norm(edge - point) > em:
                 canvas.through([point, edge], style.muted, width=0.06)
                 placer.reserve(np.linspace(point, edge, 10), 0.1 * em)
-            canvas.text(
-                centre[:1],
-                centre[1:],
-                [text],
-                size=size,
-                bold=named,
-                color=style.ink if named else style.muted,
-                align="center",
-            )
-            pick = [row["word"], row["period"]]
-            canvas.clickable([Target(label_box(centre[0], centre[1], text, size, named), pick, [", ".join(pick)])])
+            canvas.label(centre, text, size, named, style.ink if named else style.muted, [row["word"], row["period"]])
 
 
-def _landmarks(canvas: Canvas, placer: Placer, landmarks: pd.DataFrame, *, bold: bool) -> dict[str, np.ndarray]:
+def _neighbor_labels(canvas: Canvas, placer: Placer, neighbors: pd.DataFrame, *, bold: bool) -> dict[str, np.ndarray]:
     """A neighbour is drawn as its label, moved a little if its own spot is taken."""
     em = canvas.em
     size = em * (1.1 if bold else 0.95)
     gaps = tuple(gap * em for gap in ((0, 0.1, 0.8, 1.6, 2.6, 4) if bold else (0, 0.1, 0.8, 1.6)))
     placed = []
-    for row in landmarks.to_dict("records"):
+    for row in neighbors.to_dict("records"):
         text = shortened(row["word"], 14 * em, size, bold)
         centre = placer.place(np.array([row["x"], row["y"]]), text_width(text, size, bold) + 0.4 * em, 1.3 * size, gaps)
         if centre is not None:
