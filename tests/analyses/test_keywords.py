@@ -115,7 +115,7 @@ def test_a_periods_keywords_are_distinctive(run, sotu):
 
 
 def test_a_change_of_spelling_is_no_topic():
-    corpus = planted_corpus()
+    corpus = planted_corpus(documents_a_year=120)
     year = corpus["date"].str.startswith("2002")
     corpus.loc[year, "text"] = corpus["text"].str.replace("harbour", "harbor").str.replace("anchor", "kraken")
     model = dw2v.train(corpus, period="1y", dimensions=16)

@@ -130,6 +130,7 @@ def test_no_model(tmp_path):
 
 
 @posix_only
+@pytest.mark.slow
 def test_killed_training_leaves_no_model_and_is_resumed(other, saved, empty_home):
     script = """
 dw2v.train(sys.argv[1], dimensions=4, progress=lambda step, done, total: step == "Solving" and done and die())
@@ -146,6 +147,7 @@ dw2v.train(sys.argv[1], dimensions=4, progress=lambda step, done, total: step ==
 
 @posix_only
 @pytest.mark.parametrize("after", ["shutil.copy2", "pathlib.Path.rename"])
+@pytest.mark.slow
 def test_a_killed_save_leaves_the_old_model_whole(model, other, saved, after):
     script = f"""
 model, real = dw2v.load(sys.argv[1]), {after}
@@ -159,6 +161,7 @@ model.save(sys.argv[2])
     assert [path for path in saved.parent.iterdir() if path.is_dir()] == [saved]
 
 
+@pytest.mark.slow
 def test_two_runs_at_once_share_the_work(model, empty_home, tmp_path):
     planted_corpus().to_csv(tmp_path / "text.csv", index=False)
     script = """
@@ -179,6 +182,7 @@ model.save(folder / "out")
 
 
 @posix_only
+@pytest.mark.slow
 def test_a_full_disk_is_explained_and_harms_nothing(model, other, saved, empty_home, tmp_path):
     planted_corpus().to_csv(tmp_path / "text.csv", index=False)
     script = """
@@ -294,6 +298,7 @@ def test_a_model_among_its_own_text_is_not_read_as_text(run, tmp_path, pattern):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+@pytest.mark.slow
 def test_nothing_is_renamed_or_deleted_while_it_is_mapped(run, empty_home, tmp_path, monkeypatch):
     """As Windows demands."""
     held = []
