@@ -5,7 +5,7 @@ import pandas as pd
 import pyarrow.parquet as pq
 
 from dw2v_core.compute.arrays import blocks
-from dw2v_core.corpus.language import coverage, stop_words_among
+from dw2v_core.corpus.language import better_language, coverage, stop_words_among
 from dw2v_core.corpus.store import Corpus
 from dw2v_core.corpus.word_lists import languages
 from dw2v_core.errors import named
@@ -52,13 +52,11 @@ def _other_language(corpus: Corpus, common: pd.DataFrame) -> list[str]:
     own, stopped = corpus.info["language"], common["share"][common["stop"]].sum()
     if own == "none" or stopped > 0.3:
         return []
-    shares = coverage(common["share"])
-    likely, names = max(shares, key=lambda code: shares[code]), languages()
-    found = {code: stop_words_among(common["share"], code) for code in (own, likely)}
-    if not common["stop"][found[own].index].all() and shares[own] >= shares[likely] / 2:
+    shares, names, unlisted = coverage(common["share"]), languages(), common["share"][~common["stop"]]
+    if len(stop_words_among(unlisted, own)) and shares[own] >= max(shares.values()) / 2:
         return []  # the right language, with a list of the user's own
-    missed = found[likely][~common["stop"][found[likely].index]]
-    if likely != own and missed.sum() > 0.08 and shares[likely] > 1.5 * shares[own]:
+    if likely := better_language(shares, own, unlisted):
+        missed = stop_words_among(unlisted, likely)
         return [
             f"The text looks like {names[likely].title()}, not {names[own].title()}, so words such as "
             f"{', '.join(missed.index[:3])} get vectors and crowd out others. Train with {named('language', likely)}."

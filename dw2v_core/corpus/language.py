@@ -21,10 +21,14 @@ def language_of(files: list[Path]) -> str:
     english = shares.index.isin(stop_list("en"))
     if shares[english].sum() > 0.25:
         return "en"
-    covered = coverage(shares)
+    return better_language(coverage(shares), "en", shares[~english]) or "en"
+
+
+def better_language(covered: dict[str, float], current: str, unlisted: pd.Series) -> str | None:
+    """The language whose list fits plainly better, given the shares of the words that the list in use lacks."""
     likely = max(covered, key=lambda code: covered[code])
-    missed = stop_words_among(shares[~english], likely)
-    return likely if missed.sum() > 0.08 and covered[likely] > 1.5 * covered["en"] else "en"
+    missed = stop_words_among(unlisted, likely).sum()
+    return likely if missed > 0.08 and covered[likely] > 1.5 * covered[current] else None
 
 
 def stop_words_among(shares: pd.Series, language: str) -> pd.Series:

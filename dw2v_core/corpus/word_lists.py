@@ -1,5 +1,6 @@
 """Lists of words: the user's own, and the stop lists of words too common to carry meaning."""
 
+import functools
 import os
 import re
 from pathlib import Path
@@ -78,6 +79,7 @@ def language_code(language: str) -> str:
     return codes[language.lower()]
 
 
+@functools.lru_cache(maxsize=64)  # finding the language tries every list
 def stop_list(language: str, own: tuple[str, ...] = ()) -> frozenset[str]:
     code = language_code(language)
     if own or code == "none":

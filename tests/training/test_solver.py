@@ -1,5 +1,7 @@
 """The solvers against dense float64 algebra, written from equation 6 alone."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 import pytest
 from scipy.sparse import csr_array
@@ -66,8 +68,8 @@ def dense_step(Y, U, W, t, p):
 def sweep(Y, W, p):
     U, (W64,) = np.empty_like(W), wide(W)
     fixed = Factor(W, W64.mT @ W64, np.square(np.diff(W64, axis=0)).sum())
-    with work.threads() as workers:
-        _, value = solver.sweep(U, Y @ W, fixed, p, workers)
+    with ThreadPoolExecutor(2) as executor:  # `work.threads` scans the loaded libraries at each call
+        _, value = solver.sweep(U, Y @ W, fixed, p, work.Workers(executor, 2, lambda *_: None))
     return U, value + np.square(Y, dtype=np.float64).sum() / 2
 
 
