@@ -36,11 +36,12 @@ def plant(corpus, folder, kind, count, pooled, seed=0):
         free -= {target, donor}
         split = planted[corpus.words[target]] = int(random.integers(periods // 3, 2 * periods // 3 + 1))
         if kind in ("rise", "explosion"):
-            early = random.permutation(corpus.occurrences(target, range(split)))
+            early = random.permutation(np.flatnonzero(corpus.tokens[: corpus.period_offsets(split)[0]] == target))
             tokens[early[len(early) // 20 if kind == "rise" else random.integers(5, 16) :]] = -1
         for period in range(periods) if kind != "rise" else ():
             share = period / (periods - 1) if kind == "gradual" else period >= split
-            own, lent = (corpus.occurrences(word, [period]) for word in (target, donor))
+            start, stop = corpus.period_offsets(period)[[0, -1]]
+            own, lent = (start + np.flatnonzero(corpus.tokens[start:stop] == word) for word in (target, donor))
             tokens[own[random.random(len(own)) < share * {"mixture": 0, "frequency": 0.9}.get(kind, 1)]] = -1
             tokens[lent[random.random(len(lent)) < share * (kind != "frequency")]] = target
     folder.mkdir(parents=True)

@@ -1,6 +1,5 @@
 """A corpus on disk: token ids in period order, and the documents behind them."""
 
-from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -91,24 +90,6 @@ class Corpus:
 
     def period_offsets(self, period: int) -> np.ndarray:
         return self.offsets[self.bounds[period] : self.bounds[period + 1] + 1]
-
-    def occurrences(self, word: int, periods: Iterable[int], most: int | None = None) -> np.ndarray:
-        """Where the word stands in `tokens` in these periods; evenly thinned, if there are more than `most`."""
-        found = []
-        for period in periods:
-            start, stop = self.period_offsets(period)[[0, -1]]
-            found.append(start + np.flatnonzero(self.tokens[start:stop] == word))
-        places = np.concatenate(found)
-        return places[:: len(places) // most + 1] if most else places
-
-    def windows(
-        self, positions: np.ndarray, reach: int = 5, documents: np.ndarray | None = None
-    ) -> tuple[np.ndarray, np.ndarray]:
-        """The ids on each side of each position, and which of them lie in its document."""
-        documents = self.document_of(positions) if documents is None else documents
-        places = positions[:, None] + np.delete(np.arange(-reach, reach + 1), reach)
-        inside = (places >= self.offsets[documents, None]) & (places < self.offsets[documents + 1, None])
-        return self.tokens.take(places * inside), inside
 
     def document_of(self, positions: np.ndarray) -> np.ndarray:
         return np.searchsorted(self.offsets, positions, side="right") - 1

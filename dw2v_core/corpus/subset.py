@@ -5,12 +5,10 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from dw2v_core.config.settings import Settings
 from dw2v_core.corpus import shards
 from dw2v_core.corpus.conditions import split_condition
-from dw2v_core.corpus.reading.cells import STRINGS
 from dw2v_core.corpus.reading.columns import find_column, require_column
 from dw2v_core.corpus.reading.filters import Filters
 from dw2v_core.corpus.store import METADATA
@@ -38,10 +36,9 @@ def check_columns(description: dict[str, Any], settings: Settings, conditions: l
 def write_kept(shard: Path, settings: Settings, folder: Path) -> tuple[int, int]:
     """How many documents it kept, and out of how many."""
     table, filters = shards.read_table(shard), Filters(settings)
-    cells = {name.removeprefix(METADATA): table[name] for name in table.column_names if name.startswith(METADATA)}
-    columns = {name: _whole_and_parts(each) for name, each in cells.items() if find_column(name, list(filters.wanted))}
+    columns = {name.removeprefix(METADATA): table[name] for name in table.column_names if name.startswith(METADATA)}
     if settings.period_column:
-        columns[settings.period_column] = _whole_and_parts(table["label"])
+        columns[settings.period_column] = table["label"]
     keep = filters.matching(pa.table(columns) if columns else table.select([]))
     if filters.has_range:
         dates = table["date"].to_numpy()
@@ -63,10 +60,3 @@ def write_kept(shard: Path, settings: Settings, folder: Path) -> tuple[int, int]
         written.replace(folder / "documents" / f"{shard.stem}{written.stem * bool(int(written.stem))}.parquet")
     own.rmdir()
     return int(np.count_nonzero(keep)), len(table)
-
-
-def _whole_and_parts(column: pa.ChunkedArray) -> pa.Array:
-    """A list was stored with "; " between its values, and a plain value may hold that too."""
-    coded = column.combine_chunks().fill_null("").dictionary_encode()
-    values = pa.array([[cell, *cell.split("; ")] for cell in coded.dictionary.to_pylist()], STRINGS)
-    return pc.take(values, coded.indices)

@@ -2,7 +2,6 @@
 
 import dataclasses
 import re
-import unicodedata
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,6 +12,7 @@ import pyarrow.compute as pc
 from dw2v_core.compute.arrays import blocks, scrambled
 from dw2v_core.compute.work import Progress
 from dw2v_core.corpus import lemmas
+from dw2v_core.corpus.conditions import matches, normalized, quoted
 from dw2v_core.corpus.periods import listed
 from dw2v_core.corpus.store import Corpus
 from dw2v_core.corpus.tokenizer import Tokenizer, with_gershayim
@@ -160,12 +160,12 @@ def find(corpus: Corpus, forms: tuple[str, ...], progress: Progress | None = Non
     split = [each for each in (words_of(corpus, form) for form in forms) if each[0]]
     known = corpus.spellings[: len(corpus.words)] if corpus.info["own_tokenizer"] else corpus.spellings
     # Matched first against the list of words, which refuses at once and often spares the index.
-    matches = [[_matching(known, word, corpus.tokenizer) for word in words] for words, _ in split]
+    choices = [[_matching(known, word, corpus.tokenizer) for word in words] for words, _ in split]
     if not corpus.joined_phrases:  # which would hide their words from that list
-        split = [form for form, own in zip(split, matches, strict=True) if all(map(len, own))]
-        matches = [own for own in matches if all(map(len, own))]
-    ids = np.unique(np.concatenate([np.array([], int), *(each[0] for each in matches)]))
-    in_tokens = all(len(each) == 1 for each in matches) and (ids < len(corpus.words)).all()
+        split = [form for form, own in zip(split, choices, strict=True) if all(map(len, own))]
+        choices = [own for own in choices if all(map(len, own))]
+    ids = np.unique(np.concatenate([np.array([], int), *(each[0] for each in choices)]))
+    in_tokens = all(len(each) == 1 for each in choices) and (ids < len(corpus.words)).all()
     if not split or (in_tokens and (corpus.info["own_tokenizer"] or not corpus.joined_phrases)):
         return Uses.of_words(corpus, ids.tolist())
     index = index_of(corpus, progress)
@@ -204,41 +204,26 @@ def _phrase_places(index: Index, choices: list[np.ndarray], pauses: np.ndarray) 
 
 
 def documents_where(corpus: Corpus, wanted: Filter) -> tuple[np.ndarray, Filter]:
-    """Which documents pass, and the filter as the corpus spells it. A cell that lists values passes by any of them.
-
-    Case is ignored, with a warning where that joins several spellings. A value in double quotes is matched exactly.
-    """
+    """Which documents pass, and the filter as the corpus spells it. Warns if a value matches several spellings."""
     wanted = _with_whole_column(corpus, wanted)
-    codes, values = corpus.metadata(wanted.column)
-    cells = pa.array(values, pa.large_string())
-    members = pc.split_pattern(cells, "; ")
-    names = pa.concat_arrays([cells, members.flatten()])
-    owners = np.append(np.arange(len(values)), pc.list_parent_indices(members))
-    names = pc.utf8_trim_whitespace(names)
-    folded, column = pc.utf8_lower(names), corpus.column(wanted.column)
-    passes, spelled = np.zeros(len(values) + 1, bool), []
-    for value in wanted.values:
-        hits = np.flatnonzero(pc.is_in(folded, pc.utf8_lower(_encodings(value))))
-        if exact := not len(hits) and len(value) > 2 and value[0] == value[-1] == '"':
-            hits = np.flatnonzero(pc.is_in(names, _encodings(value[1:-1])))
-        if not len(hits):
-            common = [values[each] for each in np.argsort(-np.bincount(codes[codes >= 0]), kind="stable")[:5000]]
+    codes, cells = corpus.metadata(wanted.column)
+    passes, spelled, column = np.zeros(len(cells) + 1, bool), [], corpus.column(wanted.column)
+    found = matches(pa.array(cells, pa.large_string()), wanted.values)
+    for value, (rows, names) in zip(wanted.values, found, strict=True):
+        if not len(rows):
+            common = corpus.commonest(column, 5000)
             offered = close_spellings(value, common) or common
             raise Dw2vError(f"No document has “{value}” as its {wanted.column}. Choose among: {listed(offered, 12)}.")
-        passes[owners[hits]] = True
-        found = list(dict.fromkeys(unicodedata.normalize("NFC", each) for each in names.take(hits).to_pylist()))
-        spelled.append(value if exact else names[hits[0]].as_py())
-        if len(found) > 1:
-            one = value if value in found else found[0]
+        passes[rows] = True
+        spellings = names.unique().to_pylist()
+        spelled.append(value if quoted(value) else spellings[0])
+        if len(spellings) > 1:
+            one = value if normalized(value) in spellings else spellings[0]
             warn(
-                f"In {column}, “{value}” matches {len(found)} spellings: {listed(found, 8)}. "
+                f"In {column}, “{value}” matches {len(spellings)} spellings: {listed(spellings, 8)}. "
                 f'For one alone, put it in double quotes: "{one}".'
             )
     return passes[codes], Filter(column, tuple(dict.fromkeys(spelled)))
-
-
-def _encodings(value: str) -> pa.Array:
-    return pa.array([unicodedata.normalize(form, value) for form in ("NFC", "NFD")], pa.large_string())
 
 
 def _with_whole_column(corpus: Corpus, wanted: Filter) -> Filter:

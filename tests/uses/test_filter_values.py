@@ -4,9 +4,11 @@ import warnings
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pytest
 
 import dw2v_core as dw2v
+from dw2v_core.corpus.conditions import matches
 from dw2v_core.model.model import opened
 from planted import TOPICS
 
@@ -42,11 +44,25 @@ def test_a_value_says_which_spellings_it_matched_every_time(tagged):
         assert BOTH in dw2v.plot.popularity(tagged, "apple[tag=US]").methods
 
 
-@pytest.mark.parametrize(("value", "uses"), [('"US"', 200), ('"us"', 200), ("fr", 200), ('"FR"', 100)])
+@pytest.mark.parametrize(("value", "uses"), [('"US"', 200), ('"us"', 200), ("fr", 200), ('""FR""', 100)])
 def test_one_spelling_needs_no_warning_and_its_name_is_a_query(tagged, value, uses):
     with warnings.catch_warnings(action="error", category=dw2v.Dw2vWarning):
         table = dw2v.popularity(tagged, "apple", where=[f"tag={value}"])
         assert table["count"].sum() == count(tagged, table["word"][0]) == uses
+
+
+@pytest.mark.filterwarnings("ignore::dw2v_core.Dw2vWarning")
+@pytest.mark.parametrize(("value", "kept"), [("us", 400), ('"US"', 200), ('"FR"', 300)])
+def test_training_and_queries_keep_the_same_documents(tagged, value, kept):
+    assert count(tagged, where=[f"tag={value}"]) == kept
+    for source, settings in ((documents(), {"period": "1y", "dimensions": 8, "text": "text"}), (tagged, {})):
+        assert opened(dw2v.train(source, where=[f"tag={value}"], **settings)).corpus.bounds[-1] == kept
+
+
+def test_case_is_folded_and_accents_match_however_they_are_encoded():
+    cells = pa.array(["Straße", "Cafe\u0301; x", "cafe"])
+    found = matches(cells, ["STRASSE", "CAFÉ", '"Café"', '"café"'])
+    assert [set(rows) for rows, _ in found] == [{0}, {1}, {1}, set()]
 
 
 def test_a_quoted_value_must_be_spelled_as_the_corpus_has_it(tagged):

@@ -1,13 +1,11 @@
 """The rows that the settings `where`, `start` and `end` keep."""
 
-import unicodedata
-
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from dw2v_core.config.settings import Settings
-from dw2v_core.corpus.conditions import split_condition
+from dw2v_core.corpus.conditions import matches, normalized, quoted, split_condition
 from dw2v_core.corpus.reading.cells import STRINGS
 from dw2v_core.corpus.reading.columns import find_column
 from dw2v_core.corpus.reading.dates import LAST_YEAR, last_day, parse_date
@@ -24,7 +22,7 @@ class Filters:
                     f"{named('where', condition)} is not COLUMN=VALUE. Write it like {named('where', 'country=FRA')}."
                 )
             key = find_column(column, list(self.wanted)) or column
-            self.wanted.setdefault(key, set()).add(_folded(value))
+            self.wanted.setdefault(key, set()).add(normalized(value) if quoted(value) else normalized(value).casefold())
         self.has_range = bool(settings.start or settings.end)
         self._start = _bound(settings.start or "1", "start")
         self._end = last_day(_bound(settings.end or str(LAST_YEAR), "end"))
@@ -34,7 +32,7 @@ class Filters:
     def within(self, other: "Filters") -> bool:
         """Whether every row that this keeps is sure to pass `other`."""
         own = ((find_column(name, list(self.wanted)), values) for name, values in other.wanted.items())
-        narrower = all(name and self.wanted[name] <= values for name, values in own)
+        narrower = all(name and all(_covered(each, values) for each in self.wanted[name]) for name, values in own)
         return narrower and _first_day(self._start) >= _first_day(other._start) and self._end <= other._end
 
     def matching(self, table: pa.Table) -> np.ndarray:
@@ -61,8 +59,8 @@ def _first_day(date: int) -> tuple[int, int, int]:
     return date // 10000, max(date // 100 % 100, 1), max(date % 100, 1)
 
 
-def _folded(value: str) -> str:
-    return unicodedata.normalize("NFC", value).strip().casefold()
+def _covered(value: str, values: set[str]) -> bool:
+    return value in values or (quoted(value) or value).casefold() in values
 
 
 def _has_any(column: pa.Array, values: set[str]) -> np.ndarray:
@@ -71,5 +69,4 @@ def _has_any(column: pa.Array, values: set[str]) -> np.ndarray:
         found[pc.list_parent_indices(column).to_numpy()[_has_any(column.flatten(), values)]] = True
         return found
     coded = column.fill_null("").dictionary_encode()
-    matches = np.array([_folded(value) in values for value in coded.dictionary.to_pylist()], bool)
-    return matches[coded.indices.to_numpy()]
+    return np.isin(coded.indices, np.concatenate([rows for rows, _ in matches(coded.dictionary, values)]))
