@@ -50,10 +50,10 @@ def false_alarms(model: OpenModel, corpus: str, words: int = 100, seed: int = 0)
         shuffled = source.metadata(column)[0] if column else source.rows  # a repeat has its original's row
         chosen = random.permutation(np.flatnonzero((counts >= least) & (counts < most)))[:words].tolist()
         uses, found = Uses.of_words(source, chosen), []
-        for form, word in enumerate(chosen):
+        for form in range(len(chosen)):
             sides = (random.permutation(shuffled.max() + 1) % 2)[shuffled]
             pair = Pair(sides, units_of(source, sides, unit_column(source, sides, by="")))
-            found.append(is_found(pair.sample(model, uses[uses.forms == form], [word], 2000)))
+            found.append(is_found(pair.sample(model, uses[uses.forms == form], 2000)))
         tally = {"trials": int(np.isfinite(found).sum()), "false_alarms": int(np.nansum(found))}
         rows.append({"claim": f"Groups differ: {claim}", "corpus": corpus} | tally)
     return rows
@@ -68,7 +68,7 @@ def planted(model: OpenModel, word: int, other: int, share: float, random: np.ra
     own = random.permutation(np.setdiff1d(uses.documents[uses.forms == 0], swapped))[: 2 * A_SIDE - len(swapped)]
     sides[own[:A_SIDE]], sides[own[A_SIDE:]], sides[swapped] = 0, 1, 1
     uses = uses[uses.forms == np.isin(uses.documents, swapped)]
-    return is_found(Pair(sides, documents).sample(model, uses, [word, other], 2000))
+    return is_found(Pair(sides, documents).sample(model, uses, 2000))
 
 
 if __name__ == "__main__":

@@ -19,7 +19,7 @@ def candidates(model: OpenModel) -> np.ndarray:
     return np.flatnonzero((totals >= 300) & (totals < 20_000) & (model.present(slice(None)).mean(axis=0) >= 0.8))
 
 
-def merged_pairs(model: OpenModel, random: np.random.Generator) -> Iterator[tuple[Uses, list[int]]]:
+def merged_pairs(model: OpenModel, random: np.random.Generator) -> Iterator[Uses]:
     """The second word's share is 0 for a quarter of the periods, and then climbs to 85%."""
     words, shares = candidates(model), 0.85 * np.clip((np.linspace(0, 1, len(model.periods)) - 0.25) / 0.6, 0, 1)
     for place in random.integers(len(words) - 10, size=PAIRS):
@@ -31,12 +31,12 @@ def merged_pairs(model: OpenModel, random: np.random.Generator) -> Iterator[tupl
             )
             size = min(len(one) / (1 - share), len(other) / share if share else np.inf)
             kept += [*one[: round(size * (1 - share))], *other[: round(size * share)]]
-        yield uses[np.sort(kept)], pair
+        yield uses[np.sort(kept)]
 
 
-def scores(model: OpenModel, uses: Uses, pair: list[int]) -> dict[str, float]:
+def scores(model: OpenModel, uses: Uses) -> dict[str, float]:
     """Each sense, and the unclear uses, count as their majority word."""
-    division = divide(model, uses, pair)
+    division = divide(model, uses)
     table = pd.DataFrame({"period": uses.periods, "true": uses.forms, "sense": division.labels})
     table["found"] = table.groupby("sense")["true"].transform("mean") > 0.5
     shares = table.groupby("period")[["true", "found"]].mean()
@@ -55,9 +55,9 @@ def main() -> None:
     options, rows = parser.parse_args(), []
     for name, model in models_of(options.data, "headlines", "UN debates", "sotu"):
         random, corpus = np.random.default_rng(options.seed), model.text("")
-        row = pd.DataFrame([scores(model, *each) for each in merged_pairs(model, random)]).mean()
+        row = pd.DataFrame([scores(model, uses) for uses in merged_pairs(model, random)]).mean()
         ordinary = random.choice(candidates(model), PAIRS).tolist()
-        row["senses, ordinary"] = np.mean([divide(model, Uses.of_words(corpus, [w]), [w]).count for w in ordinary])
+        row["senses, ordinary"] = np.mean([divide(model, Uses.of_words(corpus, [w])).count for w in ordinary])
         rows.append({"corpus": name, **row})
     show("Senses", rows)
 

@@ -18,7 +18,7 @@ from dw2v_core.drawing.tables import uses as in_words
 from dw2v_core.errors import Dw2vError, named
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.uses.concordance import lines, quotations
-from dw2v_core.uses.contexts import fair_spread
+from dw2v_core.uses.sampling import fair_spread
 from dw2v_core.uses.search import Uses
 from dw2v_core.uses.text_index import index_of
 
@@ -60,7 +60,7 @@ class Passages(Followed):
         if self.sample and self.sample < len(uses):
             uses = uses[np.sort(np.random.default_rng(self.seed).choice(len(uses), self.sample, replace=False))]
         if self.top:
-            uses = fair_spread(model, uses, self.tracks(model)[0].own_words, self.top)
+            uses = fair_spread(model, uses, self.top)
         uses = uses[np.lexsort((uses.corpus.dates[uses.documents], uses.periods))]
         return uses if self.sort == "date" else uses[_alphabetical(uses, self.sort, progress)]
 

@@ -20,7 +20,7 @@ from dw2v_core.drawing.tables import uses as in_words
 from dw2v_core.errors import Dw2vError, named, warn
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.uses.concordance import lines, quotations
-from dw2v_core.uses.contexts import distinctive_words, nearest_words
+from dw2v_core.uses.labels import distinctive_words, nearest_words
 from dw2v_core.uses.query import Sense
 from dw2v_core.uses.senses import MOST_SENSES, Division
 from dw2v_core.uses.shares import LARGE, LEVEL, PERMUTATIONS, intervals, shifts
@@ -80,7 +80,7 @@ class Senses(Followed):
 
     def methods(self) -> tuple[str, list[str]]:
         return (
-            "Senses are clusters of the vectors of each use's context, and a use's date has no say in its sense; they "
+            "Senses are clusters of the vectors of each use's context, without regard to its date; they "
             "may be topics. Intervals are Wilson's, allow for exact repeats and for the likeness of a document's uses, "
             "and take each use's sense as given. A rise or fall between fifths of the periods is reported if it is "
             f"{100 * LARGE:.0f} points or more, with p ≤ {LEVEL} in a max-T test on {PERMUTATIONS} permutations of the "

@@ -25,21 +25,24 @@ def intervals(uses: Uses, chosen: np.ndarray) -> pd.DataFrame:
         .agg(hits=("hits", "sum"), uses=("hits", "size"), copies=("document", "nunique"))
     )
     hits, sizes, overall = texts["hits"] / texts["copies"], texts["uses"] / texts["copies"], chosen.mean()
-    # The intraclass correlation: how far two uses in one document agree. One imagined pair agrees wholly.
+    # The intraclass correlation of uses within a document, with a prior of one pair that agrees.
     products = (hits - overall * sizes) ** 2 - hits * (1 - overall) ** 2 - (sizes - hits) * overall**2
-    agreement = (products.sum() / max(overall * (1 - overall), 1e-9) + 2) / ((sizes * (sizes - 1)).sum() + 2)
-    variances = texts["copies"] ** 2 * sizes * (1 + np.clip(agreement, 0, 1) * (sizes - 1))
+    correlation = (products.sum() / max(overall * (1 - overall), 1e-9) + 2) / ((sizes * (sizes - 1)).sum() + 2)
+    variances = texts["copies"] ** 2 * sizes * (1 + np.clip(correlation, 0, 1) * (sizes - 1))
     totals = texts.assign(variance=variances).groupby("period").sum()
-    share, doubt = totals["hits"] / totals["uses"], 1.96**2 * totals["variance"] / totals["uses"] ** 2.0
-    middle, reach = share + doubt / 2, np.sqrt(doubt * share * (1 - share) + doubt**2 / 4)
-    lower, upper = np.clip((middle - reach) / (1 + doubt), 0, share), np.clip((middle + reach) / (1 + doubt), share, 1)
+    share, z2_over_n = totals["hits"] / totals["uses"], 1.96**2 * totals["variance"] / totals["uses"] ** 2.0
+    middle, reach = share + z2_over_n / 2, np.sqrt(z2_over_n * share * (1 - share) + z2_over_n**2 / 4)
+    lower, upper = (
+        np.clip((middle - reach) / (1 + z2_over_n), 0, share),
+        np.clip((middle + reach) / (1 + z2_over_n), share, 1),
+    )
     return pd.DataFrame({"share": share, "lower": lower, "upper": upper, "count": totals["hits"]})
 
 
 def shifts(uses: Uses, labels: np.ndarray) -> pd.DataFrame:
     """Each label's share in every two fifths of the periods of use, which run from `first` to `last`.
 
-    `p` pays for the search over labels and fifths (Westfall and Young's max-T), and each distinct document has one say.
+    `p` is corrected over labels and fifths (Westfall and Young's max-T), and each distinct document counts once.
     A shift `stands` if it is beyond chance, and large both among the uses and among those documents.
     """
     periods, steps = np.unique(uses.periods, return_inverse=True)
@@ -51,12 +54,12 @@ def shifts(uses: Uses, labels: np.ndarray) -> pd.DataFrame:
     kept, random = np.isin(uses.documents, uses.distinct().documents), np.random.default_rng(0)
     documents = table[kept].groupby([fifths[steps][kept], uses.documents[kept]]).mean()
     documents = documents.sample(frac=1, random_state=random).groupby(level=0).head(_MOST_DOCUMENTS)
-    votes, dates = documents.to_numpy(), np.eye(len(shares))[documents.index.get_level_values(0)]
+    document_shares, dates = documents.to_numpy(), np.eye(len(shares))[documents.index.get_level_values(0)]
     sizes = dates.sum(axis=0)[:, None]
-    orders = [np.arange(len(votes)), *(random.permutation(len(votes)) for _ in range(PERMUTATIONS))]
-    means = np.array([dates.T @ votes[order] for order in orders]) / sizes.clip(1)
+    orders = [np.arange(len(document_shares)), *(random.permutation(len(document_shares)) for _ in range(PERMUTATIONS))]
+    means = np.array([dates.T @ document_shares[order] for order in orders]) / sizes.clip(1)
     gaps = (means[:, late] - means[:, early]) * (sizes[early] * sizes[late] > 0)
-    errors = np.sqrt((1 / sizes[early].clip(1) + 1 / sizes[late].clip(1)) * (votes.var(axis=0) + 1e-9))
+    errors = np.sqrt((1 / sizes[early].clip(1) + 1 / sizes[late].clip(1)) * (document_shares.var(axis=0) + 1e-9))
     scores = np.abs(gaps / errors).reshape(len(orders), -1)
     p = (scores.max(axis=1, initial=0)[:, None] >= scores[0] - 1e-9).mean(axis=0)
 

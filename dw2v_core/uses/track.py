@@ -72,9 +72,7 @@ class Track:
         if count is not None and not 1 <= count <= MOST_SENSES:
             raise Dw2vError(f"A word may be divided into at most {MOST_SENSES} senses, not {count}.")
         self.model.text("Telling senses apart")
-        return self.model.recent(
-            (Division, self.name, count), lambda: divide(self.model, self.uses, self.own_words, count)
-        )
+        return self.model.recent((Division, self.name, count), lambda: divide(self.model, self.uses, count))
 
     def has_documents(self) -> np.ndarray:
         """In which periods its filters let any document through."""
@@ -170,9 +168,9 @@ def _followed(model: OpenModel, typed: str, where: tuple[str, ...], progress: Pr
     for step in query.steps:
         corpus = model.text(f"Following “{query}”")
         if isinstance(step, Filter):
-            with collected_warnings() as said:
+            with collected_warnings() as warnings:
                 passes, spelled = documents_where(corpus, step)
-            notes += said
+            notes += warnings
             uses, among = (
                 track.uses[passes[track.uses.documents]],
                 passes if track.among is None else passes & track.among,

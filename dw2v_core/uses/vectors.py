@@ -16,6 +16,8 @@ from dw2v_core.errors import Dw2vError, named
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.training import adaptive
 from dw2v_core.training.cooccurrence import weighted_logs
+from dw2v_core.uses.encoder import bags
+from dw2v_core.uses.sampling import even_sample
 from dw2v_core.uses.search import Uses
 
 REPLICATES = 100
@@ -26,6 +28,7 @@ INTERVALS = (
 )
 MOST_A_PERIOD = 500_000  # uses; more are sampled
 _MOST_SHUFFLED = 500_000  # uses in all
+_MOST_COUNTED = 200_000
 
 
 def can_solve(model: OpenModel) -> bool:
@@ -62,6 +65,23 @@ def solved_by_form(model: OpenModel, uses: Uses) -> tuple[np.ndarray, np.ndarray
     return _smoothed(model, np.array(products)[:, None], np.array(counts))[0], np.array(counts)
 
 
+def pooled_vector(model: OpenModel, uses: Uses, ignored: list[int]) -> np.ndarray:
+    """One vector for the uses of all periods, under any method of training."""
+    W, totals = np.asarray(model.pooled), np.asarray(model.counts).sum(axis=0)
+    pairs = context_counts(model, uses, _taper(model), ignored)
+    contexts = np.flatnonzero(pairs)
+    product = _product(model, totals, contexts, pairs[contexts, None], np.array([len(uses)]))[0]
+    return product / np.maximum(np.einsum("wd,wd->d", W, W), 1e-9)
+
+
+def context_counts(model: OpenModel, uses: Uses, weights: np.ndarray, ignored: list[int]) -> np.ndarray:
+    """How often each word stands around the uses, with a weight for each place. Many uses are sampled."""
+    step = len(uses) // _MOST_COUNTED + 1
+    counts = step * bags(*uses[::step].windows(len(weights) // 2), weights, len(model)).sum(axis=0)
+    counts[ignored] = 0
+    return counts
+
+
 def undated(model: OpenModel, uses: Uses, first: int, last: int) -> np.ndarray:
     """(SHUFFLES, periods, dimensions): the vectors that these uses would give if their dates meant nothing.
 
@@ -69,9 +89,9 @@ def undated(model: OpenModel, uses: Uses, first: int, last: int) -> np.ndarray:
     so that it is as noisy. A document's uses stay side by side, and so do its exact repeats.
     """
     whole, random = uses.counts(), np.random.default_rng(0)
-    kept = np.minimum(whole, _MOST_SHUFFLED // len(whole))  # a sample only errs towards more noise
-    evenly = [np.arange(few) * count // max(few, 1) for few, count in zip(kept, whole, strict=True)]
-    uses, edges = uses[np.repeat(offsets_of(whole)[:-1], kept) + np.concatenate(evenly)], offsets_of(kept)
+    uses = uses[even_sample(uses.periods, _MOST_SHUFFLED)]  # a sample only errs towards more noise
+    kept = uses.counts()
+    edges = offsets_of(kept)
     moved = slice(edges[first], edges[last + 1])
     texts, units = np.unique(uses.corpus.fingerprints[uses.documents[moved]], return_inverse=True)
     orders = np.tile(np.arange(len(uses), dtype=np.int32), (SHUFFLES, 1))
@@ -81,10 +101,12 @@ def undated(model: OpenModel, uses: Uses, first: int, last: int) -> np.ndarray:
     for period, count in enumerate(whole):
         taken = orders[:, edges[period] : edges[period + 1]]
         rows = np.arange(SHUFFLES + 1) * taken.shape[1]
-        dealt = csr_array((np.ones(taken.size, np.float32), taken.ravel(), rows), shape=(SHUFFLES, len(uses)))
-        pairs = dealt @ by_use * np.float32(count / max(kept[period], 1))
+        permuted = csr_array((np.ones(taken.size, np.float32), taken.ravel(), rows), shape=(SHUFFLES, len(uses)))
+        pairs = permuted @ by_use * np.float32(count / max(kept[period], 1))
         contexts = _contexts(model, period, pairs)
-        products.append(_product(model, period, contexts, pairs[:, contexts].toarray().T, count))
+        products.append(
+            _product(model, np.asarray(model.marginals)[period], contexts, pairs[:, contexts].toarray().T, count)
+        )
     return _smoothed(model, np.stack(products)[:, :, None], np.repeat(whole, SHUFFLES))[:, :, 0]
 
 
@@ -126,7 +148,7 @@ def _products(period: int, model: OpenModel, sets: list[Uses], copies: int) -> t
         by_use = _by_use(model, whole[::step]) * np.float32(step)
         contexts = _contexts(model, period, by_use)
         pairs = by_use[:, contexts].T @ weights[places[::step]]
-        products[:, column] = _product(model, period, contexts, pairs, counts[:, column])
+        products[:, column] = _product(model, np.asarray(model.marginals)[period], contexts, pairs, counts[:, column])
     return products, counts
 
 
@@ -136,14 +158,16 @@ def _poisson_weights(fingerprints: np.ndarray, count: int) -> np.ndarray:
     return np.searchsorted(pdtr(np.arange(12), 1), draws).reshape(-1, count)
 
 
-def _by_use(model: OpenModel, uses: Uses) -> csr_array:
-    """(uses, words): the contexts, as training counts them."""
+def _taper(model: OpenModel) -> np.ndarray:
+    """The weight that training gives to each place around a use."""
     window = model.settings.window
     distances = np.abs(np.delete(np.arange(-window, window + 1), window))
-    taper = (window + 1 - distances) / window if model.settings.pmi == "tapered" else np.ones(2 * window)
-    ids, inside = uses.windows(window)
-    values, rows = inside * taper.astype(np.float32), offsets_of(inside.sum(axis=1))
-    return csr_array((values[inside], ids[inside], rows), shape=(len(uses), len(model)))
+    return (window + 1 - distances) / window if model.settings.pmi == "tapered" else np.ones(2 * window)
+
+
+def _by_use(model: OpenModel, uses: Uses) -> csr_array:
+    """(uses, words): the contexts, as training counts them."""
+    return bags(*uses.windows(model.settings.window), _taper(model), len(model))
 
 
 def _contexts(model: OpenModel, period: int, met: csr_array) -> np.ndarray:
@@ -152,9 +176,11 @@ def _contexts(model: OpenModel, period: int, met: csr_array) -> np.ndarray:
     return np.flatnonzero((counts > 0) & (np.asarray(model.marginals)[period] > 0))
 
 
-def _product(model: OpenModel, period: int, contexts: np.ndarray, pairs: np.ndarray, counts: np.ndarray) -> np.ndarray:
-    """Rows of Y(t)·W, from counts of pairs as (contexts, copies)."""
-    totals, paper = np.asarray(model.marginals)[period], model.settings.pmi == "paper"
+def _product(
+    model: OpenModel, totals: np.ndarray, contexts: np.ndarray, pairs: np.ndarray, counts: np.ndarray
+) -> np.ndarray:
+    """Rows of Y(t)·W, from counts of pairs as (contexts, copies) and every word's marginal count."""
+    paper = model.settings.pmi == "paper"
     own = counts if paper else pairs.sum(axis=0)
     ratios = (pairs / np.maximum(own, 1e-9) * (totals.sum() / totals[contexts])[:, None]).astype(np.float32)
     return weighted_logs(ratios, None if paper else pairs).T @ np.asarray(model.pooled)[contexts]

@@ -212,6 +212,8 @@ def test_repeated_documents_are_no_further_evidence(home):
     assert found["p"].notna().all() and (found["p"] <= 0.05).sum() <= 2
     using = once["desk"][once["text"].str.contains(FILLERS[0])].value_counts()
     assert found.iloc[0][["documents_a", "documents_b"]].tolist() == [using["desk 0"], using["desk 1"]]
+    methods = dw2v.plot.groups(model, FILLERS[0], by="desk", groups=["desk 0", "desk 1"]).methods
+    assert f"Documents that repeat another: {3 * len(once[::4]):,}." in methods
 
 
 def test_verdicts_allow_for_the_number_of_pairs(habits):

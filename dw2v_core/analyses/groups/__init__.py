@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from dw2v_core.analyses import verdict
 from dw2v_core.analyses.groups import figure, paths
 from dw2v_core.analyses.groups.distance import FEWEST_DOCUMENTS, PERMUTATIONS, Pair, Sample
 from dw2v_core.analyses.groups.units import DOCUMENT, unit_column, units_of
@@ -21,8 +22,9 @@ from dw2v_core.corpus.periods import listed, positions, span_label
 from dw2v_core.corpus.store import Corpus
 from dw2v_core.errors import Dw2vError, collected_warnings, named, warn
 from dw2v_core.model.opened import OpenModel
-from dw2v_core.uses.contexts import distinctive_words, nearest_words
+from dw2v_core.uses.labels import distinctive_words, nearest_words
 from dw2v_core.uses.query import Filter, filters_of, parse_filter
+from dw2v_core.uses.sampling import words_as_common
 from dw2v_core.uses.search import Uses, documents_where
 from dw2v_core.uses.track import Track
 
@@ -33,7 +35,7 @@ _RODRIGUEZ = (
     "description and inference. American Political Science Review 117(4)."
 )
 _MOST_DOCUMENTS = 2000  # a side, for the word itself
-_PEERS, _LISTED = 30, 1000
+_PEERS, _LISTED, _LISTED_PEERS = 30, 1000, 101
 _MOST_FOR_OTHERS, _PERMUTATIONS_FOR_OTHERS = 250, 30
 _REMARKABLE = 0.9
 _STRETCHES = 12
@@ -87,10 +89,10 @@ class Groups(Followed):
         sets = [track.uses[group.documents[track.uses.documents]] for group in groups]
         rows, curves = [], []
         with threads():  # small products, for which BLAS's own threads cost more than they give
-            peers = _uses_by_word(model, groups, _like(model, groups, track, sum(map(len, sets))))
+            peers = _peers(track, groups, sum(map(len, sets)))
             for one, other in itertools.combinations(groups, 2):
                 pair, unit = self._pair(model, one, other)
-                sample = pair.sample(model, track.uses, track.own_words, _MOST_DOCUMENTS)
+                sample = pair.sample(model, track.uses, _MOST_DOCUMENTS)
                 distinct = np.unique(pair.distinct(track.uses).documents)
                 sizes = [int(group.documents[distinct].sum()) for group in (one, other)]
                 found = _compared(model, sample, pair, peers)
@@ -120,11 +122,9 @@ class Groups(Followed):
         with collected_warnings():  # the answer has them
             pairs = itertools.combinations(self._groups(model), 2)
         units = dict.fromkeys(self._pair(model, *each)[1] for each in pairs)
-        note = f"The unit, which counts as one voice, is the {' or the '.join(units)}"
-        if self.unit:
-            return [*super().notes(model), f"{note}."]
         why = "the metadata has nothing coarser" if list(units) == [DOCUMENT] else "the groups are made of these"
-        return [*super().notes(model), f"{note}: {why}."]
+        note = f"The unit, which counts as one voice, is the {' or the '.join(units)}"
+        return [*super().notes(model), f"{note}." if self.unit else f"{note}: {why}.", *verdict.notes(model)]
 
     def methods(self) -> tuple[str, list[str]]:
         return (
@@ -191,15 +191,16 @@ class Groups(Followed):
 
     def _most_different(self, model: OpenModel, groups: list[Group], progress: Progress | None) -> pd.DataFrame:
         counts = np.sort([_counts(model, group.documents) for group in groups], axis=0)[-2]
-        words = _uses_by_word(model, groups, top(np.where(counts >= 2 * FEWEST_DOCUMENTS, counts, -np.inf), _LISTED))
-        tables = []
+        ids = top(np.where(counts >= 2 * FEWEST_DOCUMENTS, counts, -np.inf), _LISTED)
+        words, tables = _uses_by_word(model, groups, ids), []
         with threads(progress) as workers:
             for one, other in itertools.combinations(groups, 2):
                 pair, unit = self._pair(model, one, other)
-                found = workers.run("Comparing words", _distance_of, words.items(), model, pair)
-                table = pd.DataFrame({"word": model.names(list(words)), "a": one.name, "b": other.name})
-                table = table.assign(distance=found, count=list(map(len, words.values()))).dropna()
-                usual = table["distance"].rolling(101, 1, center=True).median()
+                found = workers.run("Comparing words", _distance_of, words, model, pair)
+                table = pd.DataFrame({"word": model.names(ids), "a": one.name, "b": other.name})
+                table = table.assign(distance=found, count=list(map(len, words))).dropna()
+                sizes, distances = table["count"].to_numpy(), table["distance"].to_numpy()
+                usual = [np.median(distances[words_as_common(sizes, size, _LISTED_PEERS)]) for size in sizes]
                 tables.append(table.assign(usual=usual, excess=table["distance"] - usual, unit=unit))
         table = pd.concat(tables).sort_values(["excess", "word"], ascending=[False, True]).drop_duplicates("word")
         if table.empty:
@@ -229,21 +230,18 @@ def _counts(model: OpenModel, documents: np.ndarray) -> np.ndarray:
     return np.bincount(corpus.tokens[np.repeat(documents, np.diff(corpus.offsets))], minlength=len(model))
 
 
-def _like(model: OpenModel, groups: list[Group], track: Track, count: int) -> np.ndarray:
-    counts = _counts(model, np.any([group.documents for group in groups], axis=0))
-    closeness = np.where(counts > 0, -np.abs(np.log1p(counts) - np.log1p(count)), -np.inf)
-    closeness[track.own_words] = -np.inf
-    return top(closeness, _PEERS)
+def _peers(track: Track, groups: list[Group], count: int) -> list[Uses]:
+    """The uses of other words that the groups use as often."""
+    counts = _counts(track.model, np.any([group.documents for group in groups], axis=0))
+    counts[track.own_words] = 0
+    return _uses_by_word(track.model, groups, words_as_common(counts, count, _PEERS))
 
 
-def _uses_by_word(model: OpenModel, groups: list[Group], ids: np.ndarray) -> dict[int, Uses]:
+def _uses_by_word(model: OpenModel, groups: list[Group], ids: np.ndarray) -> list[Uses]:
     uses = Uses.of_words(model.text(""), ids.tolist(), np.any([group.documents for group in groups], axis=0))
     order = np.argsort(uses.forms, kind="stable")
     edges = np.searchsorted(uses.forms[order], np.arange(len(ids) + 1))
-    return {
-        word: uses[order[start:stop]]
-        for word, (start, stop) in zip(ids.tolist(), itertools.pairwise(edges), strict=True)
-    }
+    return [uses[order[start:stop]] for start, stop in itertools.pairwise(edges)]
 
 
 def _measurable(sample: Sample) -> Sample:
@@ -251,21 +249,21 @@ def _measurable(sample: Sample) -> Sample:
     return sample if sample.has_enough_units() else sample.by_document()
 
 
-def _distance_of(word: tuple[int, Uses], model: OpenModel, pair: Pair) -> float:
-    sample = pair.sample(model, word[1], [word[0]], _MOST_FOR_OTHERS)
+def _distance_of(uses: Uses, model: OpenModel, pair: Pair) -> float:
+    sample = pair.sample(model, uses, _MOST_FOR_OTHERS)
     return np.nan if sample.obstacle() else _measurable(sample).test(_PERMUTATIONS_FOR_OTHERS)[0]
 
 
 def _interval(sample: Sample, distance: float) -> dict[str, float]:
-    reach = sample.reach()
-    return {"lower": distance - reach, "upper": distance + reach}
+    margin = sample.margin()
+    return {"lower": distance - margin, "upper": distance + margin}
 
 
-def _compared(model: OpenModel, sample: Sample, pair: Pair, peers: dict[int, Uses]) -> dict[str, float]:
+def _compared(model: OpenModel, sample: Sample, pair: Pair, peers: list[Uses]) -> dict[str, float]:
     if sample.obstacle():
         return dict.fromkeys(("distance", "p", "lower", "upper", "usual", "share_less"), np.nan)
     distance, p = (measured := _measurable(sample)).test(PERMUTATIONS)
-    others = pd.Series([_distance_of(each, model, pair) for each in peers.items()], dtype=float).dropna()
+    others = pd.Series([_distance_of(each, model, pair) for each in peers], dtype=float).dropna()
     found = {"distance": distance, "p": p if measured is sample else np.nan} | _interval(measured, distance)
     return found | {"usual": others.median(), "share_less": (others < distance).mean()}
 
@@ -321,8 +319,8 @@ def _described(track: Track, groups: list[Group], sets: list[Uses]) -> tuple[pd.
     contexts = distinctive_words(model, sets, track.own_words, _WORDS)
     for group, uses, context in zip(groups, sets, contexts, strict=True):
         counts = _counts(model, group.documents)
-        unsaid = np.flatnonzero(counts == 0).tolist()
-        nearest = nearest_words(model, uses, [*track.own_words, *unsaid], _WORDS) if len(uses) else []
+        unused = np.flatnonzero(counts == 0).tolist()
+        nearest = nearest_words(model, uses, [*track.own_words, *unused], _WORDS) if len(uses) else []
         near = pd.DataFrame({"word": nearest, "count": counts[model.exact_ids(nearest)]})
         words += [each.assign(group=group.name, kind=kind) for kind, each in (("nearest", near), ("context", context))]
         rows.append(

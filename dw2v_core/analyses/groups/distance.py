@@ -6,23 +6,20 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
-from scipy.sparse import csr_array
 
-from dw2v_core.compute.arrays import unit
+from dw2v_core.compute.arrays import summed, unit
 from dw2v_core.model.opened import OpenModel
-from dw2v_core.uses.contexts import NEARNESS, bags, word_space
+from dw2v_core.uses.encoder import encode
+from dw2v_core.uses.sampling import even_sample
 from dw2v_core.uses.search import Uses
 
 PERMUTATIONS = 999
 FEWEST_DOCUMENTS = 5  # on each side
 
+_DIMENSIONS = 48
 _LEAST_OVERLAP = 0.25
 _FEWEST_ARRANGEMENTS = 40  # with fewer, no p could come out under 0.05
 _MOST_STRATA_OF_ONE_PERIOD = 15
-
-
-def _summed(keys: np.ndarray, values: np.ndarray, size: int) -> np.ndarray:
-    return csr_array((np.ones(len(keys), np.float32), (keys, np.arange(len(keys)))), shape=(size, len(keys))) @ values
 
 
 def _overlap(strata: np.ndarray, sides: np.ndarray) -> float:
@@ -49,15 +46,14 @@ class Pair:
         """The two groups' uses, with an exact repeat of a document counted once."""
         return uses[self.sides[uses.documents] >= 0].distinct()
 
-    def sample(self, model: OpenModel, uses: Uses, ignored: list[int], most: int) -> "Sample":
-        """One context for each document, from at most about `most` documents a side."""
+    def sample(self, model: OpenModel, uses: Uses, most: int) -> "Sample":
+        """The mean direction of each document's uses, for at most `most` documents a side on average."""
         uses = self.distinct(uses)
-        documents, places = np.unique(uses.documents, return_inverse=True)
-        rates = most / np.maximum(np.bincount(self.sides[documents], minlength=2), 1)
-        # The golden ratio spreads the sampled documents evenly.
-        uses = uses[(documents * 0.6180339887498949 % 1 < rates[self.sides[documents]])[places]]
-        documents, places = np.unique(uses.documents, return_inverse=True)
-        contexts = unit(_summed(places, bags(uses, ignored, NEARNESS) @ word_space(model), len(documents)))
+        documents = np.unique(uses.documents)
+        documents = documents[even_sample(self.sides[documents], 2 * most)]
+        uses = uses[np.isin(uses.documents, documents)]
+        rows = np.searchsorted(documents, uses.documents)
+        contexts = unit(summed(rows, encode(model, uses, _DIMENSIONS), len(documents)))
         documents, contexts = documents[contexts.any(axis=1)], contexts[contexts.any(axis=1)]
         return Sample(
             contexts, uses.corpus.period_of(documents), self.sides[documents], self.units[documents], len(model.periods)
@@ -85,11 +81,11 @@ class Sample:
         return strata_of(self.periods, self.sides, self.period_count)
 
     @cached_property
-    def _dealing(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """Each document's unit, and each unit's side and block. Units trade sides within a block."""
+    def _design(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Each document's unit, and each unit's side and block. Sides are permuted within blocks."""
         _, first, unit_of, sizes = np.unique(self.units, return_index=True, return_inverse=True, return_counts=True)
         spans = pd.Series(self.strata).groupby(unit_of).agg(["min", "max"]).to_numpy()
-        # A president belongs to a time and trades only with contemporaries. A country is always there.
+        # Short-lived units, such as presidents, are blocked by time. Lasting ones, such as countries, are one block.
         is_local = np.median(np.ptp(spans, axis=1)) <= self.strata.max() / 4
         blocks = np.round(np.bincount(unit_of, self.strata) / sizes).astype(int) * is_local
         return unit_of, self.sides[first], blocks
@@ -113,7 +109,7 @@ class Sample:
         return int(np.bincount(self.sides[((shares > 0) & (shares < 1))[self.strata]], minlength=2).min())
 
     def has_enough_units(self) -> bool:
-        _, sides, blocks = self._dealing
+        _, sides, blocks = self._design
         counts = zip(
             np.bincount(blocks).clip(max=50), np.bincount(blocks, sides).astype(int), np.bincount(blocks), strict=True
         )
@@ -122,14 +118,14 @@ class Sample:
 
     def test(self, permutations: int) -> tuple[float, float]:
         """The squared distance between the groups' mean contexts less its mean under permutation, and p."""
-        unit_of, sides, blocks = self._dealing
+        unit_of, sides, blocks = self._design
         order = np.argsort(blocks, kind="stable")
         draws = np.random.default_rng(0).random((permutations, len(sides))) + blocks[order]
-        dealt = np.vstack([sides[order], sides[order][np.argsort(draws, axis=1)]]).astype(np.float32)
+        permuted = np.vstack([sides[order], sides[order][np.argsort(draws, axis=1)]]).astype(np.float32)
         # With each stratum's mean taken out, one side's sum is Σ n₁n₂/n · (difference of the means) over the strata.
-        sums = dealt @ _summed(unit_of, self._residuals, len(sides))[order]
-        counts = _summed(unit_of, np.eye(self.strata.max() + 1, dtype=np.float32)[self.strata], len(sides))[order]
-        ones, sizes = (dealt @ counts).astype(float), counts.sum(axis=0)
+        sums = permuted @ summed(unit_of, self._residuals, len(sides))[order]
+        counts = summed(unit_of, np.eye(self.strata.max() + 1, dtype=np.float32)[self.strata], len(sides))[order]
+        ones, sizes = (permuted @ counts).astype(float), counts.sum(axis=0)
         weights = np.maximum((ones * (sizes - ones) / sizes).sum(axis=1), 1e-9)
         statistics = np.vecdot(sums, sums) / weights
         return float((statistics[0] - statistics[1:].mean()) / weights[0]), float(
@@ -138,18 +134,20 @@ class Sample:
 
     @cached_property
     def _residuals(self) -> np.ndarray:
-        means = _summed(self.strata, self.contexts, self.strata.max() + 1) / np.bincount(self.strata)[:, None]
+        means = summed(self.strata, self.contexts, self.strata.max() + 1) / np.bincount(self.strata)[:, None]
         return (self.contexts - means[self.strata]).astype(np.float32)
 
-    def reach(self) -> float:
-        """Half the width of the distance's 95% interval, from how much each unit pulls on it."""
-        unit_of, sides, _ = self._dealing
-        leanings = self.sides - (np.bincount(self.strata, self.sides) / np.bincount(self.strata))[self.strata]
-        weight = max(leanings @ leanings, 1e-9)
-        difference = leanings @ self._residuals / weight
-        pulls = _summed(
-            unit_of, leanings[:, None] * (self._residuals - np.outer(leanings, difference)) / weight, len(sides)
+    def margin(self) -> float:
+        """Half the width of the distance's 95% interval, from each unit's influence on it."""
+        unit_of, sides, _ = self._design
+        centred_sides = self.sides - (np.bincount(self.strata, self.sides) / np.bincount(self.strata))[self.strata]
+        weight = max(centred_sides @ centred_sides, 1e-9)
+        difference = centred_sides @ self._residuals / weight
+        influences = summed(
+            unit_of,
+            centred_sides[:, None] * (self._residuals - np.outer(centred_sides, difference)) / weight,
+            len(sides),
         )
-        covariance = pulls.T @ pulls * len(sides) / max(len(sides) - 2, 1)
+        covariance = influences.T @ influences * len(sides) / max(len(sides) - 2, 1)
         noise = np.sum(covariance**2)
         return 1.96 * math.sqrt(4 * max(difference @ covariance @ difference - noise, 0) + 2 * noise)

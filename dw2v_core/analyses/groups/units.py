@@ -8,7 +8,7 @@ from dw2v_core.corpus.store import Corpus
 
 DOCUMENT = "document"
 
-_LEAST_NESTING = 0.5  # about half of the speakers may have changed sides
+_LEAST_CORRELATION = 0.5  # about half of the speakers may have changed sides
 _LEAST_SHARED = 0.1  # of the documents must share their value with another, or the column is just a title or an id
 
 
@@ -21,10 +21,10 @@ def unit_column(corpus: Corpus, sides: np.ndarray, by: str) -> str | None:
     documents = documents[~pd.Index(corpus.fingerprints[documents]).duplicated()]
     sides = sides[documents]
     strata = strata_of(corpus.period_of(documents), sides, len(corpus.periods))
-    # Measured from the mix of its own time, so that a year or a session does not keep to a side just by its date.
-    leanings = sides - (np.bincount(strata, sides) / np.bincount(strata))[strata]
-    if not leanings.any():  # the groups share no time
-        leanings = sides - sides.mean()
+    # Centred within strata of time, or a year or a session would predict the side just by its date.
+    centred_sides = sides - (np.bincount(strata, sides) / np.bincount(strata))[strata]
+    if not centred_sides.any():  # the groups share no time
+        centred_sides = sides - sides.mean()
     unit_counts = {}
     for column in (name for name in corpus.columns if name != by):
         codes = corpus.metadata(column)[0][documents]
@@ -32,15 +32,17 @@ def unit_column(corpus: Corpus, sides: np.ndarray, by: str) -> str | None:
         renames_the_groups = np.count_nonzero(sizes) + (codes < 0).any() <= 2
         if renames_the_groups or sizes[sizes > 1].sum() < _LEAST_SHARED * len(documents):
             continue
-        if _nesting(own, leanings[codes >= 0]) >= _LEAST_NESTING:
+        if _intraclass_correlation(own, centred_sides[codes >= 0]) >= _LEAST_CORRELATION:
             unit_counts[column] = np.count_nonzero(sizes) + np.count_nonzero(codes < 0)
     return min(unit_counts, key=unit_counts.__getitem__, default=None)
 
 
-def _nesting(codes: np.ndarray, leanings: np.ndarray) -> float:
-    """An intraclass correlation: 1 if documents with the same value always lean the same way, and 0 by chance."""
-    sizes, squares = np.maximum(np.bincount(codes), 1), np.bincount(codes, leanings**2)
-    found, most = (((np.bincount(codes, each) ** 2 - squares) / sizes).sum() for each in (leanings, np.abs(leanings)))
+def _intraclass_correlation(codes: np.ndarray, centred_sides: np.ndarray) -> float:
+    """1 if documents with the same value are always on the same side, and 0 by chance."""
+    sizes, squares = np.maximum(np.bincount(codes), 1), np.bincount(codes, centred_sides**2)
+    found, most = (
+        ((np.bincount(codes, each) ** 2 - squares) / sizes).sum() for each in (centred_sides, np.abs(centred_sides))
+    )
     return float(found / max(most, 1e-9))
 
 

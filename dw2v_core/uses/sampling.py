@@ -1,0 +1,56 @@
+"""Choosing some of many: an even sample, a fair spread of uses to read, and words to compare a word with."""
+
+import numpy as np
+
+from dw2v_core.compute.arrays import offsets_of, top, unit
+from dw2v_core.model.opened import OpenModel
+from dw2v_core.uses.encoder import encode
+from dw2v_core.uses.search import Uses
+
+_MOST_FOR_SPREAD = 2000  # uses
+
+
+def even_sample(strata: np.ndarray, size: int) -> np.ndarray:
+    """About `size` rows in rising order, evenly spaced within each stratum, such as a period.
+
+    The strata have equal quotas, and what a small one cannot fill goes to the others.
+    """
+    if len(strata) <= size:
+        return np.arange(len(strata))
+    counts = np.bincount(strata)
+    quota = ((size - offsets_of(np.sort(counts))[:-1]) // np.arange(len(counts), 0, -1)).max().clip(1)
+    members = np.split(np.argsort(strata, kind="stable"), np.cumsum(counts)[:-1])
+    taken = [rows if len(rows) <= quota else rows[np.arange(quota) * len(rows) // quota] for rows in members]
+    return np.sort(np.concatenate(taken))
+
+
+def words_as_common(counts: np.ndarray, count: float, size: int) -> np.ndarray:
+    """The `size` words whose counts are nearest to `count` on a log scale. A word with no uses is never chosen."""
+    return top(np.where(counts > 0, -np.abs(np.log1p(counts) - np.log1p(count)), -np.inf), size)
+
+
+def fair_spread(model: OpenModel, uses: Uses, count: int) -> Uses:
+    """Uses that stand for equal shares of all of them, so that a kind of use is shown as often as it occurs.
+
+    The uses are halved again and again along their first principal component, and each part gives its most typical.
+    """
+    if len(uses) <= count:
+        return uses
+    uses = uses[even_sample(np.zeros(len(uses), int), max(_MOST_FOR_SPREAD, count))]
+    contexts = encode(model, uses)
+
+    def chosen(rows: np.ndarray, wanted: int) -> list[int]:
+        if wanted >= len(rows):
+            return rows.tolist()
+        own = contexts[rows]
+        if wanted == 1:
+            return [int(rows[(own @ own.mean(axis=0)).argmax()])]
+        centred = own - own.mean(axis=0)
+        direction = centred[np.vecdot(centred, centred).argmax()]
+        for _ in range(10):  # power iteration
+            direction = unit(centred @ direction @ centred)
+        rows, half = rows[np.argsort(centred @ direction, kind="stable")], wanted // 2
+        cut = round(len(rows) * half / wanted)
+        return chosen(rows[:cut], half) + chosen(rows[cut:], wanted - half)
+
+    return uses[np.sort(chosen(np.arange(len(uses)), count))]
