@@ -10,6 +10,7 @@ from dw2v_core.analyses.evaluation import Evaluation, alignment, clustering, gol
 from dw2v_core.analyses.gallery import gallery
 from dw2v_core.analyses.picture import Picture
 from dw2v_core.cli.main import main
+from dw2v_core.compute.arrays import unit
 from dw2v_core.drawing.style import Style
 from dw2v_core.model.model import opened
 from planted import TOPICS, planted_corpus
@@ -114,6 +115,14 @@ def test_pairwise_f_equals_scikit_learns_on_all_pairs():
     expected = fbeta_score((truth[:, None] == truth)[upper], (labels[:, None] == labels)[upper], beta=5)
     assert clustering.pairwise_f(truth, labels) == pytest.approx(expected)
     assert clustering.pairwise_f(np.array([0, 0, 1, 1]), np.array([0, 0, 0, 1])) == pytest.approx(26 / 53)
+
+
+def test_spherical_kmeans_ends_at_a_fixed_point_and_ignores_length():
+    random = np.random.default_rng(0)
+    points = random.normal(size=(200, 5))
+    labels = clustering.spherical_kmeans(points * 2.0 ** random.integers(-5, 5, (200, 1)), 6, seed=0)
+    centres = unit(np.array([unit(points[labels == each]).sum(axis=0) for each in range(6)]))
+    assert ((points @ centres.T).argmax(axis=1) == labels).all()
 
 
 def test_triplets_follow_the_papers_rule(model):

@@ -18,6 +18,22 @@ _MOST_A_SECTION = 200
 _FEWEST_USES = 10  # the paper gives no floor, but a word seen once is 100% in one section
 
 
+def spherical_kmeans(points: np.ndarray, clusters: int, seed: int) -> np.ndarray:
+    """k-means by cosine, as in the paper. scikit-learn's KMeans lets centres leave the sphere, and scores lower."""
+    from sklearn.cluster import kmeans_plusplus  # scikit-learn is slow to import
+
+    points = unit(points)
+    centres, _ = kmeans_plusplus(points, clusters, random_state=seed)
+    labels = np.full(len(points), -1)
+    for _ in range(300):
+        labels, before = (points @ centres.T).argmax(axis=1), labels
+        if (labels == before).all():
+            break
+        members = (labels == np.arange(clusters)[:, None]).astype(points.dtype)
+        centres = np.where(members.any(axis=1, keepdims=True), unit(members @ points), centres)
+    return labels
+
+
 def pairwise_f(truth: np.ndarray, labels: np.ndarray) -> float:
     """Equation 9, over the decisions to put two items together or apart."""
     from sklearn.metrics.cluster import pair_confusion_matrix
@@ -29,7 +45,6 @@ def pairwise_f(truth: np.ndarray, labels: np.ndarray) -> float:
 
 def scores(model: OpenModel, triplets: pd.DataFrame) -> pd.DataFrame:
     """Mean and standard deviation over seeds. Unknown words and other years are counted, and left out."""
-    from sklearn.cluster import KMeans  # slow to import
     from sklearn.metrics import normalized_mutual_info_score
 
     words, periods = gold.word_ids(model, triplets["word"]), gold.period_indices(model, triplets["year"])
@@ -44,8 +59,7 @@ def scores(model: OpenModel, triplets: pd.DataFrame) -> pd.DataFrame:
     }
     rows = []
     for clusters in CLUSTERS:
-        seeds = range(SEEDS if len(points) > clusters else 0)
-        runs = [KMeans(clusters, random_state=seed).fit_predict(unit(points)) for seed in seeds]
+        runs = [spherical_kmeans(points, clusters, seed) for seed in range(SEEDS if len(points) > clusters else 0)]
         nmi = pd.Series([normalized_mutual_info_score(truth, labels) for labels in runs], dtype=float)
         f = pd.Series([pairwise_f(truth, labels) for labels in runs], dtype=float)
         rows.append(
