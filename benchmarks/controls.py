@@ -32,7 +32,7 @@ def similarities(model: OpenModel, words: list[str]) -> Trials:
     request = Compare(word=words[0], also=tuple(words[1:8]), intervals=True, panel="similarity")
     rows = request.answer(model).data.dropna(subset="value")
     true = rows.groupby("word")["value"].transform("mean")
-    yield "Compare: a 95% band misses the similarity", _misses(true, rows["low"], rows["high"])
+    yield "Compare: a 95% band misses the similarity", _misses(true, rows["lower"], rows["upper"])
 
 
 def senses(model: OpenModel, word: str) -> Trials:

@@ -1,34 +1,14 @@
 """Dynamic word embeddings: how words change their meaning over time."""
 
+# Editors and type checkers read __init__.pyi and plot.pyi instead. `python tests/stubs.py` writes them.
+
 import importlib
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from dw2v_core.analyses import BY_FUNCTION
 from dw2v_core.config.installation import __version__
 from dw2v_core.config.settings import Settings
 from dw2v_core.errors import Dw2vError, Dw2vWarning, UnknownWordError
-
-if TYPE_CHECKING:
-    from dw2v_core import plot
-    from dw2v_core.exchange.exporting import export_vectors
-    from dw2v_core.exchange.importing import import_vectors
-    from dw2v_core.model.model import Model, load
-    from dw2v_core.training.pipeline import train
-
-__all__ = [
-    "Dw2vError",
-    "Dw2vWarning",
-    "Model",
-    "Settings",
-    "UnknownWordError",
-    "__version__",
-    "export_vectors",
-    "import_vectors",
-    "load",
-    "plot",
-    "train",
-]
-__all__ += sorted(BY_FUNCTION)
 
 # Imported on first use, so that `dw2v --help` does not wait for numpy and pandas.
 _MODULES = {
@@ -38,6 +18,8 @@ _MODULES = {
     "load": "model.model",
     "train": "training.pipeline",
 }
+__all__ = ["Dw2vError", "Dw2vWarning", "Settings", "UnknownWordError", "__version__", "plot"]
+__all__ += [*_MODULES, *BY_FUNCTION]
 
 
 def __getattr__(name: str) -> Any:

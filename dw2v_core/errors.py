@@ -13,31 +13,31 @@ from typing import NamedTuple
 from urllib.parse import quote, unquote
 
 _COLLECTED: ContextVar[list[str] | None] = ContextVar("collected_warnings", default=None)
-# Between two Unicode noncharacters. Notes are saved with their marks, so this is part of the model format.
-_MARK = re.compile("\ufdd0([a-z_]+):([a-z_]+):([\\w%.~-]+)\ufdd1")
+# An option's name and value between two Unicode noncharacters. Saved notes hold these marks, so they are part of the
+# model format. Some saved marks have a second name, which is skipped.
+_MARK = re.compile("\ufdd0([a-z_]+):(?:[a-z_]+:)?([\\w%.~-]+)\ufdd1")
 
 
 class Mention(NamedTuple):
     """An option that a message names, perhaps with a value."""
 
     name: str
-    keyword: str  # its name in Python
     value: str | float | bool | None
 
 
 Namer = Callable[[Mention], str]
 
 
-def named(name: str, value: str | float | bool | None = None, *, keyword: str | None = None) -> str:
-    """A mark that stands for an option in a message, until Python, the command or the page words it."""
-    return f"\ufdd0{name}:{keyword or name}:{quote(json.dumps(value), safe='')}\ufdd1"
+def named(name: str, value: str | float | bool | None = None) -> str:
+    """A placeholder for an option in a message. `worded` turns it into a keyword, a flag or a control's label."""
+    return f"\ufdd0{name}:{quote(json.dumps(value), safe='')}\ufdd1"
 
 
 def as_keyword(option: Mention) -> str:
     if option.value is None:
-        return f"`{option.keyword}`"
+        return f"`{option.name}`"
     value = json.dumps(option.value, ensure_ascii=False) if isinstance(option.value, str) else option.value
-    return f"{option.keyword}={value}"
+    return f"{option.name}={value}"
 
 
 def worded(message: str, namer: Namer = as_keyword) -> str:
@@ -50,13 +50,13 @@ def mentions(message: str) -> list[Mention]:
 
 def _mention(mark: re.Match[str]) -> Mention | None:
     try:
-        return Mention(mark[1], mark[2], json.loads(unquote(mark[3])))
+        return Mention(mark[1], json.loads(unquote(mark[2])))
     except ValueError:  # a user's text that only looks like a mark
         return None
 
 
 class _Marked(Exception):
-    """Reads in Python's terms, and keeps the marked message for the command and the page."""
+    """Its text names options as Python keywords. `marked` keeps the placeholders for the command and the page."""
 
     def __init__(self, message: str = "") -> None:
         super().__init__(worded(message))
@@ -68,7 +68,7 @@ class _Marked(Exception):
     @property
     def options(self) -> list[str]:
         """The keywords of the options that the message names."""
-        return list(dict.fromkeys(each.keyword for each in mentions(self.marked)))
+        return list(dict.fromkeys(each.name for each in mentions(self.marked)))
 
 
 class Dw2vError(_Marked, ValueError):

@@ -1,98 +1,93 @@
-"""What later releases must keep. The record is of what was released: additions need no edit, and nothing leaves it."""
+"""The calls that the manual shows, their types in an editor, and what saved models rely on."""
 
-import argparse
 import ast
-import inspect
-import json
-import operator
+import io
+import os
+import shlex
 import shutil
 import subprocess
 import sys
 from pathlib import Path
 
+import pandas as pd
 import pytest
+from stubs import stubs
 
 import dw2v_core as dw2v
 from dw2v_core.analyses.compare import Compare
-from dw2v_core.cli.main import build_parser
+from dw2v_core.disk import cache
 from dw2v_core.model.model import opened
 
 DATA = Path(__file__).parent / "data"
 CORE = Path(dw2v.__file__).parent
 LAYERS = ["config", "compute", "disk", "corpus", "model", "training", "exchange", "uses", "drawing", "analyses", "cli"]
-RELEASED = json.loads((DATA / "public_surface.json").read_text())
-COMMANDS = [name for name in RELEASED if name.split()[0] == "dw2v"]
-CALLABLES = [name for name in RELEASED if name not in [*COMMANDS, "__all__"]]
-# The record holds names alone. These say how many of them could be given by position, and what `**` took.
-BY_POSITION = {
-    "changes": 1,
-    "evaluate": 2,
-    "export_vectors": 2,
-    "extract_keywords": 2,
-    "import_vectors": 1,
-    "load": 1,
-    "train": 2,
-    "axis": 2,
-    "collocates": 2,
-    "compare": 2,
-    "equivalents": 2,
-    "groups": 2,
-    "keyword_timeline": 1,
-    "laws": 1,
-    "passages": 3,
-    "popularity": 2,
-    "senses": 2,
-    "sizes": 1,
-    "trajectory": 2,
-    "Model.most_similar": 5,
-    "Model.save": 2,
-    "Settings": 0,
-}
-GATHERED = {
-    "choices": ["method", "cut", "top", "percent", "levels", "window"],
-    "settings": RELEASED["Settings"].split(),
-}
 
 
-def arguments_of(parser, words):
-    """A command's positional arguments and flags, each with its choices."""
-    if words:
-        commands = next(each for each in parser._actions if isinstance(each, argparse._SubParsersAction))
-        return arguments_of(commands.choices[words[0]], words[1:])
-    return {
-        name: {str(choice) for choice in action.choices or ()}
-        for action in parser._actions
-        for name in action.option_strings or [action.dest.upper()]
-    }
+@pytest.mark.parametrize(
+    ("command", "call"),
+    [
+        ("equivalents bruno 2006 --in 2001", lambda model: dw2v.equivalents(model, "bruno", period=2006, targets=2001)),
+        ("equivalents bruno --period 2006", lambda model: dw2v.equivalents(model, "bruno", 2006)),
+        ("passages apple 2005 --top 3", lambda model: dw2v.passages(model, "apple", 2005, top=3)),
+        ("passages apple", lambda model: dw2v.passages(model, "apple")),
+        ("changes --top 4", lambda model: dw2v.changes(model).head(4)),
+        ("changes", dw2v.changes),
+        ("changes --table turnover", lambda model: dw2v.plot.changes(model).tables["turnover"]),
+    ],
+)
+def test_a_command_prints_what_its_function_gives(model, run, command, call):
+    name, *rest = shlex.split(command)
+    printed, expected = pd.read_csv(io.StringIO(run(name, model.folder, *rest, "--format=csv")), dtype=str), call(model)
+    assert list(printed) == list(expected)
+    column = "word" if "word" in expected else "match"
+    assert printed[column].tolist() == expected[column].tolist()
 
 
-def test_released_names_are_exported():
-    names = RELEASED["__all__"].split()
-    assert [name for name in names if name not in dw2v.__all__ or not hasattr(dw2v, name)] == []
+def test_keywords_reads_a_file_and_never_gives_a_timeline(model, run, tmp_path):
+    (file := tmp_path / "speech.txt").write_text(text := "Linear systems of equations need linear algebra.")
+    printed = pd.read_csv(io.StringIO(run("keywords", model.folder, "--text", file, "--format=csv")))
+    assert printed["keyword"].tolist() == dw2v.extract_keywords(model, text=text)["keyword"].tolist()
+    assert "Name a period" in run("keywords", model.folder, "--top", 20, fails=True)
 
 
-@pytest.mark.parametrize("name", CALLABLES)
-def test_released_parameters_keep_their_names_and_places(name):
-    signature, released = inspect.signature(operator.attrgetter(name)(dw2v)), RELEASED[name].split()
-    leading = released[: BY_POSITION[name]]
-    assert signature.bind_partial(*leading).arguments == {each: each for each in leading}
-    for parameter in released:
-        if parameter in GATHERED:
-            signature.bind_partial(**dict.fromkeys(GATHERED[parameter]))
-        else:
-            assert parameter in signature.bind_partial(**{parameter: None}).arguments
+def test_near_is_a_query(model):
+    def near(query):
+        return dw2v.passages(model, "apple", near=query, window=2)
+
+    assert len(near("laptop")) and near("lapto*").equals(near("laptop"))
+    assert len(near("laptop|orchard")) == len(near("laptop")) + len(near("orchard"))
 
 
-@pytest.mark.parametrize("command", COMMANDS)
-def test_released_flags_and_choices_exist(command):
-    words = command.split()[1:]
-    present = arguments_of(build_parser(), words)
-    released = [each.split(":") for each in RELEASED[command].split()]
-    for spellings, *choices in released:
-        for spelling in spellings.split("/"):
-            assert set(choices) <= present[spelling]
-    positional = [name for name, *_ in released if name.isupper()]
-    assert [name for name in present if not name.startswith("-")][: len(positional)] == positional
+def test_the_stubs_are_up_to_date():
+    for path, text in stubs().items():
+        assert path.read_text(encoding="utf-8") == text, "Run: python tests/stubs.py"
+
+
+@pytest.mark.slow
+def test_mypy_knows_arguments_and_results(tmp_path):
+    program = """import dw2v_core as dw2v
+model = dw2v.load("sotu")
+reveal_type(dw2v.plot.equivalents(model, "soviet", 1955))
+reveal_type(dw2v.sizes)
+dw2v.passages(model, "war", top="3")
+"""
+    # Other libraries are left out, since reading them takes a minute.
+    command = [sys.executable, "-m", "mypy", "--no-site-packages", "--follow-imports=silent", "-c", program]
+    env = os.environ | {"MYPYPATH": str(CORE.parent)}
+    said = subprocess.run(command, capture_output=True, text=True, cwd=tmp_path, env=env).stdout
+    assert 'Revealed type is "dw2v_core.analyses.picture.Picture"' in said
+    assert 'Revealed type is "def (model: dw2v_core.model.model.Model, *, progress:' in said
+    assert 'Argument "top" to "passages" has incompatible type "str"' in said and "Found 1 error" in said
+
+
+def test_only_code_counts_in_the_key_of_a_training_step(tmp_path):
+    def code(source):
+        (tmp_path / "step.py").write_text(source)
+        return cache._code(tmp_path / "step.py")
+
+    plain = code('size = option(5, "help", bounds=(1, 9))')
+    assert code('"""About."""\n# Why.\nsize = option(5, "other help", bounds=(1, 9))') == plain
+    assert code('size = option(6, "help", bounds=(1, 9))') != plain
 
 
 def test_a_format_1_model_opens_whole(empty_home, tmp_path):

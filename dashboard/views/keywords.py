@@ -67,10 +67,10 @@ with bar:
             "Document", list(names), format_func=names.__getitem__, key="document", bind="query-params", width=520
         )
 if subject == "text":
-    choices["pasted"] = st.text_area(
-        f"Paste up to {MOST_CHARACTERS:,} characters", key="pasted", persist_state="session", max_chars=MOST_CHARACTERS
+    choices["text"] = st.text_area(
+        f"Paste up to {MOST_CHARACTERS:,} characters", key="text", persist_state="session", max_chars=MOST_CHARACTERS
     )
-    if not choices["pasted"].strip():
+    if not choices["text"].strip():
         st.stop()
 
 request = Keywords(period=period, **choices)

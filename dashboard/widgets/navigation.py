@@ -26,15 +26,24 @@ class Entry(NamedTuple):
     has_word: bool = False
 
 
+def _analysis(name: str, group: str, icon: str, has_word: bool = True) -> Entry:
+    return Entry(group, name.title(), icon, next(each.purpose for each in ANALYSES if each.name == name), has_word)
+
+
 PAGES = {
     "home": Entry(
         "", "Home", "home", "dw2v shows how a word's meaning moved, from the company it kept in each period.", True
     ),
-    **{
-        each.name: Entry(each.page.group, each.name.title(), each.page.icon, each.purpose, each.page.has_word)
-        for each in ANALYSES
-        if each.page
-    },
+    "trajectory": _analysis("trajectory", "Follow a word", "route"),
+    "popularity": _analysis("popularity", "Follow a word", "monitoring"),
+    "equivalence": _analysis("equivalence", "Follow a word", "swap_horiz"),
+    "senses": _analysis("senses", "Follow a word", "stacked_bar_chart"),
+    "passages": _analysis("passages", "Follow a word", "format_quote"),
+    "changes": _analysis("changes", "Discover", "troubleshoot"),
+    "compare": _analysis("compare", "Discover", "compare_arrows"),
+    "groups": _analysis("groups", "Discover", "groups"),
+    "keywords": _analysis("keywords", "Discover", "key", has_word=False),
+    "evaluation": _analysis("evaluation", "The paper", "fact_check", has_word=False),
     "gallery": Entry(
         "The paper",
         "Gallery",
@@ -50,7 +59,7 @@ _SYNTAX = """A word, or a query:
 - `immigra*`: any letters in place of the star
 - `sota|sodan`: any of these forms, taken as one
 - `freedom[party=Republican]`: only in some documents"""
-_TOO_LONG_FOR_AN_ADDRESS = ("pasted", "gold")
+_TOO_LONG_FOR_AN_ADDRESS = ("text", "gold")
 _TO_THE_TOP = "document.querySelector('[data-testid=stMain]').scrollTo(0, 0);"
 # Left to itself, Streamlit first adds the old page without its settings to the history, and Back stops there.
 _LEAVE_BY_LINK = """
@@ -178,5 +187,5 @@ def open_request(request: Request) -> None:
             value = ", ".join(value) if isinstance(value, tuple) and not is_picked else value
             values[field.name] = str(value).lower() if isinstance(value, bool) else value
     if request.name == "keywords":
-        values["of"] = "Your own text" if "pasted" in values else "A document" if "document" in values else "A period"
+        values["of"] = "Your own text" if "text" in values else "A document" if "document" in values else "A period"
     st.session_state["jump"] = (request.name, values, True)

@@ -182,7 +182,12 @@ def _checked(
 
     columns = ["word", "pole", "from_median", "on_its_side"]
     rows = [(*judged(track, poles[track], line + len(spared)), agreement[line]) for line, track in enumerate(spared, 1)]
-    spread = {"period": np.array(model.periods)[periods], "low": low[:, 0], "median": middle[:, 0], "high": high[:, 0]}
+    spread = {
+        "period": np.array(model.periods)[periods],
+        "lower": low[:, 0],
+        "median": middle[:, 0],
+        "upper": high[:, 0],
+    }
     return (
         pd.DataFrame(spread),
         pd.DataFrame(rows, columns=[*columns, "agreement_without"]),
@@ -209,7 +214,7 @@ def _verdict(left_out: pd.DataFrame, known: pd.DataFrame, ordinary: pd.DataFrame
     # A few words fall on their own side by luck. Their offsets must add up to more than ordinary words' would, at the
     # one-sided 5% level, where each pair of words counts once and not twice.
     offset = (left_out["from_median"] * np.where(left_out["pole"] == "first", -1, 1)).mean()
-    reach = (ordinary["high"] - ordinary["low"]).mean() / 2
+    reach = (ordinary["upper"] - ordinary["lower"]).mean() / 2
     if known.empty and offset * np.sqrt(len(left_out) / 2) < reach:
         return (
             "unchecked",
@@ -241,7 +246,7 @@ def _figure(
     chart = Chart(style, title, time_axis(timeline["time"], timeline["period"]))
     panel = chart.panel(f"Up: {poles[1]}. Down: {poles[0]}.", style.ems(0.36, 18, 26), y=number_axis())
     ordinary, grey = timeline.merge(spread, how="left"), mix(style.muted, style.paper, 0.3)
-    panel.band("", ordinary["time"], ordinary["low"], ordinary["high"], color=grey)
+    panel.band("", ordinary["time"], ordinary["lower"], ordinary["upper"], color=grey)
     panel.line("", ordinary["time"], ordinary["median"], mode="lines", line={"color": grey, "width": 1, "dash": "dash"})
     for name, own in placed.groupby("word", sort=False):
         word, rows = str(name), timeline.merge(own, how="left")

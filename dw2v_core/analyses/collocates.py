@@ -52,7 +52,7 @@ class Collocates(Followed):
             return pd.DataFrame(found).assign(score=scores[rows, ids], count=counts[rows, ids].astype(int))
 
         steps = np.arange(len(periods))
-        followed = _across_time(np.where(np.isfinite(eligible), 2**scores * counts / (counts + 10), 0))
+        followed = _words_to_draw(np.where(np.isfinite(eligible), 2**scores * counts / (counts + 10), 0))
         curves = table(np.tile(steps, len(followed)), np.repeat(followed, len(steps)))
         curves["time"] = np.tile(positions(model.spans)[periods], len(followed))
         tables = {
@@ -93,8 +93,8 @@ def _log_dice(track: Track, period: int, window: int) -> tuple[np.ndarray, np.nd
     return together, 14 + np.log2(np.where(together > 0, dice, np.nan))
 
 
-def _across_time(strengths: np.ndarray) -> np.ndarray:
-    """The words to draw: the strongest of each stretch of the periods that have any."""
+def _words_to_draw(strengths: np.ndarray) -> np.ndarray:
+    """Split the periods that have collocates into `_LINES` stretches, and take the strongest word of each."""
     chosen: list[int] = []
     stretches = np.array_split(strengths[strengths.any(axis=1)], _LINES)
     for stretch in stretches:

@@ -22,8 +22,8 @@ from dw2v_core.uses.track import Track
 from dw2v_core.uses.vectors import INTERVALS, REPLICATES, SHUFFLES, can_solve, margin, solved, undated
 
 _TOP = 10
-_RIVALS = 25
-_LIKENESS = "Similarity to"
+_CANDIDATES = 25
+_SIMILARITY = "Similarity to"
 _STEPS = "Distance from itself in the period before"
 
 
@@ -31,7 +31,7 @@ _STEPS = "Distance from itself in the period before"
 class Compare(Words):
     """The similarity of a word to others through time, and how far each moved from itself.
 
-    Columns: measure, word, period, value, count, chance, and with intervals low and high (for similarity).
+    Columns: measure, word, period, value, count, chance, and with `intervals`, lower and upper (for similarity).
     Noise alone gives a distance. With no change it exceeds `chance` at one point in 20 or fewer. That column is empty
     if the model cannot solve vectors from its text. `verdict` is the word's, as `changes` gives it.
     """
@@ -55,7 +55,7 @@ class Compare(Words):
         if self.panel != "all":
             measures = found.curves["measure"]
             kinds = np.select(
-                [measures.str.startswith(_LIKENESS), measures == _STEPS], ["similarity", "steps"], "displacement"
+                [measures.str.startswith(_SIMILARITY), measures == _STEPS], ["similarity", "steps"], "displacement"
             )
             found = replace(found, curves=found.curves[kinds == self.panel].reset_index(drop=True))
         if found.curves.empty:
@@ -81,7 +81,9 @@ class Compare(Words):
 
 @dataclass(frozen=True)
 class Comparison:
-    curves: pd.DataFrame  # value, chance, low and high are NaN wherever either vector comes from a period without uses
+    curves: (
+        pd.DataFrame
+    )  # value, chance, lower and upper are NaN wherever either vector comes from a period without uses
     nearest: pd.DataFrame  # the first word's top ten in its reference period
     references: dict[str, str]  # the period from which each word is measured, if it can be
 
@@ -100,13 +102,15 @@ def comparison(
     frame = first_used if reference is None else reference
     starts = _references(tracks, periods, reference, min_count)
     query = tracks[0].vectors[frame] * (tracks[0] in starts)  # a zero vector has no neighbours
-    rivals, cosines = model.nearest(query, frame, _RIVALS, max(min_count, 1), tracks[0].own_words)
-    nearest = pd.DataFrame({"neighbor": model.names(rivals), "similarity": cosines, "count": model.uses(frame, rivals)})
+    candidates, cosines = model.nearest(query, frame, _CANDIDATES, max(min_count, 1), tracks[0].own_words)
+    nearest = pd.DataFrame(
+        {"neighbor": model.names(candidates), "similarity": cosines, "count": model.uses(frame, candidates)}
+    )
     every = np.arange(len(model.periods))
     vectors = np.array([[track.carry(int(period), frame) for track in tracks] for period in every])[None]
     if resample:
         corpus = model.text("Resampling documents")
-        sets = [*(track.uses for track in tracks), *(Uses.of_words(corpus, [rival]) for rival in rivals)]
+        sets = [*(track.uses for track in tracks), *(Uses.of_words(corpus, [candidate]) for candidate in candidates)]
         vectors, others = np.split(solved(model, sets, REPLICATES, progress), [len(tracks)], axis=2)
         closeness = np.vecdot(unit(others[1:, frame]), vectors[1:, frame, :1])
         nearest["stays_in_top_ten"] = ((-closeness).argsort(axis=1).argsort(axis=1) < _TOP).mean(axis=0)
@@ -125,17 +129,17 @@ def comparison(
             present=present[:, column] & present[:, other],
             count=tracks[column].counts,
             chance=np.nan,
-            **dict.fromkeys(["low", "high"] * resample, np.nan),
+            **dict.fromkeys(["lower", "upper"] * resample, np.nan),
         )
         if other == column and shuffled:
             table["chance"] = (1 - cosine(shuffled[column], shuffled[column][:, then])).max(axis=0) * measurable
         elif other != column and resample:
-            reach = margin(cosines[1:], cosine(shuffled[column], shuffled[other]))
-            table["low"], table["high"] = np.clip([cosines[0] - reach, cosines[0] + reach], -1, 1)
+            half_width = margin(cosines[1:], cosine(shuffled[column], shuffled[other]))
+            table["lower"], table["upper"] = np.clip([cosines[0] - half_width, cosines[0] + half_width], -1, 1)
         return table
 
-    likeness = f"{_LIKENESS} “{tracks[0].name}”"
-    tables = [curve(likeness, column, 0, every).iloc[periods] for column in range(1, len(tracks))]
+    similarity = f"{_SIMILARITY} “{tracks[0].name}”"
+    tables = [curve(similarity, column, 0, every).iloc[periods] for column in range(1, len(tracks))]
     since = model.periods[frame] if set(starts.values()) <= {frame} else "its first period of use"
     for column, track in enumerate(tracks):
         if track in starts:
@@ -155,9 +159,9 @@ def _references(tracks: list[Track], periods: np.ndarray, given: int | None, min
     starts = {}
     for track in tracks:
         # The first period with enough uses; failing that, the first with any.
-        standing = track.used()[periods].astype(int) + track.used(min_count)[periods]
-        start = int(periods[standing.argmax()]) if given is None else given
-        if given is None and not standing.any():
+        coverage = track.used()[periods].astype(int) + track.used(min_count)[periods]
+        start = int(periods[coverage.argmax()]) if given is None else given
+        if given is None and not coverage.any():
             warn(f"“{track.name}” has no uses in these periods, so it cannot be measured.")
         elif track.measurable_from(start):
             starts[track] = start
@@ -170,9 +174,9 @@ def _figure(found: Comparison, words: list[str], shown: str, sentences: str, sty
     caption = f"Measured: {starts}. " * (len(set(found.references.values())) > 1 and shown in ("all", "displacement"))
     if curves["chance"].notna().any():
         caption += "Shaded: what shuffled dates give. With no change, a curve is above it at 1 point in 20 or fewer. "
-    elif not curves["measure"].str.startswith(_LIKENESS).all():
+    elif not curves["measure"].str.startswith(_SIMILARITY).all():
         caption += "Noise alone gives a distance, and this model cannot show how much. "
-    caption += "Bands of similarity: 95% intervals. " * bool("low" in curves and curves["low"].notna().any())
+    caption += "Bands of similarity: 95% intervals. " * bool("lower" in curves and curves["lower"].notna().any())
     caption += "Hollow marks: a word is rare there. " * (not curves["present"][measured].all())
     caption += "Gaps: a word has no uses in a period that the measure needs." * (not measured.all())
     title = f"{'Similarity and displacement' if shown == 'all' else shown.title()} of {', '.join(words)}"
@@ -183,8 +187,8 @@ def _figure(found: Comparison, words: list[str], shown: str, sentences: str, sty
             word, values = str(name), zip(rows["period"], rows["value"], strict=True)
             if rows["chance"].notna().any():
                 panel.band(word, rows["time"], 0 * rows["chance"], rows["chance"])
-            elif "low" in rows and rows["low"].notna().any():
-                panel.band(word, rows["time"], rows["low"], rows["high"])
+            elif "lower" in rows and rows["lower"].notna().any():
+                panel.band(word, rows["time"], rows["lower"], rows["upper"])
             hover = [[f"{word}, {period}", f"{measure}: {value:.3f}"] for period, value in values]
             picks = [[word, period] for period in rows["period"]]
             panel.line(word, rows["time"], rows["value"], solid=rows["present"], hover=hover, picks=picks)

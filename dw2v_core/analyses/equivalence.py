@@ -19,30 +19,45 @@ from dw2v_core.drawing.fonts import shortened, text_width
 from dw2v_core.drawing.labels import Box
 from dw2v_core.drawing.style import Style, mix
 from dw2v_core.drawing.tables import uses
-from dw2v_core.errors import UnknownWordError, named, warn
+from dw2v_core.errors import Dw2vError, UnknownWordError, named, warn
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.model.spelling import split_query
 from dw2v_core.uses.track import Track, follow
 
 NO_ANSWER = "(none)"
+_DATE = re.compile(r"\d{3}[\d\W]*s?")  # a year, decade, date or range
 _WEAK_AND_STRONG = (0.45, 0.75)  # cosines
 
 
 @dataclass(frozen=True, kw_only=True)
 class Equivalence(Words):
-    """What stood in each period where a word stands in one. Write further queries as "blasio-2015".
+    """What stood in each period where a word stands in one. The period may follow the word, as in
+    `equivalents(model, "soviet", 1955)`. Write further queries as "blasio-2015".
 
     Columns: query, period, rank, word, similarity, count.
     """
+
+    dates_queries = True
 
     period: str | None = period_option("the period of each query that names none (default: where it is commonest)")
     targets: tuple[str, ...] = option((), "search only this period; may be repeated", period=True)
     top: int = option(3, "answers for each period", bounds=(1, 50))
     exclude: tuple[str, ...] = option((), "a word to leave out of the answers; may be repeated")
 
-    def _queries(self, model: OpenModel, progress: Progress | None) -> list["Dated"]:
-        entries = [self.word, *whole_queries(model, self.also)]
-        queries = (dated(model, typed, self.period, self.where, progress) for typed in entries)
+    def _period_and_further_queries(self, model: OpenModel) -> tuple[str | None, tuple[str, ...]]:
+        """A period straight after the first word is the same as `period`."""
+        if not self.also or not (self.also[0] in model.periods or _DATE.fullmatch(self.also[0])):
+            return self.period, self.also
+        if self.period is not None:
+            raise Dw2vError(
+                f"The period is given twice, as {self.also[0]} and {named('period', self.period)}. Keep one."
+            )
+        return self.also[0], self.also[1:]
+
+    def _queries(self, model: OpenModel, progress: Progress | None) -> list["DatedQuery"]:
+        period, further = self._period_and_further_queries(model)
+        entries = [self.word, *whole_queries(model, further)]
+        queries = (dated(model, typed, period, self.where, progress) for typed in entries)
         return list({query.name: query for query in queries}.values())
 
     def tracks(self, model: OpenModel, progress: Progress | None = None) -> list[Track]:
@@ -50,8 +65,9 @@ class Equivalence(Words):
 
     def table(self, model: OpenModel, progress: Progress | None) -> pd.DataFrame:
         queries = self._queries(model, progress)
-        if self.period is not None and queries[0].period != model.period_index(self.period):
-            warn(f"“{self.word}” names its own period, so {named('period', self.period)} does not apply to it.")
+        period, _ = self._period_and_further_queries(model)
+        if period is not None and queries[0].period != model.period_index(period):
+            warn(f"“{self.word}” names its own period, so {named('period', period)} does not apply to it.")
         return equivalents(model, queries, self._searched(model), self.top, self._left_out(model), self.min_count)
 
     def _searched(self, model: OpenModel) -> np.ndarray:
@@ -87,7 +103,7 @@ class Equivalence(Words):
 
 
 @dataclass(frozen=True)
-class Dated:
+class DatedQuery:
     """A query as it was used in one period."""
 
     track: Track
@@ -99,7 +115,7 @@ def whole_queries(model: OpenModel, entries: Iterable[str]) -> list[str]:
     """A list that was split at commas or spaces, with "blasio" and "2015" put together again."""
     queries: list[str] = []
     for entry in entries:
-        is_period = entry in model.periods or (entry not in model and re.fullmatch(r"\d{4}[\d\W]*s?", entry))
+        is_period = entry in model.periods or (entry not in model and _DATE.fullmatch(entry))
         if is_period and queries and split_query(queries[-1], model, model.periods)[1] is None:
             queries[-1] = f"{queries[-1].rstrip(',')}, {entry}"
         else:
@@ -113,17 +129,17 @@ def dated(
     period: str | None = None,
     where: tuple[str, ...] = (),
     progress: Progress | None = None,
-) -> Dated:
+) -> DatedQuery:
     """A period typed with the word comes before `period`. With neither, the one where the word is commonest."""
     typed, own = split_query(typed, model, model.periods)
     period = own or period
     track = follow(model, typed, where, progress)
     index = track.peak() if period is None else model.period_index(period)
-    return Dated(track, index, f"{track.name}, {model.periods[index]}")
+    return DatedQuery(track, index, f"{track.name}, {model.periods[index]}")
 
 
 def equivalents(
-    model: OpenModel, queries: list[Dated], periods: np.ndarray, topn: int, exclude: list[int], min_count: int
+    model: OpenModel, queries: list[DatedQuery], periods: np.ndarray, topn: int, exclude: list[int], min_count: int
 ) -> pd.DataFrame:
     """The top answers for each query in each period. In its own period a word answers for itself.
 

@@ -1,11 +1,13 @@
 """An analysis as two public functions, for its table and its picture. Both take their signature from its request."""
 
 import dataclasses
+import datetime
 import inspect
 import numbers
-from collections.abc import Callable, Mapping
+import os
+from collections.abc import Callable, Iterable, Mapping
 from inspect import Parameter
-from typing import Any
+from typing import Any, Literal
 
 import pandas as pd
 from pandas.api.types import is_list_like
@@ -14,14 +16,15 @@ from dw2v_core.analyses import Analysis
 from dw2v_core.analyses.picture import Picture
 from dw2v_core.analyses.request import Request
 from dw2v_core.compute.work import Progress
+from dw2v_core.config.checks import checked
 from dw2v_core.config.options import value_type
 from dw2v_core.corpus.conditions import condition_of
 from dw2v_core.drawing.style import Style
 from dw2v_core.errors import Dw2vError, warn
 from dw2v_core.model.model import Model, opened
-from dw2v_core.public import public
 
 Field = dataclasses.Field[Any]
+Period = str | int | datetime.date
 
 _PAIRED = ("where", "without", "names")  # lists of KEY=VALUE, for which a dict may stand
 
@@ -41,8 +44,8 @@ def table_function(analysis: Analysis) -> Callable[..., pd.DataFrame]:
 def picture_function(analysis: Analysis) -> Callable[..., Picture]:
     def call(model: Model, request: Request, progress: Progress | None, **style: Any) -> Picture:
         look, answer = Style(**style), request.answer(opened(model), progress)
-        for doubt in answer.warnings:
-            warn(doubt)
+        for warning in answer.warnings:
+            warn(warning)
         _warn_of_spellings(model, request)
         return Picture(opened(model), request, answer, look)
 
@@ -60,42 +63,45 @@ def _function(
     analysis: Analysis, module: str, about: str, extra: tuple[Field, ...], result: type, call: Callable[..., Any]
 ) -> Callable[..., Any]:
     kind = analysis.request
-    fields = {field.metadata.get("keyword", field.name): field for field in dataclasses.fields(kind)}
+    fields = {field.name: field for field in dataclasses.fields(kind)}
     leading = [name for name, field in fields.items() if field.metadata.get("positional")]
     described = {name: fields[name] for name in leading} | fields | {field.name: field for field in extra}
     signature = inspect.Signature(
         [
             Parameter("model", Parameter.POSITIONAL_OR_KEYWORD, annotation=Model),
-            *(_parameter(name, field, name in leading) for name, field in described.items()),
+            *(_parameter(field, kind) for field in described.values()),
             Parameter("progress", Parameter.KEYWORD_ONLY, default=None, annotation=Progress | None),
         ],
         return_annotation=result,
     )
 
     def function(*arguments: Any, **keywords: Any) -> Any:
-        given = _bound(analysis.function, signature, arguments, keywords)
-        request = kind(**{field.name: given.pop(name) for name, field in fields.items() if name in given})
+        given = _bound(analysis, signature, arguments, keywords)
+        request = kind(**{name: given.pop(name) for name in fields if name in given})
         return call(given.pop("model"), request, given.pop("progress", None), **given)
 
     function.__name__ = function.__qualname__ = analysis.function
     function.__module__ = module
-    function.__doc__ = "\n".join([about, "", *(_help(name, field) for name, field in described.items())])
+    function.__doc__ = "\n".join([about, "", *map(_help, described.values())])
     function.__signature__ = signature  # type: ignore[attr-defined]
     function.__annotations__ = {"model": Model, "progress": Progress | None}  # the request checks the rest
-    return public(function)
+    return checked(function)
 
 
 def _bound(
-    function: str, signature: inspect.Signature, arguments: tuple[Any, ...], keywords: dict[str, Any]
+    analysis: Analysis, signature: inspect.Signature, arguments: tuple[Any, ...], keywords: dict[str, Any]
 ) -> dict[str, Any]:
     """The arguments by name, as the request takes them."""
     given = signature.bind(*arguments, **keywords).arguments
     if "also" in signature.parameters and given.get("word") is not None:
         words = [*_listed(given["word"]), *given.get("also", ())]
         given["word"], given["also"] = words[0], words[1:]
-        if years := [each for each in given["also"] if isinstance(each, numbers.Number)]:
+        years = [each for each in given["also"] if isinstance(each, numbers.Number)]
+        if years and not analysis.request.dates_queries:
             names = ", ".join(f"{name}=" for name in ("period", "start", "end") if name in signature.parameters)
-            raise Dw2vError(f"{function}() would take {years[0]} for a further word. Give a period as one of: {names}.")
+            raise Dw2vError(
+                f"{analysis.function}() would take {years[0]} for a further word. Give a period as one of: {names}."
+            )
     for name in _PAIRED:
         if isinstance(pairs := given.get(name), Mapping):
             paired = "{}={}".format if name == "names" else condition_of
@@ -108,14 +114,30 @@ def _listed(value: Any) -> list[Any]:
     return (list(value) or [""]) if is_list_like(value) else [value]
 
 
-def _parameter(name: str, field: Field, leading: bool) -> Parameter:
-    if leading and value_type(field) is tuple:
-        return Parameter(name, Parameter.VAR_POSITIONAL, annotation=str)
-    kind = Parameter.POSITIONAL_OR_KEYWORD if leading else Parameter.KEYWORD_ONLY
-    required = leading and field.default == ""
-    return Parameter(name, kind, default=Parameter.empty if required else field.default, annotation=field.type)
+def _parameter(field: Field, request: type[Request]) -> Parameter:
+    positional = field.metadata.get("positional")
+    if positional and value_type(field) is tuple:
+        return Parameter(field.name, Parameter.VAR_POSITIONAL, annotation=Period if request.dates_queries else str)
+    kind = Parameter.POSITIONAL_OR_KEYWORD if positional else Parameter.KEYWORD_ONLY
+    default = Parameter.empty if positional and field.default == "" else field.default
+    accepted = _accepted_type(field)
+    if field.name == "word" and hasattr(request, "also"):
+        accepted |= Iterable[str]
+    return Parameter(field.name, kind, default=default, annotation=accepted | None if default is None else accepted)
 
 
-def _help(name: str, field: Field) -> str:
+def _accepted_type(field: Field) -> Any:
+    """What a caller may give, which is wider than what the request stores."""
+    if choices := field.metadata.get("choices"):
+        return Literal[tuple(choices)]
+    accepted = Period if field.metadata.get("period") else value_type(field)
+    if value_type(field) is tuple:
+        return accepted | Iterable[Period] if accepted is Period else Iterable[Any]
+    if field.metadata.keys() & {"file", "content"}:
+        accepted |= os.PathLike[str]
+    return accepted | field.metadata.get("also", accepted)
+
+
+def _help(field: Field) -> str:
     choices = field.metadata.get("choices")
-    return f"{name}: {field.metadata['help']}" + (f" ({', '.join(choices)})" if choices else "")
+    return f"{field.name}: {field.metadata['help']}" + (f" ({', '.join(choices)})" if choices else "")

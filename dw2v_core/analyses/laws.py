@@ -40,7 +40,8 @@ _Z_95 = NormalDist().inv_cdf(0.975)
 class Laws(Request):
     """How the rate of change depends on frequency (alpha) and polysemy (beta), on real and on shuffled dates.
 
-    It trains three more models, once. Columns: method, dates, alpha, beta, their 95% intervals, words, rows.
+    It trains three more models, once. Columns: method, dates, alpha, beta, words, rows, and the 95% intervals
+    alpha_lower, alpha_upper, beta_lower and beta_upper.
     """
 
     def table(self, model: OpenModel, progress: Progress | None) -> pd.DataFrame:
@@ -132,8 +133,8 @@ def exponents(observed: pd.DataFrame) -> pd.DataFrame:
                 design.to_numpy(), np.log(group["rate"].to_numpy(float)), group["word"].factorize()[0]
             )
             row = {"method": method, "dates": dates}
-            for name, value, reach in zip(("alpha", "beta"), values, _Z_95 * errors, strict=False):
-                row |= {name: value, f"{name}_low": value - reach, f"{name}_high": value + reach}
+            for name, value, half_width in zip(("alpha", "beta"), values, _Z_95 * errors, strict=False):
+                row |= {name: value, f"{name}_lower": value - half_width, f"{name}_upper": value + half_width}
             rows.append(row | {"words": group["word"].nunique(), "rows": len(group)})
     if not rows:
         raise Dw2vError(
@@ -179,7 +180,7 @@ def laws_figure(words: pd.DataFrame, fits: pd.DataFrame, style: Style) -> go.Fig
         for column, exponent, symbol, x_title in measures:
             heading = f"Rate of change, {method}"
             for kind, row in fitted.iterrows():
-                interval = f"{row[exponent]:.2f} ({row[exponent + '_low']:.2f} to {row[exponent + '_high']:.2f})"
+                interval = f"{row[exponent]:.2f} ({row[exponent + '_lower']:.2f} to {row[exponent + '_upper']:.2f})"
                 heading += f"\n{kind}: {symbol} = {interval}".replace("-", "−")
             panel = chart.panel(
                 heading, style.ems(0.2, 9, 14), x=number_axis(x_title, log=True), y=number_axis(log=True)

@@ -21,6 +21,7 @@ from dw2v_core.uses.concordance import lines, quotations
 from dw2v_core.uses.sampling import fair_spread
 from dw2v_core.uses.search import Uses
 from dw2v_core.uses.text_index import index_of
+from dw2v_core.uses.track import Track, follow
 
 _SORTED_WORDS = 3
 
@@ -34,12 +35,16 @@ class Passages(Followed):
 
     estimates = False
     period: str | None = period_option("only this period", positional=True)
-    near: str | None = option(None, "only the uses with this word close by")
+    near: str | None = option(None, "only the uses with this word or query close by")
     window: int = option(5, "how close that is, in words other than stop words", bounds=(1, 20))
     top: int | None = option(None, "only this many, as a fair spread of the kinds of use", bounds=(1, 10**9))
     sample: int | None = option(None, "only this many, drawn at random", bounds=(1, 10**9))
     seed: int = option(0, "seed of the random sample", bounds=(0, 2**32 - 1))
     sort: str = option("date", "order: by date, or by the words beside the match", choices=("date", "left", "right"))
+
+    def tracks(self, model: OpenModel, progress: Progress | None = None) -> list[Track]:
+        near = [follow(model, self.near, progress=progress)] if self.near else []
+        return [*super().tracks(model, progress), *near]
 
     def matching(self, model: OpenModel, progress: Progress | None = None) -> Uses:
         """Every use that the filters let through."""
@@ -49,10 +54,7 @@ class Passages(Followed):
                 raise Dw2vError(f"{self.period} is not between {named('start')} and {named('end')}. Clear one of them.")
             periods = np.array([only])
         uses = self.tracks(model, progress)[0].uses.between(periods[0], periods[-1])
-        if self.near:
-            ids, inside = uses.windows(self.window)
-            uses = uses[(inside & (ids == model.word_id(self.near))).any(axis=1)]
-        return uses
+        return uses[_is_near(uses, self.tracks(model, progress)[1].uses, self.window)] if self.near else uses
 
     def chosen(self, model: OpenModel, progress: Progress | None = None) -> Uses:
         """The uses to list, in order. A page reads the lines of a few at a time."""
@@ -78,6 +80,20 @@ class Passages(Followed):
     def methods(self) -> tuple[str, list[str]]:
         sampled = f"{self.sample or 0:,} uses were drawn at random, with seed {self.seed}. " * bool(self.sample)
         return sampled + "The uses listed are a spread over the kinds of context." * bool(self.top), []
+
+
+def _is_near(uses: Uses, others: Uses, window: int) -> np.ndarray:
+    """Whether each use has one of `others` within `window` tokens, in the same document."""
+
+    def count_from(first: np.ndarray, places: np.ndarray) -> np.ndarray:
+        # Moving each document `window` further along keeps a window from reaching into the next one.
+        first, places = first + uses.documents * np.int64(window), np.sort(places + others.documents * np.int64(window))
+        return np.searchsorted(places, first + window) - np.searchsorted(places, first)
+
+    count = count_from(uses.stops, others.starts) + count_from(uses.starts - window + 1, others.stops)
+    # A stop word covers no token, so one that both queries match is counted on both sides of itself.
+    own, other = (pd.MultiIndex.from_arrays([each.documents, each.words, each.stops]) for each in (uses, others))
+    return count > 2 * ((uses.starts == uses.stops) & own.isin(other))
 
 
 def _alphabetical(uses: Uses, side: str, progress: Progress | None) -> np.ndarray:

@@ -9,6 +9,7 @@ import shlex
 import zipfile
 from collections.abc import Mapping
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -16,6 +17,7 @@ import plotly.graph_objects as go
 
 from dw2v_core.analyses.methods_text import methods_text
 from dw2v_core.analyses.request import Answer, Request
+from dw2v_core.config.checks import checked
 from dw2v_core.disk import storage
 from dw2v_core.disk.files import save_file
 from dw2v_core.drawing import export, tables
@@ -23,7 +25,6 @@ from dw2v_core.drawing.style import Style
 from dw2v_core.errors import Dw2vError
 from dw2v_core.model import library
 from dw2v_core.model.opened import OpenModel
-from dw2v_core.public import public
 
 FORMATS = export.FORMATS | tables.FORMATS | {"zip": "application/zip"}
 
@@ -33,6 +34,10 @@ def format_of(path: str | os.PathLike[str]) -> str:
     if (kind := target.suffix.lower().removeprefix(".")) not in FORMATS:
         raise Dw2vError(f"Cannot tell the format of {target.name}. End its name with one of: {', '.join(FORMATS)}.")
     return kind
+
+
+def _input_file(option: str) -> str:
+    return f"input-{option}.txt"
 
 
 class Picture:
@@ -57,13 +62,14 @@ class Picture:
         return methods_text(self._model, self._request, self._answer.notes)
 
     def command(self, out: str = "figure.svg") -> str:
-        """The command that makes this picture."""
-        words, flags = self._request.arguments()
+        """The command that makes this picture. A text or table that is in no file is named as in the zip."""
+        unsaved = {name: _input_file(name) for name, value in self._inputs().items() if not isinstance(value, Path)}
+        words, flags = dataclasses.replace(self._request, **unsaved).arguments()
         parts = ["dw2v", "figure", library.reference(self._model.folder), self._request.name, *flags]
         # Words come after `--`, so that one starting with a dash is not taken for a flag.
         return shlex.join([*parts, *self._style.arguments()[1], "-o", out, *["--", *words] * bool(words)])
 
-    @public
+    @checked
     def save(self, path: str | os.PathLike[str], *, table: str | None = None, overwrite: bool = False) -> None:
         """Write an svg, pdf, png, html or zip file; or as csv or tex the table with this name (default: the first).
 
@@ -77,20 +83,25 @@ class Picture:
             return self._bundle()
         if kind in export.FORMATS:
             return export.export_figure(self.figure, kind, self._style.dpi)
-        if table is not None and table not in self.tables:
-            raise Dw2vError(f"This figure has no table “{table}”. It has: {', '.join(self.tables)}.")
-        return tables.export_table(self.tables[table] if table else self._answer.data, kind)
+        return tables.export_table(self._answer.table(table), kind)
+
+    def _inputs(self) -> dict[str, Path | str]:
+        """The test set or text that the request reads, as its path or its content, by option."""
+        inputs: dict[str, Path | str] = {}
+        for field in dataclasses.fields(self._request):
+            value = getattr(self._request, field.name)
+            if isinstance(value, pd.DataFrame):
+                inputs[field.name] = value.to_csv(index=False)
+            elif value is not None and field.metadata.keys() & {"file", "content"}:
+                inputs[field.name] = storage.user_path(value) if "file" in field.metadata else value
+        return inputs
 
     def _bundle(self) -> bytes:
         files = {f"figure.{kind}": self.file(kind) for kind in ("svg", "pdf", "png", "csv")}
         files |= {f"{name}.csv": self.file("csv", name) for name in list(self.tables)[1:]}
-        # A test set or a text that the request reads travels with it.
-        inputs = {}
-        for field in dataclasses.fields(self._request):
-            if field.metadata.get("file") and (given := getattr(self._request, field.name)) is not None:
-                inputs[field.name] = name = f"input-{field.name}.txt"
-                is_table = isinstance(given, pd.DataFrame)
-                files[name] = given.to_csv(index=False).encode() if is_table else storage.user_path(given).read_bytes()
+        for name, value in self._inputs().items():
+            files[_input_file(name)] = value.read_bytes() if isinstance(value, Path) else value.encode()
+        inputs = {name: _input_file(name) for name in self._inputs()}
         remade = Picture(self._model, dataclasses.replace(self._request, **inputs), self._answer, self._style)
         lines = ["# Remakes the figure, and its data.", remade.command("figure.svg"), remade.command("figure.csv"), ""]
         files |= {"command.sh": "\n".join(lines).encode(), "methods.txt": self.methods.encode()}

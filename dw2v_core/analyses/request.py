@@ -60,6 +60,12 @@ class Answer:
     def data(self) -> pd.DataFrame:
         return next(iter(self.tables.values()))
 
+    def table(self, name: str | None) -> pd.DataFrame:
+        """The table with this name, or else the first."""
+        if name is not None and name not in self.tables:
+            raise Dw2vError(f"There is no table “{name}”. Choose one of: {', '.join(self.tables)}.")
+        return self.data if name is None else self.tables[name]
+
 
 def period_option(help: str, **details: Any) -> Any:
     return option(None, help, period=True, **details)
@@ -77,20 +83,21 @@ def min_uses() -> Any:
 
 @dataclass(frozen=True, kw_only=True)
 class Request(Options):
-    """A subclass's docstring is that of its public function. It gives its doubts to `errors.warn`."""
+    """A subclass's docstring is that of its public function. It reports warnings through `errors.warn`."""
 
     estimates: ClassVar[bool] = True  # whether too few uses make its answer noisy
     judges: ClassVar[bool] = False  # whether it states the verdict on change
+    dates_queries: ClassVar[bool] = False  # whether a period may follow a query among the positional arguments
 
     @property
     def name(self) -> str:
-        return next(each.name for each in ANALYSES if each.place.endswith(f".{type(self).__name__}"))
+        return next(each.name for each in ANALYSES if each.path.endswith(f".{type(self).__name__}"))
 
     def compute(self, model: OpenModel, progress: Progress | None) -> Answer:
         raise NotImplementedError
 
     def table(self, model: OpenModel, progress: Progress | None) -> pd.DataFrame:
-        """What the public function gives."""
+        """What the public function returns and the command prints."""
         return self.compute(model, progress).data
 
     def methods(self) -> tuple[str, list[str]]:
@@ -102,7 +109,7 @@ class Request(Options):
         return []
 
     def verdicts(self, model: OpenModel) -> pd.DataFrame:
-        """A row for each query, if it states them."""
+        """A row for each query, or no rows unless `judges` is set."""
         return verdict.verdicts([], np.array([]))
 
     def matched(self, model: OpenModel) -> pd.DataFrame:
@@ -121,14 +128,14 @@ class Request(Options):
                 track.warn_of_limits()
 
     def answer(self, model: OpenModel, progress: Progress | None = None) -> Answer:
-        with collected_warnings() as doubts:
+        with collected_warnings() as warnings:
             answer = self.compute(model, progress)
             self.warn_of_limits(model)
         if len(matched := self.matched(model)):
             answer.tables["matched"] = matched
         if len(verdicts := self.verdicts(model)):
             answer.tables["verdicts"] = verdicts[[*verdict.SHOWN, "sentence"]]
-        return dataclasses.replace(answer, warnings=doubts, notes=self.notes(model))
+        return dataclasses.replace(answer, warnings=warnings, notes=self.notes(model))
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -3,6 +3,7 @@
 import argparse
 import dataclasses
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, TypeAlias, TypeVar
 
 from dw2v_core.config.options import Options, flag, value_type
@@ -42,6 +43,8 @@ def add_options(parser: argparse.ArgumentParser, kind: type[Options]) -> None:
             continue
         if value is bool:
             details |= {"action": "store_true", "default": None}
+        elif field.metadata.get("content"):
+            details |= {"type": Path, "metavar": "FILE"}
         elif "choices" in field.metadata:
             details["choices"] = field.metadata["choices"]
         else:

@@ -59,21 +59,15 @@ def neighbors(options: argparse.Namespace) -> None:
     """List a word's nearest neighbours."""
     from dw2v_core.analyses import neighbors
     from dw2v_core.cli.output import print_table, remark
-    from dw2v_core.model.model import Model
     from dw2v_core.model.opened import open_model
     from dw2v_core.uses.track import follow
 
     model = open_model(options.model)
     track = follow(model, options.word)
     remark([track.matched()] if model.corpus else [])
-    if options.period and track.id is not None:
-        table = Model(model).most_similar(options.word, options.period, topn=options.top, min_count=options.min_count)
-    else:
-        table = neighbors.neighbors(
-            track, model.period_range(options.period, options.period), options.top, options.min_count
-        )
-        table = table.drop(columns="word").rename(columns={"neighbor": "word"})
-    print_table(table, options.format)
+    periods = model.period_range(options.period, options.period)
+    table = neighbors.neighbors(track, periods, options.top, options.min_count)
+    print_table(table.drop(columns="word").rename(columns={"neighbor": "word"}), options.format)
 
 
 def cache(options: argparse.Namespace) -> None:

@@ -15,6 +15,8 @@ from dw2v_core.drawing.tables import cell_text, to_csv
 from dw2v_core.drawing.text import CONTROLS, inert
 from dw2v_core.errors import worded
 
+_TERMINAL_ROWS = 100
+
 
 def print_table(table: pd.DataFrame, kind: str) -> None:
     if kind == "csv":
@@ -22,7 +24,12 @@ def print_table(table: pd.DataFrame, kind: str) -> None:
     elif kind == "json":
         print_json(table.to_json(orient="records", force_ascii=False, indent=1))
     else:
-        print(inert(table.astype(object).map(cell_text).to_string(index=False)) if len(table) else "Nothing found.")
+        shown = table.head(_TERMINAL_ROWS) if sys.stdout.isatty() else table
+        print(inert(shown.astype(object).map(cell_text).to_string(index=False)) if len(table) else "Nothing found.")
+        if len(shown) < len(table):
+            remark(
+                [f"These are the first {len(shown)} of {len(table):,} rows. A file, a pipe or --format csv gets all."]
+            )
 
 
 def print_json(text: str) -> None:

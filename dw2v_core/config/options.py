@@ -16,8 +16,13 @@ _FLAGS = {"start": "--from", "end": "--to", "targets": "--in"}
 
 
 def option(default: Any, help: str, **details: Any) -> Any:
-    """A field with its help text. Details: `keyword`, `choices`, `bounds`, `positional`, `stage`, `period`,
-    `file` (it names one), `usage` (ends the help of its flag), and `also` (a further type that Python may give)."""
+    """A field with its help text. The details are:
+
+    choices, bounds: the values allowed.  also: a further type that Python may give.
+    positional: it may be given without its name.  usage: ends the help of its flag.
+    period: it names a period.  file: it names a file.  content: it is a text, and its flag names the file to read.
+    stage: the training step that a setting affects.
+    """
     return dataclasses.field(default=default, metadata={"help": help, **details})
 
 
@@ -68,38 +73,34 @@ class Options:
         return positional, flags
 
 
-def _named(field: dataclasses.Field[Any]) -> str:
-    return named(field.name, keyword=field.metadata.get("keyword"))
-
-
 def _checked(field: dataclasses.Field[Any], value: Any) -> Any:
     kind = value_type(field)
     if isinstance(value, field.metadata.get("also", ())):
         return value
     if field.metadata.get("file") and not isinstance(value, str | os.PathLike):
-        raise Dw2vError(f"{_named(field)} must be the path of a file, not {type(value).__name__} ({value!r:.40}).")
+        raise Dw2vError(f"{named(field.name)} must be the path of a file, not {type(value).__name__} ({value!r:.40}).")
     if kind is tuple:
         several = isinstance(value, Iterable) and not isinstance(value, str)
         values = sorted(value) if isinstance(value, set | frozenset) else value if several else [value]
         return tuple(_text(field, each) for each in values)
     if kind is bool and (isinstance(value, Iterable) or value not in (True, False)):
-        raise Dw2vError(f"{_named(field)} must be True or False, not {value!r:.40}.")
+        raise Dw2vError(f"{named(field.name)} must be True or False, not {value!r:.40}.")
     if kind in (int, float):
         low, high = field.metadata.get("bounds", (0, math.inf))
         expected = numbers.Integral if kind is int else numbers.Real
         if not isinstance(value, expected) or not low <= value <= high or not math.isfinite(value):
             noun = "a whole number" if kind is int else "a number"
             span = f"from {low:,} to {high:,}" if math.isfinite(high) else f"of {low:,} or more"
-            raise Dw2vError(f"{_named(field)} must be {noun} {span}, not {value}.")
+            raise Dw2vError(f"{named(field.name)} must be {noun} {span}, not {value}.")
     value = _text(field, value) if kind is str else kind(value)
     choices = field.metadata.get("choices")
     if choices and value not in choices:
-        raise Dw2vError(f"{_named(field)} must be one of {', '.join(choices)}, not {value}.")
+        raise Dw2vError(f"{named(field.name)} must be one of {', '.join(choices)}, not {value}.")
     return value
 
 
 def _text(field: dataclasses.Field[Any], value: Any) -> str:
-    """Numbers, dates and paths read as text; other things would only seem to."""
+    """Numbers, dates and paths are converted. `str` of anything else, such as a list, would hide a mistake."""
     if callable(value) or isinstance(value, bool) or (isinstance(value, Iterable) and not isinstance(value, str)):
-        raise Dw2vError(f"{_named(field)} must be text, not {type(value).__name__} ({value!r:.40}).")
+        raise Dw2vError(f"{named(field.name)} must be text, not {type(value).__name__} ({value!r:.40}).")
     return str(value)

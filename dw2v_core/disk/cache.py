@@ -1,5 +1,6 @@
 """Finished steps, kept under a key of everything that went into them, up to a limit on their size."""
 
+import ast
 import contextlib
 import contextvars
 import functools
@@ -24,9 +25,9 @@ from dw2v_core.errors import Dw2vError
 _DEFAULT_GB = 5
 _RECORD = "sizes.json"  # an entry's files; its time is that of the entry's last use
 # All that dw2v writes here: entries, and their locks, leases and unfinished forms. Other names are the user's.
-_OURS = re.compile(
-    r"\.?(?P<entry>(?P<step>[a-z]+)-[0-9a-f]{20}|uploads-[0-9a-f]{12})(\.lock|\.partial|\.old|\.[0-9a-f]{8}\.lease)?"
-)
+_OURS = re.compile(r"\.?(?P<entry>[a-z]+-[0-9a-f]{20})(\.lock|\.partial|\.old|\.[0-9a-f]{8}\.lease)?")
+_CORE = Path(__file__).parents[1]
+_TRAINING_PACKAGES = ("config", "compute", "disk", "corpus", "model", "training", "exchange")
 _run_leases: contextvars.ContextVar[list["Lease"] | None] = contextvars.ContextVar("run_leases", default=None)
 
 
@@ -43,15 +44,45 @@ def limit() -> float:
     raise Dw2vError(f"DW2V_CACHE_GB must be a number of gigabytes, such as 20, not {given}. Mend it, or unset it.")
 
 
+def _code(file: Path) -> str:
+    """A module's syntax tree, which has no comments or layout, without its docstrings and help texts."""
+    tree = ast.parse(file.read_bytes())
+    for node in ast.walk(tree):
+        match node:
+            case ast.Module() | ast.ClassDef() | ast.FunctionDef():
+                node.body = [each for each in node.body if not _is_docstring(each)]
+            case ast.Call(func=ast.Name(id="option")):
+                node.args, node.keywords = node.args[:1], [each for each in node.keywords if each.arg != "usage"]
+    return ast.dump(tree)
+
+
+def _is_docstring(statement: ast.stmt) -> bool:
+    return isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)
+
+
 @functools.cache
 def _code_version() -> str:
-    """The source itself, since a number kept by hand is forgotten."""
-    files = sorted(Path(__file__).parents[1].rglob("*.py"))
-    return hashlib.sha256(b"".join(map(Path.read_bytes, files))).hexdigest()
+    """A hash of the training code, since a version number kept by hand gets forgotten."""
+    return _hash([_code(file) for name in _TRAINING_PACKAGES for file in sorted((_CORE / name).rglob("*.py"))])
+
+
+@functools.cache
+def _source_version() -> str:
+    return hashlib.sha256(b"".join(map(Path.read_bytes, sorted(_CORE.rglob("*.py"))))).hexdigest()
+
+
+def _hash(inputs: list[Any]) -> str:
+    return hashlib.sha256(json.dumps(inputs, sort_keys=True).encode()).hexdigest()[:20]
 
 
 def key_of(*inputs: Any) -> str:
-    return hashlib.sha256(json.dumps([_code_version(), *inputs], sort_keys=True).encode()).hexdigest()[:20]
+    """The key of a training step. Only a change to the training code renews it."""
+    return _hash([_code_version(), *inputs])
+
+
+def result_key(*inputs: Any) -> str:
+    """The key of an analysis's result. Any edit renews it, because parsing the source would slow every query."""
+    return _hash([_source_version(), *inputs])
 
 
 class Lease:
@@ -184,7 +215,7 @@ def _is_locked(paths: list[Path], *suffixes: str) -> bool:
 
 
 def _last_use_and_size(entry: str) -> tuple[float, float]:
-    """An unfinished entry, or an older dw2v's, is the first to go."""
+    """An unfinished entry is the first to go."""
     try:
         record = cache_folder() / entry / _RECORD
         return record.stat().st_mtime, storage.read_json(record)["bytes"]
@@ -224,10 +255,10 @@ def _remove(paths: list[Path]) -> None:
 def _added_files(entry: Path) -> set[str]:
     """What someone else put into a finished entry."""
     try:
-        record = storage.read_json(entry / _RECORD)
-    except (OSError, ValueError):
+        own = storage.read_json(entry / _RECORD)["checksums"]
+    except (OSError, ValueError, KeyError):
         return set()
-    return storage.file_sizes(entry).keys() - record.get("checksums", record) - {_RECORD}
+    return storage.file_sizes(entry).keys() - own - {_RECORD}
 
 
 def clear() -> None:

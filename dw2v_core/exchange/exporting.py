@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
+from dw2v_core.config.checks import checked
 from dw2v_core.corpus.periods import listed
 from dw2v_core.disk.files import output_folder, whole_files
 from dw2v_core.errors import Dw2vError, named, warn
@@ -15,10 +16,9 @@ from dw2v_core.exchange import EXPORT_FORMATS, parquet
 from dw2v_core.exchange.word2vec import write_word2vec
 from dw2v_core.model.model import Model, opened
 from dw2v_core.model.opened import OpenModel
-from dw2v_core.public import public
 
 
-@public
+@checked
 def export_vectors(
     model: Model | str | os.PathLike[str],
     folder: str | os.PathLike[str],

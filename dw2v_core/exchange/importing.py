@@ -12,6 +12,7 @@ import pyarrow.parquet as pq
 from threadpoolctl import threadpool_limits
 
 from dw2v_core.compute.work import Progress
+from dw2v_core.config.checks import checked
 from dw2v_core.corpus.periods import labelled, listed
 from dw2v_core.disk import cache, storage
 from dw2v_core.disk.npy import new_array
@@ -21,11 +22,10 @@ from dw2v_core.exchange.discovery import find_source
 from dw2v_core.exchange.sources import Source
 from dw2v_core.model import folder as model_folder
 from dw2v_core.model.model import Model, load
-from dw2v_core.public import public
 from dw2v_core.training.methods import align
 
 
-@public
+@checked
 def import_vectors(
     paths: str | os.PathLike[str] | Sequence[str | os.PathLike[str]],
     *,

@@ -5,12 +5,12 @@ import re
 
 import pandas as pd
 
+from dw2v_core.config.checks import checked
 from dw2v_core.config.settings import MIN_USES
 from dw2v_core.disk import storage
 from dw2v_core.errors import Dw2vError, UnknownWordError, warn, worded
 from dw2v_core.model.opened import OpenModel, open_model
 from dw2v_core.model.summary import notes_of
-from dw2v_core.public import public
 
 
 class Model:
@@ -42,12 +42,12 @@ class Model:
             f"<dw2v model: {len(self):,} words, {len(self.periods)} periods, {self.periods[0]} to {self.periods[-1]}>"
         )
 
-    @public
+    @checked
     def save(self, folder: str | os.PathLike[str], *, overwrite: bool = False) -> None:
         """Write the model to a folder that is new, empty or a model of the same corpus (or any, with `overwrite`)."""
         self._opened.save(storage.user_path(folder), overwrite)
 
-    @public
+    @checked
     def most_similar(
         self, word: str | int, period: object, in_period: object = None, topn: int = 10, *, min_count: int = MIN_USES
     ) -> pd.DataFrame:
@@ -72,7 +72,7 @@ class Model:
         return pd.DataFrame({"word": model.names(ids), "similarity": cosines, "count": model.uses(target, ids)})
 
 
-@public
+@checked
 def load(folder: str | os.PathLike[str]) -> Model:
     """Open a saved model, by its folder or by its name among the user's models. The arrays stay on disk."""
     return Model(folder)

@@ -129,7 +129,7 @@ class OpenModel:
         return np.arange(first, last + 1)
 
     def has_kept(self, step: str) -> bool:
-        return cache.has(step, cache.key_of(self.manifest["key"], None))
+        return cache.has(step, cache.result_key(self.manifest["key"], None))
 
     def kept(self, step: str, build: Callable[[Path], object], inputs: object = None) -> Path:
         """A cached result of this model. Checksums are verified first, so that no result of damaged files is cached."""
@@ -139,7 +139,7 @@ class OpenModel:
                 model_folder.verify(own, self.manifest, spared=[storage.MANIFEST])
             build(folder)
 
-        return cache.cached(step, cache.key_of(self.manifest["key"], inputs), checked)
+        return cache.cached(step, cache.result_key(self.manifest["key"], inputs), checked)
 
     def text(self, purpose: str) -> Corpus:
         if self.corpus is None:

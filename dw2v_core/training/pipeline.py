@@ -8,6 +8,7 @@ from typing import Any
 
 from dw2v_core.compute import work
 from dw2v_core.compute.work import Progress, Workers
+from dw2v_core.config.checks import checked
 from dw2v_core.config.installation import BUILT_IN
 from dw2v_core.config.settings import WORD_LISTS, Settings
 from dw2v_core.corpus import steps
@@ -20,13 +21,12 @@ from dw2v_core.errors import Dw2vError, warn, worded
 from dw2v_core.model import headlines, library, origin
 from dw2v_core.model.model import Model, load, opened
 from dw2v_core.model.opened import OpenModel
-from dw2v_core.public import public
 from dw2v_core.training import fitting, retraining
 from dw2v_core.training.cluster import cluster
 from dw2v_core.training.fitting import fit
 
 
-@public
+@checked
 def train(
     source: Source | Model,
     period: str | None = None,

@@ -113,7 +113,7 @@ def index_of(corpus: Corpus, progress: Progress | None = None) -> Index:
     if corpus not in _OPEN:
         with cache.run():
             folder = cache.cached(
-                "wording", cache.key_of(corpus.info["key"]), lambda into: _build(into, corpus, progress)
+                "wording", cache.result_key(corpus.info["key"]), lambda into: _build(into, corpus, progress)
             )
             _OPEN[corpus] = Index(corpus, folder)
     return _OPEN[corpus]

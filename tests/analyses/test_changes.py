@@ -210,9 +210,9 @@ def test_planted_exponents_are_recovered_despite_period_and_word_effects():
         {"word": words, "period": periods.astype(str), "rate": rate, "per_million": frequency, "polysemy": polysemy}
     )
     fitted = laws.exponents(observed.assign(method="m", dates="real")).iloc[0]
-    assert fitted["alpha_low"] < -0.5 < fitted["alpha_high"] and fitted["beta_low"] < 0.3 < fitted["beta_high"]
+    assert fitted["alpha_lower"] < -0.5 < fitted["alpha_upper"] and fitted["beta_lower"] < 0.3 < fitted["beta_upper"]
     # 300 words, not 3,000 rows, set the error.
-    assert fitted["alpha_high"] - fitted["alpha_low"] == pytest.approx(2 * 1.96 * 0.5 / 300**0.5, rel=0.2)
+    assert fitted["alpha_upper"] - fitted["alpha_lower"] == pytest.approx(2 * 1.96 * 0.5 / 300**0.5, rel=0.2)
 
 
 @pytest.mark.slow

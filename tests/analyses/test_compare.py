@@ -41,8 +41,8 @@ def test_each_word_is_measured_from_its_own_first_use(model):
 def test_no_value_or_interval_rests_on_a_period_without_uses(model, min_count):
     answer = Compare(word="lighthouse", also=("ship",), intervals=True, min_count=min_count).answer(opened(model))
     likeness = answer.data["measure"].str.startswith("Similarity")
-    assert answer.data["low"][~likeness].isna().all() and answer.data["chance"][likeness].isna().all()
-    for column in ("value", "low", "high"):
+    assert answer.data["lower"][~likeness].isna().all() and answer.data["chance"][likeness].isna().all()
+    for column in ("value", "lower", "upper"):
         gaps = (
             answer.data[answer.data[column].fillna(answer.data["chance"]).isna()]
             .groupby(["measure", "word"])["period"]
@@ -82,7 +82,7 @@ def test_intervals_cover_the_mean_over_fresh_corpora():
 
     runs = pd.concat(map(curves, range(24)))
     truth = runs.groupby(["word", "period"])["value"].transform("mean")
-    coverage = truth.between(runs["low"], runs["high"]).mean()
+    coverage = truth.between(runs["lower"], runs["upper"]).mean()
     print(f"coverage {coverage:.3f}")
     assert 0.88 <= coverage <= 0.995
 

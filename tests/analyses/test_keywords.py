@@ -98,7 +98,7 @@ def test_keywords_are_spelled_merged_and_marked(model):
         "linear systems",
         "minimal basis",
     }
-    pieces = Keywords(pasted=TEXT, top=4, method="textrank").answer(opened(model)).tables["text"]
+    pieces = Keywords(text=TEXT, top=4, method="textrank").answer(opened(model)).tables["text"]
     assert "".join(pieces["text"]) == TEXT
     assert list(pieces["text"][pieces["keyword"]][:2]) == ["Linear", "systems"]
 

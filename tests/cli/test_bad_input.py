@@ -17,17 +17,17 @@ SMALL = planted_corpus(documents_a_year=30)
 @pytest.mark.parametrize(
     ("call", "message"),
     [
-        (lambda model: dw2v.load(None), "folder must be text or a path, not NoneType"),
-        (lambda model: model.save(3), "folder must be text or a path"),
-        (lambda model: model.most_similar(["apple"], 2000), "word must be text"),
-        (lambda model: model.most_similar("apple", 2000, topn="3"), "topn must be a whole number"),
-        (lambda model: model.most_similar("apple", 2000, topn=2.5), "topn must be a whole number"),
-        (lambda model: dw2v.changes("sotu"), "model must be a Model.*dw2v_core.load"),
+        (lambda model: dw2v.load(None), "folder must be str . PathLike.str., not NoneType"),
+        (lambda model: model.save(3), "folder must be str"),
+        (lambda model: model.most_similar(["apple"], 2000), "word must be str"),
+        (lambda model: model.most_similar("apple", 2000, topn="3"), "topn must be int"),
+        (lambda model: model.most_similar("apple", 2000, topn=2.5), "topn must be int"),
+        (lambda model: dw2v.changes("sotu"), "model must be Model.*dw2v_core.load"),
         (lambda model: dw2v.changes(model, ends_only="no"), "`ends_only` must be True or False"),
         (lambda model: dw2v.evaluate(model, 7), "`gold` must be"),
         (lambda model: dw2v.extract_keywords(model, text=b"bytes"), "`text` must be text, not bytes"),
         (lambda model: dw2v.train({"text": []}), "source must be"),
-        (lambda model: dw2v.train(SMALL, tokenizer="split"), "tokenizer must be a function"),
+        (lambda model: dw2v.train(SMALL, tokenizer="split"), "tokenizer must be Callable"),
         (lambda model: dw2v.train(SMALL, phrases="false"), "must be True or False"),
         (lambda model: dw2v.train(SMALL, language=["en"]), "must be text, not list"),
         (lambda model: dw2v.import_vectors([1, 2]), "paths must be"),
@@ -41,7 +41,7 @@ def test_a_wrong_type_is_named(model, call, message):
 
 def test_numbers_of_other_kinds_still_do(model):
     expected = model.most_similar("apple", 2000, topn=3)
-    assert model.most_similar(np.str_("apple"), np.int64(2000), topn=np.int32(3), min_count=3.0).equals(expected)
+    assert model.most_similar(np.str_("apple"), np.int64(2000), topn=np.int32(3), min_count=np.int8(3)).equals(expected)
 
 
 @pytest.mark.parametrize(("path", "message"), [("~no-such-user/x", "no home folder"), ("loop/x.csv", "symbolic links")])

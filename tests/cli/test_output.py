@@ -70,7 +70,7 @@ def test_a_failed_save_keeps_the_earlier_file_and_names_it(model, tmp_path):
 
 
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
-@pytest.mark.parametrize("flags", [[], ["--all", "--format=csv"], ["--help"]])
+@pytest.mark.parametrize("flags", [[], ["--format=csv"], ["--help"]])
 def test_a_full_disk_on_standard_output_is_explained(model, flags, monkeypatch):
     monkeypatch.delenv("PYTHONUNBUFFERED", raising=False)
     with Path("/dev/full").open("w") as full:

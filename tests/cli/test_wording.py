@@ -32,7 +32,7 @@ def test_python_and_the_command_name_an_option_their_own_way(tmp_path, run):
         (named("start"), "`start`", "--from"),
         (named("min_count", 0), "min_count=0", "--min-count 0"),
         (named("aligned", True), "aligned=True", "--aligned"),
-        (named("text", keyword="file"), "`file`", "--text"),
+        ("\ufdd0text:text:null\ufdd1", "`text`", "--text"),
     ],
 )
 def test_a_mark_is_worded(mark, python, command):

@@ -99,7 +99,7 @@ def test_a_page_left_alone_asks_for_no_more_runs(page, visit):
 def test_back_restores_pasted_text_and_uploads(page, visit, model, tmp_path):
     visit("keywords?of=Your+own+text")
     text = " ".join(model.words[:12] * 2)
-    page.locator(".st-key-pasted textarea").fill(text)
+    page.locator(".st-key-text textarea").fill(text)
     page.keyboard.press("Control+Enter")
     expect(page.locator(".marked")).to_be_visible()
     turn_to(page, "Evaluation")
@@ -109,7 +109,7 @@ def test_back_restores_pasted_text_and_uploads(page, visit, model, tmp_path):
     expect(page.get_by_text("It is no benchmark")).to_have_count(0)
     settle(page)
     page.go_back()
-    expect(page.locator(".st-key-pasted textarea")).to_have_value(text)
+    expect(page.locator(".st-key-text textarea")).to_have_value(text)
     settle(page)
     page.go_forward()
     expect(page.get_by_text("Using mine.csv")).to_be_visible()

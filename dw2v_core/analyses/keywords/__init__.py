@@ -1,6 +1,7 @@
 """Text → graph of words → keywords (Tixier et al., 2016; Wang et al., 2014)."""
 
 import itertools
+import os
 from dataclasses import dataclass
 from functools import partial
 
@@ -16,7 +17,7 @@ from dw2v_core.config.options import option
 from dw2v_core.corpus.periods import show_date
 from dw2v_core.corpus.store import Corpus
 from dw2v_core.corpus.word_lists import read_text
-from dw2v_core.errors import Dw2vError
+from dw2v_core.errors import Dw2vError, named
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.uses.concordance import source_of
 
@@ -32,17 +33,23 @@ class Keywords(Request, Choices):
 
     period: str | None = period_option("the period; with a text, the one whose vectors are used", positional=True)
     document: int | None = option(None, "a document's number within the period, from 1", bounds=(1, 10**12))
-    text: str | None = option(None, "a UTF-8 text file", keyword="file", file=True)
-    pasted: str | None = option(None, "the text itself", keyword="text")
+    text: str | None = option(None, "a text of your own: a UTF-8 file, or in Python a string or a Path", content=True)
+
+    def __post_init__(self) -> None:
+        if isinstance(self.text, os.PathLike):
+            object.__setattr__(self, "text", read_text(os.fspath(self.text)))
+        super().__post_init__()
 
     def table(self, model: OpenModel, progress: Progress | None) -> pd.DataFrame:
-        if self.period is None and self.pasted is None and self.text is None:
-            raise Dw2vError("Name a period, or give a text.")
-        return self._found(model, self._text(model)[0]).keywords()
+        if self.period is None and self.text is None:
+            raise Dw2vError(
+                f"Name a period, or give {named('text')}. The keyword timeline lists every period's keywords."
+            )
+        return self._extraction(model, self._text(model)[0]).keywords()
 
     def compute(self, model: OpenModel, progress: Progress | None) -> Answer:
         text, title = self._text(model)
-        found = self._found(model, text)
+        found = self._extraction(model, text)
         words, edges = laid_out(found)
         tables = {"words": words, "keywords": found.keywords()}
         if text is not None:
@@ -57,7 +64,7 @@ class Keywords(Request, Choices):
     def _period(self, model: OpenModel) -> int:
         return len(model.periods) - 1 if self.period is None else model.period_index(self.period)
 
-    def _found(self, model: OpenModel, text: str | None) -> extraction.Extraction:
+    def _extraction(self, model: OpenModel, text: str | None) -> extraction.Extraction:
         period = self._period(model)
         return (
             extraction.of_period(model, period, self) if text is None else extraction.of_text(model, text, period, self)
@@ -65,13 +72,13 @@ class Keywords(Request, Choices):
 
     def _text(self, model: OpenModel) -> tuple[str | None, str]:
         """The text, or None for a whole period, and the figure's title."""
-        if self.text or self.pasted is not None:
-            return read_text(self.text) if self.text else self.pasted, "Keywords of the text"
+        if self.text is not None:
+            return self.text, "Keywords of the text"
         period = self._period(model)
         if self.document is None:
             return None, f"Distinctive keywords of {model.periods[period]}"
         corpus = model.text("Finding a document's keywords")
-        count = corpus.bounds[period + 1] - corpus.bounds[period]
+        count = document_count(corpus, period)
         if self.document > count:
             raise Dw2vError(f"{model.periods[period]} has {count:,} documents. Choose a number from 1 to that.")
         document = corpus.documents(np.array([corpus.bounds[period] + self.document - 1]))[0]

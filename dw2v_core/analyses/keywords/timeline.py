@@ -52,7 +52,7 @@ def timeline(model: OpenModel, progress: Progress | None) -> pd.DataFrame:
 
 
 def marked(lists: list[list[tuple[str, str]]], periods: list[str], language: str) -> pd.DataFrame:
-    """Compared by stem, since a keyword's commonest spelling differs between periods, and inside a phrase."""
+    """Flag the keywords that enter and leave. Stems are compared, since spellings and phrases differ by period."""
     stem = stemmer(language)
     stems = [{part for keyword, word in each for part in stem([word, *keyword.split()])} for each in lists]
     rows = [

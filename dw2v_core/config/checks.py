@@ -1,0 +1,49 @@
+"""The decorator of every public function: a wrong type, or too little memory, ends in a clear error."""
+
+import functools
+import inspect
+import re
+import typing
+from collections.abc import Callable, Iterator, Set
+from typing import Any, ParamSpec, TypeVar
+
+from typeguard import CollectionCheckStrategy, TypeCheckError, check_type
+
+from dw2v_core.errors import OUT_OF_MEMORY, Dw2vError
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+
+
+def checked(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+    """Check each call against the function's annotations."""
+
+    @functools.wraps(function)
+    def wrapper(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> Result:
+        signature = inspect.signature(function)
+        try:
+            call = signature.bind(*arguments, **keywords)
+        except TypeError as error:
+            names = ", ".join(name for name in signature.parameters if name != "self")
+            raise TypeError(f"In {function.__name__}(): {error}. It takes: {names}.") from None
+        for name, hint in typing.get_type_hints(function).items():
+            if name in call.arguments:
+                call.arguments[name] = _checked(function.__name__, name, call.arguments[name], hint)
+        try:
+            return function(*call.args, **call.kwargs)
+        except MemoryError:
+            raise Dw2vError(OUT_OF_MEMORY) from None
+
+    return wrapper
+
+
+def _checked(function: str, name: str, value: Any, hint: Any) -> Any:
+    """NumPy's numbers and arrays, generators and sets are first converted to plain numbers and lists."""
+    value = value.tolist() if hasattr(value, "tolist") else list(value) if isinstance(value, Iterator | Set) else value
+    try:
+        return check_type(value, hint, collection_check_strategy=CollectionCheckStrategy.ALL_ITEMS)
+    except TypeCheckError:
+        wanted = re.sub(r"(\w+\.)+", "", inspect.formatannotation(hint))
+        step = "Open one with dw2v_core.load." if wanted == "Model" else f"See help({function})."
+        given = f"{type(value).__name__} ({value!r:.40})"
+        raise Dw2vError(f"In {function}(), {name} must be {wanted}, not {given}. {step}") from None
