@@ -58,7 +58,7 @@ def changes(
     end: str | int | date | None = None,
     where: Iterable[Any] = (),
     ends_only: bool = False,
-    top: int = 30,
+    top: int | None = None,
     kind: Iterable[Any] = (),
     without: Iterable[Any] = (),
     title: str | None = None,
@@ -78,7 +78,7 @@ def changes(
     end: last period
     where: only in the documents with COLUMN=VALUE; may be repeated
     ends_only: compare the first and last period alone, not the span between
-    top: words to describe
+    top: list only this many (default: every word, and 30 in a figure)
     kind: list only this kind of change: use, name, arrival, formula; may be repeated
     without: leave out the documents with COLUMN=VALUE; may be repeated
     title: title in place of the figure's own; empty for none

@@ -36,7 +36,7 @@ def controls(model: OpenModel) -> Changes:
             )
         also = tuple(split_queries(pasted))
         where = only_in() if word or also else ()
-    top = more.control(Changes, "top", "Words listed")
+    top = more.control(Changes, "top", "Words listed", placeholder="30")
     ends_only = more.control(Changes, "ends_only", "First and last period alone")
     request = Changes(**periods, top=top, ends_only=ends_only, kind=tuple(kinds), without=without)
     with explained():  # a word that cannot be followed leaves the list as it is

@@ -23,6 +23,7 @@ from dw2v_core.uses.track import Track, follow
 
 MOST_QUERIES = 1000
 _LABELS = 30
+_DESCRIBED = 30
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,7 +42,9 @@ class Changes(Span):
     also: tuple[str, ...] = option((), "further words or queries", positional=True)
     where: tuple[str, ...] = only_in()
     ends_only: bool = option(False, "compare the first and last period alone, not the span between")
-    top: int = option(30, "words to describe", bounds=(1, 500))
+    top: int | None = option(
+        None, f"list only this many (default: every word, and {_DESCRIBED} in a figure)", bounds=(1, 500)
+    )
     kind: tuple[str, ...] = option((), f"list only this kind of change: {', '.join(KINDS)}; may be repeated")
     without: tuple[str, ...] = option((), "leave out the documents with COLUMN=VALUE; may be repeated")
 
@@ -86,7 +89,7 @@ class Changes(Span):
         return found
 
     def table(self, model: OpenModel, progress: Progress | None) -> pd.DataFrame:
-        table = self._asked(model, progress) if self.queries else self._listed(model, progress)
+        table = self._asked(model, progress) if self.queries else self._listed(model, progress).iloc[: self.top]
         return table[ranking.COLUMNS].reset_index(drop=True)
 
     def verdicts(self, model: OpenModel) -> pd.DataFrame:
@@ -125,7 +128,7 @@ class Changes(Span):
         if self.queries:
             table, tracks = self._asked(model, progress), self.tracks(model)
         else:
-            table = self._listed(model, progress).head(self.top)
+            table = self._listed(model, progress).head(self.top or _DESCRIBED)
             table = table.assign(obstacle=verdict.Scope(model, self.periods(model)).obstacle)
             tracks = [Track.of_word(model, word) for word in table["id"]]
         details = ranking.detailed(table.dropna(subset="id"), tracks, self.periods(model))
@@ -136,7 +139,7 @@ class Changes(Span):
         measured = self._listed(model, None).dropna(subset="effect")
         asked = top.dropna(subset="effect") if self.queries else top[:0]
         others = measured[~measured["word"].isin(asked["word"])]
-        leading = min(max(int(others["flagged"].sum()), self.top), MOST_MARKS // 2)
+        leading = min(max(int(others["flagged"].sum()), self.top or _DESCRIBED), MOST_MARKS // 2)
         rest = others[leading:].sort_values("id")
         points = pd.concat([asked, others[:leading], rest[:: len(rest) // (MOST_MARKS - leading) + 1]])
         points = points[["word", "verdict", "period", "effect", "flagged", "distance", "commonness"]]
@@ -152,7 +155,7 @@ class Changes(Span):
             points=points,
             top=top[["rank"] * ("rank" in top) + [*ranking.COLUMNS, "before", "after", "curve", "usual", "sentence"]],
             all=every[ranking.COLUMNS],
-            turnover=partial(turnover, model, periods, self.top),
+            turnover=partial(turnover, model, periods, self.top or _DESCRIBED),
         )
         return Answer(tables, partial(changes_figure, points, _band(usual_moves(model, periods)), x_title, caption))
 
