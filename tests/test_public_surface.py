@@ -72,7 +72,16 @@ reveal_type(dw2v.sizes)
 dw2v.passages(model, "war", top="3")
 """
     # Other libraries are left out, since reading them takes a minute.
-    command = [sys.executable, "-m", "mypy", "--no-site-packages", "--follow-imports=silent", "-c", program]
+    command = [
+        sys.executable,
+        "-m",
+        "mypy",
+        "--no-site-packages",
+        "--follow-imports=silent",
+        "--ignore-missing-imports",
+        "-c",
+        program,
+    ]
     env = os.environ | {"MYPYPATH": str(CORE.parent)}
     said = subprocess.run(command, capture_output=True, text=True, cwd=tmp_path, env=env).stdout
     assert 'Revealed type is "dw2v_core.analyses.picture.Picture"' in said

@@ -9,6 +9,7 @@ import pytest
 import stop_words
 
 import dw2v_core as dw2v
+from dw2v_core.corpus.word_lists import stop_list
 from dw2v_core.disk import cache
 from planted import planted_corpus
 
@@ -34,7 +35,8 @@ def test_what_another_process_has_open_is_never_evicted(monkeypatch):
     monkeypatch.setenv("DW2V_CACHE_GB", "0")
     model = dw2v.train(SMALL, dimensions=8)
     assert set(cache.usage()) <= {"corpus", "model"}
-    other_run = [sys.executable, "-c", "from dw2v_core.disk import cache\nwith cache.run(): pass"]
+    other_run = [sys.executable, "-c", "from dw2v_core.corpus.word_lists import stop_list
+from dw2v_core.disk import cache\nwith cache.run(): pass"]
     subprocess.run(other_run, check=True)
     assert dw2v.changes(model)["word"][0] == "apple"
     del model
@@ -92,17 +94,21 @@ def test_a_tokenizer_that_gives_the_same_words_adds_nothing():
     assert cache.usage() == usage
 
 
-def test_a_changed_stop_list_is_not_answered_from_the_cache(monkeypatch):
+def test_a_changed_stop_list_is_not_answered_from_the_cache(monkeypatch, request):
     assert "pear" in dw2v.train(SMALL, dimensions=8, language="fr")
     monkeypatch.setattr(stop_words, "get_stop_words", lambda code: ["pear"])
+    stop_list.cache_clear()
+    request.addfinalizer(stop_list.cache_clear)
     assert "pear" not in dw2v.train(SMALL, dimensions=8, language="fr")
 
 
-def test_any_change_to_the_code_changes_the_keys(tmp_path):
+def test_only_a_change_to_the_training_code_changes_the_keys(tmp_path):
     copy = shutil.copytree(Path(dw2v.__file__).parent, tmp_path / "dw2v_core", ignore=shutil.ignore_patterns("*.pyc"))
     command = [sys.executable, "-c", "from dw2v_core.disk.cache import key_of; print(key_of(1))"]
     before = subprocess.check_output(command, cwd=tmp_path)
+    for file, old, new in [("config/settings.py", '"date column"', '"when"'), ("analyses/compare.py", "0.17", "0.2")]:
+        (copy / file).write_text((copy / file).read_text("utf-8").replace(old, new) + "# A comment.\n", "utf-8")
     assert subprocess.check_output(command, cwd=tmp_path) == before
     with (copy / "training" / "solver.py").open("a") as source:
-        source.write("\n")
+        source.write("PASSES = 1\n")
     assert subprocess.check_output(command, cwd=tmp_path) != before

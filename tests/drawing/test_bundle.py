@@ -30,7 +30,7 @@ REQUESTS = [
     Equivalence(word="internet", period="1990s", targets=("1850s", "1920s"), exclude=("mail",)),
     Compare(word="energy", also=("oil",), intervals=True),
     Changes(start="1900s", top=5),
-    Keywords(pasted="-Linear systems need linear\n'algebra', and systems of equations.", method="dens"),
+    Keywords(text="-Linear systems need linear\n'algebra', and systems of equations.", method="dens"),
     Keywords(period="1790s", document=2),
     KeywordTimeline(end="1820s"),
     Evaluation(),
