@@ -35,8 +35,7 @@ def test_what_another_process_has_open_is_never_evicted(monkeypatch):
     monkeypatch.setenv("DW2V_CACHE_GB", "0")
     model = dw2v.train(SMALL, dimensions=8)
     assert set(cache.usage()) <= {"corpus", "model"}
-    other_run = [sys.executable, "-c", "from dw2v_core.corpus.word_lists import stop_list
-from dw2v_core.disk import cache\nwith cache.run(): pass"]
+    other_run = [sys.executable, "-c", "from dw2v_core.disk import cache\nwith cache.run(): pass"]
     subprocess.run(other_run, check=True)
     assert dw2v.changes(model)["word"][0] == "apple"
     del model
