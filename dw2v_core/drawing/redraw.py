@@ -66,6 +66,7 @@ class _Page:
         self.page = Figure(np.array([layout.width, layout.height]) / PIXELS_AN_INCH, PIXELS_AN_INCH)
         self.page.set_facecolor(_color(layout.paper_bgcolor))
         self.panels: dict[tuple[str, str], Axes] = {}
+        self._stacked: dict[Any, np.ndarray] = {}
         entries = []
         for layer, trace in enumerate(figure.data):
             if trace.type not in ("scatter", "bar"):
@@ -113,11 +114,15 @@ class _Page:
         drawn: list[Any] = []
         mode, color = trace.mode or "lines+markers", _color(trace.line.color or self.ink)
         fill = {"color": _color(trace.fillcolor or color), "linewidth": 0, **common}
-        if trace.stackgroup or trace.fill not in (None, "none", "toself"):
-            raise ValueError("stacked or filled lines")
-        if trace.fill == "toself":
+        if trace.stackgroup or trace.fill == "tozeroy":
+            base = self._stacked.get((axes, trace.stackgroup or layer), 0 * x)
+            y = self._stacked[axes, trace.stackgroup or layer] = base + (np.nan_to_num(y) if trace.stackgroup else y)
+            drawn.append(axes.fill_between(x, base, y, **fill))
+        elif trace.fill == "toself":
             for run in np.split(np.column_stack([x, y]), np.flatnonzero(np.isnan(x))):
                 drawn = [*axes.fill(*run[~np.isnan(run[:, 0])].T, **fill)]
+        elif trace.fill not in (None, "none"):
+            raise ValueError(f"the fill “{trace.fill}”")
         if "lines" in mode:
             known = ~np.isnan(y) if trace.connectgaps else slice(None)
             drawn += axes.plot(x[known], y[known], **self._stroke(trace.line), **common)
