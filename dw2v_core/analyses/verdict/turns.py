@@ -17,7 +17,7 @@ FULL_WEIGHT = 100  # uses; a period weighs no more, so that a few loud years do 
 
 _REFERENCE_WORDS, _PEERS = 2000, 151
 _MAD_TO_SD = 1.4826
-_LEAST_SPREAD = 0.025  # where all words stand still, a hair's movement must not look large
+_LEAST_SPREAD = 0.005  # where all words stand still, a hair's movement must not look large
 _RARE = 30  # uses
 
 
