@@ -26,6 +26,7 @@ def trajectory(
     start: str | int | date | None = None,
     end: str | int | date | None = None,
     where: Iterable[Any] = (),
+    without: Iterable[Any] = (),
     min_count: int = 3,
     neighbors: int = 5,
     projection: Literal["tsne", "pca"] = "tsne",
@@ -41,6 +42,7 @@ def trajectory(
     start: first period
     end: last period
     where: only in the documents with COLUMN=VALUE; may be repeated
+    without: leave out the documents with COLUMN=VALUE; may be repeated
     min_count: fewest uses for a word to count in a period; 0 lets unused words be equivalents
     neighbors: neighbours taken from each period
     projection: how vectors become a map (tsne, pca)
@@ -54,6 +56,7 @@ def popularity(
     start: str | int | date | None = None,
     end: str | int | date | None = None,
     where: Iterable[Any] = (),
+    without: Iterable[Any] = (),
     min_count: int = 3,
     scaled: bool = False,
     progress: Callable[[str, int, int], None] | None = None,
@@ -65,6 +68,7 @@ def popularity(
     start: first period
     end: last period
     where: only in the documents with COLUMN=VALUE; may be repeated
+    without: leave out the documents with COLUMN=VALUE; may be repeated
     min_count: fewest uses for a word to count in a period; 0 lets unused words be equivalents
     scaled: divide each norm by its period's typical norm
     """
@@ -76,6 +80,7 @@ def equivalents(
     start: str | int | date | None = None,
     end: str | int | date | None = None,
     where: Iterable[Any] = (),
+    without: Iterable[Any] = (),
     min_count: int = 3,
     period: str | int | date | None = None,
     targets: str | int | date | Iterable[str | int | date] = (),
@@ -93,6 +98,7 @@ def equivalents(
     start: first period
     end: last period
     where: only in the documents with COLUMN=VALUE; may be repeated
+    without: leave out the documents with COLUMN=VALUE; may be repeated
     min_count: fewest uses for a word to count in a period; 0 lets unused words be equivalents
     period: the period of each query that names none (default: where it is commonest)
     targets: search only this period; may be repeated
@@ -107,6 +113,7 @@ def senses(
     start: str | int | date | None = None,
     end: str | int | date | None = None,
     where: Iterable[Any] = (),
+    without: Iterable[Any] = (),
     k: int | None = None,
     merge: Iterable[Any] = (),
     names: Iterable[Any] = (),
@@ -123,6 +130,7 @@ def senses(
     start: first period
     end: last period
     where: only in the documents with COLUMN=VALUE; may be repeated
+    without: leave out the documents with COLUMN=VALUE; may be repeated
     k: how many senses (default: as many as stand apart)
     merge: senses to show as one, such as 1+3; may be repeated
     names: your own label for a sense, such as 2=fruit; may be repeated
@@ -137,6 +145,7 @@ def passages(
     start: str | int | date | None = None,
     end: str | int | date | None = None,
     where: Iterable[Any] = (),
+    without: Iterable[Any] = (),
     near: str | None = None,
     window: int = 5,
     top: int | None = None,
@@ -154,6 +163,7 @@ def passages(
     start: first period
     end: last period
     where: only in the documents with COLUMN=VALUE; may be repeated
+    without: leave out the documents with COLUMN=VALUE; may be repeated
     near: only the uses with this word or query close by
     window: how close that is, in words other than stop words
     top: only this many, as a fair spread of the kinds of use
@@ -169,6 +179,7 @@ def collocates(
     start: str | int | date | None = None,
     end: str | int | date | None = None,
     where: Iterable[Any] = (),
+    without: Iterable[Any] = (),
     window: int = 5,
     top: int = 10,
     min_count: int = 3,
@@ -183,6 +194,7 @@ def collocates(
     start: first period
     end: last period
     where: only in the documents with COLUMN=VALUE; may be repeated
+    without: leave out the documents with COLUMN=VALUE; may be repeated
     window: how close a collocate is, in words other than stop words
     top: collocates for each period
     min_count: fewest uses that must have a word close by
@@ -234,6 +246,7 @@ def compare(
     start: str | int | date | None = None,
     end: str | int | date | None = None,
     where: Iterable[Any] = (),
+    without: Iterable[Any] = (),
     min_count: int = 3,
     period: str | int | date | None = None,
     intervals: bool = False,
@@ -251,6 +264,7 @@ def compare(
     start: first period
     end: last period
     where: only in the documents with COLUMN=VALUE; may be repeated
+    without: leave out the documents with COLUMN=VALUE; may be repeated
     min_count: fewest uses for a word to count in a period; 0 lets unused words be equivalents
     period: the period to measure from (default: each word's first period of use)
     intervals: add 95% intervals to the similarities, from resampling documents
@@ -264,6 +278,7 @@ def axis(
     start: str | int | date | None = None,
     end: str | int | date | None = None,
     where: Iterable[Any] = (),
+    without: Iterable[Any] = (),
     min_count: int = 3,
     poles: Iterable[Any] = (),
     known: Iterable[Any] = (),
@@ -280,6 +295,7 @@ def axis(
     start: first period
     end: last period
     where: only in the documents with COLUMN=VALUE; may be repeated
+    without: leave out the documents with COLUMN=VALUE; may be repeated
     min_count: fewest uses for a word to count in a period; 0 lets unused words be equivalents
     poles: the two poles, each a list of words or queries, with opposites in the same order
     known: for each pole, words known to be on its side
@@ -293,6 +309,7 @@ def groups(
     start: str | int | date | None = None,
     end: str | int | date | None = None,
     where: Iterable[Any] = (),
+    without: Iterable[Any] = (),
     by: str = "",
     groups: Iterable[Any] = (),
     unit: str | None = None,
@@ -310,6 +327,7 @@ def groups(
     start: first period
     end: last period
     where: only in the documents with COLUMN=VALUE; may be repeated
+    without: leave out the documents with COLUMN=VALUE; may be repeated
     by: the metadata column that says who speaks
     groups: a value of that column, or NAME=VALUE|VALUE; repeat it (default: the two commonest)
     unit: a column, such as the speaker, or document: what is permuted (default: found from the metadata)

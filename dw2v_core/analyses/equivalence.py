@@ -57,7 +57,7 @@ class Equivalence(Words):
     def _queries(self, model: OpenModel, progress: Progress | None) -> list["DatedQuery"]:
         period, further = self._period_and_further_queries(model)
         entries = [self.word, *whole_queries(model, further)]
-        queries = (dated(model, typed, period, self.where, progress) for typed in entries)
+        queries = (dated(model, typed, period, self.where, progress, without=self.without) for typed in entries)
         return list({query.name: query for query in queries}.values())
 
     def tracks(self, model: OpenModel, progress: Progress | None = None) -> list[Track]:
@@ -129,11 +129,13 @@ def dated(
     period: str | None = None,
     where: tuple[str, ...] = (),
     progress: Progress | None = None,
+    *,
+    without: tuple[str, ...] = (),
 ) -> DatedQuery:
     """A period typed with the word comes before `period`. With neither, the one where the word is commonest."""
     typed, own = split_query(typed, model, model.periods)
     period = own or period
-    track = follow(model, typed, where, progress)
+    track = follow(model, typed, where, progress, without=without)
     index = track.peak() if period is None else model.period_index(period)
     return DatedQuery(track, index, f"{track.name}, {model.periods[index]}")
 

@@ -75,6 +75,10 @@ def only_in() -> Any:
     return option((), "only in the documents with COLUMN=VALUE; may be repeated")
 
 
+def leave_out() -> Any:
+    return option((), "leave out the documents with COLUMN=VALUE; may be repeated")
+
+
 def min_uses() -> Any:
     return option(
         MIN_USES, "fewest uses for a word to count in a period; 0 lets unused words be equivalents", bounds=(0, 10**6)
@@ -148,9 +152,10 @@ class Span(Request):
 class Followed(Span):
     word: str = option("", f"a word or {QUERY}", positional=True)
     where: tuple[str, ...] = only_in()
+    without: tuple[str, ...] = leave_out()
 
     def tracks(self, model: OpenModel, progress: Progress | None = None) -> list[Track]:
-        return [follow(model, self.word, self.where, progress)]
+        return [follow(model, self.word, self.where, progress, without=self.without)]
 
     def verdicts(self, model: OpenModel) -> pd.DataFrame:
         return verdict.verdicts(self.tracks(model) * self.judges, model.period_range(self.start, self.end))
@@ -173,5 +178,5 @@ class Words(Followed):
             raise Dw2vError(f"A figure can show {MOST_WORDS} words at most. Leave some out.")
 
     def tracks(self, model: OpenModel, progress: Progress | None = None) -> list[Track]:
-        tracks = (follow(model, typed, self.where, progress) for typed in (self.word, *self.also))
+        tracks = (follow(model, typed, self.where, progress, without=self.without) for typed in (self.word, *self.also))
         return list({track.name: track for track in tracks}.values())

@@ -1,4 +1,4 @@
-"""The syntax of a query: `civil rights`, `immigra*`, `sota|sodan`, `freedom[country=USA|GBR]`, `apple#2`."""
+"""Query syntax: `civil rights`, `immigra*`, `sota|sodan`, `war[country=USA|GBR]`, `war[party!=Whig]`, `apple#2`."""
 
 import re
 from collections.abc import Iterable
@@ -11,19 +11,21 @@ MOST_CHARACTERS = 2000
 MOST_FORMS = 100
 
 _STEP = re.compile(r"\s*(?:\[(?P<filter>(?:[^\]\\]|\\.)*)\]|#(?P<senses>\d{1,3}(?:\+\d{1,3})*)(?:/(?P<of>\d{1,3}))?)")
-_FILTER = re.compile(r"((?:[^=\\]|\\.)+)=(.*)", re.DOTALL)
+_FILTER = re.compile(r"((?:[^=\\]|\\.)+?)(!?)=(.*)", re.DOTALL)
 
 
 @dataclass(frozen=True)
 class Filter:
-    """The documents that have any of these values in a column."""
+    """The documents that have any of these values in a column or, if `negated`, all the others."""
 
     column: str
     values: tuple[str, ...]
+    negated: bool = False
 
     def __str__(self) -> str:
         column, *values = (re.sub(r"[\]|=\\]", r"\\\g<0>", each) for each in (self.column, *self.values))
-        return f"[{column}={'|'.join(values)}]"
+        column = re.sub(r"!$", r"\\!", column)
+        return f"[{column}{'!' * self.negated}={'|'.join(values)}]"
 
 
 @dataclass(frozen=True)
@@ -66,7 +68,7 @@ def parse(typed: str) -> Query:
         else:
             raise Dw2vError(
                 f"In “{_brief(typed)}”, “{_brief(typed[start:].strip())}” is not understood. "
-                "Write a filter as freedom[party=Republican], and a sense as apple#2."
+                "Write a filter as war[party=Whig] or war[party!=Whig], and a sense as apple#2."
             )
         start = step.end()
     return Query(forms or ("",), tuple(steps))
@@ -84,18 +86,23 @@ def _brief(text: str) -> str:
 
 
 def parse_filter(typed: str) -> Filter | None:
-    """From COLUMN=VALUE|VALUE, in which a backslash keeps the next character from meaning anything."""
+    """From COLUMN=VALUE|VALUE or COLUMN!=VALUE, in which a backslash keeps the next character from meaning anything."""
     if not (parts := _FILTER.fullmatch(typed)):
         return None
-    return Filter(_unescaped(parts[1]), tuple(map(_unescaped, re.findall(r"(?:[^|\\]|\\.)+", parts[2]) or [""])))
+    values = re.findall(r"(?:[^|\\]|\\.)+", parts[3]) or [""]
+    return Filter(_unescaped(parts[1]), tuple(map(_unescaped, values)), negated=bool(parts[2]))
 
 
 def _unescaped(text: str) -> str:
     return re.sub(r"\\(.)", r"\1", text.strip())
 
 
-def filters_of(conditions: Iterable[str], option: str = "where") -> tuple[Filter, ...]:
-    """From COLUMN=VALUE, as in training: any of the values given for a column, and all of the columns."""
+def filters_of(where: Iterable[str], without: Iterable[str] = ()) -> tuple[Filter, ...]:
+    """From COLUMN=VALUE. A document needs one value of each column in `where`, and none of those in `without`."""
+    return _by_column(where, "where") + _by_column(without, "without")
+
+
+def _by_column(conditions: Iterable[str], option: str) -> tuple[Filter, ...]:
     wanted: dict[str, list[str]] = {}
     for condition in conditions:
         column, value = split_condition(_readable(condition))
@@ -104,7 +111,7 @@ def filters_of(conditions: Iterable[str], option: str = "where") -> tuple[Filter
                 f"{named(option, condition)} is not COLUMN=VALUE. Write it like {named(option, 'country=FRA')}."
             )
         wanted.setdefault(next((name for name in wanted if name.lower() == column.lower()), column), []).append(value)
-    return tuple(Filter(column, tuple(values)) for column, values in wanted.items())
+    return tuple(Filter(column, tuple(values), option == "without") for column, values in wanted.items())
 
 
 def abridged(query: str, beside: list[str]) -> str:
@@ -113,7 +120,9 @@ def abridged(query: str, beside: list[str]) -> str:
     def values(step: re.Match[str]) -> str:
         if not (found := parse_filter(step["filter"] or "")):
             return step[0]
-        return "" if all(step[0] in each for each in beside) else f" ({', '.join(found.values)})"
+        return (
+            "" if all(step[0] in each for each in beside) else f" ({'not ' * found.negated}{', '.join(found.values)})"
+        )
 
     return _STEP.sub(values, query)
 

@@ -223,7 +223,7 @@ def documents_where(corpus: Corpus, wanted: Filter) -> tuple[np.ndarray, Filter]
                 f"In {column}, “{value}” matches {len(spellings)} spellings: {listed(spellings, 8)}. "
                 f'For one alone, put it in double quotes: "{one}".'
             )
-    return passes[codes], Filter(column, tuple(dict.fromkeys(spelled)))
+    return passes[codes] != wanted.negated, Filter(column, tuple(dict.fromkeys(spelled)), wanted.negated)
 
 
 def _with_whole_column(corpus: Corpus, wanted: Filter) -> Filter:
@@ -233,5 +233,6 @@ def _with_whole_column(corpus: Corpus, wanted: Filter) -> Filter:
         part = wanted.values[0].partition("=")[0] + "="
         if not any(name.startswith(f"{wanted.column}={part[:-1]}".lower()) for name in columns):
             break
-        wanted = Filter(f"{wanted.column}={part[:-1]}", tuple(each.removeprefix(part) for each in wanted.values))
+        values = tuple(each.removeprefix(part) for each in wanted.values)
+        wanted = Filter(f"{wanted.column}={part[:-1]}", values, wanted.negated)
     return wanted

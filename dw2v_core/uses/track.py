@@ -113,7 +113,9 @@ class Track:
                 raise self.model.unknown(self.name)  # too rare for a vector of any kind
             advice = f"It is used in {labels[used.argmax()]}." if used.any() else f"Lower {named('min_count')}."
             lack = f"has fewer than {min_count} uses in every" if min_count > 1 else "has no uses in any"
-            raise Dw2vError(f"“{self.name}” {lack} period from {labels[periods[0]]} to {labels[periods[-1]]}. {advice}")
+            raise NoUsesError(
+                f"“{self.name}” {lack} period from {labels[periods[0]]} to {labels[periods[-1]]}. {advice}"
+            )
         return periods[used[periods]]
 
     def measurable_from(self, period: int) -> bool:
@@ -153,16 +155,28 @@ class Track:
             )
 
 
-def follow(model: OpenModel, typed: str, where: tuple[str, ...] = (), progress: Progress | None = None) -> Track:
-    """`where` holds further conditions, as COLUMN=VALUE."""
-    return model.recent((typed, *where), lambda: _followed(model, typed, where, progress))
+class NoUsesError(Dw2vError):
+    """The text has the query, but too few uses of it in the documents or periods that were asked for."""
 
 
-def _followed(model: OpenModel, typed: str, where: tuple[str, ...], progress: Progress | None) -> Track:
+def follow(
+    model: OpenModel,
+    typed: str,
+    where: tuple[str, ...] = (),
+    progress: Progress | None = None,
+    *,
+    without: tuple[str, ...] = (),
+) -> Track:
+    """`where` and `without` hold further conditions, as COLUMN=VALUE."""
+    filters = filters_of(where, without)
+    return model.recent((typed, *filters), lambda: _followed(model, typed, filters, progress))
+
+
+def _followed(model: OpenModel, typed: str, filters: tuple[Filter, ...], progress: Progress | None) -> Track:
     # A word of the vocabulary, spelled exactly, always wins over the syntax.
     exact = typed.strip() in model or typed.strip().lower() in model
     query = Query((typed.strip(),)) if exact else parse(typed)
-    query = Query(query.forms, query.steps + filters_of(where))
+    query = Query(query.forms, query.steps + filters)
     track = _of_forms(model, query.forms, exact, progress)
     notes: list[str] = []
     for step in query.steps:
@@ -170,13 +184,15 @@ def _followed(model: OpenModel, typed: str, where: tuple[str, ...], progress: Pr
         if isinstance(step, Filter):
             with collected_warnings() as warnings:
                 passes, spelled = documents_where(corpus, step)
+            if str(spelled) in track.name:  # a track's name may come back with the filters that made it
+                continue
             notes += warnings
             uses, among = (
                 track.uses[passes[track.uses.documents]],
                 passes if track.among is None else passes & track.among,
             )
             if not len(uses):
-                raise Dw2vError(
+                raise NoUsesError(
                     f"“{track.name}” has no uses in the documents with {str(spelled)[1:-1]}. Choose others."
                 )
             track = Track(model, f"{track.name}{spelled}", uses, among=among)

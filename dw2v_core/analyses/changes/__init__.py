@@ -11,7 +11,7 @@ from dw2v_core.analyses import verdict
 from dw2v_core.analyses.changes import ranking
 from dw2v_core.analyses.changes.kinds import KINDS
 from dw2v_core.analyses.changes.turnover import turnover
-from dw2v_core.analyses.request import QUERY, Answer, Span, Tables, only_in
+from dw2v_core.analyses.request import QUERY, Answer, Span, Tables, leave_out, only_in
 from dw2v_core.analyses.verdict.turns import usual_moves
 from dw2v_core.compute.work import Progress
 from dw2v_core.config.options import option
@@ -19,7 +19,7 @@ from dw2v_core.drawing.chart import Chart, number_axis
 from dw2v_core.drawing.style import MOST_MARKS, Style
 from dw2v_core.errors import Dw2vError, UnknownWordError, named, warn
 from dw2v_core.model.opened import OpenModel
-from dw2v_core.uses.track import Track, follow
+from dw2v_core.uses.track import NoUsesError, Track, follow
 
 MOST_QUERIES = 1000
 _LABELS = 30
@@ -46,7 +46,7 @@ class Changes(Span):
         None, f"list only this many (default: every word, and {_DESCRIBED} in a figure)", bounds=(1, 500)
     )
     kind: tuple[str, ...] = option((), f"list only this kind of change: {', '.join(KINDS)}; may be repeated")
-    without: tuple[str, ...] = option((), "leave out the documents with COLUMN=VALUE; may be repeated")
+    without: tuple[str, ...] = leave_out()
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -74,17 +74,19 @@ class Changes(Span):
     def tracks(self, model: OpenModel, progress: Progress | None = None) -> list[Track]:
         return [each for each in self._followed(model, progress) if isinstance(each, Track)]
 
-    def _followed(self, model: OpenModel, progress: Progress | None) -> list[Track | UnknownWordError]:
+    def _followed(self, model: OpenModel, progress: Progress | None) -> list[Track | Dw2vError]:
         """One word that the text lacks must not cost a list its other verdicts."""
 
-        def attempt(typed: str) -> Track | UnknownWordError:
+        def attempt(typed: str) -> Track | Dw2vError:
             try:
-                return follow(model, typed, self.where, progress)
-            except UnknownWordError as error:
+                return follow(model, typed, self.where, progress, without=self.without)
+            except (UnknownWordError, NoUsesError) as error:
                 return error
 
-        found = model.recent((Changes, self.queries, self.where), lambda: list(map(attempt, self.queries)))
-        if found and isinstance(found[0], UnknownWordError) and not any(isinstance(each, Track) for each in found):
+        found = model.recent(
+            (Changes, self.queries, self.where, self.without), lambda: list(map(attempt, self.queries))
+        )
+        if found and isinstance(found[0], Dw2vError) and not any(isinstance(each, Track) for each in found):
             raise found[0]
         return found
 
@@ -95,8 +97,7 @@ class Changes(Span):
     def verdicts(self, model: OpenModel) -> pd.DataFrame:
         if not self.queries:
             return super().verdicts(model)
-        among = ranking.scope_of(model, self.periods(model), self.without).among
-        return verdict.verdicts(self.tracks(model), self.periods(model), among)
+        return verdict.verdicts(self.tracks(model), self.periods(model))
 
     def _asked(self, model: OpenModel, progress: Progress | None) -> pd.DataFrame:
         followed = self._followed(model, progress)
@@ -105,7 +106,7 @@ class Changes(Span):
         table.index = np.flatnonzero([isinstance(each, Track) for each in followed])
         for obstacle in set(table["obstacle"]) - {""}:
             warn(f"Untested, since {obstacle}.")
-        missing = {place: each for place, each in enumerate(followed) if isinstance(each, UnknownWordError)}
+        missing = {place: each for place, each in enumerate(followed) if isinstance(each, Dw2vError)}
         for error in missing.values():
             warn(error.marked)
         blank = {"verdict": verdict.TOO_FEW, "flagged": False, "kind": "use", "turn": 0, "second": 0}

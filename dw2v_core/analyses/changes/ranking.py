@@ -32,8 +32,8 @@ def scope_of(model: OpenModel, periods: np.ndarray, without: tuple[str, ...] = (
         return Scope(model, periods)
     if obstacle := Scope(model, periods).obstacle:
         raise Dw2vError(f"No source can be left out, since {obstacle}. Drop {named('without')}.")
-    left_out = [documents_where(model.text(""), source)[0] for source in filters_of(without, "without")]
-    return Scope(model, periods, ~np.any(left_out, axis=0))
+    kept = [documents_where(model.text(""), source)[0] for source in filters_of((), without)]
+    return Scope(model, periods, np.all(kept, axis=0))
 
 
 def ranking(

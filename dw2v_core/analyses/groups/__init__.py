@@ -156,7 +156,7 @@ class Groups(Followed):
         allowed[corpus.bounds[periods[0]] : corpus.bounds[periods[-1] + 1]] = True
         # A word's own note says what the filters matched.
         with collected_warnings() if self.word else contextlib.nullcontext():
-            for each in filters_of(self.where):
+            for each in filters_of(self.where, self.without):
                 allowed &= documents_where(corpus, each)[0]
         codes, values = corpus.metadata(self.by)
         commonest = top(np.bincount(codes[allowed & (codes >= 0)], minlength=len(values)).astype(float), 2)
@@ -221,7 +221,7 @@ def written(name: str, values: Any) -> str:
 def read(typed: str, values: list[str]) -> tuple[str, tuple[str, ...]]:
     """A group's name and values."""
     if typed not in values and (found := parse_filter(typed)):
-        return found.column, found.values
+        return found.column + "!" * found.negated, found.values
     return typed, (typed,) if typed in values else tuple(each.strip() for each in typed.split("|"))
 
 
