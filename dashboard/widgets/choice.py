@@ -20,6 +20,7 @@ class Opened(NamedTuple):
     name: str
     key: str
     notice: str = ""  # why this is not quite what was asked for; it stays until another model is picked
+    beside: tuple[str, ...] = ()  # the names of the models at the last run; a copy among them is no new name
 
 
 def _named() -> list[Path]:
@@ -93,7 +94,7 @@ def choose() -> None:
     name = st.sidebar.selectbox("Model", options, key="model", bind="query-params")
     if name != opened.name:
         opened = Opened(name, keys.get(name, ""))
-    st.session_state["opened"] = opened
+    st.session_state["opened"] = opened._replace(beside=tuple(keys))
     with top:
         warn([opened.notice] if opened.notice else [])
 
@@ -108,7 +109,7 @@ def _from_address(names: list[str], keys: dict[str, str]) -> Opened:
 def _followed(opened: Opened, keys: dict[str, str]) -> Opened:
     """What became of a model that is no longer under its name."""
     for name, key in keys.items():
-        if key and key == opened.key:
+        if key and key == opened.key and name not in opened.beside:
             return Opened(name, key, f"The model that you opened as {opened.name} is now called {name}.")
     if opened.name in keys:
         notice = f"{opened.name} was replaced since you opened it. What you see is from the new model of that name."

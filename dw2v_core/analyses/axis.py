@@ -53,6 +53,9 @@ class Axis(Words):
                 object.__setattr__(self, name, [_with_commas(side) for side in sides])
         super().__post_init__()
 
+    def needed_uses(self) -> int:
+        return 1
+
     def compute(self, model: OpenModel, progress: Progress | None) -> Answer:
         poles = self._sides(model, "poles", progress)
         known = self._sides(model, "known", progress) if self.known else {}
@@ -63,8 +66,12 @@ class Axis(Words):
             track.periods_of_use(periods, 1)
         for side in (-1, 1):
             periods = periods[np.any([track.used()[periods] for track in poles if poles[track] == side], axis=0)]
-        if not len(periods) or not all(track.used()[periods].any() for track in [*tracks, *poles, *known]):
+        if not len(periods) or not all(track.used()[periods].any() for track in [tracks[0], *poles, *known]):
             raise Dw2vError("A word is never used in a period that uses both poles. Add commoner words to the poles.")
+        for track in tracks:
+            if not track.used()[periods].any():
+                warn(f"Left out: “{track.name}” is never used in a period that uses both poles.")
+        tracks = [track for track in tracks if track.used()[periods].any()]
         chosen = int(periods[-1]) if self.period is None else model.period_index(self.period)
         least = max(self.min_count, 1)
         if chosen not in periods:
@@ -197,17 +204,25 @@ def _checked(
 
 def _verdict(left_out: pd.DataFrame, known: pd.DataFrame, ordinary: pd.DataFrame) -> tuple[str, str]:
     """Each side is judged alone, or a long list would hide a short one that is all wrong."""
-    findings = []
+    passed, faults = [], []
     for table, noun in ((left_out, "pole words, each left out,"), (known, "known words")):
         if len(table):
             right = table["on_its_side"]
             wrong = f" (not {listed(table['word'][~right].tolist(), 4)})" if not right.all() else ""
-            holds = right.groupby(table["pole"]).mean().min() >= _RIGHT
-            findings.append((holds, f"{right.sum()} of {len(table)} {noun} fall on their own side{wrong}"))
+            passed.append(f"{right.sum()} of {len(table)} {noun} fall on their own side{wrong}")
+            for pole, own in table.groupby("pole"):
+                if own["on_its_side"].mean() < _RIGHT:
+                    strays = own["word"][~own["on_its_side"]].tolist()
+                    faults.append(
+                        f"the {pole} pole has {len(strays)} of its {len(own)} {noun.split(',')[0]} on the wrong side "
+                        f"({listed(strays, 4)})"
+                    )
     if len(left_out):
         word, agreement = left_out.sort_values("agreement_without").iloc[0][["word", "agreement_without"]]
-        findings.append((agreement >= _AGREEMENT, f"it depends most on “{word}” (r = {agreement:.2f} without it)"))
-    if faults := [text for holds, text in findings if not holds]:
+        passed.append(f"it depends most on “{word}” (r = {agreement:.2f} without it)")
+        if not agreement >= _AGREEMENT:
+            faults.append(f"it rests too much on “{word}” (r = {agreement:.2f} without it, and {_AGREEMENT} is needed)")
+    if faults:
         return "fails", f"{'; '.join(faults)}. Do not rely on it; try other pole words."
     if left_out["pole"].nunique() < 2 and known.empty:
         return "unchecked", "a pole of one word cannot be tested. Add words to it, or words whose side is known."
@@ -221,7 +236,7 @@ def _verdict(left_out: pd.DataFrame, known: pd.DataFrame, ordinary: pd.DataFrame
             "random words could make poles as distinct. Add words to them, or words whose side is known.",
         )
     untested = " No words of known side were given, so it may still not measure what you mean." * known.empty
-    return "passes", f"{'; '.join(text for _, text in findings)}.{untested}"
+    return "passes", f"{'; '.join(passed)}.{untested}"
 
 
 def _ends(model: OpenModel, poles: Sides, line: np.ndarray, period: int, least: int) -> pd.DataFrame:

@@ -46,6 +46,9 @@ class Compare(Words):
         choices=("all", "similarity", "displacement", "steps"),
     )
 
+    def needed_uses(self) -> None:
+        """A curve has gaps where its word has no uses."""
+
     def compute(self, model: OpenModel, progress: Progress | None) -> Answer:
         tracks, periods = self.tracks(model, progress), model.period_range(self.start, self.end)
         reference = None if self.period is None else model.period_index(self.period)

@@ -22,7 +22,7 @@ from dw2v_core.drawing.tables import uses
 from dw2v_core.errors import Dw2vError, UnknownWordError, named, warn
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.model.spelling import split_query
-from dw2v_core.uses.track import Track, follow
+from dw2v_core.uses.track import NoUsesError, Track, follow
 
 NO_ANSWER = "(none)"
 _DATE = re.compile(r"\d{3}[\d\W]*s?")  # a year, decade, date or range
@@ -55,13 +55,24 @@ class Equivalence(Words):
         return self.also[0], self.also[1:]
 
     def _queries(self, model: OpenModel, progress: Progress | None) -> list["DatedQuery"]:
-        period, further = self._period_and_further_queries(model)
-        entries = [self.word, *whole_queries(model, further)]
-        queries = (dated(model, typed, period, self.where, progress, without=self.without) for typed in entries)
-        return list({query.name: query for query in queries}.values())
+        return self._dated(model, progress)[0]
 
-    def tracks(self, model: OpenModel, progress: Progress | None = None) -> list[Track]:
-        return list({query.track.name: query.track for query in self._queries(model, progress)}.values())
+    def _dated(self, model: OpenModel, progress: Progress | None) -> tuple[list["DatedQuery"], list[str]]:
+        """The queries, and why further ones were left out."""
+        period, further = self._period_and_further_queries(model)
+        queries, reasons = [], []
+        for typed in [self.word, *whole_queries(model, further)]:
+            try:
+                queries.append(dated(model, typed, period, self.where, progress, without=self.without))
+            except NoUsesError as error:
+                if not queries:
+                    raise
+                reasons.append(error.marked)
+        return list({query.name: query for query in queries}.values()), reasons
+
+    def _followed(self, model: OpenModel, progress: Progress | None) -> tuple[list[Track], list[str]]:
+        queries, reasons = self._dated(model, progress)
+        return list({query.track.name: query.track for query in queries}.values()), reasons
 
     def table(self, model: OpenModel, progress: Progress | None) -> pd.DataFrame:
         queries = self._queries(model, progress)
@@ -134,8 +145,17 @@ def dated(
 ) -> DatedQuery:
     """A period typed with the word comes before `period`. With neither, the one where the word is commonest."""
     typed, own = split_query(typed, model, model.periods)
+    if own and own not in model.periods and (run_on := re.fullmatch(r"(\d\S*)\s+([^\W\d].*\d{3}.*)", own)):
+        raise Dw2vError(f"Give each query apart, or put commas between further ones: {typed}-{run_on[1]}, {run_on[2]}.")
     period = own or period
-    track = follow(model, typed, where, progress, without=without)
+    try:
+        track = follow(model, typed, where, progress, without=without)
+    except UnknownWordError:
+        # Only now is it clear that this is no name such as covid-19.
+        if not (short := re.fullmatch(r"(.+?)[\s,:'’-]+(\d\d?s?)", typed)):
+            raise
+        years = [label for label in model.periods if label.endswith(short[2])] or model.periods
+        raise Dw2vError(f"In “{typed}”, write the period in full, as in {short[1]}-{years[-1]}.") from None
     index = track.peak() if period is None else model.period_index(period)
     return DatedQuery(track, index, f"{track.name}, {model.periods[index]}")
 

@@ -28,6 +28,9 @@ class Popularity(Words):
 
     scaled: bool = option(False, "divide each norm by its period's typical norm")
 
+    def needed_uses(self) -> None:
+        """A frequency of zero is an answer too."""
+
     def compute(self, model: OpenModel, progress: Progress | None) -> Answer:
         table = popularity(
             model, self.tracks(model, progress), model.period_range(self.start, self.end), self.min_count

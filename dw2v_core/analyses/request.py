@@ -14,9 +14,9 @@ from dw2v_core.compute.work import Progress
 from dw2v_core.config.options import Options, option
 from dw2v_core.config.settings import MIN_USES
 from dw2v_core.drawing.style import Style
-from dw2v_core.errors import Dw2vError, collected_warnings
+from dw2v_core.errors import Dw2vError, collected_warnings, warn
 from dw2v_core.model.opened import OpenModel
-from dw2v_core.uses.track import Track, follow
+from dw2v_core.uses.track import NoUsesError, Track, follow
 
 MOST_WORDS = 8
 QUERY = "query, such as civil rights, immigra*, sota|sodan, war[party=Whig] or apple#2"
@@ -178,5 +178,26 @@ class Words(Followed):
             raise Dw2vError(f"A figure can show {MOST_WORDS} words at most. Leave some out.")
 
     def tracks(self, model: OpenModel, progress: Progress | None = None) -> list[Track]:
-        tracks = (follow(model, typed, self.where, progress, without=self.without) for typed in (self.word, *self.also))
-        return list({track.name: track for track in tracks}.values())
+        return self._followed(model, progress)[0]
+
+    def needed_uses(self) -> int | None:
+        """How many uses a word must have in some period of the span to be shown, if it needs any."""
+        return self.min_count
+
+    def _followed(self, model: OpenModel, progress: Progress | None) -> tuple[list[Track], list[str]]:
+        """The tracks, and why further words were left out. One with too few uses must not cost the whole figure."""
+        tracks, reasons = super().tracks(model, progress), []
+        for typed in self.also:
+            try:
+                track = follow(model, typed, self.where, progress, without=self.without)
+                if (needed := self.needed_uses()) is not None:
+                    track.periods_of_use(model.period_range(self.start, self.end), needed)
+                tracks.append(track)
+            except NoUsesError as error:
+                reasons.append(error.marked)
+        return list({track.name: track for track in tracks}.values()), reasons
+
+    def warn_of_limits(self, model: OpenModel) -> None:
+        for reason in self._followed(model, None)[1]:
+            warn(f"Left out: {reason}")
+        super().warn_of_limits(model)

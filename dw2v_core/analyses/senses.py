@@ -160,15 +160,22 @@ def _moves(track: Track, about: pd.DataFrame, members: dict[int, np.ndarray], pe
 
 
 def _typical(track: Track, division: Division, members: dict[int, np.ndarray]) -> pd.DataFrame:
-    """The best-fitting use from each third of a sense's uses, so that they span its time."""
-    rows = [
-        (number, int(third[division.fits[third].argmax()]))
-        for number, chosen in members.items()
-        for third in np.array_split(np.flatnonzero(chosen), _TYPICAL)
-        if len(third)
-    ]
+    """The best-fitting use from each third of a sense's uses, so that they span its time.
+
+    A formula fits best in every third, so a use that shares most of its context with an earlier one comes last.
+    """
+    rows = []
+    for number, chosen in members.items():
+        quoted: list[int] = []
+        for third in filter(len, np.array_split(np.flatnonzero(chosen), _TYPICAL)):
+            ids, inside = track.uses[third].windows()
+            shared = (np.isin(ids, quoted) & inside).sum(axis=1) / inside.sum(axis=1).clip(1)
+            best = np.lexsort((-division.fits[third], shared.clip(0.5)))[0]
+            quoted += ids[best, inside[best]].tolist()
+            rows.append((number, int(third[best])))
     senses, places = np.array(rows).T
-    return pd.concat([pd.DataFrame({"sense": senses}), quotations(lines(track.uses[places]))], axis=1)
+    table = pd.concat([pd.DataFrame({"sense": senses}), quotations(lines(track.uses[places]))], axis=1)
+    return table.drop_duplicates(["sense", "text"], ignore_index=True)
 
 
 def _sentence(name: str, count: int, moves: pd.DataFrame) -> str:

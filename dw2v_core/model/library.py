@@ -5,6 +5,7 @@ import itertools
 import os
 import re
 import shutil
+import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -26,8 +27,13 @@ def list_models() -> dict[str, Path]:
     return {folder.name: folder for folder in folders if is_model(folder)}
 
 
+def _marks_as_letters(name: str) -> str:
+    """Vowel signs, accents and joiners are parts of words in many scripts, but `re` does not count them as letters."""
+    return "".join("a" if unicodedata.category(each)[0] == "M" or each in "\u200c\u200d" else each for each in name)
+
+
 def folder_for(name: str) -> Path:
-    if not re.fullmatch(r"\w([\w .-]{0,58}\w)?", name):
+    if not re.fullmatch(r"\w([\w .-]{0,58}\w)?", _marks_as_letters(name)):
         raise Dw2vError("A model's name is up to 60 letters, digits, spaces, dots and dashes, such as speeches-5y.")
     return models_folder() / name
 
@@ -90,7 +96,9 @@ def check_free(name: str) -> None:
 
 def free_name(hint: str) -> str:
     """A valid name like `hint` that no model or training run has."""
-    base = re.sub(r"\W+", "-", Path(hint).name.split(".")[0]).strip("-")[:50].strip("-") or "corpus"
+    stem = Path(hint).name.split(".")[0]
+    base = "-".join(stem[slice(*word.span())] for word in re.finditer(r"\w+", _marks_as_letters(stem)))
+    base = base[:50].strip("-") or "corpus"
     names = (base if number == 1 else f"{base}-{number}" for number in itertools.count(1))
     return next(name for name in names if not os.path.lexists(folder_for(name)) and not holder(name))
 

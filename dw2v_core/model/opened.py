@@ -96,7 +96,7 @@ class OpenModel:
 
     def unknown(self, typed: str) -> UnknownWordError:
         """Why a word is not in the vocabulary, with close spellings. That takes a moment to find."""
-        return why_unknown(typed, self._index, self.corpus)
+        return why_unknown(typed, self._index, self.corpus, self._no_text)
 
     def word_id(self, typed: str) -> int:
         if (found := self.find_word(typed)) is None:
@@ -141,10 +141,13 @@ class OpenModel:
 
         return cache.cached(step, cache.result_key(self.manifest["key"], inputs), checked)
 
+    @property
+    def _no_text(self) -> str:
+        return self.manifest.get("no_text", "imported vectors have none")
+
     def text(self, purpose: str) -> Corpus:
         if self.corpus is None:
-            reason = self.manifest.get("no_text", "imported vectors have none")
-            raise Dw2vError(f"{purpose} needs the original text, and {reason}.")
+            raise Dw2vError(f"{purpose} needs the original text, and {self._no_text}.")
         return self.corpus
 
     def uses(self, period: int | np.ndarray, ids: int | np.ndarray) -> np.ndarray:

@@ -33,14 +33,16 @@ def find(typed: str, index: dict[str, int], corpus: Corpus | None = None) -> int
     return next((index[spelling] for spelling in spellings if spelling in index), None)
 
 
-def why_unknown(typed: str, index: dict[str, int], corpus: Corpus | None) -> UnknownWordError:
+def why_unknown(typed: str, index: dict[str, int], corpus: Corpus | None, no_text: str) -> UnknownWordError:
+    """`no_text` says why there is no corpus, if there is none."""
     typed, folded, parts = _spellings(typed, corpus)
     if not typed:
         return UnknownWordError("Type a word.")
     if len(parts) > 1:
+        phrase = f"A phrase needs a model trained with {named('phrases', True)} or {named('phrase_list')}"
+        phrase = phrase if corpus else f"A phrase needs the original text, and {no_text}"
         return UnknownWordError(
-            f"“{typed}” is more than one word. Try one of them, "
-            f"or train with {named('phrases', True)} or {named('phrase_list')}.",
+            f"“{typed}” is more than one word. Type one of its words.{advice_on_several(typed)} {phrase}.",
             [part for part in parts if part in index],
             typed,
         )
@@ -57,6 +59,18 @@ def why_unknown(typed: str, index: dict[str, int], corpus: Corpus | None) -> Unk
     }[left_out["left_out"]]
     close = close_spellings(folded, index) if left_out["left_out"] in ("rare", "cap") else []
     return UnknownWordError(f"“{typed}” {reason}. To include it, train with {named('keep_words')}.", close, typed)
+
+
+def advice_on_several(typed: str) -> str:
+    """What else may have been meant by a phrase that is not found: a word with a date, or a list."""
+    if dated := re.fullmatch(r"(.+?)[\s,:@-]+\d+s?", typed):
+        return f" If the number is a date, type “{dated[1]}” alone, and choose the period apart from it."
+    if len(words := typed.replace(",", " ").split()) > 1:
+        return (
+            f" For separate words, give “{words[0]}” and the others apart: with commas in a page's list of "
+            "further words, or as arguments of their own."
+        )
+    return ""
 
 
 def close_spellings(word: str, candidates: Iterable[str]) -> list[str]:

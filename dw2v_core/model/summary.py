@@ -1,5 +1,6 @@
 """A model described for people."""
 
+import dataclasses
 from typing import Any
 
 from dw2v_core.corpus.preview import commonest
@@ -31,6 +32,20 @@ def outline(model: OpenModel) -> str:
     if info := model.info:
         parts.append(f"{sum(info['documents']):,} documents, {sum(info['words']):,} words")
     return "; ".join([*parts, f"a vocabulary of {len(model):,}."])
+
+
+def differences(models: dict[str, OpenModel]) -> dict[str, dict[str, Any]]:
+    """For each model, its settings in which the models of the same source are not all alike."""
+    sources = {name: source_of(model) for name, model in models.items()}
+    settings = {name: dataclasses.asdict(model.settings) for name, model in models.items()}
+    return {
+        name: {
+            setting: value
+            for setting, value in own.items()
+            if any(settings[other][setting] != value for other in models if sources[other] == sources[name])
+        }
+        for name, own in settings.items()
+    }
 
 
 def summary(model: OpenModel) -> dict[str, Any]:

@@ -10,6 +10,7 @@ from dw2v_core.config.settings import MIN_USES
 from dw2v_core.corpus.periods import listed
 from dw2v_core.errors import Dw2vError, UnknownWordError, collected_warnings, named, warn
 from dw2v_core.model.opened import OpenModel
+from dw2v_core.model.spelling import advice_on_several
 from dw2v_core.uses import vectors
 from dw2v_core.uses.query import Filter, Query, filters_of, parse
 from dw2v_core.uses.search import LONGEST_PHRASE, Uses, documents_where, find, words_of
@@ -110,7 +111,8 @@ class Track:
         used, labels = self.used(min_count), self.model.periods
         if not used[periods].any():
             if not used.any() and self.id is None and self.uses.corpus.left_out(self.name):
-                raise self.model.unknown(self.name)  # too rare for a vector of any kind
+                unknown = self.model.unknown(self.name)
+                raise RareWordError(unknown.marked_reason, unknown.suggestions, unknown.typed)
             advice = f"It is used in {labels[used.argmax()]}." if used.any() else f"Lower {named('min_count')}."
             lack = f"has fewer than {min_count} uses in every" if min_count > 1 else "has no uses in any"
             raise NoUsesError(
@@ -157,6 +159,10 @@ class Track:
 
 class NoUsesError(Dw2vError):
     """The text has the query, but too few uses of it in the documents or periods that were asked for."""
+
+
+class RareWordError(UnknownWordError, NoUsesError):
+    """The text has the word, but too seldom for a vector of any kind."""
 
 
 def follow(
@@ -214,7 +220,7 @@ def _of_forms(model: OpenModel, forms: tuple[str, ...], exact: bool, progress: P
     plain = len(forms) == 1 and (exact or "*" not in forms[0])
     if plain and (word := model.find_word(forms[0])) is not None:
         return Track.of_word(model, word)
-    if plain and (model.corpus.info["own_tokenizer"] if model.corpus else " " not in forms[0]):
+    if plain and (model.corpus is None or model.corpus.info["own_tokenizer"]):
         raise model.unknown(forms[0])
     corpus = model.text(f"Following “{'|'.join(forms)}”")
     uses = find(corpus, forms, progress)
@@ -222,7 +228,8 @@ def _of_forms(model: OpenModel, forms: tuple[str, ...], exact: bool, progress: P
         if plain and len(words_of(corpus, forms[0])[0]) < 2:
             raise model.unknown(forms[0])
         typed = "|".join(forms)
-        raise UnknownWordError(f"Nothing in this corpus matches “{typed}”.", _respelled(model, typed), typed)
+        advice = advice_on_several(typed) * plain
+        raise UnknownWordError(f"Nothing in this corpus matches “{typed}”.{advice}", _respelled(model, typed), typed)
     return Track(model, "|".join(_tidied(uses, form) for form in forms), uses)
 
 

@@ -32,8 +32,8 @@ def test_queries_are_poles_and_the_ends_follow_the_period(model):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"poles": ("pear, plum, laptop", "chip, disk, cherry")}, "fails.*left out"),
-        ({"poles": POLES, "known": ("modem, disk", "cider, tart")}, "fails: 0 of 4 known"),
+        ({"poles": ("pear, plum, laptop", "chip, disk, cherry")}, "fails.*2 of its 3 pole words on the wrong side"),
+        ({"poles": POLES, "known": ("modem, disk", "cider, tart")}, "fails.*2 of its 2 known words on the wrong side"),
         ({"poles": ("pear", "laptop")}, "unchecked"),
     ],
 )

@@ -180,10 +180,10 @@ def test_boilerplate_does_not_drive_the_score_and_can_be_dropped():
 def test_a_new_phrase_is_no_formula_but_gets_a_warning():
     corpus = planted_corpus()
     branded = (corpus["date"] >= "2004") & (corpus.index % 12 == 1)
-    corpus.loc[branded, "text"] = corpus.loc[branded, "text"].str.replace("Apple", "Apple laptop")
+    corpus.loc[branded, "text"] = corpus.loc[branded, "text"].str.replace("Apple", "Apple of the laptop")
     first = dw2v.changes(dw2v.train(corpus, **SMALL)).iloc[0]
     assert (first["word"], first["kind"]) == ("apple", "name")
-    assert first["warning"].endswith("one phrase, “apple laptop”")
+    assert first["warning"].endswith("one phrase, “apple of the laptop”")
 
 
 def test_a_change_from_one_source_is_warned_of(model):

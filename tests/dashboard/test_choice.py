@@ -200,3 +200,11 @@ def test_sessions_do_not_queue_for_the_threads_of_blas(folders, monkeypatch):
         "print({each['num_threads'] for each in threadpoolctl.threadpool_info() if each['user_api'] == 'blas'})"
     )
     assert subprocess.check_output([sys.executable, "-c", code], cwd=DASHBOARD.parent, text=True).strip() == "{1}"
+
+
+def test_deleting_one_of_two_identical_models_is_no_rename(folders, model):
+    model.save(library.folder_for("copy"))
+    app = tab(model="speeches")
+    library.delete("speeches", opened(model).manifest["key"])
+    key, warning = seen(app.run())
+    assert not key and "speeches is gone" in warning

@@ -1,5 +1,6 @@
 """The kind of a change: whether the word is a name, and whether a formula or one source accounts for it."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -20,6 +21,7 @@ from dw2v_core.corpus.store import Corpus
 from dw2v_core.disk.npy import read_array, write_array
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.uses.search import Uses
+from dw2v_core.uses.text_index import index_of
 
 KINDS = {
     "use": "a change of use",
@@ -182,8 +184,8 @@ def _causes(
         # A new compound, such as "gig economy", is a change of use.
         for place in (1, 2):
             if found := _dominant(near[:, place], here, _ONE_PHRASE):
-                phrase = [uses.spellings[uses.forms[0]], corpus.words[found[0]]][:: 1 if place == 2 else -1]
-                yield False, f"{found[1]:.0%} of uses {side} are one phrase, “{' '.join(phrase)}”"
+                phrase = _wording(uses[here & (near[:, place] == found[0])], found[0], follows=place == 2)
+                yield False, f"{found[1]:.0%} of uses {side} are one phrase, “{phrase}”"
         for name, (codes, values) in sources.items():
             if found := _dominant(codes[uses.documents], here):
                 first, last = uses.periods[here][[0, -1]]
@@ -192,6 +194,19 @@ def _causes(
                 if (size := np.mean(codes[documents] == found[0])) < found[1] / 4:
                     cause = f"{found[1]:.0%} of uses {side} are from one source, {name}: {values[found[0]]}"
                     yield size < _NARROW_SOURCE, cause
+
+
+def _wording(uses: Uses, neighbor: int, *, follows: bool) -> str:
+    """The commonest wording of the uses and the word next to them, with the stop words that stand between."""
+    corpus, word = uses.corpus, uses.corpus.words[neighbor]
+    if corpus.info["own_tokenizer"]:  # which is not kept, so only its tokens are known
+        return " ".join([uses.spellings[uses.forms[0]], word][:: 1 if follows else -1])
+    index, places, zeros = index_of(corpus), uses.stops if follows else uses.starts - 1, np.zeros(len(uses), int)
+    others = Uses(corpus, uses.documents, places, places + 1, zeros - 1, zeros, [word])
+    first, last = (uses, others) if follows else (others, uses)
+    spans = zip(first.places_in(index), last.places_in(index) + last.lengths, strict=True)
+    commonest = Counter(tuple(index.ids[start:stop].tolist()) for start, stop in spans).most_common(1)[0][0]
+    return " ".join(index.types.take(list(commonest)).to_pylist())
 
 
 def _recurs(wordings: np.ndarray, periods: np.ndarray) -> np.ndarray:

@@ -16,7 +16,7 @@ from dw2v_core.config.settings import MIN_USES
 from dw2v_core.errors import Dw2vError, named
 from dw2v_core.model import headlines
 from dw2v_core.model.opened import OpenModel
-from dw2v_core.uses.query import filters_of
+from dw2v_core.uses.query import Filter, filters_of, parse
 from dw2v_core.uses.search import documents_where
 from dw2v_core.uses.track import Track
 
@@ -74,7 +74,20 @@ def of_tracks(tracks: list[Track], scope: Scope, progress: Progress | None = Non
     with work.threads(progress) as workers:
         writing = None if scope.obstacle else kinds.writing_of(scope.model, scope.among, workers)
         judged = workers.each("Testing words" * (len(tracks) > 1), judge_track, tracks, scope.periods, scope.among)
-        return _with_q(pd.concat([_classified(scope, writing, *each) for each in judged], ignore_index=True))
+        tables = [
+            _classified(scope, writing, table.assign(id=_word_id(track, scope)), sample)
+            for track, (table, sample) in zip(tracks, judged, strict=True)
+        ]
+        return _with_q(pd.concat(tables, ignore_index=True))
+
+
+def _word_id(track: Track, scope: Scope) -> int:
+    """A word that lacks only the documents left out of the scope has its kind in the ranking. Other queries get −1."""
+    if track.among is None or scope.among is None or not np.array_equal(track.among, scope.among):
+        return -1 if track.id is None else track.id
+    query = parse(track.name)
+    is_plain = len(query.forms) == 1 and all(isinstance(step, Filter) for step in query.steps)
+    return int(track.model.exact_ids(query.forms)[0]) if is_plain else -1
 
 
 def _classified(

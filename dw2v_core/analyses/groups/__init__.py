@@ -102,6 +102,8 @@ class Groups(Followed):
         pairs = pd.DataFrame(rows)
         pairs.insert(pairs.columns.get_loc("documents_a"), "p_adjusted", holm(pairs["p"]))
         pairs["verdict"] = [_verdict(track.name, row, pairs["p"].count()) for row in pairs.to_dict("records")]
+        if (refused := pairs["obstacle"] != "").any():
+            pairs.loc[refused, "verdict"] += " " + self._alternative(track, groups[0].filter.column)
         pairs = pairs.drop(columns="obstacle")
         over_time = pd.DataFrame(
             curves, columns=["a", "b", "period", "time", "distance", "lower", "upper", "documents"]
@@ -159,12 +161,21 @@ class Groups(Followed):
             for each in filters_of(self.where, self.without):
                 allowed &= documents_where(corpus, each)[0]
         codes, values = corpus.metadata(self.by)
-        commonest = top(np.bincount(codes[allowed & (codes >= 0)], minlength=len(values)).astype(float), 2)
+        sizes = np.bincount(codes[allowed & (codes >= 0)], minlength=len(values))
+        commonest = top(sizes.astype(float), 2)
         asked = [read(typed, values) for typed in self.groups] or [
             (values[each], (values[each],)) for each in commonest
         ]
+        if len(present := [values[each] for each in commonest if sizes[each]]) < 2:
+            raise Dw2vError(
+                f"These documents have fewer than two values of {self.by}, so there is nothing to compare. "
+                f"Widen the span or the filters, or choose another column in {named('by')}."
+            )
         if not 2 <= len(asked) <= MOST_GROUPS or len(dict(asked)) < len(asked):
-            raise Dw2vError(f"Give from 2 to {MOST_GROUPS} groups with different names in {named('groups')}.")
+            raise Dw2vError(
+                f"Give from 2 to {MOST_GROUPS} groups with different names in {named('groups')}, "
+                f"such as {present[0]} and {present[1]}."
+            )
         groups = []
         for name, members in asked:
             passes, spelled = documents_where(corpus, Filter(self.by, members))
@@ -188,6 +199,23 @@ class Groups(Followed):
         else:  # from all their documents, so that a short span with one speaker a side keeps the unit
             column = unit_column(corpus, np.select([first.members, second.members], [1, 0], -1), first.filter.column)
         return Pair(sides, units_of(corpus, sides, column)), column or DOCUMENT
+
+    def _alternative(self, track: Track, column: str) -> str:
+        """After a refusal: a pair of the column's values that does use the word enough in the same periods."""
+        model = track.model
+        uses = track.uses.between(*model.period_range(self.start, self.end)[[0, -1]])
+        codes, values = uses.corpus.metadata(column)
+        own = codes[np.unique(uses.documents)]
+        sizes = np.bincount(own[own >= 0], minlength=len(values))
+        for pair in itertools.combinations(top(np.where(sizes >= FEWEST_DOCUMENTS, sizes, -np.inf), MOST_GROUPS), 2):
+            sides = np.full(len(codes), -1)
+            sides[uses.documents] = np.select([codes[uses.documents] == each for each in pair], [1, 0], -1)
+            if not Pair(sides, units_of(uses.corpus, sides, None)).sample(model, uses, _MOST_FOR_OTHERS).obstacle():
+                return f"{values[pair[0]]} and {values[pair[1]]} use it enough in the same periods: try those."
+        return (
+            f"No two of its commonest users by {column} can be compared here. Join several values into each group, "
+            "choose another column or a commoner word, or widen the span."
+        )
 
     def _most_different(self, model: OpenModel, groups: list[Group], progress: Progress | None) -> pd.DataFrame:
         counts = np.sort([_counts(model, group.documents) for group in groups], axis=0)[-2]
@@ -301,7 +329,7 @@ def _verdict(word: str, found: dict[str, Any], tests: int) -> str:
     if np.isnan(found["p"]):
         return (
             f"{question}: they have too few voices (each {unit} is one) to tell a group from its members. "
-            "Widen the groups or the span."
+            f"Widen the groups or the span, or set the unit to {DOCUMENT} to compare only these texts."
         )
     allowing = f" allowing for {tests} pairs" * bool(tests > 1)
     test = f"p = {found['p_adjusted']:.2g}{allowing}, with each {unit} as one voice"
