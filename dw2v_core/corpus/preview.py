@@ -3,6 +3,7 @@
 import glob
 import hashlib
 import itertools
+import re
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
@@ -44,7 +45,10 @@ def _placed(files: Sequence[tuple[str, bytes]]) -> dict[str, bytes]:
     placed = {}
     seen: Counter[str] = Counter()
     for given, content in sorted(files):
-        name = Path(given.replace("\\", "/")).name.lstrip(".") or "upload"
+        *folders, name = given.replace("\\", "/").split("/")
+        # An uploaded folder keeps its subfolders, whose names may hold dates too. No other path is followed.
+        is_inside = all(re.fullmatch(r"[^.:][^:]*", each) for each in folders)
+        name = "/".join([*folders * is_inside, name.lstrip(".") or "upload"])
         earlier = seen[name.casefold()]  # some disks ignore case
         seen[name.casefold()] += 1
         folder = f"files/same-name-{str(earlier).translate(_AS_LETTERS)}" if earlier else "files"

@@ -66,14 +66,28 @@ class Evaluation(Request):
         gaps = self._scores_by_model(model, "gap", progress)
         return Answer({"gaps": gaps, "scores": table}, partial(_gaps_figure, gaps, table))
 
-    def _scores_by_model(self, model: OpenModel, test: str | None, progress: Progress | None) -> pd.DataFrame:
+    def check(self, model: OpenModel) -> None:
+        """Raise what would stop the robustness test of any of the models, before one of them is trained."""
+        for name, each in self._models(model).items():
+            pairs, _ = self._test_set(each, "robustness")
+            each.text(f"The robustness test of {name}")
+            if not pair_periods(each, pairs)[2].any():
+                raise Dw2vError(f"No pair of this test set lies within the periods of {name}. Use a set for its years.")
+
+    def _models(self, model: OpenModel) -> dict[str, OpenModel]:
         models = {model.folder.name: model}
         for name in self.compare:
             models[name if Path(name).name in models else Path(name).name] = open_model(name)
-        tables = {name: self._scores(each, test, progress) for name, each in models.items()}
+        return models
+
+    def _scores_by_model(self, model: OpenModel, test: str | None, progress: Progress | None) -> pd.DataFrame:
+        if test == "robustness":
+            self.check(model)
+        tables = {name: self._scores(each, test, progress) for name, each in self._models(model).items()}
         return pd.concat(tables, names=["model", None]).reset_index(level=0).reset_index(drop=True)
 
-    def _scores(self, model: OpenModel, test: str | None, progress: Progress | None) -> pd.DataFrame:
+    def _test_set(self, model: OpenModel, test: str | None) -> tuple[pd.DataFrame, str]:
+        """With the test to run on it."""
         gold = self.gold
         if gold is not None and self.column:
             raise Dw2vError("Give a test set or a column to build one from, not both.")
@@ -87,9 +101,13 @@ class Evaluation(Request):
         if test not in possible:
             other = "pairs such as bush-1990,clinton-1992" if "label" in data else "triplets, or a metadata column"
             raise Dw2vError(f"This test set suits only: {', '.join(possible)}. For “{test}”, give {other}.")
+        return data, test
+
+    def _scores(self, model: OpenModel, test: str | None, progress: Progress | None) -> pd.DataFrame:
+        data, test = self._test_set(model, test)
         if test == "clustering":
             return clustering.scores(model, data)
-        if gold is None:
+        if self.gold is None:
             _warn_if_ill_suited(model, data)
         _warn_of_unused_queries(model, data)
         if test == "robustness":

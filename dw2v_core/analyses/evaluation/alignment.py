@@ -9,7 +9,6 @@ from dw2v_core.compute.work import Progress, threads
 from dw2v_core.corpus.periods import positions
 from dw2v_core.corpus.tokenizer import fold
 from dw2v_core.disk.cache import scratch_space
-from dw2v_core.errors import Dw2vError
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.training.fitting import fit
 
@@ -72,8 +71,6 @@ def robustness(
 ) -> pd.DataFrame:
     """As in the paper there is no minimum count, which would bar nearly every answer in a thinned period."""
     corpus = model.text("The robustness test")
-    if not ranked_pairs(model, pairs, 0)["in_range"].any():
-        raise Dw2vError("No pair of this test set lies within the model's periods. Use a set for its years.")
     rows = []
     for rate in rates:
         with scratch_space() as root, threads(progress) as workers:
