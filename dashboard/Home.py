@@ -1,5 +1,6 @@
 """The dashboard's entry: navigation, and the controls that every page shares."""
 
+import contextlib
 import importlib
 import threading
 
@@ -7,7 +8,8 @@ import streamlit as st
 from threadpoolctl import threadpool_limits
 
 from dw2v_core.config.installation import ASSETS
-from widgets import choice, models, navigation, viewport
+from dw2v_core.errors import Dw2vError
+from widgets import choice, models, navigation
 from widgets.messages import control_labels, explained
 
 
@@ -31,10 +33,16 @@ st.logo(ASSETS / "logo.svg", size="large")
 st.html(ASSETS / "dashboard.css")
 
 page = navigation.current_page()
-viewport.measure()
 control_labels().clear()
+menu = st.sidebar.container()
 with explained():
-    choice.choose()
+    try:
+        choice.choose()
+    finally:  # the way to the Corpus page stays open, whatever is wrong with the models
+        with menu:
+            navigation.menu()
+    with contextlib.suppress(Dw2vError):  # the page itself says what is wrong with the model
+        models.describe()
     navigation.header(page)
     if page.url_path != "corpus":  # the one page that needs no model
         models.current()

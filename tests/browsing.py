@@ -27,7 +27,6 @@ _SETTLED = """quiet => {
   }
   return document.querySelector('[data-test-script-state="notRunning"]')
     && !document.querySelector('[data-testid="stSkeleton"]')
-    && (!document.querySelector('.st-key-viewport') || document.body.dataset.measured === "true")
     && performance.now() - window.changedAt > quiet;
 }"""
 
@@ -58,10 +57,7 @@ def running(home, command, port_flag):
 
 
 def settle(page, quiet=120):
-    """Wait until no script runs, every element has loaded and the page has stopped changing.
-
-    One run can ask for another, as when the page reports its width, and nothing shows in the moment between them.
-    """
+    """Wait until no script runs, every element has loaded and the page has stopped changing."""
     page.evaluate("window.changedAt = performance.now()")  # the run that a click asks for has not begun yet
     page.wait_for_function(_SETTLED, arg=quiet, timeout=2 * WAIT)
     expect(page.get_by_test_id("stException")).to_have_count(0)

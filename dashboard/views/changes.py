@@ -1,9 +1,18 @@
+from functools import partial
+
+import pandas as pd
 import streamlit as st
 
 from dw2v_core.analyses.laws import Laws, has_observations
 from widgets import access, changes, models, passages, results
+from widgets.chart import Pick
 from widgets.controls import tabs
 from widgets.messages import explained
+
+
+def open_row(table: pd.DataFrame, kind: str, row: int, column: str) -> None:
+    passages.open_at(Pick(*table[["word", "period"]].iloc[row]), kind)
+
 
 model = models.current()
 request = changes.controls(model)
@@ -34,8 +43,10 @@ if turnover.open:
             st.subheader(title, anchor=False)
             own = table[table["kind"] == kind].drop(columns="kind")
             columns = {"period": f"{period} period", "counterparts": role, "counterpart_period": "sought in"}
-            if (chosen := results.pickable_table(own, title.lower(), column_config=columns, first=False)) is not None:
-                passages.picked(results.Pick(chosen["word"], chosen["period"]), kind)
+            results.clickable_table(own, title.lower(), partial(open_row, own, kind), column_config=columns)
+            if pick := passages.picked(kind):
+                with passages.panel(kind):
+                    passages.browser({pick.word: pick.period}, request, kind)
 
 if laws.open:
     with laws, explained():

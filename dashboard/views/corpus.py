@@ -9,7 +9,8 @@ from dw2v_core.corpus.store import Corpus
 from dw2v_core.model.library import free_name
 from dw2v_core.training import jobs
 from dw2v_core.training.pipeline import prepare_corpus
-from widgets import draft, library, results, smoothing, training_form, viewport
+from widgets import draft, library, smoothing, training_form
+from widgets.chart import chart
 from widgets.messages import explained, labelled, plain, progress_bar
 
 
@@ -44,8 +45,8 @@ if corpus is not None:
             jobs.start(name, sources, settings)
             st.rerun()
     by_period = corpus_sizes(corpus.periods, corpus.info)
-    results.chart(sizes_figure(by_period, viewport.screen()))
-    sizes, sample = viewport.columns(1, 2)
+    chart(lambda screen: sizes_figure(by_period, screen), "sizes")
+    sizes, sample = st.columns([1, 2])
     sizes.dataframe(by_period[["period", "documents", "words"]], hide_index=True, height=180)
     sample.dataframe(preview.sample(corpus), hide_index=True)
     st.caption("The same from a terminal:")

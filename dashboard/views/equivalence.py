@@ -3,31 +3,25 @@ import streamlit as st
 from dw2v_core.analyses.equivalence import Equivalence, whole_queries
 from dw2v_core.analyses.passages import Passages
 from dw2v_core.model.spelling import split_query
-from widgets import models, onward, passages, results
-from widgets.controls import control, further_words, only_in, span, toolbar
+from dw2v_core.uses.query import split_queries
+from widgets import address, models, passages, results
+from widgets.controls import asked, control, further_words, toolbar
+from widgets.questions import questions
 
 model = models.current()
-own_period = split_query(models.word(), model, model.periods)[1]
-bar, more = toolbar()
-with bar:
-    request = Equivalence(
-        word=models.word(),
-        also=tuple(whole_queries(model, further_words(Equivalence, "word-year, word-year"))),
-        **span(Equivalence),
-        period=control(
-            Equivalence, "period", "As used in", placeholder="as typed" if own_period else "its peak", width=125
-        ),
-        where=only_in(),
-        top=more.control(Equivalence, "top", "Answers"),
-        min_count=more.min_uses(Equivalence),
-        targets=more.control(
-            Equivalence, "targets", "Periods to search", placeholder="all between From and To", help=None
-        ),
-        exclude=more.control(Equivalence, "exclude", "Words to skip", placeholder="words, with commas", help=None),
-    )
+own_period = split_query(models.word(dated=True), model, model.periods)[1]
+with toolbar() as more:
+    further_words(Equivalence, "word-year, word-year")
+    control(Equivalence, "period", "As used in", placeholder="as typed" if own_period else "its peak", width=125)
+    with more():
+        control(Equivalence, "top", "Answers")
+        control(Equivalence, "min_count", "Min. uses")
+        control(Equivalence, "targets", "Periods to search", placeholder="all between From and To", help=None)
+        control(Equivalence, "exclude", "Words to skip", placeholder="words, with commas", help=None)
 
+request = asked(Equivalence, also=whole_queries(model, split_queries(", ".join(address.get_all("also")))))
 passages.figure_with_passages(request)
-onward.questions(request, linked=[Passages])
+questions(request, linked=[Passages])
 tables = models.answer(request).tables
 
 st.subheader("Best answers", anchor=False)

@@ -2,8 +2,8 @@ import streamlit as st
 
 from dw2v_core.analyses.evaluation import Evaluation
 from dw2v_core.model.library import reference
-from widgets import access, choice, draft, models, results
-from widgets.controls import toolbar
+from widgets import access, address, choice, draft, models, results
+from widgets.controls import control, select, switch, toolbar
 from widgets.messages import plain, warn
 
 TESTS = {
@@ -36,19 +36,17 @@ model = models.current()
 others = {name: reference(path) for name, path in choice.available().items() if path != model.folder}
 offered = [test for test in TESTS if test != "robustness" or not access.read_only()]
 
-bar, more = toolbar()
-with bar:
-    test = st.segmented_control(
-        "Test", offered, default="alignment", required=True, format_func=str.title, key="test", bind="query-params"
-    )
-    compared = st.multiselect(
-        "Other models", list(others), key="compare", bind="query-params", max_selections=7, width=320
-    )
-    column = None
+with toolbar() as more:
+    test = switch("test", "Test", {name: name.title() for name in offered}, label_visibility="visible")
+    compared = [name for name in address.get_all("compare") if name in others][:7]
+    st.multiselect("Other models", list(others), max_selections=7, width=320, **address.bound("compare", compared))
+    column = min_count = None
     if test == "clustering":
         columns = model.corpus.info["source"]["columns"] if model.corpus else []
-        column = st.selectbox("Sections from", columns, key="column", bind="query-params", width=200)
-    min_count = more.min_uses(Evaluation) if test == "alignment" else None
+        column = select("column", "Sections from", columns, next(iter(columns), None), width=200)
+    if test == "alignment":
+        with more():
+            min_count = control(Evaluation, "min_count", "Min. uses")
 st.caption(TESTS[test])
 
 gold = None

@@ -4,17 +4,18 @@ import streamlit as st
 
 from dw2v_core.analyses.groups import Groups
 from dw2v_core.analyses.passages import Passages
-from widgets import groups, models, navigation, onward, passages, results
-from widgets.controls import control, only_in, span, tabs, toolbar
+from widgets import address, groups, models, passages, results
+from widgets.controls import asked, control, select, tabs, toolbar
 from widgets.messages import explained
+from widgets.questions import questions
 
 columns = groups.columns(models.current())
-bar, more = toolbar()
-with bar:
-    by = groups.column(columns)
-    request = Groups(
-        word=models.word(), by=by, groups=groups.chosen(by), **span(Groups), where=only_in(), unit=groups.unit(more)
-    )
+with toolbar() as more:
+    by = select("by", "Who speaks", columns, columns[0], width=130)
+    groups.choose(by)
+    with more():
+        groups.unit()
+request = asked(Groups, by=by)
 
 one_word, all_words = tabs("This word", "Words used most differently")
 
@@ -22,10 +23,8 @@ if one_word.open:
     with one_word, explained():
         line = st.container(horizontal=True, vertical_alignment="center")
         verdict = line.container()
-        labels = {"distance": "Distance", "map": "Map"}
         with line:
-            show = control(Groups, "show", "Figure", format_func=labels.get, label_visibility="collapsed", help=None)
-        request = dataclasses.replace(request, show=show)
+            show = control(Groups, "show", "Figure", label_visibility="collapsed", help=None)
         tables = models.answer(request).tables
         with verdict:
             groups.verdicts(tables["pairs"])
@@ -33,7 +32,7 @@ if one_word.open:
             passages.figure_with_passages(request)
         elif any(tables[name]["distance"].notna().any() for name in ("pairs", "through-time")):
             results.figure(request)
-        onward.questions(request, linked=[Passages] if show == "map" else [])
+        questions(request, linked=[Passages] if show == "map" else [])
         groups.side_by_side(request, tables["groups"], tables["words"])
         st.subheader("Each pair", anchor=False)
         st.caption(
@@ -49,10 +48,10 @@ if all_words.open:
             "Style alone parts real groups, so words are ranked by their excess over the usual distance for words as "
             "common. These are leads: click one to test it and read its passages."
         )
-        listing = dataclasses.replace(request, word=None)
+        listing = dataclasses.replace(request, word=None, show="distance")
         if models.confirmed(listing, "Compare the words: takes some seconds"):
-            picked = results.pickable_table(models.answer(listing).data, "words", first=False, about=listing)
-            if picked is not None:
-                navigation.jump("groups", word=picked["word"], tab="This word")
-                st.rerun()
+            words = models.answer(listing).data
+            results.clickable_table(
+                words, "words", lambda row, _: address.write(word=words["word"].iloc[row], tab=None)
+            )
             results.figure(listing, key="words")

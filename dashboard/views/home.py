@@ -5,28 +5,28 @@ from dw2v_core.analyses.popularity import Sizes
 from dw2v_core.analyses.trajectory import Trajectory
 from dw2v_core.model import headlines
 from dw2v_core.model.summary import notes_of
-from widgets import models, navigation, onward, passages, results
+from widgets import address, models, passages, results
+from widgets.controls import asked
 from widgets.messages import explained, labelled, plain
+from widgets.questions import questions
 
 model = models.current()
 
 with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="examples"):
     st.caption("Try", width="content")
     for word in models.example_words(model):
-        st.button(plain(word), on_click=navigation.jump, args=("home",), kwargs={"word": word}, size="small")
+        st.button(plain(word), on_click=address.write, kwargs={"word": word}, size="small")
     if papers_words := models.papers_words():
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", width="content", key="papers"):
             st.caption("The paper's words, in news headlines", width="content")
             for word in papers_words:
-                there = {"word": word, "model": headlines.NAME}
-                st.button(
-                    plain(word), f"paper-{word}", on_click=navigation.jump, args=("home",), kwargs=there, size="small"
-                )
+                there = dict.fromkeys(address.SCOPE) | {"word": word, "model": headlines.NAME}
+                st.button(plain(word), f"paper-{word}", on_click=address.write, kwargs=there, size="small")
 
 with explained():
-    request = Trajectory(word=models.word())
+    request = asked(Trajectory)
     passages.figure_with_passages(request)
-    onward.questions(request, linked=[Passages])
+    questions(request, linked=[Passages])
 
 st.divider()
 results.figure(Sizes())

@@ -6,91 +6,89 @@ from dw2v_core.analyses.keywords import LISTED_DOCUMENTS, Keywords, document_cou
 from dw2v_core.analyses.keywords.extraction import MOST_CHARACTERS
 from dw2v_core.analyses.keywords.selection import RANKINGS
 from dw2v_core.analyses.keywords.timeline import KeywordTimeline
-from widgets import models, passages, results, viewport
-from widgets.controls import control, row, span, toolbar
-from widgets.messages import explained
+from widgets import address, models, passages, results
+from widgets.chart import Pick
+from widgets.controls import asked, control, switch, toolbar
+from widgets.messages import control_labels, explained
 
-METHODS = {
-    "corerank": "CoreRank",
-    "textrank": "TextRank",
-    "attraction": "Word attraction",
-    "main": "Main core",
-    "dens": "Densest cores",
-    "inf": "Cores to the inflexion",
-}
 SUBJECTS = {"time": "Across time", "period": "A period", "document": "A document", "text": "Your own text"}
 
 model = models.current()
-subject = st.segmented_control(
-    "Keywords of",
-    list(SUBJECTS),
-    default="time",
-    required=True,
-    format_func=SUBJECTS.__getitem__,
-    key="of",
-    bind="query-params",
-    label_visibility="collapsed",
-)
+subject = switch("of", "Keywords of", SUBJECTS)
 if subject == "time":
-    with row():
-        across = KeywordTimeline(**span(KeywordTimeline))
+    across = asked(KeywordTimeline)
     st.caption("Words at least twice as common in a period as in the rest, most central first. Click one to read it.")
     passages.figure_with_passages(across)
     results.table(models.answer(across).tables["turnover"], "entering-and-leaving")
     st.stop()
 
-bar, more = toolbar()
-with bar:
+document = pasted = None
+with toolbar() as more:
     period = control(Keywords, "period", "Period", placeholder=model.periods[-1], width=125) or model.periods[-1]
-    choices = {"method": more.control(Keywords, "method", "Method", format_func=METHODS.get)}
-    if choices["method"] in RANKINGS:
-        choices["cut"] = more.control(Keywords, "cut", "End the list by")
-        if size := {"number": "top", "percent": "percent"}.get(choices["cut"]):
-            choices[size] = more.control(Keywords, size, choices["cut"].title())
-    if subject != "period":
-        choices["levels"] = more.control(Keywords, "levels", "Levels")
     if subject == "document":
         corpus, index, first = model.text("Finding a document's keywords"), model.period_index(period), 1
         if (count := document_count(corpus, index)) > LISTED_DOCUMENTS:
-            first = st.number_input(
+            start = address.get("first") or address.get("document")
+            first = min(max(int(start), 1), count) if start.isdecimal() else 1
+            help = f"This period has {count:,} documents, and the list holds {LISTED_DOCUMENTS} at a time."
+            st.number_input(
                 "List from number",
                 1,
                 count,
                 step=LISTED_DOCUMENTS,
-                key="first",
-                bind="query-params",
-                help=f"This period has {count:,} documents, and the list holds {LISTED_DOCUMENTS} at a time.",
+                help=help,
                 width=170,
+                **address.bound("first", first),
             )
         names = document_names(corpus, index, first)
-        choices["document"] = st.selectbox(
-            "Document", list(names), format_func=names.__getitem__, key="document", bind="query-params", width=520
+        number = address.get("document").partition(".")[0]  # its label begins with its number
+        document = int(number) if number.isdecimal() and int(number) in names else first
+        # A list keeps its old label while its value is the same, so each period has a list of its own.
+        chosen = address.bound(f"document-{index}", document, lambda new: {"document": new, "first": first})
+        st.container(key="document", width=520).selectbox(
+            "Document", list(names), format_func=names.__getitem__, **chosen
         )
-if subject == "text":
-    choices["text"] = st.text_area(
+    with more():
+        if control(Keywords, "method", "Method") in RANKINGS:
+            cut = control(Keywords, "cut", "End the list by")
+            if size := {"number": "top", "percent": "percent"}.get(cut):
+                control(Keywords, size, cut.title())
+        if subject != "period":
+            control(Keywords, "levels", "Levels")
+if subject == "text":  # too long for an address
+    pasted = st.text_area(
         f"Paste up to {MOST_CHARACTERS:,} characters", key="text", persist_state="session", max_chars=MOST_CHARACTERS
     )
-    if not choices["text"].strip():
+    if not pasted.strip():
         st.stop()
 
-request = Keywords(period=period, **choices)
+# A folded control that is not shown keeps its parameter, which must then have no effect.
+hidden = dict.fromkeys({"cut", "top", "percent", "levels"} - set(control_labels()))
+request = asked(Keywords, period=period, document=document, text=pasted, **hidden)
 tables = models.answer(request).tables
 st.caption(
     "Words that stand near each other are linked, and keywords lie in the densest part of that graph. "
     "They suggest topics; they do not summarise."
 )
-left, right = viewport.columns(0.65, 0.35)
+
+
+def open_keyword(word: str) -> None:
+    pick = Pick(word, period)
+    passages.open_at(passages.where_used(pick) if subject == "text" else pick)
+
+
+left, right = results.beside()
 with left:
-    pick = results.figure(request, share=0.65 if viewport.is_wide() else 1)
-with right:
-    chosen = results.pickable_table(
-        tables["keywords"], "keywords", first=False, about=pick, column_order=["keyword", "score", "count"], height=215
-    )
-if chosen is not None:  # the later click, since one in the graph clears the list's
-    pick = results.Pick(chosen["keyword"], period)
+    results.figure(request, lambda pick: open_keyword(pick.word) if pick else passages.open_at(None))
 with right, explained():
-    if pick:
-        passages.picked(passages.where_used(pick) if subject == "text" else pick)
+    words = tables["keywords"]
+    shown = ["keyword", "score", "count"]
+    results.clickable_table(
+        words, "keywords", lambda row, _: open_keyword(words["keyword"].iloc[row]), column_order=shown, height=215
+    )
+    if pick := passages.picked():
+        with passages.panel():
+            passages.browser({pick.word: pick.period}, request)
     else:
         st.caption("Click a keyword, in the graph or the list, for its passages and trajectory.")
 

@@ -3,31 +3,27 @@ import streamlit as st
 from dw2v_core.analyses.passages import Passages
 from dw2v_core.analyses.senses import Senses
 from dw2v_core.analyses.trajectory import Trajectory
-from widgets import models, onward, passages, results, senses
-from widgets.controls import control, further_words, only_in, span, toolbar
+from widgets import models, passages, results, senses
+from widgets.controls import asked, control, further_words, toolbar
+from widgets.questions import questions
 
-MAPS = {"tsne": "Scaling + t-SNE", "pca": "PCA"}
 MAP_HELP = (
     "The first places the path by metric scaling, and its neighbours around it by t-SNE (openTSNE). "
     "PCA keeps the widest differences, and may crowd the rest."
 )
 
-bar, more = toolbar()
-with bar:
-    request = Trajectory(
-        word=models.word(),
-        also=further_words(Trajectory),
-        **span(Trajectory),
-        play=control(Trajectory, "play", "Play", help=None),
-        where=only_in(),
-        neighbors=more.control(Trajectory, "neighbors", "Neighbours"),
-        min_count=more.min_uses(Trajectory),
-        projection=more.control(Trajectory, "projection", "Map", format_func=MAPS.get, help=MAP_HELP),
-    )
+with toolbar() as more:
+    further_words(Trajectory)
+    control(Trajectory, "play", "Play", help=None)
+    with more():
+        control(Trajectory, "neighbors", "Neighbours")
+        control(Trajectory, "min_count", "Min. uses")
+        control(Trajectory, "projection", "Map", help=MAP_HELP)
 
+request = asked(Trajectory)
 passages.figure_with_passages(request)
-senses.lead(request)
-onward.questions(request, linked=(Passages, Senses))
+senses.lead()
+questions(request, linked=(Passages, Senses))
 tables = models.answer(request).tables
 
 st.subheader("Neighbours by period", anchor=False)

@@ -1,47 +1,93 @@
-"""The address is the record of a view. This mends what Streamlit's own binding of controls to it gets wrong."""
+"""The address is the record of a view. Controls write it, and a page is drawn from it alone."""
 
-from urllib.parse import parse_qs
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
 
 import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from widgets.messages import control_labels
+from dw2v_core.config.options import Parameters, as_parameter
 
-SHARED = ("word", "model")
-
-
-def is_from_history() -> bool:
-    """Whether this run follows Back, Forward or a jump. Bound controls then take the address's values."""
-    context = get_script_run_ctx()
-    return bool(context and context.is_history_navigation)
-
-
-def enter(page: str) -> bool:
-    """Let only the shared controls follow from the page before. Says whether the page is another one."""
-    before, keys = st.session_state.get("entered", (page, set()))
-    keys = keys | set(control_labels())
-    if page != before:
-        # Streamlit would hand a control's last value to the next control with its key, on any page.
-        for key in keys.difference(SHARED):
-            st.session_state.pop(key, None)
-        keys = set()
-        if is_from_history():
-            _recover()
-    st.session_state["entered"] = (page, keys | set(st.query_params))
-    return page != before
+SCOPE = ("model", "word", "start", "end", "where", "without")
+_SENSES = ("k", "merge", "names")
+_CARRIED = (*SCOPE, *_SENSES, "by", "groups")
+_CLICKED = ("quote", "quote_in", "quote_figure", "row", "page")
+# What loses its meaning when a parameter changes: other uses have other senses, another period other documents.
+_DEPENDENTS = {
+    "model": (*_SENSES, "by", "groups", "unit", "period", "targets", "document", "first", "compare", "column"),
+    **dict.fromkeys(("word", "where", "without", "k"), _SENSES),
+    "by": ("groups",),
+    "period": ("document", "first"),
+    "first": ("document",),
+}
 
 
-def _recover() -> None:
-    """Streamlit drops every parameter that the page before had too, even from an address gone back to."""
-    if context := get_script_run_ctx():
-        asked = parse_qs(context.query_string, keep_blank_values=True)
-        for key in asked.keys() - set(st.query_params) - {"embed", "embed_options", *SHARED}:
-            restate(key, asked[key])
+class _View(NamedTuple):
+    page: str | None
+    parameters: Parameters
+    word_before: list[str] | None = None  # if this run's action was to type another
+    is_new_page: bool = False
 
 
-def restate(key: str, values: list[str]) -> None:
-    """Set a parameter as if the address had come with it, before its control is drawn."""
-    if context := get_script_run_ctx():
-        with context.session_state.query_params() as parameters:
-            parameters.set_corrected_value(key, values, "string_array_value")
-            parameters.set_initial_query_params_from_current()
+def enter(page: str) -> None:
+    """Begin a run: put what its callbacks wrote into the address, as one step of the browser's history."""
+    last = st.session_state.get("address", _View(None, {}))
+    asked, word_before = {name: st.query_params.get_all(name) for name in st.query_params}, None
+    wanted, written = asked, st.session_state.get("written")
+    if written is not None:
+        # A quick second action arrives with the address from before the first.
+        wanted = changed(last.parameters if page == last.page else asked, written)
+        word_before = last.parameters.get("word", []) if "word" in written else None
+    elif page != last.page and asked.get("word", []) == last.word_before:
+        # The click on a link is what sent the typed word, so the link still had the old one.
+        wanted = changed(asked, {"word": last.parameters.get("word")})
+    st.session_state.update(address=_View(page, wanted, word_before, page != last.page), written=None)
+    if wanted != asked:
+        st.query_params.from_dict(wanted)
+
+
+def changed(parameters: Parameters, changes: Mapping[str, Any]) -> Parameters:
+    new = {name: as_parameter(value) for name, value in changes.items()}
+    moved = [name for name in new if new[name] != parameters.get(name, [])]
+    stale = {each for name in moved for each in _DEPENDENTS.get(name, ())}
+    stale.update(_CLICKED if set(moved).difference(_CLICKED) else ())
+    kept = {name: values for name, values in parameters.items() if name not in stale}
+    return {name: values for name, values in (kept | new).items() if values}
+
+
+def write(**changes: Any) -> None:
+    """A callback: change these parameters, where None removes one. With none, it keeps the view as it is."""
+    st.session_state["written"] = (st.session_state.get("written") or {}) | changes
+
+
+def amend(**values: str) -> None:
+    """Note in the address, during a run, what is already on screen."""
+    if any(get(name) != value for name, value in values.items()):
+        parameters().update({name: [value] for name, value in values.items()})
+        st.query_params.from_dict(parameters())
+
+
+def parameters() -> Parameters:
+    return st.session_state["address"].parameters
+
+
+def get_all(name: str) -> list[str]:
+    return parameters().get(name, [])
+
+
+def get(name: str, default: str = "") -> str:
+    return (get_all(name) or [default])[-1]
+
+
+def carried() -> Parameters:
+    """What follows the reader to another page."""
+    return {name: get_all(name) for name in _CARRIED if get_all(name)}
+
+
+def bound(key: str, value: Any, changes: Callable[[Any], dict[str, Any]] | None = None) -> dict[str, Any]:
+    """A widget's arguments, so that it shows `value` and writes what is entered: by default, under its key."""
+    # Setting a text that is already there would wipe out what is being typed over it.
+    is_shown = key == "word" or (isinstance(value, str) and not st.session_state["address"].is_new_page)
+    if not is_shown or st.session_state.get(key) != value:
+        st.session_state[key] = value
+    changes = changes or (lambda entered: {key: entered})
+    return {"key": key, "on_change": lambda: write(**changes(st.session_state[key]))}

@@ -13,37 +13,33 @@ from dw2v_core.analyses.trajectory import Trajectory
 from dw2v_core.corpus.periods import span_label
 from dw2v_core.errors import collected_warnings
 from dw2v_core.model.opened import OpenModel
-from dw2v_core.uses.query import split_queries
-from widgets import models, onward, passages, results
-from widgets.controls import documents_filter, only_in, span, toolbar
+from widgets import address, models, passages, results
+from widgets.controls import asked, control, toolbar
 from widgets.messages import explained, plain, warn
+from widgets.questions import questions
 
 
 def controls(model: OpenModel) -> Changes:
-    bar, more = toolbar()
-    with bar:
-        periods = span(Changes)
-        shown = [kind for kind in KINDS if kind != "formula"]
+    kinds = [kind for kind in KINDS if kind in address.get_all("kind") or address.get("kind") == "all"]
+    kinds = kinds or [kind for kind in KINDS if kind != "formula"]
+    with toolbar() as more:
         help = "\n".join(f"- **{kind}**: {meaning}" for kind, meaning in KINDS.items())
-        kinds = st.pills(
-            "Kinds", list(KINDS), selection_mode="multi", default=shown, key="kind", bind="query-params", help=help
-        )
-        without = documents_filter("without", "Leave out")
-        word = st.session_state["word"].strip() or None
-        with st.popover("A list of words", type="primary" if st.query_params.get("also") else "secondary", key="list"):
-            pasted = st.text_area(
-                "Words or queries, one a line or with commas", key="also", bind="query-params", height=220, width=320
-            )
-        also = tuple(split_queries(pasted))
-        where = only_in() if word or also else ()
-    top = more.control(Changes, "top", "Words listed", placeholder="30")
-    ends_only = more.control(Changes, "ends_only", "First and last period alone")
-    request = Changes(**periods, top=top, ends_only=ends_only, kind=tuple(kinds), without=without)
+        chosen = address.bound("kind", kinds, lambda new: {"kind": new or "all"})
+        st.pills("Kinds", list(KINDS), selection_mode="multi", help=help, **chosen)
+        with st.popover("A list of words", type="primary" if address.get("also") else "secondary", key="list"):
+            pasted = address.bound("also", "\n".join(address.get_all("also")))
+            st.text_area("Words or queries, one a line or with commas", height=220, width=320, **pasted)
+        with more():
+            control(Changes, "top", "Words listed", placeholder="30")
+            control(Changes, "ends_only", "First and last period alone")
     with explained():  # a word that cannot be followed leaves the list as it is
-        asked = dataclasses.replace(request, word=None if also else word, also=also, where=where)
-        asked.tracks(model)
-        return asked
-    return request
+        word = models.word() if address.get("word").strip() and not address.get("also").strip() else None
+        request = asked(Changes, word=word, kind=kinds)
+        if request.tracks(model):
+            return request
+    if address.get("where"):
+        st.caption("“Only in” applies to words that you type. The list is of all documents.")
+    return asked(Changes, word=None, also=(), where=(), kind=kinds)
 
 
 def listing(request: Changes) -> None:
@@ -62,10 +58,10 @@ def listing(request: Changes) -> None:
         warn(answer.warnings)
         top = top.assign(place=top["rank"].map("{:,}".format))
         if request.word:
-            asked = _described(model, request)
-            rank = every.index[every["word"] == asked["word"][0]] + 1
-            asked = asked.assign(place="▶" + "".join(f" {each:,}" for each in rank))
-            top = pd.concat([asked, top[top["word"] != asked["word"][0]]], ignore_index=True)
+            own = _described(model, request)
+            rank = every.index[every["word"] == own["word"][0]] + 1
+            own = own.assign(place="▶" + "".join(f" {each:,}" for each in rank))
+            top = pd.concat([own, top[top["word"] != own["word"][0]]], ignore_index=True)
     aside = every["kind"][~every["kind"].isin(request.kind or KINDS)].value_counts()
     counted = ", ".join(f"{count:,} of kind {kind}" for kind, count in aside.items()) * (not request.also)
     notes = ["This shows that usage changed, not why: click a row and read.", *request.notes(model)]
@@ -92,19 +88,22 @@ def listing(request: Changes) -> None:
         ),
     }
     saved = every[ranking.COLUMNS]
-    chosen = results.pickable_table(
-        shown, "changes", about=request, saved=saved, column_order=list(columns), height=320, column_config=columns
+    words = list(shown["word"])
+    results.clickable_table(
+        shown,
+        "changes",
+        lambda row, _: address.write(row=words[row]),
+        saved=saved,
+        column_order=list(columns),
+        height=320,
+        column_config=columns,
     )
-    if chosen is not None:
-        st.info(plain(chosen["sentence"]))
-        if pd.isna(chosen["period"]):
-            return
+    chosen = shown.iloc[words.index(address.get("row")) if address.get("row") in words else 0]
+    st.info(plain(chosen["sentence"]))
+    if pd.notna(chosen["period"]):
         st.caption(plain(_details(chosen)))
-        word = passages.unfiltered(model, chosen["word"], request.where)
-        request = dataclasses.replace(
-            request, word=word, also=(), where=request.where if word != chosen["word"] else ()
-        )
-        onward.questions(request, linked=(Trajectory, Passages))
+        request = dataclasses.replace(request, word=passages.unfiltered(chosen["word"], request), also=())
+        questions(request, linked=(Trajectory, Passages))
         passages.before_and_after(chosen, request)
 
 

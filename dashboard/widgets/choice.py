@@ -3,16 +3,17 @@
 import contextlib
 import os
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import streamlit as st
 
 import dw2v_core as dw2v
 from dw2v_core.config.installation import BUILT_IN, MODELS_VARIABLE
+from dw2v_core.corpus.conditions import split_condition
 from dw2v_core.corpus.steps import SOTU_CREDIT
 from dw2v_core.model import folder, headlines, library, summary
 from dw2v_core.model.opened import open_model
-from widgets import access
+from widgets import access, address
 from widgets.messages import progress_bar, warn
 
 
@@ -21,6 +22,7 @@ class Opened(NamedTuple):
     key: str
     notice: str = ""  # why this is not quite what was asked for; it stays until another model is picked
     beside: tuple[str, ...] = ()  # the names of the models at the last run; a copy among them is no new name
+    asked: str = ""  # what the address called it
 
 
 def _named() -> list[Path]:
@@ -85,22 +87,40 @@ def choose() -> None:
             library.add(trained(BUILT_IN, {}, progress=progress), BUILT_IN)
     keys = {name: library.key_in(path) for name, path in available().items()}
     names = list(keys) or [path.name for path in _named()[:1]] or [headlines.NAME]
-    opened = st.session_state.get("opened") or _from_address(names, keys)
-    if st.session_state.get("model") == opened.name and keys.get(opened.name) != opened.key:
+    opened = st.session_state.get("opened")
+    if opened is None or opened.asked != address.get("model"):
+        opened = _from_address(names, keys)
+    elif keys.get(opened.name) != opened.key:
         opened = _followed(opened, keys)
-        st.session_state["model"] = opened.name
-    # A model that is gone stays in the list while it is chosen, or Streamlit would pick the first.
-    options = list(dict.fromkeys([*names, st.session_state.get("model", opened.name)]))
-    name = st.sidebar.selectbox("Model", options, key="model", bind="query-params")
-    if name != opened.name:
-        opened = Opened(name, keys.get(name, ""))
-    st.session_state["opened"] = opened._replace(beside=tuple(keys))
+        address.amend(model=opened.name)
+    st.session_state["opened"] = opened._replace(beside=tuple(keys), asked=address.get("model"))
+    # A model that is gone stays in the list while it is chosen.
+    options = list(dict.fromkeys([*names, opened.name]))
+    st.sidebar.selectbox("Model", options, **address.bound("model", opened.name, switched))
     with top:
         warn([opened.notice] if opened.notice else [])
 
 
+def switched(name: str) -> dict[str, Any]:
+    """The parameters for another model, with as much of the span and the filters as it has."""
+    changes: dict[str, Any] = dict.fromkeys(["start", "end", "where", "without"]) | {"model": name}
+    with contextlib.suppress(dw2v.Dw2vError, KeyError):  # the page says what is wrong with the model
+        model = open_model(available()[name])
+        columns = [column.lower() for column in model.corpus.columns] if model.corpus else []
+        for key in ("where", "without"):
+            changes[key] = [each for each in address.get_all(key) if split_condition(each)[0].lower() in columns]
+        for key in filter(address.get, ("start", "end")):
+            with contextlib.suppress(dw2v.Dw2vError):
+                changes[key] = model.periods[model.period_index(address.get(key))]
+    return changes
+
+
+def name() -> str:
+    return st.session_state["opened"].name
+
+
 def _from_address(names: list[str], keys: dict[str, str]) -> Opened:
-    asked = st.query_params.get("model") or names[0]
+    asked = address.get("model") or names[0]
     name = asked if asked in names else names[0]
     notice = f"There is no model called {asked} here. What you see is from {name}."
     return Opened(name, keys.get(name, ""), notice if name != asked and name in keys else "")
@@ -123,7 +143,7 @@ def borrow(name: str) -> None:
 
 
 def borrowed() -> dict[str, str]:
-    """What a jump from this page must set, to stay with the model on screen."""
+    """What a link from this page must set, to stay with the model on screen."""
     return st.session_state.get("borrowed", {})
 
 

@@ -11,24 +11,17 @@ from dw2v_core.analyses.collocates import Collocates, by_rank
 from dw2v_core.analyses.passages import Passages
 from dw2v_core.uses.concordance import MOST_LINES, lines, quotations
 from dw2v_core.uses.search import Uses
-from widgets import exports, models, navigation, onward, results
+from widgets import address, exports, models, results
+from widgets.chart import Pick
 from widgets.messages import progress_bar
-from widgets.results import Pick
+from widgets.questions import questions
 
 _A_PAGE = 50
 _WIDE = 1500  # characters a side
 
 
 def histogram(request: Passages) -> None:
-    def choose(pick: Pick | None) -> None:
-        st.session_state["period"] = pick.period if pick else None
-
-    results.clickable_figure(request, 1, "", on_pick=choose, about=st.session_state.get("bars-forgotten"))
-
-
-def forget_bar() -> None:
-    """A callback: a period chosen by hand leaves no other bar marked."""
-    st.session_state["bars-forgotten"] = st.session_state.get("bars-forgotten", 0) + 1
+    results.figure(request, lambda pick: address.write(period=pick and pick.period), with_table=False)
 
 
 def listing(request: Passages, pager: DeltaGenerator) -> None:
@@ -39,9 +32,9 @@ def listing(request: Passages, pager: DeltaGenerator) -> None:
         st.info("No use passes these filters. Choose other periods, or clear “Near”.")
         return
     place = pager.empty()
-    page = pager.pagination(
-        math.ceil(len(uses) / _A_PAGE), max_visible_pages=5, key=f"page-{hash((model.folder, request))}"
-    )
+    pages = math.ceil(len(uses) / _A_PAGE)
+    page = min(max(int(address.get("page")), 1), pages) if address.get("page").isdecimal() else 1
+    pager.pagination(pages, max_visible_pages=5, **address.bound("page", page))
     first = (page - 1) * _A_PAGE
     shown = uses[first : first + _A_PAGE]
     place.markdown(f"**{first + 1:,}–{first + len(shown):,} of {len(uses):,}**", width="content")
@@ -75,32 +68,22 @@ def _line(row: dict[Any, str], source: str) -> str:
 def collocates(request: Collocates) -> None:
     def open_lines(pick: Pick | None) -> None:
         if pick:
-            shared = {name: getattr(request, name) for name in ("word", "where", "start", "end", "window")}
-            navigation.open_request(Passages(**shared, near=pick.word, period=pick.period))
+            address.write(tab=None, near=pick.word, period=pick.period, sample=None)
 
-    results.clickable_figure(request, 1, "", on_pick=open_lines)
-    onward.questions(request, linked=[Passages])
+    results.figure(request, open_lines)
+    questions(request, linked=[Passages])
     found = models.answer(request).data
-    shown, key = by_rank(found), f"collocates-{hash(request)}"
+    shown = by_rank(found)
 
-    def open_cell() -> None:
-        for row, column in st.session_state[key].selection.cells:
-            period = shown["period"][row]
-            ranked = {str(rank): word for rank, word in enumerate(found["word"][found["period"] == period], 1)}
-            if column in ranked:
-                open_lines(Pick(ranked[column], period))
+    def open_cell(row: int, column: str) -> None:
+        period = shown["period"][row]
+        ranked = {str(rank): word for rank, word in enumerate(found["word"][found["period"] == period], 1)}
+        if column in ranked:
+            open_lines(Pick(ranked[column], period))
 
     st.subheader("Collocates by period", anchor=False)
     st.caption(
         "Collocates are the words that stand near it, strongest first. In brackets: the uses with that word close by. "
         "Click one, here or above, to read them."
     )
-    with st.container(key="table-collocates"):
-        results.table(
-            shown,
-            "collocates",
-            saved=found,
-            key=key,
-            on_select=open_cell,
-            selection_mode="single-cell",
-        )
+    results.clickable_table(shown, "collocates", open_cell, saved=found)

@@ -9,6 +9,7 @@ import streamlit as st
 
 from dw2v_core.corpus.preview import keep_uploads
 from dw2v_core.disk import cache
+from widgets import address
 
 
 class Upload:
@@ -35,8 +36,7 @@ def entries() -> dict[str, Any]:
 
 def note_in_address() -> None:
     """So that a reload finds it."""
-    if st.query_params.get("draft") != st.session_state["draft-token"]:
-        st.query_params["draft"] = st.session_state["draft-token"]
+    address.amend(draft=st.session_state["draft-token"])
 
 
 def kept(widget: Callable[..., Any], *arguments: Any, key: str, **details: Any) -> Any:

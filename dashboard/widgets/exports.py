@@ -1,54 +1,47 @@
-"""Downloads. Each file is made only on a click."""
+"""Saving figures and tables. A file is made in the run that its button starts, so it is of what that run shows."""
 
+import base64
 import dataclasses
+import json
 import re
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Mapping
 from functools import partial
-from typing import Any
 
 import pandas as pd
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from dw2v_core.analyses.picture import FORMATS, Picture
 from dw2v_core.analyses.request import Answer, Request
 from dw2v_core.drawing import tables
 from dw2v_core.drawing.style import SIZES, Style
 from dw2v_core.errors import collected_warnings
-from widgets import models
+from widgets import address, models, navigation
 from widgets.messages import explained, warn
 
 _NAMES = {"svg": "SVG", "pdf": "PDF", "png": "PNG", "html": "HTML", "csv": "CSV", "tex": "LaTeX", "zip": "Zip of all"}
-# Leaving a box sends its text, and the click that left it would save before the text arrives. So the click waits.
-_SAVE_AFTER_TYPING = """<script class="patience">
-if (!window.savesWait) {
-  window.savesWait = true;
-  const app = document.querySelector("[data-test-script-state]");
-  const running = () => app.dataset.testScriptState !== "notRunning";
-  let awaitedUntil = 0;
-  const busy = () => running() || awaitedUntil > performance.now();
-  new MutationObserver(() => { if (running()) awaitedUntil = 0; })
-    .observe(app, {attributeFilter: ["data-test-script-state"]});
-  document.addEventListener("change", event => {
-    if (event.target.closest('[class*="st-key-print-"]')) awaitedUntil = performance.now() + 5000;
-  }, true);
-  document.addEventListener("click", event => {
-    const save = event.target.closest('[class*="st-key-save-"]');
-    if (!save || !busy()) return;
-    event.stopPropagation();
-    const name = [...save.classList].find(each => each.startsWith("st-key-save-"));
-    const timer = setInterval(() => {
-      if (busy()) return;
-      clearInterval(timer);
-      document.getElementsByClassName(name)[0]?.querySelector("button").click();
-    }, 100);
-  }, true);
-}
-</script>"""
 
 
-def _download(kind: str, make: Callable[[], bytes], name: str, mime: str, key: str, disabled: bool = False) -> None:
-    look: dict[str, Any] = {"on_click": "ignore", "size": "small", "disabled": disabled}
-    st.download_button(_NAMES[kind], make, f"{name}.{kind}", mime, key=f"save-{key}-{kind}", **look)
+def _buttons(formats: Mapping[str, str], make: Callable[[str], bytes], name: str, key: str) -> None:
+    """st.download_button would hand over the file of the run before, while a word just typed is on its way."""
+    clicked = [
+        kind for kind in formats if st.button(_NAMES[kind], f"save-{key}-{kind}", size="small", on_click=address.write)
+    ]
+    for kind in clicked:
+        with explained():
+            content = f"data:{formats[kind].replace(' ', '')};base64,{base64.b64encode(make(kind)).decode()}"
+            navigation.run_in_browser(
+                f"fetch('{content}').then(file => file.blob()).then(file => Object.assign(document.createElement('a'), "
+                f"{{href: URL.createObjectURL(file), download: {json.dumps(f'{name}.{kind}')}}}).click());"
+                f"// {time.time()}"  # or the same file could not be saved twice
+            )
+
+
+def _row(label: str) -> DeltaGenerator:
+    row = st.container(horizontal=True, vertical_alignment="center", gap="xsmall", width="content")
+    row.caption(label, width="content")
+    return row
 
 
 def table_downloads(
@@ -60,44 +53,41 @@ def table_downloads(
     def file(kind: str) -> bytes:
         return tables.export_table(data() if callable(data) else data, kind)
 
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        st.caption(label, width="content")
-        for kind, mime in tables.FORMATS.items():
-            _download(kind, partial(file, kind), name, mime, f"table-{name}")
+    with _row(label):
+        _buttons(tables.FORMATS, file, name, f"table-{name}")
         if full is not None:
             st.caption("or all its data, in long form", width="content")
-            make = partial(tables.export_table, full, "csv")
-            _download("csv", make, f"{name}-full", tables.FORMATS["csv"], f"table-{name}-full")
+            _buttons(
+                {"csv": tables.FORMATS["csv"]}, partial(tables.export_table, full), f"{name}-full", f"table-{name}-full"
+            )
 
 
-@st.fragment
-def figure_downloads(request: Request, answer: Answer, key: str) -> None:
-    line = st.container(horizontal=True, vertical_alignment="center")
-    buttons = line.container(horizontal=True, vertical_alignment="center", gap="xsmall", width="content")
-    model, style, refused = models.current_in_fragment(), Style(), False
-    if line.toggle("Format for print", key=f"format-{key}"):
-        refused = True
-        with st.container(border=True, key=f"print-{key}"), explained():
-            st.html(_SAVE_AFTER_TYPING, unsafe_allow_javascript=True)
-            style = _style(key)
+def figure_downloads(request: Request, answer: Answer, key: str, with_table: bool = True) -> None:
+    model, style = models.current(), Style()
+    with st.container(horizontal=True, vertical_alignment="center"):
+        row = _row("Save figure")
+        for_print = st.toggle("Format for print", key=f"format-{key}", on_change=address.write)
+    with st.container(border=for_print, key=f"print-{key}"), explained():
+        if for_print:
+            style = _style(key, subject=(model.folder, request))
             with collected_warnings() as doubts:
                 preview = Picture(model, request, answer, dataclasses.replace(style, dpi=150)).file("png")
             warn(doubts)
             st.image(preview, "Preview. The buttons above save this.", width=round(style.width * 1.25))
             st.code(Picture(model, request, answer, style).command(), "bash", wrap_lines=True)
-            refused = False
-    name = re.sub(r"\W+", "-", f"{request.name} {getattr(request, 'word', '')}").strip("-")[:60]
-    with buttons:
-        st.caption("Save figure", width="content")
-        for kind, mime in FORMATS.items():
-            _download(kind, partial(Picture(model, request, answer, style).file, kind), name, mime, key, refused)
+        name = re.sub(r"\W+", "-", f"{request.name} {getattr(request, 'word', None) or ''}").strip("-")[:60]
+        formats = {kind: mime for kind, mime in FORMATS.items() if with_table or kind not in tables.FORMATS}
+        with row:
+            _buttons(formats, Picture(model, request, answer, style).file, name, key)
 
 
-def _style(key: str) -> Style:
+def _style(key: str, subject: object) -> Style:
+    """The size and look stay for the next figure. The title belongs to its subject."""
     with st.container(horizontal=True, vertical_alignment="bottom"):
         sizes = {name: f"{name.replace('-', ' ').capitalize()}, {inches:g} in" for name, (inches, _) in SIZES.items()}
         size = st.selectbox("Size", list(sizes), 2, format_func=sizes.__getitem__, key=f"size-{key}", width=190)
-        title = st.text_input("Title", placeholder="automatic", key=f"title-{key}", max_chars=200, width=200)
+        with st.container(key=f"title-{key}", width=200):
+            title = st.text_input("Title", placeholder="automatic", key=f"title-{key}-{hash(subject)}", max_chars=200)
         points = st.number_input(
             "Font, pt", 5.0, 24.0, None, 0.5, "%g", key=f"font-{key}", placeholder=f"{SIZES[size][1]:g}", width=100
         )

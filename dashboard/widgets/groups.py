@@ -1,6 +1,7 @@
 """The parts of the Groups page: choosing who is compared, and each group's words and passages."""
 
 from functools import partial
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -8,13 +9,11 @@ import streamlit as st
 
 from dw2v_core.analyses.groups import MOST_GROUPS, Groups, read, written
 from dw2v_core.analyses.groups.units import DOCUMENT
-from dw2v_core.analyses.passages import Passages
-from dw2v_core.corpus.conditions import split_condition
+from dw2v_core.corpus.conditions import condition_of, split_condition
 from dw2v_core.corpus.periods import listed
 from dw2v_core.drawing.tables import uses
 from dw2v_core.model.opened import OpenModel
-from widgets import address, exports, models, passages, viewport
-from widgets.controls import More, commonest
+from widgets import address, controls, exports, models, passages
 from widgets.messages import control_labels, plain
 
 _ABREAST = 3
@@ -41,35 +40,56 @@ def telling_column(model: OpenModel, where: tuple[str, ...]) -> str:
     return next((name for name in names if name.lower() not in fixed), "")
 
 
-def column(names: list[str]) -> str:
-    control_labels()["by"] = "Who speaks"
-    return st.selectbox("Who speaks", names, key="by", bind="query-params", width=130, on_change=_keep, args=([],))
-
-
-def chosen(by: str) -> tuple[str, ...]:
-    """The request's `groups`. The address holds them, as one parameter each."""
-    model, control_labels()["groups"] = models.current(), "Groups"
-    if st.session_state.get("groups-model", model.folder) != model.folder and not address.is_from_history():
-        _keep([])
-    st.session_state["groups-model"] = model.folder
-    groups, values = list(dict.fromkeys(st.query_params.get_all("groups"))), commonest(model, by)
-    st.session_state["group-list"] = groups
+def choose(by: str) -> None:
+    control_labels()["groups"] = "Groups"
+    groups, values = list(dict.fromkeys(address.get_all("groups"))), models.commonest(models.current(), by)
     st.multiselect(
         "Groups",
         list(dict.fromkeys([*values, *groups])),
-        key="group-list",
         format_func=partial(_brief, values),
         accept_new_options=True,
         select_all=False,
         placeholder="largest two",
         help=f"From 2 to {MOST_GROUPS} values, or sets of values that you name.",
-        on_change=lambda: _keep(st.session_state["group-list"]),
+        **address.bound("group-list", groups, lambda new: {"groups": new}),
     )
-    with st.popover("Name a set", key="name-a-set"), st.form("set", clear_on_submit=True, border=False):
-        st.text_input("Name", key="set-name", placeholder="such as West", max_chars=40, width=300)
-        st.multiselect("Values", values, key="set-values", width=300, accept_new_options=True, select_all=False)
-        st.form_submit_button("Add as a group", on_click=_add_set, args=(groups,))
-    return tuple(groups)
+    with st.popover("Name or edit a set", key="name-a-set"):
+        for group in groups:
+            if read(group, values) != (group, (group,)):
+                _set_form(group, groups, values)
+        _set_form("", groups, values)
+
+
+def _set_form(group: str, groups: list[str], values: list[str]) -> None:
+    """For a set among the groups, or with "" for a new one."""
+    name, members = read(group, values) if group else ("", ())
+    key = f"set-{hash(group)}" if group else "set"
+
+    def keep() -> None:
+        chosen = st.session_state[f"{key}-values"]
+        name = st.session_state[f"{key}-name"].strip() or "+".join(chosen)
+        kept = [each for each in groups if each == group or not each.startswith(written(name, ()))]
+        new = written(name, chosen) if chosen else None
+        address.write(groups=[new if each == group else each for each in kept] if group else [*kept, new])
+
+    with st.form(key, clear_on_submit=not group):
+        st.text_input("Name", name, key=f"{key}-name", placeholder="such as West", max_chars=40, width=300)
+        options = list(dict.fromkeys([*values, *members]))
+        st.multiselect(
+            "Values", options, members, key=f"{key}-values", width=300, accept_new_options=True, select_all=False
+        )
+        st.form_submit_button("Change the set" if group else "Add as a group", key=f"{key}-keep", on_click=keep)
+
+
+def evidence(request: Groups) -> dict[str, Any]:
+    """The filter that lets through the documents of the groups compared."""
+    values = models.commonest(models.current(), request.by)
+    groups = request.groups or models.answer(request).tables["groups"]["group"]
+    own = [condition_of(request.by, value) for group in groups for value in read(group, values)[1]]
+    fixed = [each for each in request.where if split_condition(each)[0].lower() == request.by.lower()]
+    if fixed:  # values of one column add up, so the reader's own must narrow the groups'
+        own = [each for each in own if each.lower() in map(str.lower, fixed)] or fixed
+    return {"where": [*(each for each in request.where if each not in fixed), *own]}
 
 
 def _brief(values: list[str], group: str) -> str:
@@ -77,34 +97,15 @@ def _brief(values: list[str], group: str) -> str:
     return name if members == (name,) else f"{name} ({len(members)})"
 
 
-def _add_set(groups: list[str]) -> None:
-    """It takes the place of a set with the same name."""
-    if values := st.session_state["set-values"]:
-        name = st.session_state["set-name"].strip() or "+".join(values)
-        _keep([*(each for each in groups if not each.startswith(written(name, ()))), written(name, values)])
-
-
-def _keep(groups: list[str]) -> None:
-    if groups != st.query_params.get_all("groups"):
-        st.query_params["groups"] = groups
-
-
-def unit(more: More) -> str | None:
-    label = control_labels()["unit"] = "Count as one voice"
+def unit() -> None:
     names = list(dict.fromkeys([DOCUMENT, *Groups.text(models.current()).columns]))
-    with more.inside:
-        name = st.selectbox(
-            label, names, None, key="unit", bind="query-params", placeholder="found from the metadata", width=300
-        )
-        st.caption(
-            "The test deals these out between the groups at random. By default it takes the coarsest column whose "
-            "values keep to one group, such as the speaker. With documents, one person's habits can pass for the "
-            "group's.",
-            width="stretch",
-        )
-    if name:
-        more.mark(label)
-    return name
+    controls.select("unit", "Count as one voice", names, placeholder="found from the metadata", width=300)
+    st.caption(
+        "The test deals these out between the groups at random. By default it takes the coarsest column whose "
+        "values keep to one group, such as the speaker. With documents, one person's habits can pass for the "
+        "group's.",
+        width="stretch",
+    )
 
 
 def verdicts(pairs: pd.DataFrame) -> None:
@@ -122,7 +123,7 @@ def side_by_side(request: Groups, about: pd.DataFrame, words: pd.DataFrame) -> N
     abreast = 2 if len(rows) in (2, 4) else _ABREAST
     for index, group in enumerate(rows):
         if index % abreast == 0:
-            places = viewport.columns(*[1] * abreast)
+            places = st.columns(abreast)
         with places[index % abreast], st.container(border=True, key=f"group-{index}"):
             st.markdown(f"**{plain(group['group'])}**, {uses(group['count'])}")
             if len(members := read(request.groups[index], [])[1] if request.groups else ()) > 1:
@@ -132,6 +133,6 @@ def side_by_side(request: Groups, about: pd.DataFrame, words: pd.DataFrame) -> N
                 counted = ", ".join(f"{each['word']} ({each['count']:,})" for each in own.to_dict("records"))
                 st.markdown(f"**{title}:** {plain(counted) or 'none'}")
             if group["count"]:
-                spread = Passages(word=group["query"], start=request.start, end=request.end, top=_PASSAGES)
+                spread = passages.within(request, word=group["query"], where=(), top=_PASSAGES)
                 passages.quote(spread, f"passages-{index + 1}")
     exports.table_downloads(words, "group-words", label="Save these words")

@@ -33,10 +33,9 @@ def _runs(were_running: bool, shown: list[str]) -> None:
                 moved = f" Another model took the name {name} meanwhile." * (status.model != name)
                 words = f" Its commonest words are: {status.commonest}." * bool(status.commonest)
                 st.success(plain(f"{status.model} is ready.{moved}{words}"))
-                if st.button("Open the model", key=f"open-{name}", type="primary"):
-                    jobs.dismiss(name)
-                    navigation.jump("home", model=status.model, word="")
-                    st.rerun()
+                navigation.page_link(
+                    "Open the model", "home", f"open-{name}", **choice.switched(status.model), word=None
+                )
             if st.button("Cancel" if status.state == "running" else "Dismiss", key=f"dismiss-{name}"):
                 jobs.dismiss(name)
                 st.rerun()
@@ -49,9 +48,7 @@ def manage() -> None:
             with st.container(gap=None):
                 st.markdown(f"**{plain(name)}**")
                 st.caption(plain(models.outline(folder)))
-            st.button(
-                "Explore", key=f"explore-{name}", on_click=navigation.jump, args=("home",), kwargs={"model": name}
-            )
+            navigation.page_link("Explore", "home", f"explore-{name}", **choice.switched(name))
             if folder == headlines.place():
                 st.caption("Built in", width="content")
                 continue
@@ -68,8 +65,6 @@ def _rename(name: str, key: str) -> None:
         if st.form_submit_button("Rename", type="primary"):
             models.close_all()
             library.rename(name, key, new_name)
-            if st.session_state["model"] == name:
-                navigation.jump("corpus", model=new_name)
             st.rerun()
 
 

@@ -10,7 +10,7 @@ from dw2v_core.compute.work import Progress
 from dw2v_core.config.options import as_flag
 from dw2v_core.drawing.text import inert, left_to_right
 from dw2v_core.errors import Dw2vError, Mention, UnknownWordError, worded
-from widgets import training_form
+from widgets import address, training_form
 
 
 def plain(text: str) -> str:
@@ -62,10 +62,10 @@ def explained() -> Iterator[None]:
 
 def _correct(typed: str, word: str) -> None:
     """Replace whole entries only, and keep the period that follows one."""
-    entry = re.compile(rf"((?:^|,)\s*){re.escape(typed)}(?=\s*(?:$|[,@])|[\s:-]+\d{{3}})")
-    for key in ("word", *control_labels()):
-        if isinstance(text := st.session_state.get(key), str) and entry.search(text):
-            st.session_state[key] = entry.sub(lambda found: found[1] + word, text)
+    entry = re.compile(rf"((?:^|[,\n])\s*){re.escape(typed)}(?=\s*(?:$|[,@\n])|[\s:-]+\d{{3}})")
+    for name in control_labels():
+        if any(map(entry.search, texts := address.get_all(name))):
+            address.write(**{name: [entry.sub(lambda found: found[1] + word, text) for text in texts]})
 
 
 @contextlib.contextmanager

@@ -18,10 +18,11 @@ from dw2v_core.disk import storage
 from dw2v_core.model import folder, headlines, library, spelling, summary
 from dw2v_core.model.opened import OpenModel, open_model
 from dw2v_core.uses.text_index import index_of
-from dw2v_core.uses.track import THIN
-from widgets import choice
+from dw2v_core.uses.track import THIN, follow
+from widgets import address, choice
 from widgets.messages import plain, progress_bar
 
+MOST_LISTED = 2000  # of a column's values
 _MOST_INDEXED_UNASKED = 200_000_000  # tokens
 _INDEX_AFTER = 3  # seconds, in which the browser draws the first page
 
@@ -64,7 +65,7 @@ def offer_others_with(typed: str) -> None:
     having = []
     for name, path in choice.available().items():
         with contextlib.suppress(dw2v.Dw2vError):  # a damaged model is no offer
-            is_new = name != st.session_state["model"] and name not in st.session_state["offered"]
+            is_new = name != choice.name() and name not in st.session_state["offered"]
             if is_new and spelling.find(typed, _vocabulary(path, _version(path))) is not None:
                 having.append(name)
     st.session_state["offered"].update(having)
@@ -86,7 +87,7 @@ def offer_others_if_thin(typed: str) -> None:
 
 
 def _switch(name: str) -> None:
-    st.session_state["model"] = name
+    address.write(**choice.switched(name))
 
 
 def describe() -> None:
@@ -100,12 +101,9 @@ def current() -> OpenModel:
     return _load(path, _version(path))
 
 
-def current_in_fragment() -> OpenModel:
-    """A fragment runs without its page. If the model went meanwhile, the page runs again and says so."""
-    try:
-        return current()
-    except dw2v.Dw2vError:
-        st.rerun()
+@st.cache_resource(max_entries=32, hash_funcs=BY_MODEL, show_spinner=False)
+def commonest(model: OpenModel, column: str) -> list[str]:
+    return model.text("Filtering").commonest(column, MOST_LISTED)
 
 
 @st.cache_resource(max_entries=8, hash_funcs=BY_MODEL, show_spinner="Looking for words that changed…")
@@ -137,8 +135,22 @@ def _has_papers_words(model: OpenModel) -> bool:
     return has_papers_words(model)
 
 
-def word() -> str:
-    return st.session_state.get("word", "").strip() or first_example(current())
+def word(dated: bool = False) -> str:
+    """The reader's word, or an example. Unless `dated`, “obama-2015” is “obama”."""
+    model, typed = current(), address.get("word").strip()
+    with contextlib.suppress(dw2v.Dw2vError):  # “boeing 747” names no period
+        alone, period = spelling.split_query(typed, model, model.periods)
+        if period is not None and not dated:
+            model.period_index(period)
+            return typed if _is_in_the_text(typed) else alone  # as “war of 1812” may be
+    return typed or first_example(model)
+
+
+def _is_in_the_text(typed: str) -> bool:
+    with contextlib.suppress(dw2v.Dw2vError), progress_bar("This is done once") as progress:
+        follow(current(), typed, progress=progress)
+        return True
+    return False
 
 
 @st.cache_resource(max_entries=48, hash_funcs=BY_MODEL, show_spinner=False)
@@ -170,17 +182,11 @@ def answer(request: Request) -> Answer:
 
 def confirmed(request: Request, label: str) -> bool:
     """For a request that takes long: whether its answer is at hand, or has been asked for with this button."""
-    model, key = current(), _key(request)
-    wish = (_version(model.folder), key)
-    if _slot(model, key) or st.session_state.get("confirmed") == wish:
+    place = st.empty()
+    if _slot(current(), _key(request)) or place.button(label, f"confirm-{request.name}", type="primary"):
+        place.empty()
         return True
-    # A button is true for one run only, and any other run, as after a resize, cuts that one short.
-    st.button(label, f"confirm-{request.name}", type="primary", on_click=_confirm, args=(wish,))
     return False
-
-
-def _confirm(wish: tuple[str, str]) -> None:
-    st.session_state["confirmed"] = wish
 
 
 @st.cache_resource(max_entries=64, hash_funcs=BY_MODEL, show_spinner=False)

@@ -1,16 +1,18 @@
 """The sentences behind a result."""
 
 import contextlib
+from functools import partial
 from html import escape
+from typing import Any
 
 import numpy as np
 import pandas as pd
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from dw2v_core.analyses.changes import Changes
 from dw2v_core.analyses.passages import Passages
 from dw2v_core.analyses.request import Request
-from dw2v_core.analyses.trajectory import Trajectory
 from dw2v_core.corpus.periods import span_label
 from dw2v_core.errors import Dw2vError, collected_warnings
 from dw2v_core.model.opened import OpenModel
@@ -18,11 +20,21 @@ from dw2v_core.uses.concordance import quotations
 from dw2v_core.uses.query import filters_of
 from dw2v_core.uses.search import documents_where
 from dw2v_core.uses.track import follow
-from widgets import exports, models, navigation, results, viewport
+from widgets import address, exports, models, navigation, results
+from widgets.chart import Pick
 from widgets.messages import explained, plain, warn
-from widgets.results import Pick
 
-_FIGURE_SHARE = 0.67
+
+def within(request: Request, **own: Any) -> Passages:
+    """Passages from the span and the documents that a result is about."""
+    fields = Passages.__dataclass_fields__
+    shared = {name: getattr(request, name, None) for name in address.SCOPE if name in fields}
+    return Passages(**shared | own)
+
+
+def about(word: str) -> dict[str, str]:
+    """What a link must change in the reader's scope to be about this word."""
+    return {} if address.get("word") and word == models.word().lower() else {"word": word}
 
 
 def quote(request: Passages, name: str = "passages") -> None:
@@ -54,12 +66,28 @@ def explain_absence() -> bool:
     return False
 
 
-def picked(pick: Pick, key: str = "", where: tuple[str, ...] = ()) -> None:
-    if explain_absence():
-        _follow_button(pick.word, key)
-    else:
-        with st.container(border=True, key=f"picked{key}"):
-            _browser({pick.word: pick.period}, offer=True, key=key, where=where)
+def open_at(pick: Pick | None, key: str = "") -> None:
+    """A callback: show the passages of what was clicked in the figure with this key."""
+    address.write(quote=pick and pick.word, quote_in=pick and pick.period, quote_figure=pick and key)
+
+
+def picked(key: str = "") -> Pick | None:
+    is_picked = address.get("quote") and address.get("quote_in") in models.current().periods
+    return (
+        Pick(address.get("quote"), address.get("quote_in"))
+        if is_picked and address.get("quote_figure") == key
+        else None
+    )
+
+
+def panel(key: str = "") -> DeltaGenerator:
+    """After a click, the style sheet keeps it in view: beside the figure, or at the foot of a narrow screen."""
+    box = st.container(key=f"{'clicked' if picked(key) else 'evidence'}{key}").container(
+        border=True, key=f"picked{key}", gap="xsmall"
+    )
+    if picked(key):
+        box.button("Close", f"close{key}", type="tertiary", on_click=open_at, args=(None,))
+    return box
 
 
 def where_used(pick: Pick) -> Pick:
@@ -78,21 +106,20 @@ def figure_with_passages(request: Request, key: str = "") -> None:
     A page with several figures gives each a `key`, and calls `explain_absence` itself, once.
     """
     model = models.current()
-    if model.corpus is None:
-        if pick := results.figure(request, key=key):
-            _follow_button(pick.word, key)
-        if not key:
-            explain_absence()
-        return
     models.answer(request)  # an error takes the page's whole width
-    left, right = viewport.columns(_FIGURE_SHARE, 1 - _FIGURE_SHARE)
+    left, right = results.beside(key) if model.corpus else (st.container(), st.container())
     with left:
-        pick, offered = results.clickable_figure(request, _FIGURE_SHARE if viewport.is_wide() else 1, key)
-    if offered:
-        with right, st.container(key=f"evidence{key}"), st.container(border=True, key=f"picked{key}", gap="xsmall"):
-            st.caption("**Passages**, a fair spread. Click a word or mark in the figure.")
-            starts = {pick.word: pick.period} if pick else _starts(model, request, offered)
-            _browser(starts, bool(pick), key, getattr(request, "where", ()))
+        offered = results.figure(request, partial(open_at, key=key), key=key)
+    with right:
+        if pick := picked(key):
+            with panel(key):
+                browser({pick.word: pick.period}, request, key)
+        elif offered and model.corpus:
+            with panel(key):
+                st.caption("**Passages**, a fair spread. Click a word or mark in the figure.")
+                browser(_starts(model, request, offered), request, key)
+        elif not key:
+            explain_absence()
 
 
 def _starts(model: OpenModel, request: Request, offered: list[Pick]) -> dict[str, str]:
@@ -109,13 +136,9 @@ def _starts(model: OpenModel, request: Request, offered: list[Pick]) -> dict[str
 def before_and_after(change: pd.Series, request: Changes) -> None:
     model = models.current()
     split = model.period_index(change["period"])
-    periods, where = request.periods(model), getattr(request, "where", ())
+    periods, word = request.periods(model), unfiltered(change["word"], request)
     with st.container(border=True, key="picked"):
-        word = unfiltered(model, change["word"], where)
-        with st.container(horizontal=True):
-            _follow_button(word, "", where)
-            if model.corpus:
-                _all_button(word, "", where)
+        _links(word, request)
         warn([f"Take care: {change['warning']}."] * bool(change["warning"]))
         if explain_absence():
             return
@@ -124,44 +147,51 @@ def before_and_after(change: pd.Series, request: Changes) -> None:
             with column:
                 first, last = model.periods[side[0]], model.periods[side[-1]]
                 st.markdown(f"**{name.title()}**, {plain(span_label(first, last))}: a fair spread")
-                quote(Passages(word=word, where=where, start=first, end=last, top=5), f"passages-{name}")
+                quote(within(request, word=word, start=first, end=last, top=5), f"passages-{name}")
 
 
-def unfiltered(model: OpenModel, name: str, where: tuple[str, ...]) -> str:
+def unfiltered(name: str, request: Request) -> str:
     """A figure names its own words with the page's filter, and their neighbours without."""
+    model, wanted = models.current(), filters_of(getattr(request, "where", ()), getattr(request, "without", ()))
     with collected_warnings():  # the page has given them already
-        filters = [documents_where(model.text("Filtering"), each)[1] for each in filters_of(where)]
+        filters = [documents_where(model.text("Filtering"), each)[1] for each in wanted]
     return name.removesuffix("".join(map(str, filters)))
 
 
-def _all_button(word: str, key: str, where: tuple[str, ...]) -> None:
-    if st.button("All its passages", key=f"all{key}"):
-        navigation.open_request(Passages(word=word, where=where))
-        st.rerun()
+def _links(word: str, request: Request, key: str = "") -> None:
+    with st.container(horizontal=True, gap="small"):
+        if about(word) or request.name != "trajectory":
+            navigation.page_link(plain(f"Trajectory of “{word}”"), "trajectory", f"follow{key}", **about(word))
+        if models.current().corpus:
+            navigation.page_link("All its passages", "passages", f"all{key}", **about(word))
 
 
-def _follow_button(word: str, key: str, where: tuple[str, ...] = ()) -> None:
-    if st.button(plain(f"Trajectory of “{word}”"), key=f"follow{key}", type="primary"):
-        navigation.open_request(Trajectory(word=word, where=where))
-        st.rerun()
-
-
-@st.fragment
-def _browser(starts: dict[str, str], offer: bool, key: str, where: tuple[str, ...]) -> None:
+def browser(starts: dict[str, str], request: Request, key: str = "") -> None:
     """`starts` holds the words to choose from, each with the period to open at."""
-    model = models.current_in_fragment()
-    starts = {unfiltered(model, name, where): period for name, period in starts.items()}
-    identity = f"{key}-{hash((*starts.items(), model.folder))}"
-    with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
-        chosen = st.selectbox("Of", list(starts), width=140, key=f"of{identity}", label_visibility="collapsed")
-        start = model.period_index(starts[chosen])
-        period = st.selectbox(
-            "In", model.periods, start, width=105, key=f"in{identity}-{chosen}", label_visibility="collapsed"
+    model = models.current()
+    name, period = next(iter(starts.items()))
+    word = unfiltered(name, request)
+    _links(word, request, key)
+    if explain_absence():
+        return
+    span = model.period_range(getattr(request, "start", None), getattr(request, "end", None))
+    periods = list(dict.fromkeys([*(model.periods[each] for each in span), period]))
+
+    def opened(name: str, period: str) -> dict[str, str]:
+        return {"quote": name, "quote_in": period, "quote_figure": key}
+
+    with st.container(horizontal=True, gap="xsmall"):
+        of = address.bound(f"of{key}-word", name, lambda new: opened(new, starts[new]))
+        st.selectbox(
+            "Of",
+            list(starts),
+            format_func=lambda each: unfiltered(each, request),
+            width=140,
+            label_visibility="collapsed",
+            **of,
         )
-        if offer:
-            _follow_button(chosen, key, where)
-        _all_button(chosen, key, where)
-    quote(
-        Passages(word=chosen, where=where, period=period, top=st.session_state.get(f"many{key}", 5)), f"passages{key}"
-    )
+        when = address.bound(f"in{key}-period", period, lambda new: opened(name, new))
+        st.selectbox("In", periods, width=105, label_visibility="collapsed", **when)
+    top = st.session_state.get(f"many{key}", 5)
+    quote(within(request, word=word, period=period, start=None, end=None, top=top), f"passages{key}")
     st.selectbox("How many", (5, 20, 100), width=95, key=f"many{key}")

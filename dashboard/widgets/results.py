@@ -1,61 +1,39 @@
 """Showing an answer's figure and tables, each with its downloads."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any
 
 import pandas as pd
-import plotly.graph_objects as go
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from dw2v_core.analyses.request import Request
 from dw2v_core.drawing import export
-from widgets import exports, models, viewport
+from dw2v_core.drawing.style import Screen
+from widgets import address, exports, models
+from widgets.chart import Pick, chart
 from widgets.messages import plain, warn
 
 
-class Pick(NamedTuple):
-    word: str
-    period: str
-
-
-def chart(drawn: go.Figure, **details: Any) -> Any:
-    config = export.PLOTLY_CONFIG | ({} if drawn.layout.dragmode else {"displayModeBar": False})
-    return st.plotly_chart(drawn, width="content", theme=None, config=config, alt=drawn.layout.meta, **details)
-
-
-def figure(request: Request, *, share: float = 1, key: str = "") -> Pick | None:
-    """Draw the request's figure. Returns the word and period that the user clicked, if any."""
-    return clickable_figure(request, share, key)[0]
-
-
-def clickable_figure(
-    request: Request,
-    share: float,
-    key: str,
-    *,
-    on_pick: Callable[[Pick | None], None] | None = None,
-    about: object = None,
-) -> tuple[Pick | None, list[Pick]]:
-    """What was clicked, and all that can be. `on_pick` is a callback. The click is forgotten when `about` changes."""
-    answer = models.answer(request)
-    key = key or request.name
-    warn(answer.warnings)
-    for note in answer.notes:
-        st.caption(plain(note))
-    drawn = answer.draw(viewport.screen(share))
-    with st.container(key=f"figure-{key}"):
-        # A new request is a new chart, so a click on the old one does not linger.
-        identity = f"chart-{key}-{hash((st.session_state['model'], request, about))}"
-        on_select = (lambda: on_pick(_clicked(st.session_state[identity]))) if on_pick else "rerun"
-        event = chart(drawn, key=identity, on_select=on_select, selection_mode="points")
-    exports.figure_downloads(request, answer, key)
+def figure(
+    request: Request, on_click: Callable[[Pick | None], None] | None = None, *, key: str = "", with_table: bool = True
+) -> list[Pick]:
+    """Draw the request's figure, and return all that can be clicked in it."""
+    answer, key = models.answer(request), key or request.name
+    drawn = answer.draw(Screen())
+    with st.container(gap="xsmall"):  # always there, so that the chart keeps its place
+        warn(answer.warnings)
+        for note in answer.notes:
+            st.caption(plain(note))
+    chart(lambda _: drawn, key, on_click, about=(models.current().folder, request))
+    exports.figure_downloads(request, answer, key, with_table)
     warn(export.fonts_of(drawn)[1])
-    return _clicked(event), list(dict.fromkeys(Pick(*each) for trace in drawn.data for each in trace.customdata or ()))
+    return list(dict.fromkeys(Pick(*each) for trace in drawn.data for each in trace.customdata or ()))
 
 
-def _clicked(event: Any) -> Pick | None:
-    picks = [point["customdata"] for point in event.selection.points if point.get("customdata")]
-    return Pick(*(picks[0].values() if isinstance(picks[0], dict) else picks[0])) if picks else None
+def beside(key: str = "") -> list[DeltaGenerator]:
+    """Places for a figure and its panel. On a narrow screen the style sheet puts one under the other."""
+    return list(st.container(key=f"beside{key}").columns([2, 1]))
 
 
 def table(data: pd.DataFrame, name: str, *, saved: pd.DataFrame | None = None, **details: Any) -> Any:
@@ -81,16 +59,15 @@ def _is_written(config: Any) -> bool:
     return config is not None and not kind.endswith("_chart")
 
 
-def pickable_table(
-    data: pd.DataFrame, name: str, *, first: bool = True, about: object = None, **details: Any
-) -> pd.Series | None:
-    """A table in which a click picks a row. Until then the first row is picked, if `first`.
+def clickable_table(data: pd.DataFrame, name: str, on_click: Callable[[int, str], None], **details: Any) -> None:
+    """`on_click` is a callback, which gets a cell's row number and column."""
+    # A cell stays marked only in the view in which it was clicked.
+    view = [each for each in address.parameters().items() if each[0] != "row"]
+    key = f"table-{name}-{hash((repr(view), *data.iloc[:, 0]))}"
 
-    The click is forgotten when `about` changes.
-    """
-    identity = f"table-{name}-{hash((about, *data.iloc[:, 0]))}"
+    def clicked() -> None:
+        for row, column in st.session_state[key].selection.cells:
+            on_click(row, column)
+
     with st.container(key=f"table-{name}"):
-        cells = table(
-            data, name, key=identity, on_select="rerun", selection_mode="single-cell", **details
-        ).selection.cells
-    return data.iloc[cells[0][0]] if cells else data.iloc[0] if first and len(data) else None
+        table(data, name, key=key, on_select=clicked, selection_mode="single-cell", **details)

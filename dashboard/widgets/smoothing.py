@@ -6,13 +6,14 @@ from dw2v_core.analyses.trajectory import Trajectory
 from dw2v_core.model import library
 from dw2v_core.model.model import Model
 from dw2v_core.training.pipeline import resmoothed
-from widgets import models, results, viewport
+from widgets import choice, models
+from widgets.chart import chart
 from widgets.controls import row
 from widgets.messages import plain, progress_bar
 
 
 def trial() -> None:
-    name, model = st.session_state["model"], models.current()
+    name, model = choice.name(), models.current()
     if model.info and model.corpus is None:
         model.text("Trying another smoothing")
     if model.corpus is None or not model.manifest["penalties"]["tau"]:
@@ -31,12 +32,11 @@ def trial() -> None:
     with progress_bar("Solving again") as progress:
         other = resmoothed(model, factor, progress)
     request = Trajectory(word=models.word())
-    share = 0.5 if viewport.is_wide() else 1
-    places = viewport.columns(1, 1)
+    places = st.columns(2)
     for place, label, each in zip(places, ("Now", f"× {factor:g}"), (model, other), strict=True):
         with place:
             st.markdown(f"**{label}** (smoothing weight τ = {each.manifest['penalties']['tau']:,.0f})")
-            results.chart(request.answer(each).draw(viewport.screen(share)), key=f"smoothing-{label}")
+            chart(request.answer(each).draw, f"smoothing-{label}")
     if st.button("Keep it as a new model", key="keep-smoothing"):
         st.session_state["kept-smoothing"] = library.add(Model(other), f"{name}-smoothing").name
         st.rerun()  # the lists of models are already drawn

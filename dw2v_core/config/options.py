@@ -1,5 +1,6 @@
 """Dataclass fields that describe themselves, so one class yields flags, checks, forms and commands."""
 
+import contextlib
 import dataclasses
 import math
 import numbers
@@ -7,11 +8,12 @@ import os
 import shlex
 import types
 import typing
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Iterable, Mapping
+from typing import Any, Self
 
 from dw2v_core.errors import Dw2vError, Mention, named
 
+Parameters = dict[str, list[str]]  # as in an address, where a name may be repeated
 _FLAGS = {"start": "--from", "end": "--to", "targets": "--in"}
 
 
@@ -57,6 +59,16 @@ class Options:
         values = ((field, getattr(self, field.name)) for field in dataclasses.fields(self))
         return {field.name: value for field, value in values if value != field.default}
 
+    def parameters(self) -> Parameters:
+        """The values that are not the defaults, as text. `from_parameters` gives the object back."""
+        return {name: as_parameter(value) for name, value in self.given().items()}
+
+    @classmethod
+    def from_parameters(cls, parameters: Mapping[str, list[str]], **fixed: Any) -> Self:
+        """Parameters that name no field are passed over. `fixed` gives fields their values outright."""
+        fields = (field for field in dataclasses.fields(cls) if field.name not in fixed)
+        return cls(**{field.name: from_parameter(field, parameters.get(field.name, [])) for field in fields}, **fixed)
+
     def arguments(self) -> tuple[list[str], list[str]]:
         """The positional arguments and the flags that give this object on the command line."""
         positional: list[str] = []
@@ -71,6 +83,24 @@ class Options:
             elif value != field.default:
                 flags += [f"{flag(field.name)}={each}" for each in values]
         return positional, flags
+
+
+def as_parameter(value: Any) -> list[str]:
+    values = value if isinstance(value, tuple | list) else [value]
+    return [str(each).lower() if isinstance(each, bool) else str(each) for each in values if each not in (None, "")]
+
+
+def from_parameter(field: dataclasses.Field[Any], texts: list[str]) -> Any:
+    kind, texts = value_type(field), [text for text in texts if text.strip()]
+    if not texts:
+        return field.default
+    value: Any = texts if kind is tuple else texts[-1]
+    if kind is bool:
+        value = {"true": True, "false": False}.get(value.lower(), value)
+    elif kind in (int, float):
+        with contextlib.suppress(ValueError):  # the check says what is wrong
+            value = kind(value)
+    return _checked(field, value)
 
 
 def _checked(field: dataclasses.Field[Any], value: Any) -> Any:

@@ -1,6 +1,5 @@
 """The questions that a result leads to, as a row of links under it."""
 
-import dataclasses
 from collections.abc import Collection
 
 import streamlit as st
@@ -16,8 +15,7 @@ from dw2v_core.analyses.trajectory import Trajectory
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.uses.track import Track
 from dw2v_core.uses.vectors import can_solve
-from widgets import groups, models, passages, senses
-from widgets.controls import link
+from widgets import address, groups, models, navigation, passages, senses
 from widgets.messages import plain
 
 _QUESTIONS: dict[type[Followed | Changes], str] = {
@@ -32,20 +30,21 @@ _QUESTIONS: dict[type[Followed | Changes], str] = {
 
 
 def questions(request: Followed | Changes, *, linked: Collection[type] = ()) -> None:
-    """About the request's first word, with its filter and span. The page has its own way to those `linked`."""
+    """About the request's first word, in the reader's scope. The page has its own way to those `linked`."""
     model = models.current()
     track = request.tracks(model)[0]
-    word = passages.unfiltered(model, track.name, request.where)
+    word = passages.unfiltered(track.name, request)
     offered = [kind for kind in _answerable(model, track, request) if kind not in (type(request), *linked)]
     if not offered:
         return
-    with st.container(horizontal=True, vertical_alignment="center", gap="small", key="onward"):
+    with st.container(horizontal=True, vertical_alignment="center", gap="small", key="questions"):
         st.caption(plain(f"More on “{word}”"), width="content")
         for kind in offered:
-            there = kind(word=word, where=request.where, start=request.start, end=request.end)
-            if isinstance(there, Groups):
-                there = dataclasses.replace(there, by=groups.telling_column(model, request.where))
-            link(_QUESTIONS[kind], there, f"onward-{there.name}")
+            own = groups.evidence(request) if kind is Passages and isinstance(request, Groups) else {}
+            if kind is Groups and not address.get("by"):
+                own = {"by": groups.telling_column(model, request.where)}
+            page = kind.__name__.lower()
+            navigation.page_link(_QUESTIONS[kind], page, f"question-{page}", **passages.about(word) | own)
 
 
 def _answerable(model: OpenModel, track: Track, request: Followed | Changes) -> list[type[Followed | Changes]]:

@@ -1,0 +1,80 @@
+"""The controls that follow the reader from page to page: the word, the span and the documents."""
+
+from collections.abc import Collection
+
+import streamlit as st
+
+from dw2v_core.analyses.request import Span
+from dw2v_core.corpus.conditions import condition_of, split_condition
+from widgets import address, controls, models
+from widgets.messages import control_labels, plain
+
+_SYNTAX = """A word, or a query:
+- `civil rights`: a phrase
+- `immigra*`: any letters in place of the star
+- `sota|sodan`: any of these forms, taken as one
+- `freedom[party=Republican]`: only in some documents"""
+LABELS = {"start": "From", "end": "To", "where": "Only in", "without": "Leave out"}
+
+
+def word_box() -> None:
+    example = f"such as {models.first_example(models.current())}"
+    controls.text("word", "Word", placeholder=example, help=_SYNTAX, icon=":material/search:", width=220)
+
+
+def show(names: Collection[str]) -> None:
+    periods = models.current().periods
+    if "word" in names:
+        word_box()
+    for name, period in (("start", periods[0]), ("end", periods[-1])):
+        if name in names:
+            controls.control(Span, name, LABELS[name], placeholder=period, help=None, width=110)
+    for name, key in (("where", "only-in"), ("without", "without-filter")):
+        if name in names:
+            _documents(name, key)
+
+
+def note_unused(names: Collection[str]) -> None:
+    """Say what the reader has chosen and this page does not obey."""
+    unused = [name for name in LABELS if name not in names and address.get(name)]
+    if unused:
+        chosen = "; ".join(f"{LABELS[name]} {', '.join(address.get_all(name))}" for name in unused)
+        st.caption(plain(f"Kept for other pages, and not applied here: {chosen}."))
+
+
+def _documents(name: str, key: str) -> None:
+    """A field of COLUMN=VALUE conditions, with one parameter for each."""
+    corpus, conditions = models.current().corpus, address.get_all(name)
+    columns = corpus.columns if corpus else []
+    if not columns and not conditions:
+        return
+    title = control_labels()[name] = LABELS[name]
+    chosen = ", ".join(split_condition(each)[1] for each in conditions)
+    label = f"{title}: {chosen if len(chosen) <= 22 else chosen[:21] + '…'}" if conditions else title
+    with st.popover(plain(label), type="primary" if conditions else "secondary", key=key):
+        if columns:
+            _choose_values(columns, conditions, name, key)
+        if conditions:
+            st.caption(plain(f"Now: {'; '.join(conditions)}"))
+            st.button("Clear", key=f"{key}-clear", on_click=address.write, kwargs={name: None})
+
+
+def _choose_values(columns: list[str], conditions: list[str], name: str, key: str) -> None:
+    def under(column: str) -> list[str]:
+        return [each for each in conditions if split_condition(each)[0].lower() == column.lower()]
+
+    first = next(filter(under, columns), columns[0])
+    column = st.selectbox("Column", columns, columns.index(first), key=f"{key}-column", width=300)
+    others = [each for each in conditions if each not in under(column)]
+    own = [split_condition(each)[1] for each in under(column)]
+    st.multiselect(
+        "Values",
+        list(dict.fromkeys([*models.commonest(models.current(), column), *own])),
+        width=300,
+        accept_new_options=True,
+        select_all=False,
+        placeholder="choose or type",
+        help=f"The {models.MOST_LISTED:,} commonest are listed."
+        + " A document needs any one value of each column that you use." * (name == "where"),
+        **address.bound(f"{key}-values", own, lambda new: {name: others + [condition_of(column, v) for v in new]}),
+    )
