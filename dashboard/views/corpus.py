@@ -6,6 +6,7 @@ from dw2v_core.analyses.popularity import corpus_sizes, sizes_figure
 from dw2v_core.corpus import preview
 from dw2v_core.corpus.diagnostics import doubts
 from dw2v_core.corpus.store import Corpus
+from dw2v_core.errors import Dw2vError
 from dw2v_core.model.library import free_name
 from dw2v_core.training import jobs
 from dw2v_core.training.pipeline import prepare_corpus
@@ -20,24 +21,26 @@ def doubts_about(key: str, _corpus: Corpus) -> list[str]:
 
 
 corpus, doubted = None, []
-with st.container(), explained():
-    sources, hint = training_form.source()
-    if sources:
-        draft.note_in_address()
-        settings = training_form.settings(sources)
-        with progress_bar("Looking at your text") as progress:
-            corpus = prepare_corpus(sources, settings, progress)
-        st.success(plain(preview.findings(corpus)))
-        doubted = doubts_about(corpus.info["key"], corpus)
-        for message in [*doubted, *corpus.info["notes"]]:
-            (st.warning if message in doubted else st.info)(labelled(message))
-            training_form.offer(message)
+with st.container():
+    try:
+        sources, hint = training_form.source()
+        if sources:
+            settings = training_form.settings(sources)
+            with progress_bar("Looking at your text") as progress:
+                corpus = prepare_corpus(sources, settings, progress)
+            st.success(plain(preview.findings(corpus)))
+            doubted = doubts_about(corpus.info["key"], corpus)
+    except Dw2vError as error:
+        doubted = [error.marked]
+    for message in [*doubted, *(corpus.info["notes"] if corpus else [])]:
+        (st.warning if message in doubted else st.info)(labelled(message))
+        training_form.offer(message)
 
 library.runs(doubted)  # just above Train, so that progress appears where the user is looking
 if corpus is not None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         suggested = free_name(hint)
-        name = draft.kept(st.text_input, "Name of the model", key="name", placeholder=suggested, width=260)
+        name = draft.kept(st.text_input, "Name of the model", key="name", blank="", placeholder=suggested, width=260)
         name = name.strip() or suggested
         clicked = st.button("Train", type="primary", key="train")
     with explained():

@@ -4,7 +4,7 @@ from dw2v_core.analyses.evaluation import Evaluation
 from dw2v_core.model.library import reference
 from widgets import access, address, choice, draft, models, results
 from widgets.controls import control, select, switch, toolbar
-from widgets.messages import plain, warn
+from widgets.messages import warn
 
 TESTS = {
     "alignment": "A pair says what the right equivalent is. The score (MRR) is 1 if it always comes first, ½ if "
@@ -15,22 +15,6 @@ TESTS = {
     "robustness": "The model is trained again with most word pairs of every third period thrown away, and scored "
     "on the pairs. A flat line means that thin periods do little harm.",
 }
-
-
-def own_test_set(uploader: str, key: str, shape: str) -> str | None:
-    """An uploader comes back empty after another page, so the file is remembered apart from it."""
-
-    def forget() -> None:
-        st.session_state.pop(key, None)
-
-    if upload := st.file_uploader(f"Your own test set: a CSV file {shape}", key=uploader, on_change=forget):
-        st.session_state[key] = draft.Upload([upload])
-    elif key in st.session_state:
-        with st.container(horizontal=True, vertical_alignment="center"):
-            st.caption(plain(f"Using {st.session_state[key].name}, which you gave earlier."), width="content")
-            st.button("Remove", on_click=forget)
-    return st.session_state[key].paths[0] if key in st.session_state else None
-
 
 model = models.current()
 others = {name: reference(path) for name, path in choice.available().items() if path != model.folder}
@@ -52,10 +36,8 @@ st.caption(TESTS[test])
 gold = None
 if not access.read_only():
     shape = "with the header word,label,year" if test == "clustering" else "with lines such as bush-1990,clinton-1992"
-    kept = f"test-set-{test == 'clustering'}"
-    if "gold" in st.session_state:  # from a request that was opened here
-        st.session_state[kept] = st.session_state.pop("gold")
-    gold = own_test_set(f"gold-{test == 'clustering'}", kept, shape)
+    upload = draft.upload(f"Your own test set: a CSV file {shape}", "triplets" if test == "clustering" else "pairs")
+    gold = upload.paths[0] if upload else None
 if gold is None and test != "clustering":
     st.info("The test set is a small, model-labelled one made for the State of the Union corpus. It is no benchmark.")
 
@@ -66,6 +48,8 @@ request = Evaluation(
     compare=tuple(others[name] for name in compared),
     min_count=min_count,  # type: ignore[arg-type]
 )
+if test == "robustness":
+    request.check(model)
 if test == "clustering" and not (gold or column):
     st.info("This model has no metadata to take sections from. Give a test set.")
 elif test != "robustness" or models.confirmed(request, "Train and score: three more runs for each model"):

@@ -9,7 +9,7 @@ from dw2v_core.config.options import Parameters, as_parameter
 
 SCOPE = ("model", "word", "start", "end", "where", "without")
 _SENSES = ("k", "merge", "names")
-_CARRIED = (*SCOPE, *_SENSES, "by", "groups")
+_CARRIED = (*SCOPE, *_SENSES, "by", "groups", "draft")
 _CLICKED = ("quote", "quote_in", "quote_figure", "row", "page")
 # What loses its meaning when a parameter changes: other uses have other senses, another period other documents.
 _DEPENDENTS = {

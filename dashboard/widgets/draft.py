@@ -1,5 +1,7 @@
-"""What was entered in the training form. It stays in the app, so an address never names a file to read."""
+"""Uploads and what was entered in a form. They stay in the app, and the address holds only a token for them, so that
+it never names a file to read."""
 
+import os
 import secrets
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -16,9 +18,14 @@ class Upload:
     """Uploaded files on disk. While a form keeps this object, the cache neither evicts nor clears them."""
 
     def __init__(self, files: Sequence[Any]) -> None:
-        self.name: str = files[0].name
+        names = [file.name for file in files]
+        shared = os.path.commonprefix(names)  # noqa: RUF071 (by letters, as meant)
+        folder, slash, _ = shared.partition("/")
+        # Loose files are named after what their names share, such as “letter” for letter-1901.txt and its like.
+        self.name: str = folder if slash or len(files) == 1 else shared.rstrip("0123456789-_. ") or "corpus"
+        self.count = len(files)
         with cache.run():
-            self.paths = keep_uploads([(file.name, file.getvalue()) for file in files])
+            self.paths = keep_uploads([(file.name.removeprefix(f"{folder}/"), file.getvalue()) for file in files])
             self._lease = cache.Lease(Path(self.paths[0]))
 
 
@@ -28,20 +35,37 @@ def _stored(token: str) -> dict[str, Any]:
 
 
 def entries() -> dict[str, Any]:
-    if "draft-token" not in st.session_state:
-        asked = st.query_params.get("draft", "")
-        st.session_state["draft-token"] = asked if _stored(asked) else secrets.token_hex(8)
-    return _stored(st.session_state["draft-token"])
+    return _stored(token) if (token := address.get("draft")) else {}
 
 
-def note_in_address() -> None:
-    """So that a reload finds it."""
-    address.amend(draft=st.session_state["draft-token"])
+def _saved(values: dict[str, Any]) -> dict[str, str]:
+    """Store the values, and return the parameter that finds them."""
+    token = address.get("draft") or st.session_state.setdefault("new-draft", secrets.token_hex(8))
+    _stored(token).update(values)
+    return {"draft": token}
 
 
-def kept(widget: Callable[..., Any], *arguments: Any, key: str, **details: Any) -> Any:
-    """Draw a widget that comes back with its last value."""
-    if key not in st.session_state and key in entries():
-        st.session_state[key] = entries()[key]
-    entries()[key] = widget(*arguments, key=key, **details)
-    return entries()[key]
+def write(values: dict[str, Any]) -> None:
+    """A callback."""
+    address.write(**_saved(values))
+
+
+def kept(widget: Callable[..., Any], *arguments: Any, key: str, blank: Any = None, **details: Any) -> Any:
+    """Draw a widget that shows its entry, or else `blank`."""
+    bound = address.bound(key, entries().get(key, blank), lambda entered: _saved({key: entered}))
+    return widget(*arguments, **bound, **details)
+
+
+def upload(label: str, key: str, **details: Any) -> Upload | None:
+    """An uploader whose files outlast a reload and a visit to another page, both of which empty its box."""
+    forget = {key: None}
+    box = f"{key}-{details.get('accept_multiple_files', '')}"
+    files: Any = st.file_uploader(label, key=box, on_change=write, args=(forget,), **details)
+    found = entries().get(key)
+    if files and not found:
+        found = entries()[key] = Upload(files if isinstance(files, list) else [files])
+    elif found and not files:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.text(f"Still using your upload: {found.name}" + f" ({found.count:,} files)" * (found.count > 1))
+            st.button("Remove", key=f"forget-{key}", on_click=write, args=(forget,))
+    return found

@@ -1,12 +1,19 @@
 """The Corpus page's training runs and list of models."""
 
+import contextlib
+from pathlib import Path
+
 import streamlit as st
 
+from dw2v_core.corpus.periods import listed
 from dw2v_core.disk import cache
-from dw2v_core.model import headlines, library
+from dw2v_core.errors import Dw2vError
+from dw2v_core.model import headlines, library, summary
+from dw2v_core.model.opened import open_model
 from dw2v_core.training import jobs
 from widgets import choice, models, navigation
 from widgets.messages import explained, labelled, plain, warn
+from widgets.training_form import LABELS
 
 _SHOW_PROGRESS = "setTimeout(() => document.querySelector('.st-key-runs')?.scrollIntoView({block: 'center'}), 100);"
 
@@ -42,12 +49,37 @@ def _runs(were_running: bool, shown: list[str]) -> None:
         warn([f"{status.model}: {doubt}" for doubt in status.doubts if doubt not in shown])
 
 
+@st.cache_data(max_entries=20, show_spinner=False)
+def _differences(folders: dict[str, Path], keys: list[str]) -> dict[str, str]:
+    """For each model, the settings that tell it from the others of its corpus."""
+    readable = {}
+    for name, folder in folders.items():
+        with contextlib.suppress(Dw2vError):  # its outline says what is wrong
+            readable[name] = open_model(folder)
+    return {
+        name: "; ".join(f"{LABELS.get(setting, setting)}: {_shown(value)}" for setting, value in settings.items())
+        for name, settings in summary.differences(readable).items()
+    }
+
+
+def _shown(value: object) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, tuple):
+        return listed(list(value), 4) if value else "none"
+    return "not set" if value is None else f"{value:g}" if isinstance(value, float) else str(value)
+
+
 def manage() -> None:
-    for name, folder in choice.library_models().items():
+    folders = choice.library_models()
+    differences = _differences(folders, list(map(library.key_in, folders.values())))
+    for name, folder in folders.items():
         with st.container(border=True, horizontal=True, vertical_alignment="center", key=f"model-{name}"):
             with st.container(gap=None):
                 st.markdown(f"**{plain(name)}**")
                 st.caption(plain(models.outline(folder)))
+                if differences.get(name):
+                    st.text(differences[name])
             navigation.page_link("Explore", "home", f"explore-{name}", **choice.switched(name))
             if folder == headlines.place():
                 st.caption("Built in", width="content")

@@ -5,11 +5,14 @@ import streamlit as st
 from dw2v_core.analyses.trajectory import Trajectory
 from dw2v_core.model import library
 from dw2v_core.model.model import Model
+from dw2v_core.model.opened import OpenModel
 from dw2v_core.training.pipeline import resmoothed
-from widgets import choice, models
+from widgets import choice, models, navigation, scope
 from widgets.chart import chart
-from widgets.controls import row
+from widgets.controls import row, select
 from widgets.messages import plain, progress_bar
+
+_FACTORS = (0.1, 0.3, 3, 10)
 
 
 def trial() -> None:
@@ -23,22 +26,27 @@ def trial() -> None:
         plain(f"Less smoothing follows events faster; more hides noise. Only the last step of {name} is repeated.")
     )
     with row():
-        factor = st.select_slider(
-            "Smoothing, against now", (0.1, 0.3, 3.0, 10.0), 0.3, format_func="× {:g}".format, key="factor", width=300
-        )
-        comparing = st.toggle("Compare", key="compare-smoothing")
-    if not comparing:
-        return
+        factor = select("factor", "Smoothing, against now", _FACTORS, format_func="× {:g}".format, width=200)
+        if factor is None:
+            return
+        scope.word_box()
+        keeping = st.container(width="content")
     with progress_bar("Solving again") as progress:
         other = resmoothed(model, factor, progress)
+    with keeping:
+        _keep(other, f"{name}-smoothing")
     request = Trajectory(word=models.word())
-    places = st.columns(2)
-    for place, label, each in zip(places, ("Now", f"× {factor:g}"), (model, other), strict=True):
+    for place, label, each in zip(st.columns(2), ("Now", f"× {factor:g}"), (model, other), strict=True):
         with place:
             st.markdown(f"**{label}** (smoothing weight τ = {each.manifest['penalties']['tau']:,.0f})")
-            chart(request.answer(each).draw, f"smoothing-{label}")
-    if st.button("Keep it as a new model", key="keep-smoothing"):
-        st.session_state["kept-smoothing"] = library.add(Model(other), f"{name}-smoothing").name
+            chart(request.answer(each).draw, "smoothing-now" if each is model else "smoothing-other")
+
+
+def _keep(model: OpenModel, hint: str) -> None:
+    """A button that saves the model, and once it is saved, the way to it."""
+    if saved := library.holding(model.manifest["key"]):
+        label = plain(f"Saved as {saved.name}: open it")
+        navigation.page_link(label, "trajectory", "open-smoothing", **choice.switched(saved.name))
+    elif st.button("Keep it as a new model", key="keep-smoothing"):
+        library.add(Model(model), hint)
         st.rerun()  # the lists of models are already drawn
-    if kept := st.session_state.pop("kept-smoothing", None):
-        st.success(plain(f"Saved as {kept}."))

@@ -58,37 +58,39 @@ _OFFERS = {
 
 
 def offer(message: str) -> None:
-    """A button that fills in the settings which a message advises."""
-    advised = {option.name: option.value for option in mentions(message)}
-    if (label := _OFFERS.get(tuple(advised))) and None not in advised.values():
-        values = {f"setting-{name}": value for name, value in advised.items()}
-        st.button(label, key=f"offer-{next(iter(advised))}", on_click=lambda: st.session_state.update(values))
+    """Buttons that fill in the settings which a message advises."""
+    named = mentions(message)
+    offers = {f"Read it as {each.value}": {each.name: each.value} for each in named if each.name == "encoding"}
+    advised = {option.name: option.value for option in named}
+    if tuple(advised) in _OFFERS:
+        offers[_OFFERS[tuple(advised)]] = advised
+    with st.container(horizontal=True):
+        for label, wanted in offers.items():
+            values = {f"setting-{name}": value for name, value in wanted.items()}
+            if None not in values.values() and not values.items() <= draft.entries().items():
+                st.button(label, on_click=draft.write, args=(values,))
 
 
 def source() -> tuple[list[str], str]:
     """The paths to read, and a name for them."""
     left, right = st.columns([3, 2])
-    files = left.file_uploader("Upload files", accept_multiple_files=True, key="upload", on_change=_forget_upload)
-    if files:
-        draft.entries()["upload"] = draft.Upload(files)
-    upload = draft.entries().get("upload")
-    if upload and not files:  # a browser empties the box at a reload
-        with left.container(horizontal=True, vertical_alignment="center"):
-            st.text(f"Still using your upload: {upload.name}")
-            st.button("Remove", key="forget-upload", on_click=_forget_upload)
-    path = draft.kept(right.text_input, "Or name a file or folder on this computer", key="path", disabled=bool(upload))
+    with left:
+        box = st.container()
+        is_folder = draft.kept(st.toggle, "Upload a whole folder", key="is-folder", blank=False)
+        with box:
+            upload = draft.upload("Upload files", "upload", accept_multiple_files="directory" if is_folder else True)
+    label = "Or name a file or folder on this computer"
+    path = draft.kept(right.text_input, label, key="path", blank="", disabled=bool(upload)).strip().strip("\"'")
     st.caption(
         "A table with a text and a date column (CSV, TSV, Excel, JSON, Parquet), "
         "or text files with the year in their names, loose or zipped."
     )
-    if upload:
-        return upload.paths, upload.name
-    path = path.strip().strip("\"'")
-    return [path] if path else [], path
-
-
-def _forget_upload() -> None:
-    draft.entries().pop("upload", None)
+    sources, entries = upload.paths if upload else [path] * bool(path), draft.entries()
+    if entries.get("sources") != sources:  # one corpus's encoding, columns or metadata table would misread the next
+        for key in [key for key in entries if key.startswith("setting-") or key == "name"]:
+            del entries[key]
+        entries["sources"] = sources
+    return sources, upload.name if upload else path
 
 
 def settings(sources: list[str]) -> Settings:
@@ -129,18 +131,18 @@ def _widget(field: dataclasses.Field[Any], label: str) -> Any:
     help += ". Put commas between several" * ("usage" in field.metadata)
     details: dict[str, Any] = {"key": f"setting-{field.name}", "help": f"{help[0].upper()}{help[1:]}."}
     if kind is bool:
-        return draft.kept(st.toggle, label, **details)
+        return draft.kept(st.toggle, label, blank=False, **details)
     details |= {"width": 190, "placeholder": str(field.default or ("none" if field.default == () else "automatic"))}
     if field.name == "text":
         details["placeholder"] = "automatic"
     if field.name == "language":
         names = {"auto": "That of the text", "en": "English", "none": "No stop list"}
         names |= {code: name.title() for code, name in languages().items()}
-        return draft.kept(st.selectbox, label, list(names), format_func=names.__getitem__, **details)
+        return draft.kept(st.selectbox, label, list(names), blank="auto", format_func=names.__getitem__, **details)
     if "choices" in field.metadata:
         return draft.kept(st.selectbox, label, field.metadata["choices"], index=None, **details)
     if kind in (int, float):
         low, high = map(kind, field.metadata["bounds"])
         return draft.kept(st.number_input, label, low, high, value=None, **details)
-    typed = draft.kept(st.text_input, label, **details).strip()
+    typed = draft.kept(st.text_input, label, blank="", **details).strip()
     return split_list(typed) if kind is tuple else typed or None

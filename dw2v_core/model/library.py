@@ -46,6 +46,11 @@ def key_in(folder: Path) -> str:
         return ""
 
 
+def holding(key: str) -> Path | None:
+    """The folder of the user's that holds this model."""
+    return next((folder for folder in list_models().values() if key_in(folder) == key), None)
+
+
 def reference(folder: Path) -> str:
     """How a command names this model: by name if it is among the user's, else by its folder."""
     here = Path(folder.name)  # a command looks in the working folder first
@@ -96,7 +101,8 @@ def check_free(name: str) -> None:
 
 def free_name(hint: str) -> str:
     """A valid name like `hint` that no model or training run has."""
-    stem = Path(hint).name.split(".")[0]
+    name = Path(os.path.abspath(hint)).name if hint else ""  # noqa: PTH100 (“.” has a name too)
+    stem = name if os.path.isdir(hint) else name.split(".")[0]  # noqa: PTH112 (never raises)
     base = "-".join(stem[slice(*word.span())] for word in re.finditer(r"\w+", _marks_as_letters(stem)))
     base = base[:50].strip("-") or "corpus"
     names = (base if number == 1 else f"{base}-{number}" for number in itertools.count(1))
@@ -106,8 +112,7 @@ def free_name(hint: str) -> str:
 def add(model: Model, hint: str) -> Path:
     """Save a model in the folder that already holds it, or else under a free name like `hint`."""
     with changing():
-        same = (folder for folder in list_models().values() if key_in(folder) == opened(model).manifest["key"])
-        target = next(same, None) or folder_for(free_name(hint))
+        target = holding(opened(model).manifest["key"]) or folder_for(free_name(hint))
         model.save(target, overwrite=True)  # the same model, which may be damaged
     return target
 

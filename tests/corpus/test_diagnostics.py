@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from small_words import FINNISH, GERMAN, NOUNS, table
 
 import dw2v_core as dw2v
-from browsing import serving, settle, type_in, unfolded
+from browsing import serving, unfolded
 from dw2v_core.cli.main import main
 from dw2v_core.config.settings import Settings
 from dw2v_core.corpus.diagnostics import doubts
@@ -83,41 +83,6 @@ def test_python_warns_and_the_command_says_it_once_with_the_commonest_words(tmp_
     assert "commonest  ja, " in printed.out
     assert printed.err.count("Warning: The text looks like Finnish") == 1
     assert "--language fi" in printed.err
-
-
-def test_the_page_doubts_before_and_after_training_and_offers_the_language(page, tmp_path):
-    table(FINNISH).to_csv(path := tmp_path / "puheet.csv", index=False)
-    with serving(tmp_path / "home") as address:
-        page.goto(f"{address}/corpus")
-        settle(page)
-        type_in(page, "path", str(path))
-        expect(page.get_by_text("The text was taken to be Finnish")).to_be_visible()
-        settle(page)
-        page.locator(".st-key-setting-language input").fill("English")
-        page.keyboard.press("Enter")
-        expect(page.get_by_text("The text looks like Finnish")).to_be_visible()
-        settle(page)
-        page.locator(".st-key-train button").click()
-        expect(page.get_by_text("is ready. Its commonest words are: ja, ")).to_be_visible(timeout=120_000)
-        expect(page.get_by_text("The text looks like Finnish")).to_have_count(1)
-        settle(page)
-        page.get_by_role("button", name="Use this language").click()
-        expect(page.locator("code")).to_contain_text("--language=fi")
-        expect(page.get_by_text("The text looks like Finnish")).to_contain_text("puheet: ")
-
-
-def test_finer_periods_are_one_click_away(page, tmp_path):
-    years = [*range(1980, 2021), *list(range(2021, 2026)) * 55]
-    table(years=years, length=1000).to_csv(path := tmp_path / "late.csv", index=False)
-    with serving(tmp_path / "home") as address:
-        page.goto(f"{address}/corpus")
-        settle(page)
-        type_in(page, "path", str(path))
-        expect(page.get_by_text("87% of the text is from 2021 to 2025")).to_be_visible()
-        settle(page)
-        page.get_by_role("button", name="Use these periods").click()
-        expect(page.get_by_text("275 documents and 275,000 words in 5 periods")).to_be_visible()
-        expect(page.get_by_role("button", name="Use these periods")).to_have_count(0)
 
 
 def test_an_address_may_name_a_period_by_its_whole_span(page, tmp_path):

@@ -3,10 +3,8 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
-from playwright.sync_api import expect
 
 import dw2v_core as dw2v
-from browsing import choose, serving, settle
 from dw2v_core.config.settings import Settings
 from dw2v_core.training.pipeline import prepare_corpus
 from planted import planted_corpus
@@ -96,16 +94,3 @@ def test_a_doubtful_join_is_refused(names, columns, message):
     write(names, **columns)
     with pytest.raises(dw2v.Dw2vError, match=message):
         read()
-
-
-def test_the_page_joins_an_uploaded_table(page, model, tmp_path):
-    write(ABCD, "texts/meta.csv", file=ABCD)
-    with serving(tmp_path / "home", model.folder) as address:
-        page.goto(f"{address}/corpus")
-        settle(page)
-        page.locator("input[type=file]").set_input_files(list((tmp_path / "texts").iterdir()))
-        expect(page.get_by_text("meta.csv").first).to_be_visible()
-        settle(page, 800)
-        choose(page, "setting-metadata", "meta.csv")
-        expect(page.get_by_text("Joined meta.csv by its column file.")).to_be_visible()
-        expect(page.locator("code")).to_contain_text("--metadata=")

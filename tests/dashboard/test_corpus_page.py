@@ -54,66 +54,6 @@ def test_from_an_upload_to_a_trajectory_then_rename_and_delete(page, model, run,
         assert not (home / "models" / "second").exists()
 
 
-def test_the_form_outlasts_an_error_and_a_reload_and_the_list_describes_each_model(page, model, tmp_path):
-    home, upload, phrases = tmp_path / "home", tmp_path / "mine.csv", tmp_path / "phrases.txt"
-    model.save(home / "models" / "first")
-    planted_corpus(1).to_csv(upload, index=False)
-    phrases.write_text("red apple\nold violin\n")
-    page.set_viewport_size({"width": 1280, "height": 800})
-    with serving(home) as address:
-        page.goto(f"{address}/corpus?word=apple")
-        expect(page.locator(".st-key-model-first")).to_contain_text("2000 to 2007 in 8 periods; 2,880 documents")
-        expect(page.locator(".st-key-model-headlines button")).to_have_text(["Explore"])
-        settle(page)
-        page.locator(".st-key-compare-smoothing label").click()
-        page.locator(".st-key-keep-smoothing button").click()
-        expect(page.locator(".st-key-model-first-smoothing")).to_be_visible()
-        page.locator(".st-key-compare-smoothing label").click()
-        settle(page)
-
-        page.locator("input[type=file]").set_input_files(upload)
-        type_in(page, "name", "letters")
-        expect(page.locator("code")).to_contain_text("--out=letters")
-        settle(page)
-        page.get_by_text("More settings").click()
-        type_in(page, "setting-phrase_list", str(tmp_path / "missing.txt"))
-        expect(page.get_by_test_id("stAlert").filter(has_text="missing.txt")).to_be_visible()
-        settle(page)
-        type_in(page, "setting-phrase_list", str(phrases))
-        expect(page.locator("code")).to_contain_text("old violin")
-        page.reload()
-        expect(page.locator("code")).to_contain_text("old violin")
-        expect(page.locator(".st-key-name input")).to_have_value("letters")
-        page.get_by_text("More settings").click()
-        settle(page)
-        page.locator(".st-key-train button").click()
-        expect(page.get_by_text("Training letters")).to_be_in_viewport()
-        page.get_by_role("button", name="Cancel").click()
-        expect(page.get_by_text("Training letters")).to_have_count(0)
-
-
-def test_clearing_the_cache_keeps_the_forms_upload(page, model, tmp_path):
-    home, upload = tmp_path / "home", tmp_path / "mine.csv"
-    model.save(home / "models" / "first")
-    planted_corpus(1).to_csv(upload, index=False)
-    with serving(home) as address:
-        page.goto(f"{address}/corpus")
-        settle(page)
-        page.locator("input[type=file]").set_input_files(upload)
-        expect(page.get_by_text("2,880 documents")).to_be_visible()
-        settle(page)
-        page.reload()
-        expect(page.get_by_text("Still using your upload: mine.csv")).to_be_visible()
-        page.locator(".st-key-clear-cache button").click()
-        settle(page)
-        assert [path.read_bytes() for path in home.rglob("mine.csv")] == [upload.read_bytes()]
-        page.locator(".st-key-forget-upload button").click()
-        settle(page)
-        page.locator(".st-key-clear-cache button").click()
-        settle(page)
-        assert list(home.rglob("mine.csv")) == []
-
-
 def test_a_read_only_app_has_no_corpus_page(page, model, tmp_path):
     with serving(tmp_path, model.folder, "--read-only") as address:
         page.goto(f"{address}/corpus")

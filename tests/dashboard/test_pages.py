@@ -129,23 +129,6 @@ def test_a_keyword_leads_to_its_passages_and_pasted_text_stays_text(page, app):
     expect(page.locator(".marked mark").first).to_have_text("national")
 
 
-def test_models_are_compared_on_an_uploaded_test_set(page, app, tmp_path):
-    (tmp_path / "pairs.csv").write_text("bruno-2006,alden-2001\nviolin-2000,violin-2007\n")
-    page.goto(f"{app}/evaluation?model=planted&compare=imported")
-    expect(page.get_by_text("Nothing in this test set").first).to_be_visible()
-    page.locator("input[type=file]").set_input_files(tmp_path / "pairs.csv")
-    expect(page.get_by_text("Nothing in this test set")).to_have_count(0)
-    shows(page, "evaluation", "imported")
-    assert download(page, "table-scores-csv").splitlines()[3].startswith(b"planted,changed,1,1,")
-
-
-def test_another_smoothing_is_drawn_beside_the_present_one(page, app):
-    page.goto(f"{app}/corpus?model=planted&word=apple")
-    settle(page)
-    page.locator(".st-key-compare-smoothing label").click()
-    expect(page.get_by_text("apple, 2000–2007")).to_have_count(2)
-
-
 @pytest.mark.parametrize(
     ("path", "text"),
     [

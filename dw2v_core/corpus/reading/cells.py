@@ -121,7 +121,7 @@ def _decoded(values: list[Any], name: str, source: str, encoding: str) -> pa.Arr
         raise Dw2vError(
             f"The column '{name}' of {source} holds bytes that are not {encoding} text, near "
             f"{error.object[max(error.start - 20, 0) : error.end + 20]!r}. "
-            f"Name their encoding with {named('encoding')}, such as cp1252, or remove the column."
+            f"Name their encoding, such as {named('encoding', 'cp1252')}, or remove the column."
         ) from error
 
 

@@ -1,0 +1,153 @@
+"""The Corpus and Evaluation pages, without a browser."""
+
+import shlex
+
+import pandas as pd
+import pytest
+import streamlit as st
+from streamlit.testing.v1 import AppTest
+
+import dw2v_core as dw2v
+from dw2v_core.config.installation import DASHBOARD, MODELS_VARIABLE, READ_ONLY_VARIABLE
+from dw2v_core.corpus import diagnostics
+from dw2v_core.model import library
+from dw2v_core.training import jobs
+from dw2v_core.training.pipeline import prepare_corpus
+from planted import TOPICS, planted_corpus
+
+PAIRS = ("pairs.csv", b"bruno-2006,alden-2001\nviolin-2000,violin-2007\n", "text/csv")
+
+
+@pytest.fixture(autouse=True)
+def own_models(model, empty_home, monkeypatch):
+    get_option = st.get_option
+    monkeypatch.setattr(st, "get_option", lambda name: "127.0.0.1" if name == "server.address" else get_option(name))
+    for variable in (MODELS_VARIABLE, READ_ONLY_VARIABLE):
+        monkeypatch.setenv(variable, "")
+    library.add(model, "first")
+
+
+def visit(page, **address):
+    app = AppTest.from_file(DASHBOARD, default_timeout=60).switch_page(f"views/{page}.py")
+    app.query_params.update(address)
+    return app.run()
+
+
+def said(app):
+    assert not app.exception
+    elements = [*app.warning, *app.success, *app.info, *app.text]
+    return " ".join(each.value for each in elements).replace("\\", "").replace("\u2060", "")
+
+
+def press(app, label):
+    return next(button for button in app.button if button.label == label).click().run()
+
+
+def command(app):
+    assert not app.exception
+    return shlex.split(app.code[0].value)
+
+
+def reading(path):
+    return visit("corpus").text_input("path").set_value(str(path)).run()
+
+
+def small(**details):
+    return planted_corpus(1, documents_a_year=60).assign(**details)
+
+
+def test_the_form_outlasts_an_error_a_reload_and_clearing_the_cache(empty_home, tmp_path):
+    content = small().to_csv(index=False).encode()
+    app = visit("corpus").file_uploader[0].set_value([("mine.csv", content, "text/csv")]).run()
+    app.text_input("name").set_value("पत्र हिंदी").run()
+    assert "missing.txt" in said(app.text_input("setting-phrase_list").set_value(str(tmp_path / "missing.txt")).run())
+    app.text_input("setting-phrase_list").set_value("old violin").run()
+    app = press(visit("corpus", **app.query_params), "Clear the cache")
+    assert "Still using your upload: mine.csv" in said(app) and "480 documents" in said(app)
+    assert command(app)[2:4] == ["--phrase-list=old violin", "--out=पत्र हिंदी"]
+    assert [path.read_bytes() for path in empty_home.rglob("mine.csv")] == [content]
+    press(press(app, "Remove"), "Clear the cache")
+    assert list(empty_home.rglob("mine.csv")) == []
+
+
+def test_a_folder_names_its_model_and_its_table_is_not_used_for_the_next_corpus(tmp_path):
+    texts = small().groupby("date")["text"].agg(" ".join)
+    files = [(f"letters/n{place}.txt", text.encode(), "text/plain") for place, text in enumerate(texts)]
+    table = pd.DataFrame({"file": [f"n{place}.txt" for place in range(len(texts))], "date": texts.index})
+    app = visit("corpus").toggle("is-folder").set_value(True).run()
+    app.file_uploader[0].set_value([*files, ("letters/meta.csv", table.to_csv(index=False).encode(), "text/csv")]).run()
+    entries = app.selectbox("setting-metadata")
+    assert entries.options == ["meta.csv"]
+    entries.set_value(str(next((tmp_path / "home").rglob("meta.csv")))).run()
+    assert "Joined meta.csv by its column file." in said(app) and "--out=letters" in command(app)
+    app.file_uploader[0].set_value([("next/all.csv", small().to_csv(index=False).encode(), "text/csv")]).run()
+    assert command(app)[2] == "--out=next"
+
+
+def test_a_folder_keeps_the_dates_in_its_subfolders_names():
+    rows = small().itertuples()
+    files = [(f"post/{row.date[:4]}/{'x' * (row.Index % 60 + 1)}.txt", row.text.encode(), "text/plain") for row in rows]
+    app = visit("corpus").toggle("is-folder").set_value(True).run().file_uploader[0].set_value(files).run()
+    assert app.dataframe[0].value["documents"].tolist() == [60] * 8
+
+
+def test_another_encoding_is_one_click_away_and_is_not_used_for_the_next_corpus(tmp_path):
+    for encoding in ("cp1252", "utf-8"):
+        small(text=small()["text"] + " café").to_csv(tmp_path / f"{encoding}.csv", index=False, encoding=encoding)
+    app = press(reading(tmp_path / "cp1252.csv"), "Read it as cp1252")
+    assert "commonest are: café," in said(app) and "--encoding=cp1252" in command(app)
+    assert "commonest are: café," in said(app.text_input("path").set_value(str(tmp_path / "utf-8.csv")).run())
+
+
+def test_the_language_is_one_click_away_and_a_finished_run_repeats_no_doubt(tmp_path, monkeypatch):
+    small(text=small()["text"].str[4:].str.replace(" and ", " ja on että ei se hän oli ")).to_csv(
+        tmp_path / "a.csv", index=False
+    )
+    app = reading(tmp_path / "a.csv").selectbox("setting-language").set_value("en").run()
+    doubts = diagnostics.doubts(prepare_corpus([command(app)[-1]], dw2v.Settings(language="en")))
+    monkeypatch.setattr(jobs, "statuses", lambda: {"a": jobs.Status("done", "Ready", model="first", doubts=doubts)})
+    assert said(app.run()).count("The text looks like Finnish") == 1
+    assert "--language=fi" in command(press(app, "Use this language"))
+    assert "first: The text looks like Finnish" in said(app)
+
+
+def test_finer_periods_are_one_click_away(tmp_path):
+    years = [*range(1980, 2021), *list(range(2021, 2026)) * 55]
+    pd.DataFrame(
+        {"year": years, "text": [" ".join(TOPICS["sea"][:10] * 100) + f" n{each}" for each in range(len(years))]}
+    ).to_csv(tmp_path / "late.csv", index=False)
+    app = reading(tmp_path / "late.csv")
+    assert "87% of the text is from 2021 to 2025" in said(app)
+    assert press(app, "Use these periods").dataframe[0].value["documents"].tolist() == [55] * 5
+    assert "Use these periods" not in [button.label for button in app.button]
+
+
+def test_another_smoothing_is_drawn_kept_and_told_apart():
+    app = visit("corpus", word="apple", factor="0.3")
+    assert ["apple, 2000" in chart.proto.spec for chart in app.get("plotly_chart")] == [True, True]
+    app.text_input("word").set_value("violin").run()
+    assert ["violin, 2000" in chart.proto.spec for chart in app.get("plotly_chart")] == [True, True]
+    press(app, "Keep it as a new model")
+    assert [text.value for text in app.text] == ["Smoothing: 3", "Smoothing: 0.9"]
+    link = next(each.proto for each in app.get("page_link") if "Saved as" in each.proto.label)
+    assert set(link.query_string.split("&")) == {"model=first-smoothing", "word=violin"}
+
+
+def test_a_test_set_outlasts_a_reload():
+    app = visit("evaluation")
+    assert "Nothing in this test set" in said(app)
+    app = visit("evaluation", **app.file_uploader[0].set_value(PAIRS).run().query_params)
+    assert said(app) == "Still using your upload: pairs.csv"
+    assert app.dataframe[0].value.set_index("pairs").loc["changed", ["MRR", "scored"]].tolist() == [1, 1]
+
+
+def test_training_is_offered_only_where_it_can_work(model, tmp_path):
+    def is_offered(app):
+        return any(button.label.startswith("Train and score") for button in app.button)
+
+    app = visit("evaluation", test="robustness")
+    assert not is_offered(app) and "No pair of this test set lies within the periods of first" in said(app)
+    assert is_offered(app.file_uploader[0].set_value(PAIRS).run())
+    library.add(dw2v.import_vectors(dw2v.export_vectors(model, tmp_path / "vectors"), aligned=True), "imported")
+    app.run().multiselect("compare").set_value(["imported"]).run()
+    assert not is_offered(app) and "test of imported needs the original text" in said(app)
