@@ -1,13 +1,21 @@
 """A figure on the page, and the word that is clicked in it."""
 
+import html
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import plotly.graph_objects as go
 import streamlit as st
 
+from dw2v_core.config.installation import ASSETS
 from dw2v_core.drawing import export
 from dw2v_core.drawing.style import Screen
+from dw2v_core.drawing.text import inert, left_to_right
+
+# Labels are placed for each of these widths. The first is sent at once, and chart.js changes to the widest that fits.
+# Stretching that to the container only moves labels apart.
+_WIDTHS = (560, 320, 880)
+_STYLE, _SCRIPT = ((ASSETS / name).read_text() for name in ("chart.css", "chart.js"))
 
 
 class Pick(NamedTuple):
@@ -26,19 +34,29 @@ def chart(
 
     `on_click` is a callback. It gets None when a second click takes the first one back.
     """
-    drawn = answer_draw(Screen())
-    identity = f"chart-{key}-{hash(about)}"
-    with st.container(key=f"figure-{key}"):
+    drawn, identity = answer_draw(Screen(pixels=_WIDTHS[0])), f"chart-{key}-{hash(about)}"
+    text, first = drawn.layout.meta, drawn.to_json()
+    drawn.layout.datarevision = name = str(hash(first))  # a page that is being redrawn has parts of two figures
+    with st.container(key=f"figure-{key}", gap=None):
+        head = _paragraphs("title", [text["title"]]) + _paragraphs("above", text["above"])
+        st.html(f"<div>{head}<style>{_STYLE}</style><script>{_SCRIPT}</script></div>", unsafe_allow_javascript=True)
         event = st.plotly_chart(
             drawn,
             key=identity,
             theme=None,
             config=export.PLOTLY_CONFIG | ({} if drawn.layout.dragmode else {"displayModeBar": False}),
-            alt=drawn.layout.meta,
+            alt=text["title"],
             on_select=(lambda: on_click(_clicked(st.session_state[identity]))) if on_click else "rerun",
             selection_mode="points",
         )
+        layouts = ",".join([first, *(answer_draw(Screen(pixels=width)).to_json() for width in _WIDTHS[1:])])
+        foot = _paragraphs("below", text["below"])
+        st.html(f'<div data-figure="{name}" data-layouts="[{html.escape(layouts)}]">{foot}</div>')
     return _clicked(event)
+
+
+def _paragraphs(kind: str, texts: list[str]) -> str:
+    return "".join(f'<p class="figure-{kind}">{html.escape(left_to_right(inert(text)))}</p>' for text in texts)
 
 
 def _clicked(event: Any) -> Pick | None:

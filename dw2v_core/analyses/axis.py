@@ -15,7 +15,7 @@ from dw2v_core.compute.work import Progress
 from dw2v_core.config.options import option
 from dw2v_core.corpus.periods import listed, positions
 from dw2v_core.drawing.chart import Chart, number_axis, time_axis
-from dw2v_core.drawing.style import Style, mix
+from dw2v_core.drawing.style import Style
 from dw2v_core.errors import Dw2vError, named, warn
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.uses.query import split_queries
@@ -260,7 +260,7 @@ def _figure(
     title = f"{', '.join(placed['word'].unique())} on an axis"
     chart = Chart(style, title, time_axis(timeline["time"], timeline["period"]))
     panel = chart.panel(f"Up: {poles[1]}. Down: {poles[0]}.", style.ems(0.36, 18, 26), y=number_axis())
-    ordinary, grey = timeline.merge(spread, how="left"), mix(style.muted, style.paper, 0.3)
+    ordinary, grey = timeline.merge(spread, how="left"), style.pale(style.muted, 0.3)
     panel.band("", ordinary["time"], ordinary["lower"], ordinary["upper"], color=grey)
     panel.line("", ordinary["time"], ordinary["median"], mode="lines", line={"color": grey, "width": 1, "dash": "dash"})
     for name, own in placed.groupby("word", sort=False):

@@ -17,7 +17,7 @@ from dw2v_core.corpus.periods import span_label
 from dw2v_core.drawing.canvas import Canvas, Target
 from dw2v_core.drawing.fonts import shortened, text_width
 from dw2v_core.drawing.labels import Box
-from dw2v_core.drawing.style import Style, mix
+from dw2v_core.drawing.style import Style
 from dw2v_core.drawing.tables import uses
 from dw2v_core.errors import Dw2vError, UnknownWordError, named, warn
 from dw2v_core.model.opened import OpenModel
@@ -202,7 +202,7 @@ def runs(table: pd.DataFrame, periods: list[str]) -> pd.DataFrame:
 def timeline_figure(runs: pd.DataFrame, periods: list[str], style: Style) -> go.Figure:
     queries = list(runs["query"].unique())
     canvas = Canvas(style, "Equivalents through time")
-    canvas.paragraph(
+    canvas.caption(
         "The closest word in each period, with its similarity (1 at most) and, if there is room, its uses. "
         "Pale is a weak match."
     )
@@ -242,10 +242,8 @@ def _block(canvas: Canvas, box: Box, run: dict, color: str) -> None:
     em, style = canvas.em, canvas.style
     # Some word is always closest, so a poor answer must not look like a good one.
     strength = float(np.interp(np.nan_to_num(run["similarity"]), _WEAK_AND_STRONG, (0, 1)))
-    canvas.rectangle(box, mix(color, style.paper, 0.95 - 0.22 * strength))
-    canvas.rectangle(
-        Box(box.left, box.top, box.left + 0.25 * em, box.bottom), mix(color, style.paper, 0.7 * (1 - strength))
-    )
+    canvas.rectangle(box, style.pale(color, 0.95 - 0.22 * strength))
+    canvas.rectangle(Box(box.left, box.top, box.left + 0.25 * em, box.bottom), style.pale(color, 0.7 * (1 - strength)))
     middle, room = box.top + box.height / 2, box.width - em
     word = shortened(run["word"], room, em)
     canvas.text([box.left + 0.6 * em], [middle], [word])

@@ -20,7 +20,7 @@ from dw2v_core.corpus.permutation import shuffled
 from dw2v_core.corpus.store import Corpus
 from dw2v_core.disk import cache
 from dw2v_core.drawing.chart import Chart, number_axis
-from dw2v_core.drawing.style import MOST_MARKS, Style, mix
+from dw2v_core.drawing.style import MOST_MARKS, Style
 from dw2v_core.errors import Dw2vError
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.training.cooccurrence import count_pairs, marginals, ppmi
@@ -187,7 +187,7 @@ def laws_figure(words: pd.DataFrame, fits: pd.DataFrame, style: Style) -> go.Fig
             )
             for index, kind in enumerate(["real", "shuffled"]):
                 rows, name = own[own["dates"] == kind], f"{kind} dates"
-                color = mix(style.series(index), style.paper, 0.5 * (style.greyscale and index))
+                color = style.pale(style.series(index), 0.5 * (style.greyscale and index))
                 hover = [[word, name] for word in rows["word"]]
                 panel.points(name, rows[column], rows["rate"], color=color, size=0.25, opacity=0.45, hover=hover)
     return chart.figure(

@@ -14,7 +14,7 @@ from dw2v_core.config.options import option
 from dw2v_core.corpus.periods import Period, positions
 from dw2v_core.corpus.token_ids import thin_periods
 from dw2v_core.drawing.chart import Chart, number_axis, time_axis
-from dw2v_core.drawing.style import Style, mix
+from dw2v_core.drawing.style import Style
 from dw2v_core.drawing.tables import uses
 from dw2v_core.errors import warn
 from dw2v_core.model.opened import OpenModel
@@ -123,7 +123,7 @@ def popularity_figure(table: pd.DataFrame, scaled: bool, style: Style) -> go.Fig
         hover = [
             [period, f"{size:,} words"] for period, size in zip(sizes["period"], sizes["period_words"], strict=True)
         ]
-        panel.bars("", sizes["time"], sizes["period_words"], color=mix(style.muted, style.paper, 0.5), hover=hover)
+        panel.bars("", sizes["time"], sizes["period_words"], color=style.pale(style.muted, 0.5), hover=hover)
     caption = "Hollow marks: the word is rare, so its value leans on other periods. Gaps: it has no uses."
     return chart.figure(caption=caption * (not table["present"].all()))
 

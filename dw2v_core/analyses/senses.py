@@ -15,7 +15,7 @@ from dw2v_core.corpus.periods import positions, span_label
 from dw2v_core.drawing.chart import Chart, Panel, number_axis, time_axis
 from dw2v_core.drawing.fonts import LEADING, shortened, text_width
 from dw2v_core.drawing.labels import Box, Placer
-from dw2v_core.drawing.style import Style, mix
+from dw2v_core.drawing.style import Style
 from dw2v_core.drawing.tables import uses as in_words
 from dw2v_core.errors import Dw2vError, named, warn
 from dw2v_core.model.opened import OpenModel
@@ -203,9 +203,9 @@ def _sentence(name: str, count: int, moves: pd.DataFrame) -> str:
 
 def tint_of(place: int, style: Style) -> str:
     if style.greyscale:
-        return mix(style.ink, style.paper, 0.55 + 0.13 * (place % 3))
+        return style.pale(style.ink, 0.55 + 0.13 * (place % 3))
     colour = style.series(place) if place < _SERIES_COLOURS else _FURTHER_COLOURS[place - _SERIES_COLOURS]
-    return mix(colour, style.paper, 0.5)
+    return style.pale(colour, 0.5)
 
 
 def _figure(
@@ -246,7 +246,7 @@ def _figure(
     _name_bands(panel, bands, time_axis(timeline["time"], timeline["period"])["range"], top)
     hover = [[period, in_words(count)] for period, count in zip(timeline["period"], timeline["count"], strict=True)]
     counts = chart.panel("Uses", 3.5, y=number_axis(zero=True) | {"nticks": 3})
-    counts.bars("", timeline["time"], timeline["count"], color=mix(style.muted, style.paper, 0.5), hover=hover)
+    counts.bars("", timeline["time"], timeline["count"], color=style.pale(style.muted, 0.5), hover=hover)
     caption = "These are clusters of usage, and may be topics rather than meanings."
     caption += " Grey: too little context to tell." * bool(show != "intervals" and (shares["sense"] == 0).any())
     return chart.figure(subtitle=sentence, caption=caption + " Bands: 95% intervals." * (show == "intervals"))

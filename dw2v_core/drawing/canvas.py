@@ -15,6 +15,7 @@ from dw2v_core.drawing.text import inert, left_to_right
 
 Numbers = Iterable[float | None]
 Rows = Iterable[Sequence[str]]  # for each point: its lines of hover text, or the word and period that a click means
+_LAYERS = {"none": 0, "lines": 1, "markers": 2, "text": 3}
 _POSITIONS = {"left": "middle right", "center": "middle center", "right": "middle left"}
 
 
@@ -23,17 +24,18 @@ def literal(text: str) -> str:
     return html.escape(left_to_right(inert(text)), quote=False)
 
 
-def page_layout(style: Style, title: str, height: int) -> dict[str, Any]:
-    """What every figure has. `meta` is its alt text."""
+def page_layout(style: Style, height: int, title: str, above: list[str], below: list[str]) -> dict[str, Any]:
+    """What every figure has. `meta` is its alt text, or on screen the text that the page sets around it."""
+    around = {"title": title, "above": above, "below": below, "width": style.width}
     return {
         "width": round(style.width),
         "height": height,
         "hovermode": "closest",
-        "hoverlabel": {"bgcolor": style.paper, "bordercolor": style.muted, "font": {"color": style.ink}},
+        "hoverlabel": {"bgcolor": "white", "bordercolor": "grey", "font": {"color": "black"}},
         "font": {"family": "'Source Sans', Helvetica, Arial, sans-serif", "color": style.ink, "size": style.font},
         "paper_bgcolor": style.paper,
         "plot_bgcolor": style.paper,
-        "meta": title,
+        "meta": around if style.on_screen else title,
     }
 
 
@@ -62,16 +64,23 @@ def label_box(x: float, y: float, text: str, size: float, bold: bool = False, *,
 
 
 class Canvas:
-    """Coordinates are pixels from the top left. `y` is where the next part starts."""
+    """Coordinates are pixels from the top left. `y` is where the next part starts.
+
+    Parts that look alike share a trace, since a figure's cost in Python and in the browser goes by its traces.
+    Areas are at the back, then lines, marks and text.
+    """
 
     def __init__(self, style: Style, title: str) -> None:
         self.style = style
         self.em = style.font
         self.left, self.right = self.em / 2, style.width - self.em / 2
         self.y = self.em / 2
-        self.traces: list[dict[str, Any]] = []
+        self._traces: dict[str, dict[str, Any]] = {}
+        self._above: list[str] = []
+        self._below: list[str] = []
         self._title = title if style.title is None else style.title
-        self.paragraph(self._title, scale=1.25, bold=True, color=style.ink)
+        if not style.on_screen:
+            self.paragraph(self._title, scale=1.25, bold=True, color=style.ink)
 
     @property
     def height(self) -> int:
@@ -83,6 +92,13 @@ class Canvas:
 
     def plot_height(self, share: float, least: float, most: float) -> float:
         return self.style.ems(share, least, most) * self.em
+
+    def caption(self, text: str, *, scale: float = 0.92, color: str | None = None) -> None:
+        """A paragraph before or after all that is drawn. On screen it is left to the page."""
+        if self.style.on_screen:
+            (self._below if self._traces else self._above).append(text)
+        else:
+            self.paragraph(text, scale=scale, color=color)
 
     def paragraph(self, text: str, *, scale: float = 0.92, bold: bool = False, color: str | None = None) -> None:
         size = self.em * scale
@@ -101,14 +117,13 @@ class Canvas:
         bold: bool = False,
         align: str = "left",
     ) -> None:
-        font = {"size": size or self.em, "color": color or self.style.ink, "weight": 700 if bold else 400}
+        font = {"size": size or self.em, "weight": 700 if bold else 400}
         # Unless selected text has a colour of its own, plotly fades all other text on a click.
-        look = {
-            "textfont": font,
-            "textposition": _POSITIONS[align],
-            "selected": {"textfont": {"color": self.style.ink}},
-        }
-        self._add(x, y, mode="text", text=list(map(literal, texts)), **look)
+        look = {"textposition": _POSITIONS[align], "selected": {"textfont": {"color": self.style.ink}}}
+        shown, color = list(map(literal, texts)), color or self.style.ink
+        trace = self._add(x, y, mode="text", textfont=font, **look)
+        trace.setdefault("text", []).extend(shown)
+        trace["textfont"].setdefault("color", []).extend([color] * len(shown) if isinstance(color, str) else color)
 
     def label(
         self,
@@ -151,10 +166,10 @@ class Canvas:
         picks: Rows | None = None,
     ) -> None:
         marker = {
-            "size": (np.asarray(size) * self.em).tolist(),
+            "size": (np.asarray(size) * self.em).round(2).tolist(),
             "symbol": symbol,
             "color": self.style.paper if hollow else color,
-            "line": {"color": color, "width": self.em / 11 if hollow else 0},
+            "line": {"color": color, "width": self.em / 11} if hollow else {"width": 0},
             "opacity": opacity,
         }
         details = {"unselected": {"marker": {"opacity": opacity}}} | interaction(hover, picks)
@@ -162,32 +177,38 @@ class Canvas:
 
     def clickable(self, targets: Iterable[Target]) -> None:
         """Tile each box with invisible marks, since plotly knows clicks only on marks."""
-        tiles = []
-        for target in targets:
-            box = target.box
+        for box, pick, hover in targets:
             count = max(math.ceil(box.width / self.em), 1)
-            xs = box.left + (np.arange(count) + 0.5) * box.width / count
-            tiles += [(x, box.top + box.height / 2, box.height / self.em, target.hover, target.pick) for x in xs]
-        if tiles:
-            x, y, sizes, hover, picks = zip(*tiles, strict=True)
-            self.marks(x, y, self.style.paper, size=list(sizes), opacity=0, hover=hover, picks=picks)
+            xs, ys = box.left + (np.arange(count) + 0.5) * box.width / count, [box.top + box.height / 2] * count
+            look = {"marker": {"opacity": 0, "color": self.style.paper}, "unselected": {"marker": {"opacity": 0}}}
+            trace = self._add(xs, ys, mode="markers", hoverinfo="text", **look)
+            trace["marker"].setdefault("size", []).extend([round(box.height, 2)] * count)
+            trace.setdefault("hovertext", []).extend(["<br>".join(map(literal, hover))] * count)
+            trace.setdefault("customdata", []).extend([list(pick)] * count)
 
-    def _add(self, x: Numbers, y: Numbers, **details: Any) -> None:
-        xs, ys = ([None if v is None or math.isnan(v) else round(float(v), 2) for v in each] for each in (x, y))
-        if xs:
-            self.traces.append({"type": "scatter", "x": xs, "y": ys, "hoverinfo": "skip", **details})
+    def _add(self, x: Numbers, y: Numbers, **look: Any) -> dict[str, Any]:
+        """Returns the trace that has the points."""
+        trace = self._traces.setdefault(repr(look), {"type": "scatter", "x": [], "y": [], "hoverinfo": "skip", **look})
+        lift = [None] * (bool(trace["x"]) and look["mode"] in ("none", "lines"))
+        for name, values in (("x", x), ("y", y)):
+            trace[name] += lift + [None if v is None or math.isnan(v) else round(float(v), 2) for v in values]
+        return trace
 
-    def figure(self, frames: Sequence[dict[str, Any]] = (), **extra: Any) -> go.Figure:
-        height = self.height
-        hidden = {"visible": False, "fixedrange": True}
-        style = self.style
-        layout = page_layout(style, self._title, height) | {
+    @property
+    def traces(self) -> list[dict[str, Any]]:
+        return sorted((each for each in self._traces.values() if each["x"]), key=lambda each: _LAYERS[each["mode"]])
+
+    def figure(self, frames: Sequence[dict[str, Any]] = (), *, to_scale: bool = False, **extra: Any) -> go.Figure:
+        """The first frame is drawn beneath the rest. `to_scale` keeps its proportions on a wider screen."""
+        style, height = self.style, self.height
+        hidden = {"visible": False, "fixedrange": True, "constrain": "domain"}
+        layout = page_layout(style, height, self._title, self._above, self._below) | {
             "margin": {"l": 0, "r": 0, "t": 0, "b": 0, "autoexpand": False},
             "xaxis": hidden | {"range": [0, round(style.width)]},
-            "yaxis": hidden | {"range": [height, 0]},
+            "yaxis": hidden | {"range": [height, 0], "scaleanchor": "x" if to_scale else None},
             "template": {"layout": {}},
             "showlegend": False,
             "dragmode": False,
             "hoverdistance": round(self.em / 2),  # spans the gaps between tiles, but not those between labels
         }
-        return go.Figure(self.traces, layout | extra, list(frames))
+        return go.Figure((frames[0]["data"] if frames else []) + self.traces, layout | extra, list(frames))

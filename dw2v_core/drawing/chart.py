@@ -215,8 +215,10 @@ class Chart:
 
     def figure(self, *, subtitle: str = "", caption: str = "") -> go.Figure:
         style, em, muted = self.style, self.style.font, {"color": self.style.muted}
-        title = self._lines(self._title, style.width - em, 1.25 * em, bold=True)
-        above, below = (self._lines(text, style.width - em, em) for text in (subtitle, caption))
+        title, above, below = (
+            [] if style.on_screen else self._lines(text, style.width - em, scale * em, bold=scale > 1)
+            for text, scale in ((self._title, 1.25), (subtitle, 1), (caption, 1))
+        )
         legend, foot, inner = self._legend_height(), self._foot(), self._panels[-1].box.bottom
         top = (1 + 1.25 * LEADING * len(title) + LEADING * len(above)) * em + legend
         bottom = foot + (0.5 + LEADING * len(below)) * em
@@ -238,13 +240,13 @@ class Chart:
             "xaxis": axis | {"showgrid": False, "tickangle": 0, "ticks": "outside", "tickcolor": style.faint},
             "yaxis": axis | {"nticks": 6},
         }
-        layout = page_layout(style, self._title, height) | {
+        layout = page_layout(style, height, self._title, subtitle.splitlines(), caption.splitlines()) | {
             "title": {"text": "<br>".join(title)},
             "template": {"layout": defaults},
             "margin": {"l": self._left, "r": 1.5 * em, "t": top, "b": bottom},
             "showlegend": bool(self.listed),
             "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "traceorder": "normal"},
-            "modebar": {"bgcolor": style.paper, "color": style.muted, "activecolor": style.ink},
+            "modebar": {"bgcolor": style.paper, "color": "grey", "activecolor": style.series(0)},
             "dragmode": "zoom",
             "barmode": "overlay",
             "annotations": self.annotations,

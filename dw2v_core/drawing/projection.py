@@ -48,7 +48,9 @@ def tsne(vectors: np.ndarray, links: np.ndarray, pinned: np.ndarray | None = Non
         return error, slopes
 
     perplexity = np.clip((len(vectors) - 1) / 3, 1, _PERPLEXITY)
-    alike = affinity.PerplexityBasedNN(vectors, perplexity, method="exact", metric="cosine").P.toarray()
+    directions = unit(vectors.astype(np.float64))
+    distances = np.maximum(1 - directions @ directions.T, 0)
+    alike = affinity.PerplexityBasedNN(distances, perplexity, metric="precomputed").P.toarray()
     links = links / np.maximum(links.sum(axis=1, keepdims=True), 1e-12)
     blend = affinity.PrecomputedAffinities(0.4 * alike + 0.6 * (links + links.T) / max(2 * links.sum(), 1e-12))
     start = pca(vectors) + np.random.default_rng(0).normal(0, 1e-3, (len(vectors), 2))

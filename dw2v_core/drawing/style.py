@@ -1,6 +1,7 @@
 """How a figure looks: its size, type and colours."""
 
 from dataclasses import dataclass
+from typing import ClassVar
 
 from dw2v_core.config.options import Options, option
 from dw2v_core.errors import Dw2vError
@@ -14,12 +15,17 @@ MOST_MARKS = 2500  # more would only slow the browser
 _SERIES = ["#0a7bc2", "#d55e00", "#009e73", "#c263a0", "#b8860b", "#4aa8dd", "#8a6fdf", "#808080"]
 _DASHES = ["solid", "dash", "dot", "dashdot"]
 _SYMBOLS = ["circle", "square", "diamond", "triangle-up", "triangle-down", "pentagon", "hexagon", "star"]
-# Early to late, dark enough to be read as text on paper, or light enough on a dark page.
-_TIME = {False: ["#1272b6", "#7a4fb5", "#c2387a", "#c75b00"], True: ["#5ab4f5", "#ad8ff0", "#f27bb0", "#ffa347"]}
 
 
 @dataclass(frozen=True, kw_only=True)
 class Style(Options):
+    on_screen: ClassVar[bool] = False
+    ink: ClassVar[str] = "#1c1c1c"
+    muted: ClassVar[str] = "#626262"
+    faint: ClassVar[str] = "#e4e4e4"
+    paper: ClassVar[str] = "#ffffff"
+    _TIME: ClassVar[list[str]] = ["#1272b6", "#7a4fb5", "#c2387a", "#c75b00"]  # early to late, and fit for text
+
     title: str | None = option(None, "title in place of the figure's own; empty for none")
     size: str = option("page", "width of the figure", choices=tuple(SIZES))
     font_size: float | None = option(None, "size of the labels in points (default: to suit the size)", bounds=(5, 24))
@@ -42,25 +48,9 @@ class Style(Options):
         """In pixels, like all of a figure's lengths."""
         return (self.font_size or SIZES[self.size][1]) * PIXELS_AN_INCH / 72
 
-    @property
-    def dark(self) -> bool:
-        return False
-
-    @property
-    def ink(self) -> str:
-        return "#e8eaee" if self.dark else "#1c1c1c"
-
-    @property
-    def muted(self) -> str:
-        return "#a6a6a6" if self.dark else "#626262"
-
-    @property
-    def faint(self) -> str:
-        return "#333842" if self.dark else "#e4e4e4"
-
-    @property
-    def paper(self) -> str:
-        return "#12151c" if self.dark else "#ffffff"
+    def pale(self, color: str, share: float) -> str:
+        """This share of the way from the colour to the paper."""
+        return _mix(color, self.paper, share)
 
     def ems(self, share: float, least: float, most: float) -> float:
         """A height in ems: a share of the width, kept between two bounds."""
@@ -77,27 +67,40 @@ class Style(Options):
 
     def ramp(self, share: float) -> str:
         """The colour at this share of the way from early to late."""
-        stops = ["#8c8c8c", "#000000"] if self.greyscale else _TIME[self.dark]
+        stops = ["#8c8c8c", "#000000"] if self.greyscale else self._TIME
         place = min(max(share, 0.0), 0.9999) * (len(stops) - 1)
-        return mix(stops[int(place)], stops[int(place) + 1], place % 1)
+        return _mix(stops[int(place)], stops[int(place) + 1], place % 1)
 
 
 @dataclass(frozen=True, kw_only=True)
 class Screen(Style):
-    """A figure in the dashboard, where the browser sets the width and the theme."""
+    """A figure in the dashboard, on a page that may be light or dark. Its title and captions go in `layout.meta`."""
 
-    pixels: int = option(900, "width of the page", bounds=(200, 4000))
-    dark_page: bool = option(False, "whether the page is dark")
+    # assets/chart.css knows `ink` and `muted` by their values, and gives them the page's own colours.
+    on_screen = True
+    faint = "rgba(128,128,128,0.22)"
+    paper = "rgba(0,0,0,0)"
+    _TIME: ClassVar[list[str]] = ["#2480cc", "#8d66d2", "#d2468a", "#cc630c"]  # can be read on white and on black
+
+    pixels: int = option(880, "least width at which it is shown", bounds=(200, 4000))
 
     @property
     def width(self) -> float:
         return self.pixels
 
     @property
-    def dark(self) -> bool:
-        return self.dark_page
+    def font(self) -> float:
+        return 14 if self.pixels > 500 else 12
+
+    def pale(self, color: str, share: float) -> str:
+        red, green, blue = bytes.fromhex(color[1:])
+        return f"rgba({red},{green},{blue},{1 - share:.2f})"
+
+    def ramp(self, share: float) -> str:
+        """In a few steps, since each colour of line is a trace for the browser to draw."""
+        return super().ramp(round(share * 6) / 6)
 
 
-def mix(one: str, other: str, share: float) -> str:
+def _mix(one: str, other: str, share: float) -> str:
     pairs = zip(bytes.fromhex(one[1:]), bytes.fromhex(other[1:]), strict=True)
     return "#" + bytes(round(first + (second - first) * share) for first, second in pairs).hex()

@@ -4,7 +4,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from dw2v_core.drawing.chart import Chart, number_axis, time_axis
-from dw2v_core.drawing.style import Screen, Style
+from dw2v_core.drawing.style import Style
 
 _MOST_VERDICTS = 3
 
@@ -30,7 +30,7 @@ def distance_figure(
         caption[-1] += " Dashed: the usual distance for words as common."
     verdicts = pairs.sort_values("distance", ascending=False, kind="stable")["verdict"][:_MOST_VERDICTS].tolist()
     verdicts += [f"The other {len(pairs) - _MOST_VERDICTS} pairs are in the table."] * (len(pairs) > _MOST_VERDICTS)
-    subtitle = "" if isinstance(style, Screen) else "\n".join(verdicts)  # the page says them above the figure
+    subtitle = "" if style.on_screen else "\n".join(verdicts)  # the page says them above the figure
     return chart.figure(subtitle=subtitle, caption="\n".join(caption))
 
 

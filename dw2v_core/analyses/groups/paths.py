@@ -60,12 +60,12 @@ def map_figure(word: str, points: pd.DataFrame, style: Style) -> go.Figure:
             middle = own.iloc[len(own) // 2]
             place = middle[["x", "y"]].to_numpy(float)
             _label(canvas, placer, str(neighbor), place, index, [str(neighbor), middle["period"]], bold=False)
-    canvas.paragraph(
+    canvas.caption(
         "A mark for each group and period, as far apart as their meanings, as nearly as a plane allows. Labels are "
         "that group's nearest neighbours there. Few uses also move a mark, so only the test says that groups differ.",
         scale=0.85,
     )
-    return canvas.figure()
+    return canvas.figure(to_scale=True)
 
 
 def _path(canvas: Canvas, placer: Placer, path: pd.DataFrame, index: int) -> None:

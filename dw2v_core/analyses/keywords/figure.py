@@ -9,7 +9,7 @@ from dw2v_core.drawing import projection
 from dw2v_core.drawing.canvas import Canvas, Target
 from dw2v_core.drawing.fonts import shortened, text_width
 from dw2v_core.drawing.labels import Box, Placer, fitted
-from dw2v_core.drawing.style import Style, mix
+from dw2v_core.drawing.style import Style
 
 _MOST_NODES = 45
 _LINKS_A_NODE = 2
@@ -42,7 +42,7 @@ def keywords_figure(words: pd.DataFrame, edges: np.ndarray, title: str, period: 
 def _graph(canvas: Canvas, nodes: pd.DataFrame, edges: np.ndarray, period: str) -> None:
     em, style = canvas.em, canvas.style
     levels = np.unique(nodes["level"])
-    canvas.paragraph("The best words and their strongest links. Keywords are bold; colour is the level of the core.")
+    canvas.caption("The best words and their strongest links. Keywords are bold; colour is the level of the core.")
     key = canvas.take(1.6 * em)
     for index, level in enumerate(levels[np.unique(np.linspace(0, len(levels) - 1, 4).astype(int))]):
         x, y = key.left + 0.4 * em + index * 5 * em, key.top + 0.9 * em
@@ -60,7 +60,7 @@ def _graph(canvas: Canvas, nodes: pd.DataFrame, edges: np.ndarray, period: str) 
         if max(one, other) < len(nodes)
         for end in (places[one], places[other], (None, None))
     ]
-    canvas.through(lines, mix(style.muted, style.paper, 0.72), width=0.08)
+    canvas.through(lines, style.pale(style.muted, 0.72), width=0.08)
     rows = nodes.to_dict("records")
     hover = [
         [row["word"], f"level {row['level']:,}, {row['count']:,} uses"]
@@ -87,7 +87,7 @@ def _color(style: Style, levels: np.ndarray, level: float) -> str:
 
 def timeline_figure(table: pd.DataFrame, style: Style) -> go.Figure:
     canvas = Canvas(style, "Distinctive keywords through time")
-    canvas.paragraph("Best first. Bold: new since the period before. Grey: gone by the next.")
+    canvas.caption("Best first. Bold: new since the period before. Grey: gone by the next.")
     em = canvas.em
     labels = {period: shortened(period, 7 * em, 0.88 * em) for period in table["period"].unique()}
     margin = canvas.left + max(text_width(label, 0.88 * em) for label in labels.values()) + em
@@ -97,7 +97,7 @@ def timeline_figure(table: pd.DataFrame, style: Style) -> go.Figure:
         box, x = canvas.take(1.6 * em), margin
         y = box.top + box.height / 2
         if number % 2 == 0:
-            canvas.rectangle(box, mix(style.faint, style.paper, 0.6))
+            canvas.rectangle(box, style.pale(style.muted, 0.93))
         placed.append({"x": box.left, "y": y, "text": labels[str(period)], "look": "period"})
         for row in rows.to_dict("records"):
             width = text_width(row["keyword"], 0.95 * em, row["enters"])

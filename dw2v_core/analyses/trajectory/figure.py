@@ -1,5 +1,6 @@
 """A word's path among its neighbours (the paper's Figure 3)."""
 
+import dataclasses
 import itertools
 from typing import Any
 
@@ -13,7 +14,7 @@ from dw2v_core.corpus.periods import span_label
 from dw2v_core.drawing.canvas import Canvas, Target, label_box, literal
 from dw2v_core.drawing.fonts import shortened, text_width
 from dw2v_core.drawing.labels import Box, Placer, fitted
-from dw2v_core.drawing.style import Style, mix
+from dw2v_core.drawing.style import Style
 from dw2v_core.drawing.tables import uses
 from dw2v_core.uses.query import abridged
 
@@ -28,7 +29,7 @@ def trajectory_figure(journey: Journey, play: bool, style: Style) -> go.Figure:
     words = list(points["word"][points["kind"] == "path"].unique())
     canvas = Canvas(style, f"{', '.join(words)}, {span_label(periods[0], periods[-1])}")
     for sentence in journey.verdicts["sentence"]:
-        canvas.paragraph(sentence, scale=1, color=style.ink)
+        canvas.caption(sentence, scale=1, color=style.ink)
     _chapter_strip(canvas, journey)
 
     em = canvas.em
@@ -64,8 +65,8 @@ def trajectory_figure(journey: Journey, play: bool, style: Style) -> go.Figure:
     evidence = " ".join(
         filter(None, [journey.undrawn, *(verdict.evidence(row) for _, row in journey.verdicts.iterrows())])
     )
-    canvas.paragraph(f"Labels are nearest neighbours, coloured by when. {scale}.{gaps} {evidence}", scale=0.85)
-    return _animated(canvas, journey, points, shown) if play else canvas.figure()
+    canvas.caption(f"Labels are nearest neighbours, coloured by when. {scale}.{gaps} {evidence}", scale=0.85)
+    return _animated(canvas, journey, points, shown) if play else canvas.figure(to_scale=True)
 
 
 def _spread(plane: np.ndarray, on_path: np.ndarray, box: Box) -> np.ndarray:
@@ -95,32 +96,33 @@ def _chapter_strip(canvas: Canvas, journey: Journey) -> None:
         steps = range(periods.index(chapter["first"]), periods.index(chapter["last"]) + 1)
         colors = [style.ramp(step / max(len(periods) - 1, 1)) for step in steps]
         top, bottom, end = box.top + 1.35 * em, box.top + 1.7 * em, left + width - 1.1 * em
-        for color, (start, stop) in zip(
-            colors, itertools.pairwise(np.linspace(left, end, len(colors) + 1)), strict=True
-        ):
-            canvas.rectangle(Box(start, top, stop + 0.5, bottom), color)
-        canvas.area([end, end + 0.7 * em, end], [top - 0.25 * em, (top + bottom) / 2, bottom + 0.25 * em], colors[-1])
+        edges = np.linspace(left, end, len(colors) + 1)
+        for color in dict.fromkeys(colors):
+            first = colors.index(color)
+            canvas.rectangle(Box(edges[first], top, edges[first + colors.count(color)] + 0.5, bottom), color)
+        canvas.area(
+            [end + 0.5, end + 0.7 * em, end + 0.5],
+            [top - 0.25 * em, (top + bottom) / 2, bottom + 0.25 * em],
+            colors[-1],
+        )
         label = shortened(span_label(chapter["first"], chapter["last"]), width - em / 3, 0.88 * em)
         canvas.text([left], [box.top + 0.6 * em], [label], size=0.88 * em, color=style.muted)
-        lines = (
-            [shortened(word, width - em / 3, em, True) for word in chapter["words"]]
-            if stacked
-            else [", ".join(chapter["words"])]
-        )
-        ys = box.top + (2.5 + 1.2 * np.arange(len(lines))) * em
-        canvas.text([left] * len(lines), ys, lines, bold=True, color=colors[len(colors) // 2])
-        for row, word in enumerate(chapter["words"]):
-            before = "" if stacked else "".join(f"{each}, " for each in chapter["words"][:row])
-            text, y = (lines[row], ys[row]) if stacked else (word, ys[0])
-            place = label_box(left + text_width(before, em, True), y, text, em, True, centred=False)
+        x, y, middle = left, box.top + 2.5 * em, colors[len(colors) // 2]
+        for word in chapter["words"]:
+            text = shortened(word, width - em / 3, em, True)
+            is_listed = not (stacked or style.on_screen or word == chapter["words"][-1])
+            canvas.text([x], [y], [text + "," * is_listed], bold=True, color=middle)
             period = _peak_period(journey.neighbors, word, [periods[step] for step in steps])
+            place = label_box(x, y, text, em, True, centred=False)
             canvas.clickable([Target(place, [word, period], [f"{word}, {period}"])])
+            x, y = (x, y + 1.2 * em) if stacked else (x + text_width(f"{text}, ", em, True), y)
 
 
 def _peak_period(neighbors: pd.DataFrame, word: str, periods: list[str]) -> str:
     """The one of these periods in which the word, as a neighbour, has the most uses."""
-    own = neighbors[(neighbors["neighbor"] == word) & neighbors["period"].isin(periods)]
-    return str(own["period"].iloc[own["count"].fillna(0).argmax()]) if len(own) else periods[0]
+    rows = zip(*(neighbors[name].tolist() for name in ("neighbor", "period", "count")), strict=True)
+    own = {period: 0 if pd.isna(count) else count for each, period, count in rows if each == word and period in periods}
+    return max(own, key=own.__getitem__, default=periods[0])
 
 
 def _path(canvas: Canvas, placer: Placer, path: pd.DataFrame, index: int) -> None:
@@ -206,7 +208,6 @@ def _neighbor_labels(canvas: Canvas, placer: Placer, neighbors: pd.DataFrame, *,
 def _animated(canvas: Canvas, journey: Journey, points: pd.DataFrame, shown: dict[str, np.ndarray]) -> go.Figure:
     """Frames that ring one period at a time and join it to its neighbours."""
     style, table = canvas.style, journey.neighbors
-    still = canvas.traces
     frames: list[dict[str, Any]] = []
     for period, here in points[points["kind"] == "path"].sort_values("step").groupby("period", sort=False):
         spokes: list[tuple[float | None, float | None]] = [(None, None)]
@@ -218,14 +219,13 @@ def _animated(canvas: Canvas, journey: Journey, points: pd.DataFrame, shown: dic
                 if word in shown
                 for end in ((row["x"], row["y"]), tuple(shown[word]), (None, None))
             ]
-        canvas.traces = []
-        canvas.through(spokes, mix(style.muted, style.paper, 0.35), width=0.1)
-        canvas.marks(here["x"], here["y"], style.ink, size=1.5, hollow=True)
-        frames.append({"name": literal(str(period)), "data": canvas.traces, "traces": [0, 1]})
-    canvas.traces = frames[0]["data"] + still
+        frame = Canvas(dataclasses.replace(style, title=""), "")
+        frame.through(spokes, style.pale(style.muted, 0.35), width=0.1)
+        frame.marks(here["x"], here["y"], style.ink, size=1.5, hollow=True)
+        frames.append({"name": literal(str(period)), "data": frame.traces, "traces": [0, 1]})
     height = canvas.height + _CONTROLS
     margin = {"l": 0, "r": 0, "t": _CONTROLS, "b": 0, "autoexpand": False}
-    at = {"y": 1 + (_CONTROLS - 2) / canvas.height, "yanchor": "top", "xanchor": "left"}
+    at = {"y": 1, "yanchor": "bottom", "xanchor": "left"}
     jump = {"mode": "immediate", "frame": {"duration": 0, "redraw": False}, "transition": {"duration": 0}}
     run = jump | {"frame": {"duration": 700, "redraw": False}, "fromcurrent": True}
     buttons = [
@@ -239,7 +239,7 @@ def _animated(canvas: Canvas, journey: Journey, points: pd.DataFrame, shown: dic
         "showactive": False,
         "buttons": buttons,
         "x": 0.005,
-        "pad": {"t": 14},
+        "pad": {"b": 20},
     }
     start = 170 / style.width
     slider = {
@@ -250,4 +250,6 @@ def _animated(canvas: Canvas, journey: Journey, points: pd.DataFrame, shown: dic
         "currentvalue": {"offset": 2},
         "ticklen": 3,
     }
-    return canvas.figure(frames, updatemenus=[menu | at], sliders=[slider | at], height=height, margin=margin)
+    return canvas.figure(
+        frames, to_scale=True, updatemenus=[menu | at], sliders=[slider | at], height=height, margin=margin
+    )
