@@ -20,8 +20,17 @@ import dw2v_core as dw2v
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from browsing import FLAGS, running, serving, settle, shows, type_in
 
-_DRAWN = "title => document.querySelector('.st-key-figure-trajectory')?.textContent.includes(title)"
-_DIVIDED = "title => document.querySelector('.st-key-figure-senses')?.textContent.includes(title)"
+# The title is page text, which comes sooner than the figure that bears it as its label.
+_DRAWN = """title => [...document.querySelectorAll('.stPlotlyChart')].some(
+  chart => chart.ariaLabel?.includes(title) && chart.querySelector('.main-svg .trace'))"""
+# By the page's clock, from the key press to the end of the frame that paints the figure.
+_STOPWATCH = f"""title => {{
+  window.waited = new Promise(done => addEventListener("keydown", press => {{
+    const check = () => ({_DRAWN})(title)
+      ? setTimeout(() => done(performance.now() - press.timeStamp)) : requestAnimationFrame(check);
+    check();
+  }}, {{capture: true, once: true}}));
+}}"""
 # An answer is cached, so each is asked once.
 _QUERIES = {
     "phrase": ["white house", "supreme court", "health care", "wall street", "real estate"],
@@ -30,13 +39,15 @@ _QUERIES = {
 }
 _PRIVATE = ["--server.address=127.0.0.1", "--browser.gatherUsageStats=false", "--server.fileWatcherType=none"]
 _BARE = """
-import plotly.io
+import random
+
+import plotly.graph_objects as go
 import streamlit as st
 
-figure = st.cache_resource(plotly.io.read_json)("figure.json")
-word = st.text_input("Word", key="word", bind="query-params")
-figure.data[0].text = [f"{word}, 1997"]
-st.container(key="figure-trajectory").plotly_chart(figure)
+word = st.text_input("Word", st.query_params["word"], key="word")
+x, y = ([random.random() for _ in range(60)] for _ in "xy")
+labels = go.Scatter(x=x, y=y, mode="text", text=[f"{word} {number}" for number in range(60)])
+st.plotly_chart(go.Figure(labels), alt=f"{word}, ")
 """
 
 
@@ -53,7 +64,16 @@ def draw(pages: list[Page], words: list[str]) -> None:
     for page, word in zip(pages, words, strict=True):
         type_in(page, "word", word)
     for page, word in zip(pages, words, strict=True):
-        page.wait_for_function(_DRAWN, arg=f"{word}, 1997", polling=20, timeout=120_000)
+        page.wait_for_function(_DRAWN, arg=f"{word}, ", polling=20, timeout=120_000)
+
+
+def enter_ms(page: Page, word: str, title: str) -> float:
+    box = page.locator(".st-key-word input")
+    box.fill(word)
+    settle(page, 300)
+    page.evaluate(_STOPWATCH, title)
+    box.press("Enter")
+    return page.evaluate("window.waited")
 
 
 def waits(browser: Browser, server: Callable[[], AbstractContextManager[str]], words: list[str]) -> list[float]:
@@ -61,22 +81,21 @@ def waits(browser: Browser, server: Callable[[], AbstractContextManager[str]], w
     page, started = browser.new_page(viewport={"width": 1280, "height": 800}), time.perf_counter()
     with server() as address:
         page.goto(f"{address}/?word={words[0]}")
-        page.wait_for_function(_DRAWN, arg=f"{words[0]}, 1997", polling=20, timeout=120_000)
-        first, times = time.perf_counter() - started, []
-        for word in words[1:]:
-            settle(page, 300)
-            times.append(median_ms(partial(draw, [page], [word]), 1))
+        page.wait_for_function(_DRAWN, arg=f"{words[0]}, ", polling=20, timeout=120_000)
+        first = time.perf_counter() - started
+        settle(page, 300)
+        times = [enter_ms(page, word, f"{word}, ") for word in words[1:]]
     page.close()
     return [1000 * first, statistics.median(times)]
 
 
-def beside_a_bare_page(browser: Browser, model: dw2v.Model, home: Path) -> pd.DataFrame:
-    (home / "figure.json").write_text(dw2v.plot.trajectory(model, "apple").figure.to_json())
+def beside_a_bare_page(browser: Browser, model: dw2v.Model, home: Path, count: int = 10) -> pd.DataFrame:
     (home / "bare.py").write_text(_BARE)
     bare = [sys.executable, "-m", "streamlit", "run", "bare.py", *_PRIVATE]
     servers = {"bare": partial(running, home, bare, "--server.port"), "dw2v": partial(serving, home, model.folder)}
     runs = [
-        [waits(browser, server, model.words[100 + 8 * run :][:8]) for server in servers.values()] for run in range(10)
+        [waits(browser, server, model.words[100 + 8 * run :][:8]) for server in servers.values()]
+        for run in range(count)
     ]
     table = pd.DataFrame(np.median(runs[1:], axis=0).T, columns=list(servers))  # the first run fills the caches
     table.insert(0, "wait", ["start to a picture", "Enter to a picture"])
@@ -85,20 +104,14 @@ def beside_a_bare_page(browser: Browser, model: dw2v.Model, home: Path) -> pd.Da
 
 def queries_and_senses(browser: Browser, model: dw2v.Model, home: Path) -> list[dict[str, object]]:
     """From Enter to a picture. The first of each kind also pays for any index or import that it needs."""
-    asked = [(f"Trajectory of a {kind}", "trajectory", _DRAWN, "{}, ", each) for kind, each in _QUERIES.items()]
-    asked.append(("Senses of a word", "senses", _DIVIDED, "Senses of {}", model.words[200:205]))
+    asked = [(f"Trajectory of a {kind}", "trajectory", "{}, ", each) for kind, each in _QUERIES.items()]
+    asked.append(("Senses of a word", "senses", "Senses of {}", model.words[200:205]))
     rows: list[dict[str, object]] = []
     with serving(home, model.folder) as address, browser.new_page(viewport={"width": 1280, "height": 800}) as page:
-        for name, view, drawn, title, queries in asked:
+        for name, view, title, queries in asked:
             page.goto(f"{address}/{view}?word={model.words[100]}")
             shows(page, view, model.words[100])
-            times = []
-            for query in queries:
-                settle(page, 300)
-                started = time.perf_counter()
-                type_in(page, "word", query)
-                page.wait_for_function(drawn, arg=title.format(query), polling=20, timeout=120_000)
-                times.append(1000 * (time.perf_counter() - started))
+            times = [enter_ms(page, query, title.format(query)) for query in queries]
             rows.append(
                 {"Enter to a picture": name, "first": times[0], "median of the rest": statistics.median(times[1:])}
             )

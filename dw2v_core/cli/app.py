@@ -1,8 +1,10 @@
 """dw2v app."""
 
 import argparse
+import importlib
 import os
 import sys
+import threading
 
 from dw2v_core.cli.arguments import Commands, add_command
 from dw2v_core.config.installation import DASHBOARD, LOOPBACK, MODELS_VARIABLE, READ_ONLY_VARIABLE
@@ -45,5 +47,12 @@ def run(options: argparse.Namespace) -> None:
         print("To share your own, name them: dw2v app MODEL [MODEL ...] --read-only", flush=True)
     from streamlit.web import cli
 
+    threading.Thread(target=_import_ahead, daemon=True).start()
     sys.argv = ["streamlit", "run", str(DASHBOARD), *flags]
     cli.main()
+
+
+def _import_ahead() -> None:
+    """What the first figure needs takes two seconds to load, which is done while the browser fetches the page."""
+    for module in ("pandas", "dw2v_core.analyses.trajectory", "openTSNE"):
+        importlib.import_module(module)

@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
@@ -80,7 +79,7 @@ class Corpus:
     @cached_property
     def repeats(self) -> int:
         """How many documents have the very tokens of an earlier one."""
-        return int(pd.Index(self.fingerprints[np.diff(self.offsets) > 0]).duplicated().sum())
+        return int((np.diff(np.sort(self.fingerprints[np.diff(self.offsets) > 0])) == 0).sum())
 
     @cached_property
     def _shards(self) -> list[Path]:

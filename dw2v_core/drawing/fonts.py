@@ -16,6 +16,7 @@ def _advances(bold: bool) -> dict[int, float]:
     """Read from the font's file, since matplotlib is slow to import."""
     file = f"matplotlib/mpl-data/fonts/ttf/DejaVuSans{'-Bold' * bold}.ttf"
     with TTFont(str(importlib.metadata.distribution("matplotlib").locate_file(file))) as font:
+        font.setGlyphOrder(list(map(str, range(font["maxp"].numGlyphs))))  # the real names are slow to read
         widths, em = font["hmtx"], font["head"].unitsPerEm
         return {code: widths[glyph][0] / em for code, glyph in font.getBestCmap().items()}
 
