@@ -14,7 +14,7 @@ from dw2v_core.drawing.text import inert, left_to_right
 
 # Labels are placed for each of these widths. The first is sent at once, and chart.js changes to the widest that fits.
 # Stretching that to the container only moves labels apart.
-_WIDTHS = (560, 320, 880)
+_WIDTHS = (Screen.pixels, 320, 880)
 _STYLE, _SCRIPT = ((ASSETS / name).read_text() for name in ("chart.css", "chart.js"))
 
 

@@ -1,5 +1,6 @@
 """Showing an answer's figure and tables, each with its downloads."""
 
+import functools
 from collections.abc import Callable
 from typing import Any
 
@@ -20,12 +21,13 @@ def figure(
 ) -> list[Pick]:
     """Draw the request's figure, and return all that can be clicked in it."""
     answer, key = models.answer(request), key or request.name
-    drawn = answer.draw(Screen())
+    draw = functools.cache(answer.draw)
+    drawn = draw(Screen())
     with st.container(gap="xsmall"):  # always there, so that the chart keeps its place
         warn(answer.warnings)
         for note in answer.notes:
             st.caption(plain(note))
-    chart(lambda _: drawn, key, on_click, about=(models.current().folder, request))
+    chart(draw, key, on_click, about=(models.current().folder, request))
     exports.figure_downloads(request, answer, key, with_table)
     warn(export.fonts_of(drawn)[1])
     return list(dict.fromkeys(Pick(*each) for trace in drawn.data for each in trace.customdata or ()))

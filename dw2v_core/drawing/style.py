@@ -82,7 +82,7 @@ class Screen(Style):
     paper = "rgba(0,0,0,0)"
     _TIME: ClassVar[list[str]] = ["#2480cc", "#8d66d2", "#d2468a", "#cc630c"]  # can be read on white and on black
 
-    pixels: int = option(880, "least width at which it is shown", bounds=(200, 4000))
+    pixels: int = option(560, "least width at which it is shown", bounds=(200, 4000))
 
     @property
     def width(self) -> float:

@@ -22,8 +22,12 @@ answer = st.cache_resource(lambda: Trajectory(word="apple").answer(open_model({m
 pick = chart(answer.draw, "map")
 st.text(f"Picked: {{pick and pick.word}}.")
 """
-_BOXES = "texts => texts.map(text => text.getBoundingClientRect().toJSON())"
-_LAID_OUT = "width => document.querySelector('.js-plotly-plot')?._fullLayout?.meta.width === width"
+_BOXES = "texts => texts.map(text => ({...text.getBoundingClientRect().toJSON(), text: text.textContent}))"
+_LAID_OUT = """width => {
+  const plot = document.querySelector('.js-plotly-plot'), drawn = plot?._fullLayout, box = plot?.parentElement;
+  return drawn?.meta.width === width && drawn.width > innerWidth - 200 && drawn.width < innerWidth
+    && Math.abs(drawn.height - box.clientHeight) < 2;
+}"""
 _SCALES = (
     "plot => ['xaxis', 'yaxis'].map(name => plot._fullLayout[name]).map(axis => Math.abs(axis.l2p(1) - axis.l2p(0)))"
 )
@@ -51,7 +55,7 @@ def test_the_map_follows_the_width_and_the_theme(browser, address):
             for one, other in itertools.combinations(boxes, 2):
                 across = min(one["right"], other["right"]) - max(one["left"], other["left"])
                 down = min(one["bottom"], other["bottom"]) - max(one["top"], other["top"])
-                assert across <= 0 or down <= 4  # a box is taller than its letters
+                assert across <= 0 or down <= 4, (width, one["text"], other["text"])  # a box is taller than its letters
             across, down = page.locator(".js-plotly-plot").evaluate(_SCALES)
             assert across == pytest.approx(down, rel=0.02)
         ink = page.locator(".figure-title").evaluate("title => getComputedStyle(title).color")
