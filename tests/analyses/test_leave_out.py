@@ -62,3 +62,8 @@ def test_a_word_that_is_wholly_left_out_does_not_cost_a_list_its_verdicts(model)
     with pytest.warns(UserWarning, match="“tariff” has no uses in the documents with party!=Whig"):
         table = dw2v.changes(model, "tariff", "bank", **WITHOUT)
     assert table["p"].isna().tolist() == [True, False]
+
+
+def test_a_word_keeps_the_kind_that_the_ranking_gives_it(sotu):
+    span = {"start": 1950, "without": ["party=Republican"]}
+    assert dw2v.changes(sotu, "soviet", "energy", **span)["kind"].tolist() == ["name", "use"]

@@ -30,7 +30,7 @@ def test_from_an_upload_to_a_trajectory_then_rename_and_delete(page, model, run,
         page.locator(".st-key-train button").click()
         expect(page.get_by_role("button", name="Cancel")).to_be_visible()
         page.reload()
-        page.get_by_role("button", name="Open the model").click(timeout=120_000)
+        page.get_by_role("link", name="Open the model").click(timeout=120_000)
         shows(page, "trajectory", "2000–2007")
         type_in(page, "word", "apple")
         shows(page, "trajectory", "apple, 2000–2007")

@@ -73,7 +73,7 @@ def of_tracks(tracks: list[Track], scope: Scope, progress: Progress | None = Non
     """A row for each, without waiting for the other words. Only q differs from the ranking's: it is among these."""
     with work.threads(progress) as workers:
         writing = None if scope.obstacle else kinds.writing_of(scope.model, scope.among, workers)
-        judged = workers.each("Testing words" * (len(tracks) > 1), judge_track, tracks, scope.periods, scope.among)
+        judged = workers.each("Testing words" * (len(tracks) > 1), judge_track, tracks, scope.periods)
         tables = [
             _classified(scope, writing, table.assign(id=_word_id(track, scope)), sample)
             for track, (table, sample) in zip(tracks, judged, strict=True)

@@ -172,20 +172,16 @@ def judge_words(scope: Scope, ids: np.ndarray) -> tuple[pd.DataFrame, Sample | N
     return judge(scope, paths, sample, ids).assign(word=model.names(ids), id=ids), sample
 
 
-def judge_track(
-    track: Track, periods: np.ndarray, among: np.ndarray | None = None
-) -> tuple[pd.DataFrame, Sample | None]:
-    """One row, which has `obstacle` too. `among` narrows the track's own documents."""
+def judge_track(track: Track, periods: np.ndarray) -> tuple[pd.DataFrame, Sample | None]:
+    """One row, which has `obstacle` too."""
     model = track.model
-    masks = [each for each in (among, track.among) if each is not None]
-    scope = Scope(model, periods, np.all(masks, axis=0) if masks else None)
+    scope = Scope(model, periods, track.among)
     obstacle, sample, shipped = scope.obstacle, None, headlines.verdicts(model)
     if shipped is not None and len(periods) == len(model.periods):
         return shipped[shipped["id"] == track.id].assign(obstacle=""), None
     if track.id is not None:
         table, sample = judge_words(scope, np.array([track.id]))
     else:
-        track = track if among is None else Track(model, track.name, track.uses[among[track.uses.documents]])
         if not can_solve(model):
             obstacle = f"only single words have vectors under the {model.settings.method} method"
         if not obstacle:
@@ -197,12 +193,10 @@ def judge_track(
     return table.assign(word=track.name, id=-1 if track.id is None else track.id, obstacle=obstacle), sample
 
 
-def verdicts(tracks: list[Track], periods: np.ndarray, among: np.ndarray | None = None) -> pd.DataFrame:
+def verdicts(tracks: list[Track], periods: np.ndarray) -> pd.DataFrame:
     """A row for each, as in any table of changes, with its `sentence`. One period gives no rows."""
 
     def row(track: Track) -> pd.Series:
-        if among is not None:
-            return judge_track(track, periods, among)[0].iloc[0]
         return track.model.recent((verdicts, track.name, *periods), lambda: judge_track(track, periods)[0].iloc[0])
 
     rows = [row(track) for track in tracks if len(periods) > 1]
