@@ -72,16 +72,36 @@ def browser():
 
 
 @pytest.fixture(scope="session")
-def app(browser, model, awkward_model, sotu, tmp_path_factory):
-    """One server for the tests that change none of its models. It opens on the planted corpus."""
-    from browsing import serving
-
+def served(model, awkward_model, sotu, tmp_path_factory):
+    """A home for the dashboard's tests that change none of its models."""
     home = tmp_path_factory.mktemp("app")
     imported = dw2v.import_vectors(dw2v.export_vectors(model, home / "vectors"), aligned=True)
     for name, each in {"planted": model, "awkward": awkward_model, "sotu": sotu, "imported": imported}.items():
         each.save(home / "models" / name)
-    with serving(home, model.folder) as address:
+    return home
+
+
+@pytest.fixture(scope="session")
+def app(browser, served):
+    """The address of one server, which opens on the planted corpus."""
+    from browsing import serving
+
+    with serving(served, "planted") as address:
         yield address
+
+
+@pytest.fixture
+def visit(served, monkeypatch):
+    """Open an address of the same app without a browser."""
+    import streamlit as st
+    from visiting import Tab
+
+    from dw2v_core.config.installation import MODELS_VARIABLE
+
+    monkeypatch.setenv("DW2V_HOME", str(served))
+    monkeypatch.setenv(MODELS_VARIABLE, str(served / "models" / "planted"))
+    monkeypatch.setattr(st, "get_option", {"server.address": "127.0.0.1"}.get)
+    return Tab
 
 
 @pytest.fixture

@@ -169,8 +169,8 @@ def _links(word: str, request: Request, key: str = "") -> None:
 def browser(starts: dict[str, str], request: Request, key: str = "") -> None:
     """`starts` holds the words to choose from, each with the period to open at."""
     model = models.current()
-    name, period = next(iter(starts.items()))
-    word = unfiltered(name, request)
+    starts = {unfiltered(name, request): period for name, period in starts.items()}
+    word, period = next(iter(starts.items()))
     _links(word, request, key)
     if explain_absence():
         return
@@ -181,16 +181,15 @@ def browser(starts: dict[str, str], request: Request, key: str = "") -> None:
         return {"quote": name, "quote_in": period, "quote_figure": key}
 
     with st.container(horizontal=True, gap="xsmall"):
-        of = address.bound(f"of{key}-word", name, lambda new: opened(new, starts[new]))
+        of = address.bound(f"of{key}-word", word, lambda new: opened(new, starts[new]))
         st.selectbox(
             "Of",
             list(starts),
-            format_func=lambda each: unfiltered(each, request),
             width=140,
             label_visibility="collapsed",
             **of,
         )
-        when = address.bound(f"in{key}-period", period, lambda new: opened(name, new))
+        when = address.bound(f"in{key}-period", period, lambda new: opened(word, new))
         st.selectbox("In", periods, width=105, label_visibility="collapsed", **when)
     top = st.session_state.get(f"many{key}", 5)
     quote(within(request, word=word, period=period, start=None, end=None, top=top), f"passages{key}")

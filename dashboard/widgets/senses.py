@@ -106,11 +106,12 @@ def _card(sense: dict[Any, Any], tint: str, typical: pd.DataFrame) -> str:
         f'<p class="passage" dir="auto">{escape(text)}<small>{escape(date)} · {escape(source)}</small></p>'
         for text, date, source in typical[["text", "date", "source"]].to_numpy()
     )
+    span = escape(span_label(sense["appears"], sense["fades"]))
+    extent = f"{sense['share']:.0%}, {uses(sense['count'])}, nearly all in {span}"
     return (
         f'<div style="font-size: 0.875rem; border-left: 6px solid {tint}; padding-left: 0.6rem">'
         f"<b>{sense['sense']}. {escape(sense['label'])}</b><br>"
-        f"{sense['share']:.0%}, {uses(sense['count'])}, "
-        f"nearly all in {escape(span_label(sense['appears'], sense['fades']))}<br>"
+        f"{extent if sense['count'] else 'No uses in this span'}<br>"
         f"<i>Neighbours:</i> {escape(sense['nearest'])}<br><i>Context words:</i> {escape(sense['context'])}"
         f'<details><summary style="cursor: pointer">Typical passages</summary>{quoted}</details></div>'
     )

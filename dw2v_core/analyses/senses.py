@@ -61,7 +61,8 @@ class Senses(Followed):
             warn(f"The uses of “{track.name}” bear only {division.count} of the {self.k} senses asked for.")
         groups = self.groups(division.count)
         members = {numbers[0]: np.isin(division.labels, numbers) for numbers in groups}
-        about = _described(track, members)
+        in_span = np.isin(track.uses.periods, periods)
+        about = _described(track, members, in_span)
         about["label"] = list(map(self.own_names(list(members)).get, about["sense"], about["label"]))
         about["query"] = [f"{track.name}{Sense(numbers, self.k)}" for numbers in groups]
         shares = _shares(track, about, members | {0: division.labels == 0}, periods)
@@ -72,7 +73,7 @@ class Senses(Followed):
             senses=about,
             test=pd.DataFrame({"sentence": [sentence], "moved": moves["stands"].any()}),
             shifts=moves,
-            typical=partial(_typical, track, division, members),
+            typical=partial(_typical, track, division, {sense: own & in_span for sense, own in members.items()}),
         )
         timeline = pd.DataFrame({"period": model.periods, "time": positions(model.spans), "count": track.counts})
         subtitle = "\n".join([*self.verdicts(model)["sentence"], sentence])
@@ -107,8 +108,11 @@ class Senses(Followed):
         return {int(match[1]): match[2].strip() for match in found if match}
 
 
-def _described(track: Track, members: dict[int, np.ndarray]) -> pd.DataFrame:
-    """A row a sense: its label and words, and the periods between which all but its stray uses lie."""
+def _described(track: Track, members: dict[int, np.ndarray], in_span: np.ndarray) -> pd.DataFrame:
+    """A row a sense: its label and words, and the periods between which all but its stray uses lie.
+
+    The label and words come from all its uses, so that it keeps its name. The rest is of the uses in the span.
+    """
     model, rows = track.model, []
     sets = [track.uses[chosen] for chosen in members.values()]
     if not sets:
@@ -119,11 +123,12 @@ def _described(track: Track, members: dict[int, np.ndarray]) -> pd.DataFrame:
         # Words with the same beginning, such as phone and phones, would say one thing twice.
         offered = [*context["word"][:1], *nearest[:1], *context["word"][1:], *nearest[1:]]
         label = pd.Series(offered).groupby([word[:4] for word in offered], sort=False).first()[:3]
-        weights = np.cumsum(uses.counts() / (track.counts + 10))
+        shown = uses[in_span[members[number]]]
+        weights = np.cumsum(shown.counts() / (track.counts + 10))
         first, last = np.searchsorted(weights, [0.02 * weights[-1], 0.98 * weights[-1]])
         words = [", ".join(each) for each in (label, nearest, context["word"])]
-        span = model.periods[first], model.periods[last]
-        rows.append((number, words[0], len(uses), len(uses) / len(track.uses), *span, *words[1:]))
+        span = (model.periods[first], model.periods[last]) if len(shown) else ("", "")
+        rows.append((number, words[0], len(shown), len(shown) / in_span.sum(), *span, *words[1:]))
     return pd.DataFrame(rows, columns=["sense", "label", "count", "share", "appears", "fades", "nearest", "context"])
 
 
@@ -173,7 +178,7 @@ def _typical(track: Track, division: Division, members: dict[int, np.ndarray]) -
             best = np.lexsort((-division.fits[third], shared.clip(0.5)))[0]
             quoted += ids[best, inside[best]].tolist()
             rows.append((number, int(third[best])))
-    senses, places = np.array(rows).T
+    senses, places = np.array(rows, int).reshape(-1, 2).T
     table = pd.concat([pd.DataFrame({"sense": senses}), quotations(lines(track.uses[places]))], axis=1)
     return table.drop_duplicates(["sense", "text"], ignore_index=True)
 

@@ -1,9 +1,7 @@
 import numpy as np
 import pytest
-from playwright.sync_api import expect
 
 import dw2v_core as dw2v
-from browsing import download, figure, shows, type_in
 from planted import TOPICS, TURN
 
 POLES = (TOPICS["fruit"][:4], TOPICS["computer"][:4])
@@ -65,10 +63,8 @@ def test_compare_draws_only_the_chosen_panel(model):
         dw2v.compare(model, "apple", panel="similarity")
 
 
-def test_the_page_says_when_an_axis_fails(page, app):
-    page.goto(f"{app}/compare?word=apple&view=Axis&first_pole=pear,plum&second_pole=chip,disk")
-    shows(page, "axis", "This axis passes")
-    type_in(page, "second_pole", "chip, cherry")
-    expect(figure(page, "axis")).to_contain_text("This axis fails")
-    shows(page, "axis", "cherry")
-    assert b"fails" in download(page, "axis-csv")
+def test_the_page_says_when_an_axis_fails(visit):
+    tab = visit("compare?word=apple&view=Axis&first_pole=pear,plum&second_pole=chip,disk")
+    assert "This axis passes" in tab.text
+    assert "This axis fails" in tab.enter("text_input", "second_pole", "chip, cherry").text
+    assert b"fails" in tab.save("axis-csv")

@@ -1,16 +1,13 @@
 """Groups, on a corpus in which it is known who means what."""
 
 import io
-from urllib.parse import parse_qs, urlparse
 
 import numpy as np
 import pandas as pd
 import pytest
-from playwright.sync_api import expect
 from statsmodels.stats.multitest import multipletests
 
 import dw2v_core as dw2v
-from browsing import choose, figure, settle, shows
 from dw2v_core.analyses.groups import holm, read, written
 from dw2v_core.model.model import opened
 from dw2v_core.model.summary import notes_of
@@ -280,54 +277,8 @@ def test_a_period_column_of_groups_points_here():
     assert "Groups page" in " ".join(notes_of(opened(faked)))
 
 
-def asked_for(page):
-    return parse_qs(urlparse(page.url).query)
-
-
-def test_a_named_set_is_kept_in_the_address(page, app):
-    page.goto(f"{app}/groups?model=sotu&word=tax&by=party&groups=Democratic")
-    expect(page.get_by_text("Give from 2 to 6 groups")).to_be_visible()
-    settle(page)
-    page.get_by_role("button", name="Name a set").click()
-    page.locator(".st-key-set-name input").fill("Right")
-    choose(page, "set-values", "Republican")
-    page.locator(".st-key-set-name input").click()
-    page.get_by_role("button", name="Add as a group").click()
-    shows(page, "groups", "Democratic and Right")
-    assert asked_for(page)["groups"] == ["Democratic", "Right=Republican"]
-
-    page.reload()
-    expect(page.locator(".st-key-group-1")).to_contain_text("Right")
-    expect(page.locator(".st-key-group-1 .passage mark").first).to_have_text("tax", ignore_case=True)
-    settle(page)
-    choose(page, "by", "president")
-    expect(page.locator(".st-key-group-1")).not_to_contain_text("Right,")
-    assert "groups" not in asked_for(page)
-
-
-def test_the_verdict_is_once_on_the_page_and_in_the_export(page, app, sotu):
+def test_the_verdict_is_once_on_the_page_and_in_the_export(visit, sotu):
     picture = dw2v.plot.groups(sotu, "tax", by="party")
     start = " ".join(picture.tables["pairs"]["verdict"][0].split()[:6])
-    page.goto(f"{app}/groups?model=sotu&word=tax&by=party")
-    shows(page, "groups", "Who means what")
-    expect(page.get_by_test_id("stAlert").filter(has_text=start)).to_have_count(1)
-    expect(figure(page, "groups")).not_to_contain_text(start)
+    assert visit("groups?model=sotu&word=tax&by=party").text.count(start) == 1
     assert any(start in note.text for note in picture.figure.layout.annotations)
-
-
-def test_a_click_in_the_list_opens_that_word(page, app, sotu):
-    with pytest.warns(dw2v.Dw2vWarning, match="Only the 1,000 words"):
-        first = dw2v.groups(sotu, by="party", start=1950)["word"][0]
-    page.goto(f"{app}/groups?model=sotu&by=party&start=1950s&tab=Words+used+most+differently")
-    settle(page)
-    page.locator(".st-key-confirm-groups button").click()
-    shows(page, "words", first)
-    page.locator(".st-key-table-words [data-testid=stDataFrame]").click(position={"x": 40, "y": 52})
-    shows(page, "groups", f"“{first}”")
-    assert asked_for(page)["word"] == [first]
-    assert asked_for(page)["start"] == ["1950s"]
-
-
-def test_a_model_without_text_says_so(page, app):
-    page.goto(f"{app}/groups?model=imported")
-    expect(page.get_by_test_id("stAlert")).to_contain_text("Comparing groups")

@@ -1,106 +1,184 @@
-import io
-import itertools
+"""What only a browser shows. Steps follow each other at a person's speed, without waiting for the page to settle."""
+
 import re
-from urllib.parse import quote
-from xml.etree import ElementTree
+from urllib.parse import parse_qsl, quote, urlparse
 
 import pandas as pd
 import pytest
-from PIL import Image
 from playwright.sync_api import expect
 
-from browsing import choose, click_label, download, figure, settle, shows, type_in, unfolded
+import dw2v_core as dw2v
+from browsing import click_label, download, figure, shows, type_in
 from planted import AWKWARD, TOPICS
 
 
-def test_the_word_follows_from_page_to_page(page, app):
-    page.goto(f"{app}/trajectory?word=violin")
-    shows(page, "trajectory", "violin, 2000–2007")
-    page.get_by_role("link", name="Popularity").click()
+def box(page, key):
+    return page.locator(f".st-key-{key} input")
+
+
+def sees(page, name, text):
+    expect(figure(page, name).filter(has_text=text).first).to_be_visible()
+
+
+def asked(page):
+    return dict(parse_qsl(urlparse(page.url).query))
+
+
+def pick(page, key, option):
+    box(page, key).click()
+    page.get_by_role("option", name=option, exact=True).click()
+
+
+def turn_to(page, title):
+    page.locator(".st-key-menu").get_by_role("link", name=title).click()
+
+
+def click_cell(page, name, row, x=40):
+    grid, place = page.locator(f".st-key-table-{name} .dvn-scroller"), {"x": x, "y": 35 * row + 52}
+    grid.hover(position=place)
+    page.wait_for_timeout(200)  # the grid takes a click only on the cell that it knows to be under the mouse
+    grid.click(position=place, delay=50)
+
+
+def test_back_and_forward_undo_and_redo_each_step(page, app):
+    steps = [
+        (lambda: page.goto(f"{app}/trajectory?word=apple"), "trajectory", "apple, 2000–2007"),
+        (lambda: type_in(page, "word", "violin"), "trajectory", "violin, 2000–2007"),
+        (lambda: pick(page, "start", "2002"), "trajectory", "violin, 2002–2007"),
+        (lambda: turn_to(page, "Passages"), "passages", "Uses of violin"),
+        (lambda: page.get_by_role("tab", name="Collocates").click(), "collocates", "Collocates of violin"),
+        (lambda: page.get_by_role("link", name="How common?").click(), "popularity", "Popularity of violin"),
+    ]
+    for act, *seen in steps:
+        act()
+        sees(page, *seen)
+    assert asked(page) == {"word": "violin", "start": "2002"}
+    for _, *seen in reversed(steps[:-1]):
+        page.go_back()
+        sees(page, *seen)
+    expect(box(page, "word")).to_have_value("apple")
+    expect(box(page, "start")).to_have_value("")
+    for _, *seen in steps[1:]:
+        page.go_forward()
+        sees(page, *seen)
+    expect(box(page, "start")).to_have_value("2002")
+
+
+@pytest.mark.parametrize("held", [0, 90])
+def test_a_word_typed_without_enter_reaches_whatever_is_clicked_next(page, app, held):
+    page.goto(f"{app}/popularity?word=apple")
+    sees(page, "popularity", "apple")
+    for word in ("violin", "anchor"):
+        box(page, "word").fill(word)
+        with page.expect_download() as started:
+            page.locator(".st-key-save-popularity-csv button").click(delay=held)
+        assert started.value.suggested_filename == f"popularity-{word}.csv"
+        assert set(pd.read_csv(started.value.path())["word"]) == {word}
+    box(page, "word").fill("barn")
+    page.locator(".st-key-scaled label").first.click(delay=held)
+    expect(page).to_have_url(re.compile(r"\?word=barn&scaled=true$"))
+    box(page, "word").fill("piano")
+    page.get_by_role("link", name="How did it move?").click(delay=held)
+    sees(page, "trajectory", "piano, 2000–2007")
+    box(page, "word").fill("whale")
+    page.locator(".st-key-menu").get_by_role("link", name="Passages").click(delay=held)
+    sees(page, "passages", "Uses of whale")
+    expect(page).to_have_url(f"{app}/passages?word=whale")
+
+
+def test_one_action_is_one_run_and_a_click_while_loading_counts(page, app):
+    sent = []
+    page.on("websocket", lambda socket: socket.on("framesent", lambda frame: sent.append(frame)))
+    page.goto(f"{app}/trajectory?word=harbour")
+    turn_to(page, "Popularity")
+    shows(page, "popularity", "Popularity of harbour")
+    sent.clear()
+    page.set_viewport_size({"width": 900, "height": 700})
+    type_in(page, "word", "violin")
     shows(page, "popularity", "Popularity of violin")
-    type_in(page, "word", " Apple ")
-    shows(page, "popularity", "Popularity of apple")
-    page.get_by_role("link", name="Equivalence").click()
-    shows(page, "equivalence", "apple, 200")
+    assert len(sent) == 1
 
 
-def test_picked_years_survive_a_reload(page, app):
-    page.goto(f"{app}/equivalence?word=bruno")
-    shows(page, "equivalence", "bruno, 200")
-    choose(page, "period", "2006")
-    choose(page, "end", "2005")
-    with unfolded(page):
-        type_in(page, "exclude", "president")
-    expect(page).to_have_url(re.compile("exclude=president"))
-    page.reload()
-    shows(page, "equivalence", "bruno, 2006")
-    runs = pd.read_csv(io.BytesIO(download(page, "equivalence-csv")))
-    assert runs[["periods", "word"]].to_numpy().tolist() == [["2000–2003", "alden"], ["2004–2005", "bruno"]]
-
-
-def test_a_click_on_a_neighbour_offers_its_passages_and_trajectory(page, app):
+@pytest.mark.parametrize("width", [1280, 400])
+def test_a_click_on_a_neighbour_shows_its_passages_in_view(page, app, width):
+    page.set_viewport_size({"width": width, "height": 800})
     page.goto(f"{app}/trajectory?word=apple")
-    shows(page, "trajectory", "apple, 2000–2007")
-    word = next(
-        text for text in figure(page, "trajectory").locator("text").all_text_contents() if text in TOPICS["computer"]
-    )
+    sees(page, "trajectory", "apple 2000")
+    texts = figure(page, "trajectory").locator("text:visible").all_text_contents()
+    word = next(text for text in texts if text in TOPICS["computer"])
+    marked = page.locator(".st-key-picked mark").first
     click_label(page, "trajectory", word)
-    expect(page.locator(".st-key-picked mark").first).to_have_text(word)
-    page.locator(".st-key-follow button").click()
-    shows(page, "trajectory", f"{word}, 2000–2007")
+    expect(marked).to_have_text(word)
+    expect(marked).to_be_in_viewport()
+    page.locator(".st-key-follow a").click()
+    sees(page, "trajectory", f"{word}, 2000–2007")
+    page.go_back()
+    page.go_back()
+    expect(marked).to_have_text("Apple")
 
 
-def test_every_export_opens(page, app, tmp_path):
+def test_a_click_in_a_table_opens_what_it_names(page, app, model):
+    found = dw2v.collocates(model, "apple").iloc[0]
+    page.goto(f"{app}/passages?word=apple&tab=Collocates")
+    click_cell(page, "collocates", 0, x=130)
+    expect(page.get_by_text(f"1–{found['count']} of {found['count']}", exact=True)).to_be_visible()
+    assert asked(page) == {"word": "apple", "near": found["word"], "period": found["period"]}
+    page.goto(f"{app}/changes")
+    verdict = page.get_by_test_id("stAlert").filter(has_text="“apple”")
+    expect(verdict).to_be_visible()
+    click_cell(page, "changes", 2)
+    expect(verdict).to_have_count(0)
+    type_in(page, "word", "apple")
+    expect(verdict).to_be_visible()
+
+
+def test_a_band_gives_the_passages_of_one_sense(page, app, model):
+    first = dw2v.plot.senses(model, "apple").tables["senses"].iloc[0]
+    own = "fruit" if first["appears"] == "2000" else "computer"
+    page.goto(f"{app}/senses?word=apple")
+    click_label(page, "senses", f"1. {first['label']}", 0.4)
+    expect(page.locator(".st-key-picked .passage small")).to_contain_text([f"section: {own}"] * 5)
+
+
+def test_keywords_name_the_new_periods_document_and_pasted_text_stays_text(page, app):
+    page.goto(f"{app}/keywords?of=A+document&period=2001")
+    expect(box(page, "document")).to_have_value(re.compile(r"^1\. 2001-"))
+    pick(page, "period", "2003")
+    expect(box(page, "document")).to_have_value(re.compile(r"^1\. 2003-"))
+    page.get_by_text("Your own text").click()
+    pasted = "The <b>violin</b> and piano, ![](x) the violin and piano."
+    page.locator("textarea").fill(pasted)
+    page.locator("textarea").press("Control+Enter")
+    expect(page.locator(".marked")).to_have_text(pasted)
+    click_label(page, "keywords", "piano")
+    expect(page.locator(".st-key-picked mark").first).to_have_text("piano")
+
+
+def test_a_set_is_edited_in_place(page, app):
+    page.goto(f"{app}/groups?model=sotu&word=tax&by=party&groups=Democratic&groups=Right=Republican")
+    page.get_by_role("button", name="Name or edit a set").click()
+    page.get_by_role("textbox", name="Name").first.fill("GOP")
+    page.get_by_role("button", name="Change the set").click()
+    sees(page, "groups", "Democratic and GOP")
+
+
+def test_awkward_words_stay_text(page, app):
+    page.goto(f"{app}/trajectory?word={quote(AWKWARD[2])}")
+    expect(page.get_by_test_id("stAlert")).to_contain_text(f"“{AWKWARD[2]}”")
+    pick(page, "model", "awkward")
+    for word in AWKWARD:
+        type_in(page, "word", word)
+        sees(page, "trajectory", f"{word}, 2000–2007")
+        expect(page.locator("mark").first).to_have_text(word)
+        assert page.get_by_test_id("stMain").locator("img, b, .katex").count() == 0
+    type_in(page, "word", AWKWARD[0])
+    turn_to(page, "Passages")
+    expect(page.locator("summary mark").first).to_have_text(AWKWARD[0])
+
+
+def test_saved_html_plays_with_no_network(page, app, tmp_path):
     page.goto(f"{app}/trajectory?word=apple&play=true")
-    shows(page, "trajectory", "apple, 2000–2007")
-    texts = [node.text for node in ElementTree.fromstring(download(page, "trajectory-svg")).iterfind(".//{*}text")]
-    assert {"apple 2000", "apple 2007"} <= set(texts)
-    assert download(page, "trajectory-pdf").startswith(b"%PDF")
-    assert Image.open(io.BytesIO(download(page, "trajectory-png"))).width == 3000
-    assert b"apple & 2000 & " in download(page, "table-neighbors-tex")
-    assert len(pd.read_csv(io.BytesIO(download(page, "table-neighbors-full-csv")))) == 8 * 5
     (tmp_path / "figure.html").write_bytes(download(page, "trajectory-html"))
     page.goto((tmp_path / "figure.html").as_uri())
     page.get_by_text("Play").click()
     expect(page.locator(".slider-group > .slider-label")).to_have_text("2007")
-
-
-@pytest.mark.parametrize("width", [1280, 800])
-def test_labels_neither_overlap_nor_clip(page, app, width):
-    page.set_viewport_size({"width": width, "height": 1000})
-    page.goto(f"{app}/trajectory?model=sotu&word=security")
-    shows(page, "trajectory", "security, 1790s–2020s")
-    settle(page, quiet=500)  # longer than the page takes to notice its width
-    frame = figure(page, "trajectory").bounding_box()
-    boxes = figure(page, "trajectory").locator("text").evaluate_all("all => all.map(t => t.getBoundingClientRect())")
-    assert len(boxes) > 25
-    assert all(frame["x"] <= box["left"] and box["right"] <= min(frame["x"] + frame["width"], width) for box in boxes)
-    for one, other in itertools.combinations(boxes, 2):
-        across = min(one["right"], other["right"]) - max(one["left"], other["left"])
-        down = min(one["bottom"], other["bottom"]) - max(one["top"], other["top"])
-        assert across <= 0 or down <= 3  # a line's box is taller than its letters
-
-
-def test_a_stop_word_is_followed_and_an_unknown_word_gets_spellings(page, app):
-    page.goto(f"{app}/trajectory?word=the")
-    expect(page.get_by_text("“the” has")).to_be_visible()  # a stop word is followed from the text
-    expect(page.locator("mark").first).to_have_text("the", ignore_case=True)
-    type_in(page, "word", "violn")
-    page.get_by_role("button", name="violin").click()
-    shows(page, "trajectory", "violin, 2000–2007")
-
-
-@pytest.mark.parametrize("word", AWKWARD)
-def test_awkward_words_stay_text(page, app, word):
-    page.goto(f"{app}/trajectory?word={quote(word)}")
-    expect(page.get_by_test_id("stAlert")).to_contain_text(f"“{word}”")
-    page.goto(f"{app}/trajectory?model=awkward&word={quote(word)}")
-    shows(page, "trajectory", f"{word}, 2000–2007")
-    expect(page.locator("mark").first).to_have_text(word)
-    assert page.get_by_test_id("stMain").locator("img, b, .katex").count() == 0
-
-
-def test_a_url_cannot_open_a_folder(page, app, awkward_model):
-    page.goto(f"{app}/trajectory?model={quote(str(awkward_model.folder))}&word=pear")
-    shows(page, "trajectory", "pear, 2000–2007")  # the awkward model has no pear
-    settle(page)

@@ -6,11 +6,9 @@ import weakref
 
 import pytest
 import streamlit as st
-from playwright.sync_api import expect
 from streamlit.testing.v1 import AppTest
 from streamlit.web import cli
 
-from browsing import choose, figure, serving, settle, shows, type_in
 from dw2v_core.config.installation import DASHBOARD, MODELS_VARIABLE, READ_ONLY_VARIABLE
 from dw2v_core.model import headlines, library
 from dw2v_core.model.model import opened
@@ -27,9 +25,10 @@ def folders(model, awkward_model, empty_home, monkeypatch):
 def script():
     import streamlit as st
 
-    from widgets import choice, models
+    from widgets import address, choice, models
     from widgets.messages import explained
 
+    address.enter("")
     with explained():
         choice.choose()
         st.text(models.current().manifest["key"])
@@ -111,9 +110,10 @@ def test_a_users_own_headlines_take_the_built_in_ones_place(folders, model):
 @pytest.mark.parametrize(("shared", "offers"), [((), 1), (("speeches", "--read-only"), 0)])
 def test_a_missing_word_is_offered_in_served_models_alone(launch, shared, offers):
     def asking():
-        from widgets import choice, models
+        from widgets import address, choice, models
         from widgets.messages import explained
 
+        address.enter("")
         choice.choose()
         for _ in range(2):
             with explained():
@@ -135,6 +135,7 @@ def test_a_tab_follows_a_rename_and_reports_a_replacement_or_deletion(folders, m
     library.rename("diaries", other, "speeches")
     assert seen(app.run())[0] == key
     assert "now called talks" in seen(app)[1]
+    assert app.query_params["model"] in ("talks", ["talks"])
     library.delete("talks", key)
     for _ in range(2):
         assert seen(app.run())[0] == ""
@@ -170,24 +171,6 @@ def test_closing_lets_go_of_the_mapped_arrays(folders):
     assert vectors() is not None
     models.close_all()
     assert vectors() is None
-
-
-def test_a_real_tab_follows_a_rename_and_stops_at_a_deletion(page, folders, model, empty_home):
-    with serving(empty_home) as address:
-        page.goto(f"{address}/trajectory?model=speeches&word=apple")
-        shows(page, "trajectory", "apple, 2000–2007")
-        library.rename("speeches", opened(model).manifest["key"], "talks")
-        type_in(page, "word", "violin")
-        shows(page, "trajectory", "violin, 2000–2007")
-        expect(page.get_by_text("is now called talks")).to_be_visible()
-        assert "model=talks" in page.url
-        library.delete("talks", opened(model).manifest["key"])
-        type_in(page, "word", "bruno")
-        expect(page.get_by_text("The model talks is gone")).to_be_visible()
-        settle(page)
-        expect(figure(page, "trajectory")).to_have_count(0)
-        choose(page, "model", "diaries")
-        shows(page, "trajectory", "bruno, 2000–2007")
 
 
 @pytest.mark.slow

@@ -1,148 +1,221 @@
-"""The pages beyond the main three, in Chromium."""
+"""What each address shows, and what each control writes."""
 
 import io
 import re
 import zipfile
+from urllib.parse import parse_qs
 
 import pytest
 from PIL import Image
-from playwright.sync_api import expect
 
-from browsing import choose, click_label, download, settle, shows, type_in
+import dw2v_core as dw2v
+from dw2v_core.analyses.equivalence import Equivalence
+from dw2v_core.analyses.groups import Groups
+from dw2v_core.analyses.keywords import Keywords
+from dw2v_core.analyses.trajectory import Trajectory
 
-
-def test_a_change_leads_to_passages_on_both_sides_and_to_its_trajectory(page, app):
-    page.goto(f"{app}/changes?model=planted")
-    expect(page.get_by_text("The use of “apple” changed from 2004 on").first).to_be_visible()
-    expect(page.locator(".st-key-picked")).to_contain_text("Before, 2000–2003")
-    type_in(page, "word", "violin")
-    expect(page.get_by_text("“violin” shows no unusual change").first).to_be_visible()
-    page.locator(".st-key-follow button").click()
-    shows(page, "trajectory", "violin, 2000–2007")
-    assert "model=planted" in page.url
-
-
-def test_the_list_fits_outlasts_a_typo_and_sets_formula_aside(page, app):
-    page.goto(f"{app}/changes?model=sotu&word=enrgy")
-    expect(page.get_by_text("Did you mean")).to_be_visible()
-    expect(page.get_by_text(re.compile(r"Set aside: \d+ of kind formula\.$"))).to_be_visible()
-    settle(page)
-    grid = page.locator(".st-key-table-changes .dvn-scroller")
-    assert grid.evaluate("grid => grid.scrollWidth - grid.clientWidth") <= 1
-    page.goto(f"{app}/changes?model=sotu&kind=arrival")
-    expect(page.get_by_text("It has too few earlier uses to test")).to_be_visible()
-
-
-def click_row(page, name, row):
-    grid, place = page.locator(f".st-key-table-{name} .dvn-scroller"), {"x": 40, "y": 35 * row + 52}
-    grid.hover(position=place)
-    page.wait_for_timeout(200)  # the grid takes a click only on the cell that it knows to be under the mouse
-    grid.click(position=place, delay=50)
-    settle(page)
-
-
-def test_a_typed_word_replaces_the_verdict_of_a_clicked_row(page, app):
-    page.goto(f"{app}/changes?model=planted")
-    verdict = page.get_by_test_id("stAlert").filter(has_text="“apple”")
-    expect(verdict).to_be_visible()
-    settle(page)
-    click_row(page, "changes", 2)
-    expect(verdict).to_have_count(0)
-    type_in(page, "word", "apple")
-    expect(verdict).to_be_visible()
-
-
-def test_the_later_click_on_a_keyword_wins_and_a_hyphenated_one_has_passages(page, app):
-    page.goto(f"{app}/keywords?model=sotu&of=Your+own+text")
-    settle(page)
-    page.locator("textarea").fill("The navy has a fleet. " * 3 + "The secretary-general and the navy.")
-    page.locator("textarea").press("Control+Enter")
-    shows(page, "keywords", "secretary-general")
-    marked = page.locator(".st-key-picked mark").first
-    click_label(page, "keywords", "secretary-general")
-    expect(marked).to_have_text(re.compile("secretary.general", re.IGNORECASE))
-    settle(page)
-    click_row(page, "keywords", 0)
-    expect(marked).to_have_text(re.compile("navy|fleet", re.IGNORECASE))
-
-
-def test_a_periods_last_document_can_be_chosen(page, app):
-    page.goto(f"{app}/keywords?model=planted&of=A+document")
-    settle(page)
-    type_in(page, "first", "360")
-    expect(page.locator(".st-key-document input")).to_have_value(re.compile(r"^360\. "))
-    shows(page, "keywords", "Keywords of")
+SCOPE = "model=planted&word=apple&start=2001&end=2006&where=section=fruit&where=section=computer&without=section=sea"
 
 
 @pytest.mark.parametrize(
-    ("path", "text"),
+    "asked",
     [
-        ("trajectory", "apple, 1997–2021"),
-        ("popularity", "apple"),
-        ("equivalence", "Equivalents through time"),
-        ("changes", "Untested"),
-        ("compare", "Distance from itself"),
-        ("keywords", "dw2v download nyt"),
-        ("evaluation", "test set"),
-        ("corpus", "dw2v download nyt"),
+        Trajectory(word="a, b", also=("c", "d[e=f,g]"), play=True, min_count=0, projection="pca"),
+        Equivalence(word="true", targets=("2001", "2003"), where=("a=b", "a=c"), top=7),
+        Groups(by="party", groups=("Whig", "Left=A|B")),
+        Keywords(period="2001", document=3),
     ],
 )
-def test_every_page_works_on_the_headlines_or_points_to_their_text(page, app, path, text):
-    page.goto(f"{app}/{path}?model=headlines&word=apple")
-    expect(page.get_by_test_id("stMain")).to_contain_text(text)
-    settle(page)
+def test_a_request_comes_back_from_its_parameters(asked):
+    assert type(asked).from_parameters(asked.parameters() | {"tab": ["other"]}) == asked
 
 
-def test_a_print_format_reaches_the_zip(page, app):
-    page.goto(f"{app}/trajectory?model=sotu&word=security")
-    shows(page, "trajectory", "security, 1790s–2020s")
-    page.get_by_text("Format for print").click()
-    choose(page, "size-trajectory", "One column, 3.5 in")
-    expect(page.locator("code")).to_contain_text("--size=one-column")
-    archive = zipfile.ZipFile(io.BytesIO(download(page, "trajectory-zip")))
+@pytest.mark.parametrize(
+    ("wrong", "message"),
+    [
+        ("neighbors=many", "“Neighbours” must be a whole number from 1 to 30"),
+        ("play=perhaps", "“Play” must be True or False"),
+        ("projection=globe", "“Map” must be one of tsne, pca"),
+        ("start=1066", "1066"),
+    ],
+)
+def test_a_wrong_parameter_is_explained_and_draws_nothing(visit, wrong, message):
+    tab = visit(f"trajectory?word=apple&{wrong}")
+    assert (message in tab.text, len(tab.app.get("plotly_chart"))) == (True, 0)
+
+
+@pytest.mark.parametrize("choice", ["of=A+period&method=TextRank", "of=period&method=textrank"])
+def test_a_choice_is_given_by_its_label_or_its_name(visit, model, choice):
+    wanted = dw2v.extract_keywords(model, "2003", method="textrank")
+    tab = visit(f"keywords?{choice}&period=2003")
+    assert tab.table("table-keywords")["keyword"].tolist() == wanted["keyword"].tolist()
+    assert "Set: Method" in tab.text
+
+
+def test_controls_write_the_address_and_the_address_sets_them(visit):
+    tab = visit("equivalence?word=bruno").enter("selectbox", "period", "2006").enter("selectbox", "end", "2005")
+    tab.enter("text_input", "exclude", "president, veto")
+    assert tab.address == {"word": "bruno", "period": "2006", "end": "2005", "exclude": "president, veto"}
+    runs = tab.table("equivalence")[["periods", "word"]]
+    assert runs.to_numpy().tolist() == [["2000–2003", "alden"], ["2004–2005", "bruno"]]
+    tab.go("equivalence?word=alden&period=2001-06-01")
+    shown = [tab.app.session_state[key] for key in ("word", "period", "end", "exclude")]
+    assert shown == ["alden", "2001", None, ""]
+
+
+def test_a_second_action_that_overtakes_the_address_keeps_the_first(visit):
+    tab = visit("popularity?word=apple").enter("text_input", "word", "violin")
+    tab.app.query_params = {"word": "apple"}
+    assert tab.enter("toggle", "scaled", True).address == {"word": "violin", "scaled": "true"}
+
+
+@pytest.mark.parametrize("page", ["", "popularity", "senses", "passages", "changes", "keywords"])
+def test_every_link_carries_the_scope_and_no_other_control(visit, page):
+    tab = visit(f"{page}?{SCOPE}&min_count=2")
+    assert len(tab.links()) >= 13
+    for link in tab.links().values():
+        assert parse_qs(link.partition("?")[2]) | {"word": ["apple"]} == parse_qs(SCOPE), link
+    assert [tab.app.selectbox(key=key).value for key in ("start", "end")] == ["2001", "2006"]
+    assert ("not applied here: Only in section=fruit" in tab.text) == (page == "keywords")
+
+
+def test_another_model_keeps_what_it_has_of_the_scope(visit):
+    tab = visit(f"popularity?{SCOPE}").enter("selectbox", "model", "sotu")
+    assert tab.address == {"model": "sotu", "word": "apple", "start": "2000s", "end": "2000s"}
+
+
+@pytest.mark.parametrize("page", ["trajectory", "changes", "passages"])
+def test_passages_that_are_left_out_are_not_quoted(visit, page):
+    quoted = visit(f"{page}?word=violin|anchor&without=section=sea&start=2002").quoted()
+    assert {match for match, _ in quoted} == {"violin"}
+    assert min(source[:4] for _, source in quoted) >= "2002"
+
+
+def test_only_in_and_leave_out_are_chosen_by_column(visit):
+    tab = visit("passages?word=apple").enter("multiselect", "only-in-values", ["fruit"])
+    assert tab.address == {"word": "apple", "where": "section=fruit"}
+    assert set(tab.table("table-concordance")["section"]) == {"fruit"}
+    tab.press("only-in-clear").enter("multiselect", "without-filter-values", ["fruit"])
+    assert set(tab.table("table-concordance")["section"]) == {"computer"}
+
+
+def test_passages_are_paged_and_have_one_csv(visit, model):
+    wanted = dw2v.passages(model, "violin", sample=70, seed=3, sort="right")
+    tab = visit("passages?word=violin&sample=70&seed=3&sort=Right&page=2")
+    assert [source[:10] for _, source in tab.quoted()] == wanted["date"][50:].tolist()
+    assert [each.key for each in tab.app.button if each.label == "CSV"] == ["save-table-concordance-csv"]
+    assert tab.table("table-concordance")["right"].tolist() == wanted["right"].tolist()
+    assert "page" not in tab.enter("selectbox", "period", "2003").address
+
+
+def test_only_a_phrase_of_the_text_keeps_its_year(visit):
+    assert "Uses of war of 1812" in visit("passages?model=sotu&word=war+of+1812").text
+    assert {match for match, _ in visit("passages?word=violin-2003").quoted()} == {"violin"}
+
+
+def test_did_you_mean_mends_the_whole_entry_in_its_own_box(visit):
+    tab = visit("equivalence?word=violin&also=violin,+2001,+violn-2000").press("violin")
+    assert tab.address == {"word": "violin", "also": "violin, 2001, violin-2000"}
+
+
+def test_a_missing_word_leads_to_a_model_that_has_it(visit):
+    tab = visit("popularity?word=obama").press("switch-headlines")
+    assert (tab.address["model"], tab.table("table-popularity")["period"].min()) == ("headlines", 1997)
+
+
+def test_a_change_has_passages_on_both_sides_and_outlasts_a_typo(visit):
+    tab = visit("changes")
+    assert "The use of “apple” changed from 2004 on" in tab.text
+    assert [source.split()[-1] for _, source in tab.quoted()] == ["fruit"] * 5 + ["computer"] * 5
+    tab.enter("text_input", "word", "violn")
+    assert tab.table("table-changes")["word"][0] == "apple"
+    assert "“violin” shows no unusual change" in tab.press("violin").text
+
+
+def test_senses_keep_their_names_through_the_sidebar_but_not_for_another_word(visit):
+    tab = visit("senses?word=violin|anchor|barn&k=3&names=1=first").enter("text_input", "sense-name-3", "a, b")
+    tab.enter("selectbox", "sense-merge-2", 3)
+    assert (tab.address["merge"], tab.address["names"]) == ("2+3", ["1=first", "2=a, b"])
+    tab.follow("Popularity").follow("Senses")
+    assert set(tab.table("table-shares")["label"]) == {"first", "a, b"}
+    assert tab.enter("text_input", "word", "apple").address == {"word": "apple"}
+
+
+def test_the_cards_of_senses_keep_to_the_span(visit, model):
+    uses = dw2v.passages(model, "apple", start="2003", end="2004")["section"].value_counts()
+    text = visit("senses?word=apple&start=2003&end=2004").text
+    for count in uses:
+        assert f"{count / uses.sum():.0%}, {count} uses" in text
+    assert set(re.findall(r"<small>(\d{4})", text)) == {"2003", "2004"}
+    assert visit("senses?word=apple&end=2002").text.count("No uses in this span") == 1
+
+
+def test_a_named_set_is_made_and_edited_and_its_evidence_keeps_the_groups(visit):
+    tab = visit("groups?model=sotu&word=tax&by=party&groups=Democratic")
+    tab.app.text_input(key="set-name").set_value("Right")
+    tab.app.multiselect(key="set-values").set_value(["Republican"])
+    assert tab.press("set-keep").address["groups"] == ["Democratic", "Right=Republican"]
+    next(each for each in tab.app.multiselect if each.value == ["Republican"]).select("Whig")
+    assert tab.press("Change the set").address["groups"] == ["Democratic", "Right=Republican|Whig"]
+    assert set(tab.follow("On what evidence?").table("table-concordance")["party"]) == {
+        "Democratic",
+        "Republican",
+        "Whig",
+    }
+    assert tab.follow("Groups").address["groups"] == ["Democratic", "Right=Republican|Whig"]
+    assert "groups" not in tab.enter("selectbox", "by", "president").address
+
+
+def test_keywords_are_of_the_document_that_is_named(visit, model):
+    tab = visit("keywords?of=A+document&period=2001&first=360")
+    assert tab.app.selectbox(key="document-1").options[0].startswith("360. 2001-")
+    tab.enter("selectbox", "period", "2005")
+    assert tab.app.selectbox(key="document-5").value == 1
+    wanted = dw2v.extract_keywords(model, "2005", document=1)
+    assert tab.table("table-keywords")["keyword"].tolist() == wanted["keyword"].tolist()
+
+
+def test_a_print_format_reaches_the_zip_and_its_title_stays_with_its_word(visit):
+    tab = visit("popularity?word=apple").enter("toggle", "format-popularity", True)
+    next(each for each in tab.app.text_input if each.label == "Title").set_value("My own")
+    archive = zipfile.ZipFile(
+        io.BytesIO(tab.enter("selectbox", "size-popularity", "one-column").save("popularity-zip"))
+    )
     assert Image.open(archive.open("figure.png")).width == 1050
-    assert b"dw2v figure sotu trajectory --size=one-column -o figure.svg -- security" in archive.read("command.sh")
+    assert b"My own" in archive.read("figure.svg")
+    tab.enter("text_input", "word", "violin")
+    assert tab.app.code[0].value == "dw2v figure planted popularity --size=one-column -o figure.svg -- violin"
 
 
-def test_a_gallery_exhibit_opens_in_its_own_page(page, app):
-    page.goto(f"{app}/gallery?model=sotu")
-    settle(page)
-    page.get_by_text("This model's own words").click()
-    settle(page)
-    shows(page, "Table-2-0", "terrorists, 2000s")
-    page.locator(".st-key-edit-Table-2-0 button").click()
-    shows(page, "equivalence", "communist, 1950s")
-    expect(page.locator("h1")).to_be_in_viewport()
-    page.reload()
-    shows(page, "equivalence", "communist, 1950s")
-
-
-def test_a_keyword_leads_to_its_passages_and_pasted_text_stays_text(page, app):
-    page.goto(f"{app}/keywords?model=sotu")
-    shows(page, "keyword-timeline", "1860s")
-    click_label(page, "keyword-timeline", "rebellion")
-    expect(page.locator(".st-key-picked mark").first).to_have_text("rebellion", ignore_case=True)
-    page.get_by_text("Your own text").click()
-    page.locator("textarea").fill("The <b>national</b> bank and ![](x) the national debt.")
-    page.locator("textarea").press("Control+Enter")
-    expect(page.locator(".marked")).to_have_text("The <b>national</b> bank and ![](x) the national debt.")
-    expect(page.locator(".marked mark").first).to_have_text("national")
+def test_the_gallery_borrows_the_headlines_and_its_links_keep_them(visit):
+    tab = visit("gallery?start=2003")
+    assert "the model headlines answers here" in tab.text
+    assert "nadal, 2010" in tab.follow("Open in its own page").text
+    assert (tab.address["model"], "start" in tab.address) == ("headlines", False)
 
 
 @pytest.mark.parametrize(
-    ("path", "text"),
+    ("address", "text"),
     [
-        ("trajectory", "needs the original text"),
-        ("popularity", "no counts"),
-        ("equivalence", "Equivalents through time"),
-        ("changes", "Untested"),
-        ("compare", "Distance from itself"),
-        ("keywords", "needs the original text"),
-        ("gallery", "Table 3"),
-        ("corpus", "no smoothing to change"),
+        ("trajectory?model=headlines", "apple, 1997–2021"),
+        ("keywords?model=headlines", "dw2v download nyt"),
+        ("trajectory?model=imported", "needs the original text"),
+        ("popularity?model=imported", "no counts"),
+        ("equivalence?model=imported", "Equivalents through time"),
+        ("changes?model=imported", "Untested"),
+        ("compare?model=imported", "Distance from itself"),
+        ("senses?model=imported", "Telling senses apart"),
+        ("passages?model=imported", "Showing passages"),
+        ("groups?model=imported", "Comparing groups"),
+        ("changes?tab=Against+frequency", "height above the band"),
+        ("changes?tab=Emerging+and+vanishing&quote=bruno&quote_in=2004&quote_figure=emerges", "<mark>Bruno"),
+        ("passages?tab=Collocates", "Collocates of apple"),
     ],
 )
-def test_every_page_works_on_imported_vectors_or_says_what_they_lack(page, app, path, text):
-    page.goto(f"{app}/{path}?model=imported&word=apple" + "&whose=This+model's+own+words" * (path == "gallery"))
-    expect(page.get_by_test_id("stMain")).to_contain_text(text)
-    settle(page)
+def test_a_page_works_or_says_what_the_model_lacks(visit, address, text):
+    assert text in visit(f"{address}&word=apple").text
+
+
+def test_an_address_cannot_open_a_folder(visit, awkward_model):
+    tab = visit(f"passages?model={awkward_model.folder}&word=pear")  # the awkward model has no pear
+    assert ("There is no model called" in tab.text, tab.quoted()[0][0]) == (True, "pear")
