@@ -34,6 +34,7 @@ st.html(ASSETS / "dashboard.css")
 
 page = navigation.current_page()
 control_labels().clear()
+st.session_state["status"] = st.container(key="status")
 menu = st.sidebar.container()
 with explained():
     try:

@@ -22,6 +22,8 @@ if subject == "time":
     results.table(models.answer(across).tables["turnover"], "entering-and-leaving")
     st.stop()
 
+if address.get("start") or address.get("end"):
+    st.caption("“From” and “To” apply to the keywords across time. Here, choose one period.")
 document = pasted = None
 with toolbar() as more:
     period = control(Keywords, "period", "Period", placeholder=model.periods[-1], width=125) or model.periods[-1]

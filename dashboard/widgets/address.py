@@ -23,26 +23,38 @@ _DEPENDENTS = {
 
 class _View(NamedTuple):
     page: str | None
-    parameters: Parameters
-    word_before: list[str] | None = None  # if this run's action was to type another
-    is_new_page: bool = False
+    trail: list[Parameters]  # the address that the reader came to, and each that controls have written since
+    drawn: set[str]  # the keys of the controls that this page has set
+    word_before: list[str] | None = None  # if this run changed the word
 
 
 def enter(page: str) -> None:
-    """Begin a run: put what its callbacks wrote into the address, as one step of the browser's history."""
-    last = st.session_state.get("address", _View(None, {}))
-    asked, word_before = {name: st.query_params.get_all(name) for name in st.query_params}, None
-    wanted, written = asked, st.session_state.get("written")
-    if written is not None:
-        # A quick second action arrives with the address from before the first.
-        wanted = changed(last.parameters if page == last.page else asked, written)
-        word_before = last.parameters.get("word", []) if "word" in written else None
-    elif page != last.page and asked.get("word", []) == last.word_before:
-        # The click on a link is what sent the typed word, so the link still had the old one.
-        wanted = changed(asked, {"word": last.parameters.get("word")})
-    st.session_state.update(address=_View(page, wanted, word_before, page != last.page), written=None)
-    if wanted != asked:
-        st.query_params.from_dict(wanted)
+    """Begin a run: put what its callbacks wrote into the address, as one step of the browser's history.
+
+    A quick second action comes from a browser that has not yet heard the result of the first.
+    """
+    last = st.session_state.get("address", _View(None, [{}], set()))
+    asked = {name: st.query_params.get_all(name) for name in st.query_params}
+    written, word = st.session_state.pop("written", None), last.trail[-1].get("word", [])
+    if page != last.page:
+        trail = [changed(asked, _typed_on_leaving(last, asked, written or {}))]
+    elif written is not None and asked in last.trail:
+        trail = [*last.trail[-9:], changed(last.trail[-1], written)]
+    else:  # a link, Back or Forward; a callback then only tells of a control that lags behind
+        trail = [asked]
+    drawn = last.drawn if page == last.page else {"word"}
+    st.session_state["address"] = _View(page, trail, drawn, None if trail[-1].get("word", []) == word else word)
+    if trail[-1] != asked:
+        st.query_params.from_dict(trail[-1])
+
+
+def _typed_on_leaving(last: _View, asked: Parameters, written: dict[str, Any]) -> dict[str, Any]:
+    """The click on a link is what sends a word typed without Enter, so the link still has the old one."""
+    if "word" in written and as_parameter(written["word"]) != last.word_before:
+        return {"word": written["word"]}
+    if len(last.trail) > 1 and asked.get("word", []) == last.word_before:
+        return {"word": last.trail[-1].get("word")}
+    return {}
 
 
 def changed(parameters: Parameters, changes: Mapping[str, Any]) -> Parameters:
@@ -56,18 +68,18 @@ def changed(parameters: Parameters, changes: Mapping[str, Any]) -> Parameters:
 
 def write(**changes: Any) -> None:
     """A callback: change these parameters, where None removes one. With none, it keeps the view as it is."""
-    st.session_state["written"] = (st.session_state.get("written") or {}) | changes
+    st.session_state["written"] = st.session_state.get("written", {}) | changes
 
 
 def amend(**values: str) -> None:
     """Note in the address, during a run, what is already on screen."""
     if any(get(name) != value for name, value in values.items()):
-        parameters().update({name: [value] for name, value in values.items()})
+        st.session_state["address"].trail.append(parameters() | {name: [value] for name, value in values.items()})
         st.query_params.from_dict(parameters())
 
 
 def parameters() -> Parameters:
-    return st.session_state["address"].parameters
+    return st.session_state["address"].trail[-1]
 
 
 def get_all(name: str) -> list[str]:
@@ -85,9 +97,10 @@ def carried() -> Parameters:
 
 def bound(key: str, value: Any, changes: Callable[[Any], dict[str, Any]] | None = None) -> dict[str, Any]:
     """A widget's arguments, so that it shows `value` and writes what is entered: by default, under its key."""
-    # Setting a text that is already there would wipe out what is being typed over it.
-    is_shown = key == "word" or (isinstance(value, str) and not st.session_state["address"].is_new_page)
-    if not is_shown or st.session_state.get(key) != value:
+    drawn = st.session_state["address"].drawn
+    # To set a value that is already there would wipe out what the reader is entering at that moment.
+    if key not in drawn or key not in st.session_state or st.session_state[key] != value:
         st.session_state[key] = value
+    drawn.add(key)
     changes = changes or (lambda entered: {key: entered})
     return {"key": key, "on_change": lambda: write(**changes(st.session_state[key]))}

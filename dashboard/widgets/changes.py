@@ -15,7 +15,7 @@ from dw2v_core.errors import collected_warnings
 from dw2v_core.model.opened import OpenModel
 from widgets import address, models, passages, results
 from widgets.controls import asked, control, toolbar
-from widgets.messages import explained, plain, warn
+from widgets.messages import explained, plain, warn, working
 from widgets.questions import questions
 
 
@@ -109,7 +109,7 @@ def listing(request: Changes) -> None:
 
 def _described(model: OpenModel, request: Changes) -> pd.DataFrame:
     def find() -> tuple[pd.DataFrame, list[str]]:
-        with st.spinner("Working…"), collected_warnings() as doubts:
+        with working(), collected_warnings() as doubts:
             return request.described(model), doubts
 
     table, doubts = model.recent(request, find)

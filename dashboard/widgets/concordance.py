@@ -13,7 +13,7 @@ from dw2v_core.uses.concordance import MOST_LINES, lines, quotations
 from dw2v_core.uses.search import Uses
 from widgets import address, exports, models, results
 from widgets.chart import Pick
-from widgets.messages import progress_bar
+from widgets.messages import working
 from widgets.questions import questions
 
 _A_PAGE = 50
@@ -26,7 +26,7 @@ def histogram(request: Passages) -> None:
 
 def listing(request: Passages, pager: DeltaGenerator) -> None:
     model = models.current()
-    with progress_bar("This is done once") as progress:
+    with working() as progress:
         uses = model.recent(request, lambda: request.chosen(model, progress))
     if not len(uses):
         st.info("No use passes these filters. Choose other periods, or clear “Near”.")

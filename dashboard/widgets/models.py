@@ -20,7 +20,7 @@ from dw2v_core.model.opened import OpenModel, open_model
 from dw2v_core.uses.text_index import index_of
 from dw2v_core.uses.track import THIN, follow
 from widgets import address, choice
-from widgets.messages import plain, progress_bar
+from widgets.messages import plain, working
 
 MOST_LISTED = 2000  # of a column's values
 _MOST_INDEXED_UNASKED = 200_000_000  # tokens
@@ -147,7 +147,7 @@ def word(dated: bool = False) -> str:
 
 
 def _is_in_the_text(typed: str) -> bool:
-    with contextlib.suppress(dw2v.Dw2vError), progress_bar("This is done once") as progress:
+    with contextlib.suppress(dw2v.Dw2vError), working() as progress:
         follow(current(), typed, progress=progress)
         return True
     return False
@@ -175,7 +175,7 @@ def answer(request: Request) -> Answer:
     model = current()
     slot = _slot(model, _key(request))
     if not slot:
-        with st.spinner("Working…"), progress_bar("This is done once") as progress:
+        with working() as progress:
             slot.append(request.answer(model, progress))
     return slot[0]
 

@@ -69,6 +69,12 @@ def test_a_second_action_that_overtakes_the_address_keeps_the_first(visit):
     assert tab.enter("toggle", "scaled", True).address == {"word": "violin", "scaled": "true"}
 
 
+def test_a_control_that_lags_behind_back_does_not_undo_it(visit):
+    tab = visit("popularity?word=anchor").go("popularity?word=violin")
+    tab.app.query_params = {"word": "apple"}
+    assert tab.enter("text_input", "word", "anchor").address == {"word": "apple"}
+
+
 @pytest.mark.parametrize("page", ["", "popularity", "senses", "passages", "changes", "keywords"])
 def test_every_link_carries_the_scope_and_no_other_control(visit, page):
     tab = visit(f"{page}?{SCOPE}&min_count=2")
