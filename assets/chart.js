@@ -9,10 +9,14 @@ window.figureFitter ??= (() => {
     source.layouts ??= JSON.parse(source.dataset.layouts).sort((a, b) => a.layout.width - b.layout.width);
     const best = source.layouts.findLast((each) => each.layout.width <= width) ?? source.layouts[0];
     // A map keeps its proportions, so it needs more height to use more width.
-    const growth = best.layout.yaxis.scaleanchor && width > 1.15 * best.layout.width ? 1.25 : 1;
+    const isMap = Boolean(best.layout.yaxis.scaleanchor);
+    const growth = isMap && width > 1.15 * best.layout.width ? 1.25 : 1;
     box.style.height = `${Math.round(best.layout.height * growth)}px`;
     const isResized = Math.abs(plot.parentElement.clientHeight - height) < 2; // else Streamlit is about to redraw
-    if (isResized && plot.layout.meta.width !== best.layout.meta.width) {
+    // Plotly narrows an axis to keep a map's proportions, and does not widen it again.
+    const isShrunk = [plot.layout.xaxis, plot.layout.yaxis].every((axis) => axis.domain?.[0] > 0.005);
+    const isStale = plot.layout.meta.width !== best.layout.meta.width || (isMap && isShrunk);
+    if (isResized && isStale) {
       const { data, layout, frames } = structuredClone(best);
       const kept = { width, height, datarevision, clickmode: plot.layout.clickmode };
       Plotly.react(plot, { data, frames, layout: { ...layout, ...kept } });

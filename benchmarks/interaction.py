@@ -47,7 +47,7 @@ import streamlit as st
 word = st.text_input("Word", st.query_params["word"], key="word")
 x, y = ([random.random() for _ in range(60)] for _ in "xy")
 labels = go.Scatter(x=x, y=y, mode="text", text=[f"{word} {number}" for number in range(60)])
-st.plotly_chart(go.Figure(labels), alt=f"{word}, ")
+st.plotly_chart(go.Figure(labels), alt=f"{word}, sixty labels")
 """
 
 
