@@ -10,7 +10,7 @@ window.figureFitter ??= (() => {
     const best = source.layouts.findLast((each) => each.layout.width <= width) ?? source.layouts[0];
     // A map keeps its proportions, so it needs more height to use more width.
     const isMap = Boolean(best.layout.yaxis.scaleanchor);
-    const growth = isMap && width > 1.15 * best.layout.width ? 1.25 : 1;
+    const growth = isMap && width > 1.2 * best.layout.width ? 1.25 : 1;
     box.style.height = `${Math.round(best.layout.height * growth)}px`;
     const isResized = Math.abs(plot.parentElement.clientHeight - height) < 2; // else Streamlit is about to redraw
     // Plotly narrows an axis to keep a map's proportions, and does not widen it again.
