@@ -35,7 +35,10 @@ def enter(page: str) -> None:
     """
     last = st.session_state.get("address", _View(None, [{}], set()))
     asked = {name: st.query_params.get_all(name) for name in st.query_params}
-    written, word = st.session_state.pop("written", None), last.trail[-1].get("word", [])
+    written, word = (
+        st.session_state.pop("written", st.session_state.pop("restored", None)),
+        last.trail[-1].get("word", []),
+    )
     if page != last.page:
         trail = [changed(asked, _typed_on_leaving(last, asked, written or {}))]
     elif written is not None and asked in last.trail:
@@ -97,10 +100,19 @@ def carried() -> Parameters:
 
 def bound(key: str, value: Any, changes: Callable[[Any], dict[str, Any]] | None = None) -> dict[str, Any]:
     """A widget's arguments, so that it shows `value` and writes what is entered: by default, under its key."""
-    drawn = st.session_state["address"].drawn
+    drawn, before = st.session_state["address"].drawn, st.session_state.get(key, value)
     # To set a value that is already there would wipe out what the reader is entering at that moment.
-    if key not in drawn or key not in st.session_state or st.session_state[key] != value:
+    if key not in drawn or key not in st.session_state or before != value:
         st.session_state[key] = value
     drawn.add(key)
-    changes = changes or (lambda entered: {key: entered})
-    return {"key": key, "on_change": lambda: write(**changes(st.session_state[key]))}
+
+    def on_change() -> None:
+        entered = st.session_state[key]
+        new = changes(entered) if changes else {key: entered}
+        if entered == before and key != "word":
+            # A browser that lags sends the old value with its next action. It counts only if it comes alone.
+            st.session_state["restored"] = new
+        else:
+            write(**new)
+
+    return {"key": key, "on_change": on_change}

@@ -75,9 +75,10 @@ def control(kind: type[Request], name: str, label: str, **details: Any) -> Any:
 
     if field.metadata.get("period"):
         periods = list(dict.fromkeys([*models.current().periods, *values]))
+        details.setdefault("width", 240 if holds is tuple else 160)
         if holds is tuple:
-            return st.multiselect(label, periods, **{"width": 240} | bound(values))
-        return st.selectbox(label, periods, index=None, **{"width": 160} | bound(value))
+            return st.multiselect(label, periods, **bound(values))
+        return st.selectbox(label, periods, index=None, **bound(value))
     if choices := field.metadata.get("choices"):
         if len(choices) > 3:
             return st.selectbox(label, choices, format_func=_label, width=210, **bound(value))
@@ -86,7 +87,7 @@ def control(kind: type[Request], name: str, label: str, **details: Any) -> Any:
         return st.toggle(label, **bound(value))
     if holds in (str, tuple):
         return text(name, label, **{"width": 200} | details)
-    empty = None if field.default is None else "min"
+    empty: Any = None if field.default is None else "min"
     return st.number_input(label, *field.metadata["bounds"], value=empty, width=160, **bound(value))
 
 

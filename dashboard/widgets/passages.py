@@ -28,7 +28,7 @@ from widgets.messages import explained, plain, warn
 def within(request: Request, **own: Any) -> Passages:
     """Passages from the span and the documents that a result is about."""
     fields = Passages.__dataclass_fields__
-    shared = {name: getattr(request, name, None) for name in address.SCOPE if name in fields}
+    shared: dict[str, Any] = {name: getattr(request, name, None) for name in address.SCOPE if name in fields}
     return Passages(**shared | own)
 
 
@@ -181,7 +181,7 @@ def browser(starts: dict[str, str], request: Request, key: str = "") -> None:
         return {"quote": name, "quote_in": period, "quote_figure": key}
 
     with st.container(horizontal=True, gap="xsmall"):
-        of = address.bound(f"of{key}-word", word, lambda new: opened(new, starts[new]))
+        of = address.bound(f"of{key}-{hash(tuple(starts))}", word, lambda new: opened(new, starts[new]))
         st.selectbox(
             "Of",
             list(starts),
@@ -189,7 +189,7 @@ def browser(starts: dict[str, str], request: Request, key: str = "") -> None:
             label_visibility="collapsed",
             **of,
         )
-        when = address.bound(f"in{key}-period", period, lambda new: opened(word, new))
+        when = address.bound(f"in{key}-{hash((word, *periods))}", period, lambda new: opened(word, new))
         st.selectbox("In", periods, width=105, label_visibility="collapsed", **when)
     top = st.session_state.get(f"many{key}", 5)
     quote(within(request, word=word, period=period, start=None, end=None, top=top), f"passages{key}")

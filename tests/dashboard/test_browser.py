@@ -4,7 +4,6 @@ import re
 from urllib.parse import parse_qsl, quote, urlparse
 
 import pandas as pd
-import pytest
 from playwright.sync_api import expect
 
 import dw2v_core as dw2v

@@ -75,6 +75,13 @@ def test_a_control_that_lags_behind_back_does_not_undo_it(visit):
     assert tab.enter("text_input", "word", "anchor").address == {"word": "apple"}
 
 
+def test_a_cleared_control_comes_back_only_if_it_is_set_alone(visit):
+    tab = visit("senses?word=apple&k=3").enter("text_input", "word", "violin")
+    tab.app.number_input(key="k").set_value(3)
+    assert tab.enter("selectbox", "start", "2001").address == {"word": "violin", "start": "2001"}
+    assert tab.enter("number_input", "k", 3).address["k"] == "3"
+
+
 @pytest.mark.parametrize("page", ["", "popularity", "senses", "passages", "changes", "keywords"])
 def test_every_link_carries_the_scope_and_no_other_control(visit, page):
     tab = visit(f"{page}?{SCOPE}&min_count=2")
