@@ -100,17 +100,17 @@ def carried() -> Parameters:
 
 def bound(key: str, value: Any, changes: Callable[[Any], dict[str, Any]] | None = None) -> dict[str, Any]:
     """A widget's arguments, so that it shows `value` and writes what is entered: by default, under its key."""
-    drawn, before = st.session_state["address"].drawn, st.session_state.get(key, value)
+    drawn, before = st.session_state["address"].drawn, st.session_state.get(key)
     # To set a value that is already there would wipe out what the reader is entering at that moment.
-    if key not in drawn or key not in st.session_state or before != value:
+    if is_set := key not in drawn or key not in st.session_state or before != value:
         st.session_state[key] = value
     drawn.add(key)
 
     def on_change() -> None:
         entered = st.session_state[key]
         new = changes(entered) if changes else {key: entered}
-        if entered == before and key != "word":
-            # A browser that lags sends the old value with its next action. It counts only if it comes alone.
+        if is_set and (entered == before or not entered) and key != "word":
+            # A browser that lags sends the old value, or none, with its next action. It counts only if it comes alone.
             st.session_state["restored"] = new
         else:
             write(**new)

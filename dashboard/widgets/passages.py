@@ -177,20 +177,18 @@ def browser(starts: dict[str, str], request: Request, key: str = "") -> None:
     span = model.period_range(getattr(request, "start", None), getattr(request, "end", None))
     periods = list(dict.fromkeys([*(model.periods[each] for each in span), period]))
 
-    def opened(name: str, period: str) -> dict[str, str]:
-        return {"quote": name, "quote_in": period, "quote_figure": key}
+    # Each pick has lists of its own, which therefore start at it.
+    of, when = (f"{name}{key}-{hash((*starts.items(), *periods))}" for name in ("of", "in"))
+
+    def reopen() -> None:
+        chosen, at = st.session_state.get(of, word), st.session_state.get(when, period)
+        if (chosen, at) != (word, period):
+            open_at(Pick(chosen, at if chosen == word else starts[chosen]), key)
 
     with st.container(horizontal=True, gap="xsmall"):
-        of = address.bound(f"of{key}-{hash(tuple(starts))}", word, lambda new: opened(new, starts[new]))
-        st.selectbox(
-            "Of",
-            list(starts),
-            width=140,
-            label_visibility="collapsed",
-            **of,
-        )
-        when = address.bound(f"in{key}-{hash((word, *periods))}", period, lambda new: opened(word, new))
-        st.selectbox("In", periods, width=105, label_visibility="collapsed", **when)
+        look: dict[str, Any] = {"on_change": reopen, "label_visibility": "collapsed"}
+        st.selectbox("Of", list(starts), key=of, width=140, **look)
+        st.selectbox("In", periods, periods.index(period), key=when, width=105, **look)
     top = st.session_state.get(f"many{key}", 5)
     quote(within(request, word=word, period=period, start=None, end=None, top=top), f"passages{key}")
     st.selectbox("How many", (5, 20, 100), width=95, key=f"many{key}")

@@ -104,6 +104,15 @@ def test_passages_that_are_left_out_are_not_quoted(visit, page):
     assert min(source[:4] for _, source in quoted) >= "2002"
 
 
+def test_the_passages_beside_a_figure_follow_their_lists(visit):
+    tab = visit("popularity?word=apple&also=violin")
+    for label, value in (("Of", "violin"), ("In", "2003")):
+        next(each for each in tab.app.selectbox if each.label == label).set_value(value)
+        tab.run()
+    assert {(match, source[:4]) for match, source in tab.quoted()} == {("violin", "2003")}
+    assert "quote" not in tab.enter("text_input", "word", "barn").address
+
+
 def test_only_in_and_leave_out_are_chosen_by_column(visit):
     tab = visit("passages?word=apple").enter("multiselect", "only-in-values", ["fruit"])
     assert tab.address == {"word": "apple", "where": "section=fruit"}
