@@ -1,5 +1,6 @@
 """The address is the record of a view. Controls write it, and a page is drawn from it alone."""
 
+import time
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
@@ -19,6 +20,7 @@ _DEPENDENTS = {
     "period": ("document", "first"),
     "first": ("document",),
 }
+_LINK_REPEATS_WITHIN = 1  # second. A link that also sends a typed word is sent twice.
 
 
 class _View(NamedTuple):
@@ -26,6 +28,7 @@ class _View(NamedTuple):
     trail: list[Parameters]  # the address that the reader came to, and each that controls have written since
     drawn: set[str]  # the keys of the controls that this page has set
     word_before: list[str] | None = None  # if this run changed the word
+    arrived: float = 0  # when the reader came to this page with a word typed on the last
 
 
 def enter(page: str) -> None:
@@ -40,13 +43,20 @@ def enter(page: str) -> None:
         last.trail[-1].get("word", []),
     )
     if page != last.page:
-        trail = [changed(asked, _typed_on_leaving(last, asked, written or {}))]
+        typed = _typed_on_leaving(last, asked, written or {})
+        trail = [asked, changed(asked, typed)] if typed else [asked]
+    elif written is None and asked == last.trail[0] and time.monotonic() - last.arrived < _LINK_REPEATS_WITHIN:
+        trail = last.trail
     elif written is not None and asked in last.trail:
         trail = [*last.trail[-9:], changed(last.trail[-1], written)]
     else:  # a link, Back or Forward; a callback then only tells of a control that lags behind
         trail = [asked]
-    drawn = last.drawn if page == last.page else {"word"}
-    st.session_state["address"] = _View(page, trail, drawn, None if trail[-1].get("word", []) == word else word)
+    drawn, arrived = (last.drawn, last.arrived) if page == last.page else ({"word"}, 0.0)
+    if page != last.page and len(trail) > 1:
+        arrived = time.monotonic()
+    st.session_state["address"] = _View(
+        page, trail, drawn, None if trail[-1].get("word", []) == word else word, arrived
+    )
     if trail[-1] != asked:
         st.query_params.from_dict(trail[-1])
 
