@@ -55,6 +55,9 @@ def remake(run, files):
 def test_the_zips_command_remakes_its_figure_and_data(run, sotu, asked, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     files = unpacked(sotu, asked)
+    for name in files:
+        if name.startswith("input-"):
+            (tmp_path / name).write_bytes(files[name])
     remake(run, files)
     assert (tmp_path / "figure.csv").read_bytes() == files["figure.csv"]
     assert (tmp_path / "figure.svg").read_bytes() == files["figure.svg"]
