@@ -44,9 +44,9 @@ with explained():
             navigation.menu()
     with contextlib.suppress(Dw2vError):  # the page itself says what is wrong with the model
         models.describe()
-    navigation.header(page)
-    if page.url_path != "corpus":  # the one page that needs no model
-        models.current()
-    page.run()
+    with navigation.header(page):
+        if page.url_path != "corpus":  # the one page that needs no model
+            models.current()
+        page.run()
     if page.url_path != "corpus":
         models.index_soon(models.current())

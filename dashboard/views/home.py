@@ -12,7 +12,14 @@ from widgets.questions import questions
 
 model = models.current()
 
-with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="examples"):
+examples = st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="examples")
+
+with explained():
+    request = asked(Trajectory)
+    passages.figure_with_passages(request)
+    questions(request, linked=[Passages])
+
+with examples:  # after the picture, which need not wait for them
     st.caption("Try", width="content")
     for word in models.example_words(model):
         st.button(plain(word), on_click=address.write, kwargs={"word": word}, size="small")
@@ -22,11 +29,6 @@ with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", ke
             for word in papers_words:
                 there = dict.fromkeys(address.SCOPE) | {"word": word, "model": headlines.NAME}
                 st.button(plain(word), f"paper-{word}", on_click=address.write, kwargs=there, size="small")
-
-with explained():
-    request = asked(Trajectory)
-    passages.figure_with_passages(request)
-    questions(request, linked=[Passages])
 
 st.divider()
 results.figure(Sizes())

@@ -85,7 +85,8 @@ def choose() -> None:
             from dw2v_core.training.pipeline import trained  # only a first start needs it
 
             library.add(trained(BUILT_IN, {}, progress=progress), BUILT_IN)
-    keys = {name: library.key_in(path) for name, path in available().items()}
+    st.session_state["folders"] = folders = available()
+    keys = {name: library.key_in(path) for name, path in folders.items()}
     names = list(keys) or [path.name for path in _named()[:1]] or [headlines.NAME]
     opened = st.session_state.get("opened")
     if opened is None or opened.asked != address.get("model"):
@@ -151,7 +152,7 @@ def chosen_folder() -> Path:
     opened = st.session_state["opened"]
     if name := borrowed().get("model"):
         opened = Opened(name, library.key_in(available().get(name, Path())))
-    path = available().get(opened.name)
+    path = st.session_state["folders"].get(opened.name)
     if path is None or library.key_in(path) != opened.key:
         raise dw2v.Dw2vError(f"The model {opened.name} is gone: it was moved or deleted. Pick another in the sidebar.")
     return path

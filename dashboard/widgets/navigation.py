@@ -1,5 +1,7 @@
 """The pages, their headers, and the links between them."""
 
+import contextlib
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import streamlit as st
@@ -8,6 +10,7 @@ from streamlit.navigation.page import StreamlitPage
 from dw2v_core.analyses import ANALYSES
 from dw2v_core.analyses.request import Request
 from widgets import access, address, choice, models, scope
+from widgets.messages import explained
 
 
 class Entry(NamedTuple):
@@ -84,18 +87,24 @@ def menu() -> None:
             st.page_link(_page(name), query_params=address.carried(), width="stretch")
 
 
-def header(page: StreamlitPage) -> None:
-    entry = PAGES[page.url_path or "home"]
+@contextlib.contextmanager
+def header(page: StreamlitPage) -> Iterator[None]:
+    """The title and the scope, around the page."""
+    entry, menus = PAGES[page.url_path or "home"], []
     with st.container(horizontal=True, vertical_alignment="bottom", key="header"):
         st.title(entry.title if page.url_path else "Words through time", anchor=False)
         if entry.scope:
             with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall", width="content"):
-                scope.show(entry.scope)
+                menus = scope.show(entry.scope)
     with st.container(gap="xsmall"):
         st.caption(entry.purpose)
         scope.note_unused(entry.scope)
         if "word" in entry.scope:
             models.offer_others_if_thin(address.get("word"))
+    with explained():
+        yield
+    for fill in menus:
+        fill()
 
 
 def page_link(label: str, page: str, key: str, **changes: Any) -> None:

@@ -1,8 +1,10 @@
 """The controls that follow the reader from page to page: the word, the span and the documents."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
+from functools import partial
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from dw2v_core.analyses.request import Span
 from dw2v_core.corpus.conditions import condition_of, split_condition
@@ -22,16 +24,16 @@ def word_box() -> None:
     controls.text("word", "Word", placeholder=example, help=_SYNTAX, icon=":material/search:", width=220)
 
 
-def show(names: Collection[str]) -> None:
+def show(names: Collection[str]) -> list[Callable[[], None]]:
+    """Returns what fills the filters' menus. Their values are slow to list, so that waits for the page."""
     periods = models.current().periods
     if "word" in names:
         word_box()
     for name, period in (("start", periods[0]), ("end", periods[-1])):
         if name in names:
             controls.control(Span, name, LABELS[name], placeholder=period, help=None, width=110)
-    for name, key in (("where", "only-in"), ("without", "without-filter")):
-        if name in names:
-            _documents(name, key)
+    keys = {"where": "only-in", "without": "without-filter"}
+    return [fill for name, key in keys.items() if name in names for fill in _documents(name, key)]
 
 
 def note_unused(names: Collection[str]) -> None:
@@ -42,16 +44,21 @@ def note_unused(names: Collection[str]) -> None:
         st.caption(plain(f"Kept for other pages, and not applied here: {chosen}."))
 
 
-def _documents(name: str, key: str) -> None:
+def _documents(name: str, key: str) -> list[Callable[[], None]]:
     """A field of COLUMN=VALUE conditions, with one parameter for each."""
     corpus, conditions = models.current().corpus, address.get_all(name)
     columns = corpus.columns if corpus else []
     if not columns and not conditions:
-        return
+        return []
     title = control_labels()[name] = LABELS[name]
     chosen = ", ".join(split_condition(each)[1] for each in conditions)
     label = f"{title}: {chosen if len(chosen) <= 22 else chosen[:21] + '…'}" if conditions else title
-    with st.popover(plain(label), type="primary" if conditions else "secondary", key=key):
+    menu = st.popover(plain(label), type="primary" if conditions else "secondary", key=key)
+    return [partial(_fill, menu, columns, conditions, name, key)]
+
+
+def _fill(menu: DeltaGenerator, columns: list[str], conditions: list[str], name: str, key: str) -> None:
+    with menu:
         if columns:
             _choose_values(columns, conditions, name, key)
         if conditions:
