@@ -118,6 +118,7 @@ def senses(
     merge: Iterable[Any] = (),
     names: Iterable[Any] = (),
     show: Literal["shares", "frequency", "intervals"] = "shares",
+    encoder: str | Callable = "auto",
     progress: Callable[[str, int, int], None] | None = None,
 ) -> DataFrame:
     """The senses of a word or query, and their shares of its uses in each period that has any.
@@ -135,6 +136,7 @@ def senses(
     merge: senses to show as one, such as 1+3; may be repeated
     names: your own label for a sense, such as 2=fruit; may be repeated
     show: stacked shares, uses per million words, or shares with intervals (shares, frequency, intervals)
+    encoder: what reads each use: auto, corpus, a model of the Hugging Face hub (which is then downloaded) or a folder
     """
 
 def passages(
@@ -211,6 +213,7 @@ def changes(
     top: int | None = None,
     kind: Iterable[Any] = (),
     without: Iterable[Any] = (),
+    encoder: str | Callable | None = None,
     progress: Callable[[str, int, int], None] | None = None,
 ) -> DataFrame:
     """The verdict on each word or query given, in that order. With none, on every word, most convincing first.
@@ -229,6 +232,7 @@ def changes(
     top: list only this many (default: every word, and 30 in a figure)
     kind: list only this kind of change: use, name, arrival, formula; may be repeated
     without: leave out the documents with COLUMN=VALUE; may be repeated
+    encoder: also measure `meaning`, with this encoder: auto, corpus, a model of the Hugging Face hub (which is then downloaded) or a folder
     """
 
 def laws(model: Model, *, progress: Callable[[str, int, int], None] | None = None) -> DataFrame:

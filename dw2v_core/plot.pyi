@@ -63,6 +63,7 @@ def changes(
     top: int | None = None,
     kind: Iterable[Any] = (),
     without: Iterable[Any] = (),
+    encoder: str | Callable | None = None,
     title: str | None = None,
     size: Literal["page", "one-column", "two-column", "slide"] = "page",
     font_size: float | None = None,
@@ -83,6 +84,7 @@ def changes(
     top: list only this many (default: every word, and 30 in a figure)
     kind: list only this kind of change: use, name, arrival, formula; may be repeated
     without: leave out the documents with COLUMN=VALUE; may be repeated
+    encoder: also measure `meaning`, with this encoder: auto, corpus, a model of the Hugging Face hub (which is then downloaded) or a folder
     title: title in place of the figure's own; empty for none
     size: width of the figure (page, one-column, two-column, slide)
     font_size: size of the labels in points (default: to suit the size)
@@ -457,6 +459,7 @@ def senses(
     merge: Iterable[Any] = (),
     names: Iterable[Any] = (),
     show: Literal["shares", "frequency", "intervals"] = "shares",
+    encoder: str | Callable = "auto",
     title: str | None = None,
     size: Literal["page", "one-column", "two-column", "slide"] = "page",
     font_size: float | None = None,
@@ -477,6 +480,7 @@ def senses(
     merge: senses to show as one, such as 1+3; may be repeated
     names: your own label for a sense, such as 2=fruit; may be repeated
     show: stacked shares, uses per million words, or shares with intervals (shares, frequency, intervals)
+    encoder: what reads each use: auto, corpus, a model of the Hugging Face hub (which is then downloaded) or a folder
     title: title in place of the figure's own; empty for none
     size: width of the figure (page, one-column, two-column, slide)
     font_size: size of the labels in points (default: to suit the size)

@@ -2,6 +2,7 @@ import os
 import re
 import shutil
 import sys
+import tempfile
 
 import pytest
 from hypothesis import settings
@@ -9,6 +10,10 @@ from hypothesis import settings
 import dw2v_core as dw2v
 from dw2v_core.cli.main import main
 from planted import AWKWARD, TOPICS, planted_corpus
+
+# Before the hub's client is imported, which reads them once. An encoder on this machine must not change "auto".
+_HUB = tempfile.TemporaryDirectory(prefix="dw2v-hub-")
+os.environ |= {"HF_HUB_CACHE": _HUB.name, "HF_HUB_OFFLINE": "1"}
 
 settings.register_profile("quick", max_examples=30, deadline=None, derandomize=True, database=None)
 settings.load_profile("quick")

@@ -30,7 +30,7 @@ def editor(request: Senses) -> None:
         with contextlib.suppress(Dw2vError):  # the page says what is wrong, and the button below undoes it
             about = models.answer(request).tables["senses"]
             labels = dict(zip(about["sense"], about["label"], strict=True))
-            groups = request.groups(request.tracks(models.current())[0].senses(request.k).count)
+            groups = request.groups(request.tracks(models.current())[0].senses(request.k, request.encoder).count)
             for group in groups:
                 _edit_one(group, groups, labels, request.own_names(list(labels)))
         st.button(
@@ -129,7 +129,7 @@ def lead() -> None:
         track = there.tracks(model)[0]
         if is_one(track):
             return
-        if track.senses(there.k).count > 1:
+        if track.senses(there.k, there.encoder).count > 1:
             labels = models.answer(there).tables["senses"]["label"]
             with st.container(horizontal=True, vertical_alignment="center", key="lead-to-senses"):
                 navigation.page_link(f"See its {len(labels)} senses", "senses", "see-senses")

@@ -5,7 +5,9 @@ import datetime
 import inspect
 import numbers
 import os
+import sys
 from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 from inspect import Parameter
 from typing import Any, Literal
 
@@ -78,7 +80,8 @@ def _function(
     def function(*arguments: Any, **keywords: Any) -> Any:
         given = _bound(analysis, signature, arguments, keywords)
         request = kind(**{name: given.pop(name) for name in fields if name in given})
-        return call(given.pop("model"), request, given.pop("progress", None), **given)
+        model, progress = given.pop("model"), given.pop("progress", None)
+        return call(model, request.fetched(opened(model), partial(print, file=sys.stderr), progress), progress, **given)
 
     function.__name__ = function.__qualname__ = analysis.function
     function.__module__ = module

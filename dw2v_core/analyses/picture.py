@@ -44,7 +44,7 @@ class Picture:
     """A Picture shows itself in a notebook. It has `figure` (plotly), `tables`, `methods` and `save(path)`."""
 
     def __init__(self, model: OpenModel, request: Request, answer: Answer, style: Style) -> None:
-        self._model, self._request, self._answer, self._style = model, request, answer, style
+        self._model, self._request, self._answer, self._style = model, request.settled(model), answer, style
 
     @cached_property
     def figure(self) -> go.Figure:

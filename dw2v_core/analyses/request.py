@@ -3,7 +3,7 @@
 import dataclasses
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 import numpy as np
 import pandas as pd
@@ -16,6 +16,7 @@ from dw2v_core.config.settings import MIN_USES
 from dw2v_core.drawing.style import Style
 from dw2v_core.errors import Dw2vError, collected_warnings, warn
 from dw2v_core.model.opened import OpenModel
+from dw2v_core.uses import encoder_names
 from dw2v_core.uses.track import NoUsesError, Track, follow
 
 MOST_WORDS = 8
@@ -79,6 +80,11 @@ def leave_out() -> Any:
     return option((), "leave out the documents with COLUMN=VALUE; may be repeated")
 
 
+def encoder_option(default: str | None, purpose: str) -> Any:
+    help = f"{purpose}: auto, corpus, a model of the Hugging Face hub (which is then downloaded) or a folder"
+    return option(default, help, also=Callable)
+
+
 def min_uses() -> Any:
     return option(
         MIN_USES, "fewest uses for a word to count in a period; 0 lets unused words be equivalents", bounds=(0, 10**6)
@@ -96,6 +102,19 @@ class Request(Options):
     @property
     def name(self) -> str:
         return next(each.name for each in ANALYSES if each.path.endswith(f".{type(self).__name__}"))
+
+    def settled(self, model: OpenModel) -> Self:
+        """With its encoder, if it has one, under the name of the one that is really used."""
+        if (encoder := getattr(self, "encoder", None)) is None:
+            return self
+        return dataclasses.replace(self, encoder=encoder_names.name_of(model, encoder))  # type: ignore[call-arg]
+
+    def fetched(self, model: OpenModel, announce: Callable[[str], object], progress: Progress | None) -> Self:
+        """`settled`, after any download. For Python and the commands, where to name a hub model is to ask for it."""
+        request = self.settled(model)
+        if (name := getattr(request, "encoder", None)) is not None and encoder_names.needs_download(name):
+            encoder_names.download(name, announce, progress)
+        return request
 
     def compute(self, model: OpenModel, progress: Progress | None) -> Answer:
         raise NotImplementedError

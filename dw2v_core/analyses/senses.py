@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from dw2v_core.analyses.request import Answer, Followed, Tables
+from dw2v_core.analyses.request import Answer, Followed, Tables, encoder_option
 from dw2v_core.compute.work import Progress
 from dw2v_core.config.options import option
 from dw2v_core.corpus.periods import positions, span_label
@@ -20,6 +20,7 @@ from dw2v_core.drawing.tables import uses as in_words
 from dw2v_core.errors import Dw2vError, named, warn
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.uses.concordance import lines, quotations
+from dw2v_core.uses.encoder_names import AUTO, name_of
 from dw2v_core.uses.labels import distinctive_words, nearest_words
 from dw2v_core.uses.query import Sense
 from dw2v_core.uses.senses import MOST_SENSES, Division
@@ -52,11 +53,13 @@ class Senses(Followed):
         "stacked shares, uses per million words, or shares with intervals",
         choices=("shares", "frequency", "intervals"),
     )
+    encoder: str = encoder_option(AUTO, "what reads each use")
 
     def compute(self, model: OpenModel, progress: Progress | None) -> Answer:
         track, periods = self.tracks(model, progress)[0], model.period_range(self.start, self.end)
         track.periods_of_use(periods, 1)
-        division = track.senses(self.k)
+        encoder = name_of(model, self.encoder)
+        division = track.senses(self.k, encoder, progress)
         if division.count < (self.k or 0):
             warn(f"The uses of “{track.name}” bear only {division.count} of the {self.k} senses asked for.")
         groups = self.groups(division.count)
@@ -64,8 +67,8 @@ class Senses(Followed):
         in_span = np.isin(track.uses.periods, periods)
         about = _described(track, members, in_span)
         about["label"] = list(map(self.own_names(list(members)).get, about["sense"], about["label"]))
-        about["query"] = [f"{track.name}{Sense(numbers, self.k)}" for numbers in groups]
-        shares = _shares(track, about, members | {0: division.labels == 0}, periods)
+        about["query"] = [f"{track.name}{Sense(numbers, self.k, encoder)}" for numbers in groups]
+        shares = _shares(track, about, members | {0: division.labels == 0}, periods, Sense((0,), self.k, encoder))
         moves = _moves(track, about, members, periods)
         sentence = _sentence(track.name, len(about), moves)
         tables = Tables(
@@ -132,7 +135,9 @@ def _described(track: Track, members: dict[int, np.ndarray], in_span: np.ndarray
     return pd.DataFrame(rows, columns=["sense", "label", "count", "share", "appears", "fades", "nearest", "context"])
 
 
-def _shares(track: Track, about: pd.DataFrame, members: dict[int, np.ndarray], periods: np.ndarray) -> pd.DataFrame:
+def _shares(
+    track: Track, about: pd.DataFrame, members: dict[int, np.ndarray], periods: np.ndarray, unclear: Sense
+) -> pd.DataFrame:
     used, known, tables = periods[track.counts[periods] > 0], about.set_index("sense"), []
     for number, chosen in members.items():
         if chosen.any():
@@ -147,7 +152,7 @@ def _shares(track: Track, about: pd.DataFrame, members: dict[int, np.ndarray], p
                 .join(own)
                 .assign(
                     per_million=own["share"] * track.per_million()[used],
-                    query=known["query"].get(number, f"{track.name}#0"),
+                    query=known["query"].get(number, f"{track.name}{unclear}"),
                 )
             )
     return pd.concat(tables, ignore_index=True)

@@ -49,6 +49,7 @@ def _save(options: argparse.Namespace) -> None:
 
     format_of(options.out)
     request, style, model = build(options, options.analysis.request), build(options, Style), open_model(options.model)
+    request = _fetched(model, request)
     picture = Picture(model, request, _answer(model, request), style)
     picture.save(options.out, table=options.table, overwrite=options.overwrite)
     remark([f"Saved {options.out}"])
@@ -62,8 +63,16 @@ def _print(options: argparse.Namespace) -> None:
 
     keep_freed_memory()
     request, model = build(options, options.analysis.request), open_model(options.model)
+    request = _fetched(model, request)
     table = _table(model, request) if options.table is None else _answer(model, request).table(options.table)
     print_table(table, options.format)
+
+
+def _fetched(model: "OpenModel", request: "Request") -> "Request":
+    from dw2v_core.cli.output import progress_bars, remark
+
+    with progress_bars() as progress:
+        return request.fetched(model, lambda line: remark([line]), progress)
 
 
 def _answer(model: "OpenModel", request: "Request") -> "Answer":

@@ -3,14 +3,19 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from urllib.parse import quote, unquote
 
 from dw2v_core.corpus.conditions import split_condition
 from dw2v_core.errors import Dw2vError, named
+from dw2v_core.uses.encoder_names import CORPUS
 
 MOST_CHARACTERS = 2000
 MOST_FORMS = 100
 
-_STEP = re.compile(r"\s*(?:\[(?P<filter>(?:[^\]\\]|\\.)*)\]|#(?P<senses>\d{1,3}(?:\+\d{1,3})*)(?:/(?P<of>\d{1,3}))?)")
+_STEP = re.compile(
+    r"\s*(?:\[(?P<filter>(?:[^\]\\]|\\.)*)\]"
+    r"|#(?P<senses>\d{1,3}(?:\+\d{1,3})*)(?:/(?P<of>\d{1,3}))?(?:\{(?P<encoder>[^{}]+)\})?)"
+)
 _FILTER = re.compile(r"((?:[^=\\]|\\.)+?)(!?)=(.*)", re.DOTALL)
 
 
@@ -30,13 +35,18 @@ class Filter:
 
 @dataclass(frozen=True)
 class Sense:
-    """Some of the senses of what stands before it, when that is divided into `of` (default: as many as suit it)."""
+    """Some of the senses of what stands before it, when that is divided into `of` (default: as many as suit it).
+
+    Any encoder but the corpus's contexts is named in braces, as in `apple#2/3{Xenova/all-MiniLM-L6-v2}`.
+    """
 
     numbers: tuple[int, ...]
     of: int | None = None
+    encoder: str = CORPUS
 
     def __str__(self) -> str:
-        return "#" + "+".join(map(str, self.numbers)) + (f"/{self.of}" if self.of else "")
+        encoder = "" if self.encoder == CORPUS else "{" + quote(self.encoder, safe="/:") + "}"
+        return "#" + "+".join(map(str, self.numbers)) + (f"/{self.of}" if self.of else "") + encoder
 
 
 @dataclass(frozen=True)
@@ -62,7 +72,8 @@ def parse(typed: str) -> Query:
     while start < len(typed):
         step = _STEP.match(typed, start)
         if step and step["senses"]:
-            steps.append(Sense(tuple(map(int, step["senses"].split("+"))), int(step["of"]) if step["of"] else None))
+            numbers, count = tuple(map(int, step["senses"].split("+"))), int(step["of"]) if step["of"] else None
+            steps.append(Sense(numbers, count, unquote(step["encoder"] or CORPUS)))
         elif step and (found := parse_filter(step["filter"])):
             steps.append(found)
         else:
@@ -115,11 +126,11 @@ def _by_column(conditions: Iterable[str], option: str) -> tuple[Filter, ...]:
 
 
 def abridged(query: str, beside: list[str]) -> str:
-    """For a label: without the filters that all of `beside` have, and with only the values of the others."""
+    """For a label: without encoders or the filters that all of `beside` have, and with only the others' values."""
 
     def values(step: re.Match[str]) -> str:
         if not (found := parse_filter(step["filter"] or "")):
-            return step[0]
+            return step[0].partition("{")[0]
         return (
             "" if all(step[0] in each for each in beside) else f" ({'not ' * found.negated}{', '.join(found.values)})"
         )

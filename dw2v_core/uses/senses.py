@@ -6,8 +6,10 @@ import numpy as np
 from scipy.special import softmax
 
 from dw2v_core.compute.arrays import blocks, unit
+from dw2v_core.compute.work import Progress
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.uses.encoder import encode
+from dw2v_core.uses.encoder_names import CORPUS
 from dw2v_core.uses.sampling import even_sample
 from dw2v_core.uses.search import Uses
 
@@ -28,13 +30,15 @@ class Division:
     count: int
 
 
-def divide(model: OpenModel, uses: Uses, wanted: int | None = None) -> Division:
+def divide(
+    model: OpenModel, uses: Uses, wanted: int | None = None, encoder: str = CORPUS, progress: Progress | None = None
+) -> Division:
     """There are fewer senses than `wanted` if the uses do not bear more."""
     from sklearn.cluster import KMeans  # slow to import, and every analysis imports this file
 
     distinct = uses.distinct()
     chosen = distinct[even_sample(distinct.periods, _SAMPLE)]
-    sample = encode(model, chosen)
+    sample = encode(model, chosen, encoder=encoder, progress=progress)
     sample, concentration = sample[sample.any(axis=1)], _concentration(chosen)[sample.any(axis=1)]
     if not len(sample):
         return Division(np.zeros(len(uses), int), np.zeros(len(uses)), 0)
@@ -45,7 +49,7 @@ def divide(model: OpenModel, uses: Uses, wanted: int | None = None) -> Division:
     centres = unit(members.T @ sample)
     labels, fits = np.empty(len(uses), int), np.empty(len(uses), np.float32)
     for block in blocks(len(uses), 50_000):
-        cosines = encode(model, uses[block]) @ centres.T
+        cosines = encode(model, uses[block], encoder=encoder, progress=progress) @ centres.T
         best = _posterior(cosines, _concentration(uses[block]), members).argmax(axis=1)
         labels[block], fits[block] = np.where(cosines.any(axis=1), best, -1), cosines[np.arange(len(best)), best]
     sizes = np.bincount(labels[labels >= 0], minlength=len(centres))

@@ -1,5 +1,6 @@
 """A query followed through time. Analyses take a Track, and do not care which kind of query it is."""
 
+import dataclasses
 import re
 from functools import cached_property
 
@@ -12,6 +13,7 @@ from dw2v_core.errors import Dw2vError, UnknownWordError, collected_warnings, na
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.model.spelling import advice_on_several
 from dw2v_core.uses import vectors
+from dw2v_core.uses.encoder_names import CORPUS, Function, name_of
 from dw2v_core.uses.query import Filter, Query, filters_of, parse
 from dw2v_core.uses.search import LONGEST_PHRASE, Uses, documents_where, find, words_of
 from dw2v_core.uses.senses import MOST_SENSES, Division, divide
@@ -69,11 +71,16 @@ class Track:
         """The vector that stands in period `target` for the query as used in period `source`."""
         return self.vectors[source] if self.id is None else self.model.carry(self.id, source, target)
 
-    def senses(self, count: int | None = None) -> Division:
+    def senses(
+        self, count: int | None = None, encoder: str | Function = CORPUS, progress: Progress | None = None
+    ) -> Division:
         if count is not None and not 1 <= count <= MOST_SENSES:
             raise Dw2vError(f"A word may be divided into at most {MOST_SENSES} senses, not {count}.")
         self.model.text("Telling senses apart")
-        return self.model.recent((Division, self.name, count), lambda: divide(self.model, self.uses, count))
+        name = name_of(self.model, encoder)
+        return self.model.recent(
+            (Division, self.name, count, name), lambda: divide(self.model, self.uses, count, name, progress)
+        )
 
     def has_documents(self) -> np.ndarray:
         """In which periods its filters let any document through."""
@@ -203,7 +210,8 @@ def _followed(model: OpenModel, typed: str, filters: tuple[Filter, ...], progres
                 )
             track = Track(model, f"{track.name}{spelled}", uses, among=among)
         else:
-            division = track.senses(step.of)
+            step = dataclasses.replace(step, encoder=name_of(model, step.encoder))
+            division = track.senses(step.of, step.encoder, progress)
             if max(step.numbers) > division.count:
                 found = f"{division.count} sense{'s' * (division.count != 1)}"
                 raise Dw2vError(

@@ -11,7 +11,7 @@ from dw2v_core.analyses import verdict
 from dw2v_core.analyses.changes import ranking
 from dw2v_core.analyses.changes.kinds import KINDS
 from dw2v_core.analyses.changes.turnover import turnover
-from dw2v_core.analyses.request import QUERY, Answer, Span, Tables, leave_out, only_in
+from dw2v_core.analyses.request import QUERY, Answer, Span, Tables, encoder_option, leave_out, only_in
 from dw2v_core.analyses.verdict.turns import usual_moves
 from dw2v_core.compute.work import Progress
 from dw2v_core.config.options import option
@@ -47,6 +47,7 @@ class Changes(Span):
     )
     kind: tuple[str, ...] = option((), f"list only this kind of change: {', '.join(KINDS)}; may be repeated")
     without: tuple[str, ...] = leave_out()
+    encoder: str | None = encoder_option(None, "also measure `meaning`, with this encoder")
 
     def __post_init__(self) -> None:
         super().__post_init__()
