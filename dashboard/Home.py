@@ -9,7 +9,8 @@ from threadpoolctl import threadpool_limits
 
 from dw2v_core.config.installation import ASSETS
 from dw2v_core.errors import Dw2vError
-from widgets import choice, models, navigation
+from dw2v_core.uses.encoder_names import ONLY_RECOMMENDED
+from widgets import access, choice, models, navigation
 from widgets.messages import control_labels, explained
 
 
@@ -28,6 +29,7 @@ def import_tsne_ahead() -> None:
 
 one_blas_thread()
 import_tsne_ahead()
+ONLY_RECOMMENDED.set(access.read_only())
 st.set_page_config(page_icon=ASSETS / "favicon.svg", layout="wide")
 st.logo(ASSETS / "logo.svg", size="large")
 st.html(ASSETS / "dashboard.css")

@@ -1,18 +1,22 @@
 import streamlit as st
 
 from dw2v_core.analyses.senses import Senses
-from widgets import models, passages, results, senses
+from widgets import encoder, models, passages, results, senses
 from widgets.controls import asked, control, toolbar
 from widgets.questions import questions
 
 models.current().text("Telling senses apart")
+with st.sidebar:  # where its script takes no room from the page
+    encoder.note_in_address()
 
 with toolbar() as more:
     control(Senses, "show", "Show", help=None)
+    encoder.choice()
     editor = st.container(width="content")
     with more():
         control(Senses, "k", "Number of senses", placeholder="automatic")
-request = asked(Senses)
+encoder.offer()
+request = asked(Senses, encoder=encoder.chosen())
 with editor:
     senses.editor(request)
 

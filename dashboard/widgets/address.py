@@ -10,12 +10,24 @@ from dw2v_core.config.options import Parameters, as_parameter
 
 SCOPE = ("model", "word", "start", "end", "where", "without")
 _SENSES = ("k", "merge", "names")
-_CARRIED = (*SCOPE, *_SENSES, "by", "groups", "draft")
+_CARRIED = (*SCOPE, *_SENSES, "encoder", "by", "groups", "draft")
 _CLICKED = ("quote", "quote_in", "quote_figure", "row", "page")
 # What loses its meaning when a parameter changes: other uses have other senses, another period other documents.
 _DEPENDENTS = {
-    "model": (*_SENSES, "by", "groups", "unit", "period", "targets", "document", "first", "compare", "column"),
-    **dict.fromkeys(("word", "where", "without", "k"), _SENSES),
+    "model": (
+        *_SENSES,
+        "encoder",
+        "by",
+        "groups",
+        "unit",
+        "period",
+        "targets",
+        "document",
+        "first",
+        "compare",
+        "column",
+    ),
+    **dict.fromkeys(("word", "where", "without", "k", "encoder"), _SENSES),
     "by": ("groups",),
     "period": ("document", "first"),
     "first": ("document",),
@@ -87,8 +99,13 @@ def write(**changes: Any) -> None:
 def amend(**values: str) -> None:
     """Note in the address, during a run, what is already on screen."""
     if any(get(name) != value for name, value in values.items()):
-        st.session_state["address"].trail.append(parameters() | {name: [value] for name, value in values.items()})
+        extend(**values)
         st.query_params.from_dict(parameters())
+
+
+def extend(**values: str) -> None:
+    """`amend`, without telling the browser."""
+    st.session_state["address"].trail.append(parameters() | {name: [value] for name, value in values.items()})
 
 
 def parameters() -> Parameters:

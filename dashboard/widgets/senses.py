@@ -15,10 +15,10 @@ from dw2v_core.drawing.tables import uses
 from dw2v_core.errors import Dw2vError
 from dw2v_core.uses.query import Sense, parse
 from dw2v_core.uses.track import Track
-from widgets import address, models, navigation, passages
+from widgets import address, encoder, models, navigation, passages
 from widgets.chart import Pick
 from widgets.controls import asked
-from widgets.messages import control_labels, plain
+from widgets.messages import control_labels, plain, working
 
 _EDITS = {"merge": "Merge with", "names": "Name"}
 
@@ -125,11 +125,13 @@ def lead() -> None:
     """A line that leads to Senses, if the word has more than one and is not one sense already."""
     model = models.current()
     with contextlib.suppress(Dw2vError):  # as when the model has no text
-        there = asked(Senses, show=None)
+        there = asked(Senses, show=None, encoder=encoder.chosen())
         track = there.tracks(model)[0]
         if is_one(track):
             return
-        if track.senses(there.k, there.encoder).count > 1:
+        with working() as progress:
+            count = track.senses(there.k, there.encoder, progress).count
+        if count > 1:
             labels = models.answer(there).tables["senses"]["label"]
             with st.container(horizontal=True, vertical_alignment="center", key="lead-to-senses"):
                 navigation.page_link(f"See its {len(labels)} senses", "senses", "see-senses")

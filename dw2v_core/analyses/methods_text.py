@@ -9,6 +9,8 @@ from dw2v_core.config.installation import __version__
 from dw2v_core.corpus.word_lists import language_code, languages, stop_list
 from dw2v_core.model import summary
 from dw2v_core.model.opened import OpenModel
+from dw2v_core.uses.encoder_names import described
+from dw2v_core.uses.query import Sense, parse
 
 _YAO = (
     "Yao, Z., Sun, Y., Ding, W., Rao, N. and Xiong, H. (2018). Dynamic word embeddings for evolving semantic "
@@ -24,13 +26,28 @@ def methods_text(model: OpenModel, request: Request, notes: Sequence[str] = ()) 
     own, references = request.methods()
     verdicts = request.verdicts(model)
     tested = (verdicts["verdict"] != verdict.UNTESTED).any()
-    sentences = [*_model_sentences(model), *notes, own, verdict.METHOD * bool(tested), *verdicts["sentence"]]
+    sentences = [
+        *_model_sentences(model),
+        *notes,
+        own,
+        *_encoder_sentences(model, request),
+        verdict.METHOD * bool(tested),
+        *verdicts["sentence"],
+    ]
     if least := getattr(request, "min_count", 0):
         sentences.append(f"A word counts as present in a period from {least} uses.")
     sentences.append(f"The figure was made with dw2v {__version__}.")
     settings = shlex.join(model.settings.arguments()[1])
     record = f"Model {model.manifest['key']}" + f"; training settings: {settings}" * bool(settings)
     return "\n\n".join([" ".join(filter(None, sentences)), record, "References", _YAO, *references]) + "\n"
+
+
+def _encoder_sentences(model: OpenModel, request: Request) -> list[str]:
+    """The request's own encoder, and those of the senses that its queries follow."""
+    steps = [step for track in request.tracks(model) if track.id is None for step in parse(track.name).steps]
+    own = getattr(request.settled(model), "encoder", None)
+    names = dict.fromkeys([own, *(step.encoder for step in steps if isinstance(step, Sense))])
+    return [f"To tell senses apart, uses were encoded with {described(name)}." for name in names if name]
 
 
 def _model_sentences(model: OpenModel) -> list[str]:

@@ -28,8 +28,12 @@ def register(commands: Commands) -> None:
     add("--period", action="extend", nargs="+", help="write only these periods")
     add("--min-count", type=int, default=1, metavar="N", help="fewest uses of a word in a period (default: 1)")
 
-    add = add_command(commands, "download", run_download).add_argument
-    add("corpus", choices=("nyt",), help="headlines and leads of the New York Times; needs a key in NYT_API_KEY")
+    parser = add_command(commands, "download", run_download_nyt, "Fetch an encoder, or a corpus to train on.")
+    things = parser.add_subparsers(title="what to fetch", metavar="WHAT", required=True)
+    add = add_command(things, "encoder", run_download_encoder).add_argument
+    add("name", nargs="?", metavar="NAME", help="a model of the Hugging Face hub, or multilingual (default: English)")
+
+    add = add_command(things, "nyt", run_download_nyt).add_argument
     add("--from", dest="first", type=int, required=True, metavar="YEAR", help="first year")
     add("--to", dest="last", type=int, required=True, metavar="YEAR", help="last year")
     add("--out", default="nyt-archive", metavar="DIR", help="folder for the corpus (default: %(default)s)")
@@ -74,8 +78,26 @@ def run_export(options: argparse.Namespace) -> None:
     print(*paths, sep="\n")
 
 
-def run_download(options: argparse.Namespace) -> None:
-    """Fetch a corpus to train on."""
+def run_download_encoder(options: argparse.Namespace) -> None:
+    """Fetch a language model that tells senses apart."""
+    from dw2v_core.cli.output import progress_bars, remark
+    from dw2v_core.uses import encoder_names as names
+
+    aliases = {None: names.ENGLISH, "english": names.ENGLISH, "multilingual": names.MULTILINGUAL}
+    name = aliases.get(options.name, options.name)
+    if name in (names.AUTO, names.CORPUS):
+        raise Dw2vError(f"“{name}” is not a model to download. Give no name, multilingual, or that of a hub model.")
+    if names.needs_download(name):
+        with progress_bars() as progress:
+            names.download(name, lambda line: remark([line]), progress)
+    names.source_of(name)
+    usage = "Senses now uses it by default" if name in names.MEGABYTES else f"Use it with --encoder {shlex.quote(name)}"
+    language = {names.ENGLISH: " for English", names.MULTILINGUAL: " for other languages than English"}.get(name, "")
+    print(f"The encoder {name} is on this machine. {usage}{language}.")
+
+
+def run_download_nyt(options: argparse.Namespace) -> None:
+    """Fetch headlines and leads of the New York Times; needs a key in NYT_API_KEY."""
     from dw2v_core.cli.output import remark
     from dw2v_core.exchange.nyt import download_nyt
 

@@ -6,10 +6,12 @@ Only `download` uses the network.
 import hashlib
 import importlib.util
 import io
+import itertools
 import os
 import re
 import shlex
 from collections.abc import Callable
+from contextvars import ContextVar
 from pathlib import Path
 from typing import Any
 
@@ -36,13 +38,8 @@ _WEIGHTS = ("model*.safetensors", "pytorch_model*.bin")
 _SETTINGS = ("*.json", "vocab.txt", "merges.txt", "*.model")
 
 _functions: dict[str, Function] = {}
-_only_recommended = False
-
-
-def allow_only_recommended(only: bool) -> None:
-    """For a process that serves visitors, whose addresses and queries must not reach this machine's files."""
-    global _only_recommended
-    _only_recommended = only
+# Set while a visitor is served, whose addresses and queries must not reach this machine's files.
+ONLY_RECOMMENDED = ContextVar("only_recommended", default=False)
 
 
 def recommended(model: OpenModel) -> str:
@@ -55,10 +52,10 @@ def name_of(model: OpenModel, encoder: str | Function) -> str:
         return _registered(encoder)
     if encoder == AUTO:
         return recommended(model) if is_here(recommended(model)) else CORPUS
-    if encoder == CORPUS or encoder in MEGABYTES:
+    if encoder in (CORPUS, recommended(model)):
         return encoder
-    if _only_recommended:
-        raise Dw2vError(f"This read-only app loads no encoder by name. Choose another {named('encoder')}.")
+    if ONLY_RECOMMENDED.get():
+        raise Dw2vError("This read-only app loads no encoder that a visitor names. Choose one on the Senses page.")
     folder = os.path.expanduser(encoder)  # noqa: PTH111, since pathlib's raises for an unknown user
     return str(Path(folder).resolve()) if os.path.isdir(folder) else encoder  # noqa: PTH112, as for a name too long
 
@@ -69,9 +66,20 @@ def _registered(function: Function) -> str:
     parts = code and (code.co_code, code.co_names, [each for each in code.co_consts if isinstance(each, str | int)])
     title = re.sub(r"\W", "", getattr(function, "__name__", type(function).__name__))
     name = f"{_FUNCTION}{title}-{hashlib.sha256(repr(parts).encode()).hexdigest()[:6]}"
-    while _functions.setdefault(name, function) != function:
-        name += "-"
-    return name
+    names = itertools.chain([name], (f"{name}-{number}" for number in itertools.count(2)))
+    return next(each for each in names if _functions.setdefault(each, function) == function)
+
+
+def described(name: str) -> str:
+    """For a methods paragraph."""
+    if name == CORPUS:
+        return "the corpus's own contexts (a weighted sum of the vectors of the words around each use)"
+    if name.startswith(_FUNCTION):
+        return f"a Python function of the authors' ({name})"
+    if Path(name).is_absolute():
+        return f"the language model in the folder {name}"
+    revision = f", revision {folder.name[:10]}" if (folder := _cached(_hub_name(name))) else ""
+    return f"the language model {name} (Hugging Face hub{revision}{', 8-bit ONNX' * (name == ENGLISH)})"
 
 
 def source_of(name: str) -> Path | Function:
@@ -112,8 +120,11 @@ def can_run(name: str) -> bool:
 
 def _need_extra(name: str) -> None:
     if not can_run(name):
+        known = name in MEGABYTES or Path(name).is_absolute()
+        kind = f"The encoder “{name}”" if known else f"There is no folder “{name}”, and a hub model of that name"
         raise Dw2vError(
-            f'The encoder “{name}” needs PyTorch and transformers. Install them with: pip install "dw2v[encoders]". '
+            f"{kind} needs PyTorch and transformers. "
+            'Install them with: pip install "dw2v[encoders]". '
             f"Without them, {named('encoder')} can be {ENGLISH}, for English, or {CORPUS}."
         )
 

@@ -1,0 +1,84 @@
+"""Choosing the encoder, and the one press that downloads it."""
+
+import json
+
+import streamlit as st
+
+from dw2v_core.uses.encoder_names import (
+    AUTO,
+    CORPUS,
+    MEGABYTES,
+    can_run,
+    download,
+    is_here,
+    name_of,
+    recommended,
+)
+from widgets import access, address, models, navigation
+from widgets.messages import control_labels, explained, plain, progress_bar
+
+_HELP = (
+    "What reads each use. A language model tells meanings apart better than the corpus's own contexts do, "
+    "but it has read today's language."
+)
+
+
+def chosen() -> str:
+    """The one that the address names, or else the one that `auto` stands for."""
+    typed = address.get("encoder").strip()
+    return typed if typed not in ("", AUTO) else name_of(models.current(), AUTO)
+
+
+def note_in_address() -> None:
+    """So that a copied link gives the same result after a download. As a step of the history, it would undo Back."""
+    if address.get("encoder").strip() in ("", AUTO):
+        name = chosen()
+        address.extend(encoder=name)
+        navigation.run_in_browser(
+            f"{{ const url = new URL(location); url.searchParams.set('encoder', {json.dumps(name)}); "
+            f"history.replaceState(history.state, '', url); }} // {hash(repr(address.parameters()))}"
+        )
+
+
+def choice() -> None:
+    control_labels()["encoder"] = "Encoder"
+    best, open_to_names = recommended(models.current()), not access.read_only()
+    st.selectbox(
+        "Encoder",
+        list(dict.fromkeys([CORPUS, *[best] * is_here(best), chosen()])),
+        format_func=lambda name: "The corpus's contexts" if name == CORPUS else name,
+        accept_new_options=open_to_names,
+        help=_HELP + " You can also type a folder, or a hub model that is on this machine." * open_to_names,
+        width=270,
+        **address.bound("encoder", chosen()),
+    )
+
+
+def offer() -> None:
+    """The recommended encoder, if this machine lacks it."""
+    name = recommended(models.current())
+    if access.read_only() or is_here(name):
+        return
+    with st.container(horizontal=True, vertical_alignment="center", key="encoder-offer"):
+        if not can_run(name):
+            st.caption(
+                "A language model tells senses apart better. For this language it needs "
+                '`pip install "dw2v[encoders]"`; then start the app again.'
+            )
+            return
+        pressed = st.button(
+            f"Download the encoder ({MEGABYTES[name]} MB)",
+            "download-encoder",
+            icon=":material/download:",
+            on_click=address.write,
+        )
+        st.caption(
+            plain(f"{name}, from huggingface.co, tells senses apart better. Your text stays on this computer."),
+            width="stretch",
+        )
+    if pressed:
+        with explained():
+            with progress_bar(f"{MEGABYTES[name]} MB") as progress:
+                download(name, lambda size: None, progress)
+            address.write(encoder=name)
+            st.rerun()

@@ -1,0 +1,165 @@
+import io
+import json
+import os
+import subprocess
+import sys
+import zipfile
+
+import huggingface_hub
+import numpy as np
+import pandas as pd
+import pytest
+
+import dw2v_core as dw2v
+from dw2v_core.model.model import opened
+from dw2v_core.uses import encoder_names, language_models
+from dw2v_core.uses.encoder import contexts, encode
+from dw2v_core.uses.encoder_names import ENGLISH, ONNX_FILES
+from dw2v_core.uses.query import Query, Sense, parse, split_queries
+from dw2v_core.uses.track import follow
+from planted import TOPICS, planted_corpus
+
+
+def by_topic(texts, spans):
+    return [[sum(word in words for word in text.rstrip(".").split()) for words in TOPICS.values()] for text in texts]
+
+
+@pytest.fixture
+def hub(tmp_path, monkeypatch):
+    """A hub that serves the English encoder's files, which run as `by_topic`. It lists what was fetched and read."""
+    log, root = [], tmp_path / "hub"
+
+    def fetch(name, file, tqdm_class):
+        log.append(file)
+        (root / file).parent.mkdir(parents=True, exist_ok=True)
+        (root / file).touch()
+        with tqdm_class(total=10**6) as bar:
+            bar.update(10**6)
+
+    def cached(name, file):
+        return str(root / file) if name == ENGLISH and (root / file).exists() else None
+
+    monkeypatch.setattr(huggingface_hub, "hf_hub_download", fetch)
+    monkeypatch.setattr(huggingface_hub, "try_to_load_from_cache", cached)
+    monkeypatch.setattr(encoder_names, "_files", lambda name: dict.fromkeys(ONNX_FILES, 10**6))
+    monkeypatch.setattr(language_models, "_onnx", lambda _: lambda *uses: log.append("read") or by_topic(*uses))
+    return log
+
+
+@pytest.fixture
+def fresh(model):
+    """With nothing remembered from other tests."""
+    return dw2v.load(model.folder)
+
+
+def test_a_function_gets_the_words_around_each_use_and_its_place(monkeypatch):
+    monkeypatch.setattr(language_models, "CONTEXT_WORDS", 2)
+    extra = pd.DataFrame({"date": ["2003-01-01"], "text": ["One two thrée four “Apple  pie”, five six seven."]})
+    model = opened(dw2v.train(pd.concat([planted_corpus(documents_a_year=60), extra]), period="1y", dimensions=4))
+    uses = follow(model, "four apple pie|seven").uses
+    texts, spans = contexts(uses[-1:])
+    assert texts == ["five six seven."] and spans == [(9, 14)]
+    uses = follow(model, "apple").uses
+    assert {text[start:end] for text, (start, end) in zip(*contexts(uses), strict=True)} == {"Apple"}
+    vectors = encode(model, uses, encoder=lambda texts, spans: [[3, 4]] * len(texts))
+    assert np.allclose(vectors, [[0.6, 0.8]] * len(uses))
+
+
+def test_a_senses_query_names_its_function_and_gives_its_uses(fresh, monkeypatch):
+    about = dw2v.plot.senses(fresh, "apple", encoder=by_topic, k=2).tables["senses"]
+    years = [set(dw2v.passages(fresh, query)["period"]) for query in about["query"]]
+    assert sorted(map(sorted, years)) == [["2000", "2001", "2002", "2003"], ["2004", "2005", "2006", "2007"]]
+    monkeypatch.setattr(encoder_names, "_functions", {})
+    with pytest.raises(dw2v.Dw2vError, match=r"by_topic.*this session has not been given"):
+        dw2v.passages(dw2v.load(fresh.folder), about["query"][0])
+
+
+@pytest.mark.parametrize("returned", [None, "text", [[1.0]], [1.0, 2.0], {"a": 1}])
+def test_a_function_that_returns_no_vectors_is_explained(model, returned):
+    with pytest.raises(dw2v.Dw2vError, match="a row of finite numbers for each text"):
+        dw2v.senses(model, "apple", encoder=lambda texts, spans: returned)
+
+
+@pytest.mark.parametrize("name", [ENGLISH, "/my models/a,b [1]{2}#3|%20", r"C:\models\bert"])
+def test_any_name_survives_in_a_query(name):
+    query = Query(("apple",), (Sense((1, 2), 3, name), Sense((1,))))
+    assert parse(str(query)) == query and split_queries(f"{query}, pear") == [str(query), "pear"]
+
+
+def test_only_naming_the_encoder_downloads_it_and_then_all_records_name_it(fresh, hub, capsys):
+    assert dw2v.senses(fresh, "apple")["query"][0] == "apple#1"
+    assert "--encoder=corpus" in dw2v.plot.senses(fresh, "apple").command()
+    with pytest.raises(dw2v.Dw2vError, match=f"not on this machine.*dw2v download encoder {ENGLISH}"):
+        dw2v.passages(fresh, f"apple#1{{{ENGLISH}}}")
+    assert hub == []
+
+    steps = []
+    dw2v.senses(fresh, "apple", encoder=ENGLISH, progress=lambda *step: steps.append(step))
+    assert "2 MB" in capsys.readouterr().err and ("Downloading the encoder", 10**6, 2 * 10**6) in steps
+    assert hub[:2] == list(ONNX_FILES)
+
+    hub.clear()
+    picture = dw2v.plot.senses(dw2v.load(fresh.folder), "apple")
+    assert hub == []  # the vectors came from the disk
+    query, files = picture.tables["senses"]["query"][0], zipfile.ZipFile(io.BytesIO(picture.file("zip")))
+    assert query == f"apple#1{{{ENGLISH}}}" and f"--encoder={ENGLISH}" in files.read("command.sh").decode()
+    assert ENGLISH in picture.methods and f"language model {ENGLISH}" in dw2v.plot.popularity(fresh, query).methods
+    assert follow(opened(fresh), "apple#1").name == "apple#1"
+
+
+def test_the_command_downloads_once(hub, run):
+    assert ENGLISH in run("download", "encoder") and ENGLISH in run("download", "encoder")
+    assert hub == list(ONNX_FILES)
+
+
+def test_what_is_missing_is_said_with_the_next_step(model, run, tmp_path, monkeypatch):
+    monkeypatch.setattr(encoder_names, "can_run", ENGLISH.__eq__)
+    for name, advice in {
+        ENGLISH: "Check the network",
+        "google-bert/bert-base-cased": 'pip install "dw2v[encoders]"',
+        "./absent": "neither a folder",
+        str(tmp_path): "holds no encoder",
+    }.items():
+        assert advice in run("senses", model.folder, "apple", "--encoder", name, fails=True)
+    (tmp_path / "onnx").mkdir()
+    for file in ONNX_FILES:
+        (tmp_path / file).write_text("damaged")
+    assert "cannot be loaded" in run("senses", model.folder, "apple", "--encoder", tmp_path, fails=True)
+
+
+def test_one_press_downloads_and_an_address_does_not(visit, hub):
+    assert "dw2v download encoder" in visit(f"senses?word=apple&encoder={ENGLISH}").text and hub == []
+    tab = visit("senses?word=apple").press("Download the encoder (24 MB)")
+    assert hub[:2] == list(ONNX_FILES) and tab.address["encoder"] == ENGLISH
+    assert tab.app.dataframe[-1].value["query"][0] == f"apple#1{{{ENGLISH}}}"
+
+
+def test_a_visitor_can_download_and_name_nothing(visit, hub, tmp_path, monkeypatch):
+    monkeypatch.setenv("DW2V_READ_ONLY", "1")
+    assert "download-encoder" not in [each.key for each in visit("senses?word=apple").app.button]
+    for address in (f"senses?word=apple&encoder={tmp_path}", f"passages?word=apple%231{{{tmp_path}}}"):
+        assert "loads no encoder that a visitor names" in visit(address).text
+    assert hub == []
+
+
+@pytest.mark.slow
+def test_the_real_encoder_downloads_tells_senses_apart_and_works_offline(sotu, tmp_path):
+    def command(*arguments, offline):
+        variables = os.environ | {"HF_HUB_CACHE": str(tmp_path), "HF_HUB_OFFLINE": str(int(offline))}
+        line = [sys.executable, "-m", "dw2v_core", *map(str, arguments)]
+        return subprocess.run(line, env=variables, capture_output=True, encoding="utf-8")
+
+    fetched = command("download", "encoder", offline=False)
+    if "Check the network" in fetched.stderr and not os.environ.get("CI"):
+        pytest.skip("the hub cannot be reached")
+    assert f"{encoder_names.MEGABYTES[ENGLISH]} MB" in fetched.stderr and fetched.returncode == 0
+    asked = ("senses", sotu.folder, "spring", "--k=2", "--table=senses", "--format=json")
+    sense = json.loads(command(*asked, offline=True).stdout)[0]
+    lines = json.loads(command("passages", sotu.folder, sense["query"], "--format=json", offline=True).stdout)
+    assert ENGLISH in sense["query"] and len(lines) == sense["count"]
+
+    uses, folder = follow(opened(sotu), "spring").uses, str(next(tmp_path.glob("*/snapshots/*")))
+    vectors, texts = encode(opened(sotu), uses, encoder=folder), pd.Series(contexts(uses)[0])
+    season, verb = (vectors[texts.str.contains(each)] for each in ("last spring", "spring from"))
+    assert (season @ season.T).mean() > (season @ verb.T).mean() + 0.1
+    assert np.array_equal(encode(opened(sotu), uses[5:6], encoder=folder), vectors[5:6])
