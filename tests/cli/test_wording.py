@@ -69,9 +69,11 @@ def test_a_page_names_its_own_control_or_else_the_forms(monkeypatch):
     def script():
         from dw2v_core.analyses.trajectory import Trajectory
         from dw2v_core.errors import named
+        from widgets import address
         from widgets.controls import control
         from widgets.messages import explained, warn
 
+        address.enter("trajectory")
         warn([named("min_count"), named("date", "delivered")])
         control(Trajectory, "min_count", "Fewest uses")
         with explained():
