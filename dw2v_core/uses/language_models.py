@@ -82,13 +82,15 @@ def _transformer(folder: Path) -> Function:
     logging.disable_progress_bar()
     safely = {"local_files_only": True, "trust_remote_code": False}
     device = torch.accelerator.current_accelerator(check_available=True) or "cpu"
-    network = AutoModel.from_pretrained(folder, dtype=torch.float32, **safely)
+    network, loading = AutoModel.from_pretrained(folder, dtype=torch.float32, output_loading_info=True, **safely)
+    if any("pooler" not in key and "decoder" not in key for key in loading["missing_keys"]):
+        raise ValueError("some of its weights are missing")  # transformers would draw them at random
     network = (network.get_encoder() if network.config.is_encoder_decoder else network).to(device).eval()
     tokenizer = AutoTokenizer.from_pretrained(folder, **safely)
     if len(tokenizer) <= len(tokenizer.all_special_tokens):
         raise ValueError("its tokenizer's files are missing")
     tokenizer.pad_token, tokenizer.padding_side = tokenizer.pad_token or tokenizer.eos_token, "right"
-    marks = set(_MARKERS) <= tokenizer.get_vocab().keys()
+    marks = "xl-lexeme" in str(folder).lower() or set(_MARKERS) <= tokenizer.get_vocab().keys()
     lock = threading.Lock()  # a tokenizer that pads cannot be shared by threads
 
     def batch(texts: list[str], spans: Spans) -> np.ndarray:
