@@ -34,12 +34,12 @@ def controls(model: OpenModel) -> Changes:
             control(Changes, "ends_only", "First and last period alone")
     with explained():  # a word that cannot be followed leaves the list as it is
         word = models.word() if address.get("word").strip() and not address.get("also").strip() else None
-        request = asked(Changes, word=word, kind=kinds)
+        request = asked(Changes, word=word, kind=kinds, encoder=None)
         if request.tracks(model):
             return request
     if address.get("where"):
         st.caption("“Only in” applies to words that you type. The list is of all documents.")
-    return asked(Changes, word=None, also=(), where=(), kind=kinds)
+    return asked(Changes, word=None, also=(), where=(), kind=kinds, encoder=None)
 
 
 def listing(request: Changes) -> None:

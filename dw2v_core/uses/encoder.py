@@ -86,7 +86,7 @@ def _run(function: Function, texts: list[str], spans: Spans, progress: Progress 
         try:
             part = np.asarray(given, np.float32)
         except (TypeError, ValueError):
-            part = np.empty(0)
+            part = np.empty(0, np.float32)
         width = parts[0].shape[1] if parts else max(part.size // len(own), 1)
         if part.shape != (len(own), width) or not np.isfinite(part).all():
             raise Dw2vError(
