@@ -123,7 +123,8 @@ def senses(
 ) -> DataFrame:
     """The senses of a word or query, and their shares of its uses in each period that has any.
 
-    They are clusters of usage, and may be topics. Sense 0 holds the uses with too little context to tell.
+    Without a language model they are only clusters of usage, often topics. Sense 0 holds the uses with too little
+    context to tell. A language model reads a sample of a common word's uses: count and query are then of that sample.
     Columns: sense, label, period, share, lower, upper (95%), count, per_million, query (which follows that sense),
     verdict (on the word's change, as `changes` gives it).
 
@@ -222,6 +223,8 @@ def changes(
     usage); effect (a z-score among words of like frequency); p; q (false discovery rate among these rows); flagged
     (the verdict is changed); distance; count_before; count_after; warning; kind (use, name, arrival or formula);
     earliest and latest (the periods in which the new usage grew); second_period (a further turn).
+    With an encoder, also meaning (how far apart it finds the uses before and after; in a ranking, for the top alone).
+    Words that you name then also have senses (such as gained, lost or surroundings) and meaning_sentence.
 
     word: a word or query, such as civil rights, immigra*, sota|sodan, war[party=Whig] or apple#2 (default: every word)
     also: further words or queries

@@ -21,7 +21,7 @@ def test_the_example_shows_four_figures_and_saves_one(sotu, tmp_path):
         "energy, 1790s–2020s",
         "Popularity of slavery, tariff, inflation",
         "Equivalents through time",
-        "Senses of energy",
+        "Clusters of usage of energy",
     ]
     assert any(re.search(r"Jimmy Carter +328", each.get("text/plain", "")) for each in outputs)
     assert Image.open(io.BytesIO(base64.b64decode(figures[0]["image/png"]))).width == 1500

@@ -20,7 +20,7 @@ from dw2v_core.drawing.tables import uses as in_words
 from dw2v_core.errors import Dw2vError, named, warn
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.uses.concordance import lines, quotations
-from dw2v_core.uses.encoder_names import AUTO, name_of
+from dw2v_core.uses.encoder_names import AUTO, CORPUS, name_of
 from dw2v_core.uses.labels import distinctive_words, nearest_words
 from dw2v_core.uses.query import Sense
 from dw2v_core.uses.senses import MOST_SENSES, Division
@@ -38,7 +38,8 @@ _SERIES_COLOURS, _FURTHER_COLOURS = 5, ("#6a3fc4", "#e6dc14", "#7a4a2b")
 class Senses(Followed):
     """The senses of a word or query, and their shares of its uses in each period that has any.
 
-    They are clusters of usage, and may be topics. Sense 0 holds the uses with too little context to tell.
+    Without a language model they are only clusters of usage, often topics. Sense 0 holds the uses with too little
+    context to tell. A language model reads a sample of a common word's uses: count and query are then of that sample.
     Columns: sense, label, period, share, lower, upper (95%), count, per_million, query (which follows that sense),
     verdict (on the word's change, as `changes` gives it).
     """
@@ -59,34 +60,36 @@ class Senses(Followed):
         track, periods = self.tracks(model, progress)[0], model.period_range(self.start, self.end)
         track.periods_of_use(periods, 1)
         encoder = name_of(model, self.encoder)
-        division = track.senses(self.k, encoder, progress)
+        division, noun = track.senses(self.k, encoder, progress), "cluster" if encoder == CORPUS else "sense"
         if division.count < (self.k or 0):
-            warn(f"The uses of “{track.name}” bear only {division.count} of the {self.k} senses asked for.")
+            warn(f"The uses of “{track.name}” bear only {division.count} of the {self.k} {noun}s asked for.")
+        if note := division.sample_note(track.name):
+            warn(note)
         groups = self.groups(division.count)
         members = {numbers[0]: np.isin(division.labels, numbers) for numbers in groups}
         in_span = np.isin(track.uses.periods, periods)
-        about = _described(track, members, in_span)
+        about = _described(track, division, members, in_span)
         about["label"] = list(map(self.own_names(list(members)).get, about["sense"], about["label"]))
         about["query"] = [f"{track.name}{Sense(numbers, self.k, encoder)}" for numbers in groups]
-        shares = _shares(track, about, members | {0: division.labels == 0}, periods, Sense((0,), self.k, encoder))
-        moves = _moves(track, about, members, periods)
-        sentence = _sentence(track.name, len(about), moves)
+        shares = _shares(track, division, about, members, periods, Sense((0,), self.k, encoder))
+        moves = _moves(track, division, about, members, periods)
+        sentence = _sentence(track.name, noun, len(about), moves)
         tables = Tables(
             shares=self.with_verdicts(model, shares),
             senses=about,
             test=pd.DataFrame({"sentence": [sentence], "moved": moves["stands"].any()}),
-            shifts=moves,
+            shifts=moves.drop(columns="until"),
             typical=partial(_typical, track, division, {sense: own & in_span for sense, own in members.items()}),
         )
         timeline = pd.DataFrame({"period": model.periods, "time": positions(model.spans), "count": track.counts})
-        subtitle = "\n".join([*self.verdicts(model)["sentence"], sentence])
-        return Answer(tables, partial(_figure, track.name, shares, timeline.iloc[periods], self.show, subtitle))
+        words = _wording(track.name, encoder, division, "\n".join([*self.verdicts(model)["sentence"], sentence]))
+        return Answer(tables, partial(_figure, shares, timeline.iloc[periods], self.show, *words))
 
     def methods(self) -> tuple[str, list[str]]:
         return (
-            "Senses are clusters of the vectors of each use's context, without regard to its date; they "
+            "Uses were divided by spectral clustering of their vectors, without regard to their dates; the clusters "
             "may be topics. Intervals are Wilson's, allow for exact repeats and for the likeness of a document's uses, "
-            "and take each use's sense as given. A rise or fall between fifths of the periods is reported if it is "
+            "and take each use's cluster as given. A rise or fall between fifths of the periods is reported if it is "
             f"{100 * LARGE:.0f} points or more, with p ≤ {LEVEL} in a max-T test on {PERMUTATIONS} permutations of the "
             "distinct documents' dates."
         ), []
@@ -111,7 +114,15 @@ class Senses(Followed):
         return {int(match[1]): match[2].strip() for match in found if match}
 
 
-def _described(track: Track, members: dict[int, np.ndarray], in_span: np.ndarray) -> pd.DataFrame:
+def moves_of(track: Track, periods: np.ndarray, encoder: str, progress: Progress | None) -> pd.DataFrame:
+    """The table `shifts` that `Senses` gives by default for the span of these periods."""
+    division, span = track.senses(None, encoder, progress), np.arange(periods[0], periods[-1] + 1)
+    members = {number: division.labels == number for number in range(1, division.count + 1)}
+    about = _described(track, division, members, np.isin(track.uses.periods, span))
+    return _moves(track, division, about, members, span)
+
+
+def _described(track: Track, division: Division, members: dict[int, np.ndarray], in_span: np.ndarray) -> pd.DataFrame:
     """A row a sense: its label and words, and the periods between which all but its stray uses lie.
 
     The label and words come from all its uses, so that it keeps its name. The rest is of the uses in the span.
@@ -126,22 +137,28 @@ def _described(track: Track, members: dict[int, np.ndarray], in_span: np.ndarray
         # Words with the same beginning, such as phone and phones, would say one thing twice.
         offered = [*context["word"][:1], *nearest[:1], *context["word"][1:], *nearest[1:]]
         label = pd.Series(offered).groupby([word[:4] for word in offered], sort=False).first()[:3]
-        shown = uses[in_span[members[number]]]
-        weights = np.cumsum(shown.counts() / (track.counts + 10))
+        shown = members[number] & in_span
+        counts = np.bincount(track.uses.periods[shown], division.weights[shown], len(model.periods))
+        weights = np.cumsum(counts / (track.counts + 10))
         first, last = np.searchsorted(weights, [0.02 * weights[-1], 0.98 * weights[-1]])
         words = [", ".join(each) for each in (label, nearest, context["word"])]
-        span = (model.periods[first], model.periods[last]) if len(shown) else ("", "")
-        rows.append((number, words[0], len(shown), len(shown) / in_span.sum(), *span, *words[1:]))
+        span = (model.periods[first], model.periods[last]) if shown.any() else ("", "")
+        rows.append((number, words[0], shown.sum(), counts.sum() / in_span.sum(), *span, *words[1:]))
     return pd.DataFrame(rows, columns=["sense", "label", "count", "share", "appears", "fades", "nearest", "context"])
 
 
 def _shares(
-    track: Track, about: pd.DataFrame, members: dict[int, np.ndarray], periods: np.ndarray, unclear: Sense
+    track: Track,
+    division: Division,
+    about: pd.DataFrame,
+    members: dict[int, np.ndarray],
+    periods: np.ndarray,
+    unclear: Sense,
 ) -> pd.DataFrame:
     used, known, tables = periods[track.counts[periods] > 0], about.set_index("sense"), []
-    for number, chosen in members.items():
+    for number, chosen in (members | {0: division.labels == 0}).items():
         if chosen.any():
-            own = intervals(track.uses, chosen).loc[used].reset_index(drop=True)
+            own = intervals(track.uses[division.read], chosen[division.read]).loc[used].reset_index(drop=True)
             names = {
                 "sense": number,
                 "label": known["label"].get(number, UNCLEAR),
@@ -158,10 +175,13 @@ def _shares(
     return pd.concat(tables, ignore_index=True)
 
 
-def _moves(track: Track, about: pd.DataFrame, members: dict[int, np.ndarray], periods: np.ndarray) -> pd.DataFrame:
+def _moves(
+    track: Track, division: Division, about: pd.DataFrame, members: dict[int, np.ndarray], periods: np.ndarray
+) -> pd.DataFrame:
     """Each sense's share in every two stretches of the periods shown, the largest difference first."""
-    shown, names = np.isin(track.uses.periods, periods), track.model.periods
-    found = shifts(track.uses[shown], np.select(list(members.values()), list(members))[shown])
+    shown, names = np.isin(track.uses.periods, periods) & division.read, track.model.periods
+    found = shifts(track.uses[shown], np.select(list(members.values()), list(members))[shown], division.weights[shown])
+    found["until"] = found["last_after"]
     for side in ("before", "after"):
         ends = zip(found.pop(f"first_{side}"), found.pop(f"last_{side}"), strict=True)
         found[side] = [span_label(names[first], names[last]) for first, last in ends]
@@ -188,7 +208,7 @@ def _typical(track: Track, division: Division, members: dict[int, np.ndarray]) -
     return table.drop_duplicates(["sense", "text"], ignore_index=True)
 
 
-def _sentence(name: str, count: int, moves: pd.DataFrame) -> str:
+def _sentence(name: str, noun: str, count: int, moves: pd.DataFrame) -> str:
     """The largest rise and fall. Whether the word changed is not for the shares to say."""
     if count == 1:
         return f"The uses of “{name}” are shown as one cluster. That does not show that it has one meaning."
@@ -196,8 +216,8 @@ def _sentence(name: str, count: int, moves: pd.DataFrame) -> str:
         return "Shares in one period cannot show a rise or fall."
     standing = moves[moves["stands"]]
     told = [
-        f"Cluster {row['sense']} ({row['label']}) {verb} from {row['share_before']:.0%} of the uses in {row['before']} "
-        f"to {row['share_after']:.0%} in {row['after']}."
+        f"{noun.title()} {row['sense']} ({row['label']}) {verb} from {row['share_before']:.0%} of the uses in "
+        f"{row['before']} to {row['share_after']:.0%} in {row['after']}."
         for verb, own in (("rose", standing["difference"] > 0), ("fell", standing["difference"] < 0))
         for row in standing[own].head(1).to_dict("records")
     ]
@@ -211,6 +231,16 @@ def _sentence(name: str, count: int, moves: pd.DataFrame) -> str:
     )
 
 
+def _wording(name: str, encoder: str, division: Division, subtitle: str) -> tuple[str, str, str]:
+    """A figure's title, subtitle and caption. Only a language model's clusters are called senses."""
+    if encoder == CORPUS:
+        caption = "These are clusters of usage, and may be topics rather than meanings."
+        return f"Clusters of usage of {name}", subtitle, caption
+    caption = "A language model found these senses. Some may be topics or formulas, and a rare one may be missing."
+    sample = f" Shares are from a sample of {division.read.sum():,} uses." * (not division.read.all())
+    return f"Senses of {name}", subtitle, caption + sample
+
+
 def tint_of(place: int, style: Style) -> str:
     if style.greyscale:
         return style.pale(style.ink, 0.55 + 0.13 * (place % 3))
@@ -219,9 +249,9 @@ def tint_of(place: int, style: Style) -> str:
 
 
 def _figure(
-    name: str, shares: pd.DataFrame, timeline: pd.DataFrame, show: str, sentence: str, style: Style
+    shares: pd.DataFrame, timeline: pd.DataFrame, show: str, name: str, sentence: str, caption: str, style: Style
 ) -> go.Figure:
-    chart = Chart(style, f"Senses of {name}", time_axis(timeline["time"], timeline["period"]))
+    chart = Chart(style, name, time_axis(timeline["time"], timeline["period"]))
     shares = shares.merge(timeline[["period", "time"]])
     column = "per_million" if show == "frequency" else "share"
     top = float(shares.groupby("period")[column].sum().max()) if show == "frequency" else 1.0
@@ -257,7 +287,6 @@ def _figure(
     hover = [[period, in_words(count)] for period, count in zip(timeline["period"], timeline["count"], strict=True)]
     counts = chart.panel("Uses", 3.5, y=number_axis(zero=True) | {"nticks": 3})
     counts.bars("", timeline["time"], timeline["count"], color=style.pale(style.muted, 0.5), hover=hover)
-    caption = "These are clusters of usage, and may be topics rather than meanings."
     caption += " Grey: too little context to tell." * bool(show != "intervals" and (shares["sense"] == 0).any())
     return chart.figure(subtitle=sentence, caption=caption + " Bands: 95% intervals." * (show == "intervals"))
 

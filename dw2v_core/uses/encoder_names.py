@@ -24,8 +24,8 @@ from dw2v_core.model.opened import OpenModel
 
 CORPUS, AUTO = "corpus", "auto"
 ENGLISH = "Xenova/all-MiniLM-L6-v2"
-MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-MEGABYTES = {ENGLISH: 24, MULTILINGUAL: 485}  # known beforehand, so that a page can say it without the network
+MULTILINGUAL = "FacebookAI/xlm-roberta-base"
+MEGABYTES = {ENGLISH: 24, MULTILINGUAL: 1130}  # known beforehand, so that a page can say it without the network
 ONNX_FILES = ("onnx/model_quantized.onnx", "tokenizer.json")
 
 Spans = list[tuple[int, int]]

@@ -10,11 +10,12 @@ from typing import Any
 import numpy as np
 
 from dw2v_core.compute import work
+from dw2v_core.compute.arrays import unit
 from dw2v_core.errors import Dw2vError
 from dw2v_core.uses.encoder_names import ONNX_FILES, Function, Spans
 
 CONTEXT_WORDS = 15  # on each side of the target
-LAYERS = (0.5, 0.75)  # those between these shares of a model's depth are averaged; an ONNX file gives only its last
+LAYERS = (0.5, 0.85)  # those between these shares of a model's depth are averaged; an ONNX file gives only its last
 _MOST_TOKENS = 256
 _BATCH = 32
 _MARKERS = ("<t>", "</t>")  # XL-LEXEME's, around the target
@@ -64,7 +65,8 @@ def _onnx(folder: Path) -> Function:
         first, last = (len(tokenizer.encode(part).ids) - closing for part in (text[:start].rstrip(), text[:end]))
         inputs = {"input_ids": tokens.ids, "attention_mask": tokens.attention_mask, "token_type_ids": tokens.type_ids}
         states = session.run(None, {name: np.array([inputs[name]], np.int64) for name in wanted})[0][0]
-        return states[min(first, last - 1) : last].mean(axis=0)
+        # In a last layer the target's own tokens say as much about grammar as about sense, so the text counts too.
+        return unit(states[min(first, last - 1) : last].mean(axis=0)) + unit(states.mean(axis=0))
 
     def run(texts: list[str], spans: Spans) -> np.ndarray:
         # One text at a time: an 8-bit model scales by the whole batch, so a use's vector would depend on the others.

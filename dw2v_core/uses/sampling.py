@@ -1,13 +1,32 @@
 """Choosing some of many: an even sample, a fair spread of uses to read, and words to compare a word with."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from dw2v_core.compute.arrays import offsets_of, top, unit
+from dw2v_core.compute.work import Progress
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.uses.encoder import encode
 from dw2v_core.uses.search import Uses
 
-_MOST_FOR_SPREAD = 2000  # uses
+MOST_ENCODED = 2000  # uses; a language model reads so many in seconds
+_MOST_FOR_SPREAD = 2000
+
+
+@dataclass(frozen=True)
+class Encoded:
+    """A sample of some uses, with their vectors."""
+
+    rows: np.ndarray  # their places among all those uses
+    uses: Uses
+    vectors: np.ndarray
+
+
+def encoded_sample(model: OpenModel, uses: Uses, encoder: str, progress: Progress | None = None) -> Encoded:
+    """All of few uses, or an even sample of each period's. It is the same sample every time."""
+    rows = even_sample(uses.periods, MOST_ENCODED)
+    return Encoded(rows, uses[rows], encode(model, uses[rows], encoder=encoder, progress=progress))
 
 
 def even_sample(strata: np.ndarray, size: int) -> np.ndarray:

@@ -39,16 +39,18 @@ def intervals(uses: Uses, chosen: np.ndarray) -> pd.DataFrame:
     return pd.DataFrame({"share": share, "lower": lower, "upper": upper, "count": totals["hits"]})
 
 
-def shifts(uses: Uses, labels: np.ndarray) -> pd.DataFrame:
+def shifts(uses: Uses, labels: np.ndarray, weights: np.ndarray | float = 1) -> pd.DataFrame:
     """Each label's share in every two fifths of the periods of use, which run from `first` to `last`.
 
     `p` is corrected over labels and fifths (Westfall and Young's max-T), and each distinct document counts once.
     A shift `stands` if it is beyond chance, and large both among the uses and among those documents.
+    `weights` say how many uses each stands for, if these are a sample.
     """
     periods, steps = np.unique(uses.periods, return_inverse=True)
     fifths = np.arange(len(periods)) * min(_STRETCHES, len(periods)) // len(periods)
     table = pd.get_dummies(labels, dtype=float)
-    shares = table.groupby(fifths[steps]).mean().to_numpy()
+    shares = table.mul(weights, axis=0).groupby(fifths[steps]).sum().to_numpy()
+    shares = shares / shares.sum(axis=1, keepdims=True)
     early, late = np.triu_indices(len(shares), 1)
 
     kept, random = np.isin(uses.documents, uses.distinct().documents), np.random.default_rng(0)

@@ -219,6 +219,8 @@ def _followed(model: OpenModel, typed: str, filters: tuple[Filter, ...], progres
                 )
             if not len(uses := track.uses[np.isin(division.labels, step.numbers)]):
                 raise Dw2vError(f"No use of “{track.name}” is unclear. Its senses are numbered from 1.")
+            if note := division.sample_note(track.name):
+                notes.append(note)
             track = Track(model, f"{track.name}{step}", uses, among=track.among)
     track.filter_notes = notes
     return track

@@ -8,7 +8,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from dw2v_core.analyses import verdict
-from dw2v_core.analyses.changes import ranking
+from dw2v_core.analyses.changes import meaning, ranking
 from dw2v_core.analyses.changes.kinds import KINDS
 from dw2v_core.analyses.changes.turnover import turnover
 from dw2v_core.analyses.request import QUERY, Answer, Span, Tables, encoder_option, leave_out, only_in
@@ -19,6 +19,7 @@ from dw2v_core.drawing.chart import Chart, number_axis
 from dw2v_core.drawing.style import MOST_MARKS, Style
 from dw2v_core.errors import Dw2vError, UnknownWordError, named, warn
 from dw2v_core.model.opened import OpenModel
+from dw2v_core.uses.encoder_names import name_of
 from dw2v_core.uses.track import NoUsesError, Track, follow
 
 MOST_QUERIES = 1000
@@ -34,6 +35,8 @@ class Changes(Span):
     usage); effect (a z-score among words of like frequency); p; q (false discovery rate among these rows); flagged
     (the verdict is changed); distance; count_before; count_after; warning; kind (use, name, arrival or formula);
     earliest and latest (the periods in which the new usage grew); second_period (a further turn).
+    With an encoder, also meaning (how far apart it finds the uses before and after; in a ranking, for the top alone).
+    Words that you name then also have senses (such as gained, lost or surroundings) and meaning_sentence.
     """
 
     judges = True
@@ -93,7 +96,21 @@ class Changes(Span):
 
     def table(self, model: OpenModel, progress: Progress | None) -> pd.DataFrame:
         table = self._asked(model, progress) if self.queries else self._listed(model, progress).iloc[: self.top]
-        return table[ranking.COLUMNS].reset_index(drop=True)
+        return table[ranking.COLUMNS].join(self._meanings(model, table, progress)).reset_index(drop=True)
+
+    def _meanings(self, model: OpenModel, table: pd.DataFrame, progress: Progress | None) -> pd.DataFrame:
+        """The columns that an encoder adds to the rows of `_asked` or `_listed`."""
+        if self.encoder is None:
+            return table[[]]
+        model.text("Measuring meaning")
+        encoder, periods = name_of(model, self.encoder), self.periods(model)
+        rows = table.dropna(subset="id") if self.queries else table.head(self.top or _DESCRIBED)
+        tracks = self.tracks(model) or [Track.of_word(model, word) for word in rows["id"]]
+        found = []
+        for track, (_, row) in zip(tracks, rows.iterrows(), strict=True):
+            told = meaning.told(track, periods, row, encoder, progress) if self.queries else ()
+            found.append((meaning.measured(track, periods, int(row["turn"]), encoder, progress), *told))
+        return pd.DataFrame(found, rows.index, ["meaning", *["senses", "meaning_sentence"] * bool(self.queries)])
 
     def verdicts(self, model: OpenModel) -> pd.DataFrame:
         if not self.queries:
@@ -134,6 +151,7 @@ class Changes(Span):
             table = table.assign(obstacle=verdict.Scope(model, self.periods(model)).obstacle)
             tracks = [Track.of_word(model, word) for word in table["id"]]
         details = ranking.detailed(table.dropna(subset="id"), tracks, self.periods(model))
+        details = details.join(self._meanings(model, table, progress))
         return table.join(details).fillna({"before": "", "after": ""}).assign(sentence=verdict.sentences(table))
 
     def compute(self, model: OpenModel, progress: Progress | None) -> Answer:
@@ -155,7 +173,9 @@ class Changes(Span):
         x_title = "Commonness (vocabulary size ÷ rank)" if model.counts is None else x_title
         tables = Tables(
             points=points,
-            top=top[["rank"] * ("rank" in top) + [*ranking.COLUMNS, "before", "after", "curve", "usual", "sentence"]],
+            top=top[
+                ["rank"] * ("rank" in top) + [*ranking.COLUMNS, "before", "after", "curve", "usual", "sentence"]
+            ].join(top.filter(["meaning", "senses", "meaning_sentence"])),
             all=every[ranking.COLUMNS],
             turnover=partial(turnover, model, periods, self.top or _DESCRIBED),
         )
@@ -163,7 +183,8 @@ class Changes(Span):
 
     def methods(self) -> tuple[str, list[str]]:
         left_out = f" Documents with {' or '.join(self.without)} were left out." * bool(self.without)
-        return (f"Where the model allows: {verdict.METHOD}" * (not self.queries) + left_out).strip(), []
+        measure = f" {meaning.METHOD}" * (self.encoder is not None)
+        return (f"Where the model allows: {verdict.METHOD}" * (not self.queries) + left_out + measure).strip(), []
 
 
 def _band(peers: pd.DataFrame) -> pd.DataFrame:

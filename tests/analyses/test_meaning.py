@@ -1,0 +1,55 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+import dw2v_core as dw2v
+from dw2v_core.analyses.changes.meaning import distance
+from dw2v_core.uses import sampling
+from planted import TOPICS
+
+
+def by_topic(texts, spans):
+    return [[sum(word in words for word in text.rstrip(".").split()) for words in TOPICS.values()] for text in texts]
+
+
+def test_the_distance_is_zero_for_like_uses_and_grows_with_the_share_replaced():
+    old, new = np.eye(2, dtype=np.float32)
+    found = [distance(np.array([old] * 12), np.array([old] * (12 - moved) + [new] * moved)) for moved in (0, 6, 12)]
+    assert found == pytest.approx([0, 0.5 * (2 - 2**0.5) ** 0.25, 2**0.25], abs=1e-3)
+
+
+def test_a_replaced_sense_is_told_as_senses_has_it(model):
+    table = dw2v.changes(model, "apple", "violin", encoder=by_topic)
+    assert table["senses"].tolist() == ["gained and lost", "none found"]
+    assert table["meaning"][0] > 0.9 and table["meaning"][1] < 0.1
+    rise = dw2v.plot.senses(model, "apple", encoder=by_topic).tables["shifts"].query("difference > 0").iloc[0]
+    sentence = f"gained a sense ({rise['label']}), which went from 0% of its uses in 2000–2001 to 100% in 2004"
+    assert sentence in table["meaning_sentence"][0]
+
+
+def test_a_change_that_the_encoder_does_not_see_is_one_of_surroundings(model):
+    row = dw2v.changes(model, "apple", encoder=lambda texts, spans: [[1, 0]] * len(texts)).iloc[0]
+    assert (row["verdict"], row["senses"]) == ("changed", "surroundings") and row["meaning"] == pytest.approx(0)
+
+
+def test_the_corpus_alone_tells_no_sense(model):
+    assert dw2v.changes(model, "apple", encoder="corpus")["senses"][0] == "cannot tell"
+    assert "meaning" not in dw2v.changes(model, "apple")
+
+
+def test_a_ranking_has_meaning_for_its_top_and_an_unknown_word_has_none(model):
+    table = dw2v.changes(model, encoder=by_topic).set_index("word")
+    assert table["meaning"].dropna().index.tolist() == table[:30].query("count_before > 0").index.tolist()
+    with pytest.warns(UserWarning, match="zzz"):
+        asked = dw2v.changes(model, "zzz", "apple", encoder=by_topic)["meaning"]
+    assert pd.isna(asked[0]) and asked[1] == table["meaning"]["apple"]
+
+
+def test_a_sample_is_announced_and_a_query_gives_the_uses_counted(model, monkeypatch):
+    monkeypatch.setattr(sampling, "MOST_ENCODED", 160)
+    fresh = dw2v.load(model.folder)
+    with pytest.warns(UserWarning, match="a sample of 160 of its"):
+        tables = dw2v.plot.senses(fresh, "apple", encoder=by_topic).tables
+    about, whole = tables["senses"], dw2v.passages(fresh, "apple")["section"].value_counts(normalize=True)
+    assert [len(dw2v.passages(fresh, query)) for query in about["query"]] == about["count"].tolist() == [80, 80]
+    assert about["share"].tolist() == pytest.approx(whole.tolist())
