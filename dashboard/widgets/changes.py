@@ -13,7 +13,7 @@ from dw2v_core.analyses.trajectory import Trajectory
 from dw2v_core.corpus.periods import span_label
 from dw2v_core.errors import collected_warnings
 from dw2v_core.model.opened import OpenModel
-from widgets import address, models, passages, results
+from widgets import address, meaning, models, passages, results
 from widgets.controls import asked, control, toolbar
 from widgets.messages import explained, plain, warn, working
 from widgets.questions import questions
@@ -29,6 +29,9 @@ def controls(model: OpenModel) -> Changes:
         with st.popover("A list of words", type="primary" if address.get("also") else "secondary", key="list"):
             pasted = address.bound("also", "\n".join(address.get_all("also")))
             st.text_area("Words or queries, one a line or with commas", height=220, width=320, **pasted)
+        if meaning.is_offered():
+            help = "Whether each word gained or lost a sense, by the encoder. It takes some seconds a word."
+            st.toggle("Meaning", help=help, **address.bound("meaning", _wants_meaning(), _written_meaning))
         with more():
             control(Changes, "top", "Words listed", placeholder="30")
             control(Changes, "ends_only", "First and last period alone")
@@ -42,12 +45,26 @@ def controls(model: OpenModel) -> Changes:
     return asked(Changes, word=None, also=(), where=(), kind=kinds, encoder=None)
 
 
+def _wants_meaning() -> bool:
+    return address.get("meaning") == "true" and meaning.is_offered()
+
+
+def _written_meaning(wanted: bool) -> dict[str, bool | None]:
+    return {"meaning": wanted or None}
+
+
 def listing(request: Changes) -> None:
     """A pasted list stands alone. One word's verdict comes at once, and then heads the most changed."""
     model = models.current()
     if request.word:
         for sentence in request.verdicts(model)["sentence"]:
             st.markdown(f"**{plain(sentence)}**")
+    room = meaning.place() if request.word and not request.also else None
+    _table(model, request)
+    meaning.tell(room, request, request.word or "")
+
+
+def _table(model: OpenModel, request: Changes) -> None:
     if request.also:
         every = _described(model, request)
         top = every.assign(place=(every.index + 1).astype(str))
@@ -88,6 +105,20 @@ def listing(request: Changes) -> None:
         ),
     }
     saved = every[ranking.COLUMNS]
+    if _wants_meaning():
+        measured = _meanings(request, shown)
+        shown, saved = shown.join(measured, on="word"), saved.join(measured, on="word")
+        help = "How far apart the encoder finds the uses before and after. 0 is alike."
+        columns = (
+            dict(list(columns.items())[:3])
+            | {
+                "meaning": st.column_config.NumberColumn(width=75, format="%.2f", help=help),
+                "senses": st.column_config.TextColumn(
+                    width=110, help="What became of its senses. Click a row for more."
+                ),
+            }
+            | columns
+        )
     words = list(shown["word"])
     results.clickable_table(
         shown,
@@ -101,10 +132,20 @@ def listing(request: Changes) -> None:
     chosen = shown.iloc[words.index(address.get("row")) if address.get("row") in words else 0]
     st.info(plain(chosen["sentence"]))
     if pd.notna(chosen["period"]):
+        room = meaning.place("row") if request.also or chosen["place"][0] != "▶" else None
+        scope = dataclasses.replace(request, where=())  # a row's word holds its own filters
         st.caption(plain(_details(chosen)))
         request = dataclasses.replace(request, word=passages.unfiltered(chosen["word"], request), also=())
         questions(request, linked=(Trajectory, Passages))
         passages.before_and_after(chosen, request)
+        meaning.tell(room, scope, chosen["word"])
+
+
+def _meanings(request: Changes, shown: pd.DataFrame) -> pd.DataFrame:
+    words = list(shown["word"][shown["period"].notna()].unique())
+    if len(words) > meaning.MOST_WORDS:
+        st.caption(f"Meaning is measured for the first {meaning.MOST_WORDS} words. `dw2v changes --encoder` gives all.")
+    return meaning.columns(dataclasses.replace(request, where=()), words[: meaning.MOST_WORDS])
 
 
 def _described(model: OpenModel, request: Changes) -> pd.DataFrame:

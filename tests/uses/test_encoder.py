@@ -163,3 +163,13 @@ def test_the_real_encoder_downloads_tells_senses_apart_and_works_offline(sotu, t
     season, verb = (vectors[texts.str.contains(each)] for each in ("last spring", "spring from"))
     assert (season @ season.T).mean() > (season @ verb.T).mean() + 0.1
     assert np.array_equal(encode(opened(sotu), uses[5:6], encoder=folder), vectors[5:6])
+
+
+def test_pages_tell_meaning_from_topic_once_there_is_an_encoder(visit, hub, run):
+    assert "Meaning or topic?" not in visit("trajectory?word=apple").text
+    run("download", "encoder")
+    for page in ("trajectory", "changes"):
+        assert "“apple” gained a sense" in visit(f"{page}?word=apple").text
+    table = visit("changes?also=apple,violin,zzz").enter("toggle", "meaning", True).app.dataframe[0].value
+    assert table["senses"][0] == "gained and lost" and table["meaning"][0] > 5 * table["meaning"][1]
+    assert pd.isna(table["meaning"][2])
