@@ -67,7 +67,7 @@ def offer() -> None:
             )
             return
         pressed = st.button(
-            f"Download the encoder ({MEGABYTES[name]} MB)",
+            f"Download the encoder ({MEGABYTES[name]:,} MB)",
             "download-encoder",
             icon=":material/download:",
             on_click=address.write,
@@ -78,7 +78,7 @@ def offer() -> None:
         )
     if pressed:
         with explained():
-            with progress_bar(f"{MEGABYTES[name]} MB") as progress:
+            with progress_bar(f"{MEGABYTES[name]:,} MB") as progress:
                 download(name, lambda size: None, progress)
             address.write(encoder=name)
             st.rerun()
