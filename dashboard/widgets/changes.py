@@ -106,6 +106,8 @@ def _table(model: OpenModel, request: Changes) -> None:
     }
     saved = every[ranking.COLUMNS]
     if _wants_meaning():
+        del columns["curve"]  # for room
+        columns["change"]["width"] = 230
         measured = _meanings(request, shown)
         shown, saved = shown.join(measured, on="word"), saved.join(measured, on="word")
         help = "How far apart the encoder finds the uses before and after. 0 is alike."

@@ -24,12 +24,12 @@ def is_offered() -> bool:
 
 
 def place(key: str = "word") -> DeltaGenerator | None:
-    """Room for the sentence, of a fixed height so that nothing shifts when it comes."""
+    """Room for the sentence, which the style sheet makes two lines high, so that little shifts when it comes."""
     if not is_offered():
         return None
     with st.sidebar:
         encoder.note_in_address()
-    room = st.container(height=52, border=False, key=f"meaning-{key}").empty()
+    room = st.container(key=f"meaning-{key}").empty()
     room.caption("Meaning or topic? The encoder is reading the uses…")
     return room
 
