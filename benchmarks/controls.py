@@ -1,4 +1,4 @@
-"""False alarms of Compare, Senses, axes, and emerging and vanishing words, on models of shuffled dates."""
+"""False alarms of Compare, Senses, meaning, axes, and emerging and vanishing words, on models of shuffled dates."""
 
 from collections.abc import Iterator
 
@@ -7,10 +7,13 @@ import pandas as pd
 from common import BANDS
 
 from dw2v_core.analyses.axis import Axis
+from dw2v_core.analyses.changes import Changes
+from dw2v_core.analyses.changes.meaning import GAINED, LOST, REPLACED, SHIFTED, SURROUNDINGS
 from dw2v_core.analyses.changes.turnover import turnover
 from dw2v_core.analyses.compare import Compare
 from dw2v_core.analyses.senses import Senses
 from dw2v_core.model.opened import OpenModel
+from dw2v_core.uses.encoder_names import CORPUS, ENGLISH
 from dw2v_core.uses.shares import LEVEL
 
 WORDS = 12  # of each band
@@ -37,7 +40,7 @@ def similarities(model: OpenModel, words: list[str]) -> Trials:
 
 def senses(model: OpenModel, word: str) -> Trials:
     """With dates shuffled, a sense's true share in any period is its share of all the uses. Three are asked for."""
-    tables = Senses(word=word, k=3).answer(model).tables
+    tables = Senses(word=word, k=3, encoder=CORPUS).answer(model).tables
     if len(tables["senses"]) > 1:
         yield "Senses: a cluster rose or fell", tables["test"]["moved"].to_numpy()
         yield "Senses: shares differ by more than chance", np.array([(tables["shifts"]["p"] <= LEVEL).any()])
@@ -46,6 +49,15 @@ def senses(model: OpenModel, word: str) -> Trials:
             "Senses: a 95% band misses the share",
             _misses(rows["share_true"], rows["lower"], rows["upper"]),
         )
+
+
+def meanings(model: OpenModel, word: str) -> Trials:
+    """It needs the English encoder: dw2v download encoder."""
+    found = Changes(word=word, encoder=ENGLISH).table(model, None)["senses"]
+    yield "Meaning: a sense was gained, lost or shifted", found.isin([GAINED, LOST, REPLACED, SHIFTED]).to_numpy()
+    yield "Meaning: other surroundings", (found == SURROUNDINGS).to_numpy()
+    moved = Senses(word=word, k=3, encoder=ENGLISH).answer(model).tables["test"]["moved"]
+    yield "Senses, with the encoder: a sense rose or fell", moved.to_numpy()
 
 
 def axes(model: OpenModel, words: list[str], random: np.random.Generator) -> Trials:
@@ -67,7 +79,7 @@ def false_alarms(name: str, shuffled_model: OpenModel) -> list[dict[str, object]
     for band, (least, most) in BANDS.items():
         ids = np.flatnonzero((totals >= least) & (totals < most) & model.present(slice(None), min_count=3).any(axis=0))
         words = model.names(random.permutation(ids)[:WORDS])
-        trials = [each for word in words for claims in (distances, senses) for each in claims(model, word)]
+        trials = [each for word in words for claims in (distances, senses, meanings) for each in claims(model, word)]
         trials += [
             *similarities(model, words),
             *axes(model, words, random),

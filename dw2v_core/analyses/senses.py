@@ -21,7 +21,7 @@ from dw2v_core.errors import Dw2vError, named, warn
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.uses.concordance import lines, quotations
 from dw2v_core.uses.encoder_names import AUTO, CORPUS, name_of
-from dw2v_core.uses.labels import distinctive_words, nearest_words
+from dw2v_core.uses.labels import distinctive_words, label_of, nearest_words
 from dw2v_core.uses.query import Sense
 from dw2v_core.uses.senses import MOST_SENSES, Division
 from dw2v_core.uses.shares import LARGE, LEVEL, PERMUTATIONS, intervals, shifts
@@ -125,26 +125,26 @@ def moves_of(track: Track, periods: np.ndarray, encoder: str, progress: Progress
 def _described(track: Track, division: Division, members: dict[int, np.ndarray], in_span: np.ndarray) -> pd.DataFrame:
     """A row a sense: its label and words, and the periods between which all but its stray uses lie.
 
+    `covered` is the share of its uses that have a word of the label beside them.
     The label and words come from all its uses, so that it keeps its name. The rest is of the uses in the span.
     """
     model, rows = track.model, []
     sets = [track.uses[chosen] for chosen in members.values()]
     if not sets:
         raise Dw2vError(f"No use of “{track.name}” has a word beside it to tell its sense by. Choose a commoner word.")
-    contexts = distinctive_words(model, sets, track.own_words, _WORDS)
+    contexts = distinctive_words(model, sets, track.own_words, 2 * _WORDS)
     for number, uses, context in zip(members, sets, contexts, strict=True):
         nearest = nearest_words(model, uses, track.own_words, _WORDS)
-        # Words with the same beginning, such as phone and phones, would say one thing twice.
-        offered = [*context["word"][:1], *nearest[:1], *context["word"][1:], *nearest[1:]]
-        label = pd.Series(offered).groupby([word[:4] for word in offered], sort=False).first()[:3]
+        label, covered = label_of(model, uses, list(context["word"]))
         shown = members[number] & in_span
         counts = np.bincount(track.uses.periods[shown], division.weights[shown], len(model.periods))
         weights = np.cumsum(counts / (track.counts + 10))
         first, last = np.searchsorted(weights, [0.02 * weights[-1], 0.98 * weights[-1]])
-        words = [", ".join(each) for each in (label, nearest, context["word"])]
+        words = [", ".join(each) for each in (nearest, context["word"][:_WORDS])]
         span = (model.periods[first], model.periods[last]) if shown.any() else ("", "")
-        rows.append((number, words[0], shown.sum(), counts.sum() / in_span.sum(), *span, *words[1:]))
-    return pd.DataFrame(rows, columns=["sense", "label", "count", "share", "appears", "fades", "nearest", "context"])
+        rows.append((number, label, shown.sum(), counts.sum() / in_span.sum(), *span, *words, covered))
+    columns = ["sense", "label", "count", "share", "appears", "fades", "nearest", "context", "covered"]
+    return pd.DataFrame(rows, columns=columns)
 
 
 def _shares(

@@ -10,6 +10,8 @@ from dw2v_core.uses.search import Uses
 from dw2v_core.uses.vectors import context_counts, pooled_vector
 
 _EXCLUSIVITY_POWER = 3
+_LABEL_WORDS = 3
+_MOST_LABELLED = 5000  # uses
 
 
 def distinctive_words(model: OpenModel, sets: list[Uses], ignored: list[int], count: int) -> list[pd.DataFrame]:
@@ -25,6 +27,26 @@ def distinctive_words(model: OpenModel, sets: list[Uses], ignored: list[int], co
         counts = context_counts(model, uses, np.ones_like(NEARNESS), ignored)[ids]
         tables.append(pd.DataFrame({"word": model.names(ids), "count": counts.astype(int)}))
     return tables
+
+
+def label_of(model: OpenModel, uses: Uses, candidates: list[str]) -> tuple[str, float]:
+    """The candidates that between them stand beside the most uses, and the share of uses that they do.
+
+    A label that leaves out most of the uses says so.
+    """
+    ids, inside = uses[:: len(uses) // _MOST_LABELLED + 1].windows(len(NEARNESS) // 2)
+    beside = {
+        word: ((ids == own) & inside).any(axis=1)
+        for word, own in zip(candidates, model.exact_ids(candidates), strict=True)
+    }
+    chosen, covered = [], np.zeros(len(ids), bool)
+    while beside and len(chosen) < _LABEL_WORDS:
+        chosen.append(best := max(beside, key=lambda word: (beside[word] & ~covered).sum()))
+        covered |= beside[best]
+        # Words with the same beginning, such as phone and phones, would say one thing twice.
+        for twin in [word for word in beside if word[:4] == best[:4]]:
+            covered |= beside.pop(twin)
+    return ", ".join(chosen) + " and others" * bool(covered.mean() < 0.5) if chosen else "various", covered.mean()
 
 
 def nearest_words(model: OpenModel, uses: Uses, ignored: list[int], count: int) -> list[str]:
