@@ -20,7 +20,7 @@ _NEIGHBOURS = 0.05  # as a share of the uses, so that more uses do not make more
 _FEWEST_NEIGHBOURS = 10
 _FEWEST_USES = 15
 _APART = 0.12  # each eigenvalue of the graph's Laplacian below this is a sense
-_ALIKE = 0.25  # the corpus's contexts part by the very next word, so their centres must also be under this cosine
+_ALIKE = 0.4  # the corpus's contexts part by the very next word, so their centres must also be under this cosine
 
 
 @dataclass(frozen=True)
