@@ -39,7 +39,8 @@ def label_of(model: OpenModel, uses: Uses, candidates: list[str]) -> tuple[str, 
         word: ((ids == own) & inside).any(axis=1)
         for word, own in zip(candidates, model.exact_ids(candidates), strict=True)
     }
-    chosen, covered = [], np.zeros(len(ids), bool)
+    chosen: list[str] = []
+    covered = np.zeros(len(ids), bool)
     while beside and len(chosen) < _LABEL_WORDS:
         chosen.append(best := max(beside, key=lambda word: (beside[word] & ~covered).sum()))
         covered |= beside[best]
