@@ -20,7 +20,20 @@ from dw2v_core.model.model import opened
 
 DATA = Path(__file__).parent / "data"
 CORE = Path(dw2v.__file__).parent
-LAYERS = ["config", "compute", "disk", "corpus", "model", "training", "exchange", "uses", "drawing", "analyses", "cli"]
+LAYERS = [
+    "config",
+    "compute",
+    "disk",
+    "study",
+    "corpus",
+    "model",
+    "training",
+    "exchange",
+    "uses",
+    "drawing",
+    "analyses",
+    "cli",
+]
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,1 @@
+"""The user's own work, kept apart from any model."""

@@ -1,0 +1,59 @@
+"""A study's file: readable JSON, with a section for each kind of thing that the user keeps, such as `senses`."""
+
+import contextlib
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from dw2v_core.disk import storage
+from dw2v_core.disk.files import whole_files
+from dw2v_core.errors import Dw2vError
+
+FORMAT, FORMAT_VERSION = "dw2v-study", 1
+
+
+def default_path() -> Path:
+    """Beside the models and the cache, so that it outlasts both."""
+    return storage.home() / "study.dw2v.json"
+
+
+def damaged(path: Path, reason: str) -> Dw2vError:
+    return Dw2vError(
+        f"{path} is damaged or is not a dw2v study ({reason}), so it was left as it is. "
+        "Mend it, or move it away to start a new one."
+    )
+
+
+def read(path: Path) -> dict[str, Any]:
+    """Its sections by name. A file that does not exist is an empty study. Reading needs no lock."""
+    with storage.explained_disk_errors():
+        try:
+            content = storage.read_json(path)
+        except FileNotFoundError:
+            return {}
+        except (ValueError, RecursionError) as error:
+            raise damaged(path, str(error)) from None
+    if not isinstance(content, dict) or content.pop("format", None) != FORMAT:
+        raise damaged(path, "it does not name its format")
+    version = content.pop("format_version", None)
+    if type(version) is not int or version < 1:
+        raise damaged(path, "it has no format version")
+    if version > FORMAT_VERSION:
+        raise Dw2vError(f"{path} was saved by a newer dw2v, so it was left as it is. Upgrade dw2v to open it.")
+    return content
+
+
+@contextlib.contextmanager
+def updating(path: Path) -> Iterator[dict[str, Any]]:
+    """Yield the sections as they now are, to be changed in place. They are saved whole if the block finishes.
+
+    Other writers wait meanwhile, so keep the block short.
+    """
+    with storage.explained_disk_errors(), storage.lock(path.resolve()):
+        sections = read(path)
+        yield sections
+        with whole_files([path]) as (scratch,):
+            content = {"format": FORMAT, "format_version": FORMAT_VERSION} | sections
+            text = json.dumps(content, indent=1, ensure_ascii=False) + "\n"
+            scratch.write_text(text, encoding="utf-8", errors="backslashreplace")  # JSON reads such an escape back
