@@ -119,6 +119,8 @@ def senses(
     names: Iterable[Any] = (),
     show: Literal["shares", "frequency", "intervals"] = "shares",
     encoder: str | Callable = "auto",
+    examples: str | PathLike[str] | DataFrame | Labels | None = None,
+    stamp: str | None = None,
     progress: Callable[[str, int, int], None] | None = None,
 ) -> DataFrame:
     """The senses of a word or query, and their shares of its uses in each period that has any.
@@ -127,6 +129,10 @@ def senses(
     context to tell. A language model reads a sample of a common word's uses: count and query are then of that sample.
     Columns: sense, label, period, share, lower, upper (95%), count, per_million, query (which follows that sense),
     verdict (on the word's change, as `changes` gives it).
+
+    With `examples` the senses are your own, and `label` is your name for each. The picture's table `next` has the lines
+    to label next, and `check` a random sample to label blind. Add those rows to the examples: the shares and intervals
+    then allow for the classifier's errors, and the column `checked` is true.
 
     word: a word or query, such as civil rights, immigra*, sota|sodan, war[party=Whig] or apple#2
     start: first period
@@ -138,6 +144,8 @@ def senses(
     names: your own label for a sense, such as 2=fruit; may be repeated
     show: stacked shares, uses per million words, or shares with intervals (shares, frequency, intervals)
     encoder: what reads each use: auto, corpus, a model of the Hugging Face hub (which is then downloaded) or a folder
+    examples: your own senses: a table with the columns use_id and sense
+    stamp: refuse merge and names unless the senses are still those with this stamp
     """
 
 def passages(
@@ -159,7 +167,8 @@ def passages(
 ) -> DataFrame:
     """One row for each use of a word or query, unless `top` or `sample` asks for fewer.
 
-    Columns: left, match, right, period, date, source, and each metadata column.
+    Columns: left, match, right, period, date, source, each metadata column, use_id (which outlasts retraining and
+    added text) and, if the query follows a sense, sense.
 
     word: a word or query, such as civil rights, immigra*, sota|sodan, war[party=Whig] or apple#2
     period: only this period

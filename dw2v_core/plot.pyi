@@ -460,6 +460,8 @@ def senses(
     names: Iterable[Any] = (),
     show: Literal["shares", "frequency", "intervals"] = "shares",
     encoder: str | Callable = "auto",
+    examples: str | PathLike[str] | DataFrame | Labels | None = None,
+    stamp: str | None = None,
     title: str | None = None,
     size: Literal["page", "one-column", "two-column", "slide"] = "page",
     font_size: float | None = None,
@@ -481,6 +483,8 @@ def senses(
     names: your own label for a sense, such as 2=fruit; may be repeated
     show: stacked shares, uses per million words, or shares with intervals (shares, frequency, intervals)
     encoder: what reads each use: auto, corpus, a model of the Hugging Face hub (which is then downloaded) or a folder
+    examples: your own senses: a table with the columns use_id and sense
+    stamp: refuse merge and names unless the senses are still those with this stamp
     title: title in place of the figure's own; empty for none
     size: width of the figure (page, one-column, two-column, slide)
     font_size: size of the labels in points (default: to suit the size)

@@ -46,7 +46,7 @@ def listing(request: Passages, pager: DeltaGenerator) -> None:
             "Choose fewer periods, or a random sample."
         )
     else:
-        exports.table_downloads(lambda: lines(uses), "concordance", label=f"Save all {len(uses):,}")
+        exports.table_downloads(lambda: request.table(model, None), "concordance", label=f"Save all {len(uses):,}")
 
 
 def _aligned(uses: Uses) -> str:

@@ -16,7 +16,7 @@ from dw2v_core.analyses.request import Request
 from dw2v_core.corpus.periods import span_label
 from dw2v_core.errors import Dw2vError, collected_warnings
 from dw2v_core.model.opened import OpenModel
-from dw2v_core.uses.concordance import quotations
+from dw2v_core.uses.concordance import lines, quotations
 from dw2v_core.uses.query import filters_of
 from dw2v_core.uses.search import documents_where
 from dw2v_core.uses.track import follow
@@ -40,7 +40,7 @@ def about(word: str) -> dict[str, str]:
 def quote(request: Passages, name: str = "passages") -> None:
     model = models.current()
     with explained():
-        found = request.table(model, None)
+        found = lines(request.chosen(model))
         if found.empty:
             first, last = (request.period or each for each in (request.start, request.end))
             span = span_label(first or model.periods[0], last or model.periods[-1])

@@ -17,7 +17,7 @@ from dw2v_core.drawing.style import Style
 from dw2v_core.drawing.tables import uses as in_words
 from dw2v_core.errors import Dw2vError, named
 from dw2v_core.model.opened import OpenModel
-from dw2v_core.uses.concordance import lines, quotations
+from dw2v_core.uses.concordance import lines, quotations, use_ids
 from dw2v_core.uses.sampling import fair_spread
 from dw2v_core.uses.search import Uses
 from dw2v_core.uses.text_index import index_of
@@ -30,7 +30,8 @@ _SORTED_WORDS = 3
 class Passages(Followed):
     """One row for each use of a word or query, unless `top` or `sample` asks for fewer.
 
-    Columns: left, match, right, period, date, source, and each metadata column.
+    Columns: left, match, right, period, date, source, each metadata column, use_id (which outlasts retraining and
+    added text) and, if the query follows a sense, sense.
     """
 
     estimates = False
@@ -67,14 +68,16 @@ class Passages(Followed):
         return uses if self.sort == "date" else uses[_alphabetical(uses, self.sort, progress)]
 
     def table(self, model: OpenModel, progress: Progress | None) -> pd.DataFrame:
-        return lines(self.chosen(model, progress))
+        uses, sense = self.chosen(model, progress), self.tracks(model, progress)[0].sense
+        table = lines(uses).assign(use_id=pd.array(use_ids(uses), "str"))
+        return table if sense is None else table.rename(columns={"sense": "sense (metadata)"}).assign(sense=sense)
 
     def compute(self, model: OpenModel, progress: Progress | None) -> Answer:
         track, periods = self.tracks(model, progress)[0], model.period_range(self.start, self.end)
         counts = pd.DataFrame({"period": model.periods, "time": positions(model.spans)})
         counts = counts.assign(count=self.matching(model).counts()).iloc[periods]
         tables = Tables(passages=partial(self.table, model, None), counts=counts)
-        tables["quotations"] = lambda: quotations(tables["passages"])
+        tables["quotations"] = lambda: quotations(lines(self.chosen(model)))
         return Answer(tables, partial(_figure, track.name, self.near, counts))
 
     def methods(self) -> tuple[str, list[str]]:

@@ -1,6 +1,7 @@
 """An answer drawn in a style: shown in a notebook, or saved as any file, up to a zip from which it can be remade."""
 
 import base64
+import contextlib
 import dataclasses
 import io
 import json
@@ -17,6 +18,7 @@ import plotly.graph_objects as go
 
 from dw2v_core.analyses.methods_text import methods_text
 from dw2v_core.analyses.request import Answer, Request
+from dw2v_core.analyses.senses import Senses
 from dw2v_core.config.checks import checked
 from dw2v_core.disk import storage
 from dw2v_core.disk.files import save_file
@@ -25,6 +27,9 @@ from dw2v_core.drawing.style import Style
 from dw2v_core.errors import Dw2vError
 from dw2v_core.model import library
 from dw2v_core.model.opened import OpenModel
+from dw2v_core.uses.examples import Labels, file_name, kept
+from dw2v_core.uses.query import OwnSense, parse
+from dw2v_core.uses.track import follow, stamped
 
 FORMATS = export.FORMATS | tables.FORMATS | {"zip": "application/zip"}
 
@@ -64,7 +69,7 @@ class Picture:
     def command(self, out: str = "figure.svg") -> str:
         """The command that makes this picture. A text or table that is in no file is named as in the zip."""
         unsaved = {name: _input_file(name) for name, value in self._inputs().items() if not isinstance(value, Path)}
-        words, flags = dataclasses.replace(self._request, **unsaved).arguments()
+        words, flags = dataclasses.replace(self._stamped(), **unsaved).arguments()
         parts = ["dw2v", "figure", library.reference(self._model.folder), self._request.name, *flags]
         # Words come after `--`, so that one starting with a dash is not taken for a flag.
         return shlex.join([*parts, *self._style.arguments()[1], "-o", out, *["--", *words] * bool(words)])
@@ -85,12 +90,31 @@ class Picture:
             return export.export_figure(self.figure, kind, self._style.dpi)
         return tables.export_table(self._answer.table(table), kind)
 
+    def _stamped(self) -> Request:
+        """So that its numbered senses are the same ones in a retrained model, or are refused."""
+        request = self._request.stamped(self._model) if isinstance(self._request, Senses) else self._request
+        numbered = {track.name for track in request.tracks(self._model) if track.sense is not None}
+
+        def pinned(value: Any) -> Any:
+            if isinstance(value, tuple):
+                return tuple(map(pinned, value))
+            if not (numbered and isinstance(value, str) and "#" in value):
+                return value
+            with contextlib.suppress(Dw2vError):  # it is no query, or one that the figure left out
+                return stamped(self._model, track) if (track := follow(self._model, value)).name in numbered else value
+            return value
+
+        fields = dataclasses.fields(request)
+        return dataclasses.replace(request, **{each.name: pinned(getattr(request, each.name)) for each in fields})
+
     def _inputs(self) -> dict[str, Path | str]:
         """The test set or text that the request reads, as its path or its content, by option."""
         inputs: dict[str, Path | str] = {}
         for field in dataclasses.fields(self._request):
             value = getattr(self._request, field.name)
-            if isinstance(value, pd.DataFrame):
+            if isinstance(value, Labels):
+                inputs[field.name] = tables.to_csv(value.table())
+            elif isinstance(value, pd.DataFrame):
                 inputs[field.name] = value.to_csv(index=False)
             elif value is not None and field.metadata.keys() & {"file", "content"}:
                 inputs[field.name] = storage.user_path(value) if "file" in field.metadata else value
@@ -101,6 +125,12 @@ class Picture:
         files |= {f"{name}.csv": self.file("csv", name) for name in list(self.tables)[1:]}
         for name, value in self._inputs().items():
             files[_input_file(name)] = value.read_bytes() if isinstance(value, Path) else value.encode()
+        if isinstance(self._request, Senses) and self._request.labels:  # a workbook cannot be read under that name
+            files[_input_file("examples")] = tables.to_csv(self._request.labels.table()).encode()
+        for track in self._request.tracks(self._model):
+            for step in parse(track.name).steps if track.sense else ():
+                if isinstance(step, OwnSense):
+                    files[file_name(step.stamp)] = kept(step.stamp).as_json().encode()
         inputs = {name: _input_file(name) for name in self._inputs()}
         remade = Picture(self._model, dataclasses.replace(self._request, **inputs), self._answer, self._style)
         lines = ["# Remakes the figure, and its data.", remade.command("figure.svg"), remade.command("figure.csv"), ""]

@@ -1,13 +1,16 @@
 """Which meanings a word has, and how their shares rose and fell."""
 
+import dataclasses
 import re
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
+from typing import Self
 
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
+from dw2v_core.analyses import own_senses
 from dw2v_core.analyses.request import Answer, Followed, Tables, encoder_option
 from dw2v_core.compute.work import Progress
 from dw2v_core.config.options import option
@@ -21,10 +24,12 @@ from dw2v_core.errors import Dw2vError, named, warn
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.uses.concordance import lines, quotations
 from dw2v_core.uses.encoder_names import AUTO, CORPUS, name_of
+from dw2v_core.uses.examples import Labels, read_labels
 from dw2v_core.uses.labels import distinctive_words, label_of, nearest_words
-from dw2v_core.uses.query import Sense
+from dw2v_core.uses.query import OwnSense, Sense
 from dw2v_core.uses.senses import MOST_SENSES, Division
 from dw2v_core.uses.shares import LARGE, LEVEL, PERMUTATIONS, intervals, shifts
+from dw2v_core.uses.teaching import Taught
 from dw2v_core.uses.track import Track
 
 UNCLEAR = "unclear"
@@ -42,6 +47,10 @@ class Senses(Followed):
     context to tell. A language model reads a sample of a common word's uses: count and query are then of that sample.
     Columns: sense, label, period, share, lower, upper (95%), count, per_million, query (which follows that sense),
     verdict (on the word's change, as `changes` gives it).
+
+    With `examples` the senses are your own, and `label` is your name for each. The picture's table `next` has the lines
+    to label next, and `check` a random sample to label blind. Add those rows to the examples: the shares and intervals
+    then allow for the classifier's errors, and the column `checked` is true.
     """
 
     judges = True
@@ -55,25 +64,68 @@ class Senses(Followed):
         choices=("shares", "frequency", "intervals"),
     )
     encoder: str = encoder_option(AUTO, "what reads each use")
+    examples: str | None = option(
+        None, "your own senses: a table with the columns use_id and sense", file=True, also=pd.DataFrame | Labels
+    )
+    stamp: str | None = option(None, "refuse merge and names unless the senses are still those with this stamp")
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.examples is not None and (self.k or self.merge or self.names):
+            raise Dw2vError(
+                f"With {named('examples')}, the senses and their names are those of the table. "
+                f"Leave out {named('k')}, {named('merge')} and {named('names')}."
+            )
+
+    @cached_property
+    def labels(self) -> Labels | None:
+        return None if self.examples is None else read_labels(self.examples)
+
+    def taught(self, model: OpenModel, progress: Progress | None = None) -> Taught | None:
+        return self.labels and self.tracks(model, progress)[0].taught(self.labels, self.encoder, progress)
+
+    def stamped(self, model: OpenModel) -> Self:
+        """With the stamp that ties its merges and names to the senses as they now are."""
+        if not (self.merge or self.names):
+            return self
+        return dataclasses.replace(self, stamp=self.stamp or self.tracks(model)[0].senses(self.k, self.encoder).stamp)
+
+    def notes(self, model: OpenModel) -> list[str]:
+        taught = self.taught(model)
+        return super().notes(model) + (own_senses.notes(taught) if taught else [])
 
     def compute(self, model: OpenModel, progress: Progress | None) -> Answer:
         track, periods = self.tracks(model, progress)[0], model.period_range(self.start, self.end)
         track.periods_of_use(periods, 1)
         encoder = name_of(model, self.encoder)
-        division, noun = track.senses(self.k, encoder, progress), "cluster" if encoder == CORPUS else "sense"
+        taught = self.taught(model, progress)
+        division = taught.division if taught else track.senses(self.k, encoder, progress)
+        noun = "cluster" if encoder == CORPUS and not taught else "sense"
+        if self.merge or self.names:
+            track.check_stamp(division, self.stamp)
         if division.count < (self.k or 0):
             warn(f"The uses of “{track.name}” bear only {division.count} of the {self.k} {noun}s asked for.")
         if note := division.sample_note(track.name):
             warn(note)
-        groups = self.groups(division.count)
+        groups = [each for each in self.groups(division.count) if np.isin(division.labels, each).any()]
         members = {numbers[0]: np.isin(division.labels, numbers) for numbers in groups}
         in_span = np.isin(track.uses.periods, periods)
         about = _described(track, division, members, in_span)
-        about["label"] = list(map(self.own_names(list(members)).get, about["sense"], about["label"]))
-        about["query"] = [f"{track.name}{Sense(numbers, self.k, encoder)}" for numbers in groups]
-        shares = _shares(track, division, about, members, periods, Sense((0,), self.k, encoder))
+        if taught:
+            taught.labels.keep()
+            for warning in taught.warnings():
+                warn(warning)
+            about["label"] = [taught.labels.names[number - 1] for number in members]
+            about["query"] = [f"{track.name}{OwnSense(name, taught.labels.stamp, encoder)}" for name in about["label"]]
+        else:
+            about["label"] = list(map(self.own_names(list(members)).get, about["sense"], about["label"]))
+            about["query"] = [f"{track.name}{Sense(numbers, self.k, encoder, division.stamp)}" for numbers in groups]
+        shares = _shares(track, division, about, members, periods, Sense((0,), self.k, encoder, division.stamp))
         moves = _moves(track, division, about, members, periods)
         sentence = _sentence(track.name, noun, len(about), moves)
+        if taught:
+            shares, about = own_senses.estimated(track, taught, shares, about, periods)
+            sentence = own_senses.qualified(sentence, taught, moves["stands"].any())
         tables = Tables(
             shares=self.with_verdicts(model, shares),
             senses=about,
@@ -82,10 +134,16 @@ class Senses(Followed):
             typical=partial(_typical, track, division, {sense: own & in_span for sense, own in members.items()}),
         )
         timeline = pd.DataFrame({"period": model.periods, "time": positions(model.spans), "count": track.counts})
-        words = _wording(track.name, encoder, division, "\n".join([*self.verdicts(model)["sentence"], sentence]))
+        subtitle = "\n".join([*self.verdicts(model)["sentence"], sentence])
+        words = _wording(track.name, encoder, division, subtitle)
+        if taught:
+            own_senses.add_tables(tables, taught)
+            words = f"Senses of {track.name}", subtitle, own_senses.caption(taught)
         return Answer(tables, partial(_figure, shares, timeline.iloc[periods], self.show, *words))
 
     def methods(self) -> tuple[str, list[str]]:
+        if self.labels:
+            return own_senses.METHOD, [own_senses.ANGELOPOULOS] * bool(self.labels.checks)
         return (
             "Uses were divided by spectral clustering of their vectors, without regard to their dates; the clusters "
             "may be topics. Intervals are Wilson's, allow for exact repeats and for the likeness of a document's uses, "
@@ -211,7 +269,7 @@ def _typical(track: Track, division: Division, members: dict[int, np.ndarray]) -
 def _sentence(name: str, noun: str, count: int, moves: pd.DataFrame) -> str:
     """The largest rise and fall. Whether the word changed is not for the shares to say."""
     if count == 1:
-        return f"The uses of “{name}” are shown as one cluster. That does not show that it has one meaning."
+        return f"The uses of “{name}” are shown as one {noun}. That does not show that it has one meaning."
     if moves.empty:
         return "Shares in one period cannot show a rise or fall."
     standing = moves[moves["stands"]]

@@ -1,6 +1,7 @@
 """Uses → the text around them, as it was written."""
 
 import functools
+import hashlib
 import re
 from collections.abc import Iterator
 from typing import Any
@@ -20,6 +21,8 @@ from dw2v_core.uses.text_index import Wording, token_starts, wording_of
 MOST_LINES = 200_000
 COLUMNS = ["left", "match", "right", "period", "date", "source"]
 
+Found = tuple[str, str, str, int]  # before, match, after, and the place in the text with its spaces made single
+
 _REACH = 260  # characters on each side of the match, at most
 _BATCH_TOKENS = 500_000
 _LONG = 100_000  # characters
@@ -35,15 +38,42 @@ def lines(uses: Uses, *, wide: int = 0) -> pd.DataFrame:
             f"Choose fewer periods, or a random {named('sample')}."
         )
     corpus, order = uses.corpus, np.argsort(uses.documents, kind="stable")
-    names = {METADATA + name: f"{name} (metadata)" if name in [*COLUMNS, "text"] else name for name in corpus.columns}
+    names = {
+        METADATA + name: f"{name} (metadata)" if name in [*COLUMNS, "text", "use_id"] else name
+        for name in corpus.columns
+    }
     rows = []
-    for (before, match, after), number, document in _in_context(uses[order], wide or _REACH):
+    for (before, match, after, _), number, document in _in_context(uses[order], wide or _REACH):
         left, right = _cut(before, after, wide)
         place = corpus.periods[np.searchsorted(corpus.bounds, number, side="right") - 1].label
         rows.append(
             [left, match, right, place, show_date(document["date"]), document["source"], *map(document.get, names)]
         )
     return pd.DataFrame(rows, order, [*COLUMNS, *names.values()], "str").sort_index().reset_index(drop=True)
+
+
+def use_ids(uses: Uses) -> np.ndarray:
+    """A lasting name for each use, from its document's date and text and its place there. No setting changes those.
+
+    It starts with a letter, so that a spreadsheet keeps it as text.
+    """
+    order, ids = np.argsort(uses.documents, kind="stable"), np.empty(len(uses), object)
+    copies, last, name = _copies(uses.corpus, np.unique(uses.documents)), -1, ""
+    for row, ((*_, place), number, document) in zip(order, _in_context(uses[order], 0), strict=True):
+        if number != last:
+            content = f"{document['date']} {copies.get(number, 0)} {document['text']}"
+            last, name = number, hashlib.sha256(content.encode()).hexdigest()[:14]
+        ids[row] = f"u{name}_{place}"
+    return ids
+
+
+def _copies(corpus: Corpus, numbers: np.ndarray) -> dict[int, int]:
+    """For those of the documents that may be repeats: how many before them have the same date and text."""
+    alike = np.flatnonzero(pd.Index(corpus.fingerprints).isin(corpus.fingerprints[numbers]))
+    alike = alike[pd.MultiIndex.from_arrays([corpus.fingerprints[alike], corpus.dates[alike]]).duplicated(keep=False)]
+    alike = alike[np.argsort(corpus.rows[alike])]
+    table = pd.DataFrame(corpus.documents(alike, ["date", "text"]), alike, ["date", "text"])
+    return dict(zip(alike.tolist(), table.groupby(["date", "text"]).cumcount(), strict=True))
 
 
 def quotations(table: pd.DataFrame) -> pd.DataFrame:
@@ -64,7 +94,7 @@ def source_of(document: dict[Any, Any]) -> str:
     return " · ".join([document["source"], *details])
 
 
-def _in_context(uses: Uses, reach: int) -> Iterator[tuple[tuple[str, str, str], int, dict[str, Any]]]:
+def _in_context(uses: Uses, reach: int) -> Iterator[tuple[Found, int, dict[str, Any]]]:
     """For uses in the corpus's order. Documents are split in batches, each once however many uses it holds."""
     corpus = uses.corpus
     numbers = np.unique(uses.documents)
@@ -90,7 +120,7 @@ def _split(corpus: Corpus, texts: tuple[str, ...]) -> tuple[Wording, np.ndarray]
 _last_long: dict[tuple[str, ...], tuple[Wording, np.ndarray]] = {}
 
 
-def _counted(uses: Uses, rows: np.ndarray, texts: list[str], reach: int) -> Iterator[tuple[str, str, str]]:
+def _counted(uses: Uses, rows: np.ndarray, texts: list[str], reach: int) -> Iterator[Found]:
     """A use is found by counting words, so it is the very one that the model saw."""
     corpus, key = uses.corpus, (uses.corpus.info["key"], *texts)
     wording, tokens_before = split = _last_long.get(key) or _split(corpus, tuple(texts))
@@ -111,18 +141,19 @@ def _counted(uses: Uses, rows: np.ndarray, texts: list[str], reach: int) -> Iter
     highs = np.minimum(np.searchsorted(sizes, sizes[ends[1] + 1] + 2 * reach) + 1, edges[rows + 1])
     whole = pc.binary_join(pa.ListArray.from_arrays([0, len(chunks)], chunks), pa.scalar(" ", chunks.type))[0].as_py()
     spans = functools.cache(lambda chunk: corpus.tokenizer.spans(whole[sizes[chunk] : sizes[chunk + 1] - 1]))
-    for low, one, start, other, stop, high in np.column_stack(
-        [lows, ends[0], places[0], ends[1], places[1], highs]
+    for origin, low, one, start, other, stop, high in np.column_stack(
+        [sizes[edges[rows]], lows, ends[0], places[0], ends[1], places[1], highs]
     ).tolist():
         begin, end = sizes[one] + spans(one)[start][0], sizes[other] + spans(other)[stop][1]
         yield (
             whole[max(sizes[low], begin - 2 * reach) : begin],
             whole[begin:end],
             whole[end : min(sizes[high] - 1, end + 2 * reach)],
+            int(begin - origin),
         )
 
 
-def _searched(uses: Uses, rows: np.ndarray, texts: list[str], reach: int) -> Iterator[tuple[str, str, str]]:
+def _searched(uses: Uses, rows: np.ndarray, texts: list[str], reach: int) -> Iterator[Found]:
     """A user's own tokeniser is not kept with the model, so its words are looked for by their spelling."""
     corpus = uses.corpus
 
@@ -136,7 +167,8 @@ def _searched(uses: Uses, rows: np.ndarray, texts: list[str], reach: int) -> Ite
         earlier = int((corpus.tokens[corpus.offsets[document] : place] == corpus.tokens[place]).sum())
         found, text = spans(row, uses.spellings[form]), texts[row]
         start, stop = found[min(earlier, len(found) - 1)]
-        yield text[max(start - 2 * reach, 0) : start], text[start:stop], text[stop : stop + 2 * reach]
+        offset = len(re.sub(r"\s+", " ", re.sub(r"\n\s*\n", " . ", text[:start]), flags=re.ASCII))
+        yield text[max(start - 2 * reach, 0) : start], text[start:stop], text[stop : stop + 2 * reach], offset
 
 
 def _cut(before: str, after: str, wide: int) -> tuple[str, str]:

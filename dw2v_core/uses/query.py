@@ -12,9 +12,12 @@ from dw2v_core.uses.encoder_names import CORPUS
 MOST_CHARACTERS = 2000
 MOST_FORMS = 100
 
+_OWN = r"#(?P<own>[\w %-]+)~(?P<labels>[0-9a-f]{8})"
 _STEP = re.compile(
     r"\s*(?:\[(?P<filter>(?:[^\]\\]|\\.)*)\]"
-    r"|#(?P<senses>\d{1,3}(?:\+\d{1,3})*)(?:/(?P<of>\d{1,3}))?(?:\{(?P<encoder>[^{}]+)\})?)"
+    rf"|(?:{_OWN}"
+    r"|#(?P<senses>\d{1,3}(?:\+\d{1,3})*)(?:/(?P<of>\d{1,3}))?(?:@(?P<stamp>[0-9a-f]{6}))?)"
+    r"(?:\{(?P<encoder>[^{}]+)\})?)"
 )
 _FILTER = re.compile(r"((?:[^=\\]|\\.)+?)(!?)=(.*)", re.DOTALL)
 
@@ -38,21 +41,48 @@ class Sense:
     """Some of the senses of what stands before it, when that is divided into `of` (default: as many as suit it).
 
     Any encoder but the corpus's contexts is named in braces, as in `apple#2/3{Xenova/all-MiniLM-L6-v2}`.
+    With a `stamp`, as in `apple#2@3fa9c1`, it is refused if the uses are no longer divided as they were.
     """
 
     numbers: tuple[int, ...]
     of: int | None = None
     encoder: str = CORPUS
+    stamp: str | None = None
+
+    @property
+    def name(self) -> str:
+        return "+".join(map(str, self.numbers))
 
     def __str__(self) -> str:
-        encoder = "" if self.encoder == CORPUS else "{" + quote(self.encoder, safe="/:") + "}"
-        return "#" + "+".join(map(str, self.numbers)) + (f"/{self.of}" if self.of else "") + encoder
+        return (
+            f"#{self.name}"
+            + f"/{self.of}" * bool(self.of)
+            + f"@{self.stamp}" * bool(self.stamp)
+            + _braced(self.encoder)
+        )
+
+
+@dataclass(frozen=True)
+class OwnSense:
+    """A user's sense, by its name and the stamp of the labels that teach it, as in `apple#fruit~0c5e77ab`."""
+
+    name: str
+    stamp: str
+    encoder: str = CORPUS
+
+    def __str__(self) -> str:
+        name = re.sub(r"[^\w -]", lambda sign: "".join(f"%{byte:02X}" for byte in sign[0].encode()), self.name)
+        return f"#{name}~{self.stamp}{_braced(self.encoder)}"
+
+
+def _braced(encoder: str) -> str:
+    return "" if encoder == CORPUS else "{" + quote(encoder, safe="/:") + "}"
 
 
 @dataclass(frozen=True)
 class Query:
     forms: tuple[str, ...]  # any of these words, wildcards and phrases
-    steps: tuple[Filter | Sense, ...] = ()  # each narrows the uses, in turn
+    steps: tuple[Filter | Sense | OwnSense, ...] = ()  # each narrows the uses, in turn
 
     def __str__(self) -> str:
         return "|".join(self.forms) + "".join(map(str, self.steps))
@@ -62,18 +92,20 @@ def parse(typed: str) -> Query:
     if len(typed) > MOST_CHARACTERS:
         raise Dw2vError(f"A query may have {MOST_CHARACTERS:,} characters, and this has {len(typed):,}. Shorten it.")
     typed = _readable(typed).strip()
-    start = first.start() if (first := re.search(r"(?<=.)(?:\[|#\d)", typed)) else len(typed)
+    start = first.start() if (first := re.search(rf"(?<=.)(?:\[|#\d|{_OWN})", typed)) else len(typed)
     forms = tuple(dict.fromkeys(form for part in typed[:start].split("|") if (form := " ".join(part.split()))))
     if len(forms) > MOST_FORMS:
         raise Dw2vError(
             f"A query may list {MOST_FORMS} forms, and this has {len(forms):,}. Use a wildcard, as in war*."
         )
-    steps: list[Filter | Sense] = []
+    steps: list[Filter | Sense | OwnSense] = []
     while start < len(typed):
         step = _STEP.match(typed, start)
         if step and step["senses"]:
             numbers, count = tuple(map(int, step["senses"].split("+"))), int(step["of"]) if step["of"] else None
-            steps.append(Sense(numbers, count, unquote(step["encoder"] or CORPUS)))
+            steps.append(Sense(numbers, count, unquote(step["encoder"] or CORPUS), step["stamp"]))
+        elif step and step["own"]:
+            steps.append(OwnSense(unquote(step["own"]), step["labels"], unquote(step["encoder"] or CORPUS)))
         elif step and (found := parse_filter(step["filter"])):
             steps.append(found)
         else:
@@ -130,7 +162,7 @@ def abridged(query: str, beside: list[str]) -> str:
 
     def values(step: re.Match[str]) -> str:
         if not (found := parse_filter(step["filter"] or "")):
-            return step[0].partition("{")[0]
+            return unquote(re.split("[{@~]", step[0])[0])
         return (
             "" if all(step[0] in each for each in beside) else f" ({'not ' * found.negated}{', '.join(found.values)})"
         )

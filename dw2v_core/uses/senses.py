@@ -1,5 +1,6 @@
 """Uses → senses: spectral clusters of their vectors, which ignore dates. docs/method.md has the reasons."""
 
+import hashlib
 from dataclasses import dataclass
 
 import numpy as np
@@ -33,6 +34,11 @@ class Division:
     @property
     def read(self) -> np.ndarray:
         return self.labels != UNREAD
+
+    @property
+    def stamp(self) -> str:
+        """Differs if any use has another number, as after training on other text."""
+        return hashlib.sha256(self.labels.astype(np.int8).tobytes()).hexdigest()[:6]
 
     def sample_note(self, name: str) -> str:
         """What a reader must know if only some of the uses were read, or else ""."""

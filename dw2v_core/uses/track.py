@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from dw2v_core.compute.arrays import blocks
 from dw2v_core.compute.work import Progress
 from dw2v_core.config.settings import MIN_USES
 from dw2v_core.corpus.periods import listed
@@ -13,10 +14,15 @@ from dw2v_core.errors import Dw2vError, UnknownWordError, collected_warnings, na
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.model.spelling import advice_on_several
 from dw2v_core.uses import vectors
+from dw2v_core.uses.concordance import use_ids
+from dw2v_core.uses.encoder import encode
 from dw2v_core.uses.encoder_names import CORPUS, Function, name_of
-from dw2v_core.uses.query import Filter, Query, filters_of, parse
+from dw2v_core.uses.examples import Labels, kept, name_key
+from dw2v_core.uses.query import Filter, OwnSense, Query, Sense, filters_of, parse
+from dw2v_core.uses.sampling import Encoded, encoded_sample
 from dw2v_core.uses.search import LONGEST_PHRASE, Uses, documents_where, find, words_of
 from dw2v_core.uses.senses import MOST_SENSES, Division, divide
+from dw2v_core.uses.teaching import Taught, numbers_of, probabilities
 from dw2v_core.uses.text_index import index_of
 
 THIN = 20  # uses in a period
@@ -30,7 +36,10 @@ class Track:
         self.id = None if isinstance(source, Uses) else int(source)
         self.among = among  # the documents that its filters let through, if it has any
         self.filter_notes: list[str] = []  # where a filter's value matched several spellings
+        self.whole = self  # the same word without filters or senses
+        self.sense: str | None = None  # the name or number of the sense that it follows
         self._source = source
+        self._samples: dict[str, Encoded] = {}
 
     @classmethod
     def of_word(cls, model: OpenModel, word: int) -> "Track":
@@ -41,6 +50,11 @@ class Track:
         if isinstance(self._source, Uses):
             return self._source
         return Uses.of_words(self.model.text(f"Finding “{self.name}” in its passages"), [self._source])
+
+    @cached_property
+    def ids(self) -> np.ndarray:
+        """The use_id of each use."""
+        return use_ids(self.uses)
 
     @cached_property
     def counts(self) -> np.ndarray:
@@ -81,6 +95,57 @@ class Track:
         return self.model.recent(
             (Division, self.name, count, name), lambda: divide(self.model, self.uses, count, name, progress)
         )
+
+    def check_stamp(self, division: Division, stamp: str | None) -> None:
+        if stamp not in (None, division.stamp):
+            raise Dw2vError(
+                f"The senses of “{self.name}” are not those that were numbered here: the model or the encoder has "
+                "changed, so a number may now mean something else. Look at its senses again, and choose anew."
+            )
+
+    def taught(self, labels: Labels, encoder: str | Function = CORPUS, progress: Progress | None = None) -> Taught:
+        """Its uses in a user's own senses. Examples teach whether or not its filters let them through."""
+        self.model.text("Telling senses apart")
+        name = name_of(self.model, encoder)
+        return self.model.recent((Taught, self.name, labels, name), lambda: self._taught(labels, name, progress))
+
+    def _taught(self, labels: Labels, encoder: str, progress: Progress | None) -> Taught:
+        whole, pairs = self.whole, labels.examples + labels.checks
+        senses = numbers_of(labels.examples, labels, whole.ids)
+        if labels.examples and not senses.any():
+            raise Dw2vError(
+                f"No example is a use of “{whole.name}” in this model: {listed([use for use, _ in pairs], 5)}. "
+                "Take each use_id from the passages of this word."
+            )
+        pool, examples = whole._sample(encoder, progress).vectors, whole._vectors(np.flatnonzero(senses), encoder)
+        rows = np.arange(len(self.uses))
+        if encoder != CORPUS:  # which is quick enough for every use
+            rows = np.union1d(self._sample(encoder, progress).rows, np.flatnonzero(numbers_of(pairs, labels, self.ids)))
+        chances = [
+            probabilities(examples, senses[senses > 0], pool, self._vectors(rows[block], encoder), len(labels.names))
+            for block in blocks(len(rows), 50_000)
+        ]
+        unmatched = tuple(sorted({use for use, _ in pairs}.difference(whole.ids)))
+        return Taught(labels, self.uses, self.ids, rows, np.vstack(chances), unmatched)
+
+    def _sample(self, encoder: str, progress: Progress | None = None) -> Encoded:
+        if encoder not in self._samples:
+            self._samples[encoder] = encoded_sample(self.model, self.uses, encoder, progress)
+        return self._samples[encoder]
+
+    def _vectors(self, rows: np.ndarray, encoder: str) -> np.ndarray:
+        """Those of the sample are at hand, so that a new label is quick."""
+        sample = self._sample(encoder)
+        places = np.searchsorted(sample.rows, rows).clip(max=len(sample.rows) - 1)
+        found, lacking = sample.vectors[places], sample.rows[places] != rows
+        if lacking.any():
+            found[lacking] = encode(self.model, self.uses[rows[lacking]], encoder=encoder)
+        return found
+
+    def narrowed(self, step: Filter | Sense | OwnSense, chosen: np.ndarray, among: np.ndarray | None) -> "Track":
+        track = Track(self.model, f"{self.name}{step}", self.uses[chosen], among=among)
+        track.whole, track.sense = self.whole, self.sense if isinstance(step, Filter) else step.name
+        return track
 
     def has_documents(self) -> np.ndarray:
         """In which periods its filters let any document through."""
@@ -200,30 +265,49 @@ def _followed(model: OpenModel, typed: str, filters: tuple[Filter, ...], progres
             if str(spelled) in track.name:  # a track's name may come back with the filters that made it
                 continue
             notes += warnings
-            uses, among = (
-                track.uses[passes[track.uses.documents]],
-                passes if track.among is None else passes & track.among,
-            )
-            if not len(uses):
+            if not (chosen := passes[track.uses.documents]).any():
                 raise NoUsesError(
                     f"“{track.name}” has no uses in the documents with {str(spelled)[1:-1]}. Choose others."
                 )
-            track = Track(model, f"{track.name}{spelled}", uses, among=among)
+            track = track.narrowed(spelled, chosen, passes if track.among is None else passes & track.among)
+        elif isinstance(step, OwnSense):
+            step, labels = dataclasses.replace(step, encoder=name_of(model, step.encoder)), kept(step.stamp)
+            taught = track.taught(labels, step.encoder, progress)
+            numbers = [place for place, name in enumerate(labels.names, 1) if name_key(name) == name_key(step.name)]
+            if not (chosen := np.isin(taught.division.labels, numbers)).any():
+                raise NoUsesError(
+                    f"No use of “{track.name}” is in the sense “{step.name}”. "
+                    f"Its senses are: {listed(list(labels.names), 8)}."
+                )
+            notes += filter(None, [taught.status(), *taught.warnings(), taught.division.sample_note(track.name)])
+            track = track.narrowed(step, chosen, track.among)
         else:
             step = dataclasses.replace(step, encoder=name_of(model, step.encoder))
             division = track.senses(step.of, step.encoder, progress)
+            track.check_stamp(division, step.stamp)
             if max(step.numbers) > division.count:
                 found = f"{division.count} sense{'s' * (division.count != 1)}"
                 raise Dw2vError(
                     f"“{track.name}” has {found}, so there is no #{max(step.numbers)}. Look at its senses first."
                 )
-            if not len(uses := track.uses[np.isin(division.labels, step.numbers)]):
+            if not (chosen := np.isin(division.labels, step.numbers)).any():
                 raise Dw2vError(f"No use of “{track.name}” is unclear. Its senses are numbered from 1.")
             if note := division.sample_note(track.name):
                 notes.append(note)
-            track = Track(model, f"{track.name}{step}", uses, among=track.among)
+            track = track.narrowed(step, chosen, track.among)
     track.filter_notes = notes
     return track
+
+
+def stamped(model: OpenModel, track: Track) -> str:
+    """Its name, with a stamp on each numbered sense, so that it never gives other uses in a retrained model."""
+    query = parse(track.name)
+    steps = list(query.steps)
+    for place, step in enumerate(steps):
+        if isinstance(step, Sense):
+            divided = follow(model, str(Query(query.forms, query.steps[:place])))
+            steps[place] = dataclasses.replace(step, stamp=divided.senses(step.of, step.encoder).stamp)
+    return str(Query(query.forms, tuple(steps)))
 
 
 def _of_forms(model: OpenModel, forms: tuple[str, ...], exact: bool, progress: Progress | None) -> Track:
