@@ -1,37 +1,68 @@
 import streamlit as st
 
 from dw2v_core.analyses.senses import Senses
-from widgets import encoder, models, passages, results, senses
-from widgets.controls import asked, control, toolbar
+from dw2v_core.study.senses import Record
+from dw2v_core.uses.encoder_names import CORPUS
+from widgets import access, address, encoder, models, navigation, own_senses, passages, results, senses, teaching
+from widgets.controls import control, switch, toolbar
+from widgets.messages import explained, plain, working
 from widgets.questions import questions
 
-models.current().text("Telling senses apart")
+model = models.current()
+model.text("Telling senses apart")
 with st.sidebar:  # where its script takes no room from the page
     encoder.note_in_address()
 
+found = "Clusters of usage" if encoder.chosen() == CORPUS else "Senses found"
 with toolbar() as more:
     control(Senses, "show", "Show", help=None)
     encoder.choice()
-    editor = st.container(width="content")
+    whose = st.container(width="content")
     with more():
-        control(Senses, "k", "Number of senses", placeholder="automatic")
+        control(Senses, "k", "Number to find", placeholder="automatic")
 encoder.offer()
-request = asked(Senses, encoder=encoder.chosen())
-with editor:
-    senses.editor(request)
+
+request = senses.found()
+with st.container(), working() as progress:
+    track = request.tracks(model, progress)[0]
+    record, can_teach = Record(track.name), False
+    if track.sense is not None:
+        navigation.page_link(plain(f"All senses of “{track.whole.name}”"), "senses", "whole", word=track.whole.name)
+    else:
+        with explained():  # a damaged study leaves the senses found
+            record, can_teach = own_senses.record_of(track), not access.read_only()
+    if numbered := address.get_all("names") + address.get_all("merge"):
+        st.warning(
+            plain(f"This address names or merges senses by number ({'; '.join(numbered)}). ")
+            + "A number can mean something else after retraining, so that is not applied. Make your own senses instead."
+        )
+    teaching.outcome()
+
+is_own = started = bool(record.names or record.examples)
+if started:
+    with whose:
+        is_own = switch("senses", "Which senses", {"own": "Own senses", "found": found}) == "own"
+if is_own and (labels := own_senses.labels_of(track, record)):
+    request = senses.taught(labels)
+teaches = is_own and can_teach
 
 tables = models.answer(request).tables
 left, right = results.beside()
 with left:
-    results.figure(request, passages.open_at)
+    refiles = teaches and address.get("tab", "Teach") == "Teach" and request.labels
+    results.figure(request, senses.lines_at(request) if refiles else passages.open_at)
     questions(request)
-with right, st.container(key="senses"):
-    if pick := passages.picked():
-        senses.passages_of(pick, request)
+with right, st.container(key="senses", gap="xsmall"):
+    if teaches:
+        teaching.steps(request, track, record)
     else:
-        st.caption("Click a band for that sense's passages in that period.")
-    senses.cards(request)
+        if can_teach and not started:
+            teaching.start(request, track, record)
+        senses.beside(request)
 
 st.subheader("Shares by period", anchor=False)
-st.caption("Lower and upper bound a 95% interval, which takes each use's sense as given.")
+st.caption(
+    "Lower and upper bound a 95% interval, which "
+    + ("allows for the errors that the check found." if "accuracy" in tables else "takes each use's sense as given.")
+)
 results.table(tables["shares"], "shares", column_config={"per_million": "per million"})

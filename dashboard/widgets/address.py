@@ -9,13 +9,12 @@ import streamlit as st
 from dw2v_core.config.options import Parameters, as_parameter
 
 SCOPE = ("model", "word", "start", "end", "where", "without")
-_SENSES = ("k", "merge", "names")
-_CARRIED = (*SCOPE, *_SENSES, "encoder", "by", "groups", "draft")
+_CARRIED = (*SCOPE, "k", "encoder", "by", "groups", "draft")
 _CLICKED = ("quote", "quote_in", "quote_figure", "row", "page")
 # What loses its meaning when a parameter changes: other uses have other senses, another period other documents.
 _DEPENDENTS = {
     "model": (
-        *_SENSES,
+        "k",
         "encoder",
         "by",
         "groups",
@@ -27,7 +26,7 @@ _DEPENDENTS = {
         "compare",
         "column",
     ),
-    **dict.fromkeys(("word", "where", "without", "k", "encoder"), _SENSES),
+    **dict.fromkeys(("word", "where", "without", "encoder"), ("k",)),
     "by": ("groups",),
     "period": ("document", "first"),
     "first": ("document",),

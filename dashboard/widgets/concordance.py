@@ -11,7 +11,7 @@ from dw2v_core.analyses.collocates import Collocates, by_rank
 from dw2v_core.analyses.passages import Passages
 from dw2v_core.uses.concordance import MOST_LINES, lines, quotations
 from dw2v_core.uses.search import Uses
-from widgets import address, exports, models, results
+from widgets import address, exports, models, results, senses
 from widgets.chart import Pick
 from widgets.messages import working
 from widgets.questions import questions
@@ -38,7 +38,7 @@ def listing(request: Passages, pager: DeltaGenerator) -> None:
     first = (page - 1) * _A_PAGE
     shown = uses[first : first + _A_PAGE]
     place.markdown(f"**{first + 1:,}–{first + len(shown):,} of {len(uses):,}**", width="content")
-    st.html(_aligned(shown))
+    st.html(_aligned(shown, senses.names_of(request.tracks(model)[0], shown)))
     st.caption("Click a line for its wider context and source, or a bar for that period's lines.")
     if len(uses) > MOST_LINES:
         st.info(
@@ -49,17 +49,18 @@ def listing(request: Passages, pager: DeltaGenerator) -> None:
         exports.table_downloads(lambda: request.table(model, None), "concordance", label=f"Save all {len(uses):,}")
 
 
-def _aligned(uses: Uses) -> str:
+def _aligned(uses: Uses, names: list[str]) -> str:
     wide = lines(uses, wide=_WIDE)
-    return "".join(map(_line, wide.to_dict("records"), quotations(wide)["source"]))
+    return "".join(map(_line, wide.to_dict("records"), quotations(wide)["source"], names))
 
 
-def _line(row: dict[Any, str], source: str) -> str:
+def _line(row: dict[Any, str], source: str, sense: str) -> str:
     left, match, right, date = (escape(row[name]) for name in ("left", "match", "right", "date"))
+    tag = f'<small class="sense" title="{escape(sense)}">{escape(sense)}</small>' * bool(sense)
     return (
         f'<details class="line"><summary title="{escape(source)}"><small>{date}</small><span class="sides" dir="auto">'
         f'<span class="left"><span>{escape(row["left"][-150:])}</span></span><mark>{match}</mark>'
-        f'<span class="right">{escape(row["right"][:150])}</span></span></summary>'
+        f'<span class="right">{escape(row["right"][:150])}</span></span>{tag}</summary>'
         f'<p class="passage" dir="auto">{left}<mark>{match}</mark>{right}<small>{date} · {escape(source)}</small></p>'
         "</details>"
     )

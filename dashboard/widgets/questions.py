@@ -15,7 +15,7 @@ from dw2v_core.analyses.trajectory import Trajectory
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.uses.track import Track
 from dw2v_core.uses.vectors import can_solve
-from widgets import address, groups, models, navigation, passages, senses
+from widgets import address, groups, models, navigation, passages
 from widgets.messages import plain
 
 _QUESTIONS: dict[type[Followed | Changes], str] = {
@@ -54,7 +54,7 @@ def _answerable(model: OpenModel, track: Track, request: Followed | Changes) -> 
         Trajectory: has_vectors,
         Popularity: True,
         Equivalence: has_vectors and has_span,
-        Senses: has_text and not senses.is_one(track),
+        Senses: has_text and track.sense is None,
         Passages: has_text,
         Groups: bool(groups.telling_column(model, request.where)),
         Changes: has_span and has_vectors and has_text and model.pooled is not None,

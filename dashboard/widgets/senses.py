@@ -1,6 +1,8 @@
-"""The parts of the Senses page, and the way to it. The address holds the user's merges and names."""
+"""The parts of the Senses page, and the way to it."""
 
 import contextlib
+import dataclasses
+from collections.abc import Callable
 from html import escape
 from typing import Any
 
@@ -13,74 +15,42 @@ from dw2v_core.corpus.periods import span_label
 from dw2v_core.drawing.style import Screen
 from dw2v_core.drawing.tables import uses
 from dw2v_core.errors import Dw2vError
-from dw2v_core.uses.query import Sense, parse
+from dw2v_core.uses.concordance import use_ids
+from dw2v_core.uses.encoder_names import CORPUS
+from dw2v_core.uses.examples import Labels
+from dw2v_core.uses.search import Uses
 from dw2v_core.uses.track import Track
-from widgets import address, encoder, models, navigation, passages
+from widgets import address, encoder, models, navigation, own_senses, passages
 from widgets.chart import Pick
 from widgets.controls import asked
-from widgets.messages import control_labels, plain, working
-
-_EDITS = {"merge": "Merge with", "names": "Name"}
+from widgets.messages import plain, working
 
 
-def editor(request: Senses) -> None:
-    control_labels().update(_EDITS)
-    edited = bool(request.merge or request.names)
-    with st.popover("Merge and rename", type="primary" if edited else "secondary", key="edit-senses"):
-        with contextlib.suppress(Dw2vError):  # the page says what is wrong, and the button below undoes it
-            about = models.answer(request).tables["senses"]
-            labels = dict(zip(about["sense"], about["label"], strict=True))
-            groups = request.groups(request.tracks(models.current())[0].senses(request.k, request.encoder).count)
-            for group in groups:
-                _edit_one(group, groups, labels, request.own_names(list(labels)))
-        st.button(
-            "Undo all", key="undo-edits", on_click=address.write, kwargs=dict.fromkeys(_EDITS), disabled=not edited
-        )
+def found() -> Senses:
+    """The request for the senses that dw2v finds. Names are never taken from the address: they belong to uses."""
+    return asked(Senses, encoder=encoder.chosen(), merge=None, names=None, stamp=None)
 
 
-def _edit_one(
-    group: tuple[int, ...], groups: list[tuple[int, ...]], labels: dict[int, str], names: dict[int, str]
-) -> None:
-    number = group[0]
-
-    def edits(groups: list[tuple[int, ...]], names: dict[int, str]) -> dict[str, list[str]]:
-        return {
-            "merge": ["+".join(map(str, each)) for each in groups if len(each) > 1],
-            "names": [f"{each[0]}={names[each[0]]}" for each in groups if names.get(each[0])],
-        }
-
-    def merged(other: int) -> dict[str, list[str]]:
-        joined = [each for each in groups if each[0] in (number, other)]
-        whole = tuple(sorted(sense for each in joined for sense in each))
-        name = next((names[each] for each in whole if each in names), "")
-        return edits([each for each in groups if each not in joined] + [whole], names | {whole[0]: name})
-
-    with st.container(horizontal=True, vertical_alignment="bottom", width=540):
-        st.text_input(
-            f"Name of sense {' + '.join(map(str, group))}",
-            placeholder=labels[number],
-            max_chars=60,
-            width=220,
-            **address.bound(
-                f"sense-name-{number}", names.get(number, ""), lambda new: edits(groups, names | {number: new.strip()})
-            ),
-        )
-        st.selectbox(
-            _EDITS["merge"],
-            [each for each in labels if each != number],
-            index=None,
-            format_func=lambda each: f"{each}. {labels[each]}",
-            placeholder="no other",
-            width=220,
-            disabled=len(groups) == 1,
-            **address.bound(f"sense-merge-{number}", None, merged),
-        )
-        if len(group) > 1:
-            apart = [each for each in groups if each != group] + [(each,) for each in group]
-            st.button("Split", key=f"sense-split-{number}", on_click=address.write, kwargs=edits(apart, names))
+def taught(labels: Labels) -> Senses:
+    return dataclasses.replace(found(), k=None, examples=labels)  # type: ignore[arg-type]
 
 
-def passages_of(pick: Pick, request: Senses) -> None:
+def lines_at(request: Senses) -> Callable[[Pick | None], None]:
+    """A callback for a click on a band: list its lines for refiling."""
+    about = models.answer(request).tables["senses"]
+    names = dict(zip(about["query"], about["label"], strict=True))
+    return lambda pick: address.write(lines=pick and f"in {names.get(pick.word)}", period=pick and pick.period)
+
+
+def beside(request: Senses) -> None:
+    if pick := passages.picked():
+        _passages_of(pick, request)
+    else:
+        st.caption("Click a band for its passages in that period.")
+    _cards(request)
+
+
+def _passages_of(pick: Pick, request: Senses) -> None:
     """A sense's query holds the filter, since the senses are those of the filtered uses."""
     shares = models.answer(request).tables["shares"]
     for label in shares["label"][shares["query"] == pick.word][:1]:
@@ -90,14 +60,14 @@ def passages_of(pick: Pick, request: Senses) -> None:
             navigation.page_link("All of these", "passages", "all", word=pick.word, period=pick.period)
 
 
-def cards(request: Senses) -> None:
+def _cards(request: Senses) -> None:
     tables = models.answer(request).tables
     for place, sense in enumerate(tables["senses"].to_dict("records")):
         number = sense["sense"]
         with st.container(border=True, key=f"sense-{number}", gap="xxsmall"):
             st.html(_card(sense, tint_of(place, Screen()), tables["typical"].query(f"sense == {number}")))
             with st.container(horizontal=True, gap="small"):
-                for page in ("trajectory", "equivalence", "passages"):
+                for page in ("trajectory", "passages", "groups", "equivalence"):
                     navigation.page_link(page.title(), page, f"{page}-of-{number}", word=sense["query"])
 
 
@@ -107,7 +77,8 @@ def _card(sense: dict[Any, Any], tint: str, typical: pd.DataFrame) -> str:
         for text, date, source in typical[["text", "date", "source"]].to_numpy()
     )
     span = escape(span_label(sense["appears"], sense["fades"]))
-    extent = f"{sense['share']:.0%}, {uses(sense['count'])}, nearly all in {span}"
+    interval = f" ({sense['lower']:.0%} to {sense['upper']:.0%})" if pd.notna(sense.get("lower")) else ""
+    extent = f"{sense['share']:.0%}{interval}, {uses(sense['count'])}, nearly all in {span}"
     return (
         f'<div style="font-size: 0.875rem; border-left: 6px solid {tint}; padding-left: 0.6rem">'
         f"<b>{sense['sense']}. {escape(sense['label'])}</b><br>"
@@ -117,24 +88,34 @@ def _card(sense: dict[Any, Any], tint: str, typical: pd.DataFrame) -> str:
     )
 
 
-def is_one(track: Track) -> bool:
-    return track.id is None and any(isinstance(step, Sense) for step in parse(track.name).steps)
+def names_of(track: Track, uses: Uses) -> list[str]:
+    """The sense of each of these uses of the track, or "" where none is in play or the encoder did not read it."""
+    if track.sense is not None:
+        return [track.sense] * len(uses)
+    with contextlib.suppress(Dw2vError), working() as progress:  # the Senses page says what is wrong
+        if labels := own_senses.labels_of(track, own_senses.record_of(track)):
+            numbers = track.taught(labels, encoder.chosen(), progress).division.labels
+            own = numbers[pd.Index(track.ids).get_indexer(use_ids(uses))]
+            return [labels.names[number - 1] if number > 0 else "" for number in own]
+    return [""] * len(uses)
 
 
 def lead() -> None:
     """A line that leads to Senses, if the word has more than one and is not one sense already."""
     model = models.current()
     with contextlib.suppress(Dw2vError):  # as when the model has no text
-        there = asked(Senses, show=None, encoder=encoder.chosen())
+        there = found()
         track = there.tracks(model)[0]
-        if is_one(track):
+        if track.sense is not None:
             return
-        with working() as progress:
-            count = track.senses(there.k, there.encoder, progress).count
-        if count > 1:
-            labels = models.answer(there).tables["senses"]["label"]
-            with st.container(horizontal=True, vertical_alignment="center", key="lead-to-senses"):
-                navigation.page_link(f"See its {len(labels)} senses", "senses", "see-senses")
-                st.caption(
-                    plain(f"One path blends the senses of “{track.name}”: {'; '.join(labels)}."), width="stretch"
-                )
+        if own := own_senses.labels_of(track, own_senses.record_of(track)):
+            labels = list(own.names)
+        else:
+            with working() as progress:
+                if track.senses(there.k, there.encoder, progress).count < 2:
+                    return
+            labels = list(models.answer(there).tables["senses"]["label"])
+        noun = "clusters of usage" if there.encoder == CORPUS and not own else "senses"
+        with st.container(horizontal=True, vertical_alignment="center", key="lead-to-senses"):
+            navigation.page_link(f"See its {len(labels)} {noun}", "senses", "see-senses")
+            st.caption(plain(f"One path blends the {noun} of “{track.name}”: {'; '.join(labels)}."), width="stretch")

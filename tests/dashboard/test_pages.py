@@ -155,15 +155,6 @@ def test_a_change_has_passages_on_both_sides_and_outlasts_a_typo(visit):
     assert "“violin” shows no unusual change" in tab.press("violin").text
 
 
-def test_senses_keep_their_names_through_the_sidebar_but_not_for_another_word(visit):
-    tab = visit("senses?word=violin|anchor|barn&k=3&names=1=first").enter("text_input", "sense-name-3", "a, b")
-    tab.enter("selectbox", "sense-merge-2", 3)
-    assert (tab.address["merge"], tab.address["names"]) == ("2+3", ["1=first", "2=a, b"])
-    tab.follow("Popularity").follow("Senses")
-    assert set(tab.table("table-shares")["label"]) == {"first", "a, b"}
-    assert tab.enter("text_input", "word", "apple").address == {"word": "apple", "encoder": "corpus"}
-
-
 def test_the_cards_of_senses_keep_to_the_span(visit, model):
     uses = dw2v.passages(model, "apple", start="2003", end="2004")["section"].value_counts()
     text = visit("senses?word=apple&start=2003&end=2004").text

@@ -1,0 +1,93 @@
+"""A word's own senses in the study. Each change is made to the file as it then is, so that two tabs lose nothing."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import streamlit as st
+
+from dw2v_core.errors import Dw2vError
+from dw2v_core.study import file, senses
+from dw2v_core.study.senses import Record
+from dw2v_core.uses.examples import MOST_OWN, OTHER, Labels, name_key
+from dw2v_core.uses.track import Track
+from widgets import access, address
+
+
+def record_of(track: Track) -> Record:
+    """An empty one if there is none. A visitor gets nothing of the text that is not served."""
+    path, whole = file.default_path(), track.whole
+    found = senses.find(path, whole.name, whole.ids) if senses.has_word(path, whole.name) else []
+    if not found:
+        return Record(whole.name)
+    if len(found) > 1:
+        st.caption("This text joins corpora whose senses were taught apart. These are the senses with the most labels.")
+    if not access.read_only():
+        return found[0]
+    ids, record = set(whole.ids), found[0]
+    examples, checks = ({u: n for u, n in each.items() if u in ids} for each in (record.examples, record.checks))
+    return Record(
+        record.word, [each for each in record.names if each in (examples | checks).values()], examples, checks
+    )
+
+
+def labels_of(track: Track, record: Record) -> Labels | None:
+    """None while no use in this model is an example."""
+    if not record.examples or record.examples.keys().isdisjoint(track.whole.ids):
+        return None
+    return Labels.of(record.examples.items(), record.checks.items(), record.names)
+
+
+def saving(track: Track, change: Callable[..., None] | None, *arguments: Any) -> None:
+    """A callback: save `change(record, *arguments)` as one step. With None, undo the last step."""
+    address.write()
+    if access.read_only():
+        return
+    place = file.default_path(), track.whole.name, track.whole.ids
+    try:
+        if change is None:
+            senses.undo(*place)
+        else:
+            with senses.changing(*place) as record:
+                change(record, *arguments)
+    except Dw2vError as error:
+        st.session_state["unsaved"] = f"Nothing was changed. {error.marked}"
+
+
+def _spelled(record: Record, name: str) -> str:
+    return next((each for each in (*record.names, OTHER) if name_key(each) == name_key(name)), " ".join(name.split()))
+
+
+def add(record: Record, name: str) -> str:
+    """Returns the name as the record spells it."""
+    if not (name := _spelled(record, name)):
+        raise Dw2vError("Type a name for the sense.")
+    if name not in (*record.names, OTHER):
+        if len(record.names) >= MOST_OWN:
+            raise Dw2vError(f"There may be {MOST_OWN} senses besides “{OTHER}”. Give two the same name to join them.")
+        record.names.append(name)
+    return name
+
+
+def label(record: Record, examples: Mapping[str, str], checks: Mapping[str, str] | None = None) -> None:
+    """A line of the check stays one, so that it never teaches."""
+    for use, name in examples.items():
+        (record.checks if use in record.checks else record.examples)[use] = add(record, name)
+    for use, name in (checks or {}).items():
+        record.examples.pop(use, None)
+        record.checks[use] = add(record, name)
+
+
+def rename(record: Record, old: str, new: str) -> None:
+    """To another sense's name, it joins the two."""
+    if old not in record.names:
+        raise Dw2vError(f"The sense “{old}” was renamed or removed in another tab.")
+    record.names.pop(place := record.names.index(old))
+    count, new = len(record.names), add(record, new)
+    if len(record.names) > count:
+        record.names.insert(place, record.names.pop())
+    for labels in (record.examples, record.checks):
+        labels |= {use: new for use, name in labels.items() if name == old}
+
+
+def clear(record: Record) -> None:
+    record.names, record.examples, record.checks = [], {}, {}

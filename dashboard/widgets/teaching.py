@@ -1,0 +1,231 @@
+"""The steps to senses of one's own: Start, Teach, Check and Use. The labels are in the study, not in the address."""
+
+import math
+import tempfile
+from functools import partial
+from html import escape
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import streamlit as st
+
+from dw2v_core.analyses.passages import Passages
+from dw2v_core.analyses.senses import Senses
+from dw2v_core.errors import Dw2vError, collected_warnings
+from dw2v_core.study import file
+from dw2v_core.study.senses import Record
+from dw2v_core.uses.checking import ADVISED, FEWEST
+from dw2v_core.uses.concordance import lines, quotations
+from dw2v_core.uses.examples import OTHER, read_labels
+from dw2v_core.uses.teaching import Taught, seeds_found, seeds_near
+from dw2v_core.uses.track import Track, follow
+from widgets import address, controls, exports, models, own_senses, passages, senses
+from widgets.messages import explained, plain, warn
+from widgets.own_senses import saving
+
+_A_PAGE = 5
+_REACH = 170  # characters a side
+_NEXT, _LABELLED, _ALL = "Most useful next", "Those I labelled", "All lines"
+
+
+def start(request: Senses, track: Track, record: Record) -> None:
+    """From the senses found, or from nothing."""
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        menu = st.popover("Make my own senses", type="primary", key="start-senses")
+        if record.undo:
+            _undo(track, record)
+    with menu, st.container(width=420):
+        about, division = models.answer(request).tables["senses"], track.senses(request.k, request.encoder)
+        st.caption("Name those found. Two with one name are joined. Each starts with its most typical lines.")
+        with st.form("start-found", border=False):
+            found = dict(zip(about["sense"], about["label"], strict=True))
+            keys = {number: f"name-{number}-{division.stamp}" for number in found}
+            for number, label in found.items():
+                st.text_input(plain(f"{number}. {label}"), key=keys[number], placeholder="your name", max_chars=60)
+
+            def adopt(record: Record) -> None:
+                for number, label in found.items():
+                    name = st.session_state[keys[number]].strip() or label
+                    _seed(record, track.ids[seeds_found(division, number)], name)
+
+            st.form_submit_button("Start from these", on_click=saving, args=(track, adopt), key="adopt")
+        st.caption("Or start from nothing, with a sense or a spreadsheet.")
+        _new_sense(track)
+        _load(track)
+
+
+def _seed(record: Record, ids: np.ndarray, name: str) -> None:
+    """A guess never replaces a label."""
+    own_senses.label(record, {use: name for use in ids if use not in record.examples and use not in record.checks})
+
+
+def _new_sense(track: Track) -> None:
+    model, whole = models.current(), track.whole
+
+    def add(record: Record) -> None:
+        name = own_senses.add(record, st.session_state["new-sense"])
+        if query := st.session_state["new-seed"].strip():
+            if not len(rows := seeds_near(whole.uses, follow(model, query).uses)):
+                raise Dw2vError(f"“{query}” never stands near “{whole.name}”. Try another query, or none.")
+            _seed(record, whole.ids[rows], name)
+
+    with st.form("add-sense", clear_on_submit=True, border=False), controls.row(gap="xsmall"):
+        st.text_input("New sense", key="new-sense", placeholder="name", max_chars=60)
+        st.text_input("Seed it with", key="new-seed", placeholder="a query, or none", max_chars=200)
+        st.form_submit_button("Add", on_click=saving, args=(track, add), key="add")
+
+
+def _undo(track: Track, record: Record) -> None:
+    st.button("Undo", "undo", on_click=saving, args=(track, None), disabled=not record.undo, size="small", shortcut="U")
+
+
+def steps(request: Senses, track: Track, record: Record) -> None:
+    taught = request.taught(models.current())
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        st.caption(f"Saved: {len(record.examples):,} taught, {len(record.checks):,} checked", width="stretch")
+        _undo(track, record)
+    teach, check, use, edit = controls.tabs("Teach", "Check", "Use", "Edit")
+    if teach.open:
+        with teach, explained():
+            _teach(request, track, record, taught)
+    elif edit.open:
+        with edit, explained():
+            _edit(request, track, record, taught)
+    elif taught is None:
+        (check if check.open else use).info("Label a few lines under Teach first.")
+    elif check.open:
+        with check:
+            _check(request, track, record, taught)
+    else:
+        with use:
+            senses.beside(request)
+
+
+def _teach(request: Senses, track: Track, record: Record, taught: Taught | None) -> None:
+    names = list(taught.labels.names) if taught else []
+    lists = {each: each for each in ([_NEXT, _LABELLED, _ALL] if taught else [_ALL])}
+    lists |= {f"in {name}": f"In “{name}”" for name in names}
+    with controls.row(gap="xsmall"):
+        which = controls.select("lines", "Lines", list(lists), next(iter(lists)), format_func=lists.__getitem__)
+        controls.control(Passages, "near", "Near", placeholder="any word", width=100, help=None)
+    period = address.get("period") or None
+    if period:
+        st.button(plain(f"Only {period}: show all periods"), "all-periods", on_click=address.write,
+                  kwargs={"period": None}, type="tertiary")  # fmt: skip
+    scope = passages.within(request, near=address.get("near") or None, period=period)
+    shown = np.isin(track.uses.starts, scope.matching(models.current()).starts)
+    if period:
+        shown &= track.uses.periods == models.current().period_index(period)
+    rows = np.arange(len(shown))
+    if taught and which != _ALL:
+        if which == _NEXT:
+            rows = taught.offered(len(rows))
+        else:
+            own = which.removeprefix("in ")
+            shown &= taught.examples > 0 if which == _LABELLED else taught.division.labels == names.index(own) + 1
+    if not len(rows := rows[shown[rows]]):
+        st.info("No line is left here. Choose other lines, or clear “Near”.")
+        return
+    pages = 1 if which == _NEXT else math.ceil(len(rows) / _A_PAGE)
+    page = min(max(int(address.get("page")), 1), pages) if address.get("page").isdecimal() else 1
+    _lines(track, record, rows[(page - 1) * _A_PAGE :][:_A_PAGE], taught)
+    if pages > 1:
+        st.pagination(pages, max_visible_pages=3, **address.bound("page", page))
+
+
+def _lines(track: Track, record: Record, rows: np.ndarray, taught: Taught | None, blind: bool = False) -> None:
+    """A button for each sense under each line. The keys 1, 2… press those of the first."""
+    table = lines(track.uses[rows], wide=_REACH)
+    for place, (row, line, source) in enumerate(
+        zip(rows, table.to_dict("records"), quotations(table)["source"], strict=True)
+    ):
+        use, number = track.ids[row], taught.division.labels[row] if taught else 0
+        given = (record.examples | record.checks).get(use)
+        now = "" if blind else f"Labelled {given}" if given else ""
+        if taught and number > 0 and not given:
+            now = f"Classified as {taught.labels.names[number - 1]}"
+        st.html(
+            f'<p class="passage" dir="auto" style="margin: 0">{escape(line["left"])}<mark>{escape(line["match"])}'
+            f'</mark>{escape(line["right"])}<small title="{escape(source)}">{escape(line["date"])}'
+            f"{' · ' * bool(now)}<b>{escape(now)}</b></small></p>"
+        )
+        with st.container(horizontal=True, gap="xxsmall", key=f"line-{place}"):
+            for key, name in enumerate([*record.names, OTHER], 1):
+                labels: tuple[Any, ...] = ({}, {use: name}) if blind else ({use: name},)
+                st.button(
+                    plain(name),
+                    f"{'check' if blind else 'label'}-{use}-{name}",  # so that a late click finds no other line or sense
+                    on_click=saving,
+                    args=(track, own_senses.label, *labels),
+                    type="primary" if name == given else "secondary",
+                    size="small",
+                    shortcut=None if place else str(key),
+                )
+
+
+def _check(request: Senses, track: Track, record: Record, taught: Taught) -> None:
+    done = int(np.count_nonzero(taught.checks))
+    st.progress(min(done / ADVISED, 1), f"{done} of {ADVISED} random lines. Figures appear from {FEWEST} on.")
+    if len(rows := taught.to_check(1)):
+        _lines(track, record, rows, None, blind=True)
+    else:
+        st.info("Every line has a label.")
+    if taught.check:
+        confusions = models.answer(request).tables["confusions"]
+        st.dataframe(confusions, hide_index=True, column_config={"sense": "you said", "classified_as": "it said"})
+
+
+def _edit(request: Senses, track: Track, record: Record, taught: Taught | None) -> None:
+    st.caption(f"Give two senses one name to join them, or the name “{OTHER}” to drop one.")
+    for name in record.names:
+        key = f"rename-{name}-{hash(repr(record.undo[-1:]))}"
+
+        def rename(record: Record, old: str = name, key: str = key) -> None:
+            own_senses.rename(record, old, st.session_state[key])
+
+        st.text_input("Name", name, 60, key, on_change=partial(saving, track, rename), label_visibility="collapsed")
+    _new_sense(track)
+    if taught:
+        tables = models.answer(request).tables
+        for table, label in {"next": "Lines to teach", "check": "Lines to check", "examples": "My labels"}.items():
+            exports.table_downloads(partial(tables.__getitem__, table), table, label=label)
+    _load(track)
+    st.button("Start over", "start-over", on_click=saving, args=(track, own_senses.clear), size="small")
+    st.caption(plain(f"Labels are kept in {file.default_path()}."))
+
+
+def _load(track: Track) -> None:
+    def load(record: Record) -> None:
+        if (upload := st.session_state["labels-file"]) is None:
+            return
+        with tempfile.TemporaryDirectory() as folder, collected_warnings() as notes:
+            path = Path(folder, "labels").with_suffix(Path(upload.name).suffix)
+            path.write_bytes(upload.getvalue())
+            loaded = read_labels(path)
+        ids = set(track.whole.ids)
+        own_senses.label(record, *({u: n for u, n in each if u in ids} for each in (loaded.examples, loaded.checks)))
+        table = loaded.table()
+        st.session_state["loaded"] = len(table), table[~table["use_id"].isin(ids)], notes
+
+    st.file_uploader(
+        "Load a spreadsheet with the columns use\\_id and sense",
+        ["csv", "tsv", "xlsx", "xls", "ods"],
+        key="labels-file",
+        on_change=saving,
+        args=(track, load),
+    )
+
+
+def outcome() -> None:
+    """What the last change has to tell."""
+    loaded = st.session_state.pop("loaded", None)
+    if refusal := st.session_state.pop("unsaved", None):
+        warn([refusal])
+    elif loaded:
+        count, strays, notes = loaded
+        st.success(f"Loaded {count - len(strays):,} of {count:,} labels.")
+        warn(notes)
+        if len(strays):
+            st.warning("These rows match no use of this word in this model, and were not loaded.")
+            st.dataframe(strays, hide_index=True)

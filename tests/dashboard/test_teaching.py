@@ -1,0 +1,108 @@
+"""Senses of one's own, taught on the page."""
+
+import re
+
+import pandas as pd
+import pytest
+
+import dw2v_core as dw2v
+from dw2v_core.config.installation import READ_ONLY_VARIABLE
+from dw2v_core.study import file
+from planted import planted_corpus
+
+WORD = "violin|anchor|barn"
+PAGE = f"senses?word={WORD}"
+
+
+@pytest.fixture(autouse=True)
+def study(tmp_path, monkeypatch):
+    monkeypatch.setattr(file, "default_path", lambda: tmp_path / "study.json")
+    return tmp_path / "study.json"
+
+
+@pytest.fixture(scope="module")
+def truth(model):
+    return dw2v.passages(model, WORD).set_index("use_id")["match"].str.lower()
+
+
+def add(tab, name, seed):
+    tab.app.text_input(key="new-sense").set_value(name)
+    tab.app.text_input(key="new-seed").set_value(seed)
+    return tab.press("add")
+
+
+@pytest.fixture
+def taught(visit):
+    tab = add(visit(PAGE), "violin", "violin").go(f"{PAGE}&tab=Edit")
+    return add(add(tab, "anchor", "anchor"), "barn", "barn").go(PAGE)
+
+
+def offered(tab):
+    return list(
+        dict.fromkeys(each.key.split("-")[1] for each in tab.app.button if re.match("(label|check)-", each.key))
+    )
+
+
+def saved(study):
+    return file.read(study)["senses"][0]
+
+
+def test_senses_seeded_by_queries_give_the_true_shares_and_lead_to_their_lines(taught, truth):
+    assert taught.table("table-shares").groupby("label")["count"].sum().to_dict() == truth.value_counts().to_dict()
+    assert "unchecked" in taught.text
+    lines = taught.go(f"passages?word={WORD}").text
+    pairs = re.findall(r'<mark>(\w+)</mark><span class="right">[^<]*</span></span><small[^>]*>(\w+)', lines)
+    assert len(pairs) == 50 and all(match.lower() == sense for match, sense in pairs)
+    taught.go(f"{PAGE}&tab=Use").follow("Passages")
+    assert {match.lower() for match, _ in taught.quoted()} == {"barn"}
+
+
+def test_two_tabs_lose_nothing_and_undo_outlasts_a_reload(taught, visit, study):
+    before, second = saved(study)["examples"], visit(PAGE)
+    one, other = offered(taught)[:2]
+    taught.press(f"label-{one}-other")
+    second.press(f"label-{other}-barn")
+    assert saved(study)["examples"] == before | {one: "other", other: "barn"}
+    visit(f"{PAGE}&tab=Edit").press("start-over")
+    assert saved(study)["examples"] == {}
+    visit(PAGE).press("undo").press("undo")
+    assert saved(study)["examples"] == before | {one: "other"}
+
+
+def test_the_check_is_blind_and_a_spreadsheet_completes_it(taught, truth):
+    taught.go(f"{PAGE}&tab=Check")
+    assert "Classified as" not in taught.text
+    (first,) = offered(taught)
+    sheet = taught.press(f"check-{first}-other").go(f"{PAGE}&tab=Edit").table("table-check").head(24)
+    sheet = sheet.assign(sense=sheet["use_id"].map(truth))
+    sheet = pd.concat([sheet, pd.DataFrame({"use_id": ["u0_1"], "sense": ["barn"]})])
+    taught.enter("file_uploader", "labels-file", ("lines.csv", sheet.to_csv(index=False).encode(), "text/csv"))
+    assert taught.app.dataframe[0].value["use_id"].tolist() == ["u0_1"]
+    assert "blind check of 25 random uses, 96%" in taught.text and "unchecked" not in taught.text
+
+
+def test_names_stay_with_their_uses_in_another_model_and_off_other_text(visit, study, served, tmp_path, monkeypatch):
+    tab = visit("senses?word=apple&names=1=old")
+    assert "not applied" in tab.text and "old" not in set(tab.table("table-shares")["label"])
+    for box in tab.app.text_input:
+        if box.key.startswith("name-"):
+            box.set_value(f"mine {box.key[5]}")
+    tab.press("adopt").go("senses?word=apple&tab=Edit")
+    next(each for each in tab.app.text_input if each.value == "mine 1").set_value("first")
+    assert set(tab.run().table("table-shares")["label"]) == {"first", "mine 2"}
+    corpus = planted_corpus()
+    dw2v.train(corpus, "2y", dimensions=16).save(tmp_path / "again")
+    dw2v.train(corpus.assign(text="So " + corpus["text"]), "2y", dimensions=16).save(tmp_path / "else")
+    monkeypatch.setenv("DW2V_MODEL", f"{tmp_path / 'again'}\n{tmp_path / 'else'}")
+    monkeypatch.setenv(READ_ONLY_VARIABLE, "1")
+    visitor = visit("senses?word=apple")
+    assert set(visitor.table("table-shares")["label"]) == {"first", "mine 2"}
+    assert [each.key for each in visitor.app.button if not each.key.startswith("save-")] == []
+    assert "mine 2" not in visit("senses?word=apple&model=else").text
+
+
+@pytest.mark.parametrize("senses", ["3", '[{"word": "apple", "examples": {"u": 1}}]'])
+def test_a_damaged_study_is_explained_and_the_clusters_still_show(visit, study, senses):
+    study.write_text(f'{{"format": "dw2v-study", "format_version": 1, "senses": {senses}}}')
+    text = visit("senses?word=apple").text
+    assert "left as it is" in text and "Clusters of usage of apple" in text
