@@ -10,7 +10,7 @@ from threadpoolctl import threadpool_limits
 from dw2v_core.config.installation import ASSETS
 from dw2v_core.errors import Dw2vError
 from dw2v_core.uses.encoder_names import ONLY_RECOMMENDED
-from widgets import access, choice, models, navigation
+from widgets import access, choice, models, navigation, senses
 from widgets.messages import control_labels, explained
 
 
@@ -46,6 +46,8 @@ with explained():
             navigation.menu()
     with contextlib.suppress(Dw2vError):  # the page itself says what is wrong with the model
         models.describe()
+    with st.sidebar.container():  # where its script takes no room from the page
+        senses.stamp_in_address()
     with navigation.header(page):
         if page.url_path != "corpus":  # the one page that needs no model
             models.current()

@@ -41,7 +41,7 @@ with st.container(), working() as progress:
 is_own = started = bool(record.names or record.examples)
 if started:
     with whose:
-        is_own = switch("senses", "Which senses", {"own": "Own senses", "found": found}) == "own"
+        is_own = switch("whose", "Which senses", {"own": "Own senses", "found": found}) == "own"
 if is_own and (labels := own_senses.labels_of(track, record)):
     request = senses.taught(labels)
 teaches = is_own and can_teach

@@ -1,7 +1,5 @@
 """Choosing the encoder, and the one press that downloads it."""
 
-import json
-
 import streamlit as st
 
 from dw2v_core.uses.encoder_names import (
@@ -30,14 +28,9 @@ def chosen() -> str:
 
 
 def note_in_address() -> None:
-    """So that a copied link gives the same result after a download. As a step of the history, it would undo Back."""
+    """So that a copied link gives the same result after a download."""
     if address.get("encoder").strip() in ("", AUTO):
-        name = chosen()
-        address.extend(encoder=name)
-        navigation.run_in_browser(
-            f"{{ const url = new URL(location); url.searchParams.set('encoder', {json.dumps(name)}); "
-            f"history.replaceState(history.state, '', url); }} // {hash(repr(address.parameters()))}"
-        )
+        navigation.note_in_address("encoder", chosen())
 
 
 def choice() -> None:

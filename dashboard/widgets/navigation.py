@@ -1,6 +1,7 @@
 """The pages, their headers, and the links between them."""
 
 import contextlib
+import json
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -76,6 +77,15 @@ def _served() -> list[str]:
 def run_in_browser(script: str) -> None:
     """It runs once, and again whenever the script changes."""
     st.html(f"<script class=unseen>{script}</script>", unsafe_allow_javascript=True)
+
+
+def note_in_address(name: str, value: str) -> None:
+    """Make the address more exact. As a step of the history, that would undo Back."""
+    address.extend(**{name: value})
+    run_in_browser(
+        f"{{ const url = new URL(location); url.searchParams.set('{name}', {json.dumps(value)}); "
+        f"history.replaceState(history.state, '', url); }} // {hash(repr(address.parameters()))}".replace("<", r"\x3c")
+    )
 
 
 def menu() -> None:

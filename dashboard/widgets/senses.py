@@ -19,7 +19,7 @@ from dw2v_core.uses.concordance import use_ids
 from dw2v_core.uses.encoder_names import CORPUS
 from dw2v_core.uses.examples import Labels
 from dw2v_core.uses.search import Uses
-from dw2v_core.uses.track import Track
+from dw2v_core.uses.track import Track, follow, stamped
 from widgets import address, encoder, models, navigation, own_senses, passages
 from widgets.chart import Pick
 from widgets.controls import asked
@@ -98,6 +98,15 @@ def names_of(track: Track, uses: Uses) -> list[str]:
             own = numbers[pd.Index(track.ids).get_indexer(use_ids(uses))]
             return [labels.names[number - 1] if number > 0 else "" for number in own]
     return [""] * len(uses)
+
+
+def stamp_in_address() -> None:
+    """So that a bookmark of `apple#2` gives the same sense after retraining, or says that it cannot."""
+    if "#" in (typed := address.get("word")):
+        with contextlib.suppress(Dw2vError), working() as progress:  # the page says what is wrong
+            track = follow(model := models.current(), typed, progress=progress)
+            if track.sense is not None and (exact := stamped(model, track)) not in (typed, track.name):
+                navigation.note_in_address("word", exact)
 
 
 def lead() -> None:

@@ -83,7 +83,9 @@ def _undo(track: Track, record: Record) -> None:
 def steps(request: Senses, track: Track, record: Record) -> None:
     taught = request.taught(models.current())
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        st.caption(f"Saved: {len(record.examples):,} taught, {len(record.checks):,} checked", width="stretch")
+        st.caption(f"{len(record.examples) + len(record.checks):,} saved", width="stretch")
+        with st.popover("Add a sense", key="add-a-sense"), st.container(width=420):
+            _new_sense(track)
         _undo(track, record)
     teach, check, use, edit = controls.tabs("Teach", "Check", "Use", "Edit")
     if teach.open:
@@ -155,7 +157,7 @@ def _lines(track: Track, record: Record, rows: np.ndarray, taught: Taught | None
                 labels: tuple[Any, ...] = ({}, {use: name}) if blind else ({use: name},)
                 st.button(
                     plain(name),
-                    f"{'check' if blind else 'label'}-{use}-{name}",  # so that a late click finds no other line or sense
+                    f"{'check' if blind else 'label'}-{use}-{name}",  # a late click must find no other line
                     on_click=saving,
                     args=(track, own_senses.label, *labels),
                     type="primary" if name == given else "secondary",
@@ -185,7 +187,6 @@ def _edit(request: Senses, track: Track, record: Record, taught: Taught | None) 
             own_senses.rename(record, old, st.session_state[key])
 
         st.text_input("Name", name, 60, key, on_change=partial(saving, track, rename), label_visibility="collapsed")
-    _new_sense(track)
     if taught:
         tables = models.answer(request).tables
         for table, label in {"next": "Lines to teach", "check": "Lines to check", "examples": "My labels"}.items():

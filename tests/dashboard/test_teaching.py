@@ -33,8 +33,7 @@ def add(tab, name, seed):
 
 @pytest.fixture
 def taught(visit):
-    tab = add(visit(PAGE), "violin", "violin").go(f"{PAGE}&tab=Edit")
-    return add(add(tab, "anchor", "anchor"), "barn", "barn").go(PAGE)
+    return add(add(add(visit(PAGE), "violin", "violin"), "anchor", "anchor"), "barn", "barn")
 
 
 def offered(tab):
@@ -53,7 +52,8 @@ def test_senses_seeded_by_queries_give_the_true_shares_and_lead_to_their_lines(t
     lines = taught.go(f"passages?word={WORD}").text
     pairs = re.findall(r'<mark>(\w+)</mark><span class="right">[^<]*</span></span><small[^>]*>(\w+)', lines)
     assert len(pairs) == 50 and all(match.lower() == sense for match, sense in pairs)
-    taught.go(f"{PAGE}&tab=Use").follow("Passages")
+    links = [each.proto for each in taught.go(f"{PAGE}&tab=Use").app.main.get("page_link")]
+    taught.go("passages?" + [each.query_string for each in links if "Passages" in each.label][-1])
     assert {match.lower() for match, _ in taught.quoted()} == {"barn"}
 
 
@@ -106,3 +106,9 @@ def test_a_damaged_study_is_explained_and_the_clusters_still_show(visit, study, 
     study.write_text(f'{{"format": "dw2v-study", "format_version": 1, "senses": {senses}}}')
     text = visit("senses?word=apple").text
     assert "left as it is" in text and "Clusters of usage of apple" in text
+
+
+def test_a_typed_number_is_stamped_and_a_stamp_of_other_senses_is_refused(visit, model):
+    query = dw2v.senses(model, "apple", encoder="corpus")["query"][0]
+    assert query in visit("passages?word=apple%231").text
+    assert "not those that were numbered" in visit("passages?word=apple%231@000000").text
