@@ -16,6 +16,7 @@ from dw2v_core.exchange.exporting import export_vectors
 from dw2v_core.exchange.importing import import_vectors
 from dw2v_core.model.model import Model, load
 from dw2v_core.training.pipeline import train
+from dw2v_core.uses.examples import Labels
 
 __version__: str
 

@@ -11,6 +11,7 @@ from pandas import DataFrame
 
 from dw2v_core.analyses.picture import Picture
 from dw2v_core.model.model import Model
+from dw2v_core.uses.examples import Labels
 
 def axis(
     model: Model,

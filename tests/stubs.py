@@ -19,6 +19,7 @@ from os import PathLike
 from typing import Any, Literal, Optional, Union
 from pandas import DataFrame
 from dw2v_core.model.model import Model
+from dw2v_core.uses.examples import Labels
 """
 
 

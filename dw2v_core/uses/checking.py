@@ -74,7 +74,9 @@ class Check:
         sums = np.eye(len(lines))[self.periods].T @ (errors - mean)
         # The intraclass correlation of errors within a period, with a prior of one pair that agrees.
         products = ((sums**2).sum() - ((errors - mean) ** 2).sum()) / variance.sum()
-        alike = np.clip((products + 2) / ((lines * (lines - 1)).sum() + 2), _LEAST_CORRELATION, 0.9)
+        pairs = (lines * (lines - 1)).sum() / 2 + 1
+        # Few pairs tell it badly, so it is raised by its standard error.
+        alike = np.clip((products / 2 + 1) / pairs + pairs**-0.5, _LEAST_CORRELATION, 0.9)
         own = lines * alike / (lines * alike + 1 - alike)
         of_mean = alike * (lines**2).sum() / size**2 + (1 - alike) / size
         lines, sums, own = (each[: len(unlabelled)] for each in (lines, sums, own))

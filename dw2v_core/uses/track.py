@@ -40,6 +40,7 @@ class Track:
         self.sense: str | None = None  # the name or number of the sense that it follows
         self._source = source
         self._samples: dict[str, Encoded] = {}
+        self._further: dict[str, dict[int, np.ndarray]] = {}  # the vectors of labelled uses outside the sample
 
     @classmethod
     def of_word(cls, model: OpenModel, word: int) -> "Track":
@@ -134,12 +135,17 @@ class Track:
         return self._samples[encoder]
 
     def _vectors(self, rows: np.ndarray, encoder: str) -> np.ndarray:
-        """Those of the sample are at hand, so that a new label is quick."""
+        """A language model reads each use once, so that a new label is quick."""
         sample = self._sample(encoder)
         places = np.searchsorted(sample.rows, rows).clip(max=len(sample.rows) - 1)
         found, lacking = sample.vectors[places], sample.rows[places] != rows
-        if lacking.any():
-            found[lacking] = encode(self.model, self.uses[rows[lacking]], encoder=encoder)
+        if encoder == CORPUS:
+            found[lacking] = encode(self.model, self.uses[rows[lacking]]) if lacking.any() else 0
+        elif lacking.any():
+            known = self._further.setdefault(encoder, {})
+            if new := [row for row in rows[lacking] if row not in known]:
+                known.update(zip(new, encode(self.model, self.uses[np.array(new)], encoder=encoder), strict=True))
+            found[lacking] = [known[row] for row in rows[lacking]]
         return found
 
     def narrowed(self, step: Filter | Sense | OwnSense, chosen: np.ndarray, among: np.ndarray | None) -> "Track":

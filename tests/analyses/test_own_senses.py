@@ -38,6 +38,7 @@ def true_shares(truth, table):
 
 def test_a_use_id_outlasts_settings_periods_and_added_text():
     text = "The cats of the old mill chased  mice.\n\nOther cats slept in the old mill."
+    text += " Farmers brought wheat, barley and oats along muddy lanes." * 20
     rows = [(text, year) for year in ("2000", "2000", "2001", "2002", "2003")]
     first = pd.DataFrame(rows, columns=["text", "date"])
     more = pd.concat([pd.DataFrame({"text": ["Young cats chased old mice"] * 2, "date": ["1999", "2001"]}), first])
@@ -83,8 +84,7 @@ def test_a_check_corrects_a_classifier_that_knows_nothing_and_never_teaches_it(m
     after = dw2v.plot.senses(model, WORD, examples=pd.concat([examples, answers]), encoder=noise)
     guesses = pd.concat(dw2v.passages(model, query) for query in before.tables["senses"]["query"])
     right = len(answers.merge(guesses, on=["use_id", "sense"]))
-    if len(guesses) == len(truth):
-        assert after.tables["accuracy"]["accuracy"][0] == right / 100
+    assert after.tables["accuracy"]["accuracy"][0] == right / 100
     table = after.tables["shares"]
     true = true_shares(truth, table)
     assert ((table["lower"] <= true) & (true <= table["upper"])).mean() >= 0.9

@@ -51,7 +51,9 @@ def test_senses_that_live_side_by_side_have_their_true_shares_and_did_not_move(m
 def test_a_sense_is_a_query(model):
     for query, label in dw2v.plot.senses(model, "apple").tables["senses"][["query", "label"]].to_numpy():
         section = "fruit" if label.split(",")[0] in TOPICS["fruit"] else "computer"
-        assert dw2v.passages(model, query).equals(dw2v.passages(model, f"apple[section={section}]"))
+        assert (
+            dw2v.passages(model, query).drop(columns="sense").equals(dw2v.passages(model, f"apple[section={section}]"))
+        )
         assert set(dw2v.trajectory(model, query)["neighbor"]) <= {*TOPICS[section], "internet"}
     with pytest.raises(dw2v.Dw2vError, match="has 2 senses, so there is no #3"):
         dw2v.passages(model, "apple#3")
@@ -60,7 +62,7 @@ def test_a_sense_is_a_query(model):
 def test_the_number_merges_and_names_are_the_users_and_travel_in_the_zip(model):
     picture = dw2v.plot.senses(model, "violin|anchor|barn", k=3, merge=["2+3"], names=["2=the rest"])
     about = picture.tables["senses"]
-    assert about[["sense", "query"]].to_numpy().tolist()[1] == [2, "violin|anchor|barn#2+3/3"]
+    assert about["sense"][1] == 2 and about["query"][1].startswith("violin|anchor|barn#2+3/3@")
     assert about["label"][1] == "the rest" and len(dw2v.passages(model, about["query"][1])) == about["count"][1]
     command = zipfile.ZipFile(io.BytesIO(picture.file("zip"))).read("command.sh").decode()
     assert "--k=3 --merge=2+3 '--names=2=the rest'" in command

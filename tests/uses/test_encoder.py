@@ -1,6 +1,7 @@
 import io
 import json
 import os
+import re
 import subprocess
 import sys
 import zipfile
@@ -87,7 +88,7 @@ def test_any_name_survives_in_a_query(name):
 
 
 def test_only_naming_the_encoder_downloads_it_and_then_all_records_name_it(fresh, hub, capsys):
-    assert dw2v.senses(fresh, "apple")["query"][0] == "apple#1"
+    assert dw2v.senses(fresh, "apple")["query"][0][:-6] == "apple#1@"
     assert "--encoder=corpus" in dw2v.plot.senses(fresh, "apple").command()
     with pytest.raises(dw2v.Dw2vError, match=f"not on this machine.*dw2v download encoder {ENGLISH}"):
         dw2v.passages(fresh, f"apple#1{{{ENGLISH}}}")
@@ -102,7 +103,10 @@ def test_only_naming_the_encoder_downloads_it_and_then_all_records_name_it(fresh
     picture = dw2v.plot.senses(dw2v.load(fresh.folder), "apple")
     assert hub == []  # the vectors came from the disk
     query, files = picture.tables["senses"]["query"][0], zipfile.ZipFile(io.BytesIO(picture.file("zip")))
-    assert query == f"apple#1{{{ENGLISH}}}" and f"--encoder={ENGLISH}" in files.read("command.sh").decode()
+    assert (
+        re.sub("@.{6}", "", query) == f"apple#1{{{ENGLISH}}}"
+        and f"--encoder={ENGLISH}" in files.read("command.sh").decode()
+    )
     assert ENGLISH in picture.methods and f"language model {ENGLISH}" in dw2v.plot.popularity(fresh, query).methods
     assert follow(opened(fresh), "apple#1").name == "apple#1"
 
@@ -131,7 +135,7 @@ def test_one_press_downloads_and_an_address_does_not(visit, hub):
     assert "dw2v download encoder" in visit(f"senses?word=apple&encoder={ENGLISH}").text and hub == []
     tab = visit("senses?word=apple").press("Download the encoder (24 MB)")
     assert hub[:2] == list(ONNX_FILES) and tab.address["encoder"] == ENGLISH
-    assert tab.app.dataframe[-1].value["query"][0] == f"apple#1{{{ENGLISH}}}"
+    assert tab.app.dataframe[-1].value["query"][0].endswith(f"{{{ENGLISH}}}")
 
 
 def test_a_visitor_can_download_and_name_nothing(visit, hub, tmp_path, monkeypatch):

@@ -1,0 +1,108 @@
+"""Own senses, with people's labels playing the user: accuracy, the lines offered, and the check's intervals."""
+
+import warnings
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from common import data_parser, judged_model, show
+
+from dw2v_core.analyses.senses import Senses
+from dw2v_core.model.model import opened
+from dw2v_core.uses.concordance import lines
+from dw2v_core.uses.encoder_names import CORPUS, ENGLISH
+from dw2v_core.uses.examples import MOST_OWN, OTHER, Labels
+from dw2v_core.uses.track import Track, follow
+
+FEWEST = 10  # uses of a sense that the user names; rarer ones are "other"
+TRIALS = 3
+
+
+def words(data: Path, name: str) -> Iterator[tuple[Track, np.ndarray]]:
+    """Each word with two senses or more, and the sense of each use: "" where people gave none."""
+    model, judged = judged_model(data, name)
+    for word, own in judged.groupby("word"):
+        counts = own["sense"].value_counts()
+        if len(common := counts.index[counts >= FEWEST][:MOST_OWN]) > 1:
+            names = own["sense"].dropna().map(lambda sense, common=common: f"s{sense}" if sense in common else OTHER)
+            track = follow(opened(model), word)
+            yield track, names.reindex(lines(track.uses)["row"].astype(int), fill_value="").to_numpy(object)
+
+
+def labels_of(track: Track, true: np.ndarray, examples: np.ndarray, checks: np.ndarray | slice = slice(0)) -> Labels:
+    return Labels.of(*(zip(track.ids[rows], true[rows], strict=True) for rows in (examples, checks)))
+
+
+def drawn(true: np.ndarray, count: int, random: np.random.Generator) -> np.ndarray:
+    senses = sorted(set(true) - {"", OTHER})
+    return np.concatenate([random.choice(np.flatnonzero(true == each), count, replace=False) for each in senses])
+
+
+def balanced(track: Track, true: np.ndarray, examples: np.ndarray, encoder: str, tested: np.ndarray) -> float:
+    """The mean recall of the named senses."""
+    taught = track.taught(labels_of(track, true, examples), encoder)
+    tested = tested & ~np.isin(true, ["", OTHER]) & taught.division.read
+    right = np.array(taught.labels.names)[taught.predicted[tested] - 1] == true[tested]
+    return pd.Series(right).groupby(true[tested]).mean().mean()
+
+
+def learning(track: Track, true: np.ndarray, encoder: str, random: np.random.Generator) -> dict[str, float]:
+    """Twenty further lines come from one half of the uses, five at a time, and the other half is tested."""
+    five, rows = drawn(true, 5, random), np.arange(len(true))
+    found = {"five a sense": balanced(track, true, five, encoder, ~np.isin(rows, five))}
+    offered = start = drawn(true, 2, random)
+    free = (true != "") & ~np.isin(rows, start)
+    pool = free & (random.random(len(true)) < 0.5)
+    for _ in range(4):
+        order = track.taught(labels_of(track, true, offered), encoder).offered(len(true))
+        offered = np.append(offered, order[pool[order]][:5])
+    chance = np.append(start, random.permutation(rows[pool])[:20])
+    sets = {"two a sense": start, "and 20 random": chance, "and 20 offered": offered}
+    return found | {name: balanced(track, true, each, encoder, free & ~pool) for name, each in sets.items()}
+
+
+def coverage(track: Track, true: np.ndarray, encoder: str, poor: bool, random: np.random.Generator) -> pd.DataFrame:
+    """A poor classifier is taught with shuffled labels. Those lines, and those with no sense, are as the user says."""
+    examples, true = drawn(true, 5, random), np.where(true == "", OTHER, true)
+    true[examples] = random.permutation(true[examples]) if poor else true[examples]
+    labels = labels_of(track, true, examples)
+    labels = labels_of(track, true, examples, track.taught(labels, encoder).to_check(100))
+    tables = Senses(word=track.name, examples=labels, encoder=encoder).compute(track.model, None).tables
+    actual = pd.crosstab(np.array(track.model.periods)[track.uses.periods], true, normalize="index").stack()
+    table = tables["shares"].join(actual.rename("true"), on=["period", "label"])
+    whole = tables["senses"].join(pd.Series(true).value_counts(normalize=True).rename("true"), on="label")
+    return pd.DataFrame(
+        {
+            "accuracy": tables["accuracy"]["accuracy"][0],
+            "covered": table.eval("lower - 1e-9 <= true <= upper + 1e-9"),
+            "width": table["upper"] - table["lower"],
+            "error": (table["share"] - table["true"]).abs(),
+            "error, uncorrected": (table["classified"] - table["true"]).abs(),
+            "covered, whole span": whole.eval("lower - 1e-9 <= true <= upper + 1e-9").mean(),
+        }
+    )
+
+
+def main() -> None:
+    parser = data_parser(__doc__)
+    parser.add_argument("--sets", nargs="+", default=["coarse_a", "dwug_en"])
+    parser.add_argument("--encoders", nargs="+", default=[ENGLISH, CORPUS])
+    options, random, taught, checked = parser.parse_args(), np.random.default_rng(0), [], []
+    warnings.simplefilter("ignore")
+    for name in options.sets:
+        cases = list(words(options.data, name))
+        for encoder in options.encoders:
+            key = {"set": name, "encoder": encoder, "words": len(cases)}
+            scores = pd.DataFrame([learning(*case, encoder, random) for case in cases for _ in range(TRIALS)])
+            gains = (scores["and 20 offered"] - scores["and 20 random"]).groupby(scores.index // TRIALS).mean()
+            taught.append(key | dict(scores.mean()) | {"standard error of the gain": gains.sem()})
+            for poor in (False, True):
+                table = pd.concat(coverage(*case, encoder, poor, random) for case in cases)
+                checked.append(key | {"examples": "shuffled" if poor else "right"} | dict(table.mean()))
+    show("Balanced accuracy", taught)
+    show("Shares by period after a check of 100 lines", checked)
+
+
+if __name__ == "__main__":
+    main()
