@@ -323,7 +323,7 @@ def test_the_whole_column_decides_the_century(written, years, noted):
 def test_bytes_that_do_not_decode_are_refused_but_images_are_passed_over():
     frame = pd.DataFrame({"year": [1990, 1991], "text": [b"tea", b"caf\xe9"], "scan": [b"\x89PNG\x00", None]})
     frame.to_parquet("a.parquet")
-    with pytest.raises(Dw2vError, match=r"'text' of a\.parquet.*`encoding`"):
+    with pytest.raises(Dw2vError, match=r"'text' of a\.parquet.*encoding="):
         read("a.parquet")
     mixed = frame.assign(text=["tea", b"caf\xe9"])
     with pytest.raises(Dw2vError, match=r"'text'.*encoding[`=]"):

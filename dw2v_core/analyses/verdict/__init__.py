@@ -116,7 +116,7 @@ def judge(scope: Scope, paths: Paths, sample: Sample | None, ids: np.ndarray | N
     if sample is None:
         return _labelled(table, scope)
 
-    contexts = Contexts.of(model, sample)
+    contexts = Contexts.of(model, sample, surge >= _SURGE)
     p = np.where(arrived, np.nan, contexts.p_values(onset * (surge >= _SURGE)))
     large = effect > LEAST_EFFECT
     changed = large & (p <= MOST_P)

@@ -12,7 +12,7 @@ import pandas as pd
 from scipy.special import gammaincc
 
 from dw2v_core.analyses.verdict.turns import possible_cuts, sides
-from dw2v_core.compute.arrays import offsets_of, scrambled, summed
+from dw2v_core.compute.arrays import offsets_of, scrambled, summed, unit
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.uses.encoder import encode
 from dw2v_core.uses.search import Uses
@@ -82,7 +82,7 @@ class Contexts:
     shape: tuple[int, ...]  # periods, words
 
     @classmethod
-    def of(cls, model: OpenModel, sample: Sample) -> "Contexts":
+    def of(cls, model: OpenModel, sample: Sample, surged: np.ndarray) -> "Contexts":
         rows = np.flatnonzero(~sample.copies)
         firsts = run_starts(sample.words[rows], sample.uses.documents[rows])
         counts, words, slots = np.diff(firsts, append=len(rows)), sample.words[rows[firsts]], sample.slots[rows[firsts]]
@@ -90,6 +90,10 @@ class Contexts:
         if len(vectors) > len(words):
             vectors = summed(np.repeat(np.arange(len(words)), counts), vectors, len(words))
             vectors /= counts[:, None]
+        # Before a surge, a few uses with another meaning show most clearly in lacking the word's mean context.
+        own = np.flatnonzero(surged[words])
+        means = unit(summed(words[own], vectors[own], len(surged)))[words[own]]
+        vectors[own] += np.vecdot(vectors[own], means)[:, None] * means
         return cls(vectors, words, slots, sample.documents.shape)
 
     def within(self, words: np.ndarray, kept: np.ndarray) -> "Contexts":
