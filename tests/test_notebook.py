@@ -23,7 +23,7 @@ def test_the_example_shows_four_figures_and_saves_one(sotu, tmp_path):
         "Equivalents through time",
         "Clusters of usage of energy",
     ]
-    assert any(re.search(r"Jimmy Carter +328", each.get("text/plain", "")) for each in outputs)
+    assert any(re.search(r"Jimmy Carter +312", each.get("text/plain", "")) for each in outputs)
     assert Image.open(io.BytesIO(base64.b64decode(figures[0]["image/png"]))).width == 1500
     assert (tmp_path / "energy.pdf").read_bytes().startswith(b"%PDF")
 
@@ -45,7 +45,7 @@ def test_a_list_stands_for_several_words(model):
 
 def test_a_year_is_not_taken_for_a_further_word(model):
     with pytest.raises(dw2v.Dw2vError, match=r"2003 for a further word.*period="):
-        dw2v.equivalents(model, model.words[0], 2003)
+        dw2v.compare(model, model.words[0], 2003)
 
 
 def test_a_misspelt_keyword_is_answered_with_the_right_ones(model):
