@@ -2,6 +2,7 @@
 
 import re
 import shlex
+import shutil
 from pathlib import Path
 
 import pytest
@@ -23,6 +24,7 @@ def blocks(page, language):
 def test_examples_run_and_links_lead_somewhere(page, run, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     planted_corpus().to_csv("speeches.csv", index=False)
+    shutil.copy(ROOT / "docs" / "security-labels.csv", tmp_path)
     Path("speech.txt").write_text("The union of the states needs a national bank.")
     for line in "".join(blocks(page, "sh")).splitlines():
         if command := re.match(r"(?:\w+=\S+ )?(?:\.venv/bin/)?dw2v (.*)", line):

@@ -20,7 +20,7 @@ from dw2v_core.uses.encoder_names import CORPUS
 from dw2v_core.uses.examples import Labels
 from dw2v_core.uses.search import Uses
 from dw2v_core.uses.track import Track, follow, stamped
-from widgets import address, encoder, models, navigation, own_senses, passages
+from widgets import address, encoder, groups, models, navigation, own_senses, passages
 from widgets.chart import Pick
 from widgets.controls import asked
 from widgets.messages import plain, working
@@ -61,14 +61,15 @@ def _passages_of(pick: Pick, request: Senses) -> None:
 
 
 def _cards(request: Senses) -> None:
-    tables = models.answer(request).tables
+    tables, column = models.answer(request).tables, groups.telling_column(models.current(), request.where)
     for place, sense in enumerate(tables["senses"].to_dict("records")):
         number = sense["sense"]
         with st.container(border=True, key=f"sense-{number}", gap="xxsmall"):
             st.html(_card(sense, tint_of(place, Screen()), tables["typical"].query(f"sense == {number}")))
             with st.container(horizontal=True, gap="small"):
-                for page in ("trajectory", "passages", "groups", "equivalence"):
-                    navigation.page_link(page.title(), page, f"{page}-of-{number}", word=sense["query"])
+                for page in ("trajectory", "passages", *["groups"] * bool(column), "equivalence"):
+                    by = {"by": address.get("by") or column} if page == "groups" else {}
+                    navigation.page_link(page.title(), page, f"{page}-of-{number}", word=sense["query"], **by)
 
 
 def _card(sense: dict[Any, Any], tint: str, typical: pd.DataFrame) -> str:
