@@ -16,7 +16,7 @@ from dw2v_core.uses.encoder_names import ENGLISH
 
 ROOT = Path(__file__).parents[1]
 sys.path.append(str(ROOT / "tests"))
-from browsing import FLAGS, choose, figure, serving, settle, shows  # noqa: E402
+from browsing import FLAGS, figure, serving, settle, shows  # noqa: E402
 
 WINDOW = {"width": 1280, "height": 1400}
 LABELS = ROOT / "docs" / "security-labels.csv"
@@ -60,13 +60,9 @@ with tempfile.TemporaryDirectory() as home, serving(Path(home)) as address, sync
     page.get_by_role("tab", name="Use").click()
     shoot(page, "security-senses", "senses")
 
-    page.locator(".st-key-groups-of-2 a").click()
-    shows(page, "groups", "security")
-    choose(page, "start", "1930s")
-    shoot(page, "security-groups", "groups", 90)
+    page.locator(".st-key-passages-of-2 a").click()
+    shoot(page, "security-passages", "passages", 560)
 
     os.environ["DW2V_HOME"] = home
-    for_print = dw2v.plot.senses(
-        dw2v.load("sotu"), "security", examples=LABELS, show="intervals", size="two-column", dpi=130
-    )
+    for_print = dw2v.plot.senses(dw2v.load("sotu"), "security", examples=LABELS, size="two-column", dpi=130)
     save("security-figure", for_print.file("png"))

@@ -26,7 +26,8 @@ def figure(
     with st.container(gap="xsmall"):  # always there, so that the chart keeps its place
         warn(answer.warnings)
         for note in answer.notes:
-            st.caption(plain(note))
+            if note not in " ".join(drawn.layout.meta["above"]):
+                st.caption(plain(note))
     chart(draw, key, on_click, about=(models.current().folder, request))
     exports.figure_downloads(request, answer, key, with_table)
     warn(export.fonts_of(drawn)[1])

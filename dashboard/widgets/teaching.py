@@ -205,7 +205,10 @@ def _load(track: Track) -> None:
             path.write_bytes(upload.getvalue())
             loaded = read_labels(path)
         ids = set(track.whole.ids)
-        own_senses.label(record, *({u: n for u, n in each if u in ids} for each in (loaded.examples, loaded.checks)))
+        examples, checks = ({u: n for u, n in each if u in ids} for each in (loaded.examples, loaded.checks))
+        for name in filter({*examples.values(), *checks.values()}.__contains__, loaded.names):  # in the sheet's order
+            own_senses.add(record, name)
+        own_senses.label(record, examples, checks)
         table = loaded.table()
         st.session_state["loaded"] = len(table), table[~table["use_id"].isin(ids)], notes
 

@@ -181,3 +181,19 @@ def test_saved_html_plays_with_no_network(page, app, tmp_path):
     page.goto((tmp_path / "figure.html").as_uri())
     page.get_by_text("Play").click()
     expect(page.locator(".slider-group > .slider-label")).to_have_text("2007")
+
+
+def test_a_key_files_a_line_and_another_undoes_it(page, app):
+    page.goto(f"{app}/senses?word=apple|violin")
+    page.get_by_role("button", name="Make my own senses").click()
+    box(page, "new-sense").fill("music")
+    type_in(page, "new-seed", "violin")
+    shows(page, "senses", "unchecked")
+    page.keyboard.press("Escape")
+    figure(page, "senses").locator(".barlayer .point path").nth(3).click(force=True, delay=200)
+    expect(box(page, "lines")).to_have_value("In “music”")
+    for key, saved in (("2", 8), ("u", 9), ("u", 8)):
+        expect(page.get_by_text(f"{saved} saved")).to_be_visible()
+        shows(page, "senses", "unchecked")
+        page.keyboard.press(key)
+    expect(page.get_by_role("button", name="Make my own senses")).to_be_visible()
