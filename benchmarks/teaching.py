@@ -52,7 +52,7 @@ def learning(track: Track, true: np.ndarray, encoder: str, random: np.random.Gen
     five, rows = drawn(true, 5, random), np.arange(len(true))
     found = {"five a sense": balanced(track, true, five, encoder, ~np.isin(rows, five))}
     offered = start = drawn(true, 2, random)
-    free = (true != "") & ~np.isin(rows, start)
+    free = ~np.isin(true, ["", OTHER]) & ~np.isin(rows, start)
     pool = free & (random.random(len(true)) < 0.5)
     for _ in range(4):
         order = track.taught(labels_of(track, true, offered), encoder).offered(len(true))

@@ -76,11 +76,11 @@ class Check:
         products = ((sums**2).sum() - ((errors - mean) ** 2).sum()) / variance.sum()
         pairs = (lines * (lines - 1)).sum() / 2 + 1
         # Few pairs tell it badly, so it is raised by its standard error.
-        alike = np.clip((products / 2 + 1) / pairs + pairs**-0.5, _LEAST_CORRELATION, 0.9)
-        own = lines * alike / (lines * alike + 1 - alike)
-        of_mean = alike * (lines**2).sum() / size**2 + (1 - alike) / size
+        alike = np.clip((products / 2 + 1) / pairs + pairs**-0.5, _LEAST_CORRELATION, 1)
+        own = lines * alike / (lines * alike + 1)
+        of_mean = alike * (lines**2).sum() / size**2 + 1 / size
         lines, sums, own = (each[: len(unlabelled)] for each in (lines, sums, own))
-        spread = alike * (1 - own) + (1 - own) ** 2 * of_mean + (1 - alike) / unlabelled[:, None].clip(1)
+        spread = alike * (1 - own) + (1 - own) ** 2 * of_mean + 1 / unlabelled[:, None].clip(1)
         return mean + own * sums / lines.clip(1), _Z * np.sqrt(variance * spread)
 
 

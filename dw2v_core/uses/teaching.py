@@ -5,6 +5,7 @@ taught.offered(10), taught.to_check(100)     # rows of `track.uses`; `track.ids[
 taught.division, taught.check, taught.status()
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -21,7 +22,8 @@ from dw2v_core.uses.senses import UNREAD, Division
 
 SEEDS = 8  # examples that a query or a sense found gives
 
-_C = 10  # the inverse of the penalty
+_NEAREST = 11  # the use itself, if it is in the sample, and ten more
+_C = 3  # the inverse of the penalty
 _UNLIKE = 0.3  # the share of the uses that stand in for "other" while only one sense has examples
 
 
@@ -31,24 +33,29 @@ def numbers_of(pairs: Pairs, labels: Labels, ids: np.ndarray) -> np.ndarray:
     return numbers.reindex(ids, fill_value=0).to_numpy()
 
 
-def probabilities(
-    examples: np.ndarray, senses: np.ndarray, pool: np.ndarray, vectors: np.ndarray, count: int
-) -> np.ndarray:
-    """(vectors, senses) by logistic regression on the examples' vectors. `pool` is a sample of all the word's uses."""
+def features(vectors: np.ndarray, pool: np.ndarray, smooth: bool) -> np.ndarray:
+    """Centred on `pool`, a sample of the word's uses. Smoothed over its nearest there, few examples go further."""
+    centre = pool.mean(axis=0)
+    vectors, pool = unit(vectors - centre), unit(pool - centre)
+    if not smooth or len(pool) < 10 * _NEAREST:
+        return vectors
+    nearest = np.argpartition(-(vectors @ pool.T), _NEAREST, axis=1)[:, :_NEAREST]
+    return unit(vectors + 2 * pool[nearest].mean(axis=1))
+
+
+def classifier(
+    examples: np.ndarray, senses: np.ndarray, pool: np.ndarray, count: int
+) -> Callable[[np.ndarray], np.ndarray]:
+    """Logistic regression: `features` → the probability of each of `count` senses, of which "other" is the last."""
     from sklearn.linear_model import LogisticRegression  # slow to import
 
-    found = np.zeros((len(vectors), count))
-    centre = pool.mean(axis=0)
-    examples, pool = unit(examples - centre), unit(pool - centre)
     if len(set(senses)) == 1 and senses[0] != count:
         unlike = np.argsort(pool @ examples.mean(axis=0), kind="stable")[: max(int(_UNLIKE * len(pool)), 1)]
         examples, senses = np.vstack([examples, pool[unlike]]), np.append(senses, np.full(len(unlike), count))
     if len(set(senses)) < 2:
-        found[:, -1] = 1
-        return found
+        return lambda vectors: np.eye(count)[np.full(len(vectors), -1)]
     fitted = LogisticRegression(C=_C, class_weight="balanced", max_iter=500).fit(examples, senses)
-    found[:, fitted.classes_ - 1] = fitted.predict_proba(unit(vectors - centre))
-    return found
+    return lambda vectors: fitted.predict_proba(vectors) @ np.eye(count)[fitted.classes_ - 1]
 
 
 @dataclass(frozen=True)

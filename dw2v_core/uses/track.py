@@ -2,7 +2,7 @@
 
 import dataclasses
 import re
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -22,7 +22,7 @@ from dw2v_core.uses.query import Filter, OwnSense, Query, Sense, filters_of, par
 from dw2v_core.uses.sampling import Encoded, encoded_sample
 from dw2v_core.uses.search import LONGEST_PHRASE, Uses, documents_where, find, words_of
 from dw2v_core.uses.senses import MOST_SENSES, Division, divide
-from dw2v_core.uses.teaching import Taught, numbers_of, probabilities
+from dw2v_core.uses.teaching import Taught, classifier, features, numbers_of
 from dw2v_core.uses.text_index import index_of
 
 THIN = 20  # uses in a period
@@ -118,14 +118,14 @@ class Track:
                 f"No example is a use of “{whole.name}” in this model: {listed([use for use, _ in pairs], 5)}. "
                 "Take each use_id from the passages of this word."
             )
-        pool, examples = whole._sample(encoder, progress).vectors, whole._vectors(np.flatnonzero(senses), encoder)
-        rows = np.arange(len(self.uses))
-        if encoder != CORPUS:  # which is quick enough for every use
+        pool = whole._sample(encoder, progress).vectors
+        # The corpus's contexts classify every use, and those may be too many to smooth.
+        prepared, rows = partial(features, pool=pool, smooth=encoder != CORPUS), np.arange(len(self.uses))
+        if encoder != CORPUS:
             rows = np.union1d(self._sample(encoder, progress).rows, np.flatnonzero(numbers_of(pairs, labels, self.ids)))
-        chances = [
-            probabilities(examples, senses[senses > 0], pool, self._vectors(rows[block], encoder), len(labels.names))
-            for block in blocks(len(rows), 50_000)
-        ]
+        examples = prepared(whole._vectors(np.flatnonzero(senses), encoder))
+        classify = classifier(examples, senses[senses > 0], features(pool, pool, False), len(labels.names))
+        chances = [classify(prepared(self._vectors(rows[block], encoder))) for block in blocks(len(rows), 50_000)]
         unmatched = tuple(sorted({use for use, _ in pairs}.difference(whole.ids)))
         return Taught(labels, self.uses, self.ids, rows, np.vstack(chances), unmatched)
 

@@ -23,4 +23,4 @@ def test_intervals_cover_a_sudden_change_however_poor_the_classifier(periods, tr
         covered.append((lower[:, 1] <= actual) & (actual <= upper[:, 1]))
         widths.append(upper - lower)
     assert np.mean(covered) >= 0.9
-    assert wrong > 0.1 or np.mean(widths) < 0.3
+    assert wrong > 0.1 or np.mean(widths) < 0.35
