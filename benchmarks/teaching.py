@@ -13,6 +13,7 @@ from dw2v_core.model.model import opened
 from dw2v_core.uses.concordance import lines
 from dw2v_core.uses.encoder_names import CORPUS, ENGLISH
 from dw2v_core.uses.examples import MOST_OWN, OTHER, Labels
+from dw2v_core.uses.teaching import Taught
 from dw2v_core.uses.track import Track, follow
 
 FEWEST = 10  # uses of a sense that the user names; rarer ones are "other"
@@ -47,6 +48,15 @@ def balanced(track: Track, true: np.ndarray, examples: np.ndarray, encoder: str,
     return pd.Series(right).groupby(true[tested]).mean().mean()
 
 
+def doubtful(taught: Taught) -> np.ndarray:
+    """Margin sampling, from each fifth of the uses in turn. It does not beat random lines, so dw2v offers those."""
+    free = taught.given[taught.rows] == 0
+    rows, best = taught.rows[free], np.sort(taught.chances[free], axis=1)
+    table = pd.DataFrame({"margin": best[:, -1] - best[:, -2], "fifth": np.arange(len(rows)) * 5 // len(rows)})
+    table["turn"] = table.groupby("fifth")["margin"].rank(method="first")
+    return rows[table.sort_values(["turn", "margin"]).index]
+
+
 def learning(track: Track, true: np.ndarray, encoder: str, random: np.random.Generator) -> dict[str, float]:
     """Twenty further lines come from one half of the uses, five at a time, and the other half is tested."""
     five, rows = drawn(true, 5, random), np.arange(len(true))
@@ -55,10 +65,10 @@ def learning(track: Track, true: np.ndarray, encoder: str, random: np.random.Gen
     free = ~np.isin(true, ["", OTHER]) & ~np.isin(rows, start)
     pool = free & (random.random(len(true)) < 0.5)
     for _ in range(4):
-        order = track.taught(labels_of(track, true, offered), encoder).offered(len(true))
+        order = doubtful(track.taught(labels_of(track, true, offered), encoder))
         offered = np.append(offered, order[pool[order]][:5])
     chance = np.append(start, random.permutation(rows[pool])[:20])
-    sets = {"two a sense": start, "and 20 random": chance, "and 20 offered": offered}
+    sets = {"two a sense": start, "and 20 random": chance, "and 20 doubtful": offered}
     return found | {name: balanced(track, true, each, encoder, free & ~pool) for name, each in sets.items()}
 
 
@@ -95,7 +105,7 @@ def main() -> None:
         for encoder in options.encoders:
             key = {"set": name, "encoder": encoder, "words": len(cases)}
             scores = pd.DataFrame([learning(*case, encoder, random) for case in cases for _ in range(TRIALS)])
-            gains = (scores["and 20 offered"] - scores["and 20 random"]).groupby(scores.index // TRIALS).mean()
+            gains = (scores["and 20 doubtful"] - scores["and 20 random"]).groupby(scores.index // TRIALS).mean()
             taught.append(key | dict(scores.mean()) | {"standard error of the gain": gains.sem()})
             for poor in (False, True):
                 table = pd.concat(coverage(*case, encoder, poor, random) for case in cases)

@@ -131,8 +131,8 @@ def senses(
     Columns: sense, label, period, share, lower, upper (95%), count, per_million, query (which follows that sense),
     verdict (on the word's change, as `changes` gives it).
 
-    With `examples` the senses are your own, and `label` is your name for each. The picture's table `next` has the lines
-    to label next, and `check` a random sample to label blind. Add those rows to the examples: the shares and intervals
+    With `examples` the senses are your own, and `label` is your name for each. The picture's table `next` has lines
+    to label, and `check` a random sample to label blind. Add those rows to the examples: the shares and intervals
     then allow for the classifier's errors, and the column `checked` is true.
 
     word: a word or query, such as civil rights, immigra*, sota|sodan, war[party=Whig] or apple#2

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from dw2v_core.analyses.request import Tables
-from dw2v_core.uses.checking import ADVISED, corrected
+from dw2v_core.uses.checking import ADVISED, Check, corrected
 from dw2v_core.uses.concordance import lines
 from dw2v_core.uses.shares import LARGE, LEVEL, PERMUTATIONS
 from dw2v_core.uses.teaching import Taught
@@ -53,10 +53,19 @@ def estimated(
     return shares.assign(checked=bool(check)), about
 
 
-def qualified(sentence: str, taught: Taught, has_shares: bool) -> str:
-    return " ".join(
-        [sentence, *["These figures are before correction."] * bool(has_shares and taught.check), taught.status()]
-    )
+def corrected_shifts(shifts: pd.DataFrame, taught: Taught, check: Check) -> pd.DataFrame:
+    """A rise or fall must outlast the correction, and be more than the classifier's errors could give."""
+    shifts, periods, noise = shifts.copy(), taught.uses.periods, np.zeros(len(shifts))
+    for side in ("before", "after"):
+        for (first, last), own in shifts.groupby([f"first_{side}", f"last_{side}"]):
+            free = taught.given[(periods >= first) & (periods <= last)] == 0
+            found = check.within(np.arange(first, last + 1)).corrections(free.sum(keepdims=True))
+            shift, reach = (each[0, own["label"] - 1] * free.mean() for each in found)
+            shifts.loc[own.index, f"share_{side}"] = (own[f"share_{side}"] + shift).clip(0, 1)
+            noise[own.index] += reach**2
+    difference = shifts["share_after"] - shifts["share_before"]
+    clear = difference * np.sign(shifts["difference"]) >= np.sqrt(noise).clip(LARGE)
+    return shifts.assign(difference=difference, stands=shifts["stands"] & clear)
 
 
 def caption(taught: Taught) -> str:
@@ -74,7 +83,8 @@ def notes(taught: Taught) -> list[str]:
     examples = ", ".join(f"“{name}” ({counts.get(name, 0)})" for name in taught.labels.names)
     correction = (
         "The checked uses did not train the classifier. Shares and their intervals allow for its errors by "
-        "prediction-powered inference (Angelopoulos et al., 2023), with a random effect for each period."
+        "prediction-powered inference (Angelopoulos et al., 2023), with a random effect for each period. "
+        "A rise or fall must also hold after correction, and exceed its 95% margin of error."
     )
     return [
         f"The senses were defined by labelled examples: {examples}.",

@@ -48,8 +48,8 @@ class Senses(Followed):
     Columns: sense, label, period, share, lower, upper (95%), count, per_million, query (which follows that sense),
     verdict (on the word's change, as `changes` gives it).
 
-    With `examples` the senses are your own, and `label` is your name for each. The picture's table `next` has the lines
-    to label next, and `check` a random sample to label blind. Add those rows to the examples: the shares and intervals
+    With `examples` the senses are your own, and `label` is your name for each. The picture's table `next` has lines
+    to label, and `check` a random sample to label blind. Add those rows to the examples: the shares and intervals
     then allow for the classifier's errors, and the column `checked` is true.
     """
 
@@ -82,7 +82,9 @@ class Senses(Followed):
         return None if self.examples is None else read_labels(self.examples)
 
     def taught(self, model: OpenModel, progress: Progress | None = None) -> Taught | None:
-        return self.labels and self.tracks(model, progress)[0].taught(self.labels, self.encoder, progress)
+        if self.labels is None:
+            return None
+        return self.tracks(model, progress)[0].taught(self.labels, self.encoder, progress)
 
     def stamped(self, model: OpenModel) -> Self:
         """With the stamp that ties its merges and names to the senses as they now are."""
@@ -121,11 +123,11 @@ class Senses(Followed):
             about["label"] = list(map(self.own_names(list(members)).get, about["sense"], about["label"]))
             about["query"] = [f"{track.name}{Sense(numbers, self.k, encoder, division.stamp)}" for numbers in groups]
         shares = _shares(track, division, about, members, periods, Sense((0,), self.k, encoder, division.stamp))
-        moves = _moves(track, division, about, members, periods)
+        moves = _moves(track, division, about, members, periods, taught)
         sentence = _sentence(track.name, noun, len(about), moves)
         if taught:
             shares, about = own_senses.estimated(track, taught, shares, about, periods)
-            sentence = own_senses.qualified(sentence, taught, moves["stands"].any())
+            sentence = f"{sentence} {taught.status()}"
         tables = Tables(
             shares=self.with_verdicts(model, shares),
             senses=about,
@@ -234,11 +236,18 @@ def _shares(
 
 
 def _moves(
-    track: Track, division: Division, about: pd.DataFrame, members: dict[int, np.ndarray], periods: np.ndarray
+    track: Track,
+    division: Division,
+    about: pd.DataFrame,
+    members: dict[int, np.ndarray],
+    periods: np.ndarray,
+    taught: Taught | None = None,
 ) -> pd.DataFrame:
     """Each sense's share in every two stretches of the periods shown, the largest difference first."""
     shown, names = np.isin(track.uses.periods, periods) & division.read, track.model.periods
     found = shifts(track.uses[shown], np.select(list(members.values()), list(members))[shown], division.weights[shown])
+    if taught and taught.check and len(found):
+        found = own_senses.corrected_shifts(found, taught, taught.check)
     found["until"] = found["last_after"]
     for side in ("before", "after"):
         ends = zip(found.pop(f"first_{side}"), found.pop(f"last_{side}"), strict=True)

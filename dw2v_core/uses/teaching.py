@@ -98,18 +98,12 @@ class Taught:
         return Division(senses, fits, len(self.labels.names), np.where(free, stands_for[periods] * read, 1))
 
     def offered(self, count: int) -> np.ndarray:
-        """The rows to label next: those of the least margin between two senses, from each stretch of time in turn."""
-        free = self.given[self.rows] == 0
-        rows, best = self.rows[free], np.sort(np.pad(self.chances[free], ((0, 0), (1, 0))), axis=1)
-        lines = pd.DataFrame(
-            {"margin": best[:, -1] - best[:, -2], "stretch": np.arange(len(rows)) * 5 // max(len(rows), 1)}
-        )
-        lines = lines.assign(text=self.uses.corpus.fingerprints[self.uses.documents[rows]]).sort_values(
-            "margin", kind="stable"
-        )
-        lines = lines[~lines.duplicated(["text", "margin"])]
-        lines["turn"] = lines.groupby("stretch").cumcount()
-        return rows[lines.sort_values(["turn", "margin"]).index[:count]]
+        """Rows to label next, at random from the sample: the most doubtful lines taught no faster in the benchmark.
+
+        They come from the far end of the check's order, so that the check stays blind.
+        """
+        order = self._order[::-1]
+        return order[(self.given[order] == 0) & (self.predicted[order] != UNREAD)][:count]
 
     @cached_property
     def _order(self) -> np.ndarray:

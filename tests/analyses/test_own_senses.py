@@ -92,6 +92,19 @@ def test_a_check_corrects_a_classifier_that_knows_nothing_and_never_teaches_it(m
     assert "blind check of 100" in after.methods and "unchecked" not in after.methods
 
 
+def test_a_rise_that_the_check_denies_is_no_longer_told(model):
+    lines = dw2v.passages(model, "apple").assign(sense=lambda table: table["section"])
+    examples = lines.groupby("period").head(1)  # these count as true, so they must not make a rise themselves
+    before = dw2v.plot.senses(model, "apple", examples=examples, encoder="corpus").tables
+    moved = [
+        dw2v.plot.senses(model, "apple", examples=pd.concat([examples, answers]), encoder="corpus").tables["test"][
+            "moved"
+        ][0]
+        for answers in (before["check"].assign(sense=sense) for sense in (before["check"]["section"], "fruit"))
+    ]
+    assert before["test"]["moved"][0] and moved == [True, False]
+
+
 def test_lines_that_were_picked_are_no_check(model, truth, examples):
     picked = truth.tail(50).assign(check="yes")
     with pytest.warns(UserWarning, match="do not count yet"):
