@@ -34,7 +34,7 @@ def _records(path: Path, study: dict[str, Any]) -> list[Record]:
     try:
         records = [Record(**each) for each in study.get("senses", [])]
         for record in records:
-            record.undo = [tuple(step) for step in record.undo]
+            record.undo = list(map(tuple, record.undo))  # type: ignore[arg-type]  # JSON has no tuples
             for name, kind in Record.__annotations__.items():
                 check_type(getattr(record, name), kind, collection_check_strategy=CollectionCheckStrategy.ALL_ITEMS)
     except (TypeError, TypeCheckError):
