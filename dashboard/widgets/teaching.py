@@ -26,7 +26,7 @@ from widgets.own_senses import saving
 
 _A_PAGE = 5
 _REACH = 170  # characters a side
-_NEXT, _LABELLED, _ALL = "Most useful next", "Those I labelled", "All lines"
+_NEXT, _LABELLED, _ALL = "Next to label", "Those I labelled", "All lines"
 
 
 def start(request: Senses, track: Track, record: Record) -> None:
