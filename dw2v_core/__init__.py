@@ -13,6 +13,7 @@ from dw2v_core.errors import Dw2vError, Dw2vWarning, UnknownWordError
 # Imported on first use, so that `dw2v --help` does not wait for numpy and pandas.
 _MODULES = {
     "Model": "model.model",
+    "Study": "report.study",
     "export_vectors": "exchange.exporting",
     "import_vectors": "exchange.importing",
     "load": "model.model",

@@ -15,6 +15,7 @@ from dw2v_core.errors import Dw2vError, Dw2vWarning, UnknownWordError
 from dw2v_core.exchange.exporting import export_vectors
 from dw2v_core.exchange.importing import import_vectors
 from dw2v_core.model.model import Model, load
+from dw2v_core.report.study import Study
 from dw2v_core.training.pipeline import train
 from dw2v_core.uses.examples import Labels
 
@@ -424,6 +425,7 @@ __all__ = [
     "Dw2vWarning",
     "Model",
     "Settings",
+    "Study",
     "UnknownWordError",
     "__version__",
     "axis",

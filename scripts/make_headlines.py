@@ -4,13 +4,12 @@ The file is large and lives in git, so run this only when the default method cha
 """
 
 import argparse
-import json
 import re
 
 import dw2v_core as dw2v
 from dw2v_core.analyses.changes.ranking import every_word
+from dw2v_core.analyses.gallery import papers_queries
 from dw2v_core.analyses.verdict import Scope
-from dw2v_core.config.installation import ASSETS
 from dw2v_core.model import headlines
 from dw2v_core.model.model import opened
 
@@ -23,8 +22,7 @@ NO_TEXT = (
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("source", help="the folder nyt_headlines")
-exhibits = json.loads((ASSETS / "gallery.json").read_text())[0]["exhibits"].values()
-papers_words = sorted({re.sub(r"-\d+$", "", query) for exhibit in exhibits for query in exhibit["queries"]})
+papers_words = sorted({re.sub(r"-\d+$", "", query) for query in papers_queries()})
 
 model = opened(dw2v.train(parser.parse_args().source, "1y", text="text", keep_words=papers_words))
 kept = sorted({*range(COMMONEST), *model.exact_ids(papers_words).tolist()})

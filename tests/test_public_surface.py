@@ -32,6 +32,7 @@ LAYERS = [
     "uses",
     "drawing",
     "analyses",
+    "report",
     "cli",
 ]
 

@@ -46,7 +46,10 @@ def listing(request: Passages, pager: DeltaGenerator) -> None:
             "Choose fewer periods, or a random sample."
         )
     else:
-        exports.table_downloads(lambda: request.table(model, None), "concordance", label=f"Save all {len(uses):,}")
+        exports.table_downloads(
+            lambda: request.table(model, None), "concordance", label=f"Save all {len(uses):,}", to_study=False
+        )
+    exports.choose_passages(lines(shown), request.word, "concordance")
 
 
 def _aligned(uses: Uses, names: list[str]) -> str:

@@ -17,10 +17,22 @@ from dw2v_core.analyses.request import Answer, Request
 from dw2v_core.drawing import tables
 from dw2v_core.drawing.style import SIZES, Style
 from dw2v_core.errors import collected_warnings
-from widgets import address, models, navigation
-from widgets.messages import explained, warn
+from dw2v_core.report import views
+from dw2v_core.study import entries, file
+from dw2v_core.uses.concordance import quotations
+from widgets import access, address, choice, models, navigation
+from widgets.messages import explained, plain, warn
 
-_NAMES = {"svg": "SVG", "pdf": "PDF", "png": "PNG", "html": "HTML", "csv": "CSV", "tex": "LaTeX", "zip": "Zip of all"}
+_NAMES = {
+    "svg": "SVG",
+    "pdf": "PDF",
+    "png": "PNG",
+    "html": "HTML",
+    "csv": "CSV",
+    "tex": "LaTeX",
+    "zip": "Zip of all",
+    "json": "JSON",
+}
 
 
 def _buttons(formats: Mapping[str, str], make: Callable[[str], bytes], name: str, key: str) -> None:
@@ -44,17 +56,58 @@ def _row(label: str) -> DeltaGenerator:
     return row
 
 
+def downloads(label: str, formats: Mapping[str, str], make: Callable[[str], bytes], name: str) -> None:
+    with _row(label):
+        _buttons(formats, make, name, name)
+
+
+def _add_to_study(make: Callable[[], entries.Entry], key: str, label: str = "Add to study") -> None:
+    if not access.read_only() and st.button(label, f"study-{key}", size="small", on_click=address.write):
+        with explained():
+            entries.add(
+                file.default_path(), dataclasses.replace(make(), model=choice.borrowed().get("model", choice.name()))
+            )
+            st.toast("Added. It is on the Study page.")
+
+
+def _kept(table: pd.DataFrame, title: str) -> entries.Entry:
+    """With the address that it came from."""
+    entry = views.of_table(table, models.current(), title)
+    parameters = {name: values for name, values in address.parameters().items() if name != "model"}
+    return dataclasses.replace(entry, analysis=st.session_state["address"].page or "home", parameters=parameters)
+
+
+def choose_passages(found: pd.DataFrame, word: str, key: str) -> None:
+    """`found` holds the lines on screen."""
+    if access.read_only():
+        return
+    table = found[["left", "match", "right", "date"]].assign(source=quotations(found)["source"])
+    with st.popover("Add to study", key=f"choose-{key}"):
+        labels = [f"{a.date}: …{a.left[-40:]}{a.match}{a.right[:40]}…" for a in table.itertuples()]  # type: ignore[index, str-bytes-safe]
+        with st.container(height=260 if len(labels) > 5 else "content", border=False):
+            ticks = [
+                st.checkbox(plain(each), key=f"tick-{key}-{at}-{hash(each)}", on_change=address.write)
+                for at, each in enumerate(labels)
+            ]
+        label = f"Add {sum(ticks)} ticked" if any(ticks) else f"Add all {len(ticks)}"
+        _add_to_study(lambda: _kept(table[ticks] if any(ticks) else table, f"Passages: {word}"), f"lines-{key}", label)
+
+
 def table_downloads(
     data: pd.DataFrame | Callable[[], pd.DataFrame],
     name: str,
     full: pd.DataFrame | None = None,
     label: str = "Save table",
+    to_study: bool = True,
 ) -> None:
     def file(kind: str) -> bytes:
         return tables.export_table(data() if callable(data) else data, kind)
 
     with _row(label):
         _buttons(tables.FORMATS, file, name, f"table-{name}")
+        if to_study:
+            title = ": ".join(filter(None, [name.replace("-", " ").capitalize(), address.get("word")]))
+            _add_to_study(lambda: _kept(data() if callable(data) else data, title), f"table-{name}")
         if full is not None:
             st.caption("or all its data, in long form", width="content")
             _buttons(
@@ -79,6 +132,7 @@ def figure_downloads(request: Request, answer: Answer, key: str, with_table: boo
         formats = {kind: mime for kind, mime in FORMATS.items() if with_table or kind not in tables.FORMATS}
         with row:
             _buttons(formats, Picture(model, request, answer, style).file, name, key)
+            _add_to_study(lambda: views.of_picture(Picture(model, request, answer, style)), f"figure-{key}")
 
 
 def _style(key: str, subject: object) -> Style:

@@ -44,12 +44,8 @@ PAGES = {
     "groups": _analysis("groups", "Discover", "groups"),
     "keywords": _analysis("keywords", "Discover", "key", ("start", "end")),
     "evaluation": _analysis("evaluation", "The paper", "fact_check", ()),
-    "gallery": Entry(
-        "The paper",
-        "Gallery",
-        "gallery_thumbnail",
-        "The figures and tables of the DW2V paper, drawn live.",
-    ),
+    "gallery": Entry("The paper", "Gallery", "gallery_thumbnail", "A study of the DW2V paper's figures, drawn live."),
+    "study": Entry("Your data", "Study", "menu_book", "Your figures, passages and notes, to save as one report."),
     "corpus": Entry(
         "Your data", "Corpus", "folder_open", "Train a model on your own dated text. It stays on this computer."
     ),
@@ -92,6 +88,8 @@ def menu() -> None:
     group = ""
     with st.container(key="menu", gap=None):
         for name in _served():
+            if name == "gallery":  # Study links to it
+                continue
             if PAGES[name].group != group:
                 st.caption(group := PAGES[name].group)
             st.page_link(_page(name), query_params=address.carried(), width="stretch")

@@ -53,7 +53,8 @@ def quote(request: Passages, name: str = "passages") -> None:
             for row, source in zip(found.to_dict("records"), quoted["source"], strict=True)
         ]
         st.html("".join(blocks))
-        exports.table_downloads(quoted, name)
+        exports.table_downloads(quoted, name, to_study=False)
+        exports.choose_passages(found, request.word, name)
 
 
 def explain_absence() -> bool:

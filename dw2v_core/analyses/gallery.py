@@ -1,60 +1,41 @@
-"""The paper's figures and tables as requests of a given model."""
-
-from dataclasses import dataclass
-from typing import Any
+"""The words to offer first: the paper's, from the bundled study, or a model's most changed."""
 
 import numpy as np
 
 from dw2v_core.analyses.changes import ranking
-from dw2v_core.analyses.equivalence import Equivalence, dated
-from dw2v_core.analyses.popularity import Popularity
-from dw2v_core.analyses.request import Request
-from dw2v_core.analyses.trajectory import Trajectory
+from dw2v_core.analyses.equivalence import dated
 from dw2v_core.analyses.verdict import Scope, judge
 from dw2v_core.analyses.verdict.turns import Paths
-from dw2v_core.config.installation import ASSETS
+from dw2v_core.config.installation import ASSETS, BUILT_IN
 from dw2v_core.config.settings import MIN_USES
 from dw2v_core.disk import storage
 from dw2v_core.errors import Dw2vError
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.model.spelling import split_query
-from dw2v_core.model.summary import outline
+from dw2v_core.study import entries
 
-_FROM_EXAMPLES = {
-    "Figure 1": slice(0, 4),
-    "Figure 2": slice(4, 8),
-    "Figure 3": slice(0, 4),
-    "Table 1": slice(0, 3),
-    "Table 2": slice(3, 5),
-    "Table 3": slice(5, 6),
-}
+GALLERY = ASSETS / "gallery.dw2v.json"
+_BUILT_IN_WORDS = ["energy", "discipline", "values", "health"]
 _CANDIDATES, _CANDIDATES_AMONG = 48, 4000  # the words that moved most, among the commonest
 
 
-@dataclass(frozen=True)
-class Exhibit:
-    name: str
-    caption: str
-    requests: list[Request]
-
-
-def preset_for(model: OpenModel) -> dict[str, Any] | None:
-    """The first set of queries of which this model can answer three quarters. One may be tied to its inputs."""
-    inputs = model.corpus.info["source"]["inputs"] if model.corpus else None
-    for preset in storage.read_json(ASSETS / "gallery.json"):
-        queries = [query for exhibit in preset["exhibits"].values() for query in exhibit["queries"]]
-        if preset.get("inputs", inputs) == inputs and len(_answerable(model, queries)) >= 0.75 * len(queries):
-            return preset
-    return None
+def papers_queries(analysis: str = "") -> list[str]:
+    """Those of the bundled study, or of its views of one kind."""
+    views = [each.parameters for each in entries.read(GALLERY) if each.is_view and analysis in ("", each.analysis)]
+    return [
+        query for each in views for query in ("-".join(each["word"] + each.get("period", [])), *each.get("also", []))
+    ]
 
 
 def has_papers_words(model: OpenModel) -> bool:
-    return "corpus" in (preset_for(model) or {})
+    return len(_answerable(model, papers_queries())) >= 0.75 * len(papers_queries())
 
 
 def preset_words(model: OpenModel) -> list[str]:
-    preset = preset_for(model)
-    return _answerable(model, preset["exhibits"]["Figure 3"]["queries"]) if preset else []
+    if has_papers_words(model):
+        return _answerable(model, papers_queries("trajectory"))
+    is_built_in = model.corpus and model.corpus.info["source"]["inputs"] == [BUILT_IN]
+    return _answerable(model, _BUILT_IN_WORDS) if is_built_in else []
 
 
 def suggested_words(model: OpenModel) -> list[str]:
@@ -76,37 +57,6 @@ def _answerable(model: OpenModel, queries: list[str]) -> list[str]:
         return bool(query.track.used(MIN_USES)[query.period])
 
     return list(filter(is_answerable, queries))
-
-
-def gallery(model: OpenModel) -> tuple[str, list[Exhibit]]:
-    """Whose words these are, and the exhibits. The most changed words stand in where no preset fits."""
-    preset = preset_for(model) or {"about": "Words that changed most in this corpus.", "exhibits": {}}
-    exhibits = []
-    for name, share in _FROM_EXAMPLES.items():
-        wanted = preset["exhibits"].get(name, {"queries": []})
-        queries = _answerable(model, wanted["queries"])
-        caption = wanted.get("caption", "") if queries else ""
-        if queries and (missing := [query for query in wanted["queries"] if query not in queries]):
-            caption += f" Too rare or absent here: {', '.join(missing)}."
-        if queries := queries or examples(model)[share]:
-            exclude = tuple(word for word in wanted.get("exclude", ()) if word in model)
-            exhibits.append(Exhibit(name, caption, _requests(model, name, queries, exclude)))
-    about = preset["about"]
-    if "corpus" in preset:
-        about += f" The paper's corpus is {preset['corpus']}. Answers here differ, as they rest on another: "
-        about += outline(model)
-    return about, exhibits
-
-
-def _requests(model: OpenModel, name: str, queries: list[str], exclude: tuple[str, ...]) -> list[Request]:
-    if name == "Figure 3":
-        return [Trajectory(word=word) for word in queries]
-    if name.startswith("Figure"):
-        return [Popularity(word=queries[0], also=tuple(queries[1:]))]
-    # The word and its period go apart, since the word follows the user to pages that take no period.
-    first = dated(model, queries[0])
-    word, period = first.track.name, model.periods[first.period]
-    return [Equivalence(word=word, period=period, also=tuple(queries[1:]), exclude=exclude)]
 
 
 def examples(model: OpenModel, count: int = 8) -> list[str]:

@@ -1,5 +1,6 @@
 """A methods paragraph for a paper, written from a model's manifest."""
 
+import re
 import shlex
 from collections.abc import Sequence
 
@@ -23,23 +24,46 @@ HAMILTON = (
 
 
 def methods_text(model: OpenModel, request: Request, notes: Sequence[str] = ()) -> str:
-    own, references = request.methods()
-    verdicts = request.verdicts(model)
-    tested = (verdicts["verdict"] != verdict.UNTESTED).any()
     sentences = [
         *_model_sentences(model),
         *notes,
-        own,
+        *_request_sentences(model, request),
+        *request.verdicts(model)["sentence"],
+        f"The figure was made with dw2v {__version__}.",
+    ]
+    return (
+        "\n\n".join([" ".join(filter(None, sentences)), _record(model), "References", _YAO, *request.methods()[1]])
+        + "\n"
+    )
+
+
+def shared_methods(views: Sequence[tuple[OpenModel, Request]]) -> tuple[list[str], list[str]]:
+    """The paragraphs and references for several figures, in which nothing is said twice."""
+    models = {model.manifest["key"]: model for model, _ in views}.values()
+    paragraphs = [" ".join(filter(None, [*_model_sentences(model), f"{_record(model)}."])) for model in models]
+    said = {""}
+    for model, request in views:
+        sentences = re.split(r"(?<=\.)\s+(?=[A-Z])", " ".join(_request_sentences(model, request)).strip())
+        paragraphs.append(" ".join(each for each in dict.fromkeys(sentences) if each not in said))
+        said.update(sentences)
+    references = {_YAO, *(each for _, request in views for each in request.methods()[1])}
+    return [*filter(None, paragraphs), f"The figures were made with dw2v {__version__}."], sorted(references)
+
+
+def _request_sentences(model: OpenModel, request: Request) -> list[str]:
+    tested = (request.verdicts(model)["verdict"] != verdict.UNTESTED).any()
+    least = getattr(request, "min_count", 0)
+    return [
+        request.methods()[0],
         *_encoder_sentences(model, request),
         verdict.METHOD * bool(tested),
-        *verdicts["sentence"],
+        f"A word counts as present in a period from {least} uses." * bool(least),
     ]
-    if least := getattr(request, "min_count", 0):
-        sentences.append(f"A word counts as present in a period from {least} uses.")
-    sentences.append(f"The figure was made with dw2v {__version__}.")
+
+
+def _record(model: OpenModel) -> str:
     settings = shlex.join(model.settings.arguments()[1])
-    record = f"Model {model.manifest['key']}" + f"; training settings: {settings}" * bool(settings)
-    return "\n\n".join([" ".join(filter(None, sentences)), record, "References", _YAO, *references]) + "\n"
+    return f"Model {model.manifest['key']}" + f"; training settings: {settings}" * bool(settings)
 
 
 def _encoder_sentences(model: OpenModel, request: Request) -> list[str]:

@@ -120,6 +120,11 @@ class Picture:
                 inputs[field.name] = storage.user_path(value) if "file" in field.metadata else value
         return inputs
 
+    def _followed_labels(self) -> list[Labels]:
+        """Those of the own senses that its queries follow."""
+        steps = [step for track in self._request.tracks(self._model) if track.sense for step in parse(track.name).steps]
+        return [kept(step.stamp) for step in steps if isinstance(step, OwnSense)]
+
     def _bundle(self) -> bytes:
         files = {f"figure.{kind}": self.file(kind) for kind in ("svg", "pdf", "png", "csv")}
         files |= {f"{name}.csv": self.file("csv", name) for name in list(self.tables)[1:]}
@@ -127,10 +132,7 @@ class Picture:
             files[_input_file(name)] = value.read_bytes() if isinstance(value, Path) else value.encode()
         if isinstance(self._request, Senses) and self._request.labels:  # a workbook cannot be read under that name
             files[_input_file("examples")] = tables.to_csv(self._request.labels.table()).encode()
-        for track in self._request.tracks(self._model):
-            for step in parse(track.name).steps if track.sense else ():
-                if isinstance(step, OwnSense):
-                    files[file_name(step.stamp)] = kept(step.stamp).as_json().encode()
+        files |= {file_name(each.stamp): each.as_json().encode() for each in self._followed_labels()}
         inputs = {name: _input_file(name) for name in self._inputs()}
         remade = Picture(self._model, dataclasses.replace(self._request, **inputs), self._answer, self._style)
         lines = ["# Remakes the figure, and its data.", remade.command("figure.svg"), remade.command("figure.csv"), ""]

@@ -9,7 +9,7 @@ import sys
 import warnings
 from collections.abc import Container, Sequence
 
-from dw2v_core.cli import analyses, app, exchange, info, train
+from dw2v_core.cli import analyses, app, exchange, info, study, train
 from dw2v_core.config.installation import __version__
 from dw2v_core.config.options import as_flag
 from dw2v_core.errors import DISK_FULL, OUT_OF_MEMORY, Dw2vError, Dw2vWarning, worded
@@ -27,6 +27,7 @@ def build_parser(wanted: Container[str] | None = None) -> argparse.ArgumentParse
     for module in (app, train, info):
         module.register(commands)
     analyses.register(commands, wanted)
+    study.register(commands)
     exchange.register(commands)
     return parser
 

@@ -54,6 +54,9 @@ def updating(path: Path) -> Iterator[dict[str, Any]]:
         sections = read(path)
         yield sections
         with whole_files([path]) as (scratch,):
-            content = {"format": FORMAT, "format_version": FORMAT_VERSION} | sections
-            text = json.dumps(content, indent=1, ensure_ascii=False) + "\n"
-            scratch.write_text(text, encoding="utf-8", errors="backslashreplace")  # JSON reads such an escape back
+            scratch.write_bytes(encoded(sections))
+
+
+def encoded(sections: dict[str, Any]) -> bytes:
+    text = json.dumps({"format": FORMAT, "format_version": FORMAT_VERSION} | sections, indent=1, ensure_ascii=False)
+    return f"{text}\n".encode(errors="backslashreplace")  # JSON reads such an escape back

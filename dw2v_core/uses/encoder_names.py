@@ -55,7 +55,10 @@ def name_of(model: OpenModel, encoder: str | Function) -> str:
     if encoder in (CORPUS, recommended(model)):
         return encoder
     if ONLY_RECOMMENDED.get():
-        raise Dw2vError("This read-only app loads no encoder that a visitor names. Choose one on the Senses page.")
+        raise Dw2vError(
+            "A study or a read-only app loads no encoder that a visitor names, only the recommended one. "
+            "Choose one on the Senses page."
+        )
     folder = os.path.expanduser(encoder)  # noqa: PTH111, since pathlib's raises for an unknown user
     return str(Path(folder).resolve()) if os.path.isdir(folder) else encoder  # noqa: PTH112, as for a name too long
 

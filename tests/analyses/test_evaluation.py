@@ -7,7 +7,7 @@ from sklearn.metrics import fbeta_score
 
 import dw2v_core as dw2v
 from dw2v_core.analyses.evaluation import Evaluation, alignment, clustering, gold
-from dw2v_core.analyses.gallery import gallery
+from dw2v_core.analyses.gallery import preset_words
 from dw2v_core.analyses.picture import Picture
 from dw2v_core.cli.main import main
 from dw2v_core.compute.arrays import unit
@@ -166,12 +166,6 @@ def test_the_figure_is_drawn_even_when_nothing_is_covered(model, details):
     assert model.folder.name.encode() in Picture(opened(model), request, answer, Style()).file("svg")
 
 
-def test_the_gallery_uses_a_preset_only_where_the_model_has_its_words(model, sotu, monkeypatch):
-    monkeypatch.setattr("dw2v_core.analyses.gallery.examples", lambda model: ["apple", "violin"])
-    assert gallery(opened(sotu))[1][2].requests[0].word == "energy"
-    _, exhibits = gallery(opened(model))
-    assert [(each.name, each.requests[0].word) for each in exhibits] == [
-        ("Figure 1", "apple"),
-        ("Figure 3", "apple"),
-        ("Table 1", "apple"),
-    ]
+def test_preset_words_are_offered_only_where_the_model_has_them(model, sotu):
+    assert preset_words(opened(sotu)) == ["energy", "discipline", "values", "health"]
+    assert preset_words(opened(model)) == []

@@ -203,7 +203,7 @@ def test_a_print_format_reaches_the_zip_and_its_title_stays_with_its_word(visit)
 
 def test_the_gallery_borrows_the_headlines_and_its_links_keep_them(visit):
     tab = visit("gallery?start=2003")
-    assert "the model headlines answers here" in tab.text
+    assert "Table 3" in tab.text
     assert "nadal, 2010" in tab.follow("Open in its own page").text
     assert (tab.address["model"], "start" in tab.address) == ("headlines", False)
 

@@ -1,0 +1,100 @@
+"""A study's entries → one HTML file that needs no network, or a zip that also has the print figures and data."""
+
+import dataclasses
+import io
+import zipfile
+from collections.abc import Callable, Iterable
+from html import escape
+
+import pandas as pd
+from plotly.offline import get_plotlyjs
+
+from dw2v_core.analyses.methods_text import shared_methods
+from dw2v_core.analyses.picture import Picture
+from dw2v_core.config.installation import ASSETS
+from dw2v_core.drawing.tables import cell_text, export_table
+from dw2v_core.drawing.text import inert
+from dw2v_core.errors import Dw2vError, warn
+from dw2v_core.report.views import View
+from dw2v_core.study.entries import Entry
+
+FORMATS = {"html": "text/html", "zip": "application/zip"}
+_ROWS_SHOWN = 40
+_PASSAGE = '<p class="passage" dir="auto">{left}<mark>{match}</mark>{right}<small>{date} · {source}</small></p>'
+
+
+def _tagged(tag: str, texts: Iterable[str], kind: str = "") -> str:
+    return "".join(f'<{tag} class="{kind}" dir="auto">{escape(inert(each))}</{tag}>' for each in texts if each)
+
+
+def _table(table: pd.DataFrame) -> str:
+    rows = "".join(f"<tr>{''.join(f'<td>{escape(cell_text(c))}' for c in row)}" for row in table.to_numpy(object))
+    return f'<div class="wide"><table><tr>{"".join(f"<th>{escape(str(c))}" for c in table)}{rows}</table></div>'
+
+
+def rows_html(table: pd.DataFrame) -> str:
+    """Passages as quotations, and anything else as a table."""
+    if not {"left", "match", "right", "date", "source"} <= set(table):
+        return _table(table)
+    return "".join(
+        _PASSAGE.format_map({name: escape(cell_text(cell)) for name, cell in row.items()})  # type: ignore[misc]
+        for row in table.to_dict("records")
+    )
+
+
+def _view(view: View) -> str:
+    """The figure is laid out for a page and for a phone. The heading stands for its title."""
+    style, data = dataclasses.replace(view.style, title=""), view.answer.data
+    phone = dataclasses.replace(style, size="one-column", font_size=None)
+    layouts = ",".join(view.answer.draw(each).to_json() for each in (style, phone))
+    count = f"the first {_ROWS_SHOWN} of " * (len(data) > _ROWS_SHOWN) + f"{len(data):,} rows"
+    said = " ".join(view.findings)
+    return (
+        _tagged("p", view.changes, "notice")
+        + _tagged("p", [each for each in view.findings if each not in layouts], "finding")
+        + f'<figure data-layouts="[{escape(layouts)}]"></figure>'
+        + _tagged("p", [each for each in (*view.answer.warnings, *view.answer.notes) if each not in said], "aside")
+        + f"<details><summary>Data: {count}</summary>{rows_html(data.head(_ROWS_SHOWN))}</details>"
+    )
+
+
+def report(entries: list[Entry], remake: Callable[[Entry], View], kind: str, title: str) -> bytes:
+    sections, views, files, number = [], [], {}, 0
+    for entry in entries:
+        number += bool(entry.rows or entry.analysis)
+        heading = f"{number}. {entry.title or entry.analysis}" if entry.rows or entry.analysis else entry.title
+        body = ""
+        if entry.rows:
+            table = pd.DataFrame(entry.rows)
+            body = rows_html(table) + _tagged(
+                "p", [f"Kept as it was in {entry.model} ({entry.model_key[:8]})."], "aside"
+            )
+            files[f"{number:02}-table.csv"] = export_table(table, "csv")
+        elif entry.is_view:
+            try:
+                body = _view(view := remake(entry))
+                views.append(view)
+                if view.changes:
+                    warn(f"{heading}: {' '.join(view.changes)}")
+                if kind == "zip":
+                    with zipfile.ZipFile(io.BytesIO(Picture(*view[:4]).file("zip"))) as own:
+                        names = [name for name in own.namelist() if name != "command.sh"]  # it has this machine's paths
+                        files |= {f"{number:02}-{entry.analysis}/{name}": own.read(name) for name in names}
+            except Dw2vError as error:
+                warn(f"{heading} could not be made. {error.marked}")
+                before = [f"When it was added: {each}" for each in entry.findings] * (not body)
+                body += _tagged("p", [f"This view could not be made. {error}", *before], "notice")
+        sections.append(f"<section>{_tagged('h2', [heading])}{_tagged('p', entry.note.splitlines())}{body}</section>")
+    if views:
+        methods, references = shared_methods([(view.model, view.request) for view in views])
+        sections += ["<h2>Methods</h2>", _tagged("p", methods), "<h2>References</h2>", _tagged("p", references)]
+    template = (ASSETS / "report.html").read_text(encoding="utf-8").split("<!-- here -->")
+    filling = [escape(title), _tagged("h1", [title]) + "".join(sections), get_plotlyjs() * bool(views), ""]
+    page = "".join(part + filled for part, filled in zip(template, filling, strict=True)).encode(errors="replace")
+    if kind == "html":
+        return page
+    output = io.BytesIO()
+    with zipfile.ZipFile(output, "w") as archive:
+        for name, content in ({"report.html": page} | files).items():
+            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
+    return output.getvalue()

@@ -1,0 +1,106 @@
+"""The study's section `entries`: views, kept rows and notes, in the order of the report."""
+
+import contextlib
+import uuid
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+from typeguard import CollectionCheckStrategy, TypeCheckError, check_type
+
+from dw2v_core.config.options import Parameters
+from dw2v_core.study import file
+
+
+@dataclass
+class Entry:
+    """With `rows` it is a table or passages, kept as they were. Else with `analysis` it is a view, or else a note."""
+
+    id: str = field(default_factory=lambda: uuid.uuid4().hex[:12])
+    title: str = ""
+    note: str = ""
+    analysis: str = ""
+    parameters: Parameters = field(default_factory=dict)
+    style: Parameters = field(default_factory=dict)
+    model: str = ""  # a name, never a path
+    model_key: str = ""
+    findings: list[str] = field(default_factory=list)
+    labels: list[dict[str, list[Any]]] = field(default_factory=list)  # of the own senses that it follows
+    examples: str = ""  # the stamp of those that are the request's `examples`
+    rows: list[dict[str, str]] = field(default_factory=list)
+    removed: bool = False  # until the next removal, so that it can be brought back
+
+    @property
+    def is_view(self) -> bool:
+        return bool(self.analysis and not self.rows)
+
+
+def _checked(path: Path, study: dict[str, Any]) -> list[Entry]:
+    try:
+        entries = [Entry(**{"id": str(place)} | each) for place, each in enumerate(study.get("entries", []))]
+        for entry in entries:
+            for name, kind in Entry.__annotations__.items():
+                check_type(getattr(entry, name), kind, collection_check_strategy=CollectionCheckStrategy.ALL_ITEMS)
+    except (TypeError, TypeCheckError):
+        raise file.damaged(path, "its entries are not as dw2v writes them") from None
+    if len({each.id for each in entries}) < len(entries):
+        raise file.damaged(path, "two entries have one id")
+    return entries
+
+
+def read(path: Path, removed: bool = False) -> list[Entry]:
+    return [each for each in _checked(path, file.read(path)) if each.removed == removed]
+
+
+@contextlib.contextmanager
+def _updating(path: Path) -> Iterator[list[Entry]]:
+    with file.updating(path) as study:
+        entries = _checked(path, study)
+        yield entries
+        study["entries"] = [{name: value for name, value in asdict(each).items() if value} for each in entries]
+
+
+def add(path: Path, *new: Entry) -> None:
+    """One that is already there stays as it is. Another version of it is added beside it."""
+    with _updating(path) as entries:
+        for entry in new:
+            if asdict(entry) | {"id": ""} not in [asdict(each) | {"id": ""} for each in entries] or not entry.analysis:
+                entries.append(Entry(**asdict(entry) | {"id": Entry().id}))
+
+
+def write(path: Path, id: str, name: str, seen: str, text: str) -> None:
+    """Set a title or note. If another tab has changed it from `seen`, both texts are kept."""
+    with _updating(path) as entries:
+        for entry in entries:
+            if entry.id == id:
+                now = getattr(entry, name)
+                setattr(entry, name, text if now in (seen, text, "") else f"{now}\n\n{text}")
+                return
+        entries.append(Entry(note=text))  # its entry was removed meanwhile
+
+
+def move(path: Path, id: str, step: int) -> None:
+    with _updating(path) as entries:
+        places = {each.id: place for place, each in enumerate(entries) if not each.removed}
+        if id in places and 0 <= (to := list(places).index(id) + step) < len(places):
+            entries.insert(list(places.values())[to], entries.pop(places[id]))
+
+
+def remove(path: Path, id: str) -> None:
+    with _updating(path) as entries:
+        entries[:] = [each for each in entries if not each.removed or each.id == id]
+        for entry in entries:
+            entry.removed = entry.id == id
+
+
+def restore(path: Path) -> None:
+    with _updating(path) as entries:
+        for entry in entries:
+            entry.removed = False
+
+
+def to_share(path: Path) -> bytes:
+    """The file without what was removed."""
+    study = file.read(path)
+    return file.encoded(study | {"entries": [each for each in study.get("entries", []) if not each.get("removed")]})
