@@ -200,7 +200,7 @@ def usage() -> dict[str, int]:
         stored = _stored(paths)
         sizes[entry.split("-")[0]] += sum(stored[inode] for inode in stored.keys() - seen)
         seen |= stored.keys()
-    return dict(+sizes)
+    return dict(sorted((+sizes).items()))
 
 
 def _is_locked(paths: list[Path], *suffixes: str) -> bool:
