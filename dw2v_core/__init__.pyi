@@ -301,12 +301,15 @@ def axis(
     poles: Iterable[Any] = (),
     known: Iterable[Any] = (),
     period: str | int | date | None = None,
+    mean: bool = False,
     progress: Callable[[str, int, int], None] | None = None,
 ) -> DataFrame:
     """Where words stand between two poles, in each period that uses them. It warns if the axis fails its checks.
 
     Position is the cosine with the line from the first pole to the second. Columns: word, period, position, lower,
     upper (95%; empty if the model cannot resample its text), count, verdict (passes, fails or unchecked).
+    With `mean`, a row is a period, and there are also words (how many of the list it uses) and constant (the mean of
+    only the words that every period uses).
 
     word: a word or query, such as civil rights, immigra*, sota|sodan, war[party=Whig] or apple#2
     also: further words or queries
@@ -318,6 +321,7 @@ def axis(
     poles: the two poles, each a list of words or queries, with opposites in the same order
     known: for each pole, words known to be on its side
     period: the period in which to list the words at each end (default: the last)
+    mean: give the mean position of the words, each counting once
     """
 
 def groups(

@@ -25,6 +25,7 @@ def axis(
     poles: Iterable[Any] = (),
     known: Iterable[Any] = (),
     period: str | int | date | None = None,
+    mean: bool = False,
     title: str | None = None,
     size: Literal["page", "one-column", "two-column", "slide"] = "page",
     font_size: float | None = None,
@@ -46,6 +47,7 @@ def axis(
     poles: the two poles, each a list of words or queries, with opposites in the same order
     known: for each pole, words known to be on its side
     period: the period in which to list the words at each end (default: the last)
+    mean: give the mean position of the words, each counting once
     title: title in place of the figure's own; empty for none
     size: width of the figure (page, one-column, two-column, slide)
     font_size: size of the labels in points (default: to suit the size)

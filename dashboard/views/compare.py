@@ -4,7 +4,7 @@ from dw2v_core.analyses.axis import Axis
 from dw2v_core.analyses.compare import Compare
 from dw2v_core.analyses.passages import Passages
 from widgets import models, passages, results
-from widgets.controls import asked, control, further_words, row, switch, text, toolbar
+from widgets.controls import asked, control, further_words, row, switch, toolbar, word_list
 from widgets.messages import control_labels, plain
 from widgets.questions import questions
 
@@ -37,17 +37,19 @@ def show_similarity() -> None:
 def show_axis() -> None:
     with toolbar() as more:
         further_words(Axis)
+        control(Axis, "mean", "Mean of the words")
         with more():
             control(Axis, "min_count", "Min. uses")
             control(Axis, "period", "List each end's words in", placeholder="the last period")
     with row():
         poles = (
-            text("first_pole", "First pole", placeholder="such as bad, worst"),
-            text("second_pole", "Second pole", placeholder="such as good, best"),
+            word_list("first_pole", "First pole", placeholder="such as bad, worst"),
+            word_list("second_pole", "Second pole", placeholder="such as good, best"),
         )
+    with row():
         known = (
-            text("first_known", "Known to be on the first side", placeholder="optional"),
-            text("second_known", "Known to be on the second side", placeholder="optional"),
+            word_list("first_known", "Known to be on the first side", placeholder="optional"),
+            word_list("second_known", "Known to be on the second side", placeholder="optional"),
         )
     control_labels().update(poles="Pole", known="Known")
     if not all(poles):
@@ -57,6 +59,8 @@ def show_axis() -> None:
     passages.figure_with_passages(request)
     questions(request, linked=[Passages])
     tables = models.answer(request).tables
+    if request.mean:
+        results.table(tables["mean"], "mean")
     st.subheader(plain(f"The words at each end in {tables['ends']['period'].iloc[0]}"), anchor=False)
     for column, (pole, end) in zip(st.columns(2), tables["ends"].groupby("pole"), strict=False):
         with column:

@@ -6,7 +6,7 @@ from dw2v_core.analyses.popularity import corpus_sizes, sizes_figure
 from dw2v_core.corpus import preview
 from dw2v_core.corpus.diagnostics import doubts
 from dw2v_core.corpus.store import Corpus
-from dw2v_core.errors import Dw2vError
+from dw2v_core.errors import Dw2vError, collected_warnings
 from dw2v_core.model.library import free_name
 from dw2v_core.training import jobs
 from dw2v_core.training.pipeline import prepare_corpus
@@ -23,13 +23,16 @@ def doubts_about(key: str, _corpus: Corpus) -> list[str]:
 corpus, doubted = None, []
 with st.container():
     try:
+        earlier = library.adding_to()
         sources, hint = training_form.source()
         if sources:
-            settings = training_form.settings(sources)
-            with progress_bar("Looking at your text") as progress:
+            settings = training_form.reading(sources) if earlier else training_form.settings(sources)
+            if earlier:
+                sources, hint = [str(earlier), *sources], earlier.name
+            with progress_bar("Looking at your text") as progress, collected_warnings() as warnings:
                 corpus = prepare_corpus(sources, settings, progress)
             st.success(plain(preview.findings(corpus)))
-            doubted = doubts_about(corpus.info["key"], corpus)
+            doubted = [*warnings, *doubts_about(corpus.info["key"], corpus)]
     except Dw2vError as error:
         doubted = [error.marked]
     for message in [*doubted, *(corpus.info["notes"] if corpus else [])]:

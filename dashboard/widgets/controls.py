@@ -11,7 +11,7 @@ from dw2v_core.config.options import from_parameter, value_type
 from dw2v_core.corpus.periods import trimmed_label
 from dw2v_core.errors import Dw2vError
 from dw2v_core.uses.query import MOST_CHARACTERS, split_queries
-from widgets import address, models
+from widgets import address, lists, models
 from widgets.messages import control_labels
 
 Kind = TypeVar("Kind", bound=Request)
@@ -118,6 +118,15 @@ def tabs(*labels: str) -> Any:
 
 def further_words(kind: type[Request], placeholder: str = "words, with commas") -> None:
     control(kind, "also", "Compare with", placeholder=placeholder, help=None)
+    words = [*filter(None, [address.get("word")]), *_values(kind, "also")]
+    lists.menu("words", words, lambda _, members: {"word": members[0], "also": ", ".join(members[1:]) or None})
+
+
+def word_list(name: str, label: str, **details: Any) -> str:
+    """A box of words with commas between, which a named list can fill."""
+    typed = text(name, label, **details)
+    lists.menu(name, split_queries(typed), lambda _, members: {name: ", ".join(members)})
+    return typed
 
 
 def row(**details: Any) -> Any:

@@ -13,7 +13,7 @@ from dw2v_core.corpus.conditions import condition_of, split_condition
 from dw2v_core.corpus.periods import listed
 from dw2v_core.drawing.tables import uses
 from dw2v_core.model.opened import OpenModel
-from widgets import address, controls, exports, models, passages
+from widgets import address, controls, exports, lists, models, passages
 from widgets.messages import control_labels, plain
 
 _ABREAST = 3
@@ -58,6 +58,12 @@ def choose(by: str) -> None:
             if read(group, values) != (group, (group,)):
                 _set_form(group, groups, values)
         _set_form("", groups, values)
+        sets = [members for name, members in (read(each, values) for each in groups) if members != (name,)]
+
+        def use(name: str, members: list[str]) -> dict[str, Any]:
+            return {"groups": [*(each for each in groups if read(each, values)[0] != name), written(name, members)]}
+
+        lists.shelf("sets", sets[-1] if sets else (), use, by)
 
 
 def _set_form(group: str, groups: list[str], values: list[str]) -> None:

@@ -11,7 +11,7 @@ from dw2v_core.errors import Dw2vError
 from dw2v_core.model import headlines, library, summary
 from dw2v_core.model.opened import open_model
 from dw2v_core.training import jobs
-from widgets import choice, models, navigation
+from widgets import choice, draft, models, navigation
 from widgets.messages import explained, labelled, plain, warn
 from widgets.training_form import LABELS
 
@@ -70,6 +70,16 @@ def _shown(value: object) -> str:
     return "not set" if value is None else f"{value:g}" if isinstance(value, float) else str(value)
 
 
+def adding_to() -> Path | None:
+    """The model that the form's text is to be added to, if any."""
+    name = draft.entries().get("adding-to", "")
+    if folder := choice.library_models().get(name):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.info(plain(f"Add text to {name}. A new model is trained with its settings, and {name} stays as it is."))
+            st.button("Cancel", key="stop-adding", on_click=draft.write, args=({"adding-to": ""},))
+    return folder
+
+
 def manage() -> None:
     folders = choice.library_models()
     differences = _differences(folders, list(map(library.key_in, folders.values())))
@@ -81,6 +91,7 @@ def manage() -> None:
                 if differences.get(name):
                     st.text(differences[name])
             navigation.page_link("Explore", "home", f"explore-{name}", **choice.switched(name))
+            st.button("Add text", key=f"add-text-{name}", on_click=draft.write, args=({"adding-to": name},))
             if folder == headlines.place():
                 st.caption("Built in", width="content")
                 continue

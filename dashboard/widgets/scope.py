@@ -8,13 +8,15 @@ from streamlit.delta_generator import DeltaGenerator
 
 from dw2v_core.analyses.request import Span
 from dw2v_core.corpus.conditions import condition_of, split_condition
-from widgets import address, controls, models
+from dw2v_core.uses.query import Exclusion
+from widgets import address, controls, lists, models
 from widgets.messages import control_labels, plain
 
 _SYNTAX = """A word, or a query:
 - `civil rights`: a phrase
 - `immigra*`: any letters in place of the star
 - `sota|sodan`: any of these forms, taken as one
+- `security -council`: not with that word nearby; `security -"security council"`: not in that phrase
 - `freedom[party=Republican]`: only in some documents"""
 LABELS = {"start": "From", "end": "To", "where": "Only in", "without": "Leave out"}
 
@@ -33,7 +35,7 @@ def show(names: Collection[str]) -> list[Callable[[], None]]:
         if name in names:
             controls.control(Span, name, LABELS[name], placeholder=period, help=None, width=110)
     keys = {"where": "only-in", "without": "without-filter"}
-    return [fill for name, key in keys.items() if name in names for fill in _documents(name, key)]
+    return [fill for name, key in keys.items() if name in names for fill in _documents(name, key, "word" in names)]
 
 
 def note_unused(names: Collection[str]) -> None:
@@ -44,17 +46,31 @@ def note_unused(names: Collection[str]) -> None:
         st.caption(plain(f"Kept for other pages, and not applied here: {chosen}."))
 
 
-def _documents(name: str, key: str) -> list[Callable[[], None]]:
+def _documents(name: str, key: str, has_word: bool) -> list[Callable[[], None]]:
     """A field of COLUMN=VALUE conditions, with one parameter for each."""
     corpus, conditions = models.current().corpus, address.get_all(name)
     columns = corpus.columns if corpus else []
-    if not columns and not conditions:
+    of_uses = name == "without" and has_word and bool(address.get("word"))
+    if not columns and not conditions and not of_uses:
         return []
     title = control_labels()[name] = LABELS[name]
     chosen = ", ".join(split_condition(each)[1] for each in conditions)
     label = f"{title}: {chosen if len(chosen) <= 22 else chosen[:21] + '…'}" if conditions else title
     menu = st.popover(plain(label), type="primary" if conditions else "secondary", key=key)
+    if of_uses:
+        with menu:
+            _leave_out_uses()
     return [partial(_fill, menu, columns, conditions, name, key)]
+
+
+def _leave_out_uses() -> None:
+    def write() -> None:
+        if (step := Exclusion.of(st.session_state["excluded"])).forms:
+            address.write(word=f"{address.get('word')}{step}")
+
+    with st.form("exclusion", clear_on_submit=True, border=False, width=300):
+        st.text_input("Uses in this phrase, or near this word", key="excluded", max_chars=200)
+        st.form_submit_button("Leave them out", key="exclude-uses", on_click=write)
 
 
 def _fill(menu: DeltaGenerator, columns: list[str], conditions: list[str], name: str, key: str) -> None:
@@ -85,3 +101,4 @@ def _choose_values(columns: list[str], conditions: list[str], name: str, key: st
         + " A document needs any one value of each column that you use." * (name == "where"),
         **address.bound(f"{key}-values", own, lambda new: {name: others + [condition_of(column, v) for v in new]}),
     )
+    lists.shelf(key, own, lambda _, members: {name: others + [condition_of(column, v) for v in members]}, column)

@@ -104,6 +104,12 @@ def settings(sources: list[str]) -> Settings:
     return Settings(**values)
 
 
+def reading(sources: list[str]) -> Settings:
+    """For files that are added to a model, which has the other settings."""
+    names = ("text", "date", "encoding", "date_order", "start", "end")
+    return Settings(**_widgets({name: LABELS[name] for name in names}), metadata=_metadata(sources[0]))
+
+
 def _metadata(source: str) -> str | None:
     tables = tables_beside(source)
     typed = draft.entries().get("setting-metadata")

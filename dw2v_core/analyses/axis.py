@@ -8,17 +8,18 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
+from scipy.special import stdtrit
 
 from dw2v_core.analyses.request import Answer, Words, period_option
 from dw2v_core.compute.arrays import unit
 from dw2v_core.compute.work import Progress
 from dw2v_core.config.options import option
 from dw2v_core.corpus.periods import listed, positions
-from dw2v_core.drawing.chart import Chart, number_axis, time_axis
+from dw2v_core.drawing.chart import Chart, Panel, number_axis, time_axis
 from dw2v_core.drawing.style import Style
 from dw2v_core.errors import Dw2vError, named, warn
 from dw2v_core.model.opened import OpenModel
-from dw2v_core.uses.query import split_queries
+from dw2v_core.uses.query import MOST_FORMS, split_queries
 from dw2v_core.uses.track import Track, follow
 from dw2v_core.uses.vectors import INTERVALS, REPLICATES, can_solve, margin, solved, undated
 
@@ -27,6 +28,11 @@ _ORDINARY = 2000  # words a period, spread evenly over the vocabulary
 _END = 15
 _RIGHT = 0.75  # the share of words that must fall on their own side
 _AGREEMENT = 0.8  # the least correlation with the axis that lacks one pole word
+_CAPTION = "Positions run from −1 to 1. Wide grey band: the middle 90% of ordinary words, their median dashed."
+_GARG = (
+    "Garg, N., Schiebinger, L., Jurafsky, D. and Zou, J. (2018). Word embeddings quantify 100 years of gender and "
+    "ethnic stereotypes. Proceedings of the National Academy of Sciences 115(16)."
+)
 
 Sides = dict[Track, int]  # −1 for the first pole, 1 for the second
 
@@ -37,6 +43,8 @@ class Axis(Words):
 
     Position is the cosine with the line from the first pole to the second. Columns: word, period, position, lower,
     upper (95%; empty if the model cannot resample its text), count, verdict (passes, fails or unchecked).
+    With `mean`, a row is a period, and there are also words (how many of the list it uses) and constant (the mean of
+    only the words that every period uses).
     """
 
     poles: tuple[str, ...] = option(
@@ -46,6 +54,7 @@ class Axis(Words):
     )
     known: tuple[str, ...] = option((), "for each pole, words known to be on its side", usage=", with commas; twice")
     period: str | None = period_option("the period in which to list the words at each end (default: the last)")
+    mean: bool = option(False, "give the mean position of the words, each counting once")
 
     def __post_init__(self) -> None:
         for name in ("poles", "known"):
@@ -55,6 +64,9 @@ class Axis(Words):
 
     def needed_uses(self) -> int:
         return 1
+
+    def draws_each_word(self) -> bool:
+        return not self.mean
 
     def compute(self, model: OpenModel, progress: Progress | None) -> Answer:
         poles = self._sides(model, "poles", progress)
@@ -83,9 +95,10 @@ class Axis(Words):
         sentence = f"This axis {'is ' * (verdict == 'unchecked')}{verdict}: {reasons}"
         if verdict != "passes":
             warn(sentence)
-        placed = _placed(model, tracks, poles, periods, progress).assign(verdict=verdict)
+        placed, means = (table.assign(verdict=verdict) for table in _placed(model, tracks, poles, periods, progress))
         names = [listed([track.name for track in poles if poles[track] == side], 4) for side in (-1, 1)]
         tables = {
+            **({"mean": means} if self.mean else {}),
             "positions": placed,
             "ordinary": spread,
             "ends": _ends(model, poles, lines[chosen], chosen, least).assign(verdict=verdict),
@@ -95,14 +108,24 @@ class Axis(Words):
         }
         timeline = pd.DataFrame({"period": model.periods, "time": positions(model.spans)})
         timeline = timeline.iloc[periods[0] : periods[-1] + 1]
-        return Answer(tables, partial(_figure, placed, spread, timeline, names, sentence, least))
+        if not self.mean:
+            return Answer(tables, partial(_figure, placed, spread, timeline, names, sentence, least))
+        if turnover := _turnover(placed, means):
+            warn(turnover)
+        words = [track.name for track in tracks]
+        pooled = "|".join(words) if len(words) <= MOST_FORMS and all(each.id is not None for each in tracks) else None
+        return Answer(tables, partial(_mean_figure, means, words, pooled, spread, timeline, names, sentence))
 
     def methods(self) -> tuple[str, list[str]]:
+        mean = (
+            " The list's position is the unweighted mean over the words that a period uses (Garg et al. 2018). Its "
+            "interval is widened to Student's t interval over those words, where that is wider."
+        )
         return (
             f"In each period the axis runs from the mean unit vector of one pole ({self.poles[0]}) to that of the "
             f"other ({self.poles[1]}), and a position is a cosine with it. Any intervals are {INTERVALS}, and take "
             "the choice of pole words as given."
-        ), []
+        ) + mean * self.mean, [_GARG] * self.mean
 
     def _sides(self, model: OpenModel, name: str, progress: Progress | None) -> Sides:
         sides = [split_queries(side) for side in getattr(self, name)]
@@ -138,8 +161,10 @@ def _lines(poles: Sides, vectors: np.ndarray | None = None) -> np.ndarray:
 
 def _placed(
     model: OpenModel, tracks: list[Track], poles: Sides, periods: np.ndarray, progress: Progress | None
-) -> pd.DataFrame:
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Each word's positions, and their mean."""
     lines, reach = _lines(poles), np.full((len(model.periods), len(tracks)), np.nan)
+    used, reach_of_mean = np.column_stack([track.used() for track in tracks]), np.full(len(model.periods), np.nan)
     if can_solve(model):
 
         def positions_in(copies: np.ndarray) -> np.ndarray:
@@ -148,7 +173,9 @@ def _placed(
 
         sets = [track.uses for track in [*tracks, *poles]]
         shuffled = np.stack([undated(model, uses, periods[0], periods[-1]) for uses in sets], axis=2)
-        reach = margin(positions_in(solved(model, sets, REPLICATES, progress)[1:]), positions_in(shuffled))
+        copies = positions_in(solved(model, sets, REPLICATES, progress)[1:]), positions_in(shuffled)
+        weights = used / np.maximum(used.sum(axis=1, keepdims=True), 1)
+        reach, reach_of_mean = margin(*copies), margin(*(np.vecdot(each, weights) for each in copies))
     tables = []
     for track, doubt in zip(tracks, reach.T, strict=True):
         position = np.vecdot(unit(track.vectors), lines)
@@ -156,7 +183,33 @@ def _placed(
             lower=np.clip(position - doubt, -1, 1), upper=np.clip(position + doubt, -1, 1), count=track.counts
         )
         tables.append(table.iloc[periods[track.used()[periods]]])
-    return pd.concat(tables, ignore_index=True)
+    placed = pd.concat(tables, ignore_index=True)
+    return placed, _means(placed, pd.Series(reach_of_mean, model.periods))
+
+
+def _means(placed: pd.DataFrame, reach: pd.Series) -> pd.DataFrame:
+    """The interval allows for the sample of documents (`reach`) or for the choice of words, whichever is wider."""
+    rows = placed.groupby("period")
+    table = rows.agg(position=("position", "mean"), error=("position", "sem"), words=("word", "size"))
+    table = table.reindex(reach.index[reach.index.isin(table.index)].rename("period"))
+    doubt = np.fmax(reach[table.index], stdtrit(table["words"] - 1, 0.975) * table.pop("error"))
+    table.insert(1, "lower", np.clip(table["position"] - doubt, -1, 1))
+    table.insert(2, "upper", np.clip(table["position"] + doubt, -1, 1))
+    always = placed[placed.groupby("word")["period"].transform("size") == len(table)]
+    constant = always.groupby("period")["position"].mean()
+    return table.assign(count=rows["count"].sum(), constant=constant).reset_index()
+
+
+def _turnover(placed: pd.DataFrame, means: pd.DataFrame) -> str:
+    periods = placed.groupby("word", sort=False).size()
+    if not (passing := list(periods.index[periods < len(means)])):
+        return ""
+    gap = (means["position"] - means["constant"]).abs().max()
+    return f"Some periods do not use {listed(passing, 6)}, so the mean can move because words come and go. " + (
+        f"The mean of the {len(periods) - len(passing)} that every period uses (“constant”) differs by up to {gap:.2f}."
+        if len(passing) < len(periods)
+        else "No word is used in every period. Shorten the span before you read a trend."
+    )
 
 
 def _checked(
@@ -248,6 +301,48 @@ def _ends(model: OpenModel, poles: Sides, line: np.ndarray, period: int, least: 
     return pd.concat(tables, ignore_index=True)
 
 
+def _backdrop(
+    title: str, spread: pd.DataFrame, timeline: pd.DataFrame, poles: list[str], style: Style
+) -> tuple[Chart, Panel]:
+    chart = Chart(style, title, time_axis(timeline["time"], timeline["period"]))
+    panel = chart.panel(f"Up: {poles[1]}. Down: {poles[0]}.", style.ems(0.36, 18, 26), y=number_axis())
+    ordinary, grey = timeline.merge(spread, how="left"), style.pale(style.muted, 0.3)
+    panel.band("", ordinary["time"], ordinary["lower"], ordinary["upper"], color=grey)
+    panel.line("", ordinary["time"], ordinary["median"], mode="lines", line={"color": grey, "width": 1, "dash": "dash"})
+    return chart, panel
+
+
+def _mean_figure(
+    means: pd.DataFrame,
+    words: list[str],
+    pooled: str | None,
+    spread: pd.DataFrame,
+    timeline: pd.DataFrame,
+    poles: list[str],
+    verdict: str,
+    style: Style,
+) -> go.Figure:
+    """`pooled` is the query whose passages a click shows."""
+    chart, panel = _backdrop(f"The mean position of {listed(words, 3)}", spread, timeline, poles, style)
+    rows, fewest = timeline.merge(means, how="left"), means["words"].min()
+    caption = _CAPTION
+    if means["lower"].notna().any():
+        panel.band("mean", rows["time"], rows["lower"], rows["upper"])
+        caption += " Band along the mean: 95% interval."
+    values = zip(rows["period"], rows["position"], rows["words"].fillna(0), strict=True)
+    hover = [[period, f"Mean of {count:.0f} words: {value:.3f}"] for period, value, count in values]
+    picks = [[pooled, period] for period in rows["period"]] if pooled else None
+    panel.line("mean", rows["time"], rows["position"], solid=rows["words"] == len(words), hover=hover, picks=picks)
+    if fewest < len(words):
+        caption += f" Hollow marks rest on only some of the {len(words)} words, as few as {fewest}."
+        if means["constant"].notna().any():
+            panel.line("constant", rows["time"], rows["constant"], mode="lines")
+            caption += " Constant: the mean of the words that every period uses."
+    else:
+        caption += f" Every period rests on all {len(words)} words."
+    return chart.figure(subtitle=verdict, caption=caption)
+
+
 def _figure(
     placed: pd.DataFrame,
     spread: pd.DataFrame,
@@ -258,11 +353,7 @@ def _figure(
     style: Style,
 ) -> go.Figure:
     title = f"{', '.join(placed['word'].unique())} on an axis"
-    chart = Chart(style, title, time_axis(timeline["time"], timeline["period"]))
-    panel = chart.panel(f"Up: {poles[1]}. Down: {poles[0]}.", style.ems(0.36, 18, 26), y=number_axis())
-    ordinary, grey = timeline.merge(spread, how="left"), style.pale(style.muted, 0.3)
-    panel.band("", ordinary["time"], ordinary["lower"], ordinary["upper"], color=grey)
-    panel.line("", ordinary["time"], ordinary["median"], mode="lines", line={"color": grey, "width": 1, "dash": "dash"})
+    chart, panel = _backdrop(title, spread, timeline, poles, style)
     for name, own in placed.groupby("word", sort=False):
         word, rows = str(name), timeline.merge(own, how="left")
         if own["lower"].notna().any():
@@ -271,7 +362,6 @@ def _figure(
         hover = [[f"{word}, {period}", f"Position: {value:.3f}"] for period, value in values]
         picks = [[word, period] for period in rows["period"]]
         panel.line(word, rows["time"], rows["position"], solid=~(rows["count"] < least), hover=hover, picks=picks)
-    caption = "Positions run from −1 to 1. Wide grey band: the middle 90% of ordinary words, their median dashed."
-    caption += " Bands along the lines: 95% intervals." * bool(placed["lower"].notna().any())
+    caption = _CAPTION + " Bands along the lines: 95% intervals." * bool(placed["lower"].notna().any())
     caption += " Hollow marks: a word is rare there." * bool((placed["count"] < least).any())
     return chart.figure(subtitle=verdict, caption=caption)

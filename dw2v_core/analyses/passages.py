@@ -19,7 +19,7 @@ from dw2v_core.errors import Dw2vError, named
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.uses.concordance import lines, quotations, use_ids
 from dw2v_core.uses.sampling import fair_spread
-from dw2v_core.uses.search import Uses
+from dw2v_core.uses.search import Uses, is_near
 from dw2v_core.uses.text_index import index_of
 from dw2v_core.uses.track import Track, follow
 
@@ -55,7 +55,7 @@ class Passages(Followed):
                 raise Dw2vError(f"{self.period} is not between {named('start')} and {named('end')}. Clear one of them.")
             periods = np.array([only])
         uses = self.tracks(model, progress)[0].uses.between(periods[0], periods[-1])
-        return uses[_is_near(uses, self.tracks(model, progress)[1].uses, self.window)] if self.near else uses
+        return uses[is_near(uses, self.tracks(model, progress)[1].uses, self.window)] if self.near else uses
 
     def chosen(self, model: OpenModel, progress: Progress | None = None) -> Uses:
         """The uses to list, in order. A page reads the lines of a few at a time."""
@@ -83,20 +83,6 @@ class Passages(Followed):
     def methods(self) -> tuple[str, list[str]]:
         sampled = f"{self.sample or 0:,} uses were drawn at random, with seed {self.seed}. " * bool(self.sample)
         return sampled + "The uses listed are a spread over the kinds of context." * bool(self.top), []
-
-
-def _is_near(uses: Uses, others: Uses, window: int) -> np.ndarray:
-    """Whether each use has one of `others` within `window` tokens, in the same document."""
-
-    def count_from(first: np.ndarray, places: np.ndarray) -> np.ndarray:
-        # Moving each document `window` further along keeps a window from reaching into the next one.
-        first, places = first + uses.documents * np.int64(window), np.sort(places + others.documents * np.int64(window))
-        return np.searchsorted(places, first + window) - np.searchsorted(places, first)
-
-    count = count_from(uses.stops, others.starts) + count_from(uses.starts - window + 1, others.stops)
-    # A stop word covers no token, so one that both queries match is counted on both sides of itself.
-    own, other = (pd.MultiIndex.from_arrays([each.documents, each.words, each.stops]) for each in (uses, others))
-    return count > 2 * ((uses.starts == uses.stops) & own.isin(other))
 
 
 def _alphabetical(uses: Uses, side: str, progress: Progress | None) -> np.ndarray:

@@ -191,10 +191,17 @@ class Words(Followed):
     also: tuple[str, ...] = option((), "further words or queries", positional=True)
     min_count: int = min_uses()
 
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        if len(self.also) >= MOST_WORDS:
-            raise Dw2vError(f"A figure can show {MOST_WORDS} words at most. Leave some out.")
+    def draws_each_word(self) -> bool:
+        return True
+
+    def answer(self, model: OpenModel, progress: Progress | None = None) -> Answer:
+        answer, names = super().answer(model, progress), [track.name for track in self.tracks(model)]
+        if len(names) <= MOST_WORDS or not self.draws_each_word():
+            return answer
+        with collected_warnings():  # they were given for the whole list
+            draw = dataclasses.replace(self, also=self.also[: MOST_WORDS - 1]).compute(model, progress).draw
+        note = f"The figure shows only the first {MOST_WORDS} words. The tables have all {len(names)}."
+        return dataclasses.replace(answer, draw=draw, warnings=[*answer.warnings, note])
 
     def tracks(self, model: OpenModel, progress: Progress | None = None) -> list[Track]:
         return self._followed(model, progress)[0]

@@ -12,7 +12,7 @@ from typing import Any
 from dw2v_core.compute.work import Workers
 from dw2v_core.config.installation import BUILT_IN
 from dw2v_core.config.settings import Settings
-from dw2v_core.corpus import lemmas, periodization, shards, subset, token_shards
+from dw2v_core.corpus import joining, lemmas, periodization, shards, subset, token_shards
 from dw2v_core.corpus.conditions import condition_of
 from dw2v_core.corpus.language import language_of
 from dw2v_core.corpus.reading.catalogue import Catalogue
@@ -27,9 +27,10 @@ from dw2v_core.corpus.tokenizer import EDITION, Tokenizer
 from dw2v_core.corpus.word_lists import language_code, languages, stop_list
 from dw2v_core.disk import storage
 from dw2v_core.disk.cache import cached, key_of, scratch_space
-from dw2v_core.errors import Dw2vError, named
+from dw2v_core.errors import Dw2vError, named, warn
 
 SOTU_CREDIT = "State of the Union addresses, from the American Presidency Project (UC Santa Barbara)"
+_ADDED = ", with added text"
 
 Split = Callable[[str], Iterable[str]]
 
@@ -117,6 +118,34 @@ def narrowed(documents: Documents, earlier: Settings, settings: Settings, worker
         storage.write_json(folder / "source.json", {"content": description["key"]} | description | changed)
 
     return dataclasses.replace(_cached_documents(key, build), edition=documents.edition)
+
+
+def joined(stored: Documents, new: Documents) -> Documents:
+    """A model's documents, and those of `new` that it lacks."""
+    key, old, fresh = key_of(stored.key, "joined", new.key), stored.description(), new.description()
+
+    def build(folder: Path) -> None:
+        with stored.opened() as first, new.opened() as second:
+            counts = joining.write_joined(first, second, old["columns"], folder)
+        changed = {
+            "key": key,
+            "added": counts,
+            "credit": old["credit"] and old["credit"].removesuffix(_ADDED) + _ADDED,
+            "inputs": old["inputs"] + fresh["inputs"],
+            "columns": sorted({*old["columns"], *(joining.spelled(name, old["columns"]) for name in fresh["columns"])}),
+            "notes": list(dict.fromkeys(old["notes"] + fresh["notes"])),
+        }
+        storage.write_json(folder / "source.json", {"content": old["key"]} | old | changed)
+
+    documents = _cached_documents(key, build)
+    added, total = documents.description()["added"]
+    if not added:
+        for note in [*fresh["notes"], f"Nothing was added: the model already has all {total:,} of these documents."]:
+            warn(note)
+        return stored
+    note = f"Added {added:,} of {total:,} documents to the model's text."
+    note += f" Skipped {total - added:,} that it already has, with the same date and text." * (added < total)
+    return dataclasses.replace(documents, edition=stored.edition, notes=(note,))
 
 
 def check(settings: Settings) -> None:

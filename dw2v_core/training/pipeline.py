@@ -3,8 +3,12 @@
 import contextlib
 import dataclasses
 import logging
+import os
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
+
+import pandas as pd
 
 from dw2v_core.compute import work
 from dw2v_core.compute.work import Progress, Workers
@@ -25,10 +29,12 @@ from dw2v_core.training import fitting, retraining
 from dw2v_core.training.cluster import cluster
 from dw2v_core.training.fitting import fit
 
+Sources: TypeAlias = Source | Model | Sequence[str | os.PathLike[str] | pd.DataFrame | Model]
+
 
 @checked
 def train(
-    source: Source | Model,
+    source: Sources,
     period: str | None = None,
     *,
     tokenizer: steps.Split | None = None,
@@ -39,7 +45,8 @@ def train(
     """Train a model, or return the cached one if the same text was trained with the same settings.
 
     `source` is "sotu", a path, a list of paths, a DataFrame, or a model (or its folder or name) to train again, whose
-    settings are kept unless given and whose filters can be narrowed. `period` is "auto" by default.
+    settings are kept unless given and whose filters can be narrowed. A list of a model and files (or a
+    DataFrame) adds their text to the model's, except what it already has. `period` is "auto" by default.
     `settings` are the fields of `Settings`. `tokenizer` splits a text into words in place of ours.
     `progress(step, done, total)` is called as the work goes on. `scheduler` is the address of a Dask cluster.
 
@@ -56,7 +63,7 @@ def train(
 
 
 def trained(
-    source: Source | Model,
+    source: Sources,
     settings: dict[str, Any],
     *,
     tokenizer: steps.Split | None = None,
@@ -70,10 +77,11 @@ def trained(
         work.threads(progress) as threads,
         cluster(scheduler, threads.progress) if scheduler else contextlib.nullcontext(threads) as workers,
     ):
-        source = _model_if_named(source)
-        corpus, chosen = _corpus_of(source, settings, tokenizer, workers)
-        paths = source if isinstance(source, list | tuple) else [source]
-        places = opened(source).places if isinstance(source, Model) else origin.places_of(paths)
+        earlier, files = _model_and_files(source)
+        corpus, chosen = _corpus_of(earlier, files, settings, tokenizer, workers)
+        places = origin.places_of(files if isinstance(files, list) else [])
+        if earlier is not None:
+            places |= opened(earlier).places
         if replacing:
             origin.check_same_corpus(replacing, origin.Origin.of_text(corpus.info["source"], places))
         for doubt in doubts(corpus):
@@ -94,13 +102,23 @@ def resmoothed(model: OpenModel, factor: float, progress: Progress | None = None
 def prepare_corpus(source: Source, settings: Settings, progress: Progress | None = None) -> Corpus:
     """The steps of training up to the token ids. A later `train` finds them in the cache."""
     with cache.run(), work.threads(progress) as threads:
-        corpus, chosen = _corpus_of(_model_if_named(source), settings.given(), None, threads)
+        corpus, chosen = _corpus_of(*_model_and_files(source), settings.given(), None, threads)
         fitting.check_limits(corpus, chosen, threads.size)
     return corpus
 
 
-def _model_if_named(source: Source | Model) -> Source | Model:
-    source = source[0] if isinstance(source, list) and len(source) == 1 else source
+def _model_and_files(source: Sources) -> tuple[Model | None, Any]:
+    """The model among the sources, if any, and the text to read: a DataFrame, or a list of paths."""
+    parts = [_model_if_named(each) for each in (source if isinstance(source, list | tuple) else [source])]
+    models, files = ([each for each in parts if isinstance(each, Model) == wanted] for wanted in (True, False))
+    if len(models) > 1:
+        raise Dw2vError("Two models cannot be joined. Give one model, and the files of the other.")
+    if len(files) > 1 and any(isinstance(each, pd.DataFrame) for each in files):
+        raise Dw2vError("Give one DataFrame, or only files. Join several DataFrames with pandas.concat.")
+    return next(iter(models), None), files[0] if files and isinstance(files[0], pd.DataFrame) else files
+
+
+def _model_if_named(source: Any) -> Any:
     if isinstance(source, str | Path) and storage.is_model(storage.user_path(source)):
         return load(source)
     if isinstance(source, str) and source != BUILT_IN and not storage.user_path(source).exists():
@@ -118,7 +136,7 @@ def _prepared(
 
 
 def _corpus_of(
-    source: Source | Model, given: dict[str, Any], tokenizer: steps.Split | None, workers: Workers
+    source: Model | None, files: Any, given: dict[str, Any], tokenizer: steps.Split | None, workers: Workers
 ) -> tuple[Corpus, Settings]:
     if unknown := given.keys() - {field.name for field in dataclasses.fields(Settings)}:
         raise Dw2vError(f"There is no setting called {min(unknown)}. See dw2v_core.Settings for the names.")
@@ -126,24 +144,31 @@ def _corpus_of(
     given = {name: value for name, value in given.items() if value is not None}
     settings = Settings(**given)
     steps.check(settings)
-    if not isinstance(source, Model):
-        for path in source if isinstance(source, list | tuple) else [source]:
-            if isinstance(path, str | Path):
-                cache.hold(Path(path))  # an upload
+    for path in files if isinstance(files, list) else []:
+        cache.hold(Path(path))  # an upload
+    if source is None:
         settings = settings.resolved()
         # Whoever splits the text decides its words, so it is not cleaned for them.
         to_read = dataclasses.replace(settings, pretokenized=True) if tokenizer else settings
-        return _prepared(steps.documents_of(source, to_read, workers), settings, workers, tokenizer)
+        return _prepared(steps.documents_of(files, to_read, workers), settings, workers, tokenizer)
     corpus = retraining.text_of(opened(source))
-    settings = retraining.inherited(source.settings, {name: getattr(settings, name) for name in given})
+    given, adding = {name: getattr(settings, name) for name in given}, not isinstance(files, list) or bool(files)
+    of_files = {name: given.pop(name) for name in retraining.OF_FILES if adding and name in given}
+    span = {name: given.pop(name) for name in ("start", "end") if adding and name in given}  # new text may widen it
+    settings = dataclasses.replace(retraining.inherited(source.settings, given), **span)
     if tokenizer is None:
-        if settings.of_stage("read", "tokens", "corpus") == source.settings.of_stage("read", "tokens", "corpus"):
+        stages = ("read", "tokens", "corpus")
+        if not adding and settings.of_stage(*stages) == source.settings.of_stage(*stages):
             return corpus, settings
         if corpus.info["own_tokenizer"]:
             raise Dw2vError(
-                "This model was split by your own tokenizer. Pass it again to change words, periods or filters."
+                "This model was split by your own tokenizer. Pass it again to change words, periods or filters, "
+                "or to add text."
             )
     documents = steps.documents_in(corpus)
     if settings.of_stage("read") != source.settings.of_stage("read"):
         documents = steps.narrowed(documents, source.settings, settings, workers)
+    if adding:
+        to_read = dataclasses.replace(settings, pretokenized=True) if tokenizer else settings
+        documents = steps.joined(documents, retraining.new_documents(files, to_read, of_files, workers))
     return _prepared(documents, settings, workers, tokenizer)

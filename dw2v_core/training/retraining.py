@@ -3,13 +3,16 @@
 import dataclasses
 from typing import Any
 
+from dw2v_core.compute.work import Workers
 from dw2v_core.config.settings import Settings
+from dw2v_core.corpus import steps
 from dw2v_core.corpus.conditions import split_condition
-from dw2v_core.corpus.reading.columns import find_column
+from dw2v_core.corpus.reading.columns import MissingColumnError, find_column
+from dw2v_core.corpus.reading.discovery import Source
 from dw2v_core.corpus.reading.filters import Filters
 from dw2v_core.corpus.store import FILES, Corpus
 from dw2v_core.corpus.subset import described
-from dw2v_core.errors import Dw2vError, named
+from dw2v_core.errors import Dw2vError, named, warn
 from dw2v_core.model import folder as model_folder
 from dw2v_core.model.opened import OpenModel
 
@@ -20,6 +23,32 @@ _DISPLACES = {
     "language": ("stop_words",),
     "preset": ("method", "pmi", "dimensions", "tau", "smoothing", "gamma", "ridge", "passes"),
 }
+
+# When text is added, these say how to read the new files.
+OF_FILES = ("text", "date", "metadata", "date_order", "encoding")
+
+
+def new_documents(source: Source, settings: Settings, given: dict[str, Any], workers: Workers) -> steps.Documents:
+    """Read with the model's filters, and from the model's columns if the files have them."""
+    if limits := described(settings):
+        warn(
+            f"The model's filters apply to the new text too: {limits}. "
+            f"For other dates, give {named('start')} or {named('end')}."
+        )
+    # Another file's encoding or metadata table would misread these.
+    settings = dataclasses.replace(settings, **{"encoding": Settings().encoding, "metadata": None} | given)
+    open_to_choice: dict[str, Any] = {
+        name: blank for name, blank in (("text", ()), ("date", None)) if name not in given
+    }
+    while True:
+        try:
+            documents = steps.documents_of(source, settings, workers)
+            documents.description()
+            return documents
+        except MissingColumnError as error:
+            if error.option not in open_to_choice:
+                raise
+            settings = dataclasses.replace(settings, **{error.option: open_to_choice.pop(error.option)})
 
 
 def text_of(model: OpenModel) -> Corpus:

@@ -1,4 +1,5 @@
-"""Query syntax: `civil rights`, `immigra*`, `sota|sodan`, `war[country=USA|GBR]`, `war[party!=Whig]`, `apple#2`."""
+"""Query syntax: `civil rights`, `immigra*`, `sota|sodan`, `war[country=USA|GBR]`, `war[party!=Whig]`, `apple#2`,
+`security -council`, `security -"security council"`."""
 
 import re
 from collections.abc import Iterable
@@ -13,9 +14,10 @@ MOST_CHARACTERS = 2000
 MOST_FORMS = 100
 
 _OWN = r"#(?P<own>[\w %-]+)~(?P<labels>[0-9a-f]{8})"
+_EXCLUDED = r'(?<=\s)-(?P<excluded>["“][^"“”]*[^"“”\s|][^"“”]*["”]|[^\s\["“”|-][^\s\[#"“”]*)'
 _STEP = re.compile(
     r"\s*(?:\[(?P<filter>(?:[^\]\\]|\\.)*)\]"
-    rf"|(?:{_OWN}"
+    rf"|{_EXCLUDED}|(?:{_OWN}"
     r"|#(?P<senses>\d{1,3}(?:\+\d{1,3})*)(?:/(?P<of>\d{1,3}))?(?:@(?P<stamp>[0-9a-f]{6}))?)"
     r"(?:\{(?P<encoder>[^{}]+)\})?)"
 )
@@ -75,6 +77,33 @@ class OwnSense:
         return f"#{name}~{self.stamp}{_braced(self.encoder)}"
 
 
+@dataclass(frozen=True)
+class Exclusion:
+    """Leaves out the uses that are part of any of these forms, or have one as a neighbour."""
+
+    forms: tuple[str, ...]
+
+    @classmethod
+    def of(cls, typed: str) -> "Exclusion":
+        return cls(_forms(re.sub('["“”]', " ", typed)))
+
+    def __str__(self) -> str:
+        forms = "|".join(self.forms)
+        return f' -"{forms}"' if re.search(r"[\s\[#]|^-", forms) else f" -{forms}"
+
+
+def _forms(typed: str) -> tuple[str, ...]:
+    forms = tuple(dict.fromkeys(form for part in typed.split("|") if (form := " ".join(part.split()))))
+    if len(forms) > MOST_FORMS:
+        raise Dw2vError(
+            f"A query may list {MOST_FORMS} forms, and this has {len(forms):,}. Use a wildcard, as in war*."
+        )
+    return forms
+
+
+Step = Filter | Exclusion | Sense | OwnSense
+
+
 def _braced(encoder: str) -> str:
     return "" if encoder == CORPUS else "{" + quote(encoder, safe="/:") + "}"
 
@@ -82,7 +111,7 @@ def _braced(encoder: str) -> str:
 @dataclass(frozen=True)
 class Query:
     forms: tuple[str, ...]  # any of these words, wildcards and phrases
-    steps: tuple[Filter | Sense | OwnSense, ...] = ()  # each narrows the uses, in turn
+    steps: tuple[Step, ...] = ()  # each narrows the uses, in turn
 
     def __str__(self) -> str:
         return "|".join(self.forms) + "".join(map(str, self.steps))
@@ -92,18 +121,16 @@ def parse(typed: str) -> Query:
     if len(typed) > MOST_CHARACTERS:
         raise Dw2vError(f"A query may have {MOST_CHARACTERS:,} characters, and this has {len(typed):,}. Shorten it.")
     typed = _readable(typed).strip()
-    start = first.start() if (first := re.search(rf"(?<=.)(?:\[|#\d|{_OWN})", typed)) else len(typed)
-    forms = tuple(dict.fromkeys(form for part in typed[:start].split("|") if (form := " ".join(part.split()))))
-    if len(forms) > MOST_FORMS:
-        raise Dw2vError(
-            f"A query may list {MOST_FORMS} forms, and this has {len(forms):,}. Use a wildcard, as in war*."
-        )
-    steps: list[Filter | Sense | OwnSense] = []
+    start = first.start() if (first := re.search(rf"(?<=.)(?:\[|#\d|{_OWN}|\s-[^\s-])", typed)) else len(typed)
+    forms = _forms(typed[:start])
+    steps: list[Step] = []
     while start < len(typed):
         step = _STEP.match(typed, start)
         if step and step["senses"]:
             numbers, count = tuple(map(int, step["senses"].split("+"))), int(step["of"]) if step["of"] else None
             steps.append(Sense(numbers, count, unquote(step["encoder"] or CORPUS), step["stamp"]))
+        elif step and step["excluded"]:
+            steps.append(Exclusion.of(step["excluded"]))
         elif step and step["own"]:
             steps.append(OwnSense(unquote(step["own"]), step["labels"], unquote(step["encoder"] or CORPUS)))
         elif step and (found := parse_filter(step["filter"])):
@@ -111,7 +138,8 @@ def parse(typed: str) -> Query:
         else:
             raise Dw2vError(
                 f"In “{_brief(typed)}”, “{_brief(typed[start:].strip())}” is not understood. "
-                "Write a filter as war[party=Whig] or war[party!=Whig], and a sense as apple#2."
+                "Write a filter as war[party=Whig] or war[party!=Whig], and a sense as apple#2. "
+                'To leave something out, write security -council or security -"security council".'
             )
         start = step.end()
     return Query(forms or ("",), tuple(steps))

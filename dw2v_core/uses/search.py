@@ -23,6 +23,7 @@ from dw2v_core.uses.text_index import Index, index_of, wording_of
 
 MOST_MATCHES = 2000  # different words, for one wildcard
 LONGEST_PHRASE = 12
+NEIGHBOURHOOD = 5  # words on each side, not counting those without a vector
 _STAR = "zq0wildcard0qz"  # stands for * while the tokeniser, which drops it, splits a query
 
 
@@ -201,6 +202,40 @@ def _phrase_places(index: Index, choices: list[np.ndarray], pauses: np.ndarray) 
         if step and not pauses[step]:
             places = places[~index.pauses[places + step]]
     return places[index.document_of(places) == index.document_of(places + len(choices) - 1)]
+
+
+def is_near(uses: Uses, others: Uses, window: int) -> np.ndarray:
+    """Whether each use has one of `others` within `window` tokens, in the same document."""
+
+    def count_from(first: np.ndarray, places: np.ndarray) -> np.ndarray:
+        # Moving each document `window` further along keeps a window from reaching into the next one.
+        first, places = first + uses.documents * np.int64(window), np.sort(places + others.documents * np.int64(window))
+        return np.searchsorted(places, first + window) - np.searchsorted(places, first)
+
+    count = count_from(uses.stops, others.starts) + count_from(uses.starts - window + 1, others.stops)
+    # A stop word covers no token, so one that both queries match is counted on both sides of itself.
+    own, other = (pd.MultiIndex.from_arrays([each.documents, each.words, each.stops]) for each in (uses, others))
+    return count > 2 * ((uses.starts == uses.stops) & own.isin(other))
+
+
+def excluded(uses: Uses, others: Uses, whole: Uses) -> tuple[np.ndarray, np.ndarray]:
+    """Which uses are part of one of `others`, and which further ones have one as a neighbour.
+
+    A phrase that holds a use of the word (`whole`) takes only that use with it, and not those around it.
+    """
+    inside = _overlap(uses, others)
+    return inside, ~inside & is_near(uses, others[~_overlap(others, whole)], NEIGHBOURHOOD)
+
+
+def _overlap(uses: Uses, others: Uses) -> np.ndarray:
+    def extent(each: Uses) -> tuple[np.ndarray, np.ndarray]:
+        if each.corpus.info["own_tokenizer"]:
+            return each.starts, each.stops
+        first = each.places_in(index_of(each.corpus))
+        return first, first + each.lengths
+
+    (first, last), (starts, stops) = extent(uses), map(np.sort, extent(others))
+    return np.searchsorted(starts, last) > np.searchsorted(stops, first, side="right")
 
 
 def documents_where(corpus: Corpus, wanted: Filter) -> tuple[np.ndarray, Filter]:

@@ -18,9 +18,9 @@ from dw2v_core.uses.concordance import use_ids
 from dw2v_core.uses.encoder import encode
 from dw2v_core.uses.encoder_names import CORPUS, Function, name_of
 from dw2v_core.uses.examples import Labels, kept, name_key
-from dw2v_core.uses.query import Filter, OwnSense, Query, Sense, filters_of, parse
+from dw2v_core.uses.query import Exclusion, Filter, OwnSense, Query, Sense, Step, filters_of, parse
 from dw2v_core.uses.sampling import Encoded, encoded_sample
-from dw2v_core.uses.search import LONGEST_PHRASE, Uses, documents_where, find, words_of
+from dw2v_core.uses.search import LONGEST_PHRASE, NEIGHBOURHOOD, Uses, documents_where, excluded, find, words_of
 from dw2v_core.uses.senses import MOST_SENSES, Division, divide
 from dw2v_core.uses.teaching import Taught, classifier, features, numbers_of
 from dw2v_core.uses.text_index import index_of
@@ -35,7 +35,7 @@ class Track:
         self.model, self.name = model, name  # the name is a query that gives this track again
         self.id = None if isinstance(source, Uses) else int(source)
         self.among = among  # the documents that its filters let through, if it has any
-        self.filter_notes: list[str] = []  # where a filter's value matched several spellings
+        self.filter_notes: list[str] = []  # what its steps left out or assumed
         self.whole = self  # the same word without filters or senses
         self.sense: str | None = None  # the name or number of the sense that it follows
         self._source = source
@@ -148,9 +148,9 @@ class Track:
             found[lacking] = [known[row] for row in rows[lacking]]
         return found
 
-    def narrowed(self, step: Filter | Sense | OwnSense, chosen: np.ndarray, among: np.ndarray | None) -> "Track":
+    def narrowed(self, step: Step, chosen: np.ndarray, among: np.ndarray | None) -> "Track":
         track = Track(self.model, f"{self.name}{step}", self.uses[chosen], among=among)
-        track.whole, track.sense = self.whole, self.sense if isinstance(step, Filter) else step.name
+        track.whole, track.sense = self.whole, self.sense if isinstance(step, Filter | Exclusion) else step.name
         return track
 
     def has_documents(self) -> np.ndarray:
@@ -276,6 +276,16 @@ def _followed(model: OpenModel, typed: str, filters: tuple[Filter, ...], progres
                     f"“{track.name}” has no uses in the documents with {str(spelled)[1:-1]}. Choose others."
                 )
             track = track.narrowed(spelled, chosen, passes if track.among is None else passes & track.among)
+        elif isinstance(step, Exclusion):
+            others, shown = find(corpus, step.forms, progress), "|".join(step.forms)
+            inside, beside = excluded(track.uses, others, track.whole.uses)
+            if (gone := inside | beside).all():
+                raise NoUsesError(f"Leaving out “{shown}” leaves no use of “{track.name}”. Leave out less.")
+            ways = {f"as part of “{shown}”": inside, f"with “{shown}” within {NEIGHBOURHOOD} words": beside}
+            how = " and ".join(f"{found.sum():,} {way}" for way, found in ways.items() if found.any())
+            how = how or (f"“{shown}” is never beside it" if len(others) else f"nothing in the text matches “{shown}”")
+            notes.append(f"Left out {gone.sum():,} of the {len(gone):,} uses of “{track.name}”: {how}.")
+            track = track.narrowed(step, ~gone, track.among)
         elif isinstance(step, OwnSense):
             step, labels = dataclasses.replace(step, encoder=name_of(model, step.encoder)), kept(step.stamp)
             taught = track.taught(labels, step.encoder, progress)

@@ -38,6 +38,10 @@ HEADER_ROWS = 50
 Candidates = tuple[list[str], str | None]  # the columns that fit, best first, and a guess if there is none
 
 
+class MissingColumnError(Dw2vError):
+    option = ""  # the setting that named the column
+
+
 @dataclass(frozen=True)
 class Columns:
     text: list[str]
@@ -83,7 +87,11 @@ def find_column(wanted: str, names: Sequence[str]) -> str | None:
 def require_column(wanted: str, names: Sequence[str], source: str, option: str) -> str:
     if found := find_column(wanted, names):
         return found
-    raise Dw2vError(f"No column '{wanted}' in {source}. {_listing(names)} Give one of them to {named(option)}.")
+    error = MissingColumnError(
+        f"No column '{wanted}' in {source}. {_listing(names)} Give one of them to {named(option)}."
+    )
+    error.option = option
+    raise error
 
 
 def is_known_name(name: str, settings: Settings) -> bool:
