@@ -36,7 +36,7 @@ def new_documents(source: Source, settings: Settings, given: dict[str, Any], wor
             f"For other dates, give {named('start')} or {named('end')}."
         )
     # Another file's encoding or metadata table would misread these.
-    settings = dataclasses.replace(settings, **{"encoding": Settings().encoding, "metadata": None} | given)
+    settings = dataclasses.replace(dataclasses.replace(settings, encoding=Settings().encoding, metadata=None), **given)
     open_to_choice: dict[str, Any] = {
         name: blank for name, blank in (("text", ()), ("date", None)) if name not in given
     }
