@@ -1,6 +1,7 @@
 """How often each sentence that states a finding is said of real text whose dates, or groups, are shuffled."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 import controls
@@ -9,8 +10,9 @@ import numpy as np
 import pandas as pd
 from common import BANDS, data_parser, models_of, refitted, show
 
+from dw2v_core.analyses.adopters import EARLY, LATE, Adopters, leads, while_spreading
 from dw2v_core.analyses.changes import ranking
-from dw2v_core.analyses.verdict import ARRIVED, CHANGED, Scope, verdicts
+from dw2v_core.analyses.verdict import ARRIVED, CHANGED, Scope, judge_words, verdicts
 from dw2v_core.compute.arrays import offsets_of, ranges
 from dw2v_core.corpus.permutation import completed, shuffled
 from dw2v_core.corpus.store import Corpus
@@ -54,6 +56,35 @@ def of_queries(model: OpenModel, column: str) -> Iterator[tuple[str, pd.Series]]
         yield f"Changed, {name}", pd.Series(found) == CHANGED
 
 
+def at_dates(model: OpenModel) -> Iterator[tuple[str, pd.Series]]:
+    """A third of some 3,000 words is tested at each of three named dates: early, in the middle and late."""
+    periods, totals = model.period_range(), np.asarray(model.counts).sum(axis=0)
+    ids = np.random.default_rng(0).permutation(np.flatnonzero(totals >= 30))[:3000]
+    table = pd.concat(
+        judge_words(Scope(model, periods, named=len(periods) * (part + 1) // 4), np.sort(ids[part::3]))[0]
+        for part in range(3)
+    ).dropna(subset="p")
+    for band, (least, most) in BANDS.items():
+        own = table[(totals[table["id"]] >= least) & (totals[table["id"]] < most)]
+        yield f"Changed at a named date, {band}", own["verdict"] == CHANGED
+
+
+def of_leaders(model: OpenModel, column: str) -> Iterator[tuple[str, pd.Series]]:
+    """On real dates, with the column shuffled among each period's documents: is anyone named early or late?"""
+    corpus, random = model.text(""), np.random.default_rng(0)
+    codes, totals = corpus.metadata(column)[0], np.asarray(model.counts).sum(axis=0)
+    periods = corpus.period_of(np.arange(len(codes)))
+    for band, (least, most) in BANDS.items():
+        found = []
+        for word in model.names(random.permutation(np.flatnonzero((totals >= least) & (totals < most)))[:QUERIES]):
+            with suppress(Dw2vError):  # such as a word with no turning point
+                documents = while_spreading(*Adopters(word=word).marked(model))
+                mixed = codes[np.argsort(periods + random.random(len(codes)))]
+                table = leads(documents.assign(group=mixed[documents.index]))
+                found += [table["timing"].isin([EARLY, LATE]).any()] * bool(table["z"].count())
+        yield f"Someone was early or late, {band}", pd.Series(found)
+
+
 def with_repeats(corpus: Corpus, folder: Path) -> Corpus:
     """A quarter of the documents of each period take the text of another quarter."""
     folder.mkdir(parents=True)
@@ -73,6 +104,7 @@ def main() -> None:
     for name, real in models_of(options.data, *(options.only or COLUMNS)):
         with collected_warnings(), refitted(real, shuffled, options.seed) as model:
             trials = [*of_words(model), *of_queries(model, COLUMNS[name])]
+            trials += [*at_dates(model), *of_leaders(real, COLUMNS[name])]
             with refitted(model, with_repeats) as repeating:
                 trials += of_words(repeating, "a quarter of the documents repeated")
             rows += [

@@ -220,6 +220,7 @@ def changes(
     *also: str,
     start: str | int | date | None = None,
     end: str | int | date | None = None,
+    at: str | int | date | None = None,
     where: Iterable[Any] = (),
     ends_only: bool = False,
     top: int | None = None,
@@ -234,6 +235,7 @@ def changes(
     usage); effect (a z-score among words of like frequency); p; q (false discovery rate among these rows); flagged
     (the verdict is changed); distance; count_before; count_after; warning; kind (use, name, arrival or formula);
     earliest and latest (the periods in which the new usage grew); second_period (a further turn).
+    With `at`, that date alone is tested, and words that you name also have lower and upper (the effect's 95% interval).
     With an encoder, also meaning (how far apart it finds the uses before and after; in a ranking, for the top alone).
     Words that you name then also have senses (such as gained, lost or surroundings) and meaning_sentence.
 
@@ -241,12 +243,70 @@ def changes(
     also: further words or queries
     start: first period
     end: last period
+    at: the first period of “after” (default: the turning point is searched for)
     where: only in the documents with COLUMN=VALUE; may be repeated
     ends_only: compare the first and last period alone, not the span between
     top: list only this many (default: every word, and 30 in a figure)
     kind: list only this kind of change: use, name, arrival, formula; may be repeated
     without: leave out the documents with COLUMN=VALUE; may be repeated
     encoder: also measure `meaning`, with this encoder: auto, corpus, a model of the Hugging Face hub (which is then downloaded) or a folder
+    """
+
+def drivers(
+    model: Model,
+    word: str,
+    *,
+    start: str | int | date | None = None,
+    end: str | int | date | None = None,
+    where: Iterable[Any] = (),
+    without: Iterable[Any] = (),
+    at: str | int | date | None = None,
+    window: int = 5,
+    top: int = 12,
+    progress: Callable[[str, int, int], None] | None = None,
+) -> DataFrame:
+    """The context words that account for a word's change across its turning point, or across the date `at`.
+
+    Columns: word; change (gained or lost); weight (its share of the change; those of all context words sum to 1);
+    count_before and count_after (the uses that have it close by); share_before and share_after (of all the uses);
+    period (the first of "after"); verdict (on the change). passages(..., near=word) gives the lines.
+
+    word: a word or query, such as civil rights, immigra*, sota|sodan, war[party=Whig] or apple#2
+    start: first period
+    end: last period
+    where: only in the documents with COLUMN=VALUE; may be repeated
+    without: leave out the documents with COLUMN=VALUE; may be repeated
+    at: the first period of “after” (default: the turning point is searched for)
+    window: how close a context word is, in words other than stop words
+    top: words gained, and words lost
+    """
+
+def adopters(
+    model: Model,
+    word: str,
+    *,
+    start: str | int | date | None = None,
+    end: str | int | date | None = None,
+    where: Iterable[Any] = (),
+    without: Iterable[Any] = (),
+    at: str | int | date | None = None,
+    by: str = "",
+    progress: Callable[[str, int, int], None] | None = None,
+) -> DataFrame:
+    """Who took up a word's new usage early and who late. If the query is a sense, who took up that sense.
+
+    A row for each value of the column `by`, the furthest ahead first, over the periods until the usage had spread.
+    Columns: group; timing (early, late, within chance or too few uses); documents; count (uses); count_new; share (of
+    the new usage, each document counting once); expected (that share among all who spoke in the same periods);
+    z (how far ahead); p (corrected for the number of groups); first and last (its periods); query (for its passages).
+
+    word: a word or query, such as civil rights, immigra*, sota|sodan, war[party=Whig] or apple#2
+    start: first period
+    end: last period
+    where: only in the documents with COLUMN=VALUE; may be repeated
+    without: leave out the documents with COLUMN=VALUE; may be repeated
+    at: the first period of “after” (default: the turning point is searched for)
+    by: the metadata column that says who speaks
     """
 
 def laws(model: Model, *, progress: Callable[[str, int, int], None] | None = None) -> DataFrame:
@@ -432,10 +492,12 @@ __all__ = [
     "Study",
     "UnknownWordError",
     "__version__",
+    "adopters",
     "axis",
     "changes",
     "collocates",
     "compare",
+    "drivers",
     "equivalents",
     "evaluate",
     "export_vectors",

@@ -13,6 +13,41 @@ from dw2v_core.analyses.picture import Picture
 from dw2v_core.model.model import Model
 from dw2v_core.uses.examples import Labels
 
+def adopters(
+    model: Model,
+    word: str,
+    *,
+    start: str | int | date | None = None,
+    end: str | int | date | None = None,
+    where: Iterable[Any] = (),
+    without: Iterable[Any] = (),
+    at: str | int | date | None = None,
+    by: str = "",
+    title: str | None = None,
+    size: Literal["page", "one-column", "two-column", "slide"] = "page",
+    font_size: float | None = None,
+    dpi: int = 300,
+    greyscale: bool = False,
+    progress: Callable[[str, int, int], None] | None = None,
+) -> Picture:
+    """The picture of dw2v_core.adopters. Who took up a new usage or a sense early, and who late.
+
+    A Picture shows itself in a notebook. It has `figure` (plotly), `tables`, `methods` and `save(path)`.
+
+    word: a word or query, such as civil rights, immigra*, sota|sodan, war[party=Whig] or apple#2
+    start: first period
+    end: last period
+    where: only in the documents with COLUMN=VALUE; may be repeated
+    without: leave out the documents with COLUMN=VALUE; may be repeated
+    at: the first period of “after” (default: the turning point is searched for)
+    by: the metadata column that says who speaks
+    title: title in place of the figure's own; empty for none
+    size: width of the figure (page, one-column, two-column, slide)
+    font_size: size of the labels in points (default: to suit the size)
+    dpi: resolution of a PNG
+    greyscale: no colour: tell things apart by shade, dash and symbol
+    """
+
 def axis(
     model: Model,
     word: str | Iterable[str],
@@ -61,6 +96,7 @@ def changes(
     *also: str,
     start: str | int | date | None = None,
     end: str | int | date | None = None,
+    at: str | int | date | None = None,
     where: Iterable[Any] = (),
     ends_only: bool = False,
     top: int | None = None,
@@ -82,6 +118,7 @@ def changes(
     also: further words or queries
     start: first period
     end: last period
+    at: the first period of “after” (default: the turning point is searched for)
     where: only in the documents with COLUMN=VALUE; may be repeated
     ends_only: compare the first and last period alone, not the span between
     top: list only this many (default: every word, and 30 in a figure)
@@ -165,6 +202,43 @@ def compare(
     period: the period to measure from (default: each word's first period of use)
     intervals: add 95% intervals to the similarities, from resampling documents
     panel: one measure only: between the words, from the reference period, or from the period before (all, similarity, displacement, steps)
+    title: title in place of the figure's own; empty for none
+    size: width of the figure (page, one-column, two-column, slide)
+    font_size: size of the labels in points (default: to suit the size)
+    dpi: resolution of a PNG
+    greyscale: no colour: tell things apart by shade, dash and symbol
+    """
+
+def drivers(
+    model: Model,
+    word: str,
+    *,
+    start: str | int | date | None = None,
+    end: str | int | date | None = None,
+    where: Iterable[Any] = (),
+    without: Iterable[Any] = (),
+    at: str | int | date | None = None,
+    window: int = 5,
+    top: int = 12,
+    title: str | None = None,
+    size: Literal["page", "one-column", "two-column", "slide"] = "page",
+    font_size: float | None = None,
+    dpi: int = 300,
+    greyscale: bool = False,
+    progress: Callable[[str, int, int], None] | None = None,
+) -> Picture:
+    """The picture of dw2v_core.drivers. The context words that account for a word's change, gained and lost.
+
+    A Picture shows itself in a notebook. It has `figure` (plotly), `tables`, `methods` and `save(path)`.
+
+    word: a word or query, such as civil rights, immigra*, sota|sodan, war[party=Whig] or apple#2
+    start: first period
+    end: last period
+    where: only in the documents with COLUMN=VALUE; may be repeated
+    without: leave out the documents with COLUMN=VALUE; may be repeated
+    at: the first period of “after” (default: the turning point is searched for)
+    window: how close a context word is, in words other than stop words
+    top: words gained, and words lost
     title: title in place of the figure's own; empty for none
     size: width of the figure (page, one-column, two-column, slide)
     font_size: size of the labels in points (default: to suit the size)
@@ -558,10 +632,12 @@ def trajectory(
 
 __all__ = [
     "Picture",
+    "adopters",
     "axis",
     "changes",
     "collocates",
     "compare",
+    "drivers",
     "equivalents",
     "evaluate",
     "extract_keywords",

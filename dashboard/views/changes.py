@@ -1,3 +1,4 @@
+from dataclasses import replace
 from functools import partial
 
 import pandas as pd
@@ -16,18 +17,30 @@ def open_row(table: pd.DataFrame, kind: str, row: int, column: str) -> None:
 
 model = models.current()
 request = changes.controls(model)
-ranked, chart, turnover, laws = tabs("Most changed", "Against frequency", "Emerging and vanishing", "Laws of change")
+# With a named date, the figure of typed words is that of their dates, which the first tab shows.
+ranking = replace(request, word=None, also=(), where=()) if request.at else request
+ranked, drove, led, chart, turnover, laws = tabs(
+    "Most changed", changes.DROVE, changes.LED, "Against frequency", "Emerging and vanishing", "Laws of change"
+)
 
 if ranked.open:
     with ranked, explained():
         changes.listing(request)
+
+if drove.open:
+    with drove, explained():
+        changes.drivers()
+
+if led.open:
+    with led, explained():
+        changes.adopters()
 
 if chart.open:
     with chart, explained():
         st.caption(
             "Rare words move more by chance, so a word stands out by its height above the band. Click one to read it."
         )
-        passages.figure_with_passages(request)
+        passages.figure_with_passages(ranking)
 
 if turnover.open:
     with turnover, explained():
@@ -35,7 +48,7 @@ if turnover.open:
             "Words nearly absent on one side of a period and steady on the other. Counterparts are their closest "
             "equivalents while they were absent: a lead to follow, not proof that one replaced the other."
         )
-        table = models.answer(request).tables["turnover"]
+        table = models.answer(ranking).tables["turnover"]
         for kind, title, period, role in (
             ("emerges", "Emerging", "first", "predecessors"),
             ("vanishes", "Vanishing", "last", "successors"),

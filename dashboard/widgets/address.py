@@ -20,6 +20,7 @@ _DEPENDENTS = {
         "groups",
         "unit",
         "period",
+        "at",
         "targets",
         "document",
         "first",

@@ -6,17 +6,23 @@ import pandas as pd
 import streamlit as st
 
 from dw2v_core.analyses import verdict
+from dw2v_core.analyses.adopters import Adopters
 from dw2v_core.analyses.changes import Changes, ranking
 from dw2v_core.analyses.changes.kinds import KINDS
+from dw2v_core.analyses.drivers import Drivers
 from dw2v_core.analyses.passages import Passages
+from dw2v_core.analyses.request import MOST_WORDS
 from dw2v_core.analyses.trajectory import Trajectory
 from dw2v_core.corpus.periods import span_label
 from dw2v_core.errors import collected_warnings
 from dw2v_core.model.opened import OpenModel
-from widgets import address, meaning, models, passages, results
+from widgets import address, groups, meaning, models, navigation, passages, results
+from widgets.chart import Pick
 from widgets.controls import asked, control, toolbar
 from widgets.messages import explained, plain, warn, working
 from widgets.questions import questions
+
+DROVE, LED = "What drove it", "Who led"
 
 
 def controls(model: OpenModel) -> Changes:
@@ -26,6 +32,7 @@ def controls(model: OpenModel) -> Changes:
         help = "\n".join(f"- **{kind}**: {meaning}" for kind, meaning in KINDS.items())
         chosen = address.bound("kind", kinds, lambda new: {"kind": new or "all"})
         st.pills("Kinds", list(KINDS), selection_mode="multi", help=help, **chosen)
+        control(Changes, "at", "At a date", placeholder="Search for it")
         with st.popover("A list of words", type="primary" if address.get("also") else "secondary", key="list"):
             pasted = address.bound("also", "\n".join(address.get_all("also")))
             st.text_area("Words or queries, one a line or with commas", height=220, width=320, **pasted)
@@ -56,7 +63,9 @@ def _written_meaning(wanted: bool) -> dict[str, bool | None]:
 def listing(request: Changes) -> None:
     """A pasted list stands alone. One word's verdict comes at once, and then heads the most changed."""
     model = models.current()
-    if request.word:
+    if request.at and 0 < len(request.queries) <= MOST_WORDS:
+        passages.figure_with_passages(request, "dates")
+    elif request.word:
         for sentence in request.verdicts(model)["sentence"]:
             st.markdown(f"**{plain(sentence)}**")
     room = meaning.place() if request.word and not request.also else None
@@ -65,7 +74,7 @@ def listing(request: Changes) -> None:
 
 
 def _table(model: OpenModel, request: Changes) -> None:
-    if request.also:
+    if request.also or (request.at and request.word):
         every = _described(model, request)
         top = every.assign(place=(every.index + 1).astype(str))
     else:
@@ -80,7 +89,7 @@ def _table(model: OpenModel, request: Changes) -> None:
             own = own.assign(place="▶" + "".join(f" {each:,}" for each in rank))
             top = pd.concat([own, top[top["word"] != own["word"][0]]], ignore_index=True)
     aside = every["kind"][~every["kind"].isin(request.kind or KINDS)].value_counts()
-    counted = ", ".join(f"{count:,} of kind {kind}" for kind, count in aside.items()) * (not request.also)
+    counted = ", ".join(f"{count:,} of kind {kind}" for kind, count in aside.items()) * ("rank" in top)
     notes = ["This shows that usage changed, not why: click a row and read.", *request.notes(model)]
     st.caption(plain(" ".join(notes) + f" Set aside: {counted}." * bool(counted)))
     if top.empty:
@@ -94,7 +103,7 @@ def _table(model: OpenModel, request: Changes) -> None:
     )
     years = span_label(*(model.periods[each] for each in request.periods(model)[[0, -1]]))
     columns = {
-        "place": st.column_config.TextColumn("" if request.also else "rank", width=70, alignment="right"),
+        "place": st.column_config.TextColumn("rank" * ("rank" in top), width=70, alignment="right"),
         "word": st.column_config.TextColumn(width=110),
         "verdict": st.column_config.TextColumn(width=100),
         "when": st.column_config.TextColumn(width=150, help="The turning point, and when the new use grew."),
@@ -104,9 +113,13 @@ def _table(model: OpenModel, request: Changes) -> None:
             years, y_min=0, y_max=1, width=110, help="How far each period lies from the earlier use."
         ),
     }
-    saved = every[ranking.COLUMNS]
+    if "lower" in shown:
+        del columns["curve"], columns["when"]
+        columns |= {name: st.column_config.NumberColumn(format="%.1f") for name in ("effect", "lower", "upper")}
+        columns["p"] = st.column_config.NumberColumn(format="%.2g")
+    saved = every[request.columns if "lower" in every else ranking.COLUMNS]
     if _wants_meaning():
-        del columns["curve"]  # for room
+        columns.pop("curve", None)  # for room
         columns["change"]["width"] = 230
         measured = _meanings(request, shown)
         shown, saved = shown.join(measured, on="word"), saved.join(measured, on="word")
@@ -134,13 +147,54 @@ def _table(model: OpenModel, request: Changes) -> None:
     chosen = shown.iloc[words.index(address.get("row")) if address.get("row") in words else 0]
     st.info(plain(chosen["sentence"]))
     if pd.notna(chosen["period"]):
-        room = meaning.place("row") if request.also or chosen["place"][0] != "▶" else None
+        room = meaning.place("row") if request.also or (chosen["place"][0] != "▶" and "rank" in top) else None
         scope = dataclasses.replace(request, where=())  # a row's word holds its own filters
         st.caption(plain(_details(chosen)))
         request = dataclasses.replace(request, word=passages.unfiltered(chosen["word"], request), also=())
+        if model.corpus:
+            with st.container(horizontal=True, gap="small"):
+                for tab in (DROVE, LED)[: 1 + bool(model.corpus.columns)]:
+                    navigation.page_link(f"{tab}?", "changes", f"to-{tab}", word=request.word, at=request.at, tab=tab)
         questions(request, linked=(Trajectory, Passages))
         passages.before_and_after(chosen, request)
         meaning.tell(room, scope, chosen["word"])
+
+
+def drivers() -> None:
+    model, request = models.current(), asked(Drivers, top=Drivers.top)
+    table = models.answer(request).data
+    words = list(table["word"])
+    results.figure(request, lambda pick: address.write(row=pick and pick.word), with_table=False)
+    near = address.get("row") if address.get("row") in words else words[0]
+    with st.container(border=True, key="picked"):
+        st.caption(plain(f"Passages with “{near}” close by. Click a mark in the figure, or a row below, for another."))
+        for column, name, side in zip(st.columns(2), ("before", "after"), request.sides(model), strict=True):
+            first, last = model.periods[side[0]], model.periods[side[-1]]
+            count = table[f"count_{name}"][words.index(near)]
+            with column:
+                st.markdown(f"**{name.title()}**, {plain(span_label(first, last))}: {count:,} uses")
+                if count:
+                    own = {"word": request.word, "near": near, "window": request.window, "start": first, "end": last}
+                    passages.quote(passages.within(request, top=3, **own), f"passages-{name}")
+        navigation.page_link("All these passages", "passages", "all-near", word=request.word, near=near)
+    results.clickable_table(table, "drivers", lambda row, _: address.write(row=words[row]))
+
+
+def adopters() -> None:
+    model = models.current()
+    request = asked(Adopters)
+    if columns := model.text("Finding who led").columns:
+        by = request.by or groups.telling_column(model, request.where) or columns[0]
+        st.selectbox("Who speaks", list(dict.fromkeys([*columns, by])), width=210, **address.bound("by", by))
+        request = dataclasses.replace(request, by=by)
+    table = models.answer(request).data
+    passages.figure_with_passages(request, "adopters")
+    results.clickable_table(
+        table,
+        "groups",
+        lambda row, _: passages.open_at(Pick(*table[["query", "last"]].iloc[row]), "adopters"),
+        column_config={"query": None},
+    )
 
 
 def _meanings(request: Changes, shown: pd.DataFrame) -> pd.DataFrame:

@@ -40,6 +40,8 @@ ANALYSES = [
     ),
     _analysis("collocates", "collocates.Collocates", "The words that stand near a word, period by period."),
     _analysis("changes", "changes.Changes", "Which words changed, when, and whether it is more than noise."),
+    _analysis("drivers", "drivers.Drivers", "The context words that account for a word's change, gained and lost."),
+    _analysis("adopters", "adopters.Adopters", "Who took up a new usage or a sense early, and who late."),
     _analysis("laws", "laws.Laws", "Rate of change against frequency and polysemy, on real and on shuffled dates."),
     _analysis("compare", "compare.Compare", "How close two words were, and how far each moved."),
     _analysis("axis", "axis.Axis", "Where words stand between two poles, such as bad and good."),

@@ -17,6 +17,7 @@ from dw2v_core.drawing.chart import Chart, number_axis, time_axis
 from dw2v_core.drawing.style import Style
 from dw2v_core.errors import Dw2vError, named
 from dw2v_core.model.opened import OpenModel
+from dw2v_core.uses.search import Uses
 from dw2v_core.uses.track import Track
 
 _RYCHLY = "Rychlý, P. (2008). A lexicographer-friendly association score. RASLAN 2008."
@@ -77,12 +78,17 @@ def by_rank(found: pd.DataFrame) -> pd.DataFrame:
     return wide.rename(columns=str).rename_axis(columns=None).reset_index()
 
 
+def beside(uses: Uses, window: int, size: int) -> np.ndarray:
+    """For every word, the uses that have it close by."""
+    ids, inside = uses.windows(window)
+    ids = np.sort(np.where(inside, ids, -1), axis=1)
+    return np.bincount(ids[np.diff(ids, axis=1, prepend=-1) > 0], minlength=size)
+
+
 def _log_dice(track: Track, period: int, window: int) -> tuple[np.ndarray, np.ndarray]:
     """For every word: the uses that have it close by, and the score, which is NaN if there are none."""
     uses = track.uses.between(period, period)
-    corpus, (ids, inside) = uses.corpus, uses.windows(window)
-    ids = np.sort(np.where(inside, ids, -1), axis=1)
-    together = np.bincount(ids[(np.diff(ids, axis=1, prepend=-1) > 0)], minlength=len(track.model))
+    corpus, together = uses.corpus, beside(uses, window, len(track.model))
     together[track.own_words] = 0
     alone = corpus.counts[period]
     if track.among is not None:

@@ -102,7 +102,7 @@ def _of_corpus(model: OpenModel, uses: Uses, dimensions: int | None) -> np.ndarr
     """One half sums the words around the use. The other is the words before it less those after, which tells Big
     Apple from apple pie. `dimensions` keeps only so many leading axes in each half.
     """
-    space = np.ascontiguousarray(_word_space(model)[:, :dimensions])
+    space = np.ascontiguousarray(word_space(model)[:, :dimensions])
     ids, inside = uses.context(len(NEARNESS) // 2)
     middle = slice((len(NEARNESS) - len(_ORDER)) // 2, (len(NEARNESS) + len(_ORDER)) // 2)
     halves = (bags(ids, inside, NEARNESS, len(model)), bags(ids[:, middle], inside[:, middle], _ORDER, len(model)))
@@ -117,7 +117,7 @@ def bags(ids: np.ndarray, inside: np.ndarray, weights: np.ndarray, size: int) ->
     return csr_array((values, ids[inside], offsets_of(inside.sum(axis=1))), shape=(len(ids), size))
 
 
-def _word_space(model: OpenModel) -> np.ndarray:
+def word_space(model: OpenModel) -> np.ndarray:
     """What each word adds to a context: its centred and whitened pooled vector, with smooth inverse frequency weights.
 
     Without whitening, the few axes that all of a corpus's topics share would drown the rest.

@@ -265,6 +265,8 @@ ANSWERED = ["trajectory", "popularity", "equivalence", "changes", "compare", "ax
 REFUSED = {
     "passages": "needs the original text",
     "collocates": "needs the original text",
+    "drivers": "needs the original text",
+    "adopters": "needs the original text",
     "senses": "needs the original text",
     "groups": "needs the original text",
     "laws": "needs the original text",

@@ -8,7 +8,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from dw2v_core.analyses import verdict
-from dw2v_core.analyses.changes import meaning, ranking
+from dw2v_core.analyses.changes import dated, meaning, ranking
 from dw2v_core.analyses.changes.kinds import KINDS
 from dw2v_core.analyses.changes.turnover import turnover
 from dw2v_core.analyses.request import QUERY, Answer, Span, Tables, encoder_option, leave_out, only_in
@@ -21,6 +21,7 @@ from dw2v_core.errors import Dw2vError, UnknownWordError, named, warn
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.uses.encoder_names import name_of
 from dw2v_core.uses.track import NoUsesError, Track, follow
+from dw2v_core.uses.vectors import INTERVALS
 
 MOST_QUERIES = 1000
 _LABELS = 30
@@ -35,6 +36,7 @@ class Changes(Span):
     usage); effect (a z-score among words of like frequency); p; q (false discovery rate among these rows); flagged
     (the verdict is changed); distance; count_before; count_after; warning; kind (use, name, arrival or formula);
     earliest and latest (the periods in which the new usage grew); second_period (a further turn).
+    With `at`, that date alone is tested, and words that you name also have lower and upper (the effect's 95% interval).
     With an encoder, also meaning (how far apart it finds the uses before and after; in a ranking, for the top alone).
     Words that you name then also have senses (such as gained, lost or surroundings) and meaning_sentence.
     """
@@ -43,6 +45,7 @@ class Changes(Span):
 
     word: str | None = option(None, f"a word or {QUERY} (default: every word)", positional=True)
     also: tuple[str, ...] = option((), "further words or queries", positional=True)
+    at: str | None = dated.date_option()
     where: tuple[str, ...] = only_in()
     ends_only: bool = option(False, "compare the first and last period alone, not the span between")
     top: int | None = option(
@@ -75,6 +78,18 @@ class Changes(Span):
             raise Dw2vError("Change needs two periods. Choose a later last period.")
         return periods[[0, -1]] if self.ends_only else periods
 
+    def turn(self, model: OpenModel) -> int:
+        return verdict.named_place(model, self.periods(model), self.at)
+
+    @property
+    def columns(self) -> list[str]:
+        is_dated = self.at is not None and bool(self.queries)
+        return [*ranking.COLUMNS[:4], *["lower", "upper"] * is_dated, *ranking.COLUMNS[4:]]
+
+    def warn_of_limits(self, model: OpenModel) -> None:
+        verdict.warn_of_date(model, self.at)
+        super().warn_of_limits(model)
+
     def tracks(self, model: OpenModel, progress: Progress | None = None) -> list[Track]:
         return [each for each in self._followed(model, progress) if isinstance(each, Track)]
 
@@ -96,7 +111,7 @@ class Changes(Span):
 
     def table(self, model: OpenModel, progress: Progress | None) -> pd.DataFrame:
         table = self._asked(model, progress) if self.queries else self._listed(model, progress).iloc[: self.top]
-        return table[ranking.COLUMNS].join(self._meanings(model, table, progress)).reset_index(drop=True)
+        return table[self.columns].join(self._meanings(model, table, progress)).reset_index(drop=True)
 
     def _meanings(self, model: OpenModel, table: pd.DataFrame, progress: Progress | None) -> pd.DataFrame:
         """The columns that an encoder adds to the rows of `_asked` or `_listed`."""
@@ -115,24 +130,27 @@ class Changes(Span):
     def verdicts(self, model: OpenModel) -> pd.DataFrame:
         if not self.queries:
             return super().verdicts(model)
-        return verdict.verdicts(self.tracks(model), self.periods(model))
+        return verdict.verdicts(self.tracks(model), self.periods(model), self.turn(model))
 
     def _asked(self, model: OpenModel, progress: Progress | None) -> pd.DataFrame:
         followed = self._followed(model, progress)
-        scope = ranking.scope_of(model, self.periods(model), self.without)
+        scope = ranking.scope_of(model, self.periods(model), self.without, self.turn(model))
         table = ranking.of_tracks(self.tracks(model), scope, progress)
+        if scope.named:
+            reach = np.array([dated.margin(each, scope) for each in self.tracks(model)])
+            table = table.assign(lower=table["effect"] - reach, upper=table["effect"] + reach)
         table.index = np.flatnonzero([isinstance(each, Track) for each in followed])
         for obstacle in set(table["obstacle"]) - {""}:
             warn(f"Untested, since {obstacle}.")
         missing = {place: each for place, each in enumerate(followed) if isinstance(each, Dw2vError)}
         for error in missing.values():
             warn(error.marked)
-        blank = {"verdict": verdict.TOO_FEW, "flagged": False, "kind": "use", "turn": 0, "second": 0}
+        blank = {"verdict": verdict.TOO_FEW, "flagged": False, "kind": "use", "turn": 0, "second": 0, "named": False}
         rows = [blank | {"word": self.queries[place], "warning": str(error)} for place, error in missing.items()]
         return pd.concat([table, pd.DataFrame(rows, list(missing))]).sort_index() if rows else table
 
     def _ranked(self, model: OpenModel, progress: Progress | None) -> pd.DataFrame:
-        table = ranking.ranking(model, self.periods(model), progress, self.without)
+        table = ranking.ranking(model, self.periods(model), progress, self.without, self.turn(model))
         if (table["verdict"] == verdict.UNTESTED).all():
             obstacle = verdict.Scope(model, self.periods(model)).obstacle
             warn(f"Untested, since {obstacle}. Words are ranked by distance alone, which may be noise.")
@@ -155,6 +173,12 @@ class Changes(Span):
         return table.join(details).fillna({"before": "", "after": ""}).assign(sentence=verdict.sentences(table))
 
     def compute(self, model: OpenModel, progress: Progress | None) -> Answer:
+        if self.at is not None and self.queries:
+            found = self._asked(model, progress).dropna(subset="id")
+            found = found.assign(sentence=verdict.sentences(found))
+            dates = dated.by_date(self.tracks(model), self.periods(model), found)
+            tables = Tables(dates=dates, top=found[[*self.columns, "sentence"]])
+            return Answer(tables, partial(dated.figure, dates, found))
         periods, every, top = self.periods(model), self._ranked(model, progress), self.described(model, progress)
         measured = self._listed(model, None).dropna(subset="effect")
         asked = top.dropna(subset="effect") if self.queries else top[:0]
@@ -179,11 +203,16 @@ class Changes(Span):
             all=every[ranking.COLUMNS],
             turnover=partial(turnover, model, periods, self.top or _DESCRIBED),
         )
-        return Answer(tables, partial(changes_figure, points, _band(usual_moves(model, periods)), x_title, caption))
+        return Answer(
+            tables,
+            partial(changes_figure, points, _band(usual_moves(model, periods, self.turn(model))), x_title, caption),
+        )
 
     def methods(self) -> tuple[str, list[str]]:
         left_out = f" Documents with {' or '.join(self.without)} were left out." * bool(self.without)
         measure = f" {meaning.METHOD}" * (self.encoder is not None)
+        measure += f" {verdict.NAMED_METHOD}" * (self.at is not None)
+        measure += f" The effect's interval is {INTERVALS}." * ("lower" in self.columns)
         return (f"Where the model allows: {verdict.METHOD}" * (not self.queries) + left_out + measure).strip(), []
 
 

@@ -27,27 +27,35 @@ _USES_A_BLOCK, _LEAST_LOAD = 300_000, 400  # a word weighs at least so many uses
 _NAME_WEIGHT = 0.25
 
 
-def scope_of(model: OpenModel, periods: np.ndarray, without: tuple[str, ...] = ()) -> Scope:
+def scope_of(model: OpenModel, periods: np.ndarray, without: tuple[str, ...] = (), turn: int = 0) -> Scope:
     if not without:
-        return Scope(model, periods)
+        return Scope(model, periods, None, turn)
     if obstacle := Scope(model, periods).obstacle:
         raise Dw2vError(f"No source can be left out, since {obstacle}. Drop {named('without')}.")
     kept = [documents_where(model.text(""), source)[0] for source in filters_of((), without)]
-    return Scope(model, periods, np.all(kept, axis=0))
+    return Scope(model, periods, np.all(kept, axis=0), turn)
 
 
 def ranking(
-    model: OpenModel, periods: np.ndarray, progress: Progress | None = None, without: tuple[str, ...] = ()
+    model: OpenModel,
+    periods: np.ndarray,
+    progress: Progress | None = None,
+    without: tuple[str, ...] = (),
+    turn: int = 0,
 ) -> pd.DataFrame:
     """The words that have uses on both sides of some period, or that arrived, most convincing first."""
-    scope = scope_of(model, periods, without)
+    scope = scope_of(model, periods, without, turn)
 
     def build(folder: Path) -> None:
         every_word(scope, progress).to_parquet(folder / "changes.parquet")
 
-    table = headlines.verdicts(model) if len(periods) == len(model.periods) else None
+    table = headlines.verdicts(model) if len(periods) == len(model.periods) and not turn else None
     if table is None:
-        table = pd.read_parquet(model.kept("ranking", build, [periods.tolist(), sorted(without)]) / "changes.parquet")
+        table = pd.read_parquet(
+            model.kept("ranking", build, [periods.tolist(), sorted(without), turn]) / "changes.parquet"
+        )
+    if turn:
+        table = table[table["effect"].notna() | (table["verdict"] == ARRIVED)]
     if not (table["turn"] > 0).any():
         raise Dw2vError("No word is used enough in these periods to measure its change. Choose a longer span.")
     return _ordered(_with_q(table[table["turn"] > 0]))
@@ -73,7 +81,7 @@ def of_tracks(tracks: list[Track], scope: Scope, progress: Progress | None = Non
     """A row for each, without waiting for the other words. Only q differs from the ranking's: it is among these."""
     with work.threads(progress) as workers:
         writing = None if scope.obstacle else kinds.writing_of(scope.model, scope.among, workers)
-        judged = workers.each("Testing words" * (len(tracks) > 1), judge_track, tracks, scope.periods)
+        judged = workers.each("Testing words" * (len(tracks) > 1), judge_track, tracks, scope.periods, scope.named)
         tables = [
             _classified(scope, writing, table.assign(id=_word_id(track, scope)), sample)
             for track, (table, sample) in zip(tracks, judged, strict=True)
@@ -124,7 +132,7 @@ def detailed(table: pd.DataFrame, tracks: list[Track], periods: np.ndarray) -> p
 
 
 def _details(track: Track, turn: int, verdict: str, periods: np.ndarray) -> tuple[str, str, list[float]]:
-    if not turn:
+    if not turn or not all(track.used()[side].any() for side in np.split(periods, [turn])[int(verdict == ARRIVED) :]):
         return "", "", []
     model, paths = track.model, Paths.of_track(track, periods)
     counts, (before, after) = paths.counts[:, 0], paths.means(np.array([turn]))

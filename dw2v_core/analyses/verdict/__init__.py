@@ -14,12 +14,15 @@ from dw2v_core.analyses.verdict.turns import (
     commonness,
     effects,
     growth,
+    has_sides,
     onsets,
     possible_cuts,
     sides,
     usual_moves,
 )
 from dw2v_core.corpus.periods import span_label
+from dw2v_core.errors import Dw2vError, warn
+from dw2v_core.errors import named as mention
 from dw2v_core.model import headlines
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.uses.search import Uses
@@ -38,10 +41,21 @@ METHOD = (
     f"{LEAST_EFFECT} robust standard deviations above that of words of like frequency."
 )
 
+NAMED_METHOD = (
+    "The date was named and not searched for, so only that period was tested, and the words of like frequency were "
+    "measured across the same period."
+)
+
 _SUGGESTIVE_P = 0.05
 _TO_SEE = 30  # documents on each side of some cut; with so many, a new meaning is found nine times in ten
 _SURGE, _EXPLOSION = 5, 20  # times as common
 _FEWEST_IN_SCOPE = 4 * FEWEST_DOCUMENTS
+_AT_A_DATE = {
+    CHANGED: "the use of {} differs between before and since, more than chance and more than words that are as common.",
+    ORDINARY: "the use of {} shows no unusual change: it moved no more than chance or words that are as common.",
+    ARRIVED: "{} arrived: it has too few earlier uses to compare with.",
+    TOO_FEW: "{} has too few uses before or since to tell whether its use changed.",
+}
 
 
 @dataclass(frozen=True)
@@ -51,6 +65,7 @@ class Scope:
     model: OpenModel
     periods: np.ndarray
     among: np.ndarray | None = None  # which documents, if not all
+    named: int = 0  # the place in `periods` at which the user says that "after" begins; 0 to search for it
 
     @cached_property
     def sizes(self) -> np.ndarray:
@@ -88,7 +103,7 @@ def judge(scope: Scope, paths: Paths, sample: Sample | None, ids: np.ndarray | N
     commoner the word became at its turn.
     """
     model, counts = scope.model, paths.counts
-    peers, distances = usual_moves(model, scope.periods), paths.distances()
+    peers, distances = usual_moves(model, scope.periods, scope.named), paths.distances()
     documents = counts if sample is None else sample.documents
 
     def effect_at(turns: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -97,11 +112,16 @@ def judge(scope: Scope, paths: Paths, sample: Sample | None, ids: np.ndarray | N
     # A word that surges is dated by its start, if it changed there.
     onset, surge = onsets(counts if sample is None else sample.counts, scope.sizes)
     possible = possible_cuts(documents)
-    earlier, later = (at(side, onset) for side in sides(documents))
+    start = np.full_like(onset, scope.named) if scope.named else onset
+    earlier, later = (at(side, start) for side in sides(documents))
     arrived = (surge >= _EXPLOSION) & (earlier < FEWEST_DOCUMENTS) & (later >= FEWEST_DOCUMENTS) & (sample is not None)
-    at_onset = (surge >= _SURGE) & at(possible, onset) & (effect_at(onset)[0] > LEAST_EFFECT)
-    turns = np.where(arrived | at_onset, onset, paths.main_turns(distances, possible))
-    effect, usual = effect_at(turns * ~arrived)
+    if scope.named:
+        arrived &= onset == start
+        turns, measured = start, at(has_sides(documents), start)
+    else:
+        at_onset = (surge >= _SURGE) & at(possible, onset) & (effect_at(onset)[0] > LEAST_EFFECT)
+        turns, measured = np.where(arrived | at_onset, onset, paths.main_turns(distances, possible)), ~arrived
+    effect, usual = effect_at(turns * measured)
     before, after = (at(side, turns) if model.counts is not None else np.nan for side in sides(counts))
     table = pd.DataFrame({"verdict": UNTESTED, "turn": turns, "effect": effect, "p": np.nan, "usual": usual}).assign(
         distance=np.where(np.isnan(effect), np.nan, at(distances, turns)),
@@ -117,14 +137,19 @@ def judge(scope: Scope, paths: Paths, sample: Sample | None, ids: np.ndarray | N
         return _labelled(table, scope)
 
     contexts = Contexts.of(model, sample, surge >= _SURGE)
-    p = np.where(arrived, np.nan, contexts.p_values(onset * (surge >= _SURGE)))
+    fewest = np.minimum(*sides(contexts.sizes()))
+    if scope.named:
+        fewest = at(fewest, turns)
+        p = np.where(fewest >= FEWEST_DOCUMENTS, at(contexts.p_by_cut(), turns), np.nan)
+    else:
+        fewest, p = fewest.max(axis=0), np.where(arrived, np.nan, contexts.p_values(onset * (surge >= _SURGE)))
     large = effect > LEAST_EFFECT
     changed = large & (p <= MOST_P)
     # Finding nothing says something only where a change would have been found, and none is half in sight.
-    could_see = (np.minimum(*sides(contexts.sizes())).max(axis=0) >= _TO_SEE) & ~(large & (p <= _SUGGESTIVE_P))
+    could_see = (fewest >= _TO_SEE) & ~(large & (p <= _SUGGESTIVE_P))
     table["p"] = p
     table["verdict"] = np.select([arrived, changed, could_see & (turns > 0)], [ARRIVED, CHANGED, ORDINARY], TOO_FEW)
-    if len(words := np.flatnonzero(changed)):
+    if not scope.named and len(words := np.flatnonzero(changed)):
         early = np.arange(len(counts))[:, None] < turns[words]
         seconds, strengths = zip(
             *(
@@ -155,7 +180,7 @@ def _labelled(table: pd.DataFrame, scope: Scope) -> pd.DataFrame:
     labels = np.array([None, *(scope.model.periods[each] for each in scope.periods[1:])], object)
     named = {"period": "turn", "second_period": "second", "earliest": "earliest", "latest": "latest"}
     columns = {name: pd.Series(labels[table[place]], table.index, "str") for name, place in named.items()}
-    return table.assign(**columns, flagged=table["verdict"] == CHANGED)
+    return table.assign(**columns, flagged=table["verdict"] == CHANGED, named=bool(scope.named))
 
 
 def judge_words(scope: Scope, ids: np.ndarray) -> tuple[pd.DataFrame, Sample | None]:
@@ -172,12 +197,12 @@ def judge_words(scope: Scope, ids: np.ndarray) -> tuple[pd.DataFrame, Sample | N
     return judge(scope, paths, sample, ids).assign(word=model.names(ids), id=ids), sample
 
 
-def judge_track(track: Track, periods: np.ndarray) -> tuple[pd.DataFrame, Sample | None]:
+def judge_track(track: Track, periods: np.ndarray, named: int = 0) -> tuple[pd.DataFrame, Sample | None]:
     """One row, which has `obstacle` too."""
     model = track.model
-    scope = Scope(model, periods, track.among)
+    scope = Scope(model, periods, track.among, named)
     obstacle, sample, shipped = scope.obstacle, None, headlines.verdicts(model)
-    if shipped is not None and len(periods) == len(model.periods):
+    if shipped is not None and not named and len(periods) == len(model.periods):
         return shipped[shipped["id"] == track.id].assign(obstacle=""), None
     if track.id is not None:
         table, sample = judge_words(scope, np.array([track.id]))
@@ -193,11 +218,29 @@ def judge_track(track: Track, periods: np.ndarray) -> tuple[pd.DataFrame, Sample
     return table.assign(word=track.name, id=-1 if track.id is None else track.id, obstacle=obstacle), sample
 
 
-def verdicts(tracks: list[Track], periods: np.ndarray) -> pd.DataFrame:
+def named_place(model: OpenModel, periods: np.ndarray, date: str | None) -> int:
+    """The place in `periods` of the one that a user names as the first of "after", or 0 if none is named."""
+    if date is None:
+        return 0
+    period = model.period_index(date)
+    if period not in periods[1:]:
+        problem = "is the first period, so nothing comes before it" if period == periods[0] else "is outside the span"
+        choices = span_label(model.periods[periods[1]], model.periods[periods[-1]])
+        raise Dw2vError(f"{date} {problem}. Set {mention('at')} to the first period of “after”, within {choices}.")
+    return int(np.searchsorted(periods, period))
+
+
+def warn_of_date(model: OpenModel, date: str | None) -> None:
+    if date is not None and (label := model.periods[model.period_index(date)]) != date:
+        warn(f"{date} is taken as the period {label}, all of which counts as “after”.")
+
+
+def verdicts(tracks: list[Track], periods: np.ndarray, named: int = 0) -> pd.DataFrame:
     """A row for each, as in any table of changes, with its `sentence`. One period gives no rows."""
 
     def row(track: Track) -> pd.Series:
-        return track.model.recent((verdicts, track.name, *periods), lambda: judge_track(track, periods)[0].iloc[0])
+        key = (verdicts, track.name, named, *periods)
+        return track.model.recent(key, lambda: judge_track(track, periods, named)[0].iloc[0])
 
     rows = [row(track) for track in tracks if len(periods) > 1]
     table = pd.DataFrame(rows, columns=None if rows else [*SHOWN, "obstacle"]).reset_index(drop=True)
@@ -223,6 +266,8 @@ def sentences(table: pd.DataFrame) -> list[str]:
 
 def _sentence(row: pd.Series) -> str:
     word, verdict = f"“{row['word']}”", row["verdict"]
+    if row.get("named") and verdict != UNTESTED:
+        return f"At the date that was named, {row['period']}, " + _AT_A_DATE[verdict].format(word)
     if verdict == CHANGED:
         date = f"from {row['period']} on"
         if row["earliest"] != row["latest"]:
@@ -243,6 +288,8 @@ def evidence(row: pd.Series) -> str:
     if pd.isna(row["distance"]):
         return ""
     test = "" if pd.isna(row["p"]) else "; p < 0.001" if row["p"] < 0.001 else f"; p = {row['p']:.2g}"
+    if pd.notna(row.get("lower")):
+        test = f", 95% interval {row['lower']:.1f} to {row['upper']:.1f}{test}"
     return (
         f"Similarity of “{row['word']}” before {row['period']} and since: {1 - row['distance']:.2f} (1 is unchanged), "
         f"against {1 - row['usual']:.2f} for words as common (effect {row['effect']:.1f}{test})."

@@ -3,6 +3,7 @@
 Arrays are (periods, words) or (cuts, words). Cut i lies before period i + 1, and a turn is that period's place.
 """
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -32,9 +33,14 @@ def at(by_cut: np.ndarray, turns: np.ndarray) -> np.ndarray:
     return by_cut[np.maximum(turns - 1, 0), np.arange(len(turns))]
 
 
+def has_sides(documents: np.ndarray) -> np.ndarray:
+    """Whether each cut has documents enough on both sides."""
+    return np.minimum(*sides(documents)) >= FEWEST_DOCUMENTS
+
+
 def possible_cuts(documents: np.ndarray) -> np.ndarray:
-    """A cut has documents enough on both sides, and lies just before a period that uses the word."""
-    return (np.minimum(*sides(documents)) >= FEWEST_DOCUMENTS) & (documents[1:] > 0)
+    """A cut that is searched for also lies just before a period that uses the word."""
+    return has_sides(documents) & (documents[1:] > 0)
 
 
 @dataclass(frozen=True)
@@ -110,21 +116,23 @@ def commonness(model: OpenModel, counts: np.ndarray, turns: np.ndarray, ids: np.
     return np.sqrt(before * after).clip(1)
 
 
-def usual_moves(model: OpenModel, periods: np.ndarray) -> pd.DataFrame:
-    """How far words of each `commonness` move across their own main turn: the `usual` distance, and its `spread`."""
+def usual_moves(model: OpenModel, periods: np.ndarray, named: int = 0) -> pd.DataFrame:
+    """How far words of each `commonness` move across their own main turn, or across the `named` one."""
+    return model.recent((usual_moves, named, *periods.tolist()), lambda: next(moves_at(model, periods, [named])))
 
-    def measure() -> pd.DataFrame:
-        ids = np.unique(np.geomspace(1, len(model), _REFERENCE_WORDS).astype(int)) - 1
-        paths = Paths.of_words(model, periods, ids)
-        distances = paths.distances()
-        turns = paths.main_turns(distances, possible_cuts(paths.counts))
+
+def moves_at(model: OpenModel, periods: np.ndarray, places: Iterable[int]) -> Iterator[pd.DataFrame]:
+    """For each turn, or 0 for every word's own: the `usual` distance and its `spread`, by `commonness`."""
+    ids = np.unique(np.geomspace(1, len(model), _REFERENCE_WORDS).astype(int)) - 1
+    paths = Paths.of_words(model, periods, ids)
+    distances, enough = paths.distances(), has_sides(paths.counts)
+    for place in places:
+        turns = place * enough[place - 1] if place else paths.main_turns(distances, possible_cuts(paths.counts))
         table = pd.DataFrame({"commonness": commonness(model, paths.counts, turns, ids), "moved": at(distances, turns)})
         table = table[turns > 0].sort_values("commonness", kind="stable", ignore_index=True)
         usual = table["moved"].rolling(_PEERS, 1, center=True).median()
         deviation = (table["moved"] - usual).abs().rolling(_PEERS, 1, center=True).median()
-        return table[["commonness"]].assign(usual=usual, spread=(_MAD_TO_SD * deviation).clip(lower=_LEAST_SPREAD))
-
-    return model.recent((usual_moves, *periods.tolist()), measure)
+        yield table[["commonness"]].assign(usual=usual, spread=(_MAD_TO_SD * deviation).clip(lower=_LEAST_SPREAD))
 
 
 def effects(distances: np.ndarray, common: np.ndarray, peers: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:

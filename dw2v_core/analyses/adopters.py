@@ -1,0 +1,187 @@
+"""Who took up a new usage or a sense early, and who late, beside the others who spoke in the same periods."""
+
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from dw2v_core.analyses import verdict
+from dw2v_core.analyses.changes.across import Across
+from dw2v_core.analyses.request import Answer
+from dw2v_core.compute.work import Progress
+from dw2v_core.config.options import option
+from dw2v_core.corpus.periods import listed, span_label
+from dw2v_core.drawing.chart import Chart, number_axis
+from dw2v_core.drawing.style import MOST_MARKS, Style
+from dw2v_core.errors import Dw2vError, named
+from dw2v_core.model.opened import OpenModel
+from dw2v_core.uses.encoder import encode
+from dw2v_core.uses.query import Filter
+from dw2v_core.uses.sampling import even_sample
+from dw2v_core.uses.search import Uses
+
+EARLY, LATE, UNCLEAR = "early", "late", "within chance"
+_LEVEL, _PERMUTATIONS = 0.05, 999
+_FEWEST_DOCUMENTS = 5
+_MOST_USES = 50_000
+_LABELS = 24
+
+
+@dataclass(frozen=True, kw_only=True)
+class Adopters(Across):
+    """Who took up a word's new usage early and who late. If the query is a sense, who took up that sense.
+
+    A row for each value of the column `by`, the furthest ahead first, over the periods until the usage had spread.
+    Columns: group; timing (early, late, within chance or too few uses); documents; count (uses); count_new; share (of
+    the new usage, each document counting once); expected (that share among all who spoke in the same periods);
+    z (how far ahead); p (corrected for the number of groups); first and last (its periods); query (for its passages).
+    """
+
+    by: str = option("", "the metadata column that says who speaks")
+
+    def verdicts(self, model: OpenModel) -> pd.DataFrame:
+        return super().verdicts(model)[: int(self.tracks(model)[0].sense is None)]
+
+    def marked(self, model: OpenModel) -> tuple[Uses, np.ndarray]:
+        """The uses, and which are of the new usage. Who speaks plays no part in that."""
+        track = self.tracks(model)[0]
+        whole = track if track.sense is None else track.whole
+        uses = verdict.Scope(model, self.periods(model), track.among).narrowed(whole.uses)
+        if track.sense is not None:
+            if self.at is not None:
+                raise Dw2vError(f"A sense is the new usage itself, so it needs no date. Clear {named('at')}.")
+            own, every = (pd.MultiIndex.from_arrays([each.documents, each.starts]) for each in (track.uses, uses))
+            return uses, every.isin(own)
+        uses = uses[even_sample(uses.periods, _MOST_USES)]
+        late, vectors = uses.periods >= self.sides(model)[1][0], encode(model, uses)
+        if late.all() or not late.any():
+            raise Dw2vError(f"One side has only repeats of the other's documents. Set {named('at')} to another period.")
+        old, new = vectors[~late].mean(axis=0), vectors[late].mean(axis=0)
+        return uses, (vectors - (old + new) / 2) @ (new - old) > 0
+
+    def compute(self, model: OpenModel, progress: Progress | None) -> Answer:
+        corpus, track = model.text("Finding who led"), self.tracks(model, progress)[0]
+        if not self.by:
+            raise Dw2vError(
+                f"Name the column that says who speaks with {named('by')}, from: {listed(corpus.columns, 40)}."
+                if corpus.columns
+                else "This corpus has no metadata. Train again on a table with a column that says who speaks."
+            )
+        (codes, values), column = corpus.metadata(self.by), corpus.column(self.by)
+        documents = while_spreading(*self.marked(model))
+        span = span_label(*(model.periods[each] for each in documents["period"].iloc[[0, -1]]))
+        table = leads(documents.assign(group=codes[documents.index]))
+        if table.empty:
+            raise Dw2vError(f"No document with “{track.name}” in {span} has a {column}. Set {named('by')} to another.")
+        names = [values[code] for code in table.index]
+        table = table.assign(**{end: np.array(model.periods)[table[end]] for end in ("first", "last")})
+        table = table.assign(query=[f"{track.name}{Filter(column, (name,))}" for name in names]).reset_index(drop=True)
+        table.insert(0, "group", names)
+        usage = f"the new usage of “{track.name}”" if track.sense is None else f"the sense “{track.name}”"
+        said = [*self.verdicts(model)["sentence"], _sentence(table, f"{usage} in {span}", column)]
+        return Answer({"adopters": table}, partial(_figure, f"Who took up {usage}", table, "\n".join(said)))
+
+    def methods(self) -> tuple[str, list[str]]:
+        return (
+            "A use was of the new usage if it was in the sense followed, or else if its context was nearer the mean "
+            f"after the turn than the mean before. Each {self.by}'s share of it was compared with that of documents "
+            f"of the same periods, by {_PERMUTATIONS} permutations of documents within periods, with the max-T "
+            f"correction. At most {_MOST_USES:,} uses of a word were sampled."
+            + f" {verdict.NAMED_METHOD}"
+            * (self.at is not None),
+            [],
+        )
+
+
+def while_spreading(uses: Uses, new: np.ndarray) -> pd.DataFrame:
+    """A row for each document, until an isotonic fit of the new usage's share has made five sixths of its rise."""
+    from scipy.optimize import isotonic_regression  # slow to import
+
+    each = pd.DataFrame({"period": uses.periods, "new": new}).groupby(uses.documents)
+    documents = each.agg(
+        period=("period", "first"), count=("new", "size"), count_new=("new", "sum"), share=("new", "mean")
+    )
+    if documents["period"].nunique() < 2 or np.cov(documents["period"], documents["share"])[0, 1] <= 0:
+        raise Dw2vError("This usage did not spread in these periods, so nobody led. Choose another span or sense.")
+    periods = documents.groupby("period")["share"].agg(["mean", "size"])
+    fit = isotonic_regression(periods["mean"], weights=periods["size"]).x
+    # The outer tenths of the documents are passed over, since a thin end can stand anywhere.
+    low, high = np.quantile(np.repeat(fit, periods["size"]), [0.1, 0.9])
+    last = periods.index[np.searchsorted(fit, low + (high - low) * 5 / 6 - 1e-9)] if high > low else periods.index[-1]
+    return documents[documents["period"] <= last]
+
+
+def leads(documents: pd.DataFrame) -> pd.DataFrame:
+    """A row for each `group` of 0 or more, by a permutation test that keeps every document in its period."""
+    documents = documents[documents["group"] >= 0]
+    shares, sizes = (documents.groupby("period")["share"], documents.groupby("period")["share"].transform("size"))
+    own = documents.groupby(["period", "group"])["share"].transform("size")
+    documents = documents.assign(
+        expected=shares.transform("mean"),
+        variance=shares.transform("var").fillna(0) * (1 - own / sizes),
+        rivals=own < sizes,
+    )
+    groups = documents.groupby("group")
+    table = groups.agg(
+        documents=("share", "size"),
+        count=("count", "sum"),
+        count_new=("count_new", "sum"),
+        share=("share", "mean"),
+        expected=("expected", "mean"),
+    )
+    spread = np.sqrt(groups["variance"].sum().to_numpy())
+    tested = (groups["rivals"].sum().to_numpy() >= _FEWEST_DOCUMENTS) & (spread > 1e-9)
+    surplus, members = (documents["share"] - documents["expected"]).to_numpy(), groups.ngroup().to_numpy()
+    periods, random = documents["period"].to_numpy(), np.random.default_rng(0)
+
+    def z_of(order: np.ndarray | slice) -> np.ndarray:
+        return np.bincount(members, surplus[order], len(table)) / np.where(tested, spread, np.inf)
+
+    z = z_of(slice(None))
+    orders = (np.argsort(periods + random.random(len(periods))) for _ in range(_PERMUTATIONS))
+    largest = np.sort([np.abs(z_of(order)).max(initial=0) for order in orders])
+    p = 1 - np.searchsorted(largest, np.abs(z) - 1e-9) / (_PERMUTATIONS + 1)
+    table.insert(0, "timing", np.select([~tested, p > _LEVEL, z > 0], [verdict.TOO_FEW, UNCLEAR, EARLY], LATE))
+    table = table.assign(z=np.where(tested, z, np.nan), p=np.where(tested, p, np.nan))
+    table = table.assign(first=groups["period"].min(), last=groups["period"].max())
+    return table.sort_values("z", ascending=False, kind="stable")
+
+
+def _sentence(table: pd.DataFrame, usage: str, column: str) -> str:
+    tested = int(table["z"].count())
+    if not tested:
+        return (
+            f"Who led cannot be told: no {column} has {_FEWEST_DOCUMENTS} documents in periods in which others spoke."
+        )
+    early, late = (list(table["group"][table["timing"] == timing]) for timing in (EARLY, LATE))
+    found = [f"{side}: {listed(names, 6)}." for side, names in (("Early", early), ("Late", late[::-1])) if names]
+    lead = f"By {column} ({tested:,} of {len(table):,} could be tested), with {usage}"
+    if not found:
+        return f"{lead}, none was early or late beyond chance. A small lead can be missed."
+    return f"{lead}, some differ from their contemporaries beyond chance. {' '.join(found)}"
+
+
+def _figure(title: str, table: pd.DataFrame, subtitle: str, style: Style) -> go.Figure:
+    chart = Chart(style, title, number_axis("Documents with the word", log=True))
+    panel = chart.panel("Ahead of or behind contemporaries (z-score)", style.ems(0.38, 16, 28))
+    drawn = table.dropna(subset="z").sort_values("z", key=abs, ascending=False).head(MOST_MARKS)
+    for timing, color in ((EARLY, style.series(0)), (LATE, style.series(1)), (UNCLEAR, style.muted)):
+        own = drawn[drawn["timing"] == timing]
+        hover = [
+            [row["group"], f"{row['share']:.0%} new, against {row['expected']:.0%}", f"{row['count']:,} uses"]
+            for row in own.to_dict("records")
+        ]
+        picks, size = own[["query", "last"]].to_numpy().tolist(), 0.35 if timing == UNCLEAR else 0.6
+        panel.points(timing, own["documents"], own["z"], color=color, size=size, hover=hover, picks=picks)
+    panel.rule(0)
+    if len(drawn):
+        # Among many, naming the extremes of chance would make leaders of them.
+        shown = drawn if len(drawn) <= _LABELS else drawn[drawn["timing"] != UNCLEAR].head(_LABELS)
+        panel.labels(list(shown["documents"]), list(shown["z"]), shown["group"])
+    caption = (
+        "Each is compared with all who spoke in the same periods. A group that always spoke in the later way is early "
+        "too, so this does not show that the others followed it."
+    )
+    return chart.figure(subtitle=subtitle, caption=caption)

@@ -1,0 +1,117 @@
+"""The context words that account for a change."""
+
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from dw2v_core.analyses import verdict
+from dw2v_core.analyses.changes.across import Across
+from dw2v_core.analyses.collocates import beside
+from dw2v_core.analyses.request import Answer
+from dw2v_core.compute.arrays import top
+from dw2v_core.compute.work import Progress
+from dw2v_core.config.options import option
+from dw2v_core.corpus.periods import span_label
+from dw2v_core.drawing.chart import Chart, number_axis
+from dw2v_core.drawing.fonts import shortened
+from dw2v_core.drawing.style import Style
+from dw2v_core.errors import Dw2vError, named
+from dw2v_core.model.opened import OpenModel
+from dw2v_core.uses.encoder import word_space
+
+_MOST_DRAWN = 25  # of each kind
+
+
+@dataclass(frozen=True, kw_only=True)
+class Drivers(Across):
+    """The context words that account for a word's change across its turning point, or across the date `at`.
+
+    Columns: word; change (gained or lost); weight (its share of the change; those of all context words sum to 1);
+    count_before and count_after (the uses that have it close by); share_before and share_after (of all the uses);
+    period (the first of "after"); verdict (on the change). passages(..., near=word) gives the lines.
+    """
+
+    window: int = option(5, "how close a context word is, in words other than stop words", bounds=(1, 20))
+    top: int = option(12, "words gained, and words lost", bounds=(1, 500))
+
+    def compute(self, model: OpenModel, progress: Progress | None) -> Answer:
+        model.text("Finding what drove a change")
+        track, sides, row = self.tracks(model, progress)[0], self.sides(model), self.verdicts(model).iloc[0]
+        uses = [track.uses.between(side[0], side[-1]) for side in sides]
+        counts = np.array([beside(each, self.window, len(model)) for each in uses])
+        counts[:, track.own_words] = 0
+        shares = counts / np.array([[len(each)] for each in uses])
+        # The mean context moves by a sum over words, so its squared distance is one too.
+        rises, space = shares[1] - shares[0], word_space(model)
+        weights = rises * (space @ (rises @ space))
+        if weights.sum() <= 0:
+            raise Dw2vError(f"“{track.name}” has the same context words on both sides. Widen {named('window')}.")
+        gained, lost = (
+            top(np.where((sign * rises > 0) & (weights > 0), weights, -np.inf), self.top) for sign in (1, -1)
+        )
+        ids = np.concatenate([gained, lost])
+        table = pd.DataFrame({"word": model.names(ids), "change": np.where(rises[ids] > 0, "gained", "lost")}).assign(
+            weight=weights[ids] / weights.sum(),
+            count_before=counts[0, ids],
+            count_after=counts[1, ids],
+            share_before=shares[0, ids],
+            share_after=shares[1, ids],
+            period=row["period"],
+            verdict=row["verdict"],
+        )
+        spans = [
+            f"{span_label(model.periods[side[0]], model.periods[side[-1]])} ({len(own):,} uses)"
+            for side, own in zip(sides, uses, strict=True)
+        ]
+        subtitle = f"{row['sentence']}\n{spans[0]} against {spans[1]}."
+        return Answer({"drivers": table}, partial(_figure, track.name, table, subtitle))
+
+    def methods(self) -> tuple[str, list[str]]:
+        return (
+            f"The squared distance between the mean contexts before and after (within {self.window} words, stop words "
+            "aside) was decomposed into a term for each context word."
+            + f" {verdict.NAMED_METHOD}"
+            * (self.at is not None),
+            [],
+        )
+
+
+def _figure(name: str, table: pd.DataFrame, subtitle: str, style: Style) -> go.Figure:
+    chart, drawn = (
+        Chart(style, f"What drove the change of {name}", columns=2),
+        table.groupby("change").head(_MOST_DRAWN),
+    )
+    rows, reach = drawn["change"].value_counts().max(), 100 * drawn["weight"].max()
+    for change in ("lost", "gained"):
+        own = drawn[drawn["change"] == change]
+        x = number_axis("Share of the change (%)") | {"range": [0, 1.05 * reach]}
+        y = number_axis() | {"range": [rows - 0.6, -1], "visible": False}
+        panel, places, weights = (
+            chart.panel(change.title(), 2.1 * rows + 1, x=x, y=y),
+            range(len(own)),
+            100 * own["weight"],
+        )
+        labels = [
+            f"{shortened(row['word'], 11 * style.font, style.font)}  "
+            f"{row['share_before']:.1%} → {row['share_after']:.1%}"
+            for row in own.to_dict("records")
+        ]
+        hover = [
+            [row["word"], f"beside {row['count_before']:,} uses before, and {row['count_after']:,} since"]
+            for row in own.to_dict("records")
+        ]
+        line = {"color": chart.color(change), "width": 0.3 * style.font}
+        stems = np.outer(weights, [0, 1, np.nan]).ravel()
+        panel.line("", stems, np.repeat(places, 3), mode="lines", line=line)
+        picks = own[["word", "period"]].to_numpy().tolist()
+        panel.points("", weights, places, color=chart.color(change), size=0.7, hover=hover, picks=picks)
+        for place, label in zip(places, labels, strict=True):
+            panel.text(0, place, label, xanchor="left", yanchor="bottom", yshift=0.1 * style.font)
+    caption = (
+        "Beside each word is the share of uses that have it close by, before and since. "
+        f"These {len(drawn)} words account for {drawn['weight'].sum():.0%} of the change."
+    )
+    return chart.figure(subtitle=subtitle, caption=caption)

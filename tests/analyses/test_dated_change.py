@@ -1,0 +1,95 @@
+"""A date that the user names, what drove a change, and who led it."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import dw2v_core as dw2v
+from dw2v_core.analyses.adopters import leads
+from planted import TOPICS, YEARS, planted_corpus
+
+pytestmark = pytest.mark.filterwarnings("ignore::dw2v_core.Dw2vWarning")
+
+
+def test_a_named_date_is_tested_without_a_search(model):
+    apple, pear, internet = dw2v.changes(model, "apple", "pear", "internet", at=2004).to_dict("records")
+    assert [each["verdict"] for each in (apple, pear, internet)] == ["changed", "ordinary", "arrived"]
+    assert 1.5 < apple["lower"] < apple["effect"] < apple["upper"] and pear["lower"] < 1.5
+    early = dw2v.changes(model, "apple", "internet", at=2002)
+    assert early["period"].tolist() == ["2002"] * 2 and early["effect"][0] < apple["effect"]
+    assert early["verdict"][1] == "too few uses" and early.loc[1, ["effect", "lower", "p"]].isna().all()
+    assert dw2v.changes(model, at=2002).set_index("word")["effect"]["apple"] == pytest.approx(early["effect"][0], 1e-3)
+
+
+def test_the_picture_shows_what_each_other_date_would_give(model):
+    dates = dw2v.plot.changes(model, "apple", at=2002).tables["dates"].set_index("period")
+    assert dates.index[dates["named"]].tolist() == ["2002"] and dates["effect"].idxmax() == "2004"
+    assert dates["effect"]["2005"] == pytest.approx(dw2v.changes(model, "apple", at=2005)["effect"][0], 1e-3)
+
+
+@pytest.mark.parametrize(("at", "said"), [(2002, "first period"), (2001, "outside the span"), (1800, "no period")])
+def test_a_date_with_nothing_before_it_is_refused(model, at, said):
+    with pytest.raises(dw2v.Dw2vError, match=said):
+        dw2v.changes(model, "apple", at=at, start=2002)
+
+
+def test_drivers_are_the_planted_topics_and_count_their_lines(model):
+    table = dw2v.drivers(model, "apple", top=5)
+    words = table.groupby("change")["word"].agg(set)
+    assert words["lost"] <= set(TOPICS["fruit"]) and words["gained"] <= {*TOPICS["computer"], "internet"}
+    assert table["count_after"][0] == len(dw2v.passages(model, "apple", near=table["word"][0], start=2004))
+    assert dw2v.drivers(model, "apple", top=500)["weight"].sum() == pytest.approx(1, abs=0.02)
+    with pytest.raises(dw2v.Dw2vError, match="uses both before"):
+        dw2v.drivers(model, "internet")
+
+
+@pytest.fixture(scope="module")
+def spreading():
+    """Half of most speakers' uses are new in 2003 and 2004. One speaks five times as much, and one comes late."""
+    parts = [planted_corpus()]
+    usual = {year: 0 if year < 2003 else 5 if year < 2005 else 10 for year in YEARS}
+    speakers = {
+        "first": {year: 10 * (year >= 2002) for year in YEARS},
+        "last": {year: 10 * (year >= 2006) for year in YEARS},
+        "newcomer": {year: new for year, new in usual.items() if year >= 2004},
+    }
+    random = np.random.default_rng(0)
+    for who, new in (speakers | {"loud": usual, "plain": usual}).items():
+        for year, count in new.items():
+            for topic in (["computer"] * count + ["farm"] * (10 - count)) * (5 if who == "loud" else 1):
+                text = "{} {} {} mouse {} {} {}".format(*random.choice(TOPICS[topic], 6))
+                parts.append(pd.DataFrame([{"date": f"{year}-06-01", "text": text, "who": who}]))
+    return dw2v.train(pd.concat(parts), period="1y", dimensions=16)
+
+
+def test_adopters_allow_for_how_much_and_when_each_speaks(spreading):
+    expected = {"first": "early", "last": "late"} | dict.fromkeys(["loud", "plain", "newcomer"], "within chance")
+    senses = dw2v.senses(spreading, "mouse", encoder="corpus")["query"].unique()
+    falling, rising = sorted(
+        senses,
+        key=lambda query: (
+            dw2v.passages(spreading, query)["period"].max() + dw2v.passages(spreading, query)["period"].min()
+        ),
+    )
+    for query in ("mouse", rising):
+        assert dw2v.adopters(spreading, query, by="who").set_index("group")["timing"].to_dict() == expected
+    with pytest.raises(dw2v.Dw2vError, match="did not spread"):
+        dw2v.adopters(spreading, falling, by="who")
+
+
+def test_among_190_groups_only_the_planted_leader_is_named():
+    random = np.random.default_rng(0)
+    periods, groups = np.repeat(np.arange(30), 190), np.tile(np.arange(190), 30)
+    new = random.random(len(periods)) < periods / 40 + 0.6 * (groups == 7)
+    table = leads(pd.DataFrame({"period": periods, "group": groups, "count": 1, "count_new": new, "share": new * 1.0}))
+    assert table["timing"][table["timing"] != "within chance"].to_dict() == {7: "early"}
+
+
+def test_the_page_takes_a_date_and_shows_drivers_and_adopters(visit):
+    tab = visit("changes?word=apple").enter("selectbox", "at", "2003")
+    assert "At the date that was named, 2003" in tab.text and "95% interval" in tab.text
+    assert tab.follow("What drove it?").address["at"] == "2003"
+    assert "with “cider” close by" in tab.go("changes?word=apple&tab=What drove it&row=cider").text
+    assert {source[:4] < "2004" for _, source in tab.quoted()} == {True}
+    assert "no section has 5 documents" in tab.go("changes?word=apple&at=2002&tab=Who led").text
+    assert "first period" in tab.go("changes?word=apple&at=2000").text
