@@ -2,8 +2,8 @@ import os
 import re
 import shutil
 import sys
-import threading
 import tempfile
+import threading
 
 import pytest
 from hypothesis import settings
