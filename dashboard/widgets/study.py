@@ -60,7 +60,7 @@ def _text(entry: Entry, name: str, widget: Callable[..., Any], **look: Any) -> N
 
 def _controls(entry: Entry, first: bool, last: bool) -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        _text(entry, "title", st.text_input, placeholder="Heading")
+        _text(entry, "title", st.text_input, placeholder="Heading. That of an opening note is the report's title.")
         st.button("Up", f"up-{entry.id}", disabled=first, on_click=saving, args=(entries.move, entry.id, -1))
         st.button("Down", f"down-{entry.id}", disabled=last, on_click=saving, args=(entries.move, entry.id, 1))
         st.button("Remove", f"remove-{entry.id}", on_click=saving, args=(entries.remove, entry.id))
@@ -101,11 +101,9 @@ _PAGE_OF = {"collocates": ("passages", {"tab": "Collocates"})}
 
 
 def merge(path: Path, uploaded: bytes) -> None:
-    """Add another study's entries to this one. Nothing here is replaced."""
     with tempfile.TemporaryDirectory() as folder:
         (other := Path(folder, "study.json")).write_bytes(uploaded)
         try:
-            theirs = entries.read(other)
+            entries.merge(path, other)
         except Dw2vError as error:
             raise Dw2vError(str(error).replace(str(other), "That file")) from None
-    entries.add(path, *theirs)

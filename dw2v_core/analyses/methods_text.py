@@ -47,7 +47,9 @@ def shared_methods(views: Sequence[tuple[OpenModel, Request]]) -> tuple[list[str
         paragraphs.append(" ".join(each for each in dict.fromkeys(sentences) if each not in said))
         said.update(sentences)
     references = {_YAO, *(each for _, request in views for each in request.methods()[1])}
-    return [*filter(None, paragraphs), f"The figures were made with dw2v {__version__}."], sorted(references)
+    return [*filter(None, paragraphs), f"The figures were made with dw2v {__version__}."], sorted(
+        references, key=str.casefold
+    )
 
 
 def _request_sentences(model: OpenModel, request: Request) -> list[str]:

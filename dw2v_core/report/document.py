@@ -12,6 +12,7 @@ from plotly.offline import get_plotlyjs
 from dw2v_core.analyses.methods_text import shared_methods
 from dw2v_core.analyses.picture import Picture
 from dw2v_core.config.installation import ASSETS
+from dw2v_core.drawing.style import Screen
 from dw2v_core.drawing.tables import cell_text, export_table
 from dw2v_core.drawing.text import inert
 from dw2v_core.errors import Dw2vError, warn
@@ -43,16 +44,20 @@ def rows_html(table: pd.DataFrame) -> str:
 
 
 def _view(view: View) -> str:
-    """The figure is laid out for a page and for a phone. The heading stands for its title."""
-    style, data = dataclasses.replace(view.style, title=""), view.answer.data
-    phone = dataclasses.replace(style, size="one-column", font_size=None)
-    layouts = ",".join(view.answer.draw(each).to_json() for each in (style, phone))
+    """The figure is laid out for a page and for a phone. Its captions are text, and the heading is its title."""
+    figures = [view.answer.draw(Screen(pixels=width, greyscale=view.style.greyscale)) for width in (680, 335)]
+    layouts, below, data = (
+        ",".join(each.to_json() for each in figures),
+        figures[0].layout.meta["below"],
+        view.answer.data,
+    )
     count = f"the first {_ROWS_SHOWN} of " * (len(data) > _ROWS_SHOWN) + f"{len(data):,} rows"
     said = " ".join(view.findings)
     return (
         _tagged("p", view.changes, "notice")
-        + _tagged("p", [each for each in view.findings if each not in layouts], "finding")
+        + _tagged("p", [each for each in view.findings if each not in below], "finding")
         + f'<figure data-layouts="[{escape(layouts)}]"></figure>'
+        + _tagged("p", below, "aside")
         + _tagged("p", [each for each in (*view.answer.warnings, *view.answer.notes) if each not in said], "aside")
         + f"<details><summary>Data: {count}</summary>{rows_html(data.head(_ROWS_SHOWN))}</details>"
     )
@@ -60,6 +65,10 @@ def _view(view: View) -> str:
 
 def report(entries: list[Entry], remake: Callable[[Entry], View], kind: str, title: str) -> bytes:
     sections, views, files, number = [], [], {}, 0
+    if (
+        entries and entries[0].title and not (entries[0].analysis or entries[0].rows)
+    ):  # an opening note names the report
+        title, entries = entries[0].title, [dataclasses.replace(entries[0], title=""), *entries[1:]]
     for entry in entries:
         number += bool(entry.rows or entry.analysis)
         heading = f"{number}. {entry.title or entry.analysis}" if entry.rows or entry.analysis else entry.title
@@ -67,7 +76,7 @@ def report(entries: list[Entry], remake: Callable[[Entry], View], kind: str, tit
         if entry.rows:
             table = pd.DataFrame(entry.rows)
             body = rows_html(table) + _tagged(
-                "p", [f"Kept as it was in {entry.model} ({entry.model_key[:8]})."], "aside"
+                "p", [f"Copied from the model {entry.model} ({entry.model_key[:8]})."], "aside"
             )
             files[f"{number:02}-table.csv"] = export_table(table, "csv")
         elif entry.is_view:

@@ -31,10 +31,11 @@ class View(NamedTuple):
 
 
 def _findings(answer: Answer) -> list[str]:
-    """The verdicts, and what the figure says above itself."""
+    """The verdicts, and what the figure says of itself."""
     verdicts = list(answer.tables["verdicts"]["sentence"]) if "verdicts" in answer.tables else []
-    above = [each for each in answer.draw(Screen()).layout.meta["above"] if each not in " ".join(verdicts)]
-    return [each for each in verdicts if each not in " ".join(above)] + above
+    text = answer.draw(Screen()).layout.meta
+    said = [*text["above"], *text["below"]]
+    return [each for each in verdicts if each not in " ".join(said)] + said
 
 
 def of_picture(picture: Picture, note: str = "") -> Entry:
@@ -86,10 +87,10 @@ def remade(entry: Entry, model: OpenModel, answering: Callable[[Request], Answer
         answer = answering(request) if answering else request.answer(model)
         style = Style.from_parameters(entry.style, title=next(iter(entry.style.get("title", [])), None))
         findings = _findings(answer)
-    except (TypeError, ValueError, AttributeError) as error:
-        if isinstance(error, Dw2vError):
-            raise
-        raise Dw2vError(f"This view is damaged ({error}). Remove it and add it again.") from error
+    except Dw2vError:
+        raise
+    except Exception as error:  # whatever one entry holds, the others must still be shown
+        raise Dw2vError(f"This view may be damaged ({error!r}). Remove it and add it again.") from error
     finally:
         ONLY_RECOMMENDED.reset(guard)
     changes = []
@@ -103,4 +104,6 @@ def remade(entry: Entry, model: OpenModel, answering: Callable[[Request], Answer
                 f"This view was added from the model {entry.model} ({entry.model_key[:8]}), and is drawn from another "
                 f"model, {model.folder.name} ({model.manifest['key'][:8]}). {outcome}",
             )
+        elif changes:
+            changes.insert(0, "The model is the same, but dw2v now states other findings than when this was added.")
     return View(model, request, answer, style, findings, changes)

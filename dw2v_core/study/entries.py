@@ -3,14 +3,14 @@
 import contextlib
 import uuid
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from typeguard import CollectionCheckStrategy, TypeCheckError, check_type
 
 from dw2v_core.config.options import Parameters
-from dw2v_core.study import file
+from dw2v_core.study import file, senses
 
 
 @dataclass
@@ -62,11 +62,30 @@ def _updating(path: Path) -> Iterator[list[Entry]]:
 
 
 def add(path: Path, *new: Entry) -> None:
-    """One that is already there stays as it is. Another version of it is added beside it."""
+    """What is already there, as after a second click, is not added again."""
     with _updating(path) as entries:
         for entry in new:
-            if asdict(entry) | {"id": ""} not in [asdict(each) | {"id": ""} for each in entries] or not entry.analysis:
-                entries.append(Entry(**asdict(entry) | {"id": Entry().id}))
+            if not (entry.analysis or entry.note) or all(replace(each, id=entry.id) != entry for each in entries):
+                entries.append(replace(entry, id=Entry().id))
+
+
+def merge(path: Path, other: Path) -> None:
+    """Add another study's entries, and its senses, lists and sets where this one has none of that word or name."""
+    theirs, new = file.read(other), read(other)
+    records = senses.records_in(other, theirs)
+    for name, kind in {"lists": Parameters, "sets": dict[str, Parameters]}.items():
+        try:
+            check_type(theirs.setdefault(name, {}), kind, collection_check_strategy=CollectionCheckStrategy.ALL_ITEMS)
+        except TypeCheckError:
+            raise file.damaged(other, f"its {name} are not as dw2v writes them") from None
+    with file.updating(path) as study:
+        own = senses.records_in(path, study)
+        taught = {each.word for each in own}
+        study["senses"] = [asdict(each) for each in (*own, *(each for each in records if each.word not in taught))]
+        study["lists"] = theirs["lists"] | study.get("lists", {})
+        for column, sets in theirs["sets"].items():
+            study["sets"][column] = sets | study.setdefault("sets", {}).get(column, {})
+    add(path, *new)
 
 
 def write(path: Path, id: str, name: str, seen: str, text: str) -> None:

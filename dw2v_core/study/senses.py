@@ -30,7 +30,7 @@ class Record:
         return len({*self.anchors, *self.examples, *self.checks}.intersection(ids)) if word == self.word else 0
 
 
-def _records(path: Path, study: dict[str, Any]) -> list[Record]:
+def records_in(path: Path, study: dict[str, Any]) -> list[Record]:
     try:
         records = [Record(**each) for each in study.get("senses", [])]
         for record in records:
@@ -48,18 +48,18 @@ def _best(records: list[Record], word: str, ids: Collection[str]) -> list[Record
 
 def has_word(path: Path, word: str) -> bool:
     """Quicker than `find`, which needs the id of every use."""
-    return any(each.word == word for each in _records(path, file.read(path)))
+    return any(each.word == word for each in records_in(path, file.read(path)))
 
 
 def find(path: Path, word: str, ids: Collection[str]) -> list[Record]:
     """The records about these uses, the one to use first. There are several only if corpora have been joined."""
-    return _best(_records(path, file.read(path)), word, ids)
+    return _best(records_in(path, file.read(path)), word, ids)
 
 
 @contextlib.contextmanager
 def _updating(path: Path, word: str, ids: Collection[str]) -> Iterator[Record]:
     with file.updating(path) as study:
-        records = _records(path, study)
+        records = records_in(path, study)
         if not _best(records, word, ids):
             records.append(Record(word, anchors=sorted(ids)[:: -(-len(ids) // _ANCHORS)]))
         yield _best(records, word, ids)[0]

@@ -94,3 +94,19 @@ def test_the_page_adds_orders_removes_and_reopens(visit, monkeypatch, tmp_path):
     monkeypatch.setenv(READ_ONLY_VARIABLE, "1")
     assert "secret" not in tab.go("study").text
     assert [each.key for each in tab.app.button] == ["save-report-html", "save-report-zip"]
+
+
+def test_opening_a_colleagues_study_replaces_nothing(tmp_path):
+    mine, theirs = tmp_path / "mine.json", tmp_path / "theirs.json"
+    for path, word in ((mine, "fig"), (theirs, "pear")):
+        entries.add(path, Entry(note=word))
+        with file.updating(path) as study:
+            study |= {"lists": {"fruit": [word], word: [word]}, "sets": {"party": {word: ["Whig"]}}}
+            study["senses"] = [{"word": "apple", "names": [word]}]
+    entries.merge(mine, theirs)
+    entries.merge(mine, theirs)
+    study = file.read(mine)
+    assert [each["note"] for each in study["entries"]] == ["fig", "pear"]
+    assert study["lists"] == {"fruit": ["fig"], "fig": ["fig"], "pear": ["pear"]}
+    assert study["sets"] == {"party": {"fig": ["Whig"], "pear": ["Whig"]}}
+    assert [each["names"] for each in study["senses"]] == [["fig"]]
