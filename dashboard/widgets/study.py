@@ -97,7 +97,11 @@ def _body(entry: Entry, place: int) -> None:
             navigation.page_link("Open in its own page", page, f"open-{place}", **scope)
 
 
-_PAGE_OF = {"collocates": ("passages", {"tab": "Collocates"})}
+_PAGE_OF = {
+    "collocates": ("passages", {"tab": "Collocates"}),
+    "drivers": ("changes", {"tab": "What drove it"}),
+    "adopters": ("changes", {"tab": "Who led"}),
+}
 
 
 def merge(path: Path, uploaded: bytes) -> None:

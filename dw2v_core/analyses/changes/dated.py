@@ -80,7 +80,7 @@ def figure(dates: pd.DataFrame, found: pd.DataFrame, style: Style) -> go.Figure:
         time_axis(dates["time"], dates["period"], "First period of “after”"),
     )
     for word, own in dates.drop_duplicates(["word", "period"]).groupby("word", sort=False):
-        panel = chart.panel(f"{word}: effect, among words as common", style.ems(0.26, 10, 16) if len(found) == 1 else 8)
+        panel = chart.panel(f"{word}: effect, among words as common", style.ems(0.26, 14, 18) if len(found) == 1 else 8)
         hover = [
             [f"{word}, from {period} on", f"effect {effect:.1f}"]
             for period, effect in own[["period", "effect"]].to_numpy()
@@ -94,7 +94,7 @@ def figure(dates: pd.DataFrame, found: pd.DataFrame, style: Style) -> go.Figure:
         named = own[own["named"]]
         whisker = {"color": style.ink, "width": 0.15 * style.font}
         panel.line("", named["time"].repeat(2), named[["lower", "upper"]].iloc[0], mode="lines", line=whisker)
-        panel.points("the named date, with 95% interval", named["time"], named["effect"], color=style.ink, size=0.8)
+        panel.points("the named date, with 95% interval", named["time"], named["effect"], color=style.ink, size=0.55)
     said = [f"{row['sentence']} {verdict.evidence(row)}".strip() for _, row in found.iterrows()]
     caption = (
         f"“Changed” also needs p ≤ {verdict.MOST_P}. A change at one date raises the effect at the dates around it, so "

@@ -52,7 +52,7 @@ _SURGE, _EXPLOSION = 5, 20  # times as common
 _FEWEST_IN_SCOPE = 4 * FEWEST_DOCUMENTS
 _AT_A_DATE = {
     CHANGED: "the use of {} differs between before and since, more than chance and more than words that are as common.",
-    ORDINARY: "the use of {} shows no unusual change: it moved no more than chance or words that are as common.",
+    ORDINARY: "the use of {} shows no unusual change, which takes more than both chance and words that are as common.",
     ARRIVED: "{} arrived: it has too few earlier uses to compare with.",
     TOO_FEW: "{} has too few uses before or since to tell whether its use changed.",
 }
