@@ -52,7 +52,7 @@ def of_picture(picture: Picture, note: str = "") -> Entry:
         model=model.folder.name,
         model_key=model.manifest["key"],
         findings=_findings(picture._answer),
-        labels=[json.loads(each.as_json()) for each in [*picture._followed_labels(), *[taught] * bool(taught)]],
+        labels=[json.loads(each.as_json()) for each in [*picture._followed_labels(), taught] if each],
         examples=taught.stamp if taught else "",
     )
     remade(entry, model, lambda _: picture._answer)  # what cannot be made again is refused now
