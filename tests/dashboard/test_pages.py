@@ -88,6 +88,7 @@ def test_every_link_carries_the_scope_and_no_other_control(visit, page):
     tab = visit(f"{page}?{SCOPE}&min_count=2")
     assert len(tab.links()) >= 13
     for link in tab.links().values():
+        link = link.removesuffix("&tab=What+drove+it").removesuffix("&tab=Who+led")  # these lead to a tab of Changes
         assert parse_qs(link.partition("?")[2]) | {"word": ["apple"]} | used == parse_qs(SCOPE) | used, link
     assert [tab.app.selectbox(key=key).value for key in ("start", "end")] == ["2001", "2006"]
     assert ("not applied here: Only in section=fruit" in tab.text) == (page == "keywords")
