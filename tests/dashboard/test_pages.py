@@ -78,7 +78,7 @@ def test_a_control_that_lags_behind_back_does_not_undo_it(visit):
 def test_a_cleared_control_comes_back_only_if_it_is_set_alone(visit):
     tab = visit("senses?word=apple&k=3").enter("text_input", "word", "violin")
     tab.app.number_input(key="k").set_value(3)
-    assert tab.enter("selectbox", "start", "2001").address == {"word": "violin", "start": "2001"}
+    assert tab.enter("selectbox", "start", "2001").address == {"word": "violin", "start": "2001", "encoder": "corpus"}
     assert tab.enter("number_input", "k", 3).address["k"] == "3"
 
 

@@ -1,5 +1,6 @@
 """The one verdict on change: its rule and its wording, for any word or query, span and filter."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -264,20 +265,25 @@ def sentences(table: pd.DataFrame) -> list[str]:
     return [_sentence(row) for _, row in table.iterrows()]
 
 
+def _dated(label: object) -> str:
+    """A period in a sentence, where a decade takes an article."""
+    return re.sub(r"^\d{3}0s$", r"the \g<0>", str(label))
+
+
 def _sentence(row: pd.Series) -> str:
     word, verdict = f"“{row['word']}”", row["verdict"]
     if row.get("named") and verdict != UNTESTED:
         return f"At the date that was named, {row['period']}, " + _AT_A_DATE[verdict].format(word)
     if verdict == CHANGED:
-        date = f"from {row['period']} on"
+        date = f"from {_dated(row['period'])} on"
         if row["earliest"] != row["latest"]:
-            date = f"around {row['period']} (the date is uncertain: {row['earliest']} to {row['latest']})"
-        other = f" It also turned in {row['second_period']}." * bool(row["second"])
+            date = f"around {_dated(row['period'])} (the date is uncertain: {row['earliest']} to {row['latest']})"
+        other = f" It also turned in {_dated(row['second_period'])}." * bool(row["second"])
         return f"The use of {word} changed {date}, more than chance and more than words that are as common.{other}"
     if verdict == ORDINARY:
         return f"The use of {word} shows no unusual change: it moved no more than chance or words that are as common."
     if verdict == ARRIVED:
-        return f"{word} arrived in {row['period']}: it has too few earlier uses to compare with."
+        return f"{word} arrived in {_dated(row['period'])}: it has too few earlier uses to compare with."
     if verdict == TOO_FEW:
         return f"{word} has too few uses in these periods to tell whether its use changed."
     return f"Whether the use of {word} changed is untested, since {row['obstacle']}."
@@ -291,6 +297,6 @@ def evidence(row: pd.Series) -> str:
     if pd.notna(row.get("lower")):
         test = f", 95% interval {row['lower']:.1f} to {row['upper']:.1f}{test}"
     return (
-        f"Similarity of “{row['word']}” before {row['period']} and since: {1 - row['distance']:.2f} (1 is unchanged), "
-        f"against {1 - row['usual']:.2f} for words as common (effect {row['effect']:.1f}{test})."
+        f"Similarity of “{row['word']}” before {_dated(row['period'])} and since: {1 - row['distance']:.2f} "
+        f"(1 is unchanged), against {1 - row['usual']:.2f} for words as common (effect {row['effect']:.1f}{test})."
     )
