@@ -131,7 +131,7 @@ class Picture:
         for name, value in self._inputs().items():
             files[_input_file(name)] = value.read_bytes() if isinstance(value, Path) else value.encode()
         if isinstance(self._request, Senses) and self._request.labels:  # a workbook cannot be read under that name
-            files[_input_file("examples")] = tables.to_csv(self._request.labels.table()).encode()
+            files[_input_file("examples")] = tables.export_table(self._request.labels.table(), "csv")
         files |= {file_name(each.stamp): each.as_json().encode() for each in self._followed_labels()}
         inputs = {name: _input_file(name) for name in self._inputs()}
         remade = Picture(self._model, dataclasses.replace(self._request, **inputs), self._answer, self._style)

@@ -1,6 +1,8 @@
 """Results go to standard output; progress and remarks to standard error."""
 
 import contextlib
+import os
+import stat
 import sys
 from collections.abc import Iterable, Iterator
 from typing import Any
@@ -20,7 +22,7 @@ _TERMINAL_ROWS = 100
 
 def print_table(table: pd.DataFrame, kind: str) -> None:
     if kind == "csv":
-        sys.stdout.write(to_csv(table))
+        sys.stdout.write("\ufeff" * _starts_a_file() + to_csv(table))
     elif kind == "json":
         print_json(table.to_json(orient="records", force_ascii=False, indent=1))
     else:
@@ -30,6 +32,14 @@ def print_table(table: pd.DataFrame, kind: str) -> None:
             remark(
                 [f"These are the first {len(shown)} of {len(table):,} rows. A file, a pipe or --format csv gets all."]
             )
+
+
+def _starts_a_file() -> bool:
+    """Excel needs a byte order mark there, but the next program in a pipe would take it for text."""
+    with contextlib.suppress(OSError):
+        status = os.fstat(sys.stdout.fileno())
+        return stat.S_ISREG(status.st_mode) and not status.st_size
+    return False
 
 
 def print_json(text: str) -> None:

@@ -1,4 +1,4 @@
-"""Web text and scans → the text that a reader sees. It is stored so, and a text that needs nothing is untouched."""
+"""Web text, exports and scans → the text that a reader sees, as it is stored. Clean text is untouched."""
 
 import functools
 import html.entities
@@ -36,7 +36,25 @@ _ADDRESS = (
 _LINE_END = "[-\u00ad\u2010¬⸗][ \t]*\r?\n"
 _HEAD, _TAIL = regex.compile(r"(?r)[\p{L}\p{M}]+"), regex.compile(r"[\p{L}\p{M}]+")
 _CONJUNCTIONS = frozenset(["and", "or", "und", "oder", "en", "og", "och", "ja"])  # as in "pre- and post-war"
+# An export that escaped its markup. Elsewhere, &lt;b&gt; is text about a tag.
+_ESCAPED_MARKUP = r"(?is)^\s*&lt;[a-z].*&lt;/[a-z]|&lt;(?:a|img) [^&]*(?:href|src)=|\S&lt;br ?/?&gt;"
+_ESCAPE = re.compile(r"""\\+(?:r\\+n|[nrt"'/]|u[0-9a-fA-F]{4}|x[0-9a-fA-F]{2})""")
+_ESCAPED = {"n": "\n", "r": "\n", "t": "\t"}
+# Backslashes that belong to the text: a Windows path, or TeX, some of whose commands start like an escape.
+_OWN_BACKSLASH = re.compile(
+    r"\\(?![nrt]|u[0-9a-fA-F]{4}|x[0-9a-fA-F]{2})[A-Za-z]|\b[C-H]:\\|\\[a-z]+[{_^$]"
+    r"|\\(?:nu|nabla|neq|newline|newpage|noindent|rho|tau|theta|times)\b"
+)
+_BOOK_START = re.compile(r"\*\*\* ?START OF TH(?:E|IS) PROJECT GUTENBERG[^*]{0,400}\*+|\*END\*? ?THE SMALL PRINT.*")
+_BOOK_END = re.compile(r"\*\*\* ?END OF TH(?:E|IS) PROJECT GUTENBERG|\nEnd of (?:[Tt]h(?:e|is) )?Project Gutenberg")
+_LATER_BYTE = "[\x80-¿€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ]"  # of a UTF-8 character, as Windows-1252 shows it
 _TRIGGERS = {
+    "licence": f"{_BOOK_START.pattern}|{_BOOK_END.pattern}",
+    "escapes": r"\\(?:n[\pL\\]|u[0-9a-fA-F]{4}|x[0-9a-fA-F]{2})",
+    # UTF-8 that was once read as Windows-1252, Mac Roman or Windows-1251. ftfy decides; this spares it clean text.
+    # A word in capitals may end in Ã or Ä before punctuation, and ftfy would spoil it.
+    "mojibake": f"(?:^|[^A-ZÀ-Þ])[ÂÃÄÅÈ]{_LATER_BYTE}|Ã[¡-ª±-º¼‰œ]|[a-z]Ã |â[€\x80]|ðŸ|ï»¿|á[º»][¡-¿]"
+    f"|(?:[Î-ð]{_LATER_BYTE}{{1,2}}){{2}}|‚Ä|[A-Za-z]√|(?:[РС][^ -~А-я]){{3}}",
     "entities": _ENTITY,
     "tags": "<[A-Za-z/!?]",
     "addresses": rf"://|(?i:www)\.|@[\w-]+\.|{_DOMAIN}",
@@ -57,12 +75,47 @@ def _where(texts: pa.Array, trigger: str, clean: Callable[[pa.Array], pa.Array |
 
 
 def _clean_all(texts: pa.Array) -> pa.Array:
-    # Entities come first, because exports often escape their tags.
-    texts = _where(texts, _TRIGGERS["entities"], lambda some: list(map(_unescaped, some.to_pylist())))
+    texts = _where(texts, _TRIGGERS["escapes"], _each(_without_escapes))
+    texts = _where(texts, _TRIGGERS["licence"], _each(_without_licence))
+    texts = _where(texts, _ESCAPED_MARKUP, _each(_with_markup))
     texts = _where(texts, _TRIGGERS["tags"], _without_tags)
+    texts = _where(texts, _TRIGGERS["entities"], _each(_unescaped))
+    texts = _where(texts, _TRIGGERS["mojibake"], _each(_without_mojibake))
     texts = _where(texts, _TRIGGERS["addresses"], lambda some: pc.replace_substring_regex(some, _ADDRESS, "[…]"))
-    texts = _where(texts, _TRIGGERS["gershayim"], lambda some: list(map(with_gershayim, some.to_pylist())))
+    texts = _where(texts, _TRIGGERS["gershayim"], _each(with_gershayim))
     return _where(texts, _TRIGGERS["hyphens"], _dehyphenated)
+
+
+def _each(clean: Callable[[str], str]) -> Callable[[pa.Array], list[str]]:
+    return lambda texts: list(map(clean, texts.to_pylist()))
+
+
+def _without_escapes(text: str) -> str:
+    def character(escape: re.Match[str]) -> str:
+        code = escape[0].lstrip("\\")
+        return chr(int(code[1:], 16)) if code[0] in "ux" else _ESCAPED.get(code[0], code)
+
+    if _OWN_BACKSLASH.search(text):
+        return text
+    # UTF-16 joins the two halves in which JSON writes an emoji.
+    return _ESCAPE.sub(character, text).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
+def _without_licence(text: str) -> str:
+    """What lies between Project Gutenberg's START and END lines, for each book in the text."""
+    books = _BOOK_START.split(text)[1:] or [text]
+    return "\n\n".join(_BOOK_END.split(book)[0].strip() for book in books)
+
+
+def _without_mojibake(text: str) -> str:
+    import ftfy  # slow to import, and seldom needed
+
+    return ftfy.fix_encoding(text)
+
+
+def _with_markup(text: str) -> str:
+    """Beside real tags, escaped ones are text."""
+    return text if _TAG.search(text) else re.sub("&(?:lt|gt|quot|amp);", lambda found: html.unescape(found[0]), text)
 
 
 def _unescaped(text: str) -> str:

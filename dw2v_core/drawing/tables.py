@@ -41,6 +41,8 @@ _SYMBOLS = {each[0]: f"$\\{each[1:]}$" for each in _GREEK.split()}
 _LINE, _GAP = 345, 6
 _LETTER = {"normalsize": 5.4, "footnotesize": 4.6, "scriptsize": 4.3, "tiny": 3.7}
 _LINES_A_PAGE = 40
+# After a space, a dash or @name is text, unless a program that trims cells would find something to call in it.
+_FORMULA = re.compile(r"[+\-@\t]|\s*=|\s*[+\-@].*[(|!]", re.DOTALL)
 
 
 def to_csv(table: pd.DataFrame) -> str:
@@ -55,7 +57,7 @@ def _csv_cell(cell: object) -> object:
     if not isinstance(cell, str):
         return cell
     text = inert(cell)
-    return "'" + text if re.match(r"\s*[=+\-@]|\t", text) else text
+    return "'" + text if _FORMULA.match(text) else text
 
 
 def to_latex(table: pd.DataFrame) -> str:
@@ -123,7 +125,8 @@ def cell_text(cell: object) -> str:
 
 
 def export_table(table: pd.DataFrame, kind: str) -> bytes:
-    return (to_csv(table) if kind == "csv" else to_latex(table)).encode()
+    """Excel takes a CSV file for UTF-8 only if it starts with a byte order mark."""
+    return to_csv(table).encode("utf-8-sig") if kind == "csv" else to_latex(table).encode()
 
 
 def uses(count: float) -> str:

@@ -25,9 +25,31 @@ SEEN = {
     "self-\nrule or self-rule": "self-rule or self-rule",
     "Anglo-\nSaxon pre-\nand post-war": "Anglo-Saxon pre- and post-war",
     'צה"ל': "צה״ל",
+    "Type &lt;b&gt;, then &lt;/b&gt; or &lt;script&gt;x&lt;/script&gt;": "Type <b>, then </b> or <script>x</script>",
+    "<p>&lt;b&gt; is <b>bold</b>, as is &lt;a href=x&gt;</p>": "<b> is bold, as is <a href=x>",
+    "One.&lt;br /&gt;See &lt;a href=&quot;x&quot;&gt;two&lt;/a&gt;": "One.\nSee two",
+    r"War.\r\n\r\nPeace\tand\nquiet, \"caf\u00e9\" \ud83d\ude02": 'War.\n\nPeace\tand\nquiet, "café" 😂',
+    r"it isn\xe2\x80\x99t": "it isn’t",
+    "a naÃ¯ve café": "a naïve café",
+    "Title\n*** START OF THIS PROJECT GUTENBERG EBOOK A\nB ***\nOne.\nEnd of Project Gutenberg's A\n"
+    "*** END OF THIS PROJECT GUTENBERG EBOOK A ***\nRefunds ***START OF THE PROJECT GUTENBERG EBOOK C*** Two. "
+    "***END OF THE PROJECT GUTENBERG EBOOK C*** Donations": "One.\n\nTwo.",
 }
 PLAIN = ["if a<b and c>d", "a < b and c > d", "for T<Tc and H=0, but not T>Tc", "<table of contents>", "p<0.05 or n>3"]
 PLAIN += ["he said <inaudible> then", "R&D; AT&T &notes;", "1914-\n1918 -\nwar", "Amazon.com @ann"]
+PLAIN += [r"C:\new\table", r"a \nu beam", r"$\nabla f \neq \alpha$", r"end it with \n", "We thank Project Gutenberg."]
+PLAIN += ["«IRMÃ» e AMANHÃ…", "„groß“ «\u00a0été\u00a0»", "”HYVÄ”", "x√2", "Ångström"]
+SEEN |= {
+    text.encode().decode(wrong): text
+    for text, wrong in [
+        ("it isn’t déjà vu", "cp1252"),
+        ("Größe – żółć", "latin-1"),
+        ("мир и война", "cp1252"),
+        ("мир и война", "cp1251"),
+        ("the café isn’t", "mac-roman"),
+        ("中文的新闻", "latin-1"),
+    ]
+}
 
 
 @pytest.mark.parametrize(("text", "seen"), [*SEEN.items(), *zip(PLAIN, PLAIN, strict=True)])

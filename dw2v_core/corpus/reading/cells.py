@@ -15,6 +15,7 @@ import pyarrow.compute as pc
 from dw2v_core.errors import Dw2vError, named
 
 STRINGS = pa.list_(pa.string())
+_DATE_KEY = re.compile("date|time|year|created|published", re.IGNORECASE)
 
 
 def unique_names(names: Iterable[object]) -> list[str]:
@@ -58,9 +59,18 @@ def from_values(values: Sequence[Any]) -> pa.Array:
     """A column from Python values of mixed types."""
     kinds = (list, tuple, set, np.ndarray)
     if any(isinstance(value, kinds) for value in values):
-        lists = (value if isinstance(value, kinds) else [value] for value in values)
+        lists = (_inner_texts(list(value)) if isinstance(value, kinds) else [value] for value in values)
         return pa.array([[text for text in map(_string, items) if text] or None for items in lists], STRINGS)
     return pa.array([_string(value) for value in values], pa.string())
+
+
+def _inner_texts(items: list[Any]) -> list[Any]:
+    """Objects that have a `text` give only that. Among bare strings, they are the styled pieces of one text."""
+    pieces = [item for item in items if isinstance(item, dict) and isinstance(item.get("text"), str)]
+    if not pieces or any(map(_DATE_KEY.search, map(str, pieces[0]))):  # dated ones are documents of their own
+        return items
+    texts = [item.get("text") if isinstance(item, dict) else item for item in items]
+    return ["".join(filter(None, map(_string, texts)))] if any(isinstance(item, str) for item in items) else texts
 
 
 def whole(column: pa.ChunkedArray) -> pa.Array:

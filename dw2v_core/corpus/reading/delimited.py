@@ -100,9 +100,23 @@ def find_layout(top: list[str], settings: Settings) -> tuple[str, list[str], int
         rows = [(row, reader.line_num) for row in itertools.islice(reader, HEADER_ROWS)]
         position, (known, width) = find_header([row for row, _ in rows], settings)
         header, line = rows[position]
+        if _has_row_names(header, rows[position + 1 :], top[line - 1 :], separator):
+            header = ["", *header]
         fitting = sum(len(row) >= len(header) and not any(row[len(header) :]) for row, _ in rows)
         layouts.append(((known, width > 1, fitting, width), (separator, unique_names(header), line)))
     return max(layouts, key=lambda layout: layout[0])[1]
+
+
+def _has_row_names(header: list[str], below: list[tuple[list[str], int]], lines: list[str], separator: str) -> bool:
+    """R's `write.table` starts each row with a name, quoted or counting up, and gives that column no heading."""
+    rows = [row for row, _ in below if row]
+    if not rows or any(len(row) <= len(header) for row in rows) or not any(row[-1] for row in rows):
+        return False
+    names = [row[0] for row in rows]
+    if all(line.startswith('"') for line in lines[:2]):
+        return len(set(names)) == len(names)
+    # An unquoted comma in each text would make the rows as wide.
+    return separator == "\t" and all(map(str.isdecimal, names)) and names[0] == "1" and len(set(names)) == len(names)
 
 
 def _rows(lines: Iterator[str], separator: str, width: int, name: str, line: int) -> Iterator[list[str]]:

@@ -86,7 +86,7 @@ class _Chunk:
         metadata = [name for name in self.table.column_names if name not in used]
         self.report.columns = list(dict.fromkeys(self.report.columns + metadata))
         self.report.documents += int(self.keep.sum())
-        table = pa.table(result | {f"meta.{name}": self._column(name) for name in metadata})
+        table = pa.table(result | {f"meta.{name}": pc.utf8_trim_whitespace(self._column(name)) for name in metadata})
         return table if self.keep.all() else table.filter(self.keep)
 
     def _column(self, wanted: str | None, separator: str = "; ") -> pa.Array:

@@ -150,8 +150,12 @@ def _digest(path: Path, name: str) -> bytes:
 def text_chunks(files: streams.Files, dates: Mapping[str, str | None], encoding: str) -> Iterator[pa.Table]:
     rows, size = [], 0
     for position, (name, date) in enumerate(dates.items(), 1):
-        with streams.opened(files, name, encoding) as file:
-            data = streams.read_whole(streams.blocks(file, name, encoding), name, "Split it into several files.")
+        try:
+            with streams.opened(files, name, encoding) as file:
+                data = streams.read_whole(streams.blocks(file, name, encoding), name, "Split it into several files.")
+        except Dw2vError:
+            streams.require_one_encoding(files, dates)
+            raise
         text = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n").decode().strip()
         path = streams.without_compression(name)
         words = " ".join(word for word in re.split(r"[-_.\s]+", path.stem) if not word.isdigit())

@@ -16,6 +16,7 @@ from typing import IO, Any
 import pyarrow as pa
 import pyzstd
 
+from dw2v_core.corpus.periods import listed
 from dw2v_core.errors import Dw2vError, named
 
 try:  # twice as fast as gzip, where it has a wheel
@@ -79,6 +80,11 @@ def blocks(file: IO[bytes], name: str, encoding: str) -> Iterator[bytes]:
     except LookupError:
         raise Dw2vError(f"{named('encoding', encoding)} is unknown. Try utf-8, cp1252, latin-1 or utf-16.") from None
     reader: IO[Any] = file if codecs.lookup(encoding).name == "utf-8" else io.TextIOWrapper(file, encoding)
+    if not codecs.lookup(encoding).name.startswith("utf-8") and _is_utf8(file.peek()):  # type: ignore[attr-defined]
+        raise Dw2vError(
+            f"{name} is UTF-8 text, which reading it as {encoding} would garble. "
+            f"Save the files that are in another encoding as UTF-8, and read all with {named('encoding', 'utf-8')}."
+        )
     while block := reader.read(BLOCK_BYTES):
         if len(rest := reader.readline(MAX_WHOLE_FILE_BYTES)) == MAX_WHOLE_FILE_BYTES:
             raise too_large(f"A line of {name}", MAX_WHOLE_FILE_BYTES, "Put one shorter document on each line.")
@@ -89,6 +95,31 @@ def blocks(file: IO[bytes], name: str, encoding: str) -> Iterator[bytes]:
         if not block.isascii():
             block.decode()  # raises unless it is UTF-8
         yield block.removeprefix(codecs.BOM_UTF8)
+
+
+def _is_utf8(start: bytes) -> bool:
+    """Beyond ASCII, other encodings hardly ever give valid UTF-8."""
+    try:
+        return not codecs.getincrementaldecoder("utf-8")().decode(start).isascii() and b"\0" not in start
+    except UnicodeError:
+        return False
+
+
+def require_one_encoding(files: Files, names: Iterable[str]) -> None:
+    """No `encoding` reads UTF-8 files together with others, so the message names those to convert."""
+    utf8, others = [], []
+    for name in names:
+        with opened(files, name) as file:
+            try:
+                if sum(not block.isascii() for block in blocks(file, name, "utf-8")):
+                    utf8.append(name)
+            except UnicodeError:
+                others.append(name)
+    if utf8 and others:
+        raise Dw2vError(
+            f"The files are in more than one encoding. UTF-8: {listed(utf8, 3)}. "
+            f"Not UTF-8: {listed(others, 20)}. Save those as UTF-8 too, and name no encoding."
+        ) from None
 
 
 def read_whole(pieces: Iterable[bytes], name: str, advice: str) -> bytes:
@@ -116,7 +147,7 @@ def explained(name: str, encoding: str = "utf-8") -> Iterator[None]:
         yield
     except UnicodeError:
         raise Dw2vError(
-            f"{name} is not {encoding} text. Save it as UTF-8, or name its encoding, "
+            f"{name} is not {encoding} text. Save it as UTF-8 or, if all your files share an encoding, name it, "
             f"such as {named('encoding', 'cp1252')} (Windows) or {named('encoding', 'utf-16')}."
         ) from None
     except _DAMAGE as error:
