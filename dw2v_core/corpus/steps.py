@@ -20,7 +20,7 @@ from dw2v_core.corpus.reading.discovery import Source, find_catalogues, find_inp
 from dw2v_core.corpus.reading.documents import read_input
 from dw2v_core.corpus.reading.filters import Filters
 from dw2v_core.corpus.reading.inputs import Input
-from dw2v_core.corpus.reading.report import Remark, Report, describe_skipped
+from dw2v_core.corpus.reading.report import Remark, Report, describe_columns, describe_skipped
 from dw2v_core.corpus.store import Corpus
 from dw2v_core.corpus.token_ids import build_corpus, share_documents
 from dw2v_core.corpus.tokenizer import EDITION, Tokenizer
@@ -71,6 +71,7 @@ def documents_of(source: Source, settings: Settings, workers: Workers) -> Docume
             "text_columns": reports[0].text_columns,
             "date_column": reports[0].date_column,
             "columns": sorted({column for report in reports for column in report.columns}),
+            "taken": describe_columns(reports),
             "notes": notes,
         }
         storage.write_json(folder / "source.json", description)
@@ -133,6 +134,7 @@ def joined(stored: Documents, new: Documents) -> Documents:
             "credit": old["credit"] and old["credit"].removesuffix(_ADDED) + _ADDED,
             "inputs": old["inputs"] + fresh["inputs"],
             "columns": sorted({*old["columns"], *(joining.spelled(name, old["columns"]) for name in fresh["columns"])}),
+            "taken": list(dict.fromkeys(old.get("taken", []) + fresh.get("taken", []))),
             "notes": list(dict.fromkeys(old["notes"] + fresh["notes"])),
         }
         storage.write_json(folder / "source.json", {"content": old["key"]} | old | changed)
@@ -213,6 +215,7 @@ def _cached_corpus(
     def build(folder: Path) -> None:
         source = documents.description()
         info = build_corpus(folder, tokens(), tokenizer, settings, workers)
+        info["notes"] = [*map(Remark, source.get("taken", [])), *info["notes"]]
         info |= {
             "key": key,
             "source": source,

@@ -31,7 +31,7 @@ class Catalogue:
         """The documents with the catalogue's columns, which replace those made from a file's name, the date too."""
         of_files = FILE in table.column_names
         column, own, rows = self._match(table, of_files)
-        report.note(f"Joined {self.name} by its column {column}.")
+        report.note(f"Joined {self.name} by its column{'' if column in self.rows else 's'} {column}.")
         if (rows < 0).any():
             report.note(f"{self.name} has no row for {listed(list(dict.fromkeys(own[rows < 0])), 3)}.")
         added = pa.Table.from_pandas(self.rows.reindex(rows), preserve_index=False)
@@ -40,7 +40,7 @@ class Catalogue:
         for name in added.column_names:
             if (twin := find_column(name, table.column_names)) and of_files and twin != "text":
                 table, twin = table.drop_columns(twin), None
-            if not twin or name != column:
+            if not twin or name not in (column, *column.split(" and ")):
                 table = table.append_column(f"{name} (metadata)" if twin else name, added[name].cast(pa.string()))
         return table
 
@@ -58,6 +58,8 @@ class Catalogue:
                 if len(keys) and keys.is_unique and not (of_files and wanted[wanted.isin(keys)].duplicated().any()):
                     rows = wanted.map(pd.Series(keys.index, keys)).fillna(-1).astype(int)
                     found.append(((rows >= 0).sum(), is_key, column, own, rows))
+        if not found and (several := self._match_several(table, of_files)):
+            return several
         if not found:
             wanted = (
                 f"the files' names, such as {table[FILE][0]}" if of_files else "an id that the text's table has too"
@@ -72,6 +74,31 @@ class Catalogue:
         if rivals := [each[2] for each in found if each[:2] == best[:2] and not each[4].equals(best[4])]:
             raise Dw2vError(f"In {self.name}, {best[2]} and {rivals[0]} match different documents. Remove one.")
         return best[2:]
+
+    def _match_several(self, table: pa.Table, of_files: bool) -> tuple[str, pd.Series, pd.Series] | None:
+        """A key of several columns: those that both tables have, or that hold the parts of names like ALB_45_1990."""
+        theirs, own = self.rows.fillna("").apply(_key, part=".+"), {}
+        if of_files:
+            names = table[FILE].to_pandas()
+            for _, part in _key(names, "[^/]*$").str.split(r"[-_ ]+", expand=True).fillna("").items():
+                keys = _key(part, ".+")
+                fits = theirs.apply(lambda values, keys=keys: (keys.isin(values) & (keys != "")).mean())
+                if fits.max() > 0.5 and (fits == fits.max()).sum() == 1:
+                    own[fits.idxmax()] = keys
+        else:
+            shared = {name: twin for name in theirs if (twin := find_column(name, table.column_names))}
+            own = {
+                name: _key(cells.joined(cells.whole(table[twin]), "; ").to_pandas().fillna(""), ".+")
+                for name, twin in shared.items()
+            }
+        wanted = pd.DataFrame(own)
+        if len(own) < 2 or (of_files and wanted.duplicated().any()):
+            return None
+        unique = theirs[list(own)].drop_duplicates(keep=False)
+        rows = wanted.merge(unique.reset_index(names=FILE), how="left")[FILE].fillna(-1).astype(int)
+        if (rows >= 0).mean() <= 0.5:
+            return None
+        return " and ".join(own), names if of_files else wanted.agg(" ".join, axis=1), rows
 
 
 # The whole path, the name with its folder, the name, and the name's last and first parts.

@@ -10,29 +10,34 @@ import pyarrow as pa
 from dw2v_core.config.settings import Settings
 from dw2v_core.corpus.reading.cells import STRINGS, joined
 from dw2v_core.corpus.reading.dates import read_date
+from dw2v_core.corpus.reading.month_names import dated_in_words, in_numbers
 from dw2v_core.corpus.reading.report import Report
 from dw2v_core.errors import Dw2vError, named
 
 SAMPLE_ROWS = 100
 PROSE_WORDS = 3  # the mean number of words from which a column counts as prose
+LONGER = 2  # a column with this many times the words is as likely the text, whatever the names
+COMPLETE = 0.9  # a column that dates a smaller share of the rows gives way to a fuller one that agrees with it
 
 # Patterns for whole names, most telling first.
 _DATE_NAMES = (
     "date|datum|fecha",
     "date_?time|timestamp|pub(lish|lished|lication)?_?(date|at|on)|date_?published|published|created(_?at|_utc)?",
-    "year|yr|jahr|année|annee|año|anno|ano",
+    "(pub(lished|lication)?_?)?year|yr|jahr|année|annee|año|anno|ano",
     "(.*_)?(date|year)(_.*)?",
-    "time|day|month|data",
+    "(.*_)?time(stamp)?|day|month|data",
 )
 _TEXT_NAMES = (
     "text",
-    "(full|body|raw)_?text|body|contents?|speech|transcript|article|document|message|tweet|review|comment"
+    "(full|body|raw|review|article|speech)_?text|body|contents?|speech|transcript|article|document|message|tweet|review|comment"
     "|texte|texto|testo|tekst",
 )
 _SHORT_TEXT_NAMES = ("abstract|summary|description|sentence|paragraph|tokens|.*_text|selftext", "title|headline")
 # Not retweeted_status.full_text or quoted_status.full_text, which are another post's.
 _FULL_TEXT = "(tweet_)?(extended_(tweet_)?)?full_?text|note_tweet_text"
 _RETRIEVAL_DATE = re.compile("retriev|download|crawl|scrap|access|fetch|export|updat|modif|load_?date", re.IGNORECASE)
+_NO_DOCUMENT_DATE = "(.*_)?(birth.*|born|dob|death.*|died|geburt.*|naissance|nacimiento|id|count|words)(_.*)?"
+_PRINTED_LIST = re.compile(r"""(\[|\{|c?\()\s*['"{\]]""")
 HEADER_ROWS = 50
 
 Candidates = tuple[list[str], str | None]  # the columns that fit, best first, and a guess if there is none
@@ -50,6 +55,11 @@ class Columns:
     month_day: list[str]  # the columns that complete a year column
     text_given: bool
 
+    def described(self, is_table: bool) -> str:
+        roles = {"text": self.text * is_table, "dates": [self.date, *self.month_day], "periods": [self.label]}
+        taken = [f"{role} from {' and '.join(map(repr, names))}" for role, names in roles.items() if any(names)]
+        return f"Columns read: {', '.join(taken)}."
+
     def full_texts(self, names: Sequence[str]) -> list[str]:
         """The columns with a row's whole text, where the text column may be cut short, as in Twitter's exports."""
         return [] if self.text_given else [name for name in _matching(_FULL_TEXT, names) if name not in self.text]
@@ -57,11 +67,12 @@ class Columns:
 
 def choose_columns(table: pa.Table, settings: Settings, source: str, report: Report) -> Columns:
     names = table.column_names
-    samples = {name: _sample(column) for name, column in zip(names, table.columns, strict=True)}
+    rows = {name: _sample(column) for name, column in zip(names, table.columns, strict=True)}
+    samples = {name: list(filter(None, values)) for name, values in rows.items()}
     label = settings.period_column and require_column(settings.period_column, names, source, "period_column")
     text = [require_column(name, names, source, "text") for name in settings.text]
     given_date = settings.date and require_column(settings.date, names, source, "date")
-    dates, date_guess = ([given_date], None) if given_date else _date_columns(samples)
+    dates, date_guess = ([given_date], None) if given_date else _date_columns(rows)
     date = dates[0] if len(dates) == 1 else None
     undecided = {} if date or label else {"date": (dates, date_guess)}
     if not text:
@@ -111,26 +122,61 @@ def _plain(name: str) -> str:
 
 def _matching(pattern: str, names: Sequence[str]) -> list[str]:
     # A repeated heading, "text (2)", matches too, so that neither is taken without asking.
-    return [name for name in names if re.fullmatch(rf"(?:{pattern})(_\(.*\))?", _plain(name))]
+    fits = re.compile(rf"(?:{pattern})(_\(.*\))?").fullmatch
+    return [name for name in names if fits(_plain(name)) or fits(_plain(re.sub("(?<=[a-z])(?=[A-Z])", "_", name)))]
 
 
 def _sample(column: pa.ChunkedArray) -> list[str]:
     spread = column.take(pa.array(range(0, len(column), len(column) // SAMPLE_ROWS + 1), pa.int64()))
-    return [value[:2000] for value in joined(spread.combine_chunks(), " ").to_pylist() if value]
+    return [(value or "")[:2000] for value in joined(spread.combine_chunks(), " ").to_pylist()]
+
+
+def _years(values: list[str]) -> dict[int, int]:
+    """The year in each row that has one, if most values do."""
+    filled = sum(map(bool, values))
+    if 4 * sum(map(dated_in_words, values)) > filled:
+        values = in_numbers(values)
+    dates = (max(read_date(re.sub(r"^(\d{4})[-–/](\d\d|\d{4})$", r"\1", value))[:2]) for value in values)
+    years = {row: date // 10000 for row, date in enumerate(dates) if date >= 1000_00_00}
+    return years if 2 * len(years) > filled else {}
 
 
 def _holds_dates(values: list[str]) -> bool:
-    return 2 * sum(max(read_date(value)[:2]) >= 1000_00_00 for value in values) > len(values)
+    return bool(_years(values))
 
 
-def _date_columns(samples: dict[str, list[str]]) -> Candidates:
-    dated = sorted((name for name in samples if _holds_dates(samples[name])), key=lambda name: -len(samples[name]))
+def _agree(one: dict[int, int], other: dict[int, int]) -> bool:
+    same = [abs(one[row] - other[row]) <= 1 for row in one.keys() & other.keys()]
+    return 2 * sum(same) >= len(same)
+
+
+def _date_columns(rows: dict[str, list[str]]) -> Candidates:
+    years = {name: _years(values) for name, values in rows.items()}
+    dated = [name for name in rows if years[name] and not _matching(_NO_DOCUMENT_DATE, [name])]
+    dated.sort(key=lambda name: -len(years[name]))
     own = [name for name in dated if not _RETRIEVAL_DATE.search(name)]
-    iso = [name for name in own if _holds_dates([v if re.match(r"\d{4}-\d\d-\d\d", v) else "" for v in samples[name]])]
-    # At last the name alone decides, so that the values get reported as unusable.
-    by_name = plain_dates(list(samples))
+    iso = [name for name in own if all(re.match(r"\d{4}-\d\d-\d\d", rows[name][row]) for row in years[name])]
     groups = [*(_matching(pattern, own) for pattern in _DATE_NAMES), iso, _matching(_DATE_NAMES[3], dated)]
-    return _first_full(groups, samples) or by_name, own[0] if own else None
+    ranked = list(dict.fromkeys(name for group in groups for name in group))
+    if not ranked:  # the name alone decides, so that the values get reported as unusable
+        return plain_dates(list(rows)), own[0] if own else None
+
+    def gives_way(name: str, other: str) -> bool:
+        share = COMPLETE if other in own and _agree(years[name], years[other]) else 0.5
+        return len(years[name]) < share * len(years[other])
+
+    full = [name for name in dated if not any(gives_way(name, other) for other in ranked)]
+    found = next(filter(None, ([name for name in group if name in full] for group in groups)))
+    # Only a plain name, such as `date`, outweighs another column of different dates.
+    rivals = [name for name in (plain_dates(own) if plain_dates(found) else own) if name in full and name not in found]
+    return found + [name for name in rivals if not _agree(years[found[0]], years[name])], None
+
+
+def _is_list(values: list[str]) -> bool:
+    """Keywords, authors or references, printed as a program's list or joined by semicolons."""
+    text = " ".join(values)
+    printed = sum(bool(_PRINTED_LIST.match(value)) for value in values)
+    return 2 * printed > len(values) or 10 * (text.count(";") + text.count("|") - text.count("&")) > len(text.split())
 
 
 def _text_columns(samples: dict[str, list[str]], table: pa.Table) -> Candidates:
@@ -139,19 +185,16 @@ def _text_columns(samples: dict[str, list[str]], table: pa.Table) -> Candidates:
     prose = [n for n in names if words[n] >= PROSE_WORDS * max(len(samples[n]), 1) and not _holds_dates(samples[n])]
     exact, usual, short, titles = (_matching(pattern, names) for pattern in (*_TEXT_NAMES, *_SHORT_TEXT_NAMES))
     known = dict.fromkeys(usual + short + titles)
+    likely = [name for name in prose if name in known or not (table[name].type == STRINGS or _is_list(samples[name]))]
     # A usual name counts only on the longest column: `speech` may be a number or a title.
-    longest = [name for name in usual if name in prose] if prose and prose[0] in usual else []
-    likely = [name for name in prose if name in known or table[name].type != STRINGS]
+    longest = [name for name in usual if name in likely] if likely and likely[0] in usual else []
     most = max(map(len, samples.values()), default=0)
     likely.sort(key=lambda name: (2 * len(samples[name]) < most, name not in usual + short))
     found = [name for name in exact if samples[name]] or longest or likely or exact or list(known)
-    return found, names[0] if names else None
-
-
-def _first_full(groups: list[list[str]], samples: dict[str, list[str]]) -> list[str]:
-    """The first group's columns, passing over those with less than half the values of another."""
-    most = max((len(samples[name]) for group in groups for name in group), default=0)
-    return next(filter(None, ([name for name in group if 2 * len(samples[name]) >= most] for group in groups)), [])
+    longer = [name for name in names if name in likely and words[name] > LONGER * words[found[0]]]
+    if found[:1] == exact[:1]:  # `Columns.full_texts` reads these, or a note names them
+        longer = [name for name in longer if not _matching("(.*_)?full_?text|" + _FULL_TEXT, [name])]
+    return list(dict.fromkeys(longer + found)), names[0] if names else None
 
 
 def _listing(names: Sequence[str]) -> str:

@@ -1,5 +1,6 @@
 """The dates of one file, with the order of day and month, the century and the unit decided by the file as a whole."""
 
+import datetime as dt
 import re
 from collections import Counter
 from collections.abc import Callable
@@ -10,6 +11,7 @@ import pyarrow.compute as pc
 
 from dw2v_core.corpus.reading.dates import (
     DAY_MILLISECONDS,
+    LAST_YEAR,
     Readings,
     from_excel_serial,
     from_milliseconds,
@@ -17,11 +19,14 @@ from dw2v_core.corpus.reading.dates import (
     read_date,
     whole_number,
 )
+from dw2v_core.corpus.reading.month_names import in_numbers
 from dw2v_core.corpus.reading.report import Report
+from dw2v_core.errors import Dw2vError
 
 _SERIAL_SHARE = 0.9
 _TYPO_SHARE = 0.05  # the share of rows that may be mistyped
 _SHORT_YEAR = re.compile(r"\s*'?(\d\d?)(?:[.,]0+)?\s*")
+_TWO_YEARS = re.compile(r"\s*(\d{4}) ?[-–/] ?(\d\d|\d{4})\s*")
 _TWO_DIGITS = "Two-digit years were read as within the last 100 years. If they are older, write them with four digits."
 
 
@@ -35,6 +40,7 @@ class DateColumn:
         self._given = order
         self._proven: set[str] = set()  # orders that some date, such as 25/12/2020, allows alone
         self._serials: bool | None = None
+        self._pairs: dict[str, bool] = {}  # values such as 2007/08, and whether they can be a year and the next
         self._rows: Counter[str] = Counter()  # by the kind of number or year that they hold
         self._counted = False  # true in the second pass, which must not count the rows again
         self._assumed: set[tuple[Callable[[], object], object]] = set()  # each question, with the answer used
@@ -55,6 +61,7 @@ class DateColumn:
         days = days.dictionary_encode()
         rows = days.indices.to_numpy()[coded.indices.to_numpy()]
         values = self._without_serials(days.dictionary.to_pylist(), report)
+        values = self._without_sessions(in_numbers(values), report)
         counts = np.bincount(rows, minlength=len(values)).tolist()
         readings = self._readings(self._without_milliseconds(values, counts, report), counts)
         mdy, dmy, short_year = np.array(readings, np.int32).reshape(-1, 3).T
@@ -75,12 +82,29 @@ class DateColumn:
     def _without_serials(self, values: list[str], report: Report) -> list[str]:
         """A column of five-digit numbers holds a spreadsheet's days; a lone 19900 is a typo."""
         if self._serials is None and (numeric := [value for value in values if re.search(r"\d", value)]):
+            _refuse_unknown_epoch(numeric)
             serials = sum(from_excel_serial(value) is not None for value in numeric)
             self._serials = serials > max(1, _SERIAL_SHARE * len(numeric))
         if not self._serials:
             return values
         report.note("Five-digit dates were read as Excel's day numbers, in which 36526 is 1 January 2000.")
         return [from_excel_serial(value) or value for value in values]
+
+    def _without_sessions(self, values: list[str], report: Report) -> list[str]:
+        """2007/08 is a session or school year beside 2008/09, and a month beside 2007/09."""
+        pairs = {value: match for value in values if (match := _TWO_YEARS.fullmatch(value))}
+        self._pairs |= {value: str(int(match[1]) + 1).endswith(match[2]) for value, match in pairs.items()}
+        if pairs:
+            self._assumed.add((self._in_sessions, self._in_sessions()))
+        if not pairs or not self._in_sessions():
+            return values
+        report.note("Dates that span two years, as 2007/08 does, were read as the first of them.")
+        return [pairs[value][1] if self._pairs.get(value) else value for value in values]
+
+    def _in_sessions(self) -> bool:
+        months = [value for value in self._pairs if read_date(value).mdy]
+        sessions = sum(self._pairs.values())
+        return all(self._pairs[value] for value in months) and sessions > min(len(months), 1)
 
     def _without_milliseconds(self, values: list[str], rows: list[int], report: Report) -> list[str]:
         """pandas writes dates in JSON as milliseconds. Alone, one from near 1970 would pass for seconds."""
@@ -125,6 +149,19 @@ class DateColumn:
         typos = full > 0 and short <= max(1, _TYPO_SHARE * (short + full))
         abbreviated = not typos and self._rows["ancient"] < _TYPO_SHARE * short
         return abbreviated, abbreviated and short > full
+
+
+def _refuse_unknown_epoch(values: list[str]) -> None:
+    """A count of days is surely Excel's only if Stata's and R's would lie in the future."""
+    days = [number for number in map(whole_number, values) if number and LAST_YEAR < number < 70_000]
+    if len(days) > max(1, len(values) / 2) and max(days) <= (dt.date.today() - dt.date(1960, 1, 1)).days:
+        excel, stata, r = (
+            (dt.date(*epoch) + dt.timedelta(days[0])).year for epoch in ((1899, 12, 30), (1960, 1, 1), (1970, 1, 1))
+        )
+        raise Dw2vError(
+            f"The dates look like counts of days, but {days[0]} is in {excel} for Excel, {stata} for Stata and SAS, "
+            f"and {r} for R. Format the column as dates, such as {r}-01-31, in the program that wrote it."
+        )
 
 
 def _kind_of_number(number: int) -> str:

@@ -39,8 +39,9 @@ def read_date(text: str) -> Readings:
     if match := _YEAR_FIRST.fullmatch(text):  # most dates, so they are spared the tidying
         date = _pack(int(match[1]), int(match[2]), int(match[3] or 0))
         return Readings(date, date)
-    # The apostrophe is how a spreadsheet is told to leave a date alone.
+    # The apostrophe is how a spreadsheet is told to leave a date alone; brackets mark a librarian's date.
     text = " ".join(unicodedata.normalize("NFKC", text).split()).lstrip("'")
+    text = re.sub(r"^\[(.*)\]\.?$", r"\1", text)
     if len(text) > 64:
         return Readings(0, 0)
     if match := _YEAR_LAST.fullmatch(text):

@@ -18,6 +18,7 @@ from dw2v_core.corpus.reading.columns import Columns, choose_columns, find_colum
 from dw2v_core.corpus.reading.date_column import DateColumn
 from dw2v_core.corpus.reading.filters import Filters
 from dw2v_core.corpus.reading.inputs import FILE, Input, Part
+from dw2v_core.corpus.reading.month_names import in_numbers
 from dw2v_core.corpus.reading.report import EXAMPLES, Report
 from dw2v_core.corpus.shards import ShardWriter
 from dw2v_core.errors import Dw2vError, named
@@ -38,6 +39,8 @@ def documents(part: Part, settings: Settings, dates: DateColumn, report: Report)
             columns = choose_columns(chunk.table, part.own_columns(settings), part.name, report)
             report.text_columns = list(dict.fromkeys(report.text_columns + columns.text))
             report.date_column = report.date_column or columns.date
+            if part.is_table or settings.metadata:
+                report.taken.append(columns.described(part.is_table))
         yield chunk.documents(columns, filters, dates)
     if part.is_table and not seen:
         report.note(f"{part.name} holds no rows.")
@@ -117,6 +120,9 @@ class _Chunk:
         if not columns.month_day:
             return written
         parts = [self._column(name).fill_null("").to_pylist() for name in (columns.date, *columns.month_day)]
+        names = list(set(parts[1]))
+        months = dict(zip(names, in_numbers([f"{name} 2000" for name in names]), strict=True))
+        parts[1] = [months[name].removeprefix("2000-").removesuffix(" 2000") for name in parts[1]]
         rows = list(zip(*parts, strict=True))
         dates = {row: _whole_date(*row) for row in set(rows)}
         return pa.array([dates[row] for row in rows], pa.string())

@@ -1,12 +1,14 @@
 """Dates in the names of files and folders."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import PurePosixPath
 
 from dw2v_core.corpus.reading.dates import read_date
 
 NAME_YEARS = range(1400, 2101)  # narrow, because names also hold serial numbers
+_SERIAL_SHARE = 0.2  # of the numbers at one place in the names that are no years
 
 _DAY_IN_NAME = re.compile(
     r"(?<!\d)(?:(?P<year>\d{4})(?P<gap>[-_. ]?)(?P<month>\d\d)(?P=gap)(?P<day>\d\d)"
@@ -24,12 +26,26 @@ def file_dates(names: Sequence[str]) -> dict[str, str | None]:
 
 
 def _without_serials(paths: list[PurePosixPath]) -> Iterator[PurePosixPath]:
-    """In fic_1851_1742 the last number is no year, if it lies among names such as fic_1817_8554."""
-    numbers = [re.findall(r"\d+", path.name) for path in paths]
-    serial = {(len(own), n) for own in numbers for n, number in enumerate(own) if int(number) not in NAME_YEARS}
+    """A number is no year if others at its place are none: pg1952 beside pg84, fic_1851_1742 beside fic_1817_8554."""
+    numbers = [[] if _DAY_IN_NAME.search(path.name) and _date_in_name(path.name) else _numbers(path) for path in paths]
+    odd = defaultdict(list)
+    for own in numbers:
+        for place, match in own:
+            odd[place].append(int(match[0]) not in NAME_YEARS and not _date_in_name(match[0]))
+    shares = {place: sum(each) / len(each) for place, each in odd.items()}
     for path, own in zip(paths, numbers, strict=True):
-        years = [number for n, number in enumerate(own) if (len(own), n) not in serial]
-        yield path.with_name(years[0]) if len(years) == 1 and not _date_in_name(path.name) else path
+        # Where a name offers two years, less proof will do.
+        name, limit = path.name, _SERIAL_SHARE if _date_in_name(path.name) else 0
+        for place, match in own:
+            if shares[place] > limit and int(match[0]) in NAME_YEARS:
+                name = name[: match.start()] + "#" * len(match[0]) + name[match.end() :]
+        yield path.with_name(name)
+
+
+def _numbers(path: PurePosixPath) -> list[tuple[tuple[int, int], re.Match[str]]]:
+    """The numbers in a name, each with its place: which of how many."""
+    found = list(re.finditer(r"\d+", path.name))
+    return [((number, len(found)), match) for number, match in enumerate(found)]
 
 
 def _date_in_path(path: PurePosixPath, by_folder: bool) -> str | None:

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dateutil.parser import parserinfo
 
 from dw2v_core.corpus.reading.dates import full_year, last_day, read_date
+from dw2v_core.corpus.reading.month_names import in_numbers
 
 Span = tuple[int, int]
 
@@ -30,7 +31,7 @@ def label_spans(labels: Sequence[str], date_order: str | None = None) -> list[Sp
     """Each label's span, if all of them read as dates, and in one way only."""
     if all(_is_school_year(label) for label in labels):
         return [(int(label[:4]) * 10000, int(label[:4]) * 10000 + 11231) for label in labels]
-    readings = set()
+    readings, labels = set(), in_numbers(labels)
     for order in [date_order] if date_order else ["mdy", "dmy"]:
         spans = tuple(span for label in labels if (span := _span(label, order)))
         if len(spans) == len(labels):

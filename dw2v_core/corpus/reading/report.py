@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from dw2v_core.errors import named
+
 EXAMPLES = 3
 
 # Each reason completes the sentence "Skipped 3 rows …".
@@ -28,6 +30,7 @@ class Report:
     text_columns: list[str] = field(default_factory=list)
     date_column: str | None = None
     columns: list[str] = field(default_factory=list)
+    taken: list[str] = field(default_factory=list)  # for each table, where its text and dates are from
     skipped: dict[str, int] = field(default_factory=dict)
     examples: dict[str, list[str]] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)  # sentences on what was assumed or passed over
@@ -39,6 +42,11 @@ class Report:
     def note(self, sentence: str) -> None:
         if sentence not in self.notes:
             self.notes.append(sentence)
+
+
+def describe_columns(reports: Iterable[Report]) -> list[str]:
+    """One sentence for each different choice of columns."""
+    return list(dict.fromkeys(sentence for report in reports for sentence in report.taken))
 
 
 def describe_skipped(reports: Iterable[Report]) -> list[str]:
@@ -54,4 +62,6 @@ def describe_skipped(reports: Iterable[Report]) -> list[str]:
         unit = ("file" if reason == UNDATED_FILE else "row") + ("" if count == 1 else "s")
         lead = ", such as " if count > len(total.examples[reason]) else ": "
         sentences.append(f"Skipped {count:,} {unit} {reason}{lead}{'; '.join(total.examples[reason])}.")
+        if reason == UNDATED_FILE:
+            sentences[-1] += f" Serial numbers are no dates. Give a table of the files' dates with {named('metadata')}."
     return sentences + total.notes
