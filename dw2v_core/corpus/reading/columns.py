@@ -192,6 +192,7 @@ def _text_columns(samples: dict[str, list[str]], table: pa.Table) -> Candidates:
     likely.sort(key=lambda name: (2 * len(samples[name]) < most, name not in usual + short))
     found = [name for name in exact if samples[name]] or longest or likely or exact or list(known)
     longer = [name for name in names if name in likely and words[name] > LONGER * words[found[0]]]
+    longer = [name for name in longer if not _matching("(.*_)?(references|citations|bibliography)", [name])]
     if found[:1] == exact[:1]:  # `Columns.full_texts` reads these, or a note names them
         longer = [name for name in longer if not _matching("(.*_)?full_?text|" + _FULL_TEXT, [name])]
     return list(dict.fromkeys(longer + found)), names[0] if names else None
