@@ -37,6 +37,7 @@ _SHORT_TEXT_NAMES = ("abstract|summary|description|sentence|paragraph|tokens|.*_
 _FULL_TEXT = "(tweet_)?(extended_(tweet_)?)?full_?text|note_tweet_text"
 _RETRIEVAL_DATE = re.compile("retriev|download|crawl|scrap|access|fetch|export|updat|modif|load_?date", re.IGNORECASE)
 _NO_DOCUMENT_DATE = "(.*_)?(birth.*|born|dob|death.*|died|geburt.*|naissance|nacimiento|id|count|words)(_.*)?"
+_REFERENCES = "(.*_)?(references|citations|bibliography)"
 _PRINTED_LIST = re.compile(r"""(\[|\{|c?\()\s*['"{\]]""")
 HEADER_ROWS = 50
 
@@ -56,7 +57,11 @@ class Columns:
     text_given: bool
 
     def described(self, is_table: bool) -> str:
-        roles = {"text": self.text * is_table, "dates": [self.date, *self.month_day], "periods": [self.label]}
+        roles: dict[str, Sequence[str | None]] = {
+            "text": self.text * is_table,
+            "dates": [self.date, *self.month_day],
+            "periods": [self.label],
+        }
         taken = [f"{role} from {' and '.join(map(repr, names))}" for role, names in roles.items() if any(names)]
         return f"Columns read: {', '.join(taken)}."
 
@@ -136,7 +141,7 @@ def _years(values: list[str]) -> dict[int, int]:
     filled = sum(map(bool, values))
     if 4 * sum(map(dated_in_words, values)) > filled:
         values = in_numbers(values)
-    dates = (max(read_date(re.sub(r"^(\d{4})[-–/](\d\d|\d{4})$", r"\1", value))[:2]) for value in values)
+    dates = (max(read_date(re.sub(r"^(\d{4})[-–/](\d\d|[12]\d{3})$", r"\1", value))[:2]) for value in values)
     years = {row: date // 10000 for row, date in enumerate(dates) if date >= 1000_00_00}
     return years if 2 * len(years) > filled else {}
 
@@ -191,8 +196,8 @@ def _text_columns(samples: dict[str, list[str]], table: pa.Table) -> Candidates:
     most = max(map(len, samples.values()), default=0)
     likely.sort(key=lambda name: (2 * len(samples[name]) < most, name not in usual + short))
     found = [name for name in exact if samples[name]] or longest or likely or exact or list(known)
-    longer = [name for name in names if name in likely and words[name] > LONGER * words[found[0]]]
-    longer = [name for name in longer if not _matching("(.*_)?(references|citations|bibliography)", [name])]
+    full = [name for name in names if name in likely and 2 * len(samples[name]) >= most]
+    longer = [name for name in full if words[name] > LONGER * words[found[0]] and not _matching(_REFERENCES, [name])]
     if found[:1] == exact[:1]:  # `Columns.full_texts` reads these, or a note names them
         longer = [name for name in longer if not _matching("(.*_)?full_?text|" + _FULL_TEXT, [name])]
     return list(dict.fromkeys(longer + found)), names[0] if names else None
