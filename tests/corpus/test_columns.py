@@ -55,7 +55,7 @@ def test_a_column_of_month_names():
         ({"founding_year": [1790], "printed": 1840}, "could be the date: founding_year, printed"),
         ({"date": ["2019-01-02"], "year": 1840}, "could be the date: date, year"),
         ({"year": [1840], "text": SHORT, "story": LONG}, 'text="story"'),
-        ({"date": [15000, 15400]}, "1941 for Excel, 2001 for Stata and SAS, and 2011 for R"),
+        ({"date": [15000.5, 15400]}, "1941 for Excel, 2001 for Stata and SAS, and 2011 for R"),
     ],
 )
 def test_a_doubt_is_a_question(columns, message):
@@ -87,6 +87,11 @@ def test_the_columns_are_named_without_a_warning():
 def test_serial_numbers_are_not_years():
     rows, reports = read([write(f"book{number}.txt", LONG) for number in (76, 1661, 1952, 2554)])
     assert not rows and "`metadata`" in str(Dw2vError(describe_skipped(reports)[0]))
+
+
+def test_a_stray_numbered_file_leaves_the_years_alone():
+    files = [write(name, LONG) for name in ("Grant_1869.txt", "Hayes_1877.txt", "notes1.txt")]
+    assert [date for date, _ in dated(files)] == [18690000, 18770000]
 
 
 @pytest.mark.parametrize("in_files", [True, False])

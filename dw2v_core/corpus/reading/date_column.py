@@ -153,7 +153,8 @@ class DateColumn:
 
 def _refuse_unknown_epoch(values: list[str]) -> None:
     """A count of days is surely Excel's only if Stata's and R's would lie in the future."""
-    days = [number for number in map(whole_number, values) if number and LAST_YEAR < number < 70_000]
+    numbers = (whole_number(re.sub(r"[.,]\d+$", "", value)) for value in values)
+    days = [number for number in numbers if number and LAST_YEAR < number < 70_000]
     if len(days) > max(1, len(values) / 2) and max(days) <= (dt.date.today() - dt.date(1960, 1, 1)).days:
         excel, stata, r = (
             (dt.date(*epoch) + dt.timedelta(days[0])).year for epoch in ((1899, 12, 30), (1960, 1, 1), (1970, 1, 1))

@@ -30,22 +30,25 @@ def _without_serials(paths: list[PurePosixPath]) -> Iterator[PurePosixPath]:
     numbers = [[] if _DAY_IN_NAME.search(path.name) and _date_in_name(path.name) else _numbers(path) for path in paths]
     odd = defaultdict(list)
     for own in numbers:
-        for place, match in own:
-            odd[place].append(int(match[0]) not in NAME_YEARS and not _date_in_name(match[0]))
+        for places, match in own:
+            for place in places:
+                odd[place].append(int(match[0]) not in NAME_YEARS and not _date_in_name(match[0]))
     shares = {place: sum(each) / len(each) for place, each in odd.items()}
     for path, own in zip(paths, numbers, strict=True):
         # Where a name offers two years, less proof will do.
         name, limit = path.name, _SERIAL_SHARE if _date_in_name(path.name) else 0
-        for place, match in own:
-            if shares[place] > limit and int(match[0]) in NAME_YEARS:
+        for places, match in own:
+            if max(shares[place] for place in places) > limit and int(match[0]) in NAME_YEARS:
                 name = name[: match.start()] + "#" * len(match[0]) + name[match.end() :]
         yield path.with_name(name)
 
 
-def _numbers(path: PurePosixPath) -> list[tuple[tuple[int, int], re.Match[str]]]:
-    """The numbers in a name, each with its place: which of how many."""
-    found = list(re.finditer(r"\d+", path.name))
-    return [((number, len(found)), match) for number, match in enumerate(found)]
+def _numbers(path: PurePosixPath) -> list[tuple[list[tuple[int, int | str]], re.Match[str]]]:
+    """The numbers in a name, each with its place in names of that shape, and if long, in all with as many numbers."""
+    found, shape = list(re.finditer(r"\d+", path.name)), re.sub(r"\d+", "#", path.name)
+    return [
+        ([(n, shape), (n, len(found))] if len(match[0]) > 2 else [(n, shape)], match) for n, match in enumerate(found)
+    ]
 
 
 def _date_in_path(path: PurePosixPath, by_folder: bool) -> str | None:
