@@ -50,7 +50,7 @@ _BOOK_END = re.compile(r"\*\*\* ?END OF TH(?:E|IS) PROJECT GUTENBERG|\nEnd of (?
 _LATER_BYTE = "[\x80-¿€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ]"  # of a UTF-8 character, as Windows-1252 shows it
 _TRIGGERS = {
     "licence": rf"\*\*\* ?START OF TH(?:E|IS) PROJECT G|\*END\*? ?THE SMALL PRINT|{_BOOK_END.pattern}",
-    "escapes": r"\\(?:n[^\x00-@]|u[0-9a-fA-F]{4}|x[0-9a-fA-F]{2})",
+    "escapes": r"\\(?:n[^\x00-@]|r\\+n|u[0-9a-fA-F]{4}|x[0-9a-fA-F]{2})",
     # UTF-8 that was once read as Windows-1252, Mac Roman or Windows-1251. ftfy decides; this spares it clean text.
     # A word in capitals may end in Ã or Ä before punctuation, and ftfy would spoil it.
     "mojibake": f"(?:^|[^A-ZÀ-Þ])[ÂÃÄÅÈ]{_LATER_BYTE}|Ã[¡-ª±-º¼‰œ]|[a-z]Ã |â[€\x80]|ðŸ|ï»¿|á[º»][¡-¿]"

@@ -35,9 +35,10 @@ def test_a_named_encoding_does_not_garble_a_utf8_table():
     write("tables/a.csv", "year,text\n1990,café\n".encode("cp1252"))
     write("tables/b.csv", "year,text\n1991,tea\n")
     assert dated("tables", encoding="cp1252") == [(19900000, "café"), (19910000, "tea")]
-    write("tables/c.csv", "year,text\n1992,café\n")
-    with pytest.raises(Dw2vError, match=r"c\.csv is UTF-8"):
-        read("tables", encoding="cp1252")
+    for rows in ("1992,“café”\n", "1992,tea\n" * 20_000 + "1992,café\n"):
+        write("tables/c.csv", "year,text\n" + rows)
+        with pytest.raises(Dw2vError, match=r"c\.csv is UTF-8"):
+            read("tables", encoding="cp1252")
 
 
 @pytest.mark.parametrize(
@@ -51,6 +52,11 @@ def test_a_named_encoding_does_not_garble_a_utf8_table():
 )
 def test_row_names_from_r_shift_no_column(content):
     assert dated(write("a.csv", content)) == [(19900000, "tea"), (19910000, "hot milk")]
+
+
+def test_quotes_as_r_escapes_them():
+    content = '"date"\t"text"\n"1"\t"1990-05-03"\t"a \\"hot\\" tea"\n"2"\t"1991-05-03"\t"milk"\n'
+    assert dated(write("a.tsv", content)) == [(19900503, 'a "hot" tea'), (19910503, "milk")]
 
 
 def test_unquoted_commas_are_not_row_names():

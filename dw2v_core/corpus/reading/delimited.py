@@ -143,6 +143,8 @@ def _lone_row(text: str, separator: str, width: int, place: str) -> list[str]:
     rows = [text.split(separator)] if separator == "\t" or text.count('"') % 2 == 0 else []
     for escape in ("\\", None):
         rows += csv.reader([text + "\n"], delimiter=separator, escapechar=escape, skipinitialspace=True)
+    if text.startswith('"') and '\\"' in text:  # R escapes the quotes inside a quoted cell
+        rows.insert(0, rows[-2])
     for row in rows:
         if len(row) >= width and not any(row[width:]) and not row[-1].endswith("\n"):
             return row

@@ -9,7 +9,7 @@ import tarfile
 import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import PurePosixPath
 from typing import IO, Any
 
@@ -80,14 +80,13 @@ def blocks(file: IO[bytes], name: str, encoding: str) -> Iterator[bytes]:
     except LookupError:
         raise Dw2vError(f"{named('encoding', encoding)} is unknown. Try utf-8, cp1252, latin-1 or utf-16.") from None
     reader: IO[Any] = file if codecs.lookup(encoding).name == "utf-8" else io.TextIOWrapper(file, encoding)
-    if not codecs.lookup(encoding).name.startswith("utf-8") and _is_utf8(file.peek()):  # type: ignore[attr-defined]
-        raise Dw2vError(
-            f"{name} is UTF-8 text, which reading it as {encoding} would garble. "
-            f"Save the files that are in another encoding as UTF-8, and read all with {named('encoding', 'utf-8')}."
-        )
+    if is_other := not codecs.lookup(encoding).name.startswith("utf-8"):
+        _refuse_utf8(file.peek(), name, encoding)  # type: ignore[attr-defined]  # before it fails to decode
     while block := reader.read(BLOCK_BYTES):
         if len(rest := reader.readline(MAX_WHOLE_FILE_BYTES)) == MAX_WHOLE_FILE_BYTES:
             raise too_large(f"A line of {name}", MAX_WHOLE_FILE_BYTES, "Put one shorter document on each line.")
+        if is_other:
+            _refuse_utf8(block.encode(encoding, "replace"), name, encoding)
         block = block + rest if reader is file else (block + rest).encode()
         # UTF-16 without a BOM decodes as UTF-8, with a NUL beside every letter.
         if block.count(0, 0, 1000) > min(len(block), 1000) // 8:
@@ -97,12 +96,14 @@ def blocks(file: IO[bytes], name: str, encoding: str) -> Iterator[bytes]:
         yield block.removeprefix(codecs.BOM_UTF8)
 
 
-def _is_utf8(start: bytes) -> bool:
+def _refuse_utf8(data: bytes, name: str, encoding: str) -> None:
     """Beyond ASCII, other encodings hardly ever give valid UTF-8."""
-    try:
-        return not codecs.getincrementaldecoder("utf-8")().decode(start).isascii() and b"\0" not in start
-    except UnicodeError:
-        return False
+    with suppress(UnicodeError):
+        if not codecs.getincrementaldecoder("utf-8")().decode(data).isascii() and b"\0" not in data:
+            raise Dw2vError(
+                f"{name} is UTF-8 text, which reading it as {encoding} would garble. "
+                f"Save the files that are in another encoding as UTF-8, and read all with {named('encoding', 'utf-8')}."
+            )
 
 
 def require_one_encoding(files: Files, names: Iterable[str]) -> None:
