@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dw2v_core.analyses import verdict
 from dw2v_core.analyses.request import Request
 from dw2v_core.config.installation import __version__
+from dw2v_core.corpus.tokenizer import EDITION
 from dw2v_core.corpus.word_lists import language_code, languages, stop_list
 from dw2v_core.model import summary
 from dw2v_core.model.opened import OpenModel
@@ -103,7 +104,9 @@ def _model_sentences(model: OpenModel) -> list[str]:
 
 def _stop_word_sentence(model: OpenModel) -> str:
     settings = model.settings
-    stop = stop_list(settings.language, settings.stop_words)
+    stop = stop_list(
+        settings.language, settings.stop_words, model.corpus.tokenizer.edition if model.corpus else EDITION
+    )
     if not stop:
         return "No stop words were removed."
     if settings.stop_words:

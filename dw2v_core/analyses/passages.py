@@ -6,11 +6,11 @@ from functools import partial
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
-import pyarrow.compute as pc
 
 from dw2v_core.analyses.request import Answer, Followed, Tables, period_option
 from dw2v_core.compute.work import Progress
 from dw2v_core.config.options import option
+from dw2v_core.corpus.alphabets import alphabetical_ranks
 from dw2v_core.corpus.periods import positions
 from dw2v_core.drawing.chart import Chart, time_axis
 from dw2v_core.drawing.style import Style
@@ -91,7 +91,8 @@ def _alphabetical(uses: Uses, side: str, progress: Progress | None) -> np.ndarra
     first, steps = uses.places_in(index)[:, None], np.arange(_SORTED_WORDS)
     places = first - 1 - steps if side == "left" else first + uses.lengths[:, None] + steps
     inside = (places >= index.starts[uses.documents, None]) & (places < index.stops[uses.documents, None])
-    ranks = pc.rank(index.types).to_numpy()[index.ids[places * inside]] * inside
+    types, which = np.unique(index.ids[places * inside], return_inverse=True)
+    ranks = alphabetical_ranks(index.types.take(types).to_pylist(), uses.corpus.tokenizer.language)[which] * inside
     return np.lexsort(ranks.T[::-1])
 
 

@@ -142,7 +142,9 @@ class Request(Options):
         return pd.DataFrame(rows, columns=["query", "form", "count"])
 
     def notes(self, model: OpenModel) -> list[str]:
-        matched = [track.matched() for track in self.tracks(model) if track.id is None]
+        matched = [
+            note for each in self.tracks(model) for note in ([each.matched()] if each.id is None else each.filter_notes)
+        ]
         return matched + (verdict.notes(model) if self.judges else [])
 
     def warn_of_limits(self, model: OpenModel) -> None:

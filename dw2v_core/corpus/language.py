@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pyarrow.parquet as pq
 
-from dw2v_core.corpus.tokenizer import EDITION, words_in
+from dw2v_core.corpus.tokenizer import EDITION, in_one_spelling, words_in
 from dw2v_core.corpus.word_lists import languages, stop_list
 
 _ROW_GROUPS = 24  # sampled evenly over the corpus
@@ -33,7 +33,8 @@ def better_language(covered: dict[str, float], current: str, unlisted: pd.Series
 
 def stop_words_among(shares: pd.Series, language: str) -> pd.Series:
     """A single letter may be a word in any language, so it is no evidence."""
-    return shares[shares.index.isin(stop_list(language)) & (shares.index.str.len() > 1)]
+    spelled = pd.Index([word if word.isascii() else in_one_spelling(word, language) for word in shares.index], object)
+    return shares[spelled.isin(stop_list(language)) & (shares.index.str.len() > 1)]
 
 
 def coverage(shares: pd.Series) -> dict[str, float]:

@@ -167,7 +167,7 @@ def prepare(documents: Documents, settings: Settings, workers: Workers, split: S
             note = f"The text was taken to be {name}, by its commonest words. If it is not, set {named('language')}."
             documents = dataclasses.replace(documents, key=key_of(documents.key, note), notes=(note,))
     tokenizer = Tokenizer(settings.pretokenized, split, documents.edition, language_code(settings.language))
-    stop = sorted(stop_list(settings.language, settings.stop_words))
+    stop = sorted(stop_list(settings.language, settings.stop_words, tokenizer.edition))
     key = key_of(documents.key, settings.of_stage("tokens"), stop, tokenizer.edition)
     if settings.lemmas:
         if split:

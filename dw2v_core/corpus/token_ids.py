@@ -58,7 +58,7 @@ def build_corpus(
     seen = vocabulary.merge_counts(workers.each("Choosing words", _count_types, parts))
     min_count = settings.min_count or vocabulary.default_min_count(pc.sum(seen["count"]).as_py() or 0)
     keep = [" ".join(tokenizer.words(word)) for word in (*settings.keep_words, *settings.phrase_list)]
-    stop = stop_list(settings.language, settings.stop_words)
+    stop = stop_list(settings.language, settings.stop_words, tokenizer.edition)
     seen = vocabulary.choose(seen, stop=stop, keep=keep, min_count=min_count, most=settings.max_words)
     kept = seen[seen["left_out"] == ""]
     kept[["word"]].to_parquet(folder / "words.parquet", index=False)

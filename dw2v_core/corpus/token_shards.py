@@ -24,7 +24,9 @@ def tokenize(folder: Path, documents: Path, tokenizer: Tokenizer, settings: Sett
     files = shards.shard_files(documents)
     joined = [" ".join(tokenizer.words(phrase)) for phrase in settings.phrase_list]
     if settings.phrases:
-        joined += phrases.learn_phrases(files, tokenizer, stop_list(settings.language, settings.stop_words), workers)
+        joined += phrases.learn_phrases(
+            files, tokenizer, stop_list(settings.language, settings.stop_words, tokenizer.edition), workers
+        )
     sizes = workers.run("Splitting into words", _tokenize_shard, files, tokenizer, joined, folder)
     unspaced, total = np.sum(sizes, axis=0)
     if unspaced > total / 5 and not (tokenizer.pretokenized or tokenizer.custom):

@@ -14,7 +14,8 @@ import regex
 from dw2v_core.compute.arrays import offsets_of, ranges
 
 # A saved model's text is split again for its passages, so a change to the rules is a new edition.
-EDITION = 2
+# The stop lists go by the same editions.
+EDITION = 3
 
 _INITIALS = r"(?<![\p{L}\p{N}])(?:\p{L}\.)+\p{L}\b\.?"
 _RUN = r"[\p{L}\p{N}][\p{L}\p{M}\p{N}]*"
@@ -36,7 +37,35 @@ _INVISIBLE = {
         r"|(?<![\p{Arabic}\p{M}\p{Extended_Pictographic}\p{Emoji_Modifier}])[\u200c\u200d]"
     ),
 }
+_WORD[3], _INVISIBLE[3] = _WORD[2], _INVISIBLE[2]
 _APOSTROPHES = str.maketrans("’‘ʼ´İ", "''''i")
+
+# From edition 3: marks that writers may leave out, and letters that keyboards give in two forms.
+_VOWEL_MARKS = {
+    code: None
+    for code in range(0x0591, 0x06EE)  # Hebrew and Arabic
+    if unicodedata.category(chr(code)) == "Mn"
+}
+_STRESS = {0x0301: None}
+_LETTER_FORMS: dict[str, Mapping[int, int | None]] = {
+    "ar": _VOWEL_MARKS | str.maketrans("ٱیک", "ايك"),
+    "fa": _VOWEL_MARKS | str.maketrans("يىكۀ", "ییکه"),
+    "ro": str.maketrans("şţ", "șț"),
+    "bg": _STRESS,
+    "ru": _STRESS,
+    "uk": _STRESS,
+    "en": {},
+}
+# What an apostrophe joins to a word. Names such as O'Hara, and Kur'an, stay whole.
+_CLITICS = {
+    "fr": regex.compile(r"^quoiqu'"),
+    "it": regex.compile(r"^(?!o')(?:\p{L}+')+(?=[aeiouh]|\P{ASCII})"),
+    "tr": regex.compile(r"(?<!^o)'(?:[aemn]|(?:[ıiuü]|[cçdklmnst][aeıiuü]|nc|nd|y)\p{L}*)$"),
+}
+
+
+def in_one_spelling(text: str, language: str) -> str:
+    return text.translate(_LETTER_FORMS.get(language, _VOWEL_MARKS))
 
 
 def with_gershayim(text: str) -> str:
@@ -51,7 +80,8 @@ def fold(text: str, edition: int = 1, language: str = "none") -> str:
     if (simple := text.replace("’", "'").replace("‘", "'")).isascii():
         return simple.lower()
     text = unicodedata.normalize("NFC", _INVISIBLE[edition].sub("", text)).translate(_APOSTROPHES)
-    return unicodedata.normalize("NFKC", text).lower()
+    text = unicodedata.normalize("NFKC", text).lower()
+    return in_one_spelling(text, language) if edition > 2 else text
 
 
 @functools.lru_cache(maxsize=300_000)
@@ -64,7 +94,10 @@ def words_in(chunk: str, edition: int = 1, language: str = "none") -> tuple[str,
             letters = word.replace(".", "")
             word = letters if len(letters) > 2 else ".".join(letters) + "."
         elif "'" in word:
-            word = _ELIDED.sub("", word.removesuffix("'s"))
+            word = word.removesuffix("'s")
+            if edition > 2 and language in _CLITICS:
+                word = _CLITICS[language].sub("", word)
+            word = _ELIDED.sub("", word)
         words.append(word)
     return tuple(words)
 
@@ -123,7 +156,9 @@ class Tokenizer:
         spans = []
         for word, match in zip(words, found, strict=True):
             start, stop = match.span()
-            if "'" in match[0]:  # without its elision and possessive
+            if self.language == "tr" and match[0].startswith(word + "'"):  # without its suffix
+                stop = start + len(word)
+            elif "'" in match[0]:  # without its elision and possessive
                 stop -= 2 * match[0].endswith("'s")
                 start = max(stop - len(word), start)
             spans.append((letters[start][1][0], letters[stop - 1][1][1]))

@@ -11,6 +11,8 @@ from dw2v_core.corpus.tokenizer import EDITION, Tokenizer
 from dw2v_core.disk.storage import explained_disk_errors, user_path
 from dw2v_core.errors import Dw2vError, named
 
+_LISTS = Path(__file__).with_name("stop_lists")  # for languages whose list in the library has content words
+
 # Function words only. The libraries' English lists drop words such as interest, bill, system and fire.
 _ENGLISH = """
 a an the this that these those some any each every either neither no all both few many much more most less
@@ -79,15 +81,18 @@ def language_code(language: str) -> str:
     return codes[language.lower()]
 
 
-@functools.lru_cache(maxsize=64)  # finding the language tries every list
-def stop_list(language: str, own: tuple[str, ...] = ()) -> frozenset[str]:
+@functools.lru_cache(maxsize=128)  # finding the language tries every list
+def stop_list(language: str, own: tuple[str, ...] = (), edition: int = EDITION) -> frozenset[str]:
+    """The list of a tokeniser's edition, so that a model keeps the one that it was made with."""
     code = language_code(language)
     if own or code == "none":
         entries = [] if own == ("none",) else list(own)
+    elif edition > 2 and (path := _LISTS / f"{code}.txt").exists():
+        entries = path.read_text(encoding="utf-8").split()
     else:
         entries = _ENGLISH.split() if code == "en" else stop_words.get_stop_words(code)
         entries = entries + _MODERN_GREEK.split() * (code == "el")
-    tokenizer = Tokenizer(edition=EDITION, language=code)
+    tokenizer = Tokenizer(edition=max(edition, 2), language=code)
     single = [words[0] for words in map(tokenizer.split, entries) if len(words) == 1]
     # A list may spell a Persian word with or without its joiner.
     return frozenset(

@@ -35,7 +35,7 @@ class Track:
         self.model, self.name = model, name  # the name is a query that gives this track again
         self.id = None if isinstance(source, Uses) else int(source)
         self.among = among  # the documents that its filters let through, if it has any
-        self.filter_notes: list[str] = []  # what its steps left out or assumed
+        self.filter_notes: list[str] = []  # what its words and steps widened, left out or assumed
         self.whole = self  # the same word without filters or senses
         self.sense: str | None = None  # the name or number of the sense that it follows
         self._source = source
@@ -262,7 +262,7 @@ def _followed(model: OpenModel, typed: str, filters: tuple[Filter, ...], progres
     query = Query((typed.strip(),)) if exact else parse(typed)
     query = Query(query.forms, query.steps + filters)
     track = _of_forms(model, query.forms, exact, progress)
-    notes: list[str] = []
+    notes = [] if model.corpus is None else _widenings(track, query.forms)
     for step in query.steps:
         corpus = model.text(f"Following “{query}”")
         if isinstance(step, Filter):
@@ -341,6 +341,17 @@ def _of_forms(model: OpenModel, forms: tuple[str, ...], exact: bool, progress: P
         advice = advice_on_several(typed) * plain
         raise UnknownWordError(f"Nothing in this corpus matches “{typed}”.{advice}", _respelled(model, typed), typed)
     return Track(model, "|".join(_tidied(uses, form) for form in forms), uses)
+
+
+def _widenings(track: Track, forms: tuple[str, ...]) -> list[str]:
+    """A note for each form that lost a possessive, an elision or a suffix, or became its lemma."""
+    corpus, notes = track.model.text(""), []
+    for form in forms:
+        searched = " ".join(words_of(corpus, form)[0]) if track.id is None else track.name
+        typed, found = (re.sub(r"[\W_]", "", corpus.tokenizer.fold(each)) for each in (form, searched))
+        if found and typed != found:
+            notes.append(f"“{form}” was searched as “{searched}”, since this model counts them as the same.")
+    return notes
 
 
 def _respelled(model: OpenModel, typed: str) -> list[str]:

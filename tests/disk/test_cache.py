@@ -94,11 +94,11 @@ def test_a_tokenizer_that_gives_the_same_words_adds_nothing():
 
 
 def test_a_changed_stop_list_is_not_answered_from_the_cache(monkeypatch, request):
-    assert "pear" in dw2v.train(SMALL, dimensions=8, language="fr")
+    assert "pear" in dw2v.train(SMALL, dimensions=8, language="da")
     monkeypatch.setattr(stop_words, "get_stop_words", lambda code: ["pear"])
     stop_list.cache_clear()
     request.addfinalizer(stop_list.cache_clear)
-    assert "pear" not in dw2v.train(SMALL, dimensions=8, language="fr")
+    assert "pear" not in dw2v.train(SMALL, dimensions=8, language="da")
 
 
 def test_only_a_change_to_the_training_code_changes_the_keys(tmp_path):
