@@ -30,7 +30,7 @@ _collator = functools.cache(pyuca.Collator)
 
 def alphabetical_ranks(words: list[str], language: str) -> np.ndarray:
     """Each word's place in the language's order, from 1."""
-    stand_ins = {}
+    stand_ins: dict[str, str] = {}
     for before, *following in map(str.split, filter(None, _OWN_LETTERS.get(language, "").split(","))):
         for place, letters in enumerate(following, 1):
             stand_ins |= dict.fromkeys(letters.split("="), before + _LAST * place)
