@@ -55,6 +55,7 @@ _TRIGGERS = {
     # A word in capitals may end in Ã or Ä before punctuation, and ftfy would spoil it.
     "mojibake": f"(?:^|[^A-ZÀ-Þ])[ÂÃÄÅÈ]{_LATER_BYTE}|Ã[¡-ª±-º¼‰œ]|[a-z]Ã |â[€\x80]|ðŸ|ï»¿|á[º»][¡-¿]"
     f"|(?:[Î-ð]{_LATER_BYTE}{{1,2}}){{2}}|‚Ä|[A-Za-z]√|(?:[РС][^ -~А-я]){{3}}",
+    "colours": r"\x1b\[[0-9;]*m",  # of a terminal
     "entities": _ENTITY,
     "tags": "<[A-Za-z/!?]",
     "addresses": rf"://|(?i:www)\.|@[\w-]+\.|{_DOMAIN}",
@@ -76,6 +77,7 @@ def _where(texts: pa.Array, trigger: str, clean: Callable[[pa.Array], pa.Array |
 
 def _clean_all(texts: pa.Array) -> pa.Array:
     texts = _where(texts, _TRIGGERS["escapes"], _each(_without_escapes))
+    texts = _where(texts, _TRIGGERS["colours"], lambda some: pc.replace_substring_regex(some, _TRIGGERS["colours"], ""))
     texts = _where(texts, _TRIGGERS["licence"], _each(_without_licence))
     texts = _where(texts, _ESCAPED_MARKUP, _each(_with_markup))
     texts = _where(texts, _TRIGGERS["tags"], _without_tags)

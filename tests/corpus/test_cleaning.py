@@ -30,6 +30,7 @@ SEEN = {
     "One.&lt;br /&gt;See &lt;a href=&quot;x&quot;&gt;two&lt;/a&gt;": "One.\nSee two",
     r"War.\r\n\r\nPeace\tand\nquiet, \"caf\u00e9\" \ud83d\ude02": 'War.\n\nPeace\tand\nquiet, "café" 😂',
     r"it isn\xe2\x80\x99t": "it isn’t",
+    "\x1b[1;32mGreen\x1b[0m tea": "Green tea",
     "a naÃ¯ve café": "a naïve café",
     "Title\n*** START OF THIS PROJECT GUTENBERG EBOOK A\nB ***\nOne.\nEnd of Project Gutenberg's A\n"
     "*** END OF THIS PROJECT GUTENBERG EBOOK A ***\nRefunds ***START OF THE PROJECT GUTENBERG EBOOK C*** Two. "
