@@ -93,7 +93,7 @@ def equivalents(
     """What stood in each period where a word stands in one. The period may follow the word, as in
     `equivalents(model, "soviet", 1955)`. Write further queries as "blasio-2015".
 
-    Columns: query, period, rank, word, similarity, count.
+    Columns: query, period, rank, word, similarity, count, runner_up (the next answer, if it is close behind).
 
     word: a word or query, such as civil rights, immigra*, sota|sodan, war[party=Whig] or apple#2
     also: further words or queries

@@ -20,12 +20,14 @@ from dw2v_core.drawing.labels import Box
 from dw2v_core.drawing.style import Style
 from dw2v_core.drawing.tables import uses
 from dw2v_core.errors import Dw2vError, UnknownWordError, named, warn
+from dw2v_core.model.equivalents import equivalents_of
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.model.spelling import split_query
 from dw2v_core.uses.track import NoUsesError, Track, follow
 
 NO_ANSWER = "(none)"
 _DATE = re.compile(r"\d{3}[\d\W]*s?")  # a year, decade, date or range
+_CLOSE = 0.03  # in score
 _WEAK_AND_STRONG = (0.45, 0.75)  # cosines
 
 
@@ -34,7 +36,7 @@ class Equivalence(Words):
     """What stood in each period where a word stands in one. The period may follow the word, as in
     `equivalents(model, "soviet", 1955)`. Write further queries as "blasio-2015".
 
-    Columns: query, period, rank, word, similarity, count.
+    Columns: query, period, rank, word, similarity, count, runner_up (the next answer, if it is close behind).
     """
 
     dates_queries = True
@@ -110,7 +112,11 @@ class Equivalence(Words):
         return Answer(tables, partial(timeline_figure, merged, list(table["period"].unique())))
 
     def methods(self) -> tuple[str, list[str]]:
-        return "Equivalents are the words of each period nearest by cosine to the query's vector.", []
+        return (
+            "Equivalents are the words of each period nearest by cosine to the query's vector. Under the adaptive "
+            "method, the first 40 are reranked with less smoothing, by their best match in the query's period, and by "
+            "their rise in frequency."
+        ), []
 
 
 @dataclass(frozen=True)
@@ -172,20 +178,22 @@ def equivalents(
         measurable = query.track.measurable_from(query.period)
         for period in periods:
             vector = query.track.carry(query.period, period) * measurable  # a zero vector has no neighbours
-            ids, cosines = model.nearest(vector, period, topn, min_count, exclude)
-            found = zip(model.names(ids), cosines.tolist(), model.uses(period, ids).tolist(), strict=True)
-            answers = list(found) or [(NO_ANSWER, np.nan, 0)]
+            ids, cosines, scores = equivalents_of(model, vector, query.period, period, topn + 1, min_count, exclude)
+            names = model.names(ids)
+            close = [name * bool(gap <= _CLOSE) for name, gap in zip(names[1:], -np.diff(scores), strict=True)] + [""]
+            found = zip(names, cosines.tolist(), model.uses(period, ids).tolist(), close, strict=False)
+            answers = list(found)[:topn] or [(NO_ANSWER, np.nan, 0, "")]
             rows += [(query.name, model.periods[period], rank, *each) for rank, each in enumerate(answers, 1)]
-    table = pd.DataFrame(rows, columns=["query", "period", "rank", "word", "similarity", "count"])
+    table = pd.DataFrame(rows, columns=["query", "period", "rank", "word", "similarity", "count", "runner_up"])
     if (table["similarity"].notna() & (table["count"] == 0)).any():
         warn("Some answers have no uses in their period, and only echo other periods. Raise the minimum count to 1.")
     return table
 
 
 def runs(table: pd.DataFrame, periods: list[str]) -> pd.DataFrame:
-    """Successive periods with the same best answer as one row, with its mean cosine and total count."""
+    """Successive periods with the same best answer and runner-up as one row, with its mean cosine and total count."""
     best = table[table["rank"] == 1]
-    keys = best[["query", "word"]]
+    keys = best[["query", "word", "runner_up"]]
     skipped = best["period"].map(periods.index).diff() != 1
     groups = best.groupby(((keys != keys.shift()).any(axis=1) | skipped).cumsum())
     merged = groups.agg(
@@ -193,6 +201,7 @@ def runs(table: pd.DataFrame, periods: list[str]) -> pd.DataFrame:
         first=("period", "first"),
         last=("period", "last"),
         word=("word", "first"),
+        runner_up=("runner_up", "first"),
         similarity=("similarity", "mean"),
     ).assign(count=groups["count"].sum(min_count=1))
     merged.insert(1, "periods", list(map(span_label, merged["first"], merged["last"])))
@@ -204,7 +213,7 @@ def timeline_figure(runs: pd.DataFrame, periods: list[str], style: Style) -> go.
     canvas = Canvas(style, "Equivalents through time")
     canvas.caption(
         "The closest word in each period, with its similarity (1 at most) and, if there is room, its uses. "
-        "Pale is a weak match."
+        "Pale is a weak match. After “or” stands a close runner-up."
     )
     em = canvas.em
     # A period in which no column starts a new answer needs no row of full height.
@@ -245,7 +254,7 @@ def _block(canvas: Canvas, box: Box, run: dict, color: str) -> None:
     canvas.rectangle(box, style.pale(color, 0.95 - 0.22 * strength))
     canvas.rectangle(Box(box.left, box.top, box.left + 0.25 * em, box.bottom), style.pale(color, 0.7 * (1 - strength)))
     middle, room = box.top + box.height / 2, box.width - em
-    word = shortened(run["word"], room, em)
+    word = shortened(" or ".join(filter(None, [run["word"], run["runner_up"]])), room, em)
     canvas.text([box.left + 0.6 * em], [middle], [word])
     if pd.isna(run["similarity"]):
         return

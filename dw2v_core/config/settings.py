@@ -20,6 +20,7 @@ class Method:
     learns_contexts: bool = False  # W is solved too, and γ ties it to U
     moves: bool = True  # a word's vector differs between periods
     local_maps: bool = False  # a query needs a map of its own from one period to another
+    reranks: bool = False  # equivalents are ordered by more than their cosine
 
 
 METHODS = {
@@ -29,6 +30,7 @@ METHODS = {
         smoothing=3.0,
         pmi="tapered",
         fixed_contexts=True,
+        reranks=True,
     ),
     "anchored": Method(
         "every period is fitted to one pooled embedding, and smoothed through time",

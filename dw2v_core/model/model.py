@@ -9,6 +9,7 @@ from dw2v_core.config.checks import checked
 from dw2v_core.config.settings import MIN_USES
 from dw2v_core.disk import storage
 from dw2v_core.errors import Dw2vError, UnknownWordError, warn, worded
+from dw2v_core.model.equivalents import equivalents_of
 from dw2v_core.model.opened import OpenModel, open_model
 from dw2v_core.model.summary import notes_of
 
@@ -54,7 +55,8 @@ class Model:
         """The words of `in_period` (default: `period`) closest to `word` as it was used in `period`.
 
         Columns: word, similarity (cosine), count (in the period searched). A word used fewer than `min_count`
-        times there is no answer. The word itself is a candidate only in another period.
+        times there is no answer. The word itself is a candidate only in another period. There the default method
+        orders the answers by more than their cosine.
         """
         if topn < 1:
             raise Dw2vError(f"topn must be 1 or more, not {topn}.")
@@ -68,7 +70,7 @@ class Model:
             seen = "is absent" if self.counts is None else f"has only {self.counts[source, query]} uses"
             warn(f"“{self.words[query]}” {seen} in {self.periods[source]}, so answers for it there are unreliable.")
         vector = model.carry(query, source, target)
-        ids, cosines = model.nearest(vector, target, topn, min_count, [query] if target == source else [])
+        ids, cosines, _ = equivalents_of(model, vector, source, target, topn, min_count, [query] * (target == source))
         return pd.DataFrame({"word": model.names(ids), "similarity": cosines, "count": model.uses(target, ids)})
 
 

@@ -4,11 +4,11 @@ import numpy as np
 import pandas as pd
 
 from dw2v_core.analyses.evaluation import gold
-from dw2v_core.compute.arrays import blocks
 from dw2v_core.compute.work import Progress, threads
 from dw2v_core.corpus.periods import positions
 from dw2v_core.corpus.tokenizer import fold
 from dw2v_core.disk.cache import scratch_space
+from dw2v_core.model.equivalents import equivalents_of
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.training.fitting import fit
 
@@ -18,18 +18,16 @@ RATES = (1.0, 0.1, 0.01, 0.001)
 
 
 def ranked_pairs(model: OpenModel, pairs: pd.DataFrame, min_count: int) -> pd.DataFrame:
-    """Each pair with in_range, known, changed, gap and the answer's rank (infinite if it is no candidate)."""
+    """Each pair with in_range, known, changed, gap and the answer's rank (infinite beyond the cut)."""
     queries, answers = (gold.word_ids(model, pairs[name]) for name in ("query", "answer"))
     sources, targets, in_range = gold.pair_periods(model, pairs)
     known = (queries >= 0) & (answers >= 0)
     ranks = np.full(len(pairs), np.inf)
-    for target in np.unique(targets[in_range & known]):
-        chosen = np.flatnonzero(in_range & known & (targets == target))
-        for rows in (chosen[block] for block in blocks(len(chosen), 256)):
-            vectors = np.array([model.carry(queries[row], sources[row], target) for row in rows])
-            cosines = model.similarities(vectors, target, min_count)
-            own = cosines[np.arange(len(rows)), answers[rows]]
-            ranks[rows] = np.where(np.isfinite(own), 1 + (cosines > own[:, None]).sum(axis=1), np.inf)
+    asked = pd.DataFrame({"query": queries, "source": sources, "target": targets})[in_range & known]
+    for (query, source, target), rows in asked.groupby(list(asked)).groups.items():
+        found = equivalents_of(model, model.carry(query, source, target), source, target, CUT, min_count).ids
+        places = pd.Index(found).get_indexer(answers[rows])
+        ranks[rows] = np.where(places >= 0, places + 1, np.inf)
     times = positions(model.spans)
     gaps = np.abs(times[sources] - times[targets])
     changed = pairs["query"].map(fold) != pairs["answer"].map(fold)

@@ -1,0 +1,53 @@
+"""The words that stand in one period where a vector stands in another, best first. docs/method.md has the reasons."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from dw2v_core.compute.arrays import unit
+from dw2v_core.model.opened import OpenModel
+
+_RERANKED = 40
+_SHARPENING, _HALF_SHARP = 5, 1000  # the second is a count of uses
+_RIVAL, _FREQUENCY, _MOST_LOG_RATIO = 0.3, 0.015, 3
+
+
+class Answers(NamedTuple):
+    ids: np.ndarray
+    cosines: np.ndarray
+    scores: np.ndarray  # what they are ordered by
+
+
+def equivalents_of(
+    model: OpenModel,
+    vector: np.ndarray,
+    source: int,
+    target: int,
+    topn: int,
+    min_count: int,
+    exclude: Sequence[int] = (),
+) -> Answers:
+    """The nearest by cosine. Under the default method, the first of them are then reranked."""
+    ids, cosines = model.nearest(vector, target, max(topn, _RERANKED), min_count, exclude)
+    scores, order, first = cosines.copy(), np.arange(len(ids)), slice(_RERANKED)
+    if model.settings.traits.reranks and model.counts is not None and source != target and len(ids):
+        scores[first] = _scores(model, model.counts, vector, ids[first], source, target)
+        order[first] = np.argsort(-scores[first], kind="stable")
+    return Answers(*(each[order[:topn]] for each in (ids, cosines, scores)))
+
+
+def _scores(
+    model: OpenModel, counts: np.ndarray, vector: np.ndarray, ids: np.ndarray, source: int, target: int
+) -> np.ndarray:
+    before, own, after = (unit(model.vectors[np.clip(target + step, 0, len(counts) - 1), ids]) for step in (-1, 0, 1))
+    # Smoothing carries a name past its years in a role. Unsharp masking undoes that where there are uses enough.
+    uses = counts[target, ids, None]
+    sharpened = unit(own + _SHARPENING * uses / (uses + _HALF_SHARP) * (own - (before + after) / 2))
+    # A word that has a close match of its own in the query's period is that word's equivalent rather.
+    rivals = model.similarities(own, source).max(axis=1).clip(0)
+    # A role's holder is talked of more than at the query's time, and about as much as ever.
+    rates = np.log((counts[:, ids] + 1) / counts.sum(axis=1, keepdims=True).clip(1))
+    ratios = rates[target] - np.array([rates[source], rates.max(axis=0)])
+    rises = ratios.clip(-_MOST_LOG_RATIO, _MOST_LOG_RATIO).sum(axis=0)
+    return sharpened @ unit(vector) - _RIVAL * rivals + _FREQUENCY * rises
