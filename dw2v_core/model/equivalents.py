@@ -45,9 +45,11 @@ def _scores(
     uses = counts[target, ids, None]
     sharpened = unit(own + _SHARPENING * uses / (uses + _HALF_SHARP) * (own - (before + after) / 2))
     # A word that has a close match of its own in the query's period is that word's equivalent rather.
-    rivals = model.similarities(own, source).max(axis=1).clip(0)
+    # That match is sought among the candidates themselves, which spares a search of the vocabulary for each.
+    earlier = unit(model.vectors[source, ids[model.present(source, ids)]])
+    rivals = (own @ np.vstack([earlier, unit(vector)]).T).max(axis=1)
     # A role's holder is talked of more than at the query's time, and about as much as ever.
-    rates = np.log((counts[:, ids] + 1) / counts.sum(axis=1, keepdims=True).clip(1))
+    rates = np.log((counts[:, ids] + 1) / model.period_tokens[:, None])
     ratios = rates[target] - np.array([rates[source], rates.max(axis=0)])
     rises = ratios.clip(-_MOST_LOG_RATIO, _MOST_LOG_RATIO).sum(axis=0)
     return sharpened @ unit(vector) - _RIVAL * rivals + _FREQUENCY * rises

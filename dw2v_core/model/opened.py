@@ -91,6 +91,11 @@ class OpenModel:
     def _index(self) -> dict[str, int]:
         return {word: index for index, word in enumerate(self.words)}
 
+    @cached_property
+    def period_tokens(self) -> np.ndarray:
+        """How many tokens each period has, or 1 where that is none or unknown."""
+        return np.ones(len(self.periods)) if self.counts is None else self.counts.sum(axis=1).clip(1)
+
     def find_word(self, typed: str) -> int | None:
         return find(typed, self._index, self.corpus)
 

@@ -12,6 +12,7 @@ from dw2v_core.uses.encoder_names import CORPUS
 
 MOST_CHARACTERS = 2000
 MOST_FORMS = 100
+MOST_SENSE_STEPS = 3  # each divides the uses anew
 
 _OWN = r"#(?P<own>[\w %-]+)~(?P<labels>[0-9a-f]{8})"
 _EXCLUDED = r'(?<=\s)-(?P<excluded>["“][^"“”]*[^"“”\s|][^"“”]*["”]|[^\s\["“”|-][^\s\[#"“”]*)'
@@ -142,6 +143,8 @@ def parse(typed: str) -> Query:
                 'To leave something out, write security -council or security -"security council".'
             )
         start = step.end()
+    if sum(isinstance(step, Sense | OwnSense) for step in steps) > MOST_SENSE_STEPS:
+        raise Dw2vError(f"A query may choose a sense {MOST_SENSE_STEPS} times at most. Leave out the further ones.")
     return Query(forms or ("",), tuple(steps))
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from dw2v_core.compute.arrays import blocks, summed, unit
-from dw2v_core.compute.work import Progress
+from dw2v_core.compute.work import Progress, threads
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.uses.encoder import encode
 from dw2v_core.uses.encoder_names import CORPUS
@@ -54,7 +54,8 @@ def divide(
 ) -> Division:
     """A language model reads only a sample of many uses. There are fewer senses than `wanted` if they bear no more."""
     sample = encoded_sample(model, uses, encoder, progress)
-    centres = _centres(sample, wanted, _ALIKE if encoder == CORPUS else 1)
+    with threads():  # on small matrices, BLAS's own threads stall when another process takes a core
+        centres = _centres(sample, wanted, _ALIKE if encoder == CORPUS else 1)
     if encoder == CORPUS:  # quick enough for every use
         cosines = np.vstack([encode(model, uses[block]) @ centres.T for block in blocks(len(uses), 50_000)])
         return assigned(uses, np.arange(len(uses)), cosines)

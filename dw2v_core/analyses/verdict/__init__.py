@@ -73,9 +73,7 @@ class Scope:
         """The tokens in each period."""
         model = self.model
         if self.among is None:
-            return (np.ones((len(model.periods), 1)) if model.counts is None else model.counts).sum(axis=1)[
-                self.periods
-            ]
+            return model.period_tokens[self.periods]
         corpus = model.text("Filtering")
         return np.add.reduceat(np.diff(corpus.offsets) * self.among, corpus.bounds[:-1])[self.periods]
 

@@ -1,0 +1,35 @@
+import numpy as np
+import pytest
+
+import dw2v_core as dw2v
+from dw2v_core.compute.arrays import cosine
+from planted import planted_corpus
+
+
+def test_a_reranked_answer_keeps_its_true_cosine_and_every_call_agrees(model):
+    near = model.most_similar("bruno", 2006, in_period=2001, topn=5)
+    asked = model.vectors[6, model.words.index("bruno")]
+    answers = model.vectors[1, [model.words.index(word) for word in near["word"]]]
+    assert near["word"][0] == "alden"
+    assert near["similarity"].to_numpy() == pytest.approx(cosine(answers, asked), abs=1e-5)
+    assert dw2v.equivalents(model, "bruno-2006", targets=[2001], top=5)["word"].tolist() == near["word"].tolist()
+
+
+def test_only_the_default_method_is_reranked(model):
+    anchored = dw2v.train(planted_corpus(), period="1y", dimensions=16, method="anchored")
+    falls = [
+        (np.diff(each.most_similar("pear", 2000, in_period=2007, topn=30)["similarity"]) <= 0).all()
+        for each in (model, anchored)
+    ]
+    assert falls == [False, True]
+
+
+def test_only_a_close_period_has_a_runner_up(model):
+    clear, close = (dw2v.equivalents(model, word, 2006, targets=[2001], top=2) for word in ("bruno", "violin"))
+    assert close["runner_up"][0] == close["word"][1]
+    assert clear["runner_up"][0] == ""
+
+
+def test_a_long_chain_of_senses_is_refused(model):
+    with pytest.raises(dw2v.Dw2vError, match="3 times at most"):
+        dw2v.passages(model, "apple" + "#1/1" * 450)
