@@ -34,6 +34,8 @@ PACKED = ASSETS / "headlines.zip"
 VERDICTS = ASSETS / "headlines-verdicts.parquet"
 
 _STEP = 0.04
+# The commonest words also keep their rounding errors, since reranking equivalents needs their fast changes.
+_FINE_WORDS, _FINER = 500, 6
 _TOWARDS_ZERO = 0.05  # rounding leans this share of a step towards zero, which compresses best
 
 
@@ -81,6 +83,9 @@ def pack(target: Path, words: list[str], vectors: np.ndarray, counts: np.ndarray
     np.savez_compressed(sizes, counts=counts.astype(np.int32), norms=np.linalg.norm(vectors, axis=2).astype(np.float16))
     members = {
         "directions.zlib": deflater.compress(rounded.tobytes()) + deflater.flush(),
+        "errors.zlib": zlib.compress(
+            np.round((steps - rounded)[:, :, :_FINE_WORDS] * _FINER).astype(np.int8).tobytes()
+        ),
         "sizes.npz": sizes.getvalue(),
         "about.json": json.dumps(details | {"words": words}, ensure_ascii=False).encode(),
     }
@@ -96,8 +101,11 @@ def unpack(archive: zipfile.ZipFile, folder: Path, key: str) -> None:
     rounded = np.frombuffer(zlib.decompress(archive.read("directions.zlib")), np.int8)
     rounded, norms = rounded.reshape(len(periods), -1, len(words)), sizes["norms"].astype(np.float32)
     vectors = new_array(folder / "vectors.npy", (len(periods), len(words), rounded.shape[1]))
-    for rows in blocks(len(words), 1000):
+    errors = np.frombuffer(zlib.decompress(archive.read("errors.zlib")), np.int8).reshape(*rounded.shape[:2], -1)
+    for rows in blocks(len(words), _FINE_WORDS):
         steps = np.ascontiguousarray(rounded[:, :, rows].swapaxes(1, 2)).astype(np.float32)
+        if not rows.start:
+            steps += errors.swapaxes(1, 2) / _FINER
         vectors[:, rows] = unit(scipy.fft.idct(steps, axis=0, norm="ortho")) * norms[:, rows, None]
     write_array(folder / "counts.npy", sizes["counts"].astype(np.int64))
     pq.write_table(pa.table({"word": words}), folder / "words.parquet")
