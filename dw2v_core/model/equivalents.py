@@ -8,7 +8,7 @@ import numpy as np
 from dw2v_core.compute.arrays import unit
 from dw2v_core.model.opened import OpenModel
 
-_RERANKED = 40
+RERANKED = 40
 _SHARPENING, _HALF_SHARP = 5, 1000  # the second is a count of uses
 _RIVAL, _FREQUENCY, _MOST_LOG_RATIO = 0.3, 0.015, 3
 
@@ -29,8 +29,8 @@ def equivalents_of(
     exclude: Sequence[int] = (),
 ) -> Answers:
     """The nearest by cosine. Under the default method, the first of them are then reranked."""
-    ids, cosines = model.nearest(vector, target, max(topn, _RERANKED), min_count, exclude)
-    scores, order, first = cosines.copy(), np.arange(len(ids)), slice(_RERANKED)
+    ids, cosines = model.nearest(vector, target, max(topn, RERANKED), min_count, exclude)
+    scores, order, first = cosines.copy(), np.arange(len(ids)), slice(RERANKED)
     if model.settings.traits.reranks and model.counts is not None and source != target and len(ids):
         scores[first] = _scores(model, model.counts, vector, ids[first], source, target)
         order[first] = np.argsort(-scores[first], kind="stable")

@@ -139,8 +139,7 @@ def parse(typed: str) -> Query:
         else:
             raise Dw2vError(
                 f"In “{_brief(typed)}”, “{_brief(typed[start:].strip())}” is not understood. "
-                "Write a filter as war[party=Whig] or war[party!=Whig], and a sense as apple#2. "
-                'To leave something out, write security -council or security -"security council".'
+                "Write a filter as war[party=Whig], a sense as apple#2. To leave something out: war -civil."
             )
         start = step.end()
     if sum(isinstance(step, Sense | OwnSense) for step in steps) > MOST_SENSE_STEPS:

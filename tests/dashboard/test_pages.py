@@ -57,7 +57,7 @@ def test_controls_write_the_address_and_the_address_sets_them(visit):
     tab.enter("text_input", "exclude", "president, veto")
     assert tab.address == {"word": "bruno", "period": "2006", "end": "2005", "exclude": "president, veto"}
     runs = tab.table("equivalence")[["periods", "word"]]
-    assert runs.to_numpy().tolist() == [["2000–2003", "alden"], ["2004–2005", "bruno"]]
+    assert runs.to_numpy().tolist() == [["2000–2003", "alden"], ["2004", "bruno"], ["2005", "bruno"]]
     tab.go("equivalence?word=alden&period=2001-06-01")
     shown = [tab.app.session_state[key] for key in ("word", "period", "end", "exclude")]
     assert shown == ["alden", "2001", None, ""]

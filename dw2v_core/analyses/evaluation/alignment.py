@@ -8,7 +8,7 @@ from dw2v_core.compute.work import Progress, threads
 from dw2v_core.corpus.periods import positions
 from dw2v_core.corpus.tokenizer import fold
 from dw2v_core.disk.cache import scratch_space
-from dw2v_core.model.equivalents import equivalents_of
+from dw2v_core.model.equivalents import RERANKED, equivalents_of
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.training.fitting import fit
 
@@ -17,15 +17,20 @@ _DEPTHS = (1, 3, 5, 10)
 RATES = (1.0, 0.1, 0.01, 0.001)
 
 
-def ranked_pairs(model: OpenModel, pairs: pd.DataFrame, min_count: int) -> pd.DataFrame:
-    """Each pair with in_range, known, changed, gap and the answer's rank (infinite beyond the cut)."""
+def ranked_pairs(model: OpenModel, pairs: pd.DataFrame, min_count: int, rerank: bool = True) -> pd.DataFrame:
+    """Each pair with in_range, known, changed, gap and the answer's rank (infinite if far down)."""
     queries, answers = (gold.word_ids(model, pairs[name]) for name in ("query", "answer"))
     sources, targets, in_range = gold.pair_periods(model, pairs)
     known = (queries >= 0) & (answers >= 0)
     ranks = np.full(len(pairs), np.inf)
     asked = pd.DataFrame({"query": queries, "source": sources, "target": targets})[in_range & known]
     for (query, source, target), rows in asked.groupby(list(asked)).groups.items():
-        found = equivalents_of(model, model.carry(query, source, target), source, target, CUT, min_count).ids
+        vector = model.carry(query, source, target)
+        found = (
+            equivalents_of(model, vector, source, target, RERANKED, min_count)
+            if rerank
+            else model.nearest(vector, target, RERANKED, min_count)
+        )[0]
         places = pd.Index(found).get_indexer(answers[rows])
         ranks[rows] = np.where(places >= 0, places + 1, np.inf)
     times = positions(model.spans)
@@ -67,13 +72,16 @@ def by_gap(ranked: pd.DataFrame) -> pd.DataFrame:
 def robustness(
     model: OpenModel, pairs: pd.DataFrame, progress: Progress | None, rates: tuple[float, ...] = RATES
 ) -> pd.DataFrame:
-    """As in the paper there is no minimum count, which would bar nearly every answer in a thinned period."""
+    """As in the paper there is no minimum count, which would bar nearly every answer in a thinned period.
+
+    Nor are answers reranked, which rests on counts that the thinning leaves whole.
+    """
     corpus = model.text("The robustness test")
     rows = []
     for rate in rates:
         with scratch_space() as root, threads(progress) as workers:
             thinned = model if rate == 1 else fit(corpus, model.settings, workers, workers, thinning=rate, root=root)
-            ranked = ranked_pairs(thinned, pairs, 0)
+            ranked = ranked_pairs(thinned, pairs, 0, rerank=False)
             del thinned  # Windows deletes nothing that is mapped
         rows.append({"rate": rate, **scores(ranked).iloc[0].drop("pairs")})
     return pd.DataFrame(rows)
