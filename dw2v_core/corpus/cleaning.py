@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Callable
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import regex
@@ -47,6 +48,7 @@ _OWN_BACKSLASH = re.compile(
 )
 _BOOK_START = re.compile(r"\*\*\* ?START OF TH(?:E|IS) PROJECT GUTENBERG[^*]{0,400}\*+|\*END\*? ?THE SMALL PRINT.*")
 _BOOK_END = re.compile(r"\*\*\* ?END OF TH(?:E|IS) PROJECT GUTENBERG|\nEnd of (?:[Tt]h(?:e|is) )?Project Gutenberg")
+_HEADER_ROWS = 40  # at most, above a book's START line
 _LATER_BYTE = "[\x80-¿€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ]"  # of a UTF-8 character, as Windows-1252 shows it
 _TRIGGERS = {
     "licence": rf"\*\*\* ?START OF TH(?:E|IS) PROJECT G|\*END\*? ?THE SMALL PRINT|{_BOOK_END.pattern}",
@@ -66,6 +68,42 @@ _TRIGGERS = {
 
 def cleaned(texts: pa.Array) -> pa.Array:
     return _where(texts, "|".join(_TRIGGERS.values()), _clean_all)
+
+
+def repaired(values: pa.Array) -> pa.Array:
+    """Without mojibake: all the cleaning that metadata gets."""
+    if pa.types.is_list(values.type):
+        return pa.ListArray.from_arrays(values.offsets, repaired(values.values), mask=values.is_null())
+    if not pc.string_is_ascii(values).false_count:
+        return values
+    return _where(values, _TRIGGERS["mojibake"], _each(functools.cache(_without_mojibake)))
+
+
+class LicenceRows:
+    """Finds Project Gutenberg's header and licence in books that come as a row for each paragraph or line."""
+
+    def __init__(self) -> None:
+        self._ended: int | None = None  # the date of a book whose licence runs on into the next chunk
+
+    def among(self, texts: pa.Array, dates: np.ndarray) -> np.ndarray:
+        found = np.zeros(len(texts), bool)
+        mentions = pc.indices_nonzero(pc.match_substring_regex(texts, "G(?:utenberg|UTENBERG)")).to_pylist()
+        written = dict(zip(mentions, texts.take(pa.array(mentions, pa.int64())).to_pylist(), strict=True))
+        starts = [row for row in mentions if _BOOK_START.search(written[row])]
+        ends = [row for row in mentions if _BOOK_END.search("\n" + written[row])]
+        for row in starts:
+            first = max([row - _HEADER_ROWS, *(each + 1 for each in starts + ends if each < row)])
+            found[next((n for n in range(first, row) if n in written and dates[n] == dates[row]), row) : row] = True
+        # A long row holds its licence itself. Otherwise that runs up to the next book, or the next date.
+        licences = [(row + 1, dates[row]) for row in ends if row not in starts and len(written[row]) < 5000]
+        licences, self._ended = [(0, self._ended)] * (self._ended is not None) + licences, None
+        for first, date in licences:
+            stop = next((row for row in starts if row >= first), len(texts))
+            stop = first + int(np.append(dates[first:stop] != date, True).argmax())
+            found[first:stop], self._ended = True, date if stop == len(texts) else None
+        for row in starts + ends:
+            found[row] |= not _without_licence("\n" + written[row])
+        return found
 
 
 def _where(texts: pa.Array, trigger: str, clean: Callable[[pa.Array], pa.Array | list[str]]) -> pa.Array:

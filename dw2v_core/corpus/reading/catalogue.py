@@ -23,7 +23,7 @@ class Catalogue:
         chunks = [chunk for each in inputs for part in each.parts(settings, report) for chunk in part.chunks]
         if not sum(map(len, chunks)):
             raise Dw2vError(f"{named('metadata')} needs a table, with a header and a row for each document.")
-        flat = [{name: cells.joined(cells.whole(each[name]), "; ") for name in each.column_names} for each in chunks]
+        flat = [{name: cells.joined(each[name]) for name in each.column_names} for each in chunks]
         rows = pa.concat_tables(map(pa.table, flat), promote_options="permissive").to_pandas()
         self.rows, self.name = rows.drop_duplicates(ignore_index=True), listed([each.name for each in inputs], 3)
 
@@ -47,19 +47,23 @@ class Catalogue:
     def _match(self, table: pa.Table, of_files: bool) -> tuple[str, pd.Series, pd.Series]:
         """The key's column, each document's own key, and its row or −1."""
         found = []
-        for column, values in self.rows.items():
-            if not (source := FILE if of_files else find_column(column, table.column_names)):
-                continue
-            own, is_key = table[source].to_pandas().fillna(""), bool(_KEY_NAME.search(column.replace("_", " ")))
+        sources = {name: FILE if of_files else find_column(name, table.column_names) for name in self.rows}
+        shared = {name: cells.joined(table[twin]).to_pandas().fillna("") for name, twin in sources.items() if twin}
+        for column, own in shared.items():
+            is_key = bool(_KEY_NAME.search(column.replace("_", " ")))
             for part in _PARTS[: 1 if not of_files else None if is_key else 3]:
                 # A part of a file's name is matched to a whole id.
-                keys, wanted = _key(values.dropna(), part if part in _PARTS[:3] else ".+"), _key(own, part)
-                keys = keys[keys.isin(wanted) & (keys != "")]
-                if len(keys) and keys.is_unique and not (of_files and wanted[wanted.isin(keys)].duplicated().any()):
-                    rows = wanted.map(pd.Series(keys.index, keys)).fillna(-1).astype(int)
+                keys = _key(self.rows[column].dropna(), part if part in _PARTS[:3] else ".+")
+                if (rows := _rows_of(_key(own, part), keys, of_files)) is not None:
                     found.append(((rows >= 0).sum(), is_key, column, own, rows))
-        if not found and (several := self._match_several(table, of_files)):
-            return several
+        if not found and shared:  # a key of several columns
+            theirs, own = self.rows.fillna("").apply(_key), next(iter(shared.values()))
+            parts = _name_parts(own, theirs) if of_files else {name: _key(each) for name, each in shared.items()}
+            if len(parts) > 1:
+                mine, keys = (each.agg(" ".join, axis=1) for each in (pd.DataFrame(parts), theirs[list(parts)]))
+                rows = _rows_of(mine, keys.drop_duplicates(keep=False), of_files)
+                if rows is not None and (rows >= 0).mean() > 0.5:
+                    return " and ".join(parts), own if of_files else mine, rows
         if not found:
             wanted = (
                 f"the files' names, such as {table[FILE][0]}" if of_files else "an id that the text's table has too"
@@ -75,37 +79,30 @@ class Catalogue:
             raise Dw2vError(f"In {self.name}, {best[2]} and {rivals[0]} match different documents. Remove one.")
         return best[2:]
 
-    def _match_several(self, table: pa.Table, of_files: bool) -> tuple[str, pd.Series, pd.Series] | None:
-        """A key of several columns: those that both tables have, or that hold the parts of names like ALB_45_1990."""
-        theirs, own = self.rows.fillna("").apply(_key, part=".+"), {}
-        if of_files:
-            names = table[FILE].to_pandas()
-            for _, part in _key(names, "[^/]*$").str.split(r"[-_ ]+", expand=True).fillna("").items():
-                keys = _key(part, ".+")
-                fits = theirs.apply(lambda values, keys=keys: (keys.isin(values) & (keys != "")).mean())
-                if fits.max() > 0.5 and (fits == fits.max()).sum() == 1:
-                    own[fits.idxmax()] = keys
-        else:
-            shared = {name: twin for name in theirs if (twin := find_column(name, table.column_names))}
-            own = {
-                name: _key(cells.joined(cells.whole(table[twin]), "; ").to_pandas().fillna(""), ".+")
-                for name, twin in shared.items()
-            }
-        wanted = pd.DataFrame(own)
-        if len(own) < 2 or (of_files and wanted.duplicated().any()):
-            return None
-        unique = theirs[list(own)].drop_duplicates(keep=False)
-        rows = wanted.merge(unique.reset_index(names=FILE), how="left")[FILE].fillna(-1).astype(int)
-        if (rows >= 0).mean() <= 0.5:
-            return None
-        return " and ".join(own), names if of_files else wanted.agg(" ".join, axis=1), rows
+
+def _rows_of(wanted: pd.Series, keys: pd.Series, one_each: bool) -> pd.Series | None:
+    """The row of each wanted key, or −1. None if the keys match nothing, or leave a doubt."""
+    keys = keys[keys.isin(wanted) & (keys != "")]
+    if len(keys) and keys.is_unique and not (one_each and wanted[wanted.isin(keys)].duplicated().any()):
+        return wanted.map(pd.Series(keys.index, keys)).fillna(-1).astype(int)
+    return None
+
+
+def _name_parts(names: pd.Series, keys: pd.DataFrame) -> dict[str, pd.Series]:
+    """The parts of names such as ALB_45_1990, each under the one column that holds most of its values."""
+    parts = {}
+    for _, part in _key(names, "[^/]*$").str.split(r"[-_ ]+", expand=True).fillna("").apply(_key).items():
+        fits = pd.Series({column: (part.isin(values) & (part != "")).mean() for column, values in keys.items()})
+        if fits.max() > 0.5 and (fits == fits.max()).sum() == 1:
+            parts[fits.idxmax()] = part
+    return parts
 
 
 # The whole path, the name with its folder, the name, and the name's last and first parts.
 _PARTS = (".+", "[^/]*/[^/]*$", "[^/]*$", r"[^-_/ ]*$", r"[^-_/ ]*(?=[^/]*$)")
 
 
-def _key(names: pd.Series, part: str) -> pd.Series:
+def _key(names: pd.Series, part: str = ".+") -> pd.Series:
     plain = names.astype(object).str.normalize("NFC").str.strip().str.casefold().str.replace("\\", "/")
     found = plain.str.replace(_EXTENSION, "", regex=True).str.extract(f"({part})", expand=False).fillna("")
     return found.str.replace(r"^0*(\d+)(\.0)?$", r"\1", regex=True)  # a spreadsheet turns 007 into 7

@@ -12,6 +12,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from dw2v_core.corpus.cleaning import repaired
 from dw2v_core.errors import Dw2vError, named
 
 STRINGS = pa.list_(pa.string())
@@ -21,8 +22,8 @@ _DATE_KEY = re.compile("date|time|year|created|published", re.IGNORECASE)
 def unique_names(names: Iterable[object]) -> list[str]:
     seen: Counter[str] = Counter()
     result = []
-    for position, raw in enumerate(names, 1):
-        name = " ".join(str(raw).replace("\ufeff", "").split()) or f"column {position}"
+    for position, raw in enumerate(repaired(from_values([str(name) for name in names])).to_pylist(), 1):
+        name = " ".join(raw.replace("\ufeff", "").split()) or f"column {position}"
         seen[name] += 1
         result.append(name if seen[name] == 1 else f"{name} ({seen[name]})")
     return result
@@ -33,10 +34,7 @@ def from_arrow(table: pa.Table, source: str, encoding: str = "utf-8") -> pa.Tabl
     while any(pa.types.is_struct(kind) for kind in table.schema.types):
         table = table.flatten()
     names = unique_names(table.column_names)
-    columns = [
-        _strings(whole(column), name, source, encoding) for name, column in zip(names, table.columns, strict=True)
-    ]
-    return pa.table(columns, names=names)
+    return pa.table([_strings(whole(table[n]), name, source, encoding) for n, name in enumerate(names)], names=names)
 
 
 def from_frame(frame: pd.DataFrame, source: str, encoding: str = "utf-8") -> pa.Table:
@@ -78,8 +76,8 @@ def whole(column: pa.ChunkedArray) -> pa.Array:
     return column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()
 
 
-def joined(column: pa.Array, separator: str = "; ") -> pa.Array:
-    return pc.binary_join(column, separator) if column.type == STRINGS else column
+def joined(column: pa.ChunkedArray, separator: str = "; ") -> pa.Array:
+    return whole(pc.binary_join(column, separator) if column.type == STRINGS else column)
 
 
 def is_blank(column: pa.Array) -> np.ndarray:

@@ -1,5 +1,6 @@
 """Which row names the columns, and which of them hold the text and the date. In doubt, the user is asked."""
 
+import functools
 import re
 import unicodedata
 from collections.abc import Sequence
@@ -39,6 +40,7 @@ _RETRIEVAL_DATE = re.compile("retriev|download|crawl|scrap|access|fetch|export|u
 _NO_DOCUMENT_DATE = "(.*_)?(birth.*|born|dob|death.*|died|geburt.*|naissance|nacimiento|id|count|words)(_.*)?"
 _REFERENCES = "(.*_)?(references|citations|bibliography)"
 _PRINTED_LIST = re.compile(r"""(\[|\{|c?\()\s*['"{\]]""")
+_TWO_YEARS = re.compile(r"^(\d{4}) ?[-–/] ?(\d\d|[12]\d{3})$")
 HEADER_ROWS = 50
 
 Candidates = tuple[list[str], str | None]  # the columns that fit, best first, and a guess if there is none
@@ -57,11 +59,7 @@ class Columns:
     text_given: bool
 
     def described(self, is_table: bool) -> str:
-        roles: dict[str, Sequence[str | None]] = {
-            "text": self.text * is_table,
-            "dates": [self.date, *self.month_day],
-            "periods": [self.label],
-        }
+        roles = {"text": self.text * is_table, "dates": [self.date, *self.month_day], "periods": [self.label]}
         taken = [f"{role} from {' and '.join(map(repr, names))}" for role, names in roles.items() if any(names)]
         return f"Columns read: {', '.join(taken)}."
 
@@ -95,9 +93,7 @@ def choose_columns(table: pa.Table, settings: Settings, source: str, report: Rep
 
 
 def find_column(wanted: str, names: Sequence[str]) -> str | None:
-    if wanted in names:
-        return wanted
-    return next((name for name in names if _plain(name) == _plain(wanted)), None)
+    return wanted if wanted in names else next((name for name in names if _plain(name) == _plain(wanted)), None)
 
 
 def require_column(wanted: str, names: Sequence[str], source: str, option: str) -> str:
@@ -110,17 +106,12 @@ def require_column(wanted: str, names: Sequence[str], source: str, option: str) 
     raise error
 
 
-def is_known_name(name: str, settings: Settings) -> bool:
-    """Whether a cell reads like the heading of a text or date column."""
-    given = {_plain(wanted) for wanted in (*settings.text, settings.date, settings.period_column) if wanted}
-    return _plain(name) in given or bool(plain_dates([name]) or _matching("|".join(_TEXT_NAMES), [name]))
-
-
 def plain_dates(names: Sequence[str]) -> list[str]:
     """The columns that are dates by their names alone."""
     return _matching("|".join(_DATE_NAMES[:3]), names)
 
 
+@functools.lru_cache(maxsize=4096)
 def _plain(name: str) -> str:
     return re.sub(r"[\s_.-]+", "_", unicodedata.normalize("NFKC", name).strip()).casefold()
 
@@ -133,21 +124,18 @@ def _matching(pattern: str, names: Sequence[str]) -> list[str]:
 
 def _sample(column: pa.ChunkedArray) -> list[str]:
     spread = column.take(pa.array(range(0, len(column), len(column) // SAMPLE_ROWS + 1), pa.int64()))
-    return [(value or "")[:2000] for value in joined(spread.combine_chunks(), " ").to_pylist()]
+    return [(value or "")[:2000] for value in joined(spread, " ").to_pylist()]
 
 
 def _years(values: list[str]) -> dict[int, int]:
     """The year in each row that has one, if most values do."""
     filled = sum(map(bool, values))
+    values = [value if len(value) <= 100 else "" for value in values]  # prose is spared the parsing
     if 4 * sum(map(dated_in_words, values)) > filled:
         values = in_numbers(values)
-    dates = (max(read_date(re.sub(r"^(\d{4})[-–/](\d\d|[12]\d{3})$", r"\1", value))[:2]) for value in values)
-    years = {row: date // 10000 for row, date in enumerate(dates) if date >= 1000_00_00}
+    spans = {row: _TWO_YEARS.sub(r"\1", value) for row, value in enumerate(values) if re.search(r"\d", value)}
+    years = {row: year for row, value in spans.items() if (year := max(read_date(value)[:2]) // 10000) >= 1000}
     return years if 2 * len(years) > filled else {}
-
-
-def _holds_dates(values: list[str]) -> bool:
-    return bool(_years(values))
 
 
 def _agree(one: dict[int, int], other: dict[int, int]) -> bool:
@@ -187,7 +175,7 @@ def _is_list(values: list[str]) -> bool:
 def _text_columns(samples: dict[str, list[str]], table: pa.Table) -> Candidates:
     words = {name: len(" ".join(values).split()) for name, values in samples.items()}
     names = sorted(samples, key=lambda name: -words[name])
-    prose = [n for n in names if words[n] >= PROSE_WORDS * max(len(samples[n]), 1) and not _holds_dates(samples[n])]
+    prose = [n for n in names if words[n] >= PROSE_WORDS * max(len(samples[n]), 1) and not _years(samples[n])]
     exact, usual, short, titles = (_matching(pattern, names) for pattern in (*_TEXT_NAMES, *_SHORT_TEXT_NAMES))
     known = dict.fromkeys(usual + short + titles)
     likely = [name for name in prose if name in known or not (table[name].type == STRINGS or _is_list(samples[name]))]
@@ -223,7 +211,7 @@ def _ask_for_columns(undecided: dict[str, Candidates], samples: dict[str, list[s
     ]
     flags = [named(role, found[0] if found else guess or "COLUMN") for role, (found, guess) in undecided.items()]
     step = f"Name {'one' if len(flags) == 1 else 'them'} with {' and '.join(flags)}."
-    if any(len(name) > 60 or _holds_dates([name]) for name in samples):
+    if any(len(name) > 60 or _years([name]) for name in samples):
         step += " If these are data, add a first row that names the columns, such as date,text."
     elif "text" in undecided and undecided["text"][0]:
         step += f" Repeat {named('text')} to join several."
@@ -242,7 +230,9 @@ def find_header(rows: Sequence[Sequence[str]], settings: Settings) -> tuple[int,
 
 def _score(row: Sequence[str], settings: Settings) -> tuple[int, int]:
     filled = [cell for cell in row if cell.strip()]
-    known = {cell for cell in filled if len(cell) < 100 and is_known_name(cell, settings)}
+    given = {_plain(wanted) for wanted in (*settings.text, settings.date, settings.period_column) if wanted}
+    names = [cell for cell in filled if len(cell) < 100]
+    known = {*plain_dates(names), *_matching("|".join(_TEXT_NAMES), names), *(n for n in names if _plain(n) in given)}
     # "Date:, 2024-01-05" is part of a title, and "1990, speech" is data.
     if len(filled) < 2 or (len(known) == 1 and any(any(read_date(cell)[:2]) for cell in filled)):
         return 0, len(filled)

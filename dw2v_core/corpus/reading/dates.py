@@ -1,6 +1,7 @@
 """Dates as people write them, as yyyymmdd numbers with 00 for an unknown month or day."""
 
 import datetime as dt
+import functools
 import re
 import unicodedata
 from typing import NamedTuple
@@ -8,11 +9,10 @@ from typing import NamedTuple
 from dateutil import parser
 
 LAST_YEAR = 2200
-DAY_MILLISECONDS = 86_400_000
 _LAST_UNIX_TIME = 1_900_000_000  # in 2030; above it, ten digits are more likely yyyymmddhh
 
 _TIME = r"(?:(?:T|,? )\d{1,2}(?:[:.]?\d\d| ?[AaPp][Mm]).*|T\d\d|Z|[+-]\d\d:\d\d)?"
-_NUMBER = re.compile(r"(-?\d+)(?:[.,]0+)?")
+_NUMBER = re.compile(r"(-?\d+)(?:[.,]0+)?|(\d{3}0)'?s|(\d{4})年|(\d{8})[T ]\d\d.*|(\d{9,10})\.\d+")
 _YEAR_FIRST = re.compile(rf"(\d{{4}})[-/.年] ?(\d\d?)(?:月|[-/.月] ?(\d\d?)[日.]?{_TIME})?")
 _YEAR_LAST = re.compile(rf"(\d\d?)[-/. ] ?(\d\d?)[-/. ] ?(\d{{4}}|\d\d){_TIME}")
 _MONTH_YEAR = re.compile(r"(\d\d?)[-/.](\d{4})")
@@ -35,10 +35,8 @@ def parse_date(text: str) -> int | None:
     return found.pop() if len(found) == 1 else None
 
 
+@functools.lru_cache(maxsize=1 << 14)
 def read_date(text: str) -> Readings:
-    if match := _YEAR_FIRST.fullmatch(text):  # most dates, so they are spared the tidying
-        date = _pack(int(match[1]), int(match[2]), int(match[3] or 0))
-        return Readings(date, date)
     # The apostrophe is how a spreadsheet is told to leave a date alone; brackets mark a librarian's date.
     text = " ".join(unicodedata.normalize("NFKC", text).split()).lstrip("'")
     text = re.sub(r"^\[(.*)\]\.?$", r"\1", text)
@@ -61,32 +59,26 @@ def last_day(date: int) -> int:
     return date + (1231 if date % 10000 == 0 else 31 if date % 100 == 0 else 0)
 
 
-def from_excel_serial(text: str) -> str | None:
-    """The ISO date for a spreadsheet's five-digit count of days."""
-    match = re.fullmatch(r"([1-6]\d{4})(?:[.,]\d+)?", text.strip())
-    return str(dt.date(1899, 12, 30) + dt.timedelta(int(match[1]))) if match else None
+def is_session(text: str) -> bool:
+    """Whether it can be a year and the next, as a school year or a parliament's session is written: 2007/08."""
+    match = re.fullmatch(r"(\d{4}) ?[-–/] ?(\d\d|\d{4})", text)
+    return match is not None and str(int(match[1]) + 1).endswith(match[2])
 
 
-def whole_number(text: str) -> int | None:
-    return int(match[1]) if len(text) < 30 and (match := _NUMBER.fullmatch(text.strip())) else None
-
-
-def from_milliseconds(number: int) -> str:
-    """The ISO date for a count of milliseconds since 1970."""
-    return str(dt.date(1970, 1, 1) + dt.timedelta(number // DAY_MILLISECONDS))
+def after_days(epoch: dt.date, days: float) -> Readings:
+    date = _pack(*(epoch + dt.timedelta(days)).timetuple()[:3])
+    return Readings(date, date)
 
 
 def _unambiguous(text: str) -> int:
     if match := _NUMBER.fullmatch(text):
-        return _from_number(match[1])
+        return _from_number(match[match.lastindex or 0])
     if match := _YEAR_FIRST.fullmatch(text):
         return _pack(int(match[1]), int(match[2]), int(match[3] or 0))
     if match := _MONTH_YEAR.fullmatch(text):
         return _pack(int(match[2]), int(match[1]))
     if match := _QUARTER.fullmatch(text):
         return _pack(int(match[1] or match[4]), 3 * int(match[2] or match[3]) - 2)
-    if match := re.fullmatch(r"(\d{3}0)'?s|(\d{4})年|(\d{8})[T ]\d\d.*|(\d{9,10})\.\d+", text):
-        return _from_number(match[match.lastindex or 0])
     return _in_words(text)
 
 
@@ -98,8 +90,7 @@ def _from_number(digits: str) -> int:
         return _pack(int(digits[:4]), int(digits[4:6]), int(digits[6:8] or 0))
     seconds = number if abs(number) < 10**10 else number / 1000
     if abs(number) >= 10**8 and -(10**10) < seconds < _LAST_UNIX_TIME:
-        day = dt.datetime(1970, 1, 1) + dt.timedelta(seconds=seconds)
-        return _pack(day.year, day.month, day.day)
+        return after_days(dt.date(1970, 1, 1), seconds // 86_400).mdy
     return 0
 
 

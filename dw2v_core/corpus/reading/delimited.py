@@ -22,6 +22,8 @@ SEPARATORS = ",\t;|"
 _TOP_LINES = 4 * HEADER_ROWS
 # Short names with no space after their separator, which a line of prose would have.
 _HEADINGS = re.compile(r'^(?:""|"?[^\W\d][^,\t;|\n]{0,60})?([,\t;|])(?:[^\s,;|][^,\t;|\n]{0,80}(?:\1+|$))+$', re.M)
+# R parts cells with spaces by default. Bare headings could be a title, so quotes or numbered rows must follow.
+_SPACED = re.compile(r'"[^"\n]*"(?: "[^"\n]+")+\n|(?P<bare>[\w.]+(?: [\w.]+)+)\n(?:.* "|".*" |\d\S* .*\n\d\S* )')
 
 # The default limit is shorter than some speeches, and there is no setting for a single reader.
 csv.field_size_limit(max(csv.field_size_limit(), streams.MAX_WHOLE_FILE_BYTES))
@@ -29,29 +31,31 @@ csv.field_size_limit(max(csv.field_size_limit(), streams.MAX_WHOLE_FILE_BYTES))
 
 def is_delimited(head: str, settings: Settings) -> bool:
     """Whether a file opens with headings: usual ones, those asked for, or several with rows as wide below."""
-    if not (found := _HEADINGS.search("\n".join(line[:4000] for line in head.split("\n", 5)[:5]))):
+    spaced = _SPACED.match(head)
+    if spaced and spaced["bare"] and find_header([spaced["bare"].split()], settings)[1][0] < 2:
+        spaced = None
+    if not (found := spaced or _HEADINGS.search("\n".join(line[:4000] for line in head.split("\n", 5)[:5]))):
         return False
-    rows = list(itertools.islice(filter(None, csv.reader(io.StringIO(head), delimiter=found[1])), 6))
+    rows = list(itertools.islice(filter(None, csv.reader(io.StringIO(head), delimiter=" " if spaced else found[1])), 6))
     position, (known, width) = find_header(rows, settings)
     regular = len(rows) > 2 and all(len(row) >= width for row in rows[1:-1])
-    return known > 1 or (position == 0 and found.start() == 0 and width + known + bool(settings.text) > 3 and regular)
+    enough = bool(spaced) or width + known + bool(settings.text) > 3
+    return known > 1 or (position == 0 and found.start() == 0 and enough and regular)
 
 
 def delimited_chunks(file: IO[bytes], name: str, settings: Settings, report: Report) -> Iterator[pa.Table]:
-    blocks = (
-        io.StringIO(block.decode(), newline=None).read() for block in streams.blocks(file, name, settings.encoding)
-    )
-    pending = ""
-    while pending.count("\n") < _TOP_LINES and (block := next(blocks, "")):
+    blocks, pending = streams.blocks(file, name, settings.encoding), b""
+    while pending.count(b"\n") < _TOP_LINES and (block := next(blocks, b"")):
         pending += block
     if not pending:
         return
-    separator, names, line = find_layout(list(itertools.islice(io.StringIO(pending), _TOP_LINES)), settings)
-    pending = "".join(pending.split("\n", line)[line:])
+    top = list(itertools.islice(io.BytesIO(pending), _TOP_LINES))
+    separator, names, line = find_layout([each.decode() for each in top], settings)
+    pending = pending[sum(map(len, top[:line])) :]
     while (end := _last_row_end(pending)) and (table := _regular(pending[:end], separator, names)) is not None:
         yield table
-        line, pending = line + pending.count("\n", 0, end), pending[end:] + next(blocks, "")
-    lines = itertools.chain.from_iterable(map(io.StringIO, itertools.chain([pending], blocks)))
+        line, pending = line + pending.count(b"\n", 0, end), pending[end:] + next(blocks, b"")
+    lines = (each.decode() for block in itertools.chain([pending], blocks) for each in io.BytesIO(block))
     width, size, batch = len(names), 0, []
     for row in _rows(lines, separator, width, name, line):
         if len(row) > width and "".join(row[width:]).strip():
@@ -66,18 +70,18 @@ def delimited_chunks(file: IO[bytes], name: str, settings: Settings, report: Rep
         yield pa.table(list(zip(*batch, strict=True)), names=names)
 
 
-def _last_row_end(block: str) -> int:
+def _last_row_end(block: bytes) -> int:
     """The last line end outside quotes; 0 if there is none."""
-    end, quotes = len(block), block.count('"')
+    end, quotes = len(block), block.count(b'"')
     while quotes % 2:
-        start = block.rfind("\n", 0, block.rfind('"', 0, end)) + 1
-        end, quotes = start, quotes - block.count('"', start, end)
+        start = block.rfind(b"\n", 0, block.rfind(b'"', 0, end)) + 1
+        end, quotes = start, quotes - block.count(b'"', start, end)
     return end
 
 
-def _regular(block: str, separator: str, names: list[str]) -> pa.Table | None:
+def _regular(data: bytes, separator: str, names: list[str]) -> pa.Table | None:
     """Arrow reads five times as fast as `csv`, but accepts a stray quote and swallows the rows after it."""
-    gap, data = re.escape(separator), block.encode()
+    gap = re.escape(separator)
     cell = f'(?:"(?:[^"]|"")*"|[^" {gap}\n][^"{gap}\n]*| [^"{gap}\n]*|)'
     if not pc.match_substring_regex(pa.scalar(data), rf"\A{cell}(?:[{gap}\n]{cell})*\z").as_py():
         return None
@@ -95,7 +99,7 @@ def _regular(block: str, separator: str, names: list[str]) -> pa.Table | None:
 def find_layout(top: list[str], settings: Settings) -> tuple[str, list[str], int]:
     """The separator under which some row looks most like a header, that row, and the line it ends on."""
     layouts = []
-    for separator in SEPARATORS:
+    for separator in SEPARATORS + " " * bool(_SPACED.match("".join(top[:3]))):
         reader = csv.reader(top, delimiter=separator, skipinitialspace=True)
         rows = [(row, reader.line_num) for row in itertools.islice(reader, HEADER_ROWS)]
         position, (known, width) = find_header([row for row, _ in rows], settings)
@@ -116,7 +120,7 @@ def _has_row_names(header: list[str], below: list[tuple[list[str], int]], lines:
     if all(line.startswith('"') for line in lines[:2]):
         return len(set(names)) == len(names)
     # An unquoted comma in each text would make the rows as wide.
-    return separator == "\t" and all(map(str.isdecimal, names)) and names[0] == "1" and len(set(names)) == len(names)
+    return separator in "\t " and all(map(str.isdecimal, names)) and names[0] == "1" and len(set(names)) == len(names)
 
 
 def _rows(lines: Iterator[str], separator: str, width: int, name: str, line: int) -> Iterator[list[str]]:

@@ -8,9 +8,9 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from dateutil.parser import parserinfo
 
 from dw2v_core.config.settings import Settings
+from dw2v_core.corpus.cleaning import LicenceRows, repaired
 from dw2v_core.corpus.reading import report as reasons
 from dw2v_core.corpus.reading.catalogue import Catalogue
 from dw2v_core.corpus.reading.cells import is_blank, joined, whole
@@ -18,54 +18,55 @@ from dw2v_core.corpus.reading.columns import Columns, choose_columns, find_colum
 from dw2v_core.corpus.reading.date_column import DateColumn
 from dw2v_core.corpus.reading.filters import Filters
 from dw2v_core.corpus.reading.inputs import FILE, Input, Part
-from dw2v_core.corpus.reading.month_names import in_numbers
+from dw2v_core.corpus.reading.month_names import month_numbers
 from dw2v_core.corpus.reading.report import EXAMPLES, Report
 from dw2v_core.corpus.shards import ShardWriter
 from dw2v_core.errors import Dw2vError, named
 
 
-def documents(part: Part, settings: Settings, dates: DateColumn, report: Report) -> Iterator[pa.Table]:
-    filters = Filters(settings)
-    columns: Columns | None = None
-    seen: dict[str, None] = {}
-    rows_before = 0
-    for table in part.chunks:
-        if not len(table):
-            continue
-        chunk = _Chunk(table, part.name, rows_before, report)
-        rows_before += len(table)
-        seen |= dict.fromkeys(chunk.table.column_names)
-        if columns is None:
-            columns = choose_columns(chunk.table, part.own_columns(settings), part.name, report)
-            report.text_columns = list(dict.fromkeys(report.text_columns + columns.text))
-            report.date_column = report.date_column or columns.date
-            if part.is_table or settings.metadata:
-                report.taken.append(columns.described(part.is_table))
-        yield chunk.documents(columns, filters, dates)
-    if part.is_table and not seen:
-        report.note(f"{part.name} holds no rows.")
-    # Only now is it certain: in JSON, a field may first appear on the last line.
-    for wanted in filters.wanted if seen else ():
-        require_column(wanted, list(seen), part.name, "where")
+class _Documents:
+    """Takes the chunks of one part in turn."""
 
+    def __init__(self, part: Part, settings: Settings, dates: DateColumn, report: Report) -> None:
+        self.part, self.settings, self.dates, self.report = part, settings, dates, report
+        self.filters, self.licence, self.rows_before = Filters(settings), LicenceRows(), 0
 
-class _Chunk:
-    def __init__(self, table: pa.Table, source: str, rows_before: int, report: Report) -> None:
-        self.files = table[FILE].combine_chunks() if FILE in table.column_names else None
-        self.table = table if self.files is None else table.drop_columns(FILE)
-        self.source, self.rows_before, self.report = source, rows_before, report
-        self.names, self.keep = dict.fromkeys(self.table.column_names), np.ones(len(table), bool)
+    def __iter__(self) -> Iterator[pa.Table]:
+        part, report = self.part, self.report
+        seen: dict[str, None] = {}
+        for table in filter(len, part.chunks):
+            self.files = None if part.is_table else whole(table[FILE])
+            self.table = table if part.is_table else table.drop_columns(FILE)
+            self.keep = np.ones(len(table), bool)
+            if not seen:
+                columns = choose_columns(self.table, part.own_columns(self.settings), part.name, report)
+                report.text_columns = list(dict.fromkeys(report.text_columns + columns.text))
+                report.date_column = report.date_column or columns.date
+                if part.is_table or self.settings.metadata:
+                    report.taken.append(columns.described(part.is_table))
+            seen |= dict.fromkeys(self.table.column_names)
+            yield self._documents(columns)
+            self.rows_before += len(table)
+        if part.is_table and not seen:
+            report.note(f"{part.name} holds no rows.")
+        # Only now is it certain: in JSON, a field may first appear on the last line.
+        for wanted in self.filters.wanted if seen else ():
+            require_column(wanted, list(seen), part.name, "where")
 
-    def documents(self, columns: Columns, filters: Filters, dates: DateColumn) -> pa.Table:
-        text, written = self._text(columns.text), self._written_dates(columns)
-        full_texts = columns.full_texts(list(self.names))
-        for name in full_texts:
-            text = self._with_full_text(text, columns.text[0], name)
-        date, swapped = dates.parse(written, self.report)
-        no_text = is_blank(text)
-        if no_text.any():  # wholly empty rows are padding, not lost documents
-            self.keep &= ~np.all([is_blank(self._column(name)) for name in self.table.column_names], axis=0)
+    def _documents(self, columns: Columns) -> pa.Table:
+        names, filters = self.table.column_names, self.filters
+        full_texts = columns.full_texts(names)
+        text = self._text(columns.text, full_texts)
+        others = [name for name in names if name not in (*columns.text, *full_texts)]
+        for name in others:
+            self.table = self.table.set_column(names.index(name), name, repaired(whole(self.table[name])))
+        written = self._written_dates(columns)
+        date, swapped = self.dates.parse(written, self.report)
+        if (no_text := is_blank(text)).any():  # wholly empty rows are padding, not lost documents
+            self.keep &= ~np.all([is_blank(self._column(name)) for name in names], axis=0)
         self._filter(~filters.matching(self.table))
+        if self.part.is_table:
+            self._skip(self.licence.among(text, date), reasons.LICENCE)
         if filters.has_range or not columns.label:
             self._skip(is_blank(written), reasons.NO_DATE if self.files is None else reasons.UNDATED_FILE)
             self._skip(date == 0, reasons.BAD_DATE, written)
@@ -74,58 +75,51 @@ class _Chunk:
             if (ambiguous := self.keep & (inside != filters.in_range(swapped))).any():
                 raise Dw2vError(
                     f"Whether {self._example(int(ambiguous.argmax()), written)} lies within "
-                    f"{named('start')} and {named('end')} "
-                    "depends on the order of day and month. "
+                    f"{named('start')} and {named('end')} depends on the order of day and month. "
                     f"Give {named('date_order', 'dmy')} or {named('date_order', 'mdy')}."
                 )
             self._filter(~inside)
         self._skip(no_text, reasons.NO_TEXT)
-        source = pa.repeat(self.source, len(text)) if self.files is None else self.files
+        source = pa.repeat(self.part.name, len(text)) if self.files is None else self.files
         result = {"text": text, "date": date, "date_swapped": swapped, "source": source}
         if columns.label:
             result["label"] = pc.utf8_trim_whitespace(self._column(columns.label))
             self._skip(is_blank(result["label"]), reasons.NO_LABEL)
-        used = (*columns.text, *full_texts, columns.date, columns.label)
-        metadata = [name for name in self.table.column_names if name not in used]
+        metadata = [name for name in others if name not in (columns.date, columns.label)]
         self.report.columns = list(dict.fromkeys(self.report.columns + metadata))
         self.report.documents += int(self.keep.sum())
         table = pa.table(result | {f"meta.{name}": pc.utf8_trim_whitespace(self._column(name)) for name in metadata})
         return table if self.keep.all() else table.filter(self.keep)
 
     def _column(self, wanted: str | None, separator: str = "; ") -> pa.Array:
-        name = wanted if wanted in self.names else wanted and find_column(wanted, list(self.names))
-        if not name:
-            return pa.nulls(len(self.table), pa.string())
-        return joined(whole(self.table[name]), separator)
+        name = wanted and find_column(wanted, self.table.column_names)
+        return joined(self.table[name], separator) if name else pa.nulls(len(self.table), pa.string())
 
-    def _text(self, names: list[str]) -> pa.Array:
-        parts = [self._column(name, " ") for name in names]
-        if len(parts) == 1:
-            return parts[0]
-        return pc.utf8_trim_whitespace(pc.binary_join_element_wise(*parts, "\n", null_handling="replace"))
-
-    def _with_full_text(self, text: pa.Array, short: str, name: str) -> pa.Array:
-        full = self._column(name, " ")
-        if (missing := is_blank(full)).all():
-            return text
-        self.report.text_columns = list(dict.fromkeys([name, *self.report.text_columns]))
-        self.report.note(
-            f"Read the column {name} in the rows that have it, since {short} may be cut short. "
-            f"To read only that, give {named('text', short)}."
-        )
-        return pc.if_else(missing, text, full)
+    def _text(self, names: list[str], full_texts: list[str]) -> pa.Array:
+        text, *more = (self._column(name, " ") for name in names)
+        if more:
+            text = pc.utf8_trim_whitespace(pc.binary_join_element_wise(text, *more, "\n", null_handling="replace"))
+        for name in full_texts:
+            if not (missing := is_blank(full := self._column(name, " "))).all():
+                text = pc.if_else(missing, text, full)
+                self.report.text_columns = list(dict.fromkeys([name, *self.report.text_columns]))
+                self.report.note(
+                    f"Read the column {name} in the rows that have it, since {names[0]} may be cut short. "
+                    f"To read only that, give {named('text', names[0])}."
+                )
+        return text
 
     def _written_dates(self, columns: Columns) -> pa.Array:
         written = self._column(columns.date)
-        if not columns.month_day:
-            return written
-        parts = [self._column(name).fill_null("").to_pylist() for name in (columns.date, *columns.month_day)]
-        names = list(set(parts[1]))
-        months = dict(zip(names, in_numbers([f"{name} 2000" for name in names]), strict=True))
-        parts[1] = [months[name].removeprefix("2000-").removesuffix(" 2000") for name in parts[1]]
-        rows = list(zip(*parts, strict=True))
-        dates = {row: _whole_date(*row) for row in set(rows)}
-        return pa.array([dates[row] for row in rows], pa.string())
+        for parts, name in enumerate(columns.month_day):  # each completes the dates that have all the larger parts
+            coded = pc.utf8_trim_whitespace(self._column(name).fill_null("")).dictionary_encode()
+            numbers = [str(month or each) for each, month in month_numbers(coded.dictionary.to_pylist()).items()]
+            longer = pc.binary_join_element_wise(written, pa.array(numbers).take(coded.indices), "-")
+            longer = pc.replace_substring_regex(longer, r"\s|\.0\b", "")
+            written = pc.if_else(
+                pc.match_substring_regex(longer, rf"^\d{{4}}(-\d\d?){{{parts + 1}}}$"), longer, written
+            )
+        return written
 
     def _filter(self, unwanted: np.ndarray) -> None:
         self.report.filtered += int((self.keep & unwanted).sum())
@@ -139,18 +133,8 @@ class _Chunk:
     def _example(self, row: int, values: pa.Array | None) -> str:
         if self.files is not None:
             return str(self.files[row])
-        place = f"{self.source} row {self.rows_before + row + 1}"
+        place = f"{self.part.name} row {self.rows_before + row + 1}"
         return place if values is None else f"{str(values[row])[:40]!r} in {place}"
-
-
-def _whole_date(year: str, *month_day: str) -> str:
-    parts = [year.strip().removesuffix(".0")]
-    for part in month_day:
-        number = str(parserinfo().month(part.strip()) or part.strip().removesuffix(".0"))
-        if not number.isdecimal() or len(number) > 2 or len(parts[0]) != 4:
-            break
-        parts.append(number)
-    return "-".join(parts)
 
 
 def read_input(input: Input, settings: Settings, folder: Path, catalogue: Catalogue | None = None) -> Report:
@@ -162,22 +146,15 @@ def read_input(input: Input, settings: Settings, folder: Path, catalogue: Catalo
     dates: dict[str, DateColumn] = defaultdict(lambda: DateColumn(settings.date_order))
     folder.mkdir(parents=True, exist_ok=True)
     with closing(ShardWriter(folder, as_it_is=settings.pretokenized)) as shards:
-        report = _read(input, settings, dates, shards, catalogue)
-        if any(column.misread for column in dates.values()):
-            # A late row settled the order of day and month, or the century, for the rows already written.
+        for _ in range(2):  # again, if a late row overturned how the dates already written were read
             shards.discard()
-            report = _read(input, settings, dates, shards, catalogue)
-    return report
-
-
-def _read(
-    input: Input, settings: Settings, dates: dict[str, DateColumn], shards: ShardWriter, catalogue: Catalogue | None
-) -> Report:
-    report = Report(input.name, notes=list(input.notes))
-    for part in input.parts(settings, report):
-        dates[part.name].start_again()
-        if catalogue:
-            part.chunks = (catalogue.joined(table, report) for table in part.chunks if len(table))
-        for table in documents(part, settings, dates[part.name], report):
-            shards.write(table)
+            report = Report(input.name, notes=list(input.notes))
+            for part in input.parts(settings, report):
+                dates[part.name].start_again()
+                if catalogue:
+                    part.chunks = (catalogue.joined(table, report) for table in part.chunks if len(table))
+                for table in _Documents(part, settings, dates[part.name], report):
+                    shards.write(table)
+            if not any(column.misread for column in dates.values()):
+                break
     return report

@@ -15,12 +15,15 @@ _DAY_IN_NAME = re.compile(
     r"|(?P<either>\d\d?[-_.]\d\d?[-_.])(?P<last>\d{4}))(?!\d)"
 )
 _YEAR_IN_NAME = re.compile(r"(?<!\d)(\d{4})(?:-(0[1-9]|1[0-2]))?(?!\d)")
+_CALLED_SERIAL = re.compile(r"(?i)(?:(?<![a-z])(?:pg|id|nr|no\. ?|e(?:book|text)|page|img|scan)|#)\d{4}(?![-_]?\d\d)")
 _DATE_FOLDERS = re.compile(r"(?:^|/)(\d{4})(?:[-/](0[1-9]|1[0-2])(?:[-/](\d\d))?)?(?=/|$)")
 
 
 def file_dates(names: Sequence[str]) -> dict[str, str | None]:
     """Each file's date, as text for `read_date`; None where there is none, or a choice of two."""
-    paths = dict(zip(names, _without_serials([PurePosixPath(name) for name in names]), strict=True))
+    paths = dict(
+        zip(names, _without_serials([PurePosixPath(_CALLED_SERIAL.sub("#", name)) for name in names]), strict=True)
+    )
     dated_by_folder = {path.parent for path in paths.values() if not _date_in_name(path.name)}
     return {name: _date_in_path(path, path.parent in dated_by_folder) for name, path in paths.items()}
 

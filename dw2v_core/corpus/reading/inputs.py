@@ -156,7 +156,9 @@ def text_chunks(files: streams.Files, dates: Mapping[str, str | None], encoding:
         except Dw2vError:
             streams.require_one_encoding(files, dates)
             raise
-        text = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n").decode().strip()
+        text = data.decode().strip()
+        if date and re.search(rf"(?i)\be(?:book|text) #?{date}\b", text[:3000]):  # Project Gutenberg's 1661-0.txt
+            date = None
         path = streams.without_compression(name)
         words = " ".join(word for word in re.split(r"[-_.\s]+", path.stem) if not word.isdigit())
         rows.append((text, date, words, path.parent.name, name))

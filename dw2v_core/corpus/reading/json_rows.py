@@ -27,7 +27,7 @@ def json_chunks(file: IO[bytes], name: str, encoding: str, report: Report) -> It
     if first.count(b"\n") < 2:  # one very long line
         first += next(blocks, b"")
     blocks = itertools.chain([first], blocks)
-    several_objects = not re.match(rb"\s*\[", first) and re.search(rb"\}[ \t]*[\r\n]\s*\{", first)
+    several_objects = not re.match(rb"\s*\[", first) and re.search(rb"\}[ \t]*\n\s*\{", first)
     return _lines(blocks, name, report) if several_objects else _whole(blocks, name, report)
 
 
@@ -92,7 +92,7 @@ def _as_written(kind: pa.DataType) -> pa.DataType:
 
 
 def _objects(data: bytes, name: str, report: Report) -> Iterator[dict[str, Any]]:
-    for raw in io.BytesIO(data.replace(b"\r", b"\n")):
+    for raw in io.BytesIO(data):
         if not (line := raw.decode("utf-8-sig").strip().removesuffix(",")):
             continue
         try:

@@ -4,10 +4,8 @@ import datetime as dt
 import re
 from collections.abc import Sequence
 
-from dateutil.parser import parserinfo
-
-from dw2v_core.corpus.reading.dates import full_year, last_day, read_date
-from dw2v_core.corpus.reading.month_names import in_numbers
+from dw2v_core.corpus.reading.dates import full_year, is_session, last_day, read_date
+from dw2v_core.corpus.reading.month_names import in_numbers, month_numbers
 
 Span = tuple[int, int]
 
@@ -29,7 +27,7 @@ def year_span(label: str) -> Span | None:
 
 def label_spans(labels: Sequence[str], date_order: str | None = None) -> list[Span] | None:
     """Each label's span, if all of them read as dates, and in one way only."""
-    if all(_is_school_year(label) for label in labels):
+    if all(map(is_session, labels)):
         return [(int(label[:4]) * 10000, int(label[:4]) * 10000 + 11231) for label in labels]
     readings, labels = set(), in_numbers(labels)
     for order in [date_order] if date_order else ["mdy", "dmy"]:
@@ -41,21 +39,12 @@ def label_spans(labels: Sequence[str], date_order: str | None = None) -> list[Sp
 
 def in_calendar_order(labels: Sequence[str]) -> list[str] | None:
     """Names of months with no year. An unbroken run, such as November to February, may cross the new year."""
-    months = {label: _month(label) for label in labels}
+    months = month_numbers(labels)
     if not all(months.values()):
         return None
     starts = [month for month in months.values() if (month - 2) % 12 + 1 not in months.values()]
     first = starts[0] if len(starts) == 1 else 1
     return sorted(labels, key=lambda label: (months[label] - first) % 12)
-
-
-def _is_school_year(label: str) -> bool:
-    match = re.fullmatch(r"(\d{4})[-–/](\d\d)", label)
-    return match is not None and (int(match[1]) + 1) % 100 == int(match[2])
-
-
-def _month(name: str) -> int:
-    return parserinfo().month(name.rstrip(".")) or 0
 
 
 def _span(label: str, order: str) -> Span | None:

@@ -34,6 +34,12 @@ def in_numbers(values: Sequence[str]) -> list[str]:
     return [dates.get(value, value) for value in values]
 
 
+def month_numbers(names: Sequence[str]) -> dict[str, int]:
+    """The month that each bare name stands for, in any language; 0 if none."""
+    dates = in_numbers([f"{name} 2000" if name.rstrip(".").isalpha() else "" for name in names])
+    return {name: read_date(date).mdy // 100 % 100 for name, date in zip(names, dates, strict=True)}
+
+
 def _readings(value: str) -> dict[str, str]:
     match = _DATE.fullmatch(value)
     if not match or (match[1] and match[5]):

@@ -74,7 +74,7 @@ def head(file: io.BufferedReader) -> str:
 
 
 def blocks(file: IO[bytes], name: str, encoding: str) -> Iterator[bytes]:
-    """The text as UTF-8, in pieces that end with a line."""
+    """The text as UTF-8, in pieces that end with a line. Every line ends in LF alone."""
     try:
         "a".encode(encoding)
     except LookupError:
@@ -93,7 +93,8 @@ def blocks(file: IO[bytes], name: str, encoding: str) -> Iterator[bytes]:
             raise UnicodeError
         if not block.isascii():
             block.decode()  # raises unless it is UTF-8
-        yield block.removeprefix(codecs.BOM_UTF8)
+        block = block.removeprefix(codecs.BOM_UTF8)
+        yield block.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in block else block
 
 
 def _refuse_utf8(data: bytes, name: str, encoding: str) -> None:
