@@ -13,8 +13,9 @@ from dw2v_core.model.model import opened
 from dw2v_core.uses.concordance import lines
 from dw2v_core.uses.encoder_names import CORPUS, ENGLISH
 from dw2v_core.uses.examples import MOST_OWN, OTHER, Labels
+from dw2v_core.uses.follow import follow
 from dw2v_core.uses.teaching import Taught
-from dw2v_core.uses.track import Track, follow
+from dw2v_core.uses.track import Track
 
 FEWEST = 10  # uses of a sense that the user names; rarer ones are "other"
 TRIALS = 3

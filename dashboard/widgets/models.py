@@ -17,8 +17,9 @@ from dw2v_core.analyses.request import Answer, Request
 from dw2v_core.disk import storage
 from dw2v_core.model import folder, headlines, library, spelling, summary
 from dw2v_core.model.opened import OpenModel, open_model
+from dw2v_core.uses.follow import follow
 from dw2v_core.uses.text_index import index_of
-from dw2v_core.uses.track import THIN, follow
+from dw2v_core.uses.track import THIN
 from widgets import address, choice
 from widgets.messages import plain, working
 

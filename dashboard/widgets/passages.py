@@ -17,9 +17,9 @@ from dw2v_core.corpus.periods import span_label
 from dw2v_core.errors import Dw2vError, collected_warnings
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.uses.concordance import lines, quotations
+from dw2v_core.uses.follow import follow
 from dw2v_core.uses.query import filters_of
 from dw2v_core.uses.search import documents_where
-from dw2v_core.uses.track import follow
 from widgets import address, exports, models, navigation, results
 from widgets.chart import Pick
 from widgets.messages import explained, plain, warn

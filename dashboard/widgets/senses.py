@@ -18,8 +18,9 @@ from dw2v_core.errors import Dw2vError
 from dw2v_core.uses.concordance import use_ids
 from dw2v_core.uses.encoder_names import CORPUS
 from dw2v_core.uses.examples import Labels
+from dw2v_core.uses.follow import follow, stamped
 from dw2v_core.uses.search import Uses
-from dw2v_core.uses.track import Track, follow, stamped
+from dw2v_core.uses.track import Track
 from widgets import address, encoder, groups, models, navigation, own_senses, passages
 from widgets.chart import Pick
 from widgets.controls import asked

@@ -18,8 +18,9 @@ from dw2v_core.study.senses import Record
 from dw2v_core.uses.checking import ADVISED, FEWEST
 from dw2v_core.uses.concordance import lines, quotations
 from dw2v_core.uses.examples import OTHER, read_labels
+from dw2v_core.uses.follow import follow
 from dw2v_core.uses.teaching import Taught, seeds_found, seeds_near
-from dw2v_core.uses.track import Track, follow
+from dw2v_core.uses.track import Track
 from widgets import address, controls, exports, models, own_senses, passages, senses
 from widgets.messages import explained, plain, warn
 from widgets.own_senses import saving

@@ -19,8 +19,9 @@ from dw2v_core.drawing.chart import Chart, Panel, number_axis, time_axis
 from dw2v_core.drawing.style import Style
 from dw2v_core.errors import Dw2vError, named, warn
 from dw2v_core.model.opened import OpenModel
+from dw2v_core.uses.follow import follow
 from dw2v_core.uses.query import MOST_FORMS, split_queries
-from dw2v_core.uses.track import Track, follow
+from dw2v_core.uses.track import Track
 from dw2v_core.uses.vectors import INTERVALS, REPLICATES, can_solve, margin, solved, undated
 
 _MOST_A_SIDE = 50

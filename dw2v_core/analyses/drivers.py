@@ -20,7 +20,7 @@ from dw2v_core.drawing.fonts import shortened
 from dw2v_core.drawing.style import Style
 from dw2v_core.errors import Dw2vError, named
 from dw2v_core.model.opened import OpenModel
-from dw2v_core.uses.encoder import word_space
+from dw2v_core.uses.encoder import shift_by_word
 
 _MOST_DRAWN = 25  # of each kind
 
@@ -44,9 +44,8 @@ class Drivers(Across):
         counts = np.array([beside(each, self.window, len(model)) for each in uses])
         counts[:, track.own_words] = 0
         shares = counts / np.array([[len(each)] for each in uses])
-        # The mean context moves by a sum over words, so its squared distance is one too.
-        rises, space = shares[1] - shares[0], word_space(model)
-        weights = rises * (space @ (rises @ space))
+        rises = shares[1] - shares[0]
+        weights = shift_by_word(model, rises)
         if weights.sum() <= 0:
             raise Dw2vError(f"“{track.name}” has the same context words on both sides. Widen {named('window')}.")
         gained, lost = (

@@ -23,7 +23,8 @@ from dw2v_core.errors import Dw2vError, UnknownWordError, named, warn
 from dw2v_core.model.equivalents import equivalents_of
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.model.spelling import split_query
-from dw2v_core.uses.track import NoUsesError, Track, follow
+from dw2v_core.uses.follow import follow
+from dw2v_core.uses.track import NoUsesError, Track
 
 NO_ANSWER = "(none)"
 _DATE = re.compile(r"\d{3}[\d\W]*s?")  # a year, decade, date or range

@@ -12,7 +12,6 @@ from dw2v_core.corpus.word_lists import language_code, languages, stop_list
 from dw2v_core.model import summary
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.uses.encoder_names import described
-from dw2v_core.uses.query import OwnSense, Sense, parse
 
 _YAO = (
     "Yao, Z., Sun, Y., Ding, W., Rao, N. and Xiong, H. (2018). Dynamic word embeddings for evolving semantic "
@@ -71,9 +70,8 @@ def _record(model: OpenModel) -> str:
 
 def _encoder_sentences(model: OpenModel, request: Request) -> list[str]:
     """The request's own encoder, and those of the senses that its queries follow."""
-    steps = [step for track in request.tracks(model) if track.id is None for step in parse(track.name).steps]
     own = getattr(request.settled(model), "encoder", None)
-    names = dict.fromkeys([own, *(step.encoder for step in steps if isinstance(step, Sense | OwnSense))])
+    names = dict.fromkeys([own, *(step.encoder for track in request.tracks(model) for step in track.senses_followed)])
     return [f"To tell senses apart, uses were encoded with {described(name)}." for name in names if name]
 
 

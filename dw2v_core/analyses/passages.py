@@ -18,10 +18,11 @@ from dw2v_core.drawing.tables import uses as in_words
 from dw2v_core.errors import Dw2vError, named
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.uses.concordance import lines, quotations, use_ids
+from dw2v_core.uses.follow import follow
 from dw2v_core.uses.sampling import fair_spread
 from dw2v_core.uses.search import Uses, is_near
 from dw2v_core.uses.text_index import index_of
-from dw2v_core.uses.track import Track, follow
+from dw2v_core.uses.track import Track
 
 _SORTED_WORDS = 3
 

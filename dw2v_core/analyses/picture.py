@@ -28,8 +28,8 @@ from dw2v_core.errors import Dw2vError
 from dw2v_core.model import library
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.uses.examples import Labels, file_name, kept
-from dw2v_core.uses.query import OwnSense, parse
-from dw2v_core.uses.track import follow, stamped
+from dw2v_core.uses.follow import follow, stamped
+from dw2v_core.uses.query import OwnSense
 
 FORMATS = export.FORMATS | tables.FORMATS | {"zip": "application/zip"}
 
@@ -122,7 +122,7 @@ class Picture:
 
     def _followed_labels(self) -> list[Labels]:
         """Those of the own senses that its queries follow."""
-        steps = [step for track in self._request.tracks(self._model) if track.sense for step in parse(track.name).steps]
+        steps = [step for track in self._request.tracks(self._model) for step in track.steps]
         return [kept(step.stamp) for step in steps if isinstance(step, OwnSense)]
 
     def _bundle(self) -> bytes:

@@ -17,7 +17,8 @@ from dw2v_core.drawing.style import Style
 from dw2v_core.errors import Dw2vError, collected_warnings, warn
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.uses import encoder_names
-from dw2v_core.uses.track import NoUsesError, Track, follow
+from dw2v_core.uses.follow import follow
+from dw2v_core.uses.track import NoUsesError, Track
 
 MOST_WORDS = 8
 QUERY = "query, such as civil rights, immigra*, sota|sodan, war[party=Whig] or apple#2"

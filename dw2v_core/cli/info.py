@@ -60,7 +60,7 @@ def neighbors(options: argparse.Namespace) -> None:
     from dw2v_core.analyses import neighbors
     from dw2v_core.cli.output import print_table, remark
     from dw2v_core.model.opened import open_model
-    from dw2v_core.uses.track import follow
+    from dw2v_core.uses.follow import follow
 
     model = open_model(options.model)
     track = follow(model, options.word)

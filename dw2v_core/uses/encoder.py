@@ -117,6 +117,12 @@ def bags(ids: np.ndarray, inside: np.ndarray, weights: np.ndarray, size: int) ->
     return csr_array((values, ids[inside], offsets_of(inside.sum(axis=1))), shape=(len(ids), size))
 
 
+def shift_by_word(model: OpenModel, rises: np.ndarray) -> np.ndarray:
+    """Each word's term in the squared distance that the mean context moves when the words' shares rise so much."""
+    space = word_space(model)
+    return rises * (space @ (rises @ space))
+
+
 def word_space(model: OpenModel) -> np.ndarray:
     """What each word adds to a context: its centred and whitened pooled vector, with smooth inverse frequency weights.
 

@@ -1,7 +1,5 @@
 """A query followed through time. Analyses take a Track, and do not care which kind of query it is."""
 
-import dataclasses
-import re
 from functools import cached_property, partial
 
 import numpy as np
@@ -10,17 +8,16 @@ from dw2v_core.compute.arrays import blocks
 from dw2v_core.compute.work import Progress
 from dw2v_core.config.settings import MIN_USES
 from dw2v_core.corpus.periods import listed
-from dw2v_core.errors import Dw2vError, UnknownWordError, collected_warnings, named, warn
+from dw2v_core.errors import Dw2vError, UnknownWordError, named, warn
 from dw2v_core.model.opened import OpenModel
-from dw2v_core.model.spelling import advice_on_several
 from dw2v_core.uses import vectors
 from dw2v_core.uses.concordance import use_ids
 from dw2v_core.uses.encoder import encode
 from dw2v_core.uses.encoder_names import CORPUS, Function, name_of
-from dw2v_core.uses.examples import Labels, kept, name_key
-from dw2v_core.uses.query import Exclusion, Filter, OwnSense, Query, Sense, Step, filters_of, parse
+from dw2v_core.uses.examples import Labels
+from dw2v_core.uses.query import OwnSense, Sense, Step
 from dw2v_core.uses.sampling import Encoded, encoded_sample
-from dw2v_core.uses.search import LONGEST_PHRASE, NEIGHBOURHOOD, Uses, documents_where, excluded, find, words_of
+from dw2v_core.uses.search import Uses
 from dw2v_core.uses.senses import MOST_SENSES, Division, divide
 from dw2v_core.uses.teaching import Taught, classifier, features, numbers_of
 from dw2v_core.uses.text_index import index_of
@@ -31,13 +28,13 @@ THIN = 20  # uses in a period
 class Track:
     """A word of the vocabulary has an `id`, and its trained vectors. Anything else is solved from its uses."""
 
-    def __init__(self, model: OpenModel, name: str, source: int | Uses, *, among: np.ndarray | None = None) -> None:
+    def __init__(self, model: OpenModel, name: str, source: int | Uses) -> None:
         self.model, self.name = model, name  # the name is a query that gives this track again
         self.id = None if isinstance(source, Uses) else int(source)
-        self.among = among  # the documents that its filters let through, if it has any
+        self.among: np.ndarray | None = None  # the documents that its filters let through, if it has any
         self.filter_notes: list[str] = []  # what its words and steps widened, left out or assumed
         self.whole = self  # the same word without filters or senses
-        self.sense: str | None = None  # the name or number of the sense that it follows
+        self.steps: tuple[Step, ...] = ()  # what narrowed `whole` to this
         self._source = source
         self._samples: dict[str, Encoded] = {}
         self._further: dict[str, dict[int, np.ndarray]] = {}  # the vectors of labelled uses outside the sample
@@ -45,6 +42,15 @@ class Track:
     @classmethod
     def of_word(cls, model: OpenModel, word: int) -> "Track":
         return cls(model, model.words[word], word)
+
+    @property
+    def senses_followed(self) -> list[Sense | OwnSense]:
+        return [step for step in self.steps if isinstance(step, Sense | OwnSense)]
+
+    @property
+    def sense(self) -> str | None:
+        """The name or number of the last sense that it follows."""
+        return self.senses_followed[-1].name if self.senses_followed else None
 
     @cached_property
     def uses(self) -> Uses:
@@ -77,7 +83,7 @@ class Track:
         return sorted(set(ids[ids >= 0].tolist()))
 
     def used(self, min_count: int = 1) -> np.ndarray:
-        """In which periods. One use is needed whatever the minimum: without any, a vector is other periods' echo."""
+        """In which periods. One use is always needed: with none, the vector comes from other periods alone."""
         if self.id is None:
             return self.counts >= max(min_count, 1)
         return self.model.present(slice(None), self.id, max(min_count, 1))
@@ -118,29 +124,31 @@ class Track:
                 f"No example is a use of “{whole.name}” in this model: {listed([use for use, _ in pairs], 5)}. "
                 "Take each use_id from the passages of this word."
             )
-        pool = whole._sample(encoder, progress).vectors
+        pool = whole._encoded(encoder, progress).vectors
         # The corpus's contexts classify every use, and those may be too many to smooth.
         prepared, rows = partial(features, pool=pool, smooth=encoder != CORPUS), np.arange(len(self.uses))
         if encoder != CORPUS:
-            rows = np.union1d(self._sample(encoder, progress).rows, np.flatnonzero(numbers_of(pairs, labels, self.ids)))
+            rows = np.union1d(
+                self._encoded(encoder, progress).rows, np.flatnonzero(numbers_of(pairs, labels, self.ids))
+            )
         examples = prepared(whole._vectors(np.flatnonzero(senses), encoder))
         classify = classifier(examples, senses[senses > 0], features(pool, pool, False), len(labels.names))
         chances = [classify(prepared(self._vectors(rows[block], encoder))) for block in blocks(len(rows), 50_000)]
         unmatched = tuple(sorted({use for use, _ in pairs}.difference(whole.ids)))
         return Taught(labels, self.uses, self.ids, rows, np.vstack(chances), unmatched)
 
-    def _sample(self, encoder: str, progress: Progress | None = None) -> Encoded:
+    def _encoded(self, encoder: str, progress: Progress | None) -> Encoded:
         if encoder not in self._samples:
             self._samples[encoder] = encoded_sample(self.model, self.uses, encoder, progress)
         return self._samples[encoder]
 
     def _vectors(self, rows: np.ndarray, encoder: str) -> np.ndarray:
         """A language model reads each use once, so that a new label is quick."""
-        sample = self._sample(encoder)
+        sample = self._encoded(encoder, None)
         places = np.searchsorted(sample.rows, rows).clip(max=len(sample.rows) - 1)
         found, lacking = sample.vectors[places], sample.rows[places] != rows
-        if encoder == CORPUS:
-            found[lacking] = encode(self.model, self.uses[rows[lacking]]) if lacking.any() else 0
+        if lacking.any() and encoder == CORPUS:
+            found[lacking] = encode(self.model, self.uses[rows[lacking]])
         elif lacking.any():
             known = self._further.setdefault(encoder, {})
             if new := [row for row in rows[lacking] if row not in known]:
@@ -148,9 +156,10 @@ class Track:
             found[lacking] = [known[row] for row in rows[lacking]]
         return found
 
-    def narrowed(self, step: Step, chosen: np.ndarray, among: np.ndarray | None) -> "Track":
-        track = Track(self.model, f"{self.name}{step}", self.uses[chosen], among=among)
-        track.whole, track.sense = self.whole, self.sense if isinstance(step, Filter | Exclusion) else step.name
+    def narrowed(self, step: Step, chosen: np.ndarray, notes: list[str]) -> "Track":
+        track = Track(self.model, f"{self.name}{step}", self.uses[chosen])
+        track.whole, track.steps, track.among = self.whole, (*self.steps, step), self.among
+        track.filter_notes = [*self.filter_notes, *filter(None, notes)]
         return track
 
     def has_documents(self) -> np.ndarray:
@@ -177,7 +186,7 @@ class Track:
         return self.counts / np.where(sizes > 0, sizes, np.nan) * 1e6
 
     def peak(self, periods: np.ndarray | None = None) -> int:
-        """The period in which it is commonest."""
+        """The period in which it is commonest, of those with MIN_USES uses if there are any."""
         model = self.model
         periods = model.period_range() if periods is None else periods
         if model.counts is None:
@@ -219,7 +228,7 @@ class Track:
         """What the query stands for, in a sentence."""
         forms, count = self.uses.matched(), len(self.uses)
         found = f"“{self.name}” has {count:,} use{'s' * (count != 1)}"
-        if list(forms.index) == [parse(self.name).forms[0]] or not count:
+        if list(forms.index) == [self.whole.name.partition("|")[0]] or not count:
             return " ".join([f"{found}.", *self.filter_notes])
         counted = listed([f"{form} ({number:,})" for form, number in forms.items()], 8)
         return " ".join([f"{found}: {counted}.", *self.filter_notes])
@@ -241,129 +250,3 @@ class NoUsesError(Dw2vError):
 
 class RareWordError(UnknownWordError, NoUsesError):
     """The text has the word, but too seldom for a vector of any kind."""
-
-
-def follow(
-    model: OpenModel,
-    typed: str,
-    where: tuple[str, ...] = (),
-    progress: Progress | None = None,
-    *,
-    without: tuple[str, ...] = (),
-) -> Track:
-    """`where` and `without` hold further conditions, as COLUMN=VALUE."""
-    filters = filters_of(where, without)
-    return model.recent((typed, *filters), lambda: _followed(model, typed, filters, progress))
-
-
-def _followed(model: OpenModel, typed: str, filters: tuple[Filter, ...], progress: Progress | None) -> Track:
-    # A word of the vocabulary, spelled exactly, always wins over the syntax.
-    exact = typed.strip() in model or typed.strip().lower() in model
-    query = Query((typed.strip(),)) if exact else parse(typed)
-    query = Query(query.forms, query.steps + filters)
-    track = _of_forms(model, query.forms, exact, progress)
-    notes = [] if model.corpus is None else _widenings(track, query.forms)
-    for step in query.steps:
-        corpus = model.text(f"Following “{query}”")
-        if isinstance(step, Filter):
-            with collected_warnings() as warnings:
-                passes, spelled = documents_where(corpus, step)
-            if str(spelled) in track.name:  # a track's name may come back with the filters that made it
-                continue
-            notes += warnings
-            if not (chosen := passes[track.uses.documents]).any():
-                raise NoUsesError(
-                    f"“{track.name}” has no uses in the documents with {str(spelled)[1:-1]}. Choose others."
-                )
-            track = track.narrowed(spelled, chosen, passes if track.among is None else passes & track.among)
-        elif isinstance(step, Exclusion):
-            others, shown = find(corpus, step.forms, progress), "|".join(step.forms)
-            inside, beside = excluded(track.uses, others, track.whole.uses)
-            if (gone := inside | beside).all():
-                raise NoUsesError(f"Leaving out “{shown}” leaves no use of “{track.name}”. Leave out less.")
-            ways = {f"as part of “{shown}”": inside, f"with “{shown}” within {NEIGHBOURHOOD} words": beside}
-            how = " and ".join(f"{found.sum():,} {way}" for way, found in ways.items() if found.any())
-            how = how or (f"“{shown}” is never beside it" if len(others) else f"nothing in the text matches “{shown}”")
-            notes.append(f"Left out {gone.sum():,} of the {len(gone):,} uses of “{track.name}”: {how}.")
-            track = track.narrowed(step, ~gone, track.among)
-        elif isinstance(step, OwnSense):
-            step, labels = dataclasses.replace(step, encoder=name_of(model, step.encoder)), kept(step.stamp)
-            taught = track.taught(labels, step.encoder, progress)
-            numbers = [place for place, name in enumerate(labels.names, 1) if name_key(name) == name_key(step.name)]
-            if not (chosen := np.isin(taught.division.labels, numbers)).any():
-                raise NoUsesError(
-                    f"No use of “{track.name}” is in the sense “{step.name}”. "
-                    f"Its senses are: {listed(list(labels.names), 8)}."
-                )
-            notes += filter(None, [taught.status(), *taught.warnings(), taught.division.sample_note(track.name)])
-            track = track.narrowed(step, chosen, track.among)
-        else:
-            step = dataclasses.replace(step, encoder=name_of(model, step.encoder))
-            division = track.senses(step.of, step.encoder, progress)
-            track.check_stamp(division, step.stamp)
-            if max(step.numbers) > division.count:
-                found = f"{division.count} sense{'s' * (division.count != 1)}"
-                raise Dw2vError(
-                    f"“{track.name}” has {found}, so there is no #{max(step.numbers)}. Look at its senses first."
-                )
-            if not (chosen := np.isin(division.labels, step.numbers)).any():
-                raise Dw2vError(f"No use of “{track.name}” is unclear. Its senses are numbered from 1.")
-            if note := division.sample_note(track.name):
-                notes.append(note)
-            track = track.narrowed(step, chosen, track.among)
-    track.filter_notes = notes
-    return track
-
-
-def stamped(model: OpenModel, track: Track) -> str:
-    """Its name, with a stamp on each numbered sense, so that it never gives other uses in a retrained model."""
-    query = parse(track.name)
-    steps = list(query.steps)
-    for place, step in enumerate(steps):
-        if isinstance(step, Sense):
-            divided = follow(model, str(Query(query.forms, query.steps[:place])))
-            steps[place] = dataclasses.replace(step, stamp=divided.senses(step.of, step.encoder).stamp)
-    return str(Query(query.forms, tuple(steps)))
-
-
-def _of_forms(model: OpenModel, forms: tuple[str, ...], exact: bool, progress: Progress | None) -> Track:
-    plain = len(forms) == 1 and (exact or "*" not in forms[0])
-    if plain and (word := model.find_word(forms[0])) is not None:
-        return Track.of_word(model, word)
-    if plain and (model.corpus is None or model.corpus.info["own_tokenizer"]):
-        raise model.unknown(forms[0])
-    corpus = model.text(f"Following “{'|'.join(forms)}”")
-    uses = find(corpus, forms, progress)
-    if not len(uses):
-        if plain and len(words_of(corpus, forms[0])[0]) < 2:
-            raise model.unknown(forms[0])
-        typed = "|".join(forms)
-        advice = advice_on_several(typed) * plain
-        raise UnknownWordError(f"Nothing in this corpus matches “{typed}”.{advice}", _respelled(model, typed), typed)
-    return Track(model, "|".join(_tidied(uses, form) for form in forms), uses)
-
-
-def _widenings(track: Track, forms: tuple[str, ...]) -> list[str]:
-    """A note for each form that lost a possessive, an elision or a suffix, or became its lemma."""
-    corpus, notes = track.model.text(""), []
-    for form in forms:
-        searched = " ".join(words_of(corpus, form)[0]) if track.id is None else track.name
-        typed, found = (re.sub(r"[\W_]", "", corpus.tokenizer.fold(each)) for each in (form, searched))
-        if found and typed != found:
-            notes.append(f"“{form}” was searched as “{searched}”, since this model counts them as the same.")
-    return notes
-
-
-def _respelled(model: OpenModel, typed: str) -> list[str]:
-    """With the likeliest word in place of each that the text lacks."""
-
-    def likeliest(word: re.Match[str]) -> str:
-        known = "*" in word[0] or model.find_word(word[0]) is not None or model.text("").left_out(word[0].lower())
-        return word[0] if known else next(iter(model.unknown(word[0]).suggestions), word[0])
-
-    return [mended] if (mended := re.sub(r"[\w*']+", likeliest, typed, count=LONGEST_PHRASE)) != typed else []
-
-
-def _tidied(uses: Uses, form: str) -> str:
-    words, pauses = words_of(uses.corpus, form)
-    return uses.corpus.tokenizer.fold(form) if pauses[1:].any() or not words else " ".join(words)

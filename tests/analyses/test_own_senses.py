@@ -10,8 +10,8 @@ import pytest
 
 import dw2v_core as dw2v
 from dw2v_core.model.model import opened
+from dw2v_core.uses.follow import follow
 from dw2v_core.uses.teaching import seeds_found, seeds_near
-from dw2v_core.uses.track import follow
 from planted import planted_corpus
 
 WORD = "violin|anchor|barn"

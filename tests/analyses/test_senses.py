@@ -8,8 +8,8 @@ from scipy.stats import binomtest
 
 import dw2v_core as dw2v
 from dw2v_core.model.model import opened
+from dw2v_core.uses.follow import follow
 from dw2v_core.uses.shares import intervals, shifts
-from dw2v_core.uses.track import follow
 from planted import TOPICS, planted_corpus
 
 COMPUTER = {*TOPICS["computer"], "internet"}

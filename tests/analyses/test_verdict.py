@@ -6,7 +6,7 @@ import dw2v_core as dw2v
 from dw2v_core.analyses.trajectory.path import trace
 from dw2v_core.analyses.verdict.significance import Contexts
 from dw2v_core.model.model import opened
-from dw2v_core.uses.track import follow
+from dw2v_core.uses.follow import follow
 from planted import TOPICS, YEARS, planted_corpus, uses_of
 
 SMALL = {"period": "1y", "dimensions": 16}

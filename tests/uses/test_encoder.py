@@ -16,8 +16,8 @@ from dw2v_core.model.model import opened
 from dw2v_core.uses import encoder_names, language_models
 from dw2v_core.uses.encoder import contexts, encode
 from dw2v_core.uses.encoder_names import ENGLISH, ONNX_FILES
+from dw2v_core.uses.follow import follow
 from dw2v_core.uses.query import Query, Sense, parse, split_queries
-from dw2v_core.uses.track import follow
 from planted import TOPICS, planted_corpus
 
 

@@ -13,8 +13,8 @@ import dw2v_core as dw2v
 from dw2v_core.compute.arrays import cosine
 from dw2v_core.model.model import opened
 from dw2v_core.uses import search, vectors
+from dw2v_core.uses.follow import follow
 from dw2v_core.uses.query import Filter, Query, parse, split_queries
-from dw2v_core.uses.track import follow
 from planted import TOPICS, planted_corpus
 
 SMALL = {"period": "1y", "dimensions": 16}

@@ -20,7 +20,8 @@ from dw2v_core.drawing.style import MOST_MARKS, Style
 from dw2v_core.errors import Dw2vError, UnknownWordError, named, warn
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.uses.encoder_names import name_of
-from dw2v_core.uses.track import NoUsesError, Track, follow
+from dw2v_core.uses.follow import follow
+from dw2v_core.uses.track import NoUsesError, Track
 from dw2v_core.uses.vectors import INTERVALS
 
 MOST_QUERIES = 1000

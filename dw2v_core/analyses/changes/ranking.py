@@ -16,7 +16,7 @@ from dw2v_core.config.settings import MIN_USES
 from dw2v_core.errors import Dw2vError, named
 from dw2v_core.model import headlines
 from dw2v_core.model.opened import OpenModel
-from dw2v_core.uses.query import Filter, filters_of, parse
+from dw2v_core.uses.query import Filter, filters_of
 from dw2v_core.uses.search import documents_where
 from dw2v_core.uses.track import Track
 
@@ -90,12 +90,10 @@ def of_tracks(tracks: list[Track], scope: Scope, progress: Progress | None = Non
 
 
 def _word_id(track: Track, scope: Scope) -> int:
-    """A word that lacks only the documents left out of the scope has its kind in the ranking. Other queries get −1."""
-    if track.among is None or scope.among is None or not np.array_equal(track.among, scope.among):
-        return -1 if track.id is None else track.id
-    query = parse(track.name)
-    is_plain = len(query.forms) == 1 and all(isinstance(step, Filter) for step in query.steps)
-    return int(track.model.exact_ids(query.forms)[0]) if is_plain else -1
+    """A word with the scope's own filters, and no other step, has its kind in the ranking. Other queries get −1."""
+    is_plain = all(isinstance(step, Filter) for step in track.steps) and np.array_equal(track.among, scope.among)  # type: ignore[arg-type]
+    word = track.whole.id if is_plain else track.id
+    return -1 if word is None else word
 
 
 def _classified(
