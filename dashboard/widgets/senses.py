@@ -10,7 +10,8 @@ import pandas as pd
 import streamlit as st
 
 from dw2v_core.analyses.passages import Passages
-from dw2v_core.analyses.senses import Senses, tint_of
+from dw2v_core.analyses.senses import Senses
+from dw2v_core.analyses.senses.figure import tint_of
 from dw2v_core.corpus.periods import span_label
 from dw2v_core.drawing.style import Screen
 from dw2v_core.drawing.tables import uses
