@@ -7,8 +7,10 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from dw2v_core.analyses.groups import MOST_GROUPS, Groups, read, written
+from dw2v_core.analyses.groups import Groups
+from dw2v_core.analyses.groups.members import MOST_GROUPS, read, written
 from dw2v_core.analyses.groups.units import DOCUMENT
+from dw2v_core.analyses.request import with_speakers
 from dw2v_core.corpus.conditions import condition_of, split_condition
 from dw2v_core.corpus.periods import listed
 from dw2v_core.drawing.tables import uses
@@ -23,7 +25,7 @@ _PASSAGES = 4
 @st.cache_resource(max_entries=8, hash_funcs=models.BY_MODEL, show_spinner=False)
 def columns(model: OpenModel) -> list[str]:
     """Those with the fewest values first, as parties and blocs have. One that only tells the date comes last."""
-    corpus = Groups.text(model)
+    corpus = with_speakers(model, "Comparing groups")
 
     def standing(name: str) -> tuple[bool, bool, int]:
         codes, values = corpus.metadata(name, 2000)
@@ -104,7 +106,7 @@ def _brief(values: list[str], group: str) -> str:
 
 
 def unit() -> None:
-    names = list(dict.fromkeys([DOCUMENT, *Groups.text(models.current()).columns]))
+    names = list(dict.fromkeys([DOCUMENT, *with_speakers(models.current(), "Comparing groups").columns]))
     controls.select("unit", "Count as one voice", names, placeholder="found from the metadata", width=300)
     st.caption(
         "The test deals these out between the groups at random. By default it takes the coarsest column whose "

@@ -9,12 +9,13 @@ import plotly.graph_objects as go
 
 from dw2v_core.analyses import verdict
 from dw2v_core.analyses.changes.across import Across
-from dw2v_core.analyses.request import Answer
+from dw2v_core.analyses.request import Answer, with_speakers
 from dw2v_core.compute.work import Progress
 from dw2v_core.config.options import option
 from dw2v_core.corpus.periods import listed, span_label
 from dw2v_core.drawing.chart import Chart, number_axis
 from dw2v_core.drawing.style import MOST_MARKS, Style
+from dw2v_core.drawing.tables import formatted
 from dw2v_core.errors import Dw2vError, named
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.uses.encoder import encode
@@ -62,13 +63,7 @@ class Adopters(Across):
         return uses, (vectors - (old + new) / 2) @ (new - old) > 0
 
     def compute(self, model: OpenModel, progress: Progress | None) -> Answer:
-        corpus, track = model.text("Finding who led"), self.tracks(model, progress)[0]
-        if not self.by:
-            raise Dw2vError(
-                f"Name the column that says who speaks with {named('by')}, from: {listed(corpus.columns, 40)}."
-                if corpus.columns
-                else "This corpus has no metadata. Train again on a table with a column that says who speaks."
-            )
+        corpus, track = with_speakers(model, "Finding who led", self.by), self.tracks(model, progress)[0]
         (codes, values), column = corpus.metadata(self.by), corpus.column(self.by)
         documents = while_spreading(*self.marked(model))
         span = span_label(*(model.periods[each] for each in documents["period"].iloc[[0, -1]]))
@@ -89,10 +84,7 @@ class Adopters(Across):
             f"after the turn than the mean before. Each {self.by}'s share of it was compared with that of documents "
             f"of the same periods, by {_PERMUTATIONS} permutations of documents within periods, with the max-T "
             f"correction. At most {_MOST_USES:,} uses of a word were sampled."
-            + f" {verdict.NAMED_METHOD}"
-            * (self.at is not None),
-            [],
-        )
+        ) + self.date_method, []
 
 
 def while_spreading(uses: Uses, new: np.ndarray) -> pd.DataFrame:
@@ -169,11 +161,8 @@ def _figure(title: str, table: pd.DataFrame, subtitle: str, style: Style) -> go.
     drawn = table.dropna(subset="z").sort_values("z", key=abs, ascending=False).head(MOST_MARKS)
     for timing, color in ((EARLY, style.series(0)), (LATE, style.series(1)), (UNCLEAR, style.muted)):
         own = drawn[drawn["timing"] == timing]
-        hover = [
-            [row["group"], f"{row['share']:.0%} new, against {row['expected']:.0%}", f"{row['count']:,} uses"]
-            for row in own.to_dict("records")
-        ]
-        picks, size = own[["query", "last"]].to_numpy().tolist(), 0.35 if timing == UNCLEAR else 0.6
+        hover = formatted(own, "{group}", "{share:.0%} new, against {expected:.0%}", "{count:,} uses")
+        picks, size = own[["query", "last"]], 0.35 if timing == UNCLEAR else 0.6
         panel.points(timing, own["documents"], own["z"], color=color, size=size, hover=hover, picks=picks)
     panel.rule(0)
     if len(drawn):

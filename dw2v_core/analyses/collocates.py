@@ -15,6 +15,7 @@ from dw2v_core.config.settings import MIN_USES
 from dw2v_core.corpus.periods import positions
 from dw2v_core.drawing.chart import Chart, number_axis, time_axis
 from dw2v_core.drawing.style import Style
+from dw2v_core.drawing.tables import formatted
 from dw2v_core.errors import Dw2vError, named
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.uses.search import Uses
@@ -39,7 +40,7 @@ class Collocates(Followed):
     min_count: int = option(MIN_USES, "fewest uses that must have a word close by", bounds=(0, 10**6))
 
     def compute(self, model: OpenModel, progress: Progress | None) -> Answer:
-        track, periods = self.tracks(model, progress)[0], model.period_range(self.start, self.end)
+        track, periods = self.tracks(model, progress)[0], self.periods(model)
         counts, scores = np.array([_log_dice(track, period, self.window) for period in periods]).swapaxes(0, 1)
         eligible = np.where(counts >= max(self.min_count, 1), scores, -np.inf)
         leaders = [top(each, self.top) for each in eligible]
@@ -114,11 +115,8 @@ def _figure(name: str, curves: pd.DataFrame, min_count: int, style: Style) -> go
     chart = Chart(style, f"Collocates of {name}", time_axis(curves["time"], curves["period"]))
     panel = chart.panel("Strength of the tie (14 at most)", style.ems(0.3, 12, 22), y=number_axis())
     for word, own in curves.groupby("word", sort=False):
-        hover = [
-            [f"{word}, {row['period']}", f"{row['score']:.1f}, beside {row['count']:,} uses"]
-            for row in own.to_dict("records")
-        ]
-        picks = [[str(word), period] for period in own["period"]]
+        hover = formatted(own, "{word}, {period}", "{score:.1f}, beside {count:,} uses")
+        picks = own[["word", "period"]]
         panel.line(str(word), own["time"], own["score"], solid=own["count"] >= min_count, hover=hover, picks=picks)
     return chart.figure(
         caption="The strongest collocate of each stretch of time. One point lower is half as strong. "

@@ -8,13 +8,13 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from dw2v_core.analyses.methods_text import HAMILTON
-from dw2v_core.analyses.request import Answer, Words, period_option
+from dw2v_core.analyses.request import Answer, Words, period_option, timeline
 from dw2v_core.compute.arrays import cosine, unit
 from dw2v_core.compute.work import Progress
 from dw2v_core.config.options import option
-from dw2v_core.corpus.periods import positions
 from dw2v_core.drawing.chart import Chart, time_axis
 from dw2v_core.drawing.style import Style
+from dw2v_core.drawing.tables import formatted
 from dw2v_core.errors import Dw2vError, named, warn
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.uses.search import Uses
@@ -50,7 +50,7 @@ class Compare(Words):
         """A curve has gaps where its word has no uses."""
 
     def compute(self, model: OpenModel, progress: Progress | None) -> Answer:
-        tracks, periods = self.tracks(model, progress), model.period_range(self.start, self.end)
+        tracks, periods = self.tracks(model, progress), self.periods(model)
         reference = None if self.period is None else model.period_index(self.period)
         if self.panel == "similarity" and len(tracks) < 2:
             raise Dw2vError(f"Similarity needs a second word. Add one, or change {named('panel')}.")
@@ -84,9 +84,7 @@ class Compare(Words):
 
 @dataclass(frozen=True)
 class Comparison:
-    curves: (
-        pd.DataFrame
-    )  # value, chance, lower and upper are NaN wherever either vector comes from a period without uses
+    curves: pd.DataFrame  # NaN wherever either vector comes from a period without uses
     nearest: pd.DataFrame  # the first word's top ten in its reference period
     references: dict[str, str]  # the period from which each word is measured, if it can be
 
@@ -121,13 +119,13 @@ def comparison(
     first, last = min(int(periods[0]), frame), max(int(periods[-1]), frame)
     shuffled = [undated(model, track.uses, first, last) for track in tracks] if can_solve(model) else []
     used, present = (np.column_stack([track.used(least) for track in tracks]) for least in (1, min_count))
-    timeline = pd.DataFrame({"period": model.periods, "time": positions(model.spans)})
+    times = timeline(model.spans)
 
     def curve(measure: str, column: int, other: int, then: np.ndarray) -> pd.DataFrame:
         """One word in every period against the `other`, or itself, in the periods `then`."""
         measurable = np.where(used[:, column] & used[then, other], 1, np.nan)
         cosines = cosine(vectors[:, :, column], vectors[:, then, other]) * measurable
-        table = pd.DataFrame({"measure": measure, "word": tracks[column].name, **timeline}).assign(
+        table = pd.DataFrame({"measure": measure, "word": tracks[column].name, **times}).assign(
             value=1 - cosines[0] if other == column else cosines[0],
             present=present[:, column] & present[:, other],
             count=tracks[column].counts,
@@ -187,12 +185,11 @@ def _figure(found: Comparison, words: list[str], shown: str, sentences: str, sty
     for measure, own in curves.groupby("measure", sort=False):
         panel = chart.panel(str(measure), style.ems(0.17, 8, 20) * (1 if shown == "all" else 2))
         for name, rows in own.groupby("word", sort=False):
-            word, values = str(name), zip(rows["period"], rows["value"], strict=True)
+            word = str(name)
             if rows["chance"].notna().any():
                 panel.band(word, rows["time"], 0 * rows["chance"], rows["chance"])
             elif "lower" in rows and rows["lower"].notna().any():
                 panel.band(word, rows["time"], rows["lower"], rows["upper"])
-            hover = [[f"{word}, {period}", f"{measure}: {value:.3f}"] for period, value in values]
-            picks = [[word, period] for period in rows["period"]]
+            hover, picks = formatted(rows, "{word}, {period}", "{measure}: {value:.3f}"), rows[["word", "period"]]
             panel.line(word, rows["time"], rows["value"], solid=rows["present"], hover=hover, picks=picks)
     return chart.figure(subtitle=sentences, caption=caption)

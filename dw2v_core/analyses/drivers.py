@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from dw2v_core.analyses import verdict
 from dw2v_core.analyses.changes.across import Across
 from dw2v_core.analyses.collocates import beside
 from dw2v_core.analyses.request import Answer
@@ -18,6 +17,7 @@ from dw2v_core.corpus.periods import span_label
 from dw2v_core.drawing.chart import Chart, number_axis
 from dw2v_core.drawing.fonts import shortened
 from dw2v_core.drawing.style import Style
+from dw2v_core.drawing.tables import formatted
 from dw2v_core.errors import Dw2vError, named
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.uses.encoder import shift_by_word
@@ -72,41 +72,31 @@ class Drivers(Across):
         return (
             f"The squared distance between the mean contexts before and after (within {self.window} words, stop words "
             "aside) was decomposed into a term for each context word."
-            + f" {verdict.NAMED_METHOD}"
-            * (self.at is not None),
-            [],
-        )
+        ) + self.date_method, []
 
 
 def _figure(name: str, table: pd.DataFrame, subtitle: str, style: Style) -> go.Figure:
-    chart, drawn = (
-        Chart(style, f"What drove the change of {name}", columns=2),
-        table.groupby("change").head(_MOST_DRAWN),
-    )
+    chart = Chart(style, f"What drove the change of {name}", columns=2)
+    drawn = table.groupby("change").head(_MOST_DRAWN)
     rows, reach = drawn["change"].value_counts().max(), 100 * drawn["weight"].max()
     for change in ("lost", "gained"):
         own = drawn[drawn["change"] == change]
         x = number_axis("Share of the change (%)") | {"range": [0, 1.05 * reach]}
         y = number_axis() | {"range": [rows - 0.6, -1], "visible": False}
-        panel, places, weights = (
-            chart.panel(change.title(), 2.1 * rows + 1, x=x, y=y),
-            range(len(own)),
-            100 * own["weight"],
-        )
+        panel = chart.panel(change.title(), 2.1 * rows + 1, x=x, y=y)
+        places, weights = range(len(own)), 100 * own["weight"]
         labels = [
             f"{shortened(row['word'], 11 * style.font, style.font)}  "
             f"{row['share_before']:.1%} → {row['share_after']:.1%}"
             for row in own.to_dict("records")
         ]
-        hover = [
-            [row["word"], f"beside {row['count_before']:,} uses before, and {row['count_after']:,} since"]
-            for row in own.to_dict("records")
-        ]
+        hover = formatted(own, "{word}", "beside {count_before:,} uses before, and {count_after:,} since")
         line = {"color": chart.color(change), "width": 0.3 * style.font}
         stems = np.outer(weights, [0, 1, np.nan]).ravel()
         panel.line("", stems, np.repeat(places, 3), mode="lines", line=line)
-        picks = own[["word", "period"]].to_numpy().tolist()
-        panel.points("", weights, places, color=chart.color(change), size=0.7, hover=hover, picks=picks)
+        panel.points(
+            "", weights, places, color=chart.color(change), size=0.7, hover=hover, picks=own[["word", "period"]]
+        )
         for place, label in zip(places, labels, strict=True):
             panel.text(0, place, label, xanchor="left", yanchor="bottom", yshift=0.1 * style.font)
     caption = (

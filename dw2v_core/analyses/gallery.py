@@ -16,6 +16,7 @@ from dw2v_core.study import entries
 
 GALLERY = ASSETS / "gallery.dw2v.json"
 _BUILT_IN_WORDS = ["energy", "discipline", "values", "health"]
+_SUGGESTED = 8
 _CANDIDATES, _CANDIDATES_AMONG = 48, 4000  # the words that moved most, among the commonest
 
 
@@ -43,7 +44,7 @@ def suggested_words(model: OpenModel) -> list[str]:
     preset = preset_words(model)
     if preset and model.corpus is None:
         return preset
-    return list(dict.fromkeys(preset + examples(model)))[:8]
+    return list(dict.fromkeys(preset + examples(model)))[:_SUGGESTED]
 
 
 def _answerable(model: OpenModel, queries: list[str]) -> list[str]:
@@ -59,13 +60,13 @@ def _answerable(model: OpenModel, queries: list[str]) -> list[str]:
     return list(filter(is_answerable, queries))
 
 
-def examples(model: OpenModel, count: int = 8) -> list[str]:
+def examples(model: OpenModel) -> list[str]:
     """Common words that changed. Only those whose vectors moved most are tested, so this does not wait for the list."""
     try:
         folder = model.kept("examples", lambda into: storage.write_json(into / "words.json", _most_changed(model)))
     except Dw2vError:
-        return model.words[:count]
-    return storage.read_json(folder / "words.json")[:count] or model.words[:count]
+        return model.words[:_SUGGESTED]
+    return storage.read_json(folder / "words.json")[:_SUGGESTED] or model.words[:_SUGGESTED]
 
 
 def _most_changed(model: OpenModel) -> list[str]:

@@ -33,6 +33,7 @@ _DUBOSSARSKY = (
 _NETWORK_WORDS = 2000
 _FEWEST_USES = 10
 _FEWEST_ROWS = 50
+_LISTED = 15
 _Z_95 = NormalDist().inv_cdf(0.975)
 
 
@@ -160,13 +161,13 @@ def by_word(observed: pd.DataFrame) -> pd.DataFrame:
     return np.exp(np.log(observed.set_index(keys)[values]).groupby(keys, sort=False).mean()).reset_index()
 
 
-def extremes(words: pd.DataFrame, count: int = 15) -> pd.DataFrame:
+def extremes(words: pd.DataFrame) -> pd.DataFrame:
     """The most and least polysemous words for their frequency, since polysemy by this measure follows frequency."""
     real = words[words["dates"] == "real"].drop_duplicates("word")
     x, y = np.log(real["per_million"]), np.log(real["polysemy"])
     trend = np.polynomial.Polynomial.fit(x, y, 2)
     ordered = real["word"].to_numpy()[np.argsort((y - trend(x)).to_numpy())]
-    return pd.DataFrame({"most polysemous": ordered[::-1][:count], "least polysemous": ordered[:count]})
+    return pd.DataFrame({"most polysemous": ordered[::-1][:_LISTED], "least polysemous": ordered[:_LISTED]})
 
 
 def laws_figure(words: pd.DataFrame, fits: pd.DataFrame, style: Style) -> go.Figure:

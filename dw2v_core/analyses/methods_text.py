@@ -23,7 +23,7 @@ HAMILTON = (
 )
 
 
-def methods_text(model: OpenModel, request: Request, notes: Sequence[str] = ()) -> str:
+def methods_text(model: OpenModel, request: Request, notes: Sequence[str]) -> str:
     sentences = [
         *_model_sentences(model),
         *notes,
@@ -47,9 +47,8 @@ def shared_methods(views: Sequence[tuple[OpenModel, Request]]) -> tuple[list[str
         paragraphs.append(" ".join(each for each in dict.fromkeys(sentences) if each not in said))
         said.update(sentences)
     references = {_YAO, *(each for _, request in views for each in request.methods()[1])}
-    return [*filter(None, paragraphs), f"The figures were made with dw2v {__version__}."], sorted(
-        references, key=str.casefold
-    )
+    paragraphs.append(f"The figures were made with dw2v {__version__}.")
+    return list(filter(None, paragraphs)), sorted(references, key=str.casefold)
 
 
 def _request_sentences(model: OpenModel, request: Request) -> list[str]:

@@ -7,13 +7,13 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from dw2v_core.analyses.request import Answer, Followed, Tables, period_option
+from dw2v_core.analyses.request import Answer, Followed, Tables, period_option, timeline
 from dw2v_core.compute.work import Progress
 from dw2v_core.config.options import option
 from dw2v_core.corpus.alphabets import alphabetical_ranks
-from dw2v_core.corpus.periods import positions
 from dw2v_core.drawing.chart import Chart, time_axis
 from dw2v_core.drawing.style import Style
+from dw2v_core.drawing.tables import formatted
 from dw2v_core.drawing.tables import uses as in_words
 from dw2v_core.errors import Dw2vError, named
 from dw2v_core.model.opened import OpenModel
@@ -50,7 +50,7 @@ class Passages(Followed):
 
     def matching(self, model: OpenModel, progress: Progress | None = None) -> Uses:
         """Every use that the filters let through."""
-        periods = model.period_range(self.start, self.end)
+        periods = self.periods(model)
         if self.period is not None:
             if (only := model.period_index(self.period)) not in periods:
                 raise Dw2vError(f"{self.period} is not between {named('start')} and {named('end')}. Clear one of them.")
@@ -74,9 +74,8 @@ class Passages(Followed):
         return table if sense is None else table.rename(columns={"sense": "sense (metadata)"}).assign(sense=sense)
 
     def compute(self, model: OpenModel, progress: Progress | None) -> Answer:
-        track, periods = self.tracks(model, progress)[0], model.period_range(self.start, self.end)
-        counts = pd.DataFrame({"period": model.periods, "time": positions(model.spans)})
-        counts = counts.assign(count=self.matching(model).counts()).iloc[periods]
+        track, periods = self.tracks(model, progress)[0], self.periods(model)
+        counts = timeline(model.spans).assign(count=self.matching(model).counts()).iloc[periods]
         tables = Tables(passages=partial(self.table, model, None), counts=counts)
         tables["quotations"] = lambda: quotations(lines(self.chosen(model)))
         return Answer(tables, partial(_figure, track.name, self.near, counts))
@@ -100,7 +99,7 @@ def _alphabetical(uses: Uses, side: str, progress: Progress | None) -> np.ndarra
 def _figure(name: str, near: str | None, counts: pd.DataFrame, style: Style) -> go.Figure:
     title = f"Uses of {name}" + f" near {near}" * bool(near)
     chart = Chart(style, title, time_axis(counts["time"], counts["period"]))
-    hover = [[period, in_words(count)] for period, count in zip(counts["period"], counts["count"], strict=True)]
+    hover = formatted(counts, "{period}", "{count:uses}")
     panel = chart.panel(f"{in_words(counts['count'].sum())} in all", style.ems(0.08, 5, 12))
     panel.bars("", counts["time"], counts["count"], hover=hover, picks=[[name, period] for period in counts["period"]])
     return chart.figure()

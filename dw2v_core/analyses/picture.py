@@ -3,11 +3,9 @@
 import base64
 import contextlib
 import dataclasses
-import io
 import json
 import os
 import shlex
-import zipfile
 from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
@@ -21,7 +19,7 @@ from dw2v_core.analyses.request import Answer, Request
 from dw2v_core.analyses.senses import Senses
 from dw2v_core.config.checks import checked
 from dw2v_core.disk import storage
-from dw2v_core.disk.files import save_file
+from dw2v_core.disk.files import save_file, zipped
 from dw2v_core.drawing import export, tables
 from dw2v_core.drawing.style import Style
 from dw2v_core.errors import Dw2vError
@@ -85,7 +83,7 @@ class Picture:
     def file(self, kind: str, table: str | None = None) -> bytes:
         """What `save` writes to a file that ends in `kind`."""
         if kind == "zip":
-            return self._bundle()
+            return zipped(self._bundle())
         if kind in export.FORMATS:
             return export.export_figure(self.figure, kind, self._style.dpi)
         return tables.export_table(self._answer.table(table), kind)
@@ -125,7 +123,7 @@ class Picture:
         steps = [step for track in self._request.tracks(self._model) for step in track.steps]
         return [kept(step.stamp) for step in steps if isinstance(step, OwnSense)]
 
-    def _bundle(self) -> bytes:
+    def _bundle(self) -> dict[str, bytes]:
         files = {f"figure.{kind}": self.file(kind) for kind in ("svg", "pdf", "png", "csv")}
         files |= {f"{name}.csv": self.file("csv", name) for name in list(self.tables)[1:]}
         for name, value in self._inputs().items():
@@ -136,13 +134,7 @@ class Picture:
         inputs = {name: _input_file(name) for name in self._inputs()}
         remade = Picture(self._model, dataclasses.replace(self._request, **inputs), self._answer, self._style)
         lines = ["# Remakes the figure, and its data.", remade.command("figure.svg"), remade.command("figure.csv"), ""]
-        files |= {"command.sh": "\n".join(lines).encode(), "methods.txt": self.methods.encode()}
-
-        output = io.BytesIO()
-        with zipfile.ZipFile(output, "w") as archive:
-            for name, content in files.items():
-                archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)  # undated, so the bytes repeat
-        return output.getvalue()
+        return files | {"command.sh": "\n".join(lines).encode(), "methods.txt": self.methods.encode()}
 
     def __repr__(self) -> str:
         return f"<dw2v picture: {self._request.name}; tables: {', '.join(self.tables)}>"

@@ -8,14 +8,14 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from dw2v_core.analyses.request import Answer, Request, Words
+from dw2v_core.analyses.request import Answer, Request, Words, timeline
 from dw2v_core.compute.work import Progress
 from dw2v_core.config.options import option
-from dw2v_core.corpus.periods import Period, positions
+from dw2v_core.corpus.periods import Period
 from dw2v_core.corpus.token_ids import thin_periods
 from dw2v_core.drawing.chart import Chart, number_axis, time_axis
 from dw2v_core.drawing.style import Style
-from dw2v_core.drawing.tables import uses
+from dw2v_core.drawing.tables import formatted
 from dw2v_core.errors import warn
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.uses.track import Track
@@ -32,9 +32,7 @@ class Popularity(Words):
         """A frequency of zero is an answer too."""
 
     def compute(self, model: OpenModel, progress: Progress | None) -> Answer:
-        table = popularity(
-            model, self.tracks(model, progress), model.period_range(self.start, self.end), self.min_count
-        )
+        table = popularity(model, self.tracks(model, progress), self.periods(model), self.min_count)
         if model.counts is None:
             warn("These imported vectors have no counts, so there are no frequencies.")
         return Answer({"popularity": table}, partial(popularity_figure, table, self.scaled))
@@ -54,18 +52,14 @@ class Sizes(Request):
 
 def corpus_sizes(periods: list[Period], info: dict[str, Any]) -> pd.DataFrame:
     words = np.array(info["words"])
-    return _timeline(periods).assign(words=words, documents=info["documents"], thin=thin_periods(words))
+    return timeline(periods).assign(words=words, documents=info["documents"], thin=thin_periods(words))
 
 
 def period_sizes(model: OpenModel) -> pd.DataFrame:
     """Words and documents by period; for imported vectors, the number of words that have one."""
     if model.info:
         return corpus_sizes(model.spans, model.info)
-    return _timeline(model.spans).assign(vocabulary=(model.norms > 0).sum(axis=1), thin=False)
-
-
-def _timeline(periods: list[Period]) -> pd.DataFrame:
-    return pd.DataFrame({"period": [period.label for period in periods], "time": positions(periods)})
+    return timeline(model.spans).assign(vocabulary=(model.norms > 0).sum(axis=1), thin=False)
 
 
 def typical_norms(model: OpenModel) -> np.ndarray:
@@ -77,10 +71,10 @@ def typical_norms(model: OpenModel) -> np.ndarray:
 
 def popularity(model: OpenModel, tracks: list[Track], periods: np.ndarray, min_count: int) -> pd.DataFrame:
     """A word has no norm in a period without uses. Filtered, its frequency is out of the text that passes."""
-    timeline, typical, tables = _timeline(model.spans), typical_norms(model), []
+    times, typical, tables = timeline(model.spans), typical_norms(model), []
     for track in tracks:
         norm = np.where(track.used(), _norms(track), np.nan)
-        table = pd.DataFrame({"word": track.name, **timeline, "norm": norm, "scaled_norm": norm / typical}).assign(
+        table = pd.DataFrame({"word": track.name, **times, "norm": norm, "scaled_norm": norm / typical}).assign(
             per_million=track.per_million(),
             count=track.counts,
             present=track.used(min_count),
@@ -113,16 +107,12 @@ def popularity_figure(table: pd.DataFrame, scaled: bool, style: Style) -> go.Fig
         panel = chart.panel(title, style.ems(0.18, 7, 14))
         for word in words:
             own = table[table["word"] == word]
-            picks = [[word, period] for period in own["period"]]
-            rows = zip(own["period"], own[column], own["count"], strict=True)
-            hover = [[f"{word}, {period}", f"{title}: {value:,.2f}", uses(count)] for period, value, count in rows]
-            panel.line(word, own["time"], own[column], hover=hover, solid=own["present"], picks=picks)
+            hover = formatted(own, "{word}, {period}", f"{title}: {{{column}:,.2f}}", "{count:uses}")
+            panel.line(word, own["time"], own[column], hover=hover, solid=own["present"], picks=own[["word", "period"]])
     sizes = table.drop_duplicates("period")
     if sizes["period_words"].notna().any():
         panel = chart.panel("Words in the period", 3.5, y=number_axis(zero=True) | {"nticks": 3})
-        hover = [
-            [period, f"{size:,} words"] for period, size in zip(sizes["period"], sizes["period_words"], strict=True)
-        ]
+        hover = formatted(sizes, "{period}", "{period_words:,} words")
         panel.bars("", sizes["time"], sizes["period_words"], color=style.pale(style.muted, 0.5), hover=hover)
     caption = "Hollow marks: the word is rare, so its value leans on other periods. Gaps: it has no uses."
     return chart.figure(caption=caption * (not table["present"].all()))
@@ -134,7 +124,7 @@ def sizes_figure(table: pd.DataFrame, style: Style) -> go.Figure:
     title = "Words in each period" if column == "words" else "Words with a vector in each period"
     panel = chart.panel(title, 9)
     counted = [name for name in ("words", "documents", "vocabulary") if name in table]
-    hover = [[row["period"], *(f"{name}: {row[name]:,}" for name in counted)] for row in table.to_dict("records")]
+    hover = formatted(table, "{period}", *(f"{name}: {{{name}:,}}" for name in counted))
     panel.bars("", table["time"], table[column], color=[style.series(int(thin)) for thin in table["thin"]], hover=hover)
     thin = table[table["thin"]]
     for time, size in zip(thin["time"], thin[column], strict=True):

@@ -1,7 +1,8 @@
 """A request and its answer. Its fields are a page's controls and address, and the flags and keywords."""
 
 import dataclasses
-from collections.abc import Callable, Iterator, Mapping
+from collections import UserDict
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, Self
 
@@ -13,8 +14,10 @@ from dw2v_core.analyses import ANALYSES, verdict
 from dw2v_core.compute.work import Progress
 from dw2v_core.config.options import Options, option
 from dw2v_core.config.settings import MIN_USES
+from dw2v_core.corpus.periods import Period, listed, positions
+from dw2v_core.corpus.store import Corpus
 from dw2v_core.drawing.style import Style
-from dw2v_core.errors import Dw2vError, collected_warnings, warn
+from dw2v_core.errors import Dw2vError, collected_warnings, named, warn
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.uses import encoder_names
 from dw2v_core.uses.follow import follow
@@ -24,28 +27,13 @@ MOST_WORDS = 8
 QUERY = "query, such as civil rights, immigra*, sota|sodan, war[party=Whig] or apple#2"
 
 
-class Tables(Mapping[str, pd.DataFrame]):
+class Tables(UserDict[str, Any]):
     """Tables by name. One that is given as a function is made when it is first asked for."""
 
-    def __init__(self, **tables: pd.DataFrame | Callable[[], pd.DataFrame]) -> None:
-        self._tables = tables
-
-    def __setitem__(self, name: str, table: pd.DataFrame | Callable[[], pd.DataFrame]) -> None:
-        self._tables[name] = table
-
     def __getitem__(self, name: str) -> pd.DataFrame:
-        if callable(table := self._tables[name]):
-            self._tables[name] = table = table()
-        return table
-
-    def __contains__(self, name: object) -> bool:
-        return name in self._tables
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._tables)
-
-    def __len__(self) -> int:
-        return len(self._tables)
+        if callable(self.data[name]):
+            self.data[name] = self.data[name]()
+        return self.data[name]
 
     def __repr__(self) -> str:
         return f"<tables: {', '.join(self)}>"
@@ -67,6 +55,24 @@ class Answer:
         if name is not None and name not in self.tables:
             raise Dw2vError(f"There is no table “{name}”. Choose one of: {', '.join(self.tables)}.")
         return self.data if name is None else self.tables[name]
+
+
+def timeline(periods: list[Period]) -> pd.DataFrame:
+    """Each period's label and its place on a time axis."""
+    return pd.DataFrame({"period": [period.label for period in periods], "time": positions(periods)})
+
+
+def with_speakers(model: OpenModel, purpose: str, by: str | None = None) -> Corpus:
+    """The corpus, if it has metadata. `by` is the option that names the speakers' column, and may not be empty."""
+    corpus = model.text(purpose)
+    if not corpus.columns:
+        raise Dw2vError(
+            "This model's documents have no metadata, so nothing says who speaks. "
+            "Train on a table with a column such as party, country or author."
+        )
+    if by == "":
+        raise Dw2vError(f"Name the column that says who speaks with {named('by')}, from: {listed(corpus.columns, 40)}.")
+    return corpus
 
 
 def period_option(help: str, **details: Any) -> Any:
@@ -169,6 +175,9 @@ class Span(Request):
     start: str | None = period_option("first period")
     end: str | None = period_option("last period")
 
+    def periods(self, model: OpenModel) -> np.ndarray:
+        return model.period_range(self.start, self.end)
+
 
 @dataclass(frozen=True, kw_only=True)
 class Followed(Span):
@@ -180,7 +189,7 @@ class Followed(Span):
         return [follow(model, self.word, self.where, progress, without=self.without)]
 
     def verdicts(self, model: OpenModel) -> pd.DataFrame:
-        return verdict.verdicts(self.tracks(model) * self.judges, model.period_range(self.start, self.end))
+        return verdict.verdicts(self.tracks(model) * self.judges, self.periods(model))
 
     def with_verdicts(self, model: OpenModel, table: pd.DataFrame) -> pd.DataFrame:
         """Each row gets the verdict on its `word`, or on the one query."""
@@ -220,7 +229,7 @@ class Words(Followed):
             try:
                 track = follow(model, typed, self.where, progress, without=self.without)
                 if (needed := self.needed_uses()) is not None:
-                    track.periods_of_use(model.period_range(self.start, self.end), needed)
+                    track.periods_of_use(self.periods(model), needed)
                 tracks.append(track)
             except NoUsesError as error:
                 reasons.append(error.marked)

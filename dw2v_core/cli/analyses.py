@@ -2,17 +2,10 @@
 
 import argparse
 from collections.abc import Container
-from typing import TYPE_CHECKING
 
 from dw2v_core.analyses import ANALYSES
 from dw2v_core.cli.arguments import Commands, add_command, add_format, add_model, add_options, build
 from dw2v_core.drawing.style import Style
-
-if TYPE_CHECKING:
-    import pandas as pd
-
-    from dw2v_core.analyses.request import Answer, Request
-    from dw2v_core.model.opened import OpenModel
 
 
 def register(commands: Commands, wanted: Container[str] | None) -> None:
@@ -44,52 +37,34 @@ def register(commands: Commands, wanted: Container[str] | None) -> None:
 def _save(options: argparse.Namespace) -> None:
     """Save any of the dashboard's figures, or its data."""
     from dw2v_core.analyses.picture import Picture, format_of
-    from dw2v_core.cli.output import remark
+    from dw2v_core.cli.output import progress_bars, remark
     from dw2v_core.model.opened import open_model
 
     format_of(options.out)
     request, style, model = build(options, options.analysis.request), build(options, Style), open_model(options.model)
-    request = _fetched(model, request)
-    picture = Picture(model, request, _answer(model, request), style)
-    picture.save(options.out, table=options.table, overwrite=options.overwrite)
+    with progress_bars() as progress:
+        request = request.fetched(model, lambda line: remark([line]), progress)
+        answer = request.answer(model, progress)
+    remark([*answer.notes, *answer.warnings])
+    Picture(model, request, answer, style).save(options.out, table=options.table, overwrite=options.overwrite)
     remark([f"Saved {options.out}"])
 
 
 def _print(options: argparse.Namespace) -> None:
     """Print what the analysis's function returns, or one of its picture's tables."""
-    from dw2v_core.cli.output import print_table
+    from dw2v_core.analyses.request import MOST_WORDS
+    from dw2v_core.cli.output import print_table, progress_bars, remark
     from dw2v_core.compute.work import keep_freed_memory
     from dw2v_core.model.opened import open_model
 
     keep_freed_memory()
     request, model = build(options, options.analysis.request), open_model(options.model)
-    request = _fetched(model, request)
-    table = _table(model, request) if options.table is None else _answer(model, request).table(options.table)
-    print_table(table, options.format)
-
-
-def _fetched(model: "OpenModel", request: "Request") -> "Request":
-    from dw2v_core.cli.output import progress_bars, remark
-
     with progress_bars() as progress:
-        return request.fetched(model, lambda line: remark([line]), progress)
-
-
-def _answer(model: "OpenModel", request: "Request") -> "Answer":
-    from dw2v_core.cli.output import progress_bars, remark
-
-    with progress_bars() as progress:
-        answer = request.answer(model, progress)
-    remark([*answer.notes, *answer.warnings])
-    return answer
-
-
-def _table(model: "OpenModel", request: "Request") -> "pd.DataFrame":
-    from dw2v_core.analyses.request import MOST_WORDS
-    from dw2v_core.cli.output import progress_bars, remark
-
-    with progress_bars() as progress:
-        table = request.table(model, progress)
-    request.warn_of_limits(model)
-    remark([*request.notes(model), *request.verdicts(model)["sentence"][:MOST_WORDS]])
-    return table
+        request = request.fetched(model, lambda line: remark([line]), progress)
+        found = request.table(model, progress) if options.table is None else request.answer(model, progress)
+    if options.table is None:
+        request.warn_of_limits(model)
+        remark([*request.notes(model), *request.verdicts(model)["sentence"][:MOST_WORDS]])
+    else:
+        remark([*found.notes, *found.warnings])
+    print_table(found if options.table is None else found.table(options.table), options.format)

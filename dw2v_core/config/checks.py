@@ -37,13 +37,19 @@ def checked(function: Callable[Arguments, Result]) -> Callable[Arguments, Result
     return wrapper
 
 
+def has_type(value: Any, hint: Any) -> bool:
+    try:
+        check_type(value, hint, collection_check_strategy=CollectionCheckStrategy.ALL_ITEMS)
+    except TypeCheckError:
+        return False
+    return True
+
+
 def _checked(function: str, name: str, value: Any, hint: Any) -> Any:
     """NumPy's numbers and arrays, generators and sets are first converted to plain numbers and lists."""
     value = value.tolist() if hasattr(value, "tolist") else list(value) if isinstance(value, Iterator | Set) else value
-    try:
-        return check_type(value, hint, collection_check_strategy=CollectionCheckStrategy.ALL_ITEMS)
-    except TypeCheckError:
-        wanted = re.sub(r"(\w+\.)+", "", inspect.formatannotation(hint))
-        step = "Open one with dw2v_core.load." if wanted == "Model" else f"See help({function})."
-        given = f"{type(value).__name__} ({value!r:.40})"
-        raise Dw2vError(f"In {function}(), {name} must be {wanted}, not {given}. {step}") from None
+    if has_type(value, hint):
+        return value
+    wanted = re.sub(r"(\w+\.)+", "", inspect.formatannotation(hint))
+    step = "Open one with dw2v_core.load." if wanted == "Model" else f"See help({function})."
+    raise Dw2vError(f"In {function}(), {name} must be {wanted}, not {type(value).__name__} ({value!r:.40}). {step}")

@@ -3,9 +3,11 @@
 import contextlib
 import errno
 import hashlib
+import io
 import os
 import secrets
 import shutil
+import zipfile
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -45,6 +47,15 @@ def save_file(target: Path, content: bytes, overwrite: bool) -> None:
     with contextlib.suppress(OSError):  # with no checksum kept, the next save merely needs `overwrite`
         receipt.parent.mkdir(parents=True, exist_ok=True)
         receipt.write_text(_checksum(content), encoding="latin-1")
+
+
+def zipped(files: dict[str, bytes]) -> bytes:
+    """The entries are undated, so the same files give the same bytes."""
+    output = io.BytesIO()
+    with zipfile.ZipFile(output, "w") as archive:
+        for name, content in files.items():
+            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
+    return output.getvalue()
 
 
 def _checksum(content: bytes) -> str:

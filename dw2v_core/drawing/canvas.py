@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 import plotly.graph_objects as go
 
 from dw2v_core.drawing.fonts import text_width, wrapped
@@ -14,7 +15,8 @@ from dw2v_core.drawing.style import Style
 from dw2v_core.drawing.text import inert, left_to_right
 
 Numbers = Iterable[float | None]
-Rows = Iterable[Sequence[str]]  # for each point: its lines of hover text, or the word and period that a click means
+# For each point: its lines of hover text, or the word and period that a click means.
+Rows = Iterable[Sequence[str]]
 _LAYERS = {"none": 0, "lines": 1, "markers": 2, "text": 3}
 _POSITIONS = {"left": "middle right", "center": "middle center", "right": "middle left"}
 
@@ -39,13 +41,13 @@ def page_layout(style: Style, height: int, title: str, above: list[str], below: 
     }
 
 
-def interaction(hover: Rows | None, picks: Rows | None) -> dict[str, Any]:
+def interaction(hover: Rows | None, picks: Rows | pd.DataFrame | None) -> dict[str, Any]:
     """The properties of a trace that give its points hover text, and the word and period that a click means."""
     details: dict[str, Any] = {}
     if hover is not None:
         details |= {"hoverinfo": "text", "hovertext": ["<br>".join(map(literal, lines)) for lines in hover]}
     if picks is not None:
-        details["customdata"] = [list(pick) for pick in picks]
+        details["customdata"] = picks.to_numpy().tolist() if isinstance(picks, pd.DataFrame) else list(map(list, picks))
     return details
 
 
@@ -89,9 +91,6 @@ class Canvas:
     def take(self, height: float) -> Box:
         self.y += height
         return Box(self.left, self.y - height, self.right, self.y)
-
-    def plot_height(self, share: float, least: float, most: float) -> float:
-        return self.style.ems(share, least, most) * self.em
 
     def caption(self, text: str, *, scale: float = 0.92, color: str | None = None) -> None:
         """A paragraph before or after all that is drawn. On screen it is left to the page."""
@@ -146,8 +145,8 @@ class Canvas:
         """A line through (x, y) pairs; (None, None) lifts the pen."""
         self.line([x for x, _ in points], [y for _, y in points], color, width=width, dash=dash)
 
-    def area(self, x: Numbers, y: Numbers, color: str, *, opacity: float = 1) -> None:
-        self._add(x, y, mode="none", fill="toself", fillcolor=color, opacity=opacity)
+    def area(self, x: Numbers, y: Numbers, color: str) -> None:
+        self._add(x, y, mode="none", fill="toself", fillcolor=color, opacity=1)
 
     def rectangle(self, box: Box, color: str) -> None:
         self.area([box.left, box.right, box.right, box.left], [box.top, box.top, box.bottom, box.bottom], color)
@@ -161,18 +160,17 @@ class Canvas:
         size: float | list[float] = 0.5,
         symbol: str = "circle",
         hollow: bool = False,
-        opacity: float = 1,
         hover: Rows | None = None,
-        picks: Rows | None = None,
+        picks: Rows | pd.DataFrame | None = None,
     ) -> None:
         marker = {
             "size": (np.asarray(size) * self.em).round(2).tolist(),
             "symbol": symbol,
             "color": self.style.paper if hollow else color,
             "line": {"color": color, "width": self.em / 11} if hollow else {"width": 0},
-            "opacity": opacity,
+            "opacity": 1,
         }
-        details = {"unselected": {"marker": {"opacity": opacity}}} | interaction(hover, picks)
+        details = {"unselected": {"marker": {"opacity": 1}}} | interaction(hover, picks)
         self._add(x, y, mode="markers", marker=marker, **details)
 
     def clickable(self, targets: Iterable[Target]) -> None:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import plotly.graph_objects as go
 
 from dw2v_core.drawing.canvas import Rows, interaction, literal, page_layout
@@ -48,7 +49,7 @@ class Panel:
         *,
         solid: Iterable[bool] | None = None,
         hover: Rows | None = None,
-        picks: Rows | None = None,
+        picks: Rows | pd.DataFrame | None = None,
         **extra: Any,
     ) -> None:
         """NaN is a gap. Marks that are not `solid` are hollow."""
@@ -88,7 +89,7 @@ class Panel:
         opacity: float = 1,
         symbol: str | None = None,
         hover: Rows | None = None,
-        picks: Rows | None = None,
+        picks: Rows | pd.DataFrame | None = None,
     ) -> None:
         style = self.chart.style
         marker = {"color": color or self.chart.color(name), "size": size * style.font, "opacity": opacity}
@@ -104,7 +105,7 @@ class Panel:
         *,
         color: str | list[str] | None = None,
         hover: Rows | None = None,
-        picks: Rows | None = None,
+        picks: Rows | pd.DataFrame | None = None,
         base: Numbers | None = None,
         width: float | None = None,
     ) -> None:
@@ -159,7 +160,13 @@ class Panel:
         return (self._scaled(letter, values) - low) / (high - low)
 
     def _add(
-        self, name: str, x: Numbers, y: Numbers, look: Spec, hover: Rows | None = None, picks: Rows | None = None
+        self,
+        name: str,
+        x: Numbers,
+        y: Numbers,
+        look: Spec,
+        hover: Rows | None = None,
+        picks: Rows | pd.DataFrame | None = None,
     ) -> None:
         xs, ys = ([None if math.isnan(value) else float(value) for value in each] for each in (x, y))
         trace: Spec = {"type": "scatter", "x": xs, "y": ys, "hoverinfo": "skip", **self.axes}

@@ -1,7 +1,9 @@
 """A table → CSV, LaTeX or JSON, with its text kept as text."""
 
 import re
+import string
 import unicodedata
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -131,3 +133,13 @@ def export_table(table: pd.DataFrame, kind: str) -> bytes:
 
 def uses(count: float) -> str:
     return "" if pd.isna(count) else f"{int(count):,} use" + "s" * (int(count) != 1)
+
+
+class _Formatter(string.Formatter):
+    def format_field(self, value: Any, format_spec: str) -> str:
+        return uses(value) if format_spec == "uses" else format(value, format_spec)
+
+
+def formatted(table: pd.DataFrame, *templates: str) -> list[list[str]]:
+    """For each row, the templates filled from its columns as by `str.format`. `{count:uses}` gives "3 uses"."""
+    return [[_Formatter().vformat(each, (), row) for each in templates] for row in table.to_dict("records")]

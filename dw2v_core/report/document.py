@@ -1,8 +1,6 @@
 """A study's entries → one HTML file that needs no network, or a zip that also has the print figures and data."""
 
 import dataclasses
-import io
-import zipfile
 from collections.abc import Callable, Iterable
 from html import escape
 
@@ -12,6 +10,7 @@ from plotly.offline import get_plotlyjs
 from dw2v_core.analyses.methods_text import shared_methods
 from dw2v_core.analyses.picture import Picture
 from dw2v_core.config.installation import ASSETS
+from dw2v_core.disk.files import zipped
 from dw2v_core.drawing.style import Screen
 from dw2v_core.drawing.tables import cell_text, export_table
 from dw2v_core.drawing.text import inert
@@ -46,11 +45,8 @@ def rows_html(table: pd.DataFrame) -> str:
 def _view(view: View) -> str:
     """The figure is laid out for a page and for a phone. Its captions are text, and the heading is its title."""
     figures = [view.answer.draw(Screen(pixels=width, greyscale=view.style.greyscale)) for width in (680, 335)]
-    layouts, below, data = (
-        ",".join(each.to_json() for each in figures),
-        figures[0].layout.meta["below"],
-        view.answer.data,
-    )
+    layouts = ",".join(each.to_json() for each in figures)
+    below, data = figures[0].layout.meta["below"], view.answer.data
     count = f"the first {_ROWS_SHOWN} of " * (len(data) > _ROWS_SHOWN) + f"{len(data):,} rows"
     said = " ".join(view.findings)
     return (
@@ -65,9 +61,8 @@ def _view(view: View) -> str:
 
 def report(entries: list[Entry], remake: Callable[[Entry], View], kind: str, title: str) -> bytes:
     sections, views, files, number = [], [], {}, 0
-    if (
-        entries and entries[0].title and not (entries[0].analysis or entries[0].rows)
-    ):  # an opening note names the report
+    # An opening note names the report.
+    if entries and entries[0].title and not (entries[0].analysis or entries[0].rows):
         title, entries = entries[0].title, [dataclasses.replace(entries[0], title=""), *entries[1:]]
     for entry in entries:
         number += bool(entry.rows or entry.analysis)
@@ -86,9 +81,9 @@ def report(entries: list[Entry], remake: Callable[[Entry], View], kind: str, tit
                 if view.changes:
                     warn(f"{heading}: {' '.join(view.changes)}")
                 if kind == "zip":
-                    with zipfile.ZipFile(io.BytesIO(Picture(*view[:4]).file("zip"))) as own:
-                        names = [name for name in own.namelist() if name != "command.sh"]  # it has this machine's paths
-                        files |= {f"{number:02}-{entry.analysis}/{name}": own.read(name) for name in names}
+                    own = Picture(*view[:4])._bundle()
+                    del own["command.sh"]  # it has this machine's paths
+                    files |= {f"{number:02}-{entry.analysis}/{name}": content for name, content in own.items()}
             except Dw2vError as error:
                 warn(f"{heading} could not be made. {error.marked}")
                 before = [f"When it was added: {each}" for each in entry.findings] * (not body)
@@ -100,10 +95,4 @@ def report(entries: list[Entry], remake: Callable[[Entry], View], kind: str, tit
     template = (ASSETS / "report.html").read_text(encoding="utf-8").split("<!-- here -->")
     filling = [escape(title), _tagged("h1", [title]) + "".join(sections), get_plotlyjs() * bool(views), ""]
     page = "".join(part + filled for part, filled in zip(template, filling, strict=True)).encode(errors="replace")
-    if kind == "html":
-        return page
-    output = io.BytesIO()
-    with zipfile.ZipFile(output, "w") as archive:
-        for name, content in ({"report.html": page} | files).items():
-            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
-    return output.getvalue()
+    return page if kind == "html" else zipped({"report.html": page} | files)

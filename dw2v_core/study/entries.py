@@ -7,10 +7,8 @@ from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from typeguard import CollectionCheckStrategy, TypeCheckError, check_type
-
 from dw2v_core.config.options import Parameters
-from dw2v_core.study import file, senses
+from dw2v_core.study import file, lists, senses
 
 
 @dataclass
@@ -37,13 +35,7 @@ class Entry:
 
 
 def _checked(path: Path, study: dict[str, Any]) -> list[Entry]:
-    try:
-        entries = [Entry(**{"id": str(place)} | each) for place, each in enumerate(study.get("entries", []))]
-        for entry in entries:
-            for name, kind in Entry.__annotations__.items():
-                check_type(getattr(entry, name), kind, collection_check_strategy=CollectionCheckStrategy.ALL_ITEMS)
-    except (TypeError, TypeCheckError):
-        raise file.damaged(path, "its entries are not as dw2v writes them") from None
+    entries = file.records(path, study, "entries", lambda place, fields: replace(Entry(id=str(place)), **fields))
     if len({each.id for each in entries}) < len(entries):
         raise file.damaged(path, "two entries have one id")
     return entries
@@ -73,17 +65,13 @@ def merge(path: Path, other: Path) -> None:
     """Add another study's entries, and its senses, lists and sets where this one has none of that word or name."""
     theirs, new = file.read(other), read(other)
     records = senses.records_in(other, theirs)
-    for name, kind in {"lists": Parameters, "sets": dict[str, Parameters]}.items():
-        try:
-            check_type(theirs.setdefault(name, {}), kind, collection_check_strategy=CollectionCheckStrategy.ALL_ITEMS)
-        except TypeCheckError:
-            raise file.damaged(other, f"its {name} are not as dw2v writes them") from None
+    their_lists, their_sets = (file.section(other, theirs, *each) for each in lists.SECTIONS.items())
     with file.updating(path) as study:
         own = senses.records_in(path, study)
         taught = {each.word for each in own}
         study["senses"] = [asdict(each) for each in (*own, *(each for each in records if each.word not in taught))]
-        study["lists"] = theirs["lists"] | study.get("lists", {})
-        for column, sets in theirs["sets"].items():
+        study["lists"] = their_lists | study.get("lists", {})
+        for column, sets in their_sets.items():
             study["sets"][column] = sets | study.setdefault("sets", {}).get(column, {})
     add(path, *new)
 

@@ -2,10 +2,12 @@
 
 import contextlib
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
+from dw2v_core.config.checks import has_type
 from dw2v_core.disk import storage
 from dw2v_core.disk.files import whole_files
 from dw2v_core.errors import Dw2vError
@@ -23,6 +25,22 @@ def damaged(path: Path, reason: str) -> Dw2vError:
         f"{path} is damaged or is not a dw2v study ({reason}), so it was left as it is. "
         "Mend it, or move it away to start a new one."
     )
+
+
+def section(path: Path, study: dict[str, Any], name: str, kind: Any) -> Any:
+    """A section that is of the type `kind`, added empty if the study lacks it."""
+    if not has_type(study.setdefault(name, {}), kind):
+        raise damaged(path, f"its {name} are not as dw2v writes them")
+    return study[name]
+
+
+def records(path: Path, study: dict[str, Any], name: str, make: Callable[[int, dict[str, Any]], Any]) -> list[Any]:
+    """A section that lists dataclasses, each made from its place and its fields."""
+    with contextlib.suppress(TypeError):
+        found = [make(*each) for each in enumerate(study.get(name, []))]
+        if all(has_type(getattr(each, field.name), field.type) for each in found for field in fields(each)):
+            return found
+    raise damaged(path, f"its {name} are not as dw2v writes them")
 
 
 def read(path: Path) -> dict[str, Any]:

@@ -4,21 +4,17 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from typeguard import CollectionCheckStrategy, TypeCheckError, check_type
-
 from dw2v_core.errors import Dw2vError
 from dw2v_core.study import file
 
 Named = dict[str, list[str]]
+SECTIONS = {"lists": Named, "sets": dict[str, Named]}
 
 
 def _section(path: Path, study: dict[str, Any], column: str | None) -> Named:
-    name, kind = ("lists", Named) if column is None else ("sets", dict[str, Named])
-    try:
-        check_type(study.setdefault(name, {}), kind, collection_check_strategy=CollectionCheckStrategy.ALL_ITEMS)
-    except TypeCheckError:
-        raise file.damaged(path, f"its {name} are not as dw2v writes them") from None
-    return study[name] if column is None else study[name].setdefault(column.lower(), {})
+    name = "lists" if column is None else "sets"
+    found = file.section(path, study, name, SECTIONS[name])
+    return found if column is None else found.setdefault(column.lower(), {})
 
 
 def read(path: Path, column: str | None = None) -> Named:

@@ -7,8 +7,6 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
-from typeguard import CollectionCheckStrategy, TypeCheckError, check_type
-
 from dw2v_core.study import file
 
 _ANCHORS = 20
@@ -22,24 +20,18 @@ class Record:
     examples: dict[str, str] = field(default_factory=dict)  # use_id: name
     checks: dict[str, str] = field(default_factory=dict)
     anchors: list[str] = field(default_factory=list)  # some use_ids, by which it is found while it has no label
-    undo: list[tuple[list[str], dict[str, str], dict[str, str]]] = field(
-        default_factory=list
-    )  # what each step replaced
+    # What each step replaced: names, examples and checks.
+    undo: list[tuple[list[str], dict[str, str], dict[str, str]]] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self.undo = list(map(tuple, self.undo))  # type: ignore[arg-type]  # JSON has no tuples
 
     def overlap(self, word: str, ids: Collection[str]) -> int:
         return len({*self.anchors, *self.examples, *self.checks}.intersection(ids)) if word == self.word else 0
 
 
 def records_in(path: Path, study: dict[str, Any]) -> list[Record]:
-    try:
-        records = [Record(**each) for each in study.get("senses", [])]
-        for record in records:
-            record.undo = list(map(tuple, record.undo))  # type: ignore[arg-type]  # JSON has no tuples
-            for name, kind in Record.__annotations__.items():
-                check_type(getattr(record, name), kind, collection_check_strategy=CollectionCheckStrategy.ALL_ITEMS)
-    except (TypeError, TypeCheckError):
-        raise file.damaged(path, "its senses are not as dw2v writes them") from None
-    return records
+    return file.records(path, study, "senses", lambda _, fields: Record(**fields))
 
 
 def _best(records: list[Record], word: str, ids: Collection[str]) -> list[Record]:

@@ -1,10 +1,12 @@
 """Choosing some of many: an even sample, a fair spread of uses to read, and words to compare a word with."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
-from dw2v_core.compute.arrays import offsets_of, top, unit
+from dw2v_core.compute.arrays import offsets_of, scrambled, top, unit
 from dw2v_core.compute.work import Progress
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.uses.encoder import encode
@@ -12,6 +14,7 @@ from dw2v_core.uses.search import Uses
 
 MOST_ENCODED = 2000  # uses; a language model reads so many in seconds
 _MOST_FOR_SPREAD = 2000
+_DOCUMENTS, _USES = 600, 1500  # about the most that `document_sample` takes of one word
 
 
 @dataclass(frozen=True)
@@ -41,6 +44,39 @@ def even_sample(strata: np.ndarray, size: int) -> np.ndarray:
     members = np.split(np.argsort(strata, kind="stable"), np.cumsum(counts)[:-1])
     taken = [rows if len(rows) <= quota else rows[np.arange(quota) * len(rows) // quota] for rows in members]
     return np.sort(np.concatenate(taken))
+
+
+def run_starts(*keys: np.ndarray) -> np.ndarray:
+    """Where any of the keys differs from the row before."""
+    return np.flatnonzero(np.any([np.diff(key, prepend=-1) != 0 for key in keys], axis=0))
+
+
+def document_sample(
+    documents: np.ndarray, words: np.ndarray, periods: np.ndarray, shape: tuple[int, int]
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """A two-stage sample of many words' uses: documents at random within each period, then some uses of each.
+
+    The uses come in order of word and document. A hash of the document decides, so a word's sample does not depend
+    on the other words. Returns the rows, and the documents and the uses before sampling, as (periods, words).
+    """
+    firsts = run_starts(words, documents)
+    lengths, words, periods = np.diff(firsts, append=len(words)), words[firsts], periods[firsts]
+    tally, counts = (
+        np.bincount(periods * shape[1] + words, weights, math.prod(shape)).reshape(shape) for weights in (None, lengths)
+    )
+    rates = _DOCUMENTS / np.count_nonzero(tally, axis=0).clip(1) / tally.clip(1)
+    rates = np.maximum(rates, tally.sum(axis=0) <= _DOCUMENTS)
+    kept = scrambled(documents[firsts]) / 2.0**64 < rates[periods, words]
+    quotas = np.maximum(_USES // np.bincount(words[kept], minlength=shape[1]).clip(1), 1)[words]
+    taken = np.minimum(lengths, quotas) * kept
+    runs = np.repeat(np.arange(len(firsts)), taken)
+    nth = np.arange(len(runs)) - offsets_of(taken)[runs]
+    return firsts[runs] + (2 * nth + 1) * lengths[runs] // (2 * taken[runs]), tally, counts
+
+
+def usual_among_peers(values: pd.Series, commonness: pd.Series, peers: int) -> pd.Series:
+    """For each word, the median value of the `peers` words around it in order of commonness."""
+    return values[commonness.sort_values(kind="stable").index].rolling(peers, 1, center=True).median()[values.index]
 
 
 def words_as_common(counts: np.ndarray, count: float, size: int) -> np.ndarray:

@@ -46,7 +46,10 @@ class Uses:
         if among is not None:
             places = places[np.repeat(among, np.diff(corpus.offsets))[places]]
         forms = pd.Index(ids).get_indexer(corpus.tokens[places])
-        spellings = [corpus.words[each] for each in ids]
+        return cls.of_tokens(corpus, places, forms, [corpus.words[each] for each in ids])
+
+    @classmethod
+    def of_tokens(cls, corpus: Corpus, places: np.ndarray, forms: np.ndarray, spellings: list[str]) -> "Uses":
         return cls(corpus, corpus.document_of(places), places, places + 1, np.full(len(places), -1), forms, spellings)
 
     def __len__(self) -> int:

@@ -8,7 +8,8 @@ import pytest
 from statsmodels.stats.multitest import multipletests
 
 import dw2v_core as dw2v
-from dw2v_core.analyses.groups import holm, read, written
+from dw2v_core.analyses.groups.members import read, written
+from dw2v_core.analyses.groups.pairs import holm
 from dw2v_core.model.model import opened
 from dw2v_core.model.summary import notes_of
 from planted import TOPICS, TURN, YEARS

@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 import dw2v_core as dw2v
-from dw2v_core.analyses.axis import _verdict
+from dw2v_core.analyses.axis.checks import judge
 from dw2v_core.model import headlines, library
 
 
@@ -63,7 +63,7 @@ def test_a_refusal_names_groups_that_can_be_compared(sotu):
 def test_a_failed_axis_says_what_is_wrong():
     words = {"word": list("abcdef"), "pole": ["first"] * 4 + ["second"] * 2, "agreement_without": 0.9}
     left_out = pd.DataFrame(words | {"on_its_side": [True] * 5 + [False]})
-    verdict, reasons = _verdict(left_out, left_out[:0], pd.DataFrame())
+    verdict, reasons = judge(left_out, left_out[:0], pd.DataFrame())
     assert verdict == "fails" and reasons.startswith("the second pole has 1 of its 2 pole words on the wrong side (f).")
 
 

@@ -104,4 +104,4 @@ def test_size_font_and_title_are_as_asked(model):
 )
 def test_the_methods_say_which_stop_words_were_removed(settings, sentence):
     model = dw2v.train(planted_corpus(0, 60), period="1y", dimensions=4, **settings)
-    assert sentence in methods_text(opened(model), Sizes())
+    assert sentence in methods_text(opened(model), Sizes(), [])

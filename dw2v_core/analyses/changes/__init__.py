@@ -17,6 +17,7 @@ from dw2v_core.compute.work import Progress
 from dw2v_core.config.options import option
 from dw2v_core.drawing.chart import Chart, number_axis
 from dw2v_core.drawing.style import MOST_MARKS, Style
+from dw2v_core.drawing.tables import formatted
 from dw2v_core.errors import Dw2vError, UnknownWordError, named, warn
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.uses.encoder_names import name_of
@@ -74,7 +75,7 @@ class Changes(Span):
         return self.also if self.word is None else (self.word, *self.also)
 
     def periods(self, model: OpenModel) -> np.ndarray:
-        periods = model.period_range(self.start, self.end)
+        periods = super().periods(model)
         if len(periods) < 2:
             raise Dw2vError("Change needs two periods. Choose a later last period.")
         return periods[[0, -1]] if self.ends_only else periods
@@ -228,11 +229,10 @@ def changes_figure(points: pd.DataFrame, band: pd.DataFrame, x_title: str, capti
     panel.band("usual", band["commonness"], band["low"], band["high"], style.muted)
     for flagged, color in ((False, style.muted), (True, style.series(0) if style.greyscale else style.series(1))):
         rows = points[points["flagged"] == flagged]
-        hover = [
-            [f"{word}: {found}", f"effect {effect:.1f}, from {period}"]
-            for word, found, effect, period in rows[["word", "verdict", "effect", "period"]].to_numpy()
-        ]
-        picks = rows[["word", "period"]].to_numpy().tolist()
+        hover, picks = (
+            formatted(rows, "{word}: {verdict}", "effect {effect:.1f}, from {period}"),
+            rows[["word", "period"]],
+        )
         name, size = ("changed", 0.35) if flagged else ("others", 0.22)
         x, y = rows["commonness"], rows["distance"]
         panel.points(name, x, y, color=color, size=size, opacity=0.35, symbol="circle", hover=hover, picks=picks)

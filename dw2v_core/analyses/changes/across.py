@@ -26,6 +26,10 @@ class Across(Followed):
         periods = self.periods(model)
         return verdict.verdicts(self.tracks(model), periods, verdict.named_place(model, periods, self.at))
 
+    @property
+    def date_method(self) -> str:
+        return f" {verdict.NAMED_METHOD}" * (self.at is not None)
+
     def sides(self, model: OpenModel) -> list[np.ndarray]:
         """The periods before, and those since. Both have uses."""
         track, row = self.tracks(model)[0], self.verdicts(model).iloc[0]

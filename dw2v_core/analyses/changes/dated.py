@@ -12,6 +12,7 @@ from dw2v_core.analyses.verdict.turns import Paths, commonness, effects, has_sid
 from dw2v_core.corpus.periods import positions
 from dw2v_core.drawing.chart import Chart, time_axis
 from dw2v_core.drawing.style import Style
+from dw2v_core.drawing.tables import formatted
 from dw2v_core.errors import Dw2vError, warn
 from dw2v_core.uses import vectors
 from dw2v_core.uses.track import Track
@@ -81,12 +82,8 @@ def figure(dates: pd.DataFrame, found: pd.DataFrame, style: Style) -> go.Figure:
     )
     for word, own in dates.drop_duplicates(["word", "period"]).groupby("word", sort=False):
         panel = chart.panel(f"{word}: effect, among words as common", style.ems(0.26, 14, 18) if len(found) == 1 else 8)
-        hover = [
-            [f"{word}, from {period} on", f"effect {effect:.1f}"]
-            for period, effect in own[["period", "effect"]].to_numpy()
-        ]
-        picks = own[["word", "period"]].to_numpy().tolist()
-        panel.line("at each date", own["time"], own["effect"], hover=hover, picks=picks)
+        hover = formatted(own, "{word}, from {period} on", "effect {effect:.1f}")
+        panel.line("at each date", own["time"], own["effect"], hover=hover, picks=own[["word", "period"]])
         bar = {"color": style.muted, "width": 1, "dash": "dash"}
         panel.line(
             "the bar for “changed”", own["time"].iloc[[0, -1]], [verdict.LEAST_EFFECT] * 2, mode="lines", line=bar

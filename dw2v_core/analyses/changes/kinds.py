@@ -201,8 +201,8 @@ def _wording(uses: Uses, neighbor: int, *, follows: bool) -> str:
     corpus, word = uses.corpus, uses.corpus.words[neighbor]
     if corpus.info["own_tokenizer"]:  # which is not kept, so only its tokens are known
         return " ".join([uses.spellings[uses.forms[0]], word][:: 1 if follows else -1])
-    index, places, zeros = index_of(corpus), uses.stops if follows else uses.starts - 1, np.zeros(len(uses), int)
-    others = Uses(corpus, uses.documents, places, places + 1, zeros - 1, zeros, [word])
+    index, places = index_of(corpus), uses.stops if follows else uses.starts - 1
+    others = Uses.of_tokens(corpus, places, np.zeros(len(uses), int), [word])
     first, last = (uses, others) if follows else (others, uses)
     spans = zip(first.places_in(index), last.places_in(index) + last.lengths, strict=True)
     commonest = Counter(tuple(index.ids[start:stop].tolist()) for start, stop in spans).most_common(1)[0][0]

@@ -27,7 +27,7 @@ _USES_A_BLOCK, _LEAST_LOAD = 300_000, 400  # a word weighs at least so many uses
 _NAME_WEIGHT = 0.25
 
 
-def scope_of(model: OpenModel, periods: np.ndarray, without: tuple[str, ...] = (), turn: int = 0) -> Scope:
+def scope_of(model: OpenModel, periods: np.ndarray, without: tuple[str, ...], turn: int) -> Scope:
     if not without:
         return Scope(model, periods, None, turn)
     if obstacle := Scope(model, periods).obstacle:
@@ -37,11 +37,7 @@ def scope_of(model: OpenModel, periods: np.ndarray, without: tuple[str, ...] = (
 
 
 def ranking(
-    model: OpenModel,
-    periods: np.ndarray,
-    progress: Progress | None = None,
-    without: tuple[str, ...] = (),
-    turn: int = 0,
+    model: OpenModel, periods: np.ndarray, progress: Progress | None, without: tuple[str, ...], turn: int
 ) -> pd.DataFrame:
     """The words that have uses on both sides of some period, or that arrived, most convincing first."""
     scope = scope_of(model, periods, without, turn)

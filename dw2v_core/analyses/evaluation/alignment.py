@@ -69,16 +69,14 @@ def by_gap(ranked: pd.DataFrame) -> pd.DataFrame:
     return groups.agg(MRR="mean", scored="size").reset_index()
 
 
-def robustness(
-    model: OpenModel, pairs: pd.DataFrame, progress: Progress | None, rates: tuple[float, ...] = RATES
-) -> pd.DataFrame:
+def robustness(model: OpenModel, pairs: pd.DataFrame, progress: Progress | None) -> pd.DataFrame:
     """As in the paper there is no minimum count, which would bar nearly every answer in a thinned period.
 
     Nor are answers reranked, which rests on counts that the thinning leaves whole.
     """
     corpus = model.text("The robustness test")
     rows = []
-    for rate in rates:
+    for rate in RATES:
         with scratch_space() as root, threads(progress) as workers:
             thinned = model if rate == 1 else fit(corpus, model.settings, workers, workers, thinning=rate, root=root)
             ranked = ranked_pairs(thinned, pairs, 0, rerank=False)

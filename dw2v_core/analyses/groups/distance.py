@@ -5,9 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-import pandas as pd
 
-from dw2v_core.compute.arrays import summed, unit
+from dw2v_core.compute.arrays import offsets_of, summed, unit
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.uses.encoder import encode
 from dw2v_core.uses.sampling import even_sample
@@ -84,9 +83,10 @@ class Sample:
     def _design(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Each document's unit, and each unit's side and block. Sides are permuted within blocks."""
         _, first, unit_of, sizes = np.unique(self.units, return_index=True, return_inverse=True, return_counts=True)
-        spans = pd.Series(self.strata).groupby(unit_of).agg(["min", "max"]).to_numpy()
+        by_unit, starts = self.strata[np.argsort(unit_of)], offsets_of(sizes)[:-1]
+        spans = np.maximum.reduceat(by_unit, starts) - np.minimum.reduceat(by_unit, starts)
         # Short-lived units, such as presidents, are blocked by time. Lasting ones, such as countries, are one block.
-        is_local = np.median(np.ptp(spans, axis=1)) <= self.strata.max() / 4
+        is_local = np.median(spans) <= self.strata.max() / 4
         blocks = np.round(np.bincount(unit_of, self.strata) / sizes).astype(int) * is_local
         return unit_of, self.sides[first], blocks
 
@@ -128,9 +128,8 @@ class Sample:
         ones, sizes = (permuted @ counts).astype(float), counts.sum(axis=0)
         weights = np.maximum((ones * (sizes - ones) / sizes).sum(axis=1), 1e-9)
         statistics = np.vecdot(sums, sums) / weights
-        return float((statistics[0] - statistics[1:].mean()) / weights[0]), float(
-            np.mean(statistics >= statistics[0] * (1 - 1e-5))
-        )
+        p = np.mean(statistics >= statistics[0] * (1 - 1e-5))
+        return float((statistics[0] - statistics[1:].mean()) / weights[0]), float(p)
 
     @cached_property
     def _residuals(self) -> np.ndarray:

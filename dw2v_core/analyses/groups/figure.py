@@ -5,6 +5,7 @@ import plotly.graph_objects as go
 
 from dw2v_core.drawing.chart import Chart, number_axis, time_axis
 from dw2v_core.drawing.style import Style
+from dw2v_core.drawing.tables import formatted
 
 _MOST_VERDICTS = 3
 
@@ -17,10 +18,7 @@ def distance_figure(
     panel = chart.panel("Distance between the groups' uses (0 is no more than chance)", style.ems(0.28, 12, 20))
     for (one, other), own in over_time.groupby(["a", "b"], sort=False):
         name = f"{one} and {other}"
-        hover = [
-            [f"{name}, {row['period']}", f"{row['distance']:.3f}, from {row['documents']:,} documents"]
-            for row in own.to_dict("records")
-        ]
+        hover = formatted(own, "{a} and {b}, {period}", "{distance:.3f}, from {documents:,} documents")
         panel.band(name, own["time"], own["lower"], own["upper"])
         panel.line(name, own["time"], own["distance"], hover=hover)
     caption = [f"{row['group']}: beside {row['context'] or 'no word'}." for row in about.to_dict("records")]
@@ -39,7 +37,7 @@ def list_figure(table: pd.DataFrame, style: Style) -> go.Figure:
         style, "The words that the groups use most differently", number_axis("Uses in these groups", log=True)
     )
     panel = chart.panel("Distance between the groups' uses", style.ems(0.38, 16, 28))
-    hover = [[row["word"], f"{row['a']} and {row['b']}: {row['distance']:.3f}"] for row in table.to_dict("records")]
+    hover = formatted(table, "{word}", "{a} and {b}: {distance:.3f}")
     panel.points("", table["count"], table["distance"], size=0.3, opacity=0.5, hover=hover)
     leaders = table.head(25)
     panel.labels(leaders["count"].tolist(), leaders["distance"].tolist(), leaders["word"])

@@ -9,7 +9,7 @@ from dw2v_core.config.settings import MIN_USES
 from dw2v_core.drawing import projection
 from dw2v_core.drawing.canvas import Canvas
 from dw2v_core.drawing.fonts import shortened, text_width
-from dw2v_core.drawing.labels import Box, Placer, fitted
+from dw2v_core.drawing.labels import Placer, fitted
 from dw2v_core.drawing.style import Style
 from dw2v_core.drawing.tables import uses
 from dw2v_core.errors import Dw2vError, warn
@@ -43,9 +43,8 @@ def points_of(word: str, tracks: dict[str, Track], periods: np.ndarray) -> pd.Da
 def map_figure(word: str, points: pd.DataFrame, style: Style) -> go.Figure:
     canvas = Canvas(style, f"Who means what by “{word}”")
     em = canvas.em
-    box = canvas.take(canvas.plot_height(0.42, 24, 36))
-    inner = Box(box.left + 5 * em, box.top + 2.5 * em, box.right - 5 * em, box.bottom - 2.5 * em)
-    places = fitted(points[["x", "y"]].to_numpy(), inner, keep_shape=True)
+    box = canvas.take(style.ems(0.42, 24, 36) * em)
+    places = fitted(points[["x", "y"]].to_numpy(), box.inset(5 * em, 2.5 * em), keep_shape=True)
     paths = [path for _, path in points.assign(x=places[:, 0], y=places[:, 1]).groupby("group", sort=False)]
     placer = Placer(box)
     for index, path in enumerate(paths):
@@ -78,7 +77,7 @@ def _path(canvas: Canvas, placer: Placer, path: pd.DataFrame, index: int) -> Non
         size=[0.95 if step in (0, len(rows) - 1) else 0.5 for step in range(len(rows))],
         symbol=style.symbol(index),
         hover=[[f"{row['group']}, {row['period']}", ", ".join(row["neighbors"]), uses(row["count"])] for row in rows],
-        picks=[[row["query"], row["period"]] for row in rows],
+        picks=path[["query", "period"]],
     )
     for start, end in zip(places, [*places[1:], places[-1]], strict=True):
         steps = int(np.linalg.norm(end - start) / canvas.em * 2) + 2

@@ -10,6 +10,7 @@ from dw2v_core.drawing.canvas import Canvas, Target
 from dw2v_core.drawing.fonts import shortened, text_width
 from dw2v_core.drawing.labels import Box, Placer, fitted
 from dw2v_core.drawing.style import Style
+from dw2v_core.drawing.tables import formatted
 
 _MOST_NODES = 45
 _LINKS_A_NODE = 2
@@ -31,7 +32,7 @@ def keywords_figure(words: pd.DataFrame, edges: np.ndarray, title: str, period: 
     canvas.through([(left, top), (left, base), (right, base)], style.faint, width=0.07)
     canvas.line([cut, cut], [top, base], style.series(1), dash="dash", width=0.1)
     canvas.line(xs, ys, style.series(0))
-    hover = [[word, f"score {score:.4g}"] for word, score in zip(curve["word"], curve["score"], strict=True)]
+    hover = formatted(curve, "{word}", "score {score:.4g}")
     canvas.marks(xs, ys, style.series(0), size=0.3, hover=hover)
     highest = f"{best:,.0f}" if best >= 100 else f"{best:.2g}"
     canvas.text([left - 0.4 * em] * 2, [top, base], [highest, "0"], size=0.88 * em, color=style.muted, align="right")
@@ -48,7 +49,7 @@ def _graph(canvas: Canvas, nodes: pd.DataFrame, edges: np.ndarray, period: str) 
         x, y = key.left + 0.4 * em + index * 5 * em, key.top + 0.9 * em
         canvas.marks([x], [y], _color(style, levels, level), size=0.7)
         canvas.text([x + 0.7 * em], [y], [f"{level:,}"], size=0.88 * em, color=style.muted)
-    box = canvas.take(canvas.plot_height(0.5, 23, 30))
+    box = canvas.take(style.ems(0.5, 23, 30) * em)
     nodes = nodes.head(max(12, int(box.width * box.height / em**2 / 34)))
     # Ranks in place of coordinates spread a tight cluster, so that its labels fit.
     plane = nodes[["x", "y"]]

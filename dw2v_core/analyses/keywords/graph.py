@@ -3,6 +3,8 @@
 import numpy as np
 from scipy.sparse import csr_array, triu
 
+_DAMPING = 0.85
+
 
 def arcs_of(ids: np.ndarray, size: int, window: int, groups: np.ndarray | None = None) -> csr_array:
     """Each pair of different stems at most `window` − 1 apart, and in one group, adds 1 to earlier → later."""
@@ -58,12 +60,12 @@ def truss_levels(weights: csr_array) -> np.ndarray:
     return levels
 
 
-def pagerank(weights: csr_array, damping: float = 0.85) -> np.ndarray:
+def pagerank(weights: csr_array) -> np.ndarray:
     size = weights.shape[0]
     totals = weights.sum(axis=1)
     ranks = np.full(size, 1 / size)
     for _ in range(200):
-        passed = damping * (weights.T @ (ranks / np.where(totals > 0, totals, 1)))
+        passed = _DAMPING * (weights.T @ (ranks / np.where(totals > 0, totals, 1)))
         ranks, before = passed + (1 - passed.sum()) / size, ranks
         if np.abs(ranks - before).sum() < 1e-10:
             break

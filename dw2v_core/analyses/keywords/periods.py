@@ -80,9 +80,7 @@ def period_candidates(corpus: Corpus, period: int) -> Candidates:
     found = dataclasses.replace(found, documents=documents, emphasis=np.log(np.minimum(ratios, _MOST_RATIO)))
     if corpus.info["own_tokenizer"]:  # its phrases could not be found in the text
         return dataclasses.replace(found, follows=np.zeros(len(places), bool))
-    return _as_written(
-        found, Uses(corpus, documents, places, places + 1, np.full(len(places), -1), words, corpus.words)
-    )
+    return _as_written(found, Uses.of_tokens(corpus, places, words, corpus.words))
 
 
 def _as_written(found: Candidates, tokens: Uses) -> Candidates:

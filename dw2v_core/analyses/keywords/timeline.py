@@ -25,7 +25,7 @@ class KeywordTimeline(Span):
 
     def compute(self, model: OpenModel, progress: Progress | None) -> Answer:
         table = timeline(model, progress)
-        table = table[table["period"].isin([model.periods[each] for each in model.period_range(self.start, self.end)])]
+        table = table[table["period"].isin([model.periods[each] for each in self.periods(model)])]
         if table.empty:
             raise Dw2vError(
                 "No word is much commoner in one of these periods than in the others. Try a document's keywords."

@@ -36,12 +36,12 @@ class Trajectory(Words):
     play: bool = option(False, "add a slider that plays through time (on screen and in HTML)")
 
     def table(self, model: OpenModel, progress: Progress | None) -> pd.DataFrame:
-        periods = model.period_range(self.start, self.end)
+        periods = self.periods(model)
         tables = [neighbors(track, periods, self.neighbors, self.min_count) for track in self.tracks(model, progress)]
         return self.with_verdicts(model, pd.concat(tables, ignore_index=True))
 
     def compute(self, model: OpenModel, progress: Progress | None) -> Answer:
-        table, periods = self.table(model, progress), model.period_range(self.start, self.end)
+        table, periods = self.table(model, progress), self.periods(model)
         journey = trace(model, self.tracks(model), periods, table, self.projection, self.min_count)
         tables = {
             "points": journey.points,

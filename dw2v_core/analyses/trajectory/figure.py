@@ -15,7 +15,7 @@ from dw2v_core.drawing.canvas import Canvas, Target, label_box, literal
 from dw2v_core.drawing.fonts import shortened, text_width
 from dw2v_core.drawing.labels import Box, Placer, fitted
 from dw2v_core.drawing.style import Style
-from dw2v_core.drawing.tables import uses
+from dw2v_core.drawing.tables import formatted
 from dw2v_core.uses.query import abridged
 
 _DATED_MARKS = 9
@@ -33,7 +33,7 @@ def trajectory_figure(journey: Journey, play: bool, style: Style) -> go.Figure:
     _chapter_strip(canvas, journey)
 
     em = canvas.em
-    box = canvas.take(canvas.plot_height(0.42, 24, 36))
+    box = canvas.take(style.ems(0.42, 24, 36) * em)
     inner = box.inset(2.5 * em, 1.5 * em)
     plane = points[["x", "y"]].to_numpy()
     on_path = (points["kind"] == "path").to_numpy()
@@ -120,9 +120,8 @@ def _chapter_strip(canvas: Canvas, journey: Journey) -> None:
 
 def _peak_period(neighbors: pd.DataFrame, word: str, periods: list[str]) -> str:
     """The one of these periods in which the word, as a neighbour, has the most uses."""
-    rows = zip(*(neighbors[name].tolist() for name in ("neighbor", "period", "count")), strict=True)
-    own = {period: 0 if pd.isna(count) else count for each, period, count in rows if each == word and period in periods}
-    return max(own, key=own.__getitem__, default=periods[0])
+    own = neighbors[(neighbors["neighbor"] == word) & neighbors["period"].isin(periods)]
+    return own["period"].iloc[own["count"].fillna(0).argmax()] if len(own) else periods[0]
 
 
 def _path(canvas: Canvas, placer: Placer, path: pd.DataFrame, index: int) -> None:
@@ -140,26 +139,15 @@ def _path(canvas: Canvas, placer: Placer, path: pd.DataFrame, index: int) -> Non
             corners = np.array([middle + along, middle - along + across, middle - along - across])
             canvas.area(corners[:, 0], corners[:, 1], color)
             since_arrow = 0
-    rows = path.to_dict("records")
-    sizes = [0.95 if step in (0, len(rows) - 1) else 0.6 if len(rows) <= 30 else 0.4 for step in range(len(rows))]
-    hover = [
-        [
-            f"{row['word']}, {row['period']}",
-            f"similarity {row['similarity']:.2f} to {rows[0]['period']}",
-            uses(row["count"]),
-        ]
-        for row in rows
-    ]
-    picks = [[row["word"], row["period"]] for row in rows]
-    canvas.marks(
-        path["x"],
-        path["y"],
-        list(path["color"]),
-        size=sizes,
-        symbol=canvas.style.symbol(index),
-        hover=hover,
-        picks=picks,
+    sizes = [0.95 if step in (0, len(path) - 1) else 0.6 if len(path) <= 30 else 0.4 for step in range(len(path))]
+    hover = formatted(
+        path.assign(first=path["period"].iloc[0]),
+        "{word}, {period}",
+        "similarity {similarity:.2f} to {first}",
+        "{count:uses}",
     )
+    picks, symbol = path[["word", "period"]], canvas.style.symbol(index)
+    canvas.marks(path["x"], path["y"], list(path["color"]), size=sizes, symbol=symbol, hover=hover, picks=picks)
     placer.reserve(places, 0.4 * em)
 
 
@@ -186,23 +174,15 @@ def _neighbor_labels(canvas: Canvas, placer: Placer, neighbors: pd.DataFrame, *,
     em = canvas.em
     size = em * (1.1 if bold else 0.95)
     gaps = tuple(gap * em for gap in ((0, 0.1, 0.8, 1.6, 2.6, 4) if bold else (0, 0.1, 0.8, 1.6)))
-    placed = []
-    for row in neighbors.to_dict("records"):
+    placed = {}
+    hovers = formatted(neighbors, "{word}, {period}", "similarity {similarity:.2f} to {of}", "{count:uses}")
+    for row, hover in zip(neighbors.to_dict("records"), hovers, strict=True):
         text = shortened(row["word"], 14 * em, size, bold)
         centre = placer.place(np.array([row["x"], row["y"]]), text_width(text, size, bold) + 0.4 * em, 1.3 * size, gaps)
         if centre is not None:
-            placed.append(row | {"text": text, "x": centre[0], "y": centre[1]})
-    xs, ys, texts, colors = ([row[name] for row in placed] for name in ("x", "y", "text", "color"))
-    canvas.text(xs, ys, texts, size=size, bold=bold, color=colors, align="center")
-    hover = [
-        [f"{row['word']}, {row['period']}", f"similarity {row['similarity']:.2f} to {row['of']}", uses(row["count"])]
-        for row in placed
-    ]
-    canvas.clickable(
-        Target(label_box(row["x"], row["y"], row["text"], size, bold), [row["word"], row["period"]], lines)
-        for row, lines in zip(placed, hover, strict=True)
-    )
-    return {row["word"]: np.array([row["x"], row["y"]]) for row in placed}
+            canvas.label(centre, text, size, bold, row["color"], [row["word"], row["period"]], hover)
+            placed[row["word"]] = centre
+    return placed
 
 
 def _animated(canvas: Canvas, journey: Journey, points: pd.DataFrame, shown: dict[str, np.ndarray]) -> go.Figure:
@@ -213,12 +193,8 @@ def _animated(canvas: Canvas, journey: Journey, points: pd.DataFrame, shown: dic
         spokes: list[tuple[float | None, float | None]] = [(None, None)]
         for row in here.to_dict("records"):
             near = table["neighbor"][(table["word"] == row["word"]) & (table["period"] == period)]
-            spokes += [
-                end
-                for word in near
-                if word in shown
-                for end in ((row["x"], row["y"]), tuple(shown[word]), (None, None))
-            ]
+            for word in filter(shown.__contains__, near):
+                spokes += [(row["x"], row["y"]), tuple(shown[word]), (None, None)]
         frame = Canvas(dataclasses.replace(style, title=""), "")
         frame.through(spokes, style.pale(style.muted, 0.35), width=0.1)
         frame.marks(here["x"], here["y"], style.ink, size=1.5, hollow=True)

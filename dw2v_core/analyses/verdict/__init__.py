@@ -144,7 +144,7 @@ def judge(scope: Scope, paths: Paths, sample: Sample | None, ids: np.ndarray | N
         fewest, p = fewest.max(axis=0), np.where(arrived, np.nan, contexts.p_values(onset * (surge >= _SURGE)))
     large = effect > LEAST_EFFECT
     changed = large & (p <= MOST_P)
-    # Finding nothing says something only where a change would have been found, and none is half in sight.
+    # “Ordinary” needs the power to have seen a change, and no large effect that is nearly significant.
     could_see = (fewest >= _TO_SEE) & ~(large & (p <= _SUGGESTIVE_P))
     table["p"] = p
     table["verdict"] = np.select([arrived, changed, could_see & (turns > 0)], [ARRIVED, CHANGED, ORDINARY], TOO_FEW)

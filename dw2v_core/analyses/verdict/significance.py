@@ -12,19 +12,14 @@ import pandas as pd
 from scipy.special import gammaincc
 
 from dw2v_core.analyses.verdict.turns import possible_cuts, sides
-from dw2v_core.compute.arrays import offsets_of, scrambled, summed, unit
+from dw2v_core.compute.arrays import scrambled, summed, unit
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.uses.encoder import encode
+from dw2v_core.uses.sampling import document_sample, run_starts
 from dw2v_core.uses.search import Uses
 
-_DOCUMENTS, _USES = 600, 1500  # about the most that are sampled of one word
 _DIMENSIONS = 48
 _FOR_MOMENTS = 150  # documents
-
-
-def run_starts(*keys: np.ndarray) -> np.ndarray:
-    """Where any of the keys differs from the row before."""
-    return np.flatnonzero(np.any([np.diff(key, prepend=-1) != 0 for key in keys], axis=0))
 
 
 @dataclass(frozen=True)
@@ -41,22 +36,9 @@ class Sample:
     @classmethod
     def of(cls, uses: Uses, words: np.ndarray, count: int, periods: np.ndarray) -> "Sample":
         """From `count` words' uses within the periods, in order of word and document, with no repeated document."""
-        firsts = run_starts(words, uses.documents)
-        lengths, documents, owners = np.diff(firsts, append=len(uses)), uses.documents[firsts], words[firsts]
-        slots = np.searchsorted(periods, uses.corpus.period_of(documents))
-        tally, counts = (
-            np.bincount(slots * count + owners, weights, len(periods) * count).reshape(len(periods), count)
-            for weights in (None, lengths)
-        )
-        rates = _DOCUMENTS / np.count_nonzero(tally, axis=0).clip(1) / tally.clip(1)
-        rates = np.maximum(rates, tally.sum(axis=0) <= _DOCUMENTS)
-        kept = scrambled(documents) / 2.0**64 < rates[slots, owners]
-        each = np.maximum(_USES // np.bincount(owners[kept], minlength=count).clip(1), 1)[owners]
-        taken = np.minimum(lengths, each) * kept
-        rows = np.repeat(np.arange(len(firsts)), taken)
-        nth = np.arange(len(rows)) - offsets_of(taken)[rows]
-        uses = uses[firsts[rows] + (2 * nth + 1) * lengths[rows] // (2 * taken[rows])]
-        return cls(uses, owners[rows], slots[rows], _copies(uses, owners[rows]), tally, counts)
+        slots = np.searchsorted(periods, uses.periods)
+        rows, documents, counts = document_sample(uses.documents, words, slots, (len(periods), count))
+        return cls(uses[rows], words[rows], slots[rows], _copies(uses[rows], words[rows]), documents, counts)
 
 
 def _copies(uses: Uses, words: np.ndarray) -> np.ndarray:

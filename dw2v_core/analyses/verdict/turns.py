@@ -11,14 +11,15 @@ import pandas as pd
 
 from dw2v_core.compute.arrays import unit
 from dw2v_core.model.opened import OpenModel
+from dw2v_core.uses.sampling import usual_among_peers
 from dw2v_core.uses.track import Track
 
 FEWEST_DOCUMENTS = 5  # on each side of a turn
-FULL_WEIGHT = 100  # uses; a period weighs no more, so that a few loud years do not set the date
+FULL_WEIGHT = 100  # uses; a period weighs no more, so that a few years of heavy use do not set the date
 
 _REFERENCE_WORDS, _PEERS = 2000, 151
 _MAD_TO_SD = 1.4826
-_LEAST_SPREAD = 0.005  # where all words stand still, a hair's movement must not look large
+_LEAST_SPREAD = 0.005  # or a tiny distance would look large where no word moves
 _RARE = 30  # uses
 
 
@@ -130,8 +131,8 @@ def moves_at(model: OpenModel, periods: np.ndarray, places: Iterable[int]) -> It
         turns = place * enough[place - 1] if place else paths.main_turns(distances, possible_cuts(paths.counts))
         table = pd.DataFrame({"commonness": commonness(model, paths.counts, turns, ids), "moved": at(distances, turns)})
         table = table[turns > 0].sort_values("commonness", kind="stable", ignore_index=True)
-        usual = table["moved"].rolling(_PEERS, 1, center=True).median()
-        deviation = (table["moved"] - usual).abs().rolling(_PEERS, 1, center=True).median()
+        usual = usual_among_peers(table["moved"], table["commonness"], _PEERS)
+        deviation = usual_among_peers((table["moved"] - usual).abs(), table["commonness"], _PEERS)
         yield table[["commonness"]].assign(usual=usual, spread=(_MAD_TO_SD * deviation).clip(lower=_LEAST_SPREAD))
 
 
