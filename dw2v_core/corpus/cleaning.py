@@ -39,12 +39,13 @@ _HEAD, _TAIL = regex.compile(r"(?r)[\p{L}\p{M}]+"), regex.compile(r"[\p{L}\p{M}]
 _CONJUNCTIONS = frozenset(["and", "or", "und", "oder", "en", "og", "och", "ja"])  # as in "pre- and post-war"
 # An export that escaped its markup. Elsewhere, &lt;b&gt; is text about a tag.
 _ESCAPED_MARKUP = r"(?is)^\s*&lt;[a-z].*&lt;/[a-z]|&lt;(?:a|img) [^&]*(?:href|src)=|\S&lt;br ?/?&gt;"
-_ESCAPE = re.compile(r"""\\+(?:r\\+n|[nrt"'/]|u[0-9a-fA-F]{4}|x[0-9a-fA-F]{2})""")
+_CODE_POINT = r"_x00[01][0-9A-F]_|<U\+(?:000[01])?[0-9A-F]{4}>"  # as Excel and R write one
+_ESCAPE = re.compile(r"""\\+(?:r\\+n|[nrt"'/]|u[0-9a-fA-F]{4}|x[0-9a-fA-F]{2})|""" + _CODE_POINT)
 _ESCAPED = {"n": "\n", "r": "\n", "t": "\t"}
 # Backslashes that belong to the text: a Windows path, or TeX, some of whose commands start like an escape.
 _OWN_BACKSLASH = re.compile(
     r"\\(?![nrt]|u[0-9a-fA-F]{4}|x[0-9a-fA-F]{2})[A-Za-z]|\b[C-H]:\\|\\[a-z]+[{_^$]"
-    r"|\\(?:nu|nabla|neq|newline|newpage|noindent|rho|tau|theta|times)\b"
+    r"|\\(?:nu|nabla|neq|newline|newpage|noindent|rho|tau|theta|times|to)\b"
 )
 _BOOK_START = re.compile(r"\*\*\* ?START OF TH(?:E|IS) PROJECT GUTENBERG[^*]{0,400}\*+|\*END\*? ?THE SMALL PRINT.*")
 _BOOK_END = re.compile(r"\*\*\* ?END OF TH(?:E|IS) PROJECT GUTENBERG|\nEnd of (?:[Tt]h(?:e|is) )?Project Gutenberg")
@@ -52,7 +53,7 @@ _HEADER_ROWS = 40  # at most, above a book's START line
 _LATER_BYTE = "[\x80-¿€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ]"  # of a UTF-8 character, as Windows-1252 shows it
 _TRIGGERS = {
     "licence": rf"\*\*\* ?START OF TH(?:E|IS) PROJECT G|\*END\*? ?THE SMALL PRINT|{_BOOK_END.pattern}",
-    "escapes": r"\\(?:n[^\x00-@]|r\\+n|u[0-9a-fA-F]{4}|x[0-9a-fA-F]{2})",
+    "escapes": r"\\(?:n[^\x00-@]|r\\+n|u[0-9a-fA-F]{4}|x[0-9a-fA-F]{2})|[a-z]{2}[.,:]?\\t[A-Za-z]|" + _CODE_POINT,
     # UTF-8 that was once read as Windows-1252, Mac Roman or Windows-1251. ftfy decides; this spares it clean text.
     # A word in capitals may end in Ã or Ä before punctuation, and ftfy would spoil it.
     "mojibake": f"(?:^|[^A-ZÀ-Þ])[ÂÃÄÅÈ]{_LATER_BYTE}|Ã[¡-ª±-º¼‰œ]|[a-z]Ã |â[€\x80]|ðŸ|ï»¿|á[º»][¡-¿]"
@@ -132,7 +133,7 @@ def _each(clean: Callable[[str], str]) -> Callable[[pa.Array], list[str]]:
 
 def _without_escapes(text: str) -> str:
     def character(escape: re.Match[str]) -> str:
-        code = escape[0].lstrip("\\")
+        code = escape[0].replace("<U+", "u").lstrip("\\").strip("_>")
         return chr(int(code[1:], 16)) if code[0] in "ux" else _ESCAPED.get(code[0], code)
 
     if _OWN_BACKSLASH.search(text):

@@ -7,9 +7,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import dw2v_core as dw2v
+from dw2v_core.config.settings import Settings
 from dw2v_core.corpus.cleaning import cleaned
 from dw2v_core.corpus.tokenizer import EDITION, Tokenizer
 from dw2v_core.model.model import opened
+from dw2v_core.training.pipeline import prepare_corpus
 from dw2v_core.uses.text_index import wording_of
 from planted import planted_corpus
 
@@ -90,7 +92,11 @@ def test_web_text_trains_and_is_quoted_as_it_reads():
     corpus = planted_corpus()
     corpus["text"] += "<p>Our caf&eacute; of na-\ntions😂 is at https://example.org/menu</p>"
     model = dw2v.train(corpus, keep_words=["😂"], **SMALL)
-    assert set(model.words) - set(dw2v.train(planted_corpus(), **SMALL).words) == {"café", "nations", "😂"}
+    assert set(model.words) - set(prepare_corpus(planted_corpus(), Settings(**SMALL)).words) == {
+        "café",
+        "nations",
+        "😂",
+    }
     line = dw2v.passages(model, "😂", model.periods[0], top=1).iloc[0]
     assert list(line[["left", "match", "right"]]) == ["Our café of nations", "😂", " is at […]"]
 

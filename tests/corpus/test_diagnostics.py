@@ -2,15 +2,15 @@ import warnings
 
 import pandas as pd
 import pytest
-from playwright.sync_api import expect
 from small_words import FINNISH, GERMAN, NOUNS, table
+from visiting import Tab
 
 import dw2v_core as dw2v
-from browsing import serving, unfolded
 from dw2v_core.cli.main import main
 from dw2v_core.config.settings import Settings
 from dw2v_core.corpus.diagnostics import doubts
 from dw2v_core.corpus.preview import findings
+from dw2v_core.disk import storage
 from dw2v_core.errors import Dw2vWarning, worded
 from dw2v_core.model.model import opened
 from dw2v_core.training.pipeline import prepare_corpus
@@ -85,12 +85,9 @@ def test_python_warns_and_the_command_says_it_once_with_the_commonest_words(tmp_
     assert "--language fi" in printed.err
 
 
-def test_an_address_may_name_a_period_by_its_whole_span(page, tmp_path):
+def test_an_address_may_name_a_period_by_its_whole_span(empty_home):
     model = dw2v.train(table(years=list(range(2008, 2027)) * 20), period="5y", dimensions=8)
     assert (model.periods[0], model.periods[-1]) == ("2008–2009", "2025–2026")
-    model.save(tmp_path / "home" / "models" / "mine")
-    with serving(tmp_path / "home") as address:
-        page.goto(f"{address}/equivalence?model=mine&word={NOUNS[0]}&period=2025–2029&targets=2005–2009")
-        expect(page.locator(".st-key-period input")).to_have_value("2025–2026")
-        with unfolded(page):
-            expect(page.locator(".st-key-targets")).to_contain_text("2008–2009")
+    model.save(storage.home() / "models" / "mine")
+    app = Tab(f"equivalence?model=mine&word={NOUNS[0]}&period=2025–2029&targets=2005–2009").app
+    assert (app.selectbox(key="period").value, app.multiselect(key="targets").value) == ("2025–2026", ["2008–2009"])

@@ -142,7 +142,7 @@ def test_counts_of_words_do_not_become_columns():
 
 def test_cut_off_text_names_the_whole():
     post = {"created_at": "2020-01-01", "text": "a few…", "page": {"full_text": PROSE}}
-    assert 'text="page.full_text"' in notes(write("a.jsonl", lines(post, post)))
+    assert 'text="page.full_text"' in refusal(write("a.jsonl", lines(post, post)))
 
 
 @pytest.mark.parametrize("answer", [{"fault": {"faultstring": "Quota"}}, {"status": "ERROR", "errors": ["No"]}])

@@ -7,11 +7,13 @@ import stop_words
 from small_words import ENGLISH, FINNISH, GERMAN, GREEK, NOUNS, table
 
 import dw2v_core as dw2v
+from dw2v_core.config.settings import Settings
 from dw2v_core.corpus.phrases import join_phrases
 from dw2v_core.corpus.tokenizer import Tokenizer
 from dw2v_core.drawing.fonts import families_for
 from dw2v_core.errors import Dw2vWarning, collected_warnings
 from dw2v_core.model.model import opened
+from dw2v_core.training.pipeline import prepare_corpus
 from planted import TOPICS, planted_corpus
 
 SMALL = {"period": "1y", "dimensions": 8}
@@ -42,10 +44,10 @@ def test_a_word_is_not_quoted_from_inside_its_phrase():
 def test_stop_lists_and_keep_words(run, tmp_path):
     corpus = planted_corpus()
     corpus["text"] += " l'économie avec 1984"
-    assert {"avec", "économie"} <= set(dw2v.train(corpus, **SMALL).words)
+    assert {"avec", "économie"} <= set(prepare_corpus(corpus, Settings()).words)
     french = dw2v.train(corpus, language="French", keep_words=["1984"], **SMALL)
     assert [word in french for word in ("avec", "the", "1984")] == [False, True, True]
-    assert "the" in dw2v.train(corpus, language="none", **SMALL)
+    assert "the" in prepare_corpus(corpus, Settings(language="none")).words
 
     corpus.to_csv(tmp_path / "text.csv", index=False)
     (tmp_path / "stop.txt").write_text("Pear\r\nplum\r\n", encoding="utf-8-sig")

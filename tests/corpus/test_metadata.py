@@ -45,6 +45,8 @@ ABCD = ["a.txt", "b.txt", "c.txt", "d.txt"]
         (["x/1.txt", "x/2.txt", "y/1.txt", "y/2.txt"], {"path": ["x/1.txt", "x/2.txt", "y/1.txt", "y/2.txt"]}),
         (["001.txt", "002.txt", "003.txt", "004.txt"], {"row": [2, 3, 4, 5], "id": [1, 2, 3, 4]}),
         ([f"fic_1810_{id}.txt" for id in (7, 1850, 9, 10)], {"textID": [7, 1850, 9, 10]}),
+        ([f"pg{id}.txt" for id in (7, 1850, 9, 10)], {"Text#": [7, 1850, 9, 10]}),
+        ([f"{party}/{year}.txt" for year, party in RIGHT], {}),
     ],
 )
 def test_files_find_their_rows(names, columns):

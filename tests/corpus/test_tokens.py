@@ -10,6 +10,8 @@ from dw2v_core.corpus import vocabulary
 from dw2v_core.corpus.tokenizer import Tokenizer, words_in
 from dw2v_core.corpus.word_lists import stop_list
 
+# By code point, since Hypothesis takes seconds to list the characters of a codec.
+ANY = st.lists((st.integers(0, 0xD7FF) | st.integers(0xE000, 0x1FFFF)).map(chr), max_size=12).map("".join)
 CASES = {
     "A well-known anti—war bill": "a well known anti war bill",
     "(MP3), TV; 9/11!": "mp3 tv 9 11",
@@ -35,8 +37,8 @@ def test_words(text, words):
     assert Tokenizer().words(text) == words.split()
 
 
-@settings(max_examples=200)
-@given(st.lists(st.text("aAsSl1é\u0301яह.'’-_\"( \n\u00a0", max_size=25) | st.text(max_size=12), max_size=6))
+@settings(max_examples=200, derandomize=True)
+@given(st.lists(st.text("aAsSl1é\u0301яह.'’-_\"( \n\u00a0", max_size=25) | ANY, max_size=6))
 def test_encoding_many_texts_equals_splitting_each_chunk(texts):
     expected = [[word for chunk in text.split() for word in words_in(chunk)] for text in texts]
     assert Tokenizer().encode(texts).lists() == expected

@@ -13,7 +13,7 @@ from dw2v_core.corpus.reading.inputs import FILE, TableFile
 from dw2v_core.corpus.reading.report import Report
 from dw2v_core.errors import Dw2vError, named
 
-_KEY_NAME = re.compile(r"file|path|id\b|\bid|^name$", re.IGNORECASE)
+_KEY_NAME = re.compile(r"file|path|id\b|\bid|^name$|#|number", re.IGNORECASE)
 _EXTENSION = r"(\.(txt|text|md|pdf|docx?|xml|html?|gz|bz2|xz|zst))+$"
 
 
@@ -35,7 +35,8 @@ class Catalogue:
         if (rows < 0).any():
             report.note(f"{self.name} has no row for {listed(list(dict.fromkeys(own[rows < 0])), 3)}.")
         added = pa.Table.from_pandas(self.rows.reindex(rows), preserve_index=False)
-        if of_files and (self._date_given or table["date"].null_count == len(table) or plain_dates(added.column_names)):
+        undated = of_files and cells.is_blank(cells.whole(table["date"])).all()
+        if undated or (of_files and (self._date_given or plain_dates(added.column_names))):
             table = table.drop_columns("date")
         for name in added.column_names:
             if (twin := find_column(name, table.column_names)) and of_files and twin != "text":
@@ -89,17 +90,17 @@ def _rows_of(wanted: pd.Series, keys: pd.Series, one_each: bool) -> pd.Series | 
 
 
 def _name_parts(names: pd.Series, keys: pd.DataFrame) -> dict[str, pd.Series]:
-    """The parts of names such as ALB_45_1990, each under the one column that holds most of its values."""
-    parts = {}
-    for _, part in _key(names, "[^/]*$").str.split(r"[-_ ]+", expand=True).fillna("").apply(_key).items():
+    """The folder and the parts of names like ALB_45_1990, each under the column that holds most of its values."""
+    parts, pieces = {}, _key(names, "[^/]*$").str.split(r"[-_ ]+", expand=True).fillna("")
+    for part in [_key(names, "[^/]*(?=/[^/]*$)"), *(_key(each) for _, each in pieces.items())]:
         fits = pd.Series({column: (part.isin(values) & (part != "")).mean() for column, values in keys.items()})
         if fits.max() > 0.5 and (fits == fits.max()).sum() == 1:
             parts[fits.idxmax()] = part
     return parts
 
 
-# The whole path, the name with its folder, the name, and the name's last and first parts.
-_PARTS = (".+", "[^/]*/[^/]*$", "[^/]*$", r"[^-_/ ]*$", r"[^-_/ ]*(?=[^/]*$)")
+# The whole path, the name with its folder, the name, and its last part, first part and first number.
+_PARTS = (".+", "[^/]*/[^/]*$", "[^/]*$", r"[^-_/ ]*$", r"[^-_/ ]*(?=[^/]*$)", r"\d+(?=[^/]*$)")
 
 
 def _key(names: pd.Series, part: str = ".+") -> pd.Series:

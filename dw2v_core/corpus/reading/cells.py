@@ -1,18 +1,20 @@
 """Every format is brought to one shape: a table whose cells are strings or lists of strings."""
 
-import codecs
 import json
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
+from more_itertools import constrained_batches
 
 from dw2v_core.corpus.cleaning import repaired
+from dw2v_core.corpus.reading import streams
 from dw2v_core.errors import Dw2vError, named
 
 STRINGS = pa.list_(pa.string())
@@ -42,15 +44,18 @@ def from_frame(frame: pd.DataFrame, source: str, encoding: str = "utf-8") -> pa.
     for name, series in frame.items():
         if isinstance(series.dtype, pd.PeriodDtype | pd.IntervalDtype | pd.CategoricalDtype):
             series = series.astype("string")
-        try:
-            # Among dates, Arrow would take the number 1990 for a count of days.
-            mixed = series.dtype == object and pd.api.types.infer_dtype(series) not in ("string", "bytes")
-            columns.append(
-                _decoded(series.tolist(), str(name), source, encoding) if mixed else pa.array(series, from_pandas=True)
-            )
-        except (pa.ArrowException, TypeError, UnicodeEncodeError):
-            columns.append(from_values(series.tolist()))
+        column = None
+        # Among dates, Arrow would take the number 1990 for a count of days.
+        if series.dtype != object or pd.api.types.infer_dtype(series) == "string":
+            with suppress(pa.ArrowException, TypeError, UnicodeEncodeError):
+                column = pa.array(series, from_pandas=True)
+        columns.append(_decoded(series.tolist(), str(name), source, encoding) if column is None else column)
     return from_arrow(pa.table(columns, names=unique_names(frame.columns)), source, encoding)
+
+
+def from_rows(rows: Iterable[list[str]], names: list[str]) -> Iterator[pa.Table]:
+    for batch in constrained_batches(rows, streams.BLOCK_BYTES, 1 << 15, lambda row: sum(map(len, row)), False):
+        yield pa.table(list(zip(*batch, strict=True)), names=names)
 
 
 def from_values(values: Sequence[Any]) -> pa.Array:
@@ -99,41 +104,27 @@ def _string(value: Any) -> str | None:
 
 
 def _strings(column: pa.Array, name: str, source: str, encoding: str) -> pa.Array:
-    kind = column.type
-    if pa.types.is_dictionary(kind):
-        return _strings(column.dictionary_decode(), name, source, encoding)
-    if pa.types.is_binary(kind) or pa.types.is_large_binary(kind):
-        return _decoded(column.to_pylist(), name, source, encoding)
-    if pa.types.is_floating(kind):
-        exact = pc.all(pc.and_(pc.equal(pc.floor(column), column), pc.less(pc.abs(column), 1e15))).as_py()
-        if not exact:
-            return from_values(column.to_pylist())
-        column = column.cast(pa.int64())  # or Arrow writes large numbers with an exponent
-    try:
-        if not pa.types.is_nested(kind):
-            return column.cast(pa.string())
-        lists = column.cast(STRINGS)
-        if not lists.values.null_count:
-            return lists
-    except pa.ArrowException:
-        pass
-    return from_values(column.to_pylist())
+    column = column.dictionary_decode() if pa.types.is_dictionary(column.type) else column
+    with suppress(pa.ArrowException):
+        if pa.types.is_nested(column.type):
+            if not (lists := column.cast(STRINGS)).values.null_count:
+                return lists
+        elif column.type not in (pa.binary(), pa.large_binary()):
+            # Arrow would write large floats with an exponent. Fractions fail here, and go through Python.
+            return (column.cast(pa.int64()) if pa.types.is_floating(column.type) else column).cast(pa.string())
+    return _decoded(column.to_pylist(), name, source, encoding)
 
 
 def _decoded(values: list[Any], name: str, source: str, encoding: str) -> pa.Array:
     try:
         return from_values([value.decode(encoding) if isinstance(value, bytes) else value for value in values])
     except UnicodeDecodeError as error:
-        if all(_is_attachment(value) for value in values if pd.isna(value) is not True and value != b""):
+        # An image or a sound, which no encoding makes text, has control bytes and no UTF-16 byte order mark.
+        is_attachment = re.compile(rb"(?s)(?!\xff\xfe|\xfe\xff).*?[\x00-\x08]|\Z").match
+        if all(isinstance(each, bytes) and is_attachment(each) for each in values if pd.isna(each) is not True):
             return pa.nulls(len(values), pa.string())
         raise Dw2vError(
             f"The column '{name}' of {source} holds bytes that are not {encoding} text, near "
             f"{error.object[max(error.start - 20, 0) : error.end + 20]!r}. "
             f"Name their encoding, such as {named('encoding', 'cp1252')}, or remove the column."
         ) from error
-
-
-def _is_attachment(value: Any) -> bool:
-    """An image or a sound, say, which no encoding makes text."""
-    marks = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
-    return isinstance(value, bytes) and not value.startswith(marks) and bool(re.search(rb"[\x00-\x08]", value))

@@ -12,7 +12,6 @@ from dw2v_core.config.settings import Settings
 from dw2v_core.corpus.reading.cells import STRINGS, joined
 from dw2v_core.corpus.reading.dates import read_date
 from dw2v_core.corpus.reading.month_names import dated_in_words, in_numbers
-from dw2v_core.corpus.reading.report import Report
 from dw2v_core.errors import Dw2vError, named
 
 SAMPLE_ROWS = 100
@@ -34,11 +33,10 @@ _TEXT_NAMES = (
     "|texte|texto|testo|tekst",
 )
 _SHORT_TEXT_NAMES = ("abstract|summary|description|sentence|paragraph|tokens|.*_text|selftext", "title|headline")
-# Not retweeted_status.full_text or quoted_status.full_text, which are another post's.
 _FULL_TEXT = "(tweet_)?(extended_(tweet_)?)?full_?text|note_tweet_text"
-_RETRIEVAL_DATE = re.compile("retriev|download|crawl|scrap|access|fetch|export|updat|modif|load_?date", re.IGNORECASE)
-_NO_DOCUMENT_DATE = "(.*_)?(birth.*|born|dob|death.*|died|geburt.*|naissance|nacimiento|id|count|words)(_.*)?"
-_REFERENCES = "(.*_)?(references|citations|bibliography)"
+_RETRIEVAL_DATE = re.compile("(?i)retriev|download|crawl|scrap|access|fetch|export|updat|modif|digiti|load_?date")
+_NO_DOCUMENT_DATE = ".*(birth|death|geburt|naissance|nacimiento).*|(.*_)?(born|[dy]ob|died|id|count|words)(_.*)?"
+_NO_DOCUMENT_TEXT = "(.*_)?(references|citations|bibliography|keywords|tags|authors)|(retweeted|quoted)_status_.*"
 _PRINTED_LIST = re.compile(r"""(\[|\{|c?\()\s*['"{\]]""")
 _TWO_YEARS = re.compile(r"^(\d{4}) ?[-–/] ?(\d\d|[12]\d{3})$")
 HEADER_ROWS = 50
@@ -59,7 +57,8 @@ class Columns:
     text_given: bool
 
     def described(self, is_table: bool) -> str:
-        roles = {"text": self.text * is_table, "dates": [self.date, *self.month_day], "periods": [self.label]}
+        roles: dict[str, Sequence[str | None]] = {"text": self.text * is_table, "dates": [self.date, *self.month_day]}
+        roles["periods"] = [self.label]
         taken = [f"{role} from {' and '.join(map(repr, names))}" for role, names in roles.items() if any(names)]
         return f"Columns read: {', '.join(taken)}."
 
@@ -68,7 +67,7 @@ class Columns:
         return [] if self.text_given else [name for name in _matching(_FULL_TEXT, names) if name not in self.text]
 
 
-def choose_columns(table: pa.Table, settings: Settings, source: str, report: Report) -> Columns:
+def choose_columns(table: pa.Table, settings: Settings, source: str) -> Columns:
     names = table.column_names
     rows = {name: _sample(column) for name, column in zip(names, table.columns, strict=True)}
     samples = {name: list(filter(None, values)) for name, values in rows.items()}
@@ -81,11 +80,17 @@ def choose_columns(table: pa.Table, settings: Settings, source: str, report: Rep
     if not text:
         text, guess = _text_columns({name: samples[name] for name in names if name not in (date, label)}, table)
         undecided |= {} if len(text) == 1 else {"text": (text, guess)}
-        full = [name for name in _matching("(.*_)?full_?text", names) if name not in text]
-        if len(text) == 1 and full and not _matching(_FULL_TEXT, names):
-            report.note(f"Read the column {text[0]}. If it is cut short, give {named('text', min(full, key=len))}.")
+    for name in names if undecided else [] if settings.text else text:
+        nested = [value for value in samples[name] if re.match(r"""\[?\{["']\w+["']: """, value)]
+        if 2 * len(nested) > len(samples[name]) and (
+            not undecided or re.search(rf'"({"|".join(_TEXT_NAMES)})": "', nested[0])
+        ):
+            raise Dw2vError(
+                f"The text of {source} is nested in its field '{name}'. "
+                "Put each document on a line of its own, as a recipe in docs/corpora.md does."
+            )
     if undecided:
-        raise _ask_for_columns(undecided, samples, source)
+        raise _ask_for_columns(undecided, names, source)
     month_day = []
     if date and _plain(date) == "year" and (month := find_column("month", names)):
         month_day = [month, day] if (day := find_column("day", names)) else [month]
@@ -177,6 +182,7 @@ def _text_columns(samples: dict[str, list[str]], table: pa.Table) -> Candidates:
     names = sorted(samples, key=lambda name: -words[name])
     prose = [n for n in names if words[n] >= PROSE_WORDS * max(len(samples[n]), 1) and not _years(samples[n])]
     exact, usual, short, titles = (_matching(pattern, names) for pattern in (*_TEXT_NAMES, *_SHORT_TEXT_NAMES))
+    prose = [name for name in prose if not _matching(_NO_DOCUMENT_TEXT, [name])]
     known = dict.fromkeys(usual + short + titles)
     likely = [name for name in prose if name in known or not (table[name].type == STRINGS or _is_list(samples[name]))]
     # A usual name counts only on the longest column: `speech` may be a number or a title.
@@ -185,9 +191,9 @@ def _text_columns(samples: dict[str, list[str]], table: pa.Table) -> Candidates:
     likely.sort(key=lambda name: (2 * len(samples[name]) < most, name not in usual + short))
     found = [name for name in exact if samples[name]] or longest or likely or exact or list(known)
     full = [name for name in names if name in likely and 2 * len(samples[name]) >= most]
-    longer = [name for name in full if words[name] > LONGER * words[found[0]] and not _matching(_REFERENCES, [name])]
-    if found[:1] == exact[:1]:  # `Columns.full_texts` reads these, or a note names them
-        longer = [name for name in longer if not _matching("(.*_)?full_?text|" + _FULL_TEXT, [name])]
+    longer = [name for name in full if words[name] > LONGER * words[found[0]] or _matching(".*full_?text", [name])]
+    if found[:1] == exact[:1]:  # `Columns.full_texts` reads these
+        longer = [name for name in longer if not _matching(_FULL_TEXT, [name])]
     return list(dict.fromkeys(longer + found)), names[0] if names else None
 
 
@@ -196,13 +202,7 @@ def _listing(names: Sequence[str]) -> str:
     return f"Its columns are: {shown}{', …' if len(names) > 40 else ''}."
 
 
-def _ask_for_columns(undecided: dict[str, Candidates], samples: dict[str, list[str]], source: str) -> Dw2vError:
-    for name, values in samples.items():
-        if values and values[0].startswith('{"') and re.search(rf'"({"|".join(_TEXT_NAMES)})": "', values[0]):
-            return Dw2vError(
-                f"The documents of {source} are nested in its field '{name}'. "
-                "Put each on a line of its own, as a recipe in docs/corpora.md does."
-            )
+def _ask_for_columns(undecided: dict[str, Candidates], names: list[str], source: str) -> Dw2vError:
     causes = [
         f"Several columns of {source} could be the {role}: {', '.join(found[:10])}."
         if found
@@ -211,11 +211,11 @@ def _ask_for_columns(undecided: dict[str, Candidates], samples: dict[str, list[s
     ]
     flags = [named(role, found[0] if found else guess or "COLUMN") for role, (found, guess) in undecided.items()]
     step = f"Name {'one' if len(flags) == 1 else 'them'} with {' and '.join(flags)}."
-    if any(len(name) > 60 or _years([name]) for name in samples):
+    if any(len(name) > 60 or _years([name]) for name in names):
         step += " If these are data, add a first row that names the columns, such as date,text."
     elif "text" in undecided and undecided["text"][0]:
         step += f" Repeat {named('text')} to join several."
-    return Dw2vError(" ".join([*causes, _listing(list(samples)), step]))
+    return Dw2vError(" ".join([*causes, _listing(names), step]))
 
 
 def find_header(rows: Sequence[Sequence[str]], settings: Settings) -> tuple[int, tuple[int, int]]:

@@ -10,15 +10,17 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from dw2v_core.config.settings import Settings
 from dw2v_core.corpus.reading.dates import LAST_YEAR, Readings, after_days, full_year, is_session, read_date
 from dw2v_core.corpus.reading.month_names import in_numbers
 from dw2v_core.corpus.reading.report import Report
-from dw2v_core.errors import Dw2vError
+from dw2v_core.errors import Dw2vError, named
 
 _TYPO_SHARE = 0.05  # the share of rows that may be mistyped
 _DAY = 86_400_000  # milliseconds
 _EXCEL, _STATA, _R = dt.date(1899, 12, 30), dt.date(1960, 1, 1), dt.date(1970, 1, 1)
 _NUMBER = re.compile(r"'?(-?\d{1,13})(?:[.,]0+)?|(\d{4,5})[.,]\d+")  # a count of days may have a time of day
+_SHORT_YEAR = re.compile(r"'?(\d\d?)(?:[.,]0+)?")
 
 
 class _Convention(NamedTuple):
@@ -52,8 +54,8 @@ class DateColumn:
     A later row may overturn it. If `misread` is true at the end, `start_again` and repeat the chunks.
     """
 
-    def __init__(self, order: str | None) -> None:
-        self._order = order
+    def __init__(self, settings: Settings) -> None:
+        self._order, self._needed = settings.date_order, not settings.period_column
         self._rows: Counter[str] = Counter()  # by `_kinds`
         self._iso_sessions: set[str] = set()  # one 2007-08 is a month, but beside 2008-09 it is a session
         self._used: list[_Convention] = []
@@ -73,13 +75,21 @@ class DateColumn:
         days = pc.replace_substring_regex(coded.dictionary, r"^([\d/.-]{8,10})[T ]\d\d?:\d\d.*", r"\1")
         days = pc.utf8_trim_whitespace(days).dictionary_encode()
         rows, values = days.indices.to_numpy()[coded.indices.to_numpy()], in_numbers(days.dictionary.to_pylist())
+        counts = np.bincount(rows)
         if not self._settled:
-            for value, count in zip(values, np.bincount(rows).tolist(), strict=True):
+            for value, count in zip(values, counts.tolist(), strict=True):
                 for kind in self._kinds(value):
                     self._rows[kind] += count
             self._used.append(self._convention(values))
         convention = self._used[-1]
         mdy, dmy, short_year = np.array([convention.read(value, report) for value in values], np.int32).T
+        # A few such numbers are typos or stand for "unknown". Among many, those that pass for dates are none either.
+        odd = [index for index in np.flatnonzero(mdy + dmy == 0) if re.fullmatch(r"\d+\.?\d*", values[index])]
+        if self._needed and len(odd) > max(2, len(values) / 5) and counts[odd].sum() > len(rows) / 5:
+            raise Dw2vError(
+                f"The dates of {report.name} hold numbers that are no dates, such as {values[odd[-1]]}. Write them "
+                f"like 1990 or 1990-05-03, name another column with {named('date')}, or use {named('period_column')}."
+            )
         if (short_year & (mdy + dmy > 0)).any():
             report.note("Two-digit years were read as within the last 100 years. Write older ones with four digits.")
         if convention.order:
@@ -89,7 +99,7 @@ class DateColumn:
     def _kinds(self, value: str) -> Iterator[str]:
         """What a value shows of its file's convention."""
         mdy, dmy, _ = read_date(value)
-        if re.search(r"\d", value):
+        if mdy or re.search(r"\d", value):
             yield "digits"
         if bool(mdy) != bool(dmy):
             yield "mdy" if mdy else "dmy"
@@ -101,11 +111,11 @@ class DateColumn:
             yield _unit(number)
             if LAST_YEAR < number < 70_000:  # surely Excel's only if Stata's and R's would lie in the future
                 yield "Excel's days" if number > (dt.date.today() - _STATA).days else "days"
-        elif is_session(value) and mdy and "-" in value:
+        if is_session(value) and mdy and "/" not in value:
             self._iso_sessions.add(value)
         elif is_session(value):
             yield "session"
-        elif mdy and re.fullmatch(r"\d{4}[-/]\d\d", value):
+        elif mdy and not mdy % 100 and re.fullmatch(r"\d{4}[-/]?\d\d?", value):
             yield "month"
 
     def _convention(self, values: list[str]) -> _Convention:
@@ -138,7 +148,7 @@ def _number(value: str) -> int | None:
 
 
 def _short_year(value: str) -> str | None:
-    return match[1] if (match := re.fullmatch(r"'?(\d\d?)(?:[.,]0+)?", value)) else None
+    return match[1] if (match := _SHORT_YEAR.fullmatch(value)) else None
 
 
 def _unit(number: int) -> str:

@@ -4,9 +4,12 @@ import datetime as dt
 import functools
 import re
 import unicodedata
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
+import numpy as np
 from dateutil import parser
+
+Dates = TypeVar("Dates", int, np.ndarray)
 
 LAST_YEAR = 2200
 _LAST_UNIX_TIME = 1_900_000_000  # in 2030; above it, ten digits are more likely yyyymmddhh
@@ -18,6 +21,7 @@ _YEAR_LAST = re.compile(rf"(\d\d?)[-/. ] ?(\d\d?)[-/. ] ?(\d{{4}}|\d\d){_TIME}")
 _MONTH_YEAR = re.compile(r"(\d\d?)[-/.](\d{4})")
 _QUARTER = re.compile(r"(\d{4})[- ]?Q([1-4])|Q([1-4])[- /]?(\d{4})", re.IGNORECASE)
 _NAMED_SHORT = re.compile(rf"(\d\d?[- ][A-Za-z]{{3,9}}[- ]|[A-Za-z]{{3,9}}\.? \d\d?, )(\d\d)({_TIME})")
+_TWO_YEARS = re.compile(r"(\d{4})(?: ?[-–/] ?|(?=\d\d))(\d\d?|\d{4})")
 _ENGLISH = parser.parserinfo()
 
 
@@ -37,9 +41,9 @@ def parse_date(text: str) -> int | None:
 
 @functools.lru_cache(maxsize=1 << 14)
 def read_date(text: str) -> Readings:
-    # The apostrophe is how a spreadsheet is told to leave a date alone; brackets mark a librarian's date.
+    # The apostrophe is how a spreadsheet is told to leave a date alone; a librarian writes [c. 1852?].
     text = " ".join(unicodedata.normalize("NFKC", text).split()).lstrip("'")
-    text = re.sub(r"^\[(.*)\]\.?$", r"\1", text)
+    text = re.sub(r"^\[?(?:(?:ca?|circa)\.? ?(?=\d{4}))?(.*?)\??\]?\.?$", r"\1", text[:100])
     if len(text) > 64:
         return Readings(0, 0)
     if match := _YEAR_LAST.fullmatch(text):
@@ -47,21 +51,19 @@ def read_date(text: str) -> Readings:
             return Readings(0, 0)
         first, second, year = int(match[1]), int(match[2]), full_year(match[3])
         return Readings(_pack(year, first, second), _pack(year, second, first), len(match[3]) == 2)
-    if match := _NAMED_SHORT.fullmatch(text):
-        date = _in_words(f"{match[1]}{full_year(match[2])}")
-        return Readings(date, date, True)
-    date = _unambiguous(text)
-    return Readings(date, date)
+    short = _NAMED_SHORT.fullmatch(text)
+    date = _unambiguous(f"{short[1]}{full_year(short[2])}" if short else text)
+    return Readings(date, date, bool(short))
 
 
-def last_day(date: int) -> int:
+def last_day(date: Dates) -> Dates:
     """A number that no day within a possibly partial date exceeds."""
-    return date + (1231 if date % 10000 == 0 else 31 if date % 100 == 0 else 0)
+    return date + 1200 * (date % 10000 == 0) + 31 * (date % 100 == 0)
 
 
 def is_session(text: str) -> bool:
     """Whether it can be a year and the next, as a school year or a parliament's session is written: 2007/08."""
-    match = re.fullmatch(r"(\d{4}) ?[-–/] ?(\d\d|\d{4})", text)
+    match = _TWO_YEARS.fullmatch(text)
     return match is not None and str(int(match[1]) + 1).endswith(match[2])
 
 
@@ -108,10 +110,8 @@ def _in_words(text: str) -> int:
 
 
 def full_year(digits: str) -> int:
-    if len(digits) > 2:
-        return int(digits)
     now = dt.date.today().year
-    return now - (now - int(digits)) % 100
+    return int(digits) if len(digits) > 2 else now - (now - int(digits)) % 100
 
 
 def _pack(year: int, month: int = 0, day: int = 0) -> int:

@@ -13,7 +13,7 @@ import pyarrow.csv as pv
 
 from dw2v_core.config.settings import Settings
 from dw2v_core.corpus.reading import streams
-from dw2v_core.corpus.reading.cells import unique_names
+from dw2v_core.corpus.reading.cells import from_rows, unique_names
 from dw2v_core.corpus.reading.columns import HEADER_ROWS, find_header
 from dw2v_core.corpus.reading.report import EXTRA_CELLS, Report
 from dw2v_core.errors import Dw2vError
@@ -23,7 +23,7 @@ _TOP_LINES = 4 * HEADER_ROWS
 # Short names with no space after their separator, which a line of prose would have.
 _HEADINGS = re.compile(r'^(?:""|"?[^\W\d][^,\t;|\n]{0,60})?([,\t;|])(?:[^\s,;|][^,\t;|\n]{0,80}(?:\1+|$))+$', re.M)
 # R parts cells with spaces by default. Bare headings could be a title, so quotes or numbered rows must follow.
-_SPACED = re.compile(r'"[^"\n]*"(?: "[^"\n]+")+\n|(?P<bare>[\w.]+(?: [\w.]+)+)\n(?:.* "|".*" |\d\S* .*\n\d\S* )')
+_SPACED = re.compile(r'"[^"\n]*"(?: "[^"\n]+")+\n|(?P<bare>[\w.]+(?: [\w.]+)+)\n(?:(?P<counted>1 .*\n2 )|.*")')
 
 # The default limit is shorter than some speeches, and there is no setting for a single reader.
 csv.field_size_limit(max(csv.field_size_limit(), streams.MAX_WHOLE_FILE_BYTES))
@@ -32,15 +32,16 @@ csv.field_size_limit(max(csv.field_size_limit(), streams.MAX_WHOLE_FILE_BYTES))
 def is_delimited(head: str, settings: Settings) -> bool:
     """Whether a file opens with headings: usual ones, those asked for, or several with rows as wide below."""
     spaced = _SPACED.match(head)
-    if spaced and spaced["bare"] and find_header([spaced["bare"].split()], settings)[1][0] < 2:
-        spaced = None
     if not (found := spaced or _HEADINGS.search("\n".join(line[:4000] for line in head.split("\n", 5)[:5]))):
         return False
-    rows = list(itertools.islice(filter(None, csv.reader(io.StringIO(head), delimiter=" " if spaced else found[1])), 6))
-    position, (known, width) = find_header(rows, settings)
+    reader = csv.reader(io.StringIO(head.replace('\\"', "")), delimiter=" " if spaced else found[1])
+    rows = list(itertools.islice(filter(None, reader), 6))
+    position, (known, width) = find_header(rows[:1] if spaced else rows, settings)
+    if spaced:
+        even = all(len(row) - width in (0, 1) for row in rows[:5])
+        return not spaced["bare"] or (even and len(rows) > 4) or (known > 1 and (even or bool(spaced["counted"])))
     regular = len(rows) > 2 and all(len(row) >= width for row in rows[1:-1])
-    enough = bool(spaced) or width + known + bool(settings.text) > 3
-    return known > 1 or (position == 0 and found.start() == 0 and enough and regular)
+    return known > 1 or (position == 0 and found.start() == 0 and width + known + bool(settings.text) > 3 and regular)
 
 
 def delimited_chunks(file: IO[bytes], name: str, settings: Settings, report: Report) -> Iterator[pa.Table]:
@@ -56,18 +57,15 @@ def delimited_chunks(file: IO[bytes], name: str, settings: Settings, report: Rep
         yield table
         line, pending = line + pending.count(b"\n", 0, end), pending[end:] + next(blocks, b"")
     lines = (each.decode() for block in itertools.chain([pending], blocks) for each in io.BytesIO(block))
-    width, size, batch = len(names), 0, []
-    for row in _rows(lines, separator, width, name, line):
-        if len(row) > width and "".join(row[width:]).strip():
+    yield from from_rows(_fitted(_rows(lines, separator, len(names), name, line), len(names), name, report), names)
+
+
+def _fitted(rows: Iterator[list[str]], width: int, name: str, report: Report) -> Iterator[list[str]]:
+    for row in filter(None, rows):
+        if "".join(row[width:]).strip():
             report.skip(EXTRA_CELLS, 1, [f"{', '.join(row)[:40]!r} in {name}"])
-        elif row:
-            batch.append(row if len(row) == width else (row + [""] * width)[:width])
-            size += sum(map(len, row)) + 20 * width
-        if size > streams.BLOCK_BYTES:
-            yield pa.table(list(zip(*batch, strict=True)), names=names)
-            batch, size = [], 0
-    if batch:
-        yield pa.table(list(zip(*batch, strict=True)), names=names)
+        else:
+            yield (row + [""] * width)[:width]
 
 
 def _last_row_end(block: bytes) -> int:
@@ -114,13 +112,12 @@ def find_layout(top: list[str], settings: Settings) -> tuple[str, list[str], int
 def _has_row_names(header: list[str], below: list[tuple[list[str], int]], lines: list[str], separator: str) -> bool:
     """R's `write.table` starts each row with a name, quoted or counting up, and gives that column no heading."""
     rows = [row for row, _ in below if row]
-    if not rows or any(len(row) <= len(header) for row in rows) or not any(row[-1] for row in rows):
-        return False
     names = [row[0] for row in rows]
-    if all(line.startswith('"') for line in lines[:2]):
-        return len(set(names)) == len(names)
+    if any(len(row) <= len(header) for row in rows) or not any(row[-1] for row in rows) or len({*names}) < len(names):
+        return False
     # An unquoted comma in each text would make the rows as wide.
-    return separator in "\t " and all(map(str.isdecimal, names)) and names[0] == "1" and len(set(names)) == len(names)
+    counted = separator in "\t " and names[0] == "1" and all(map(str.isdecimal, names))
+    return counted or all(line.startswith('"') for line in lines[:2])
 
 
 def _rows(lines: Iterator[str], separator: str, width: int, name: str, line: int) -> Iterator[list[str]]:

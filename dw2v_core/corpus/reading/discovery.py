@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TypeAlias
 
 import pandas as pd
+from more_itertools import constrained_batches
 
 from dw2v_core.config.installation import BUILT_IN
 from dw2v_core.config.settings import Settings
@@ -58,10 +59,8 @@ def _file_inputs(items: list[str], settings: Settings) -> list[Input]:
     catalogues = {each.path for each in find_catalogues(settings)}
     paths = {_name(path, root): path for path in sorted((named | found) - catalogues)}
     tables, texts, notes = formats.sort_files(on_disk(paths), {_name(path, root) for path in named}, settings)
-    inputs: list[Input] = [
-        (ArchiveFile if streams.extension(name) in formats.ARCHIVES else TableFile)(name, paths[name])
-        for name in sorted(tables)
-    ]
+    kinds = {name: ArchiveFile if streams.extension(name) in formats.ARCHIVES else TableFile for name in sorted(tables)}
+    inputs: list[Input] = [kind(name, paths[name]) for name, kind in kinds.items()]
     inputs += _batches({name: paths[name] for name in sorted(texts)})
     if not inputs:
         raise Dw2vError(" ".join([f"Nothing to read in {listed(items, 3)}.", *notes, formats.SUPPORTED]))
@@ -119,14 +118,11 @@ def _name(path: Path, root: Path | None) -> str:
 
 
 def _batches(paths: dict[str, Path]) -> Iterator[TextFiles]:
-    dates = file_dates(list(paths))
-    batch, size = {}, 0
-    for position, (name, path) in enumerate(paths.items(), 1):
-        batch[name] = path
+    def size(name: str) -> int:
         with streams.explained(name):
-            size += path.stat().st_size
-        if size >= BATCH_BYTES or len(batch) == BATCH_FILES or position == len(paths):
-            first = next(iter(batch))
-            title = first if len(batch) == 1 else f"{first} and {len(batch) - 1:,} more"
-            yield TextFiles(title, batch, {file: dates[file] for file in batch})
-            batch, size = {}, 0
+            return paths[name].stat().st_size
+
+    dates = file_dates(list(paths))
+    for names in constrained_batches(paths, BATCH_BYTES, BATCH_FILES, size, strict=False):
+        title = names[0] if len(names) == 1 else f"{names[0]} and {len(names) - 1:,} more"
+        yield TextFiles(title, {name: paths[name] for name in names}, {name: dates[name] for name in names})

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -23,11 +24,15 @@ from dw2v_core.corpus.reading.report import EXAMPLES, Report
 from dw2v_core.corpus.shards import ShardWriter
 from dw2v_core.errors import Dw2vError, named
 
+_FROM_NAMES = "Dates were read from the names of the files and their folders."
+
 
 class _Documents:
     """Takes the chunks of one part in turn."""
 
     def __init__(self, part: Part, settings: Settings, dates: DateColumn, report: Report) -> None:
+        if not part.is_table:  # text files have no columns of their own for `text` and `date` to choose from
+            settings = replace(settings, text=("text",), date=settings.date if settings.metadata else "date")
         self.part, self.settings, self.dates, self.report = part, settings, dates, report
         self.filters, self.licence, self.rows_before = Filters(settings), LicenceRows(), 0
 
@@ -39,11 +44,11 @@ class _Documents:
             self.table = table if part.is_table else table.drop_columns(FILE)
             self.keep = np.ones(len(table), bool)
             if not seen:
-                columns = choose_columns(self.table, part.own_columns(self.settings), part.name, report)
+                columns = choose_columns(self.table, self.settings, part.name)
                 report.text_columns = list(dict.fromkeys(report.text_columns + columns.text))
                 report.date_column = report.date_column or columns.date
-                if part.is_table or self.settings.metadata:
-                    report.taken.append(columns.described(part.is_table))
+                of_names = not part.is_table and not self.settings.metadata
+                report.taken.append(_FROM_NAMES if of_names else columns.described(part.is_table))
             seen |= dict.fromkeys(self.table.column_names)
             yield self._documents(columns)
             self.rows_before += len(table)
@@ -143,7 +148,7 @@ def read_input(input: Input, settings: Settings, folder: Path, catalogue: Catalo
     A shard has the columns `text`, `date`, `date_swapped`, `source`, `label` (with a period column) and
     `meta.<name>` for each other column. The `meta.` columns may differ from shard to shard.
     """
-    dates: dict[str, DateColumn] = defaultdict(lambda: DateColumn(settings.date_order))
+    dates: dict[str, DateColumn] = defaultdict(lambda: DateColumn(settings))
     folder.mkdir(parents=True, exist_ok=True)
     with closing(ShardWriter(folder, as_it_is=settings.pretokenized)) as shards:
         for _ in range(2):  # again, if a late row overturned how the dates already written were read

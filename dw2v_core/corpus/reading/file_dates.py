@@ -1,5 +1,6 @@
 """Dates in the names of files and folders."""
 
+import datetime as dt
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -7,7 +8,7 @@ from pathlib import PurePosixPath
 
 from dw2v_core.corpus.reading.dates import read_date
 
-NAME_YEARS = range(1400, 2101)  # narrow, because names also hold serial numbers
+NAME_YEARS = range(1400, dt.date.today().year + 2)  # narrow, because names also hold serial numbers
 _SERIAL_SHARE = 0.2  # of the numbers at one place in the names that are no years
 
 _DAY_IN_NAME = re.compile(

@@ -44,9 +44,7 @@ class Filters:
 
     def in_range(self, dates: np.ndarray) -> np.ndarray:
         """A bare year or month is kept if any of it lies in the range."""
-        distinct, rows = np.unique(dates, return_inverse=True)
-        kept = [last_day(date) >= self._start and date <= self._end for date in distinct.tolist()]
-        return np.array(kept, bool)[rows]
+        return (last_day(dates) >= self._start) & (dates <= self._end)
 
 
 def _bound(text: str, option: str) -> int:

@@ -58,7 +58,8 @@ def sort_files(files: streams.Files, given: set[str], settings: Settings) -> tup
     notes = [f"Left out files of other kinds: {listed(others, 3)}."] if others else []
     notes += [f"Left out {listed(about, 3)}, as being about the corpus."] if about else []
     dated = sum(map(bool, file_dates(texts).values()))
-    if len(files) == 1 and given and (settings.text or not dated):  # it can only be of use as a table
+    can_be_dated = settings.metadata or re.search(r"\d{4}", "".join(texts))
+    if len(files) == 1 and given and (settings.text or not can_be_dated):  # it can only be of use as a table
         tables, texts = tables + texts, []
     join = f"To take the text files' dates or groups from a table, give it to {named('metadata')}."
     if tables and texts:

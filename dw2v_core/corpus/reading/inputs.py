@@ -21,7 +21,6 @@ from dw2v_core.corpus.reading.report import Report
 from dw2v_core.errors import Dw2vError
 
 FILE = "\0file"  # the column that carries each row's file name; no real heading can clash with it
-_COLUMNS = ["text", "date", "name", "folder", FILE]
 
 
 @dataclass
@@ -31,11 +30,6 @@ class Part:
     name: str
     chunks: Iterable[pa.Table]
     is_table: bool = True
-
-    def own_columns(self, settings: Settings) -> Settings:
-        """Text files have no columns of their own for `text` and `date` to choose from."""
-        date = settings.date if settings.metadata else "date"
-        return settings if self.is_table else dataclasses.replace(settings, text=("text",), date=date)
 
 
 @dataclass(frozen=True, eq=False)
@@ -148,20 +142,17 @@ def _digest(path: Path, name: str) -> bytes:
 
 
 def text_chunks(files: streams.Files, dates: Mapping[str, str | None], encoding: str) -> Iterator[pa.Table]:
-    rows, size = [], 0
-    for position, (name, date) in enumerate(dates.items(), 1):
-        try:
-            with streams.opened(files, name, encoding) as file:
-                data = streams.read_whole(streams.blocks(file, name, encoding), name, "Split it into several files.")
-        except Dw2vError:
-            streams.require_one_encoding(files, dates)
-            raise
-        text = data.decode().strip()
+    def row(name: str, date: str | None) -> list[str]:
+        with streams.opened(files, name, encoding) as file:
+            data = streams.read_whole(streams.blocks(file, name, encoding), name, "Split it into several files.")
+        text, path = data.decode().strip(), streams.without_compression(name)
         if date and re.search(rf"(?i)\be(?:book|text) #?{date}\b", text[:3000]):  # Project Gutenberg's 1661-0.txt
             date = None
-        path = streams.without_compression(name)
         words = " ".join(word for word in re.split(r"[-_.\s]+", path.stem) if not word.isdigit())
-        rows.append((text, date, words, path.parent.name, name))
-        if (size := size + len(data)) >= streams.BLOCK_BYTES or position == len(dates):
-            yield pa.table([cells.from_values(column) for column in zip(*rows, strict=True)], names=_COLUMNS)
-            rows, size = [], 0
+        return [text, date or "", *(each.encode(errors="replace").decode() for each in (words, path.parent.name, name))]
+
+    try:
+        yield from cells.from_rows(map(row, dates, dates.values()), ["text", "date", "name", "folder", FILE])
+    except Dw2vError:
+        streams.require_one_encoding(files, dates)
+        raise

@@ -40,10 +40,8 @@ def _lines(blocks: Iterable[bytes], name: str, report: Report) -> Iterator[pa.Ta
         if all(values for _, values in _fields(sample)):
             with contextlib.suppress(pa.ArrowInvalid, pa.ArrowNotImplementedError):
                 # The first line tells which fields are dates, which spares most files a second pass.
-                schema = schema or _schema_of(_parse(data[: data.find(b"\n{") + 1] or data, schema))
-                parsed = _parse(data, schema)
-                schema = _schema_of(parsed)
-                table = cells.from_arrow(parsed if schema == parsed.schema else _parse(data, schema), name)
+                parsed = _parse(data, schema or _parse(data[: data.find(b"\n{") + 1] or data, schema).schema)
+                schema, table = parsed.schema, cells.from_arrow(parsed, name)
         yield _table(list(_objects(data, name, report)), report) if table is None else table
 
 
@@ -70,16 +68,13 @@ def _fields(records: list[dict[str, Any]], prefix: str = "") -> Iterator[tuple[s
 
 
 def _parse(data: bytes, schema: pa.Schema) -> pa.Table:
-    # Arrow's reader can crash on a block that begins with `null`.
-    if not re.match(rb"\s*\{", data):
+    if not re.match(rb"\s*\{", data):  # Arrow's reader can crash on a block that begins with `null`
         raise pa.ArrowInvalid("not an object")
     options = pj.ReadOptions(use_threads=False, block_size=len(data) + 1)
     known = pa.schema([field for field in schema if "null" not in str(field.type)])
-    return pj.read_json(pa.BufferReader(data), options, pj.ParseOptions(explicit_schema=known))
-
-
-def _schema_of(table: pa.Table) -> pa.Schema:
-    return pa.schema(_as_written(pa.struct(table.schema)))
+    table = pj.read_json(pa.BufferReader(data), options, pj.ParseOptions(explicit_schema=known))
+    written = pa.schema(_as_written(pa.struct(table.schema)))
+    return table if written in (table.schema, schema) else _parse(data, written)
 
 
 def _as_written(kind: pa.DataType) -> pa.DataType:
@@ -128,8 +123,8 @@ def _records(value: Any) -> list[dict[str, Any]] | None:
     match value:
         case list() if all(isinstance(item, dict) or item is None for item in value):
             return [item or {} for item in value]
-        case {"response": {"docs": list(articles)}} if not articles or any(map(_is_nyt_article, articles)):
-            return [_nyt_article(article) for article in articles if isinstance(article, dict)]
+        case {"response": {"docs": list(docs)}} if (articles := _records(docs)) is not None:
+            return list(map(_nyt_article, articles)) if any("pub_date" in each for each in articles) else articles
         case {"columns": list(names), "data": list(rows)} if all(isinstance(row, list) for row in rows):
             return [dict(zip(names, row, strict=False)) for row in rows]
         case dict() if value and all(isinstance(item, dict) for item in value.values()):
@@ -137,7 +132,7 @@ def _records(value: Any) -> list[dict[str, Any]] | None:
             if all(key.isdigit() for key in inner[0]):  # pandas' default: {column: {row: cell}}
                 return [{name: column.get(row) for name, column in value.items()} for row in inner[0]]
             return _records(inner[0]) if len(inner) == 1 else [{"key": key} | value[key] for key in value]
-        case dict() if value and all(isinstance(item, list) for item in value.values()) and _is_flat(value):
+        case dict() if _are_columns(list(value.values())):
             return [dict(zip(value, row, strict=True)) for row in zip(*value.values(), strict=True)]
         case dict():
             lists = [item for item in value.values() if isinstance(item, list) and item and _records(item)]
@@ -147,13 +142,9 @@ def _records(value: Any) -> list[dict[str, Any]] | None:
     return None
 
 
-def _is_flat(columns: dict[str, list[Any]]) -> bool:
-    lengths = {len(column) for column in columns.values()}
-    return len(lengths) == 1 and not any(isinstance(cell, dict) for one in columns.values() for cell in one)
-
-
-def _is_nyt_article(article: Any) -> bool:
-    return isinstance(article, dict) and "pub_date" in article
+def _are_columns(values: list[Any]) -> bool:
+    flat = all(isinstance(each, list) and not any(isinstance(cell, dict) for cell in each) for each in values)
+    return flat and len(set(map(len, values))) == 1
 
 
 def _nyt_article(article: dict[str, Any]) -> dict[str, Any]:

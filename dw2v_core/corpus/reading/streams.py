@@ -35,17 +35,8 @@ _UNPACKERS: dict[str, Callable[[Any], Any]] = {
     ".xz": lzma.open,
     ".zst": lambda file: pyzstd.open(file, level_or_option={pyzstd.DParameter.windowLogMax: 31}),  # as `zstd --long`
 }
-_DAMAGE: tuple[type[Exception], ...] = (
-    OSError,
-    EOFError,
-    zlib.error,
-    isal_zlib.error,  # type: ignore[assignment]  # its stub calls the class an instance
-    lzma.LZMAError,
-    pyzstd.ZstdError,
-    zipfile.BadZipFile,
-    tarfile.TarError,
-    pa.ArrowInvalid,
-)
+_DAMAGED_STREAM: Any = (OSError, EOFError, zlib.error, isal_zlib.error, lzma.LZMAError, pyzstd.ZstdError)
+_DAMAGE = (*_DAMAGED_STREAM, zipfile.BadZipFile, tarfile.TarError, pa.ArrowInvalid)
 
 
 def without_compression(name: str) -> PurePosixPath:
@@ -89,12 +80,16 @@ def blocks(file: IO[bytes], name: str, encoding: str) -> Iterator[bytes]:
             _refuse_utf8(block.encode(encoding, "replace"), name, encoding)
         block = block + rest if reader is file else (block + rest).encode()
         # UTF-16 without a BOM decodes as UTF-8, with a NUL beside every letter.
-        if block.count(0, 0, 1000) > min(len(block), 1000) // 8:
+        if block.count(0, 0, 1000) > min(len(block), 1000) // 8 or not _is_utf8(block):
             raise UnicodeError
-        if not block.isascii():
-            block.decode()  # raises unless it is UTF-8
         block = block.removeprefix(codecs.BOM_UTF8)
         yield block.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in block else block
+
+
+def _is_utf8(data: bytes) -> bool:
+    with suppress(pa.ArrowInvalid):  # Arrow checks several times as fast as `decode`
+        return data.isascii() or pa.scalar(data, pa.large_binary()).cast(pa.large_string()).is_valid
+    return False
 
 
 def _refuse_utf8(data: bytes, name: str, encoding: str) -> None:
@@ -152,9 +147,9 @@ def explained(name: str, encoding: str = "utf-8") -> Iterator[None]:
             f"{name} is not {encoding} text. Save it as UTF-8 or, if all your files share an encoding, name it, "
             f"such as {named('encoding', 'cp1252')} (Windows) or {named('encoding', 'utf-16')}."
         ) from None
+    except (FileNotFoundError, PermissionError) as error:
+        raise Dw2vError(f"Cannot open {name}: {error.strerror}. Check that you can open it.") from None
     except _DAMAGE as error:
-        if isinstance(error, FileNotFoundError | PermissionError):
-            raise Dw2vError(f"Cannot open {name}: {error.strerror}. Check that you can open it.") from None
         raise Dw2vError(
             f"Cannot read {name} ({error}). It may be damaged, or not what its name says. Download or save it again."
         ) from None
