@@ -5,9 +5,10 @@ import pandas as pd
 import pytest
 
 import dw2v_core as dw2v
-from dw2v_core.analyses.axis import Axis
+from dw2v_core.analyses.axis import checks
 from dw2v_core.analyses.changes.turnover import turnover
 from dw2v_core.model.model import opened
+from dw2v_core.uses.follow import follow
 from planted import TOPICS, planted_corpus
 
 
@@ -44,6 +45,8 @@ def test_random_poles_seldom_pass():
     model = opened(dw2v.train(pd.DataFrame(rows), "1y", dimensions=16))
     verdicts = []
     for _ in range(40):
-        word, *drawn = random.choice(words, 9, replace=False).tolist()
-        verdicts.append(Axis(word=word, poles=(drawn[:4], drawn[4:])).answer(model).data["verdict"][0])
+        drawn = [follow(model, word) for word in random.choice(words, 8, replace=False).tolist()]
+        poles = dict.fromkeys(drawn[:4], -1) | dict.fromkeys(drawn[4:], 1)
+        ordinary, left_out, known = checks.measure(model, poles, {}, model.period_range(), 3)
+        verdicts.append(checks.judge(left_out, known, ordinary)[0])
     assert verdicts.count("passes") <= 2

@@ -43,6 +43,12 @@ def spoken_corpus():
     return pd.DataFrame(rows)
 
 
+@pytest.fixture
+def one_peer(monkeypatch):
+    """The words as common take most of the time, and p does not depend on them."""
+    monkeypatch.setattr("dw2v_core.analyses.groups.pairs.PEERS", 1)
+
+
 @pytest.fixture(scope="module")
 def spoken(home):
     return dw2v.train(spoken_corpus(), period="1y", dimensions=16)
@@ -68,7 +74,7 @@ def test_a_planted_meaning_is_found(spoken, asked, unit):
         assert set(words["word"]) <= set(TOPICS["fruit" if group.lower() == "north" else "computer"])
 
 
-def test_words_that_everyone_uses_alike_raise_few_alarms(spoken):
+def test_words_that_everyone_uses_alike_raise_few_alarms(spoken, one_peer):
     found = pd.concat([dw2v.groups(spoken, word, by="side") for word in TOPICS["sea"]])
     assert found["p"].notna().all()
     assert (found["p"] <= 0.05).sum() <= 2
@@ -98,7 +104,7 @@ def test_the_order_and_names_of_groups_change_no_number(spoken, word):
         ({"by": "side", "unit": "side"}, "too few voices (each side is one)"),
     ],
 )
-def test_some_questions_cannot_be_answered(spoken, asked, reason):
+def test_some_questions_cannot_be_answered(spoken, one_peer, asked, reason):
     pair = dw2v.groups(spoken, "apple", **asked).iloc[0]
     assert np.isnan(pair["p"])
     assert "cannot be answered" in pair["verdict"]
@@ -177,7 +183,7 @@ def habits(home):
         ({"by": "desk"}, "document"),
     ],
 )
-def test_the_unit_is_found_from_the_metadata_and_named(habits, asked, unit):
+def test_the_unit_is_found_from_the_metadata_and_named(habits, one_peer, asked, unit):
     picture = dw2v.plot.groups(habits, FILLERS[0], **asked)
     pair = picture.tables["pairs"].iloc[0]
     assert pair["unit"] == unit
@@ -193,7 +199,7 @@ def test_speakers_who_never_share_a_period_are_still_the_unit(home):
     assert dw2v.groups(model, FILLERS[0], by="party")["unit"][0] == "speaker"
 
 
-def test_speakers_habits_do_not_pass_for_their_partys(habits):
+def test_speakers_habits_do_not_pass_for_their_partys(habits, one_peer):
     default, by_document = (
         pd.concat([dw2v.groups(habits, word, by="party", unit=unit) for word in FILLERS])["p"]
         for unit in (None, "document")
@@ -203,7 +209,7 @@ def test_speakers_habits_do_not_pass_for_their_partys(habits):
 
 
 @pytest.mark.filterwarnings("ignore::dw2v_core.Dw2vWarning")
-def test_repeated_documents_are_no_further_evidence(home):
+def test_repeated_documents_are_no_further_evidence(home, one_peer):
     once = habits_corpus()[["date", "text", "desk"]]
     model = dw2v.train(pd.concat([once] + [once[::4]] * 3), period="1y", dimensions=16)
     found = pd.concat([dw2v.groups(model, word, by="desk", groups=["desk 0", "desk 1"]) for word in FILLERS])
@@ -214,7 +220,7 @@ def test_repeated_documents_are_no_further_evidence(home):
     assert f"Documents that repeat another: {3 * len(once[::4]):,}." in methods
 
 
-def test_verdicts_allow_for_the_number_of_pairs(habits):
+def test_verdicts_allow_for_the_number_of_pairs(habits, one_peer):
     desks = [f"desk {number}" for number in range(5)]
     found = dw2v.groups(habits, FILLERS[0], by="desk", groups=desks)
     assert found["p_adjusted"].tolist() == pytest.approx(multipletests(found["p"], method="holm")[1])

@@ -125,6 +125,7 @@ def test_seeds(model):
     assert track.senses().labels[seeds_found(track.senses(), 2)].tolist() == [2] * 8
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["senses", "passages"])
 def test_a_zip_remakes_its_figure_on_another_machine(model, examples, tmp_path, kind):
     named = examples.replace({"barn": "=farm, [old]"})

@@ -9,9 +9,10 @@ import plotly.graph_objects as go
 
 from dw2v_core.analyses import verdict
 from dw2v_core.analyses.changes import dated, meaning, ranking
+from dw2v_core.analyses.changes.across import Turning
 from dw2v_core.analyses.changes.kinds import KINDS
 from dw2v_core.analyses.changes.turnover import turnover
-from dw2v_core.analyses.request import QUERY, Answer, Span, Tables, encoder_option, leave_out, only_in
+from dw2v_core.analyses.request import QUERY, Answer, Tables, encoder_option, leave_out, only_in
 from dw2v_core.analyses.verdict.turns import usual_moves
 from dw2v_core.compute.work import Progress
 from dw2v_core.config.options import option
@@ -31,7 +32,7 @@ _DESCRIBED = 30
 
 
 @dataclass(frozen=True, kw_only=True)
-class Changes(Span):
+class Changes(Turning):
     """The verdict on each word or query given, in that order. With none, on every word, most convincing first.
 
     Columns: word; verdict (changed, ordinary, arrived, too few uses or untested); period (the first with the new
@@ -43,11 +44,8 @@ class Changes(Span):
     Words that you name then also have senses (such as gained, lost or surroundings) and meaning_sentence.
     """
 
-    judges = True
-
     word: str | None = option(None, f"a word or {QUERY} (default: every word)", positional=True)
     also: tuple[str, ...] = option((), "further words or queries", positional=True)
-    at: str | None = dated.date_option()
     where: tuple[str, ...] = only_in()
     ends_only: bool = option(False, "compare the first and last period alone, not the span between")
     top: int | None = option(
@@ -76,21 +74,12 @@ class Changes(Span):
 
     def periods(self, model: OpenModel) -> np.ndarray:
         periods = super().periods(model)
-        if len(periods) < 2:
-            raise Dw2vError("Change needs two periods. Choose a later last period.")
         return periods[[0, -1]] if self.ends_only else periods
-
-    def turn(self, model: OpenModel) -> int:
-        return verdict.named_place(model, self.periods(model), self.at)
 
     @property
     def columns(self) -> list[str]:
         is_dated = self.at is not None and bool(self.queries)
         return [*ranking.COLUMNS[:4], *["lower", "upper"] * is_dated, *ranking.COLUMNS[4:]]
-
-    def warn_of_limits(self, model: OpenModel) -> None:
-        verdict.warn_of_date(model, self.at)
-        super().warn_of_limits(model)
 
     def tracks(self, model: OpenModel, progress: Progress | None = None) -> list[Track]:
         return [each for each in self._followed(model, progress) if isinstance(each, Track)]
@@ -128,11 +117,6 @@ class Changes(Span):
             told = meaning.told(track, periods, row, encoder, progress) if self.queries else ()
             found.append((meaning.measured(track, periods, int(row["turn"]), encoder, progress), *told))
         return pd.DataFrame(found, rows.index, ["meaning", *["senses", "meaning_sentence"] * bool(self.queries)])
-
-    def verdicts(self, model: OpenModel) -> pd.DataFrame:
-        if not self.queries:
-            return super().verdicts(model)
-        return verdict.verdicts(self.tracks(model), self.periods(model), self.turn(model))
 
     def _asked(self, model: OpenModel, progress: Progress | None) -> pd.DataFrame:
         followed = self._followed(model, progress)
@@ -213,7 +197,7 @@ class Changes(Span):
     def methods(self) -> tuple[str, list[str]]:
         left_out = f" Documents with {' or '.join(self.without)} were left out." * bool(self.without)
         measure = f" {meaning.METHOD}" * (self.encoder is not None)
-        measure += f" {verdict.NAMED_METHOD}" * (self.at is not None)
+        measure += self.date_method
         measure += f" The effect's interval is {INTERVALS}." * ("lower" in self.columns)
         return (f"Where the model allows: {verdict.METHOD}" * (not self.queries) + left_out + measure).strip(), []
 

@@ -1,4 +1,4 @@
-"""A request about the two sides of one query's turning point, or of a named date."""
+"""Requests about a turning point, which is searched for or named by the user."""
 
 from dataclasses import dataclass
 
@@ -6,29 +6,52 @@ import numpy as np
 import pandas as pd
 
 from dw2v_core.analyses import verdict
-from dw2v_core.analyses.changes import Changes, dated
-from dw2v_core.analyses.request import Followed
+from dw2v_core.analyses.request import Followed, Span, period_option
+from dw2v_core.corpus.periods import span_label
 from dw2v_core.errors import Dw2vError, named, warn
 from dw2v_core.model.opened import OpenModel
 
 
 @dataclass(frozen=True, kw_only=True)
-class Across(Followed):
+class Turning(Span):
     judges = True
-    estimates = False
 
-    at: str | None = dated.date_option()
+    at: str | None = period_option("the first period of “after” (default: the turning point is searched for)")
 
     def periods(self, model: OpenModel) -> np.ndarray:
-        return Changes(start=self.start, end=self.end).periods(model)
+        if len(periods := super().periods(model)) < 2:
+            raise Dw2vError("Change needs two periods. Choose a later last period.")
+        return periods
+
+    def turn(self, model: OpenModel) -> int:
+        """The place of `at` among the periods, or 0 if no date is named."""
+        if self.at is None:
+            return 0
+        period, periods = model.period_index(self.at), self.periods(model)
+        if period not in periods[1:]:
+            why = "is the first period, so nothing comes before it" if period == periods[0] else "is outside the span"
+            choices = span_label(model.periods[periods[1]], model.periods[periods[-1]])
+            raise Dw2vError(f"{self.at} {why}. Set {named('at')} to the first period of “after”, within {choices}.")
+        return int(np.searchsorted(periods, period))
 
     def verdicts(self, model: OpenModel) -> pd.DataFrame:
-        periods = self.periods(model)
-        return verdict.verdicts(self.tracks(model), periods, verdict.named_place(model, periods, self.at))
+        return verdict.verdicts(self.tracks(model), self.periods(model), self.turn(model))
 
     @property
     def date_method(self) -> str:
         return f" {verdict.NAMED_METHOD}" * (self.at is not None)
+
+    def warn_of_limits(self, model: OpenModel) -> None:
+        if self.at is not None and (label := model.periods[model.period_index(self.at)]) != self.at:
+            warn(f"{self.at} is taken as the period {label}, all of which counts as “after”.")
+        super().warn_of_limits(model)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Across(Turning, Followed):
+    """It compares the two sides of one query's turn."""
+
+    estimates = False
 
     def sides(self, model: OpenModel) -> list[np.ndarray]:
         """The periods before, and those since. Both have uses."""
@@ -39,7 +62,7 @@ class Across(Followed):
         return sides
 
     def warn_of_limits(self, model: OpenModel) -> None:
-        verdict.warn_of_date(model, self.at)
+        super().warn_of_limits(model)
         for word, found in self.verdicts(model)[["word", "verdict"]].to_numpy():
             if found != verdict.CHANGED:
                 warn(f"No unusual change of “{word}” is established here. Any two spans differ in some words.")

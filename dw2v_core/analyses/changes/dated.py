@@ -1,13 +1,11 @@
 """A change at a date that the user names: its interval, and the same effect at every other date."""
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
 from dw2v_core.analyses import verdict
-from dw2v_core.analyses.request import MOST_WORDS, period_option
+from dw2v_core.analyses.request import MOST_WORDS
 from dw2v_core.analyses.verdict.turns import Paths, commonness, effects, has_sides, moves_at, sides, usual_moves
 from dw2v_core.corpus.periods import positions
 from dw2v_core.drawing.chart import Chart, time_axis
@@ -16,10 +14,6 @@ from dw2v_core.drawing.tables import formatted
 from dw2v_core.errors import Dw2vError, warn
 from dw2v_core.uses import vectors
 from dw2v_core.uses.track import Track
-
-
-def date_option() -> Any:
-    return period_option("the first period of “after” (default: the turning point is searched for)")
 
 
 def margin(track: Track, scope: verdict.Scope) -> float:

@@ -22,8 +22,6 @@ from dw2v_core.analyses.verdict.turns import (
     usual_moves,
 )
 from dw2v_core.corpus.periods import span_label
-from dw2v_core.errors import Dw2vError, warn
-from dw2v_core.errors import named as mention
 from dw2v_core.model import headlines
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.uses.search import Uses
@@ -215,23 +213,6 @@ def judge_track(track: Track, periods: np.ndarray, named: int = 0) -> tuple[pd.D
         table = judge(scope, Paths.of_track(track, periods) if can_solve(model) else blank, sample)
     obstacle += ", and holds verdicts only for its whole span" * (shipped is not None)
     return table.assign(word=track.name, id=-1 if track.id is None else track.id, obstacle=obstacle), sample
-
-
-def named_place(model: OpenModel, periods: np.ndarray, date: str | None) -> int:
-    """The place in `periods` of the one that a user names as the first of "after", or 0 if none is named."""
-    if date is None:
-        return 0
-    period = model.period_index(date)
-    if period not in periods[1:]:
-        problem = "is the first period, so nothing comes before it" if period == periods[0] else "is outside the span"
-        choices = span_label(model.periods[periods[1]], model.periods[periods[-1]])
-        raise Dw2vError(f"{date} {problem}. Set {mention('at')} to the first period of “after”, within {choices}.")
-    return int(np.searchsorted(periods, period))
-
-
-def warn_of_date(model: OpenModel, date: str | None) -> None:
-    if date is not None and (label := model.periods[model.period_index(date)]) != date:
-        warn(f"{date} is taken as the period {label}, all of which counts as “after”.")
 
 
 def verdicts(tracks: list[Track], periods: np.ndarray, named: int = 0) -> pd.DataFrame:
