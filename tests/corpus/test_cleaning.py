@@ -92,7 +92,7 @@ def test_web_text_trains_and_is_quoted_as_it_reads():
     corpus = planted_corpus()
     corpus["text"] += "<p>Our caf&eacute; of na-\ntions😂 is at https://example.org/menu</p>"
     model = dw2v.train(corpus, keep_words=["😂"], **SMALL)
-    assert set(model.words) - set(prepare_corpus(planted_corpus(), Settings(**SMALL)).words) == {
+    assert set(model.words) - set(prepare_corpus(planted_corpus(), Settings()).words) == {
         "café",
         "nations",
         "😂",

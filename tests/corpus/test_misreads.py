@@ -80,6 +80,12 @@ def test_spaces_without_quotes_lose_every_row_openly_and_a_title_is_no_header():
     assert dated(write("1990.txt", speech)) == [(19900000, speech)]
 
 
+@pytest.mark.parametrize("row", ["199{0}-05-03\thot tea\n", '"{0}" 199{0} "hot tea"\n'])
+def test_dated_rows_with_no_header_are_not_one_text(row):
+    with pytest.raises(Dw2vError, match="no first row to name"):
+        read(write("export_2020.txt", "".join(map(row.format, range(3)))))
+
+
 @pytest.mark.parametrize("block", [450, 1 << 20])
 def test_a_book_in_paragraphs_loses_its_licence(monkeypatch, block):
     monkeypatch.setattr(streams, "BLOCK_BYTES", block)

@@ -38,6 +38,8 @@ _RETRIEVAL_DATE = re.compile("(?i)retriev|download|crawl|scrap|access|fetch|expo
 _NO_DOCUMENT_DATE = ".*(birth|death|geburt|naissance|nacimiento).*|(.*_)?(born|[dy]ob|died|id|count|words)(_.*)?"
 _NO_DOCUMENT_TEXT = "(.*_)?(references|citations|bibliography|keywords|tags|authors)|(retweeted|quoted)_status_.*"
 _PRINTED_LIST = re.compile(r"""(\[|\{|c?\()\s*['"{\]]""")
+_OBJECTS = re.compile(r"""\[?\{["']\w+["']: """)
+_TEXT_FIELD = re.compile(rf'"({"|".join(_TEXT_NAMES)})": "')
 _TWO_YEARS = re.compile(r"^(\d{4}) ?[-–/] ?(\d\d|[12]\d{3})$")
 HEADER_ROWS = 50
 
@@ -80,20 +82,16 @@ def choose_columns(table: pa.Table, settings: Settings, source: str) -> Columns:
     if not text:
         text, guess = _text_columns({name: samples[name] for name in names if name not in (date, label)}, table)
         undecided |= {} if len(text) == 1 else {"text": (text, guess)}
-    for name in names if undecided else [] if settings.text else text:
-        nested = [value for value in samples[name] if re.match(r"""\[?\{["']\w+["']: """, value)]
-        if 2 * len(nested) > len(samples[name]) and (
-            not undecided or re.search(rf'"({"|".join(_TEXT_NAMES)})": "', nested[0])
-        ):
+    for name in filter(samples.get, [] if settings.text else names if undecided else text):
+        if all(map(_OBJECTS.match, samples[name])) and (not undecided or _TEXT_FIELD.search(samples[name][0])):
             raise Dw2vError(
                 f"The text of {source} is nested in its field '{name}'. "
                 "Put each document on a line of its own, as a recipe in docs/corpora.md does."
             )
     if undecided:
         raise _ask_for_columns(undecided, names, source)
-    month_day = []
-    if date and _plain(date) == "year" and (month := find_column("month", names)):
-        month_day = [month, day] if (day := find_column("day", names)) else [month]
+    month = date and _plain(date) == "year" and find_column("month", names)
+    month_day = list(filter(None, [month, find_column("day", names)])) if month else []
     return Columns(list(dict.fromkeys(text)), date, label or None, month_day, bool(settings.text))
 
 
@@ -181,8 +179,8 @@ def _text_columns(samples: dict[str, list[str]], table: pa.Table) -> Candidates:
     words = {name: len(" ".join(values).split()) for name, values in samples.items()}
     names = sorted(samples, key=lambda name: -words[name])
     prose = [n for n in names if words[n] >= PROSE_WORDS * max(len(samples[n]), 1) and not _years(samples[n])]
-    exact, usual, short, titles = (_matching(pattern, names) for pattern in (*_TEXT_NAMES, *_SHORT_TEXT_NAMES))
     prose = [name for name in prose if not _matching(_NO_DOCUMENT_TEXT, [name])]
+    exact, usual, short, titles = (_matching(pattern, names) for pattern in (*_TEXT_NAMES, *_SHORT_TEXT_NAMES))
     known = dict.fromkeys(usual + short + titles)
     likely = [name for name in prose if name in known or not (table[name].type == STRINGS or _is_list(samples[name]))]
     # A usual name counts only on the longest column: `speech` may be a number or a title.

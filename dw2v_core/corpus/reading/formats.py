@@ -31,9 +31,11 @@ SUPPORTED = f"dw2v reads CSV, TSV, JSON, JSON Lines, Parquet, Excel and .txt fil
 _ABOUT = re.compile(r"read_?me(?![a-z]).*|licen[cs]e|copying|citation", re.IGNORECASE)
 _JSON_START = re.compile(r'\s*\[?\s*\{\s*"')
 _ARTICLE_MARK = r"\n *(?:\d+ of \d+ DOCUMENTS|End of Document|Document [A-Z]\w{24}|ER(?:  - ?)?\s+(?:PT|TY) [^\n]+)\n"
+_DATED_ROW = r'(?:"?\d+"?[ \t,])?"?[12]\d{3}(?:-\d\d-\d\d"?\t|(?:-\d\d-\d\d)?"?[ \t,]")'
 _NO_PROSE = {
     "many articles, each with its own date": rf"(?s){_ARTICLE_MARK}.*{_ARTICLE_MARK}",
     "a word to a line, with its grammar": r"\n1(?:\t[^\t\n]+){9}\n2\t",
+    "dated rows, but no first row to name their columns": rf"\A(?:\n{_DATED_ROW}.*){{3}}",
     "XML": r"<teiHeader",
 }
 
@@ -127,8 +129,7 @@ def _parquet_chunks(file: IO[bytes], name: str, settings: Settings) -> Iterator[
     if not name.lower().endswith(PARQUET):  # it may be packed, and Parquet is read from its end
         file = io.BytesIO(streams.read_whole(streams.pieces(file), name, "Unpack it, and end its name in .parquet."))
     parquet = pq.ParquetFile(file, buffer_size=1 << 20, pre_buffer=False)
-    for index in range(parquet.num_row_groups):
-        group = parquet.metadata.row_group(index)
+    for index, group in enumerate(map(parquet.metadata.row_group, range(parquet.num_row_groups))):
         rows = min(group.num_rows * streams.BLOCK_BYTES // max(group.total_byte_size, 1) + 1, 1 << 15)
         for batch in parquet.iter_batches(rows, row_groups=[index], use_threads=False):
             yield cells.from_arrow(pa.table(batch), name, settings.encoding)
