@@ -116,7 +116,7 @@ def _split(corpus: Corpus, texts: tuple[str, ...]) -> tuple[Wording, np.ndarray]
     return wording, offsets_of(token_starts(corpus, array, wording.words))
 
 
-# A reader pages through one book many times. The key holds no corpus, which could then never be closed.
+# The last long document, since a reader pages through one book. A Corpus in the key would keep its files open.
 _last_long: dict[tuple[str, ...], tuple[Wording, np.ndarray]] = {}
 
 

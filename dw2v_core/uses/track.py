@@ -1,25 +1,23 @@
 """A query followed through time. Analyses take a Track, and do not care which kind of query it is."""
 
-from functools import cached_property, partial
+from functools import cached_property
 
 import numpy as np
 
-from dw2v_core.compute.arrays import blocks
 from dw2v_core.compute.work import Progress
 from dw2v_core.config.settings import MIN_USES
 from dw2v_core.corpus.periods import listed
 from dw2v_core.errors import Dw2vError, UnknownWordError, named, warn
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.uses import vectors
+from dw2v_core.uses.classification import UseVectors, classify
 from dw2v_core.uses.concordance import use_ids
-from dw2v_core.uses.encoder import encode
 from dw2v_core.uses.encoder_names import CORPUS, Function, name_of
 from dw2v_core.uses.examples import Labels
 from dw2v_core.uses.query import OwnSense, Sense, Step
-from dw2v_core.uses.sampling import Encoded, encoded_sample
 from dw2v_core.uses.search import Uses
 from dw2v_core.uses.senses import MOST_SENSES, Division, divide
-from dw2v_core.uses.teaching import Taught, classifier, features, numbers_of
+from dw2v_core.uses.teaching import Taught
 from dw2v_core.uses.text_index import index_of
 
 THIN = 20  # uses in a period
@@ -36,8 +34,7 @@ class Track:
         self.whole = self  # the same word without filters or senses
         self.steps: tuple[Step, ...] = ()  # what narrowed `whole` to this
         self._source = source
-        self._samples: dict[str, Encoded] = {}
-        self._further: dict[str, dict[int, np.ndarray]] = {}  # the vectors of labelled uses outside the sample
+        self._encoded: dict[str, UseVectors] = {}  # by encoder
 
     @classmethod
     def of_word(cls, model: OpenModel, word: int) -> "Track":
@@ -114,47 +111,14 @@ class Track:
         """Its uses in a user's own senses. Examples teach whether or not its filters let them through."""
         self.model.text("Telling senses apart")
         name = name_of(self.model, encoder)
-        return self.model.recent((Taught, self.name, labels, name), lambda: self._taught(labels, name, progress))
 
-    def _taught(self, labels: Labels, encoder: str, progress: Progress | None) -> Taught:
-        whole, pairs = self.whole, labels.examples + labels.checks
-        senses = numbers_of(labels.examples, labels, whole.ids)
-        if labels.examples and not senses.any():
-            raise Dw2vError(
-                f"No example is a use of “{whole.name}” in this model: {listed([use for use, _ in pairs], 5)}. "
-                "Take each use_id from the passages of this word."
-            )
-        pool = whole._encoded(encoder, progress).vectors
-        # The corpus's contexts classify every use, and those may be too many to smooth.
-        prepared, rows = partial(features, pool=pool, smooth=encoder != CORPUS), np.arange(len(self.uses))
-        if encoder != CORPUS:
-            rows = np.union1d(
-                self._encoded(encoder, progress).rows, np.flatnonzero(numbers_of(pairs, labels, self.ids))
-            )
-        examples = prepared(whole._vectors(np.flatnonzero(senses), encoder))
-        classify = classifier(examples, senses[senses > 0], features(pool, pool, False), len(labels.names))
-        chances = [classify(prepared(self._vectors(rows[block], encoder))) for block in blocks(len(rows), 50_000)]
-        unmatched = tuple(sorted({use for use, _ in pairs}.difference(whole.ids)))
-        return Taught(labels, self.uses, self.ids, rows, np.vstack(chances), unmatched)
+        def teach() -> Taught:
+            return classify(self.whole.name, labels, self.whole._use_vectors(name), self._use_vectors(name), progress)
 
-    def _encoded(self, encoder: str, progress: Progress | None) -> Encoded:
-        if encoder not in self._samples:
-            self._samples[encoder] = encoded_sample(self.model, self.uses, encoder, progress)
-        return self._samples[encoder]
+        return self.model.recent((Taught, self.name, labels, name), teach)
 
-    def _vectors(self, rows: np.ndarray, encoder: str) -> np.ndarray:
-        """A language model reads each use once, so that a new label is quick."""
-        sample = self._encoded(encoder, None)
-        places = np.searchsorted(sample.rows, rows).clip(max=len(sample.rows) - 1)
-        found, lacking = sample.vectors[places], sample.rows[places] != rows
-        if lacking.any() and encoder == CORPUS:
-            found[lacking] = encode(self.model, self.uses[rows[lacking]])
-        elif lacking.any():
-            known = self._further.setdefault(encoder, {})
-            if new := [row for row in rows[lacking] if row not in known]:
-                known.update(zip(new, encode(self.model, self.uses[np.array(new)], encoder=encoder), strict=True))
-            found[lacking] = [known[row] for row in rows[lacking]]
-        return found
+    def _use_vectors(self, encoder: str) -> UseVectors:
+        return self._encoded.setdefault(encoder, UseVectors(self.model, self.uses, self.ids, encoder))
 
     def narrowed(self, step: Step, chosen: np.ndarray, notes: list[str]) -> "Track":
         track = Track(self.model, f"{self.name}{step}", self.uses[chosen])

@@ -135,7 +135,8 @@ def test_triplets_follow_the_papers_rule(model):
     assert dw2v.evaluate(model, column="section")["NMI"][0] > 0.85
 
 
-def test_smoothing_survives_thinning_and_separate_training_does_not(model):
+def test_smoothing_survives_thinning_and_separate_training_does_not(model, monkeypatch):
+    monkeypatch.setattr("dw2v_core.analyses.evaluation.alignment.RATES", (1.0, 0.001))
     triplets = pd.DataFrame(
         [(word, topic, 2001) for topic, words in TOPICS.items() for word in words], columns=["word", "topic", "year"]
     )

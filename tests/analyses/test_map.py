@@ -42,11 +42,12 @@ def test_drawn_distances_follow_cosine_distances(sotu, size):
 
 
 def test_a_steady_word_is_drawn_small_with_one_chapter_and_a_changed_one_with_two(model):
+    reach, said = pdist(drawn_path(model, "apple")).max(), texts(model, "apple")
     for word in TOPICS["music"][:4]:
-        assert pdist(drawn_path(model, word)).max() < pdist(drawn_path(model, "apple")).max() / 10
-        assert "2000–2007" in texts(model, word) and "no unusual change" in texts(model, word)[1]
-    assert {"2000–2003", "2004–2007", "apple 2000", "apple 2007"} <= set(texts(model, "apple"))
-    assert texts(model, "apple")[1].startswith("The use of “apple” changed")
+        assert pdist(drawn_path(model, word)).max() < reach / 10
+        assert "2000–2007" in (steady := texts(model, word)) and "no unusual change" in steady[1]
+    assert {"2000–2003", "2004–2007", "apple 2000", "apple 2007"} <= set(said)
+    assert said[1].startswith("The use of “apple” changed")
 
 
 def test_the_caption_gives_the_turn_that_the_verdict_rests_on(model):

@@ -17,8 +17,8 @@ SAVED = Path(__file__).parents[1] / "data" / "study-format-1.dw2v.json"
 
 def test_a_report_has_each_view_and_one_methods_section(model, tmp_path):
     study = dw2v.Study(tmp_path / "fruit.dw2v.json")
-    study.add(dw2v.plot.trajectory(model, "apple"), note="<b>A turn</b>")
-    study.add(dw2v.plot.trajectory(model, "violin", greyscale=True))
+    study.add(dw2v.plot.trajectory(model, "apple", dpi=50), note="<b>A turn</b>")
+    study.add(dw2v.plot.popularity(model, "violin", greyscale=True, dpi=50))
     assert main(["study", str(study.path), "-o", str(tmp_path / "report.zip")]) == 0
     archive = zipfile.ZipFile(tmp_path / "report.zip")
     page = archive.read("report.html").decode()

@@ -30,9 +30,9 @@ def test_the_mean_counts_each_word_once_and_tells_of_turnover(model):
 
 @pytest.mark.parametrize("name", ["popularity", "trajectory", "compare"])
 def test_a_figures_limit_does_not_bind_its_table(model, name):
-    assert set(TOPICS["sea"]) <= set(getattr(dw2v, name)(model, *TOPICS["sea"]).to_numpy().ravel())
+    assert set(TOPICS["sea"]) <= set(getattr(dw2v, name)(model, *TOPICS["sea"], start=2006).to_numpy().ravel())
     with pytest.warns(dw2v.Dw2vWarning, match="first 8 words. The tables have all 12"):
-        getattr(dw2v.plot, name)(model, *TOPICS["sea"])
+        getattr(dw2v.plot, name)(model, *TOPICS["sea"], start=2006)
 
 
 def test_a_query_leaves_out_a_phrase_or_a_neighbour():

@@ -145,7 +145,7 @@ def classified(scope: Scope, writing: Writing, table: pd.DataFrame, sample: Samp
     for row in np.flatnonzero((table["effect"] > LEAST_EFFECT) & ~formula):
         own = slice(*edges[row : row + 2])
         late = sample.slots[own] >= turns[row]
-        # The share of each use that is no copy. The sample already lacks repeated documents.
+        # A use weighs 0 if its wording is a copy, and otherwise the share of its side that is in distinct documents.
         new = ~sample.copies[own] * np.where(late, *distinct[::-1, row])
         causes = _causes(sample.uses[own], late, new, is_name[row], writing.sources)
         formula[row], warnings[row] = max(causes, key=lambda cause: cause[0], default=(False, ""))

@@ -23,7 +23,7 @@ from dw2v_core.uses.track import Track
 COLUMNS = ["word", "verdict", "period", "effect", "p", "q", "flagged", "distance", "count_before", "count_after"]
 COLUMNS += ["warning", "kind", "earliest", "latest", "second_period"]
 
-_USES_A_BLOCK, _LEAST_LOAD = 300_000, 400  # a word weighs at least so many uses, for its vectors
+_USES_A_BLOCK, _LEAST_LOAD = 300_000, 400  # a word's vectors take as much memory as so many uses
 _NAME_WEIGHT = 0.25
 
 
@@ -110,7 +110,7 @@ def _with_q(table: pd.DataFrame) -> pd.DataFrame:
 def _ordered(table: pd.DataFrame) -> pd.DataFrame:
     """Changes, arrivals, formulas, and the rest.
 
-    A word that grew commoner as it changed has more likely gained a sense, and a name has only a new bearer.
+    A word that grew commoner as it changed ranks higher, since it has likely gained a sense. Names rank lower.
     """
     kind, changed = table["kind"], table["verdict"] == CHANGED
     tier = np.select([changed & (kind != "formula"), kind == "arrival", changed], [0, 1, 2], 3)

@@ -37,7 +37,7 @@ def _arrivals(model: OpenModel, periods: np.ndarray, count: int) -> list[tuple[o
     before, text_before = np.cumsum(weights, axis=0)[:-1], np.cumsum(weights.sum(axis=1))[:-1, None]
     after, text_after = weights.sum(axis=0) - before, np.maximum(weights.sum() - text_before, 1)
     missing = after / text_after * text_before
-    # It has to stay: a word of one period is an event.
+    # It must stay in use, or every one-off event would be listed.
     later_periods = np.arange(len(periods) - 1, 0, -1)[:, None]
     staying = np.cumsum(weights[::-1] > 0, axis=0)[::-1][1:] >= 0.7 * later_periods
     least = 0 if model.counts is None else _FEWEST_MISSING

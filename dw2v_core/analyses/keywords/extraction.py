@@ -60,7 +60,7 @@ def select(found: Candidates, arcs: csr_array, levels: np.ndarray, vectors: np.n
     if choices.method == "corerank":
         scores = selection.corerank(arcs, levels)
     elif choices.method == "textrank":
-        scores = selection.textrank(arcs)
+        scores = graph.pagerank(graph.undirected(arcs))
     elif choices.method == "attraction":
         scores = selection.attraction(arcs, np.bincount(found.ids), vectors)
     else:

@@ -63,10 +63,6 @@ def corerank(arcs: csr_array, levels: np.ndarray) -> np.ndarray:
     return undirected(arcs.sign()) @ levels
 
 
-def textrank(arcs: csr_array) -> np.ndarray:
-    return pagerank(undirected(arcs))
-
-
 def attraction(arcs: csr_array, counts: np.ndarray, vectors: np.ndarray) -> np.ndarray:
     """PageRank on attraction force × Dice. A word with a zero vector is put at the median distance from all others."""
     edges = undirected(arcs).tocoo()

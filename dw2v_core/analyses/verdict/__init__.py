@@ -194,7 +194,7 @@ def judge_words(scope: Scope, ids: np.ndarray) -> tuple[pd.DataFrame, Sample | N
     return judge(scope, paths, sample, ids).assign(word=model.names(ids), id=ids), sample
 
 
-def judge_track(track: Track, periods: np.ndarray, named: int = 0) -> tuple[pd.DataFrame, Sample | None]:
+def judge_track(track: Track, periods: np.ndarray, named: int) -> tuple[pd.DataFrame, Sample | None]:
     """One row, which has `obstacle` too."""
     model = track.model
     scope = Scope(model, periods, track.among, named)
