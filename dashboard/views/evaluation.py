@@ -23,7 +23,7 @@ offered = [test for test in TESTS if test != "robustness" or not access.read_onl
 with toolbar() as more:
     test = switch("test", "Test", {name: name.title() for name in offered}, label_visibility="visible")
     compared = [name for name in address.get_all("compare") if name in others][:7]
-    st.multiselect("Other models", list(others), max_selections=7, width=320, **address.bound("compare", compared))
+    address.bound(st.multiselect, "Other models", others, key="compare", shows=compared, max_selections=7, width=320)
     column = min_count = None
     if test == "clustering":
         columns = model.corpus.info["source"]["columns"] if model.corpus else []

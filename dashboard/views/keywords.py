@@ -1,4 +1,5 @@
 from html import escape
+from typing import Any
 
 import streamlit as st
 
@@ -33,22 +34,20 @@ with toolbar() as more:
             start = address.get("first") or address.get("document")
             first = min(max(int(start), 1), count) if start.isdecimal() else 1
             help = f"This period has {count:,} documents, and the list holds {LISTED_DOCUMENTS} at a time."
-            st.number_input(
-                "List from number",
-                1,
-                count,
-                step=LISTED_DOCUMENTS,
-                help=help,
-                width=170,
-                **address.bound("first", first),
-            )
+            look: dict[str, Any] = {"step": LISTED_DOCUMENTS, "help": help, "width": 170}
+            address.bound(st.number_input, "List from number", 1, count, key="first", shows=first, **look)
         names = document_names(corpus, index, first)
         number = address.get("document").partition(".")[0]  # its label begins with its number
         document = int(number) if number.isdecimal() and int(number) in names else first
         # A list keeps its old label while its value is the same, so each period has a list of its own.
-        chosen = address.bound(f"document-{index}", document, lambda new: {"document": new, "first": first})
-        st.container(key="document", width=520).selectbox(
-            "Document", list(names), format_func=names.__getitem__, **chosen
+        address.bound(
+            st.container(key="document", width=520).selectbox,
+            "Document",
+            list(names),
+            key=f"document-{index}",
+            shows=document,
+            writes=lambda new: {"document": new, "first": first},
+            format_func=names.__getitem__,
         )
     with more():
         if control(Keywords, "method", "Method") in RANKINGS:

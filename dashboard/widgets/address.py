@@ -1,5 +1,6 @@
 """The address is the record of a view. Controls write it, and a page is drawn from it alone."""
 
+import inspect
 import time
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
@@ -12,21 +13,9 @@ SCOPE = ("model", "word", "start", "end", "where", "without")
 _CARRIED = (*SCOPE, "k", "encoder", "by", "groups", "draft")
 _CLICKED = ("quote", "quote_in", "quote_figure", "row", "page")
 # What loses its meaning when a parameter changes: other uses have other senses, another period other documents.
+_OF_THE_TEXT = ("by", "groups", "unit", "period", "at", "targets", "document", "first", "column")
 _DEPENDENTS = {
-    "model": (
-        "k",
-        "encoder",
-        "by",
-        "groups",
-        "unit",
-        "period",
-        "at",
-        "targets",
-        "document",
-        "first",
-        "compare",
-        "column",
-    ),
+    "model": ("k", "encoder", "compare", *_OF_THE_TEXT),
     **dict.fromkeys(("where", "without", "encoder"), ("k",)),
     "word": ("k", "lines"),
     "by": ("groups",),
@@ -35,11 +24,12 @@ _DEPENDENTS = {
 }
 _LINK_REPEATS_WITHIN = 1  # second. A link that also sends a typed word is sent twice.
 
+Writes = Callable[[Any], dict[str, Any]]  # what is entered → changes to the address
+
 
 class _View(NamedTuple):
     page: str | None
     trail: list[Parameters]  # the address that the reader came to, and each that controls have written since
-    drawn: set[str]  # the keys of the controls that this page has set
     word_before: list[str] | None = None  # if this run changed the word
     arrived: float = 0  # when the reader came to this page with a word typed on the last
 
@@ -49,27 +39,20 @@ def enter(page: str) -> None:
 
     A quick second action comes from a browser that has not yet heard the result of the first.
     """
-    last = st.session_state.get("address", _View(None, [{}], set()))
+    last = st.session_state.get("address", _View(None, [{}]))
     asked = {name: st.query_params.get_all(name) for name in st.query_params}
-    written, word = (
-        st.session_state.pop("written", st.session_state.pop("restored", None)),
-        last.trail[-1].get("word", []),
-    )
+    written = st.session_state.pop("written", st.session_state.pop("restored", None))
+    word, arrived = last.trail[-1].get("word", []), last.arrived
     if page != last.page:
         typed = _typed_on_leaving(last, asked, written or {})
-        trail = [asked, changed(asked, typed)] if typed else [asked]
-    elif written is None and asked == last.trail[0] and time.monotonic() - last.arrived < _LINK_REPEATS_WITHIN:
+        trail, arrived = ([asked, changed(asked, typed)], time.monotonic()) if typed else ([asked], 0)
+    elif written is None and asked == last.trail[0] and time.monotonic() - arrived < _LINK_REPEATS_WITHIN:
         trail = last.trail
     elif written is not None and asked in last.trail:
         trail = [*last.trail[-9:], changed(last.trail[-1], written)]
     else:  # a link, Back or Forward; a callback then only tells of a control that lags behind
         trail = [asked]
-    drawn, arrived = (last.drawn, last.arrived) if page == last.page else ({"word"}, 0.0)
-    if page != last.page and len(trail) > 1:
-        arrived = time.monotonic()
-    st.session_state["address"] = _View(
-        page, trail, drawn, None if trail[-1].get("word", []) == word else word, arrived
-    )
+    st.session_state["address"] = _View(page, trail, None if trail[-1].get("word", []) == word else word, arrived)
     if trail[-1] != asked:
         st.query_params.from_dict(trail[-1])
 
@@ -126,21 +109,29 @@ def carried() -> Parameters:
     return {name: get_all(name) for name in _CARRIED if get_all(name)}
 
 
-def bound(key: str, value: Any, changes: Callable[[Any], dict[str, Any]] | None = None) -> dict[str, Any]:
-    """A widget's arguments, so that it shows `value` and writes what is entered: by default, under its key."""
-    drawn, before = st.session_state["address"].drawn, st.session_state.get(key)
-    # To set a value that is already there would wipe out what the reader is entering at that moment.
-    if is_set := key not in drawn or key not in st.session_state or before != value:
-        st.session_state[key] = value
-    drawn.add(key)
+def bound(
+    widget: Callable[..., Any], *arguments: Any, key: str, shows: Any, writes: Writes | None = None, **details: Any
+) -> Any:
+    """Draw a widget that shows a value and writes what is entered: by default, to the parameter `key`.
+
+    A browser that draws a widget late misses what an earlier run set, so the value is also its default. One with
+    a default of its own, such as a list that can be emptied, is set in every run instead.
+    """
+    default = next(name for name in ("index", "default", "value") if name in inspect.signature(widget).parameters)
+    before, starts_wrong = st.session_state.get(key), details.get(default, shows) != shows
+    if default not in details:
+        details[default] = list(arguments[1]).index(shows) if default == "index" else shows
+    # To set a value that is already there could wipe out what the reader is entering at that moment.
+    if before != shows or starts_wrong:
+        st.session_state[key] = shows
 
     def on_change() -> None:
         entered = st.session_state[key]
-        new = changes(entered) if changes else {key: entered}
-        if is_set and (entered == before or not entered) and key != "word":
-            # A browser that lags sends the old value, or none, with its next action. It counts only if it comes alone.
-            st.session_state["restored"] = new
+        changes = writes(entered) if writes else {key: entered}
+        if entered == before and key != "word":
+            # A browser that lags sends the old value with its next action. It counts only if it comes alone.
+            st.session_state["restored"] = changes
         else:
-            write(**new)
+            write(**changes)
 
-    return {"key": key, "on_change": on_change}
+    return widget(*arguments, key=key, on_change=on_change, **details)

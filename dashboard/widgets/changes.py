@@ -1,6 +1,7 @@
 """The controls and the list of the Changes page."""
 
 import dataclasses
+from typing import Any
 
 import pandas as pd
 import streamlit as st
@@ -18,7 +19,7 @@ from dw2v_core.errors import collected_warnings
 from dw2v_core.model.opened import OpenModel
 from widgets import address, groups, meaning, models, navigation, passages, results
 from widgets.chart import Pick
-from widgets.controls import asked, control, toolbar
+from widgets.controls import asked, control, select, toolbar
 from widgets.messages import explained, plain, warn, working
 from widgets.questions import questions
 
@@ -30,15 +31,15 @@ def controls(model: OpenModel) -> Changes:
     kinds = kinds or [kind for kind in KINDS if kind != "formula"]
     with toolbar() as more:
         help = "\n".join(f"- **{kind}**: {meaning}" for kind, meaning in KINDS.items())
-        chosen = address.bound("kind", kinds, lambda new: {"kind": new or "all"})
-        st.pills("Kinds", list(KINDS), selection_mode="multi", help=help, **chosen)
+        look: dict[str, Any] = {"selection_mode": "multi", "help": help, "writes": lambda new: {"kind": new or "all"}}
+        address.bound(st.pills, "Kinds", list(KINDS), key="kind", shows=kinds, **look)
         control(Changes, "at", "At a date", placeholder="Search for it")
         with st.popover("A list of words", type="primary" if address.get("also") else "secondary", key="list"):
-            pasted = address.bound("also", "\n".join(address.get_all("also")))
-            st.text_area("Words or queries, one a line or with commas", height=220, width=320, **pasted)
+            label, pasted = "Words or queries, one a line or with commas", "\n".join(address.get_all("also"))
+            address.bound(st.text_area, label, key="also", shows=pasted, height=220, width=320)
         if meaning.is_offered():
             help = "Whether each word gained or lost a sense, by the encoder. It takes some seconds a word."
-            st.toggle("Meaning", help=help, **address.bound("meaning", _wants_meaning(), _written_meaning))
+            address.bound(st.toggle, "Meaning", key="meaning", shows=_wants_meaning(), help=help)
         with more():
             control(Changes, "top", "Words listed", placeholder="30")
             control(Changes, "ends_only", "First and last period alone")
@@ -54,10 +55,6 @@ def controls(model: OpenModel) -> Changes:
 
 def _wants_meaning() -> bool:
     return address.get("meaning") == "true" and meaning.is_offered()
-
-
-def _written_meaning(wanted: bool) -> dict[str, bool | None]:
-    return {"meaning": wanted or None}
 
 
 def listing(request: Changes) -> None:
@@ -185,7 +182,7 @@ def adopters() -> None:
     request = asked(Adopters)
     if columns := model.text("Finding who led").columns:
         by = request.by or groups.telling_column(model, request.where) or columns[0]
-        st.selectbox("Who speaks", list(dict.fromkeys([*columns, by])), width=210, **address.bound("by", by))
+        select("by", "Who speaks", list(dict.fromkeys([*columns, by])), by, width=210)
         request = dataclasses.replace(request, by=by)
     table = models.answer(request).data
     passages.figure_with_passages(request, "adopters")

@@ -97,7 +97,7 @@ def choose() -> None:
     st.session_state["opened"] = opened._replace(beside=tuple(keys), asked=address.get("model"))
     # A model that is gone stays in the list while it is chosen.
     options = list(dict.fromkeys([*names, opened.name]))
-    st.sidebar.selectbox("Model", options, **address.bound("model", opened.name, switched))
+    address.bound(st.sidebar.selectbox, "Model", options, key="model", shows=opened.name, writes=switched)
     with top:
         warn([opened.notice] if opened.notice else [])
 

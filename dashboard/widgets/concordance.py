@@ -1,6 +1,5 @@
 """The parts of the Passages page: uses through time, lines aligned on the match, and collocates."""
 
-import math
 from html import escape
 from typing import Any
 
@@ -11,7 +10,7 @@ from dw2v_core.analyses.collocates import Collocates, by_rank
 from dw2v_core.analyses.passages import Passages
 from dw2v_core.uses.concordance import MOST_LINES, lines, quotations
 from dw2v_core.uses.search import Uses
-from widgets import address, exports, models, results, senses
+from widgets import address, controls, exports, models, results, senses
 from widgets.chart import Pick
 from widgets.messages import working
 from widgets.questions import questions
@@ -32,12 +31,9 @@ def listing(request: Passages, pager: DeltaGenerator) -> None:
         st.info("No use passes these filters. Choose other periods, or clear “Near”.")
         return
     place = pager.empty()
-    pages = math.ceil(len(uses) / _A_PAGE)
-    page = min(max(int(address.get("page")), 1), pages) if address.get("page").isdecimal() else 1
-    pager.pagination(pages, max_visible_pages=5, **address.bound("page", page))
-    first = (page - 1) * _A_PAGE
-    shown = uses[first : first + _A_PAGE]
-    place.markdown(f"**{first + 1:,}–{first + len(shown):,} of {len(uses):,}**", width="content")
+    page = controls.pages(len(uses), _A_PAGE, pager)
+    shown = uses[page]
+    place.markdown(f"**{page.start + 1:,}–{page.start + len(shown):,} of {len(uses):,}**", width="content")
     st.html(_aligned(shown, senses.names_of(request.tracks(model)[0], shown)))
     st.caption("Click a line for its wider context and source, or a bar for that period's lines.")
     if len(uses) > MOST_LINES:

@@ -1,6 +1,7 @@
 """A request's fields as widgets, and the request that the address asks for."""
 
 import contextlib
+import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, TypeVar
 
@@ -70,50 +71,61 @@ def control(kind: type[Request], name: str, label: str, **details: Any) -> Any:
     control_labels()[name] = label
     details = {"help": f"{help[0].upper()}{help[1:]}."} | details
 
-    def bound(shown: Any) -> dict[str, Any]:
-        return details | address.bound(name, shown, lambda new: {name: None if new == field.default else new})
+    def bound(widget: Callable[..., Any], *arguments: Any, shows: Any = value, **look: Any) -> Any:
+        look |= {"key": name, "writes": lambda new: {name: None if new == field.default else new}} | details
+        return address.bound(widget, label, *arguments, shows=shows, **look)
 
     if field.metadata.get("period"):
         periods = list(dict.fromkeys([*models.current().periods, *values]))
-        details.setdefault("width", 240 if holds is tuple else 160)
         if holds is tuple:
-            return st.multiselect(label, periods, **bound(values))
-        return st.selectbox(label, periods, index=None, **bound(value))
+            return bound(st.multiselect, periods, shows=values, width=240)
+        return bound(st.selectbox, periods, index=None, width=160)
     if choices := field.metadata.get("choices"):
         if len(choices) > 3:
-            return st.selectbox(label, choices, format_func=_label, width=210, **bound(value))
-        return st.segmented_control(label, choices, format_func=_label, required=True, **bound(value))
+            return bound(st.selectbox, choices, format_func=_label, width=210)
+        return bound(st.segmented_control, choices, format_func=_label, required=True)
     if holds is bool:
-        return st.toggle(label, **bound(value))
+        return bound(st.toggle)
     if holds in (str, tuple):
         return text(name, label, **{"width": 200} | details)
-    empty: Any = None if field.default is None else "min"
-    return st.number_input(label, *field.metadata["bounds"], value=empty, width=160, **bound(value))
+    empty = {"value": None} if field.default is None else {}
+    return bound(st.number_input, *field.metadata["bounds"], width=160, **empty)
 
 
 def text(name: str, label: str, **details: Any) -> str:
     control_labels()[name] = label
-    shown = address.bound(name, ", ".join(address.get_all(name)))
-    return (st.text_input(label, max_chars=MOST_CHARACTERS, **shown, **details) or "").strip()
+    shown = ", ".join(address.get_all(name))
+    return address.bound(st.text_input, label, key=name, shows=shown, max_chars=MOST_CHARACTERS, **details).strip()
 
 
 def select(name: str, label: str, options: Sequence[Any], default: Any = None, **details: Any) -> Any:
     """A list for a parameter whose options the page supplies."""
     control_labels()[name] = label
     value = next((each for each in options if str(each) == address.get(name)), default)
-    return st.selectbox(label, options, None if default is None else 0, **address.bound(name, value), **details)
+    details |= {"index": None} if default is None else {}
+    return address.bound(st.selectbox, label, options, key=name, shows=value, **details)
 
 
 def switch(name: str, label: str, options: Mapping[str, str], **details: Any) -> str:
     """A choice among a page's views, given with their labels. The first is the default."""
     value = next((each for each in options if address.get(name) in (each, options[each])), next(iter(options)))
-    details = {"label_visibility": "collapsed"} | details | address.bound(name, value)
-    st.segmented_control(label, list(options), format_func=options.__getitem__, required=True, **details)
+    details = {"label_visibility": "collapsed", "format_func": options.__getitem__, "required": True} | details
+    address.bound(st.segmented_control, label, list(options), key=name, shows=value, **details)
     return value
 
 
 def tabs(*labels: str) -> Any:
-    return st.tabs(labels, **address.bound("tab", address.get("tab") if address.get("tab") in labels else labels[0]))
+    shown = address.get("tab") if address.get("tab") in labels else labels[0]
+    return address.bound(st.tabs, labels, key="tab", shows=shown, default=labels[0])  # another would remake them
+
+
+def pages(count: int, size: int, place: Any = st) -> slice:
+    """A pager for so many lines, and those on the page that the address asks for."""
+    last, asked = math.ceil(count / size), address.get("page")
+    page = min(max(int(asked), 1), last) if asked.isdecimal() else 1
+    if last > 1:
+        address.bound(place.pagination, last, key="page", shows=page, max_visible_pages=5)
+    return slice((page - 1) * size, page * size)
 
 
 def further_words(kind: type[Request], placeholder: str = "words, with commas") -> None:

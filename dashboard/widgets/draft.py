@@ -52,8 +52,8 @@ def write(values: dict[str, Any]) -> None:
 
 def kept(widget: Callable[..., Any], *arguments: Any, key: str, blank: Any = None, **details: Any) -> Any:
     """Draw a widget that shows its entry, or else `blank`."""
-    bound = address.bound(key, entries().get(key, blank), lambda entered: _saved({key: entered}))
-    return widget(*arguments, **bound, **details)
+    shown = entries().get(key, blank)
+    return address.bound(widget, *arguments, key=key, shows=shown, writes=lambda new: _saved({key: new}), **details)
 
 
 def upload(label: str, key: str, **details: Any) -> Upload | None:

@@ -36,14 +36,16 @@ def note_in_address() -> None:
 def choice() -> None:
     control_labels()["encoder"] = "Encoder"
     best, open_to_names = recommended(models.current()), not access.read_only()
-    st.selectbox(
+    address.bound(
+        st.selectbox,
         "Encoder",
         list(dict.fromkeys([CORPUS, *[best] * is_here(best), chosen()])),
         format_func=lambda name: "The corpus's contexts" if name == CORPUS else name,
         accept_new_options=open_to_names,
         help=_HELP + " You can also type a folder, or a hub model that is on this machine." * open_to_names,
         width=270,
-        **address.bound("encoder", chosen()),
+        key="encoder",
+        shows=chosen(),
     )
 
 

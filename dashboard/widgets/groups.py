@@ -45,7 +45,8 @@ def telling_column(model: OpenModel, where: tuple[str, ...]) -> str:
 def choose(by: str) -> None:
     control_labels()["groups"] = "Groups"
     groups, values = list(dict.fromkeys(address.get_all("groups"))), models.commonest(models.current(), by)
-    st.multiselect(
+    address.bound(
+        st.multiselect,
         "Groups",
         list(dict.fromkeys([*values, *groups])),
         format_func=partial(_brief, values),
@@ -53,7 +54,8 @@ def choose(by: str) -> None:
         select_all=False,
         placeholder="largest two",
         help=f"From 2 to {MOST_GROUPS} values, or sets of values that you name.",
-        **address.bound("group-list", groups, lambda new: {"groups": new}),
+        key="groups",
+        shows=groups,
     )
     with st.popover("Name or edit a set", key="name-a-set"):
         for group in groups:

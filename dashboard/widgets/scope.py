@@ -86,11 +86,15 @@ def _choose_values(columns: list[str], conditions: list[str], name: str, key: st
     def under(column: str) -> list[str]:
         return [each for each in conditions if split_condition(each)[0].lower() == column.lower()]
 
+    def only(values: list[str]) -> dict[str, list[str]]:
+        return {name: others + [condition_of(column, each) for each in values]}
+
     first = next(filter(under, columns), columns[0])
     column = st.selectbox("Column", columns, columns.index(first), key=f"{key}-column", width=300)
     others = [each for each in conditions if each not in under(column)]
     own = [split_condition(each)[1] for each in under(column)]
-    st.multiselect(
+    address.bound(
+        st.multiselect,
         "Values",
         list(dict.fromkeys([*models.commonest(models.current(), column), *own])),
         width=300,
@@ -99,6 +103,8 @@ def _choose_values(columns: list[str], conditions: list[str], name: str, key: st
         placeholder="choose or type",
         help=f"The {models.MOST_LISTED:,} commonest are listed."
         + " A document needs any one value of each column that you use." * (name == "where"),
-        **address.bound(f"{key}-values", own, lambda new: {name: others + [condition_of(column, v) for v in new]}),
+        key=f"{key}-values",
+        shows=own,
+        writes=only,
     )
-    lists.shelf(key, own, lambda _, members: {name: others + [condition_of(column, v) for v in members]}, column)
+    lists.shelf(key, own, lambda _, members: only(members), column)

@@ -1,6 +1,5 @@
 """The steps to senses of one's own: Start, Teach, Check and Use. The labels are in the study, not in the address."""
 
-import math
 import tempfile
 from functools import partial
 from html import escape
@@ -130,11 +129,10 @@ def _teach(request: Senses, track: Track, record: Record, taught: Taught | None)
     if not len(rows := rows[shown[rows]]):
         st.info("No line is left here. Choose other lines, or clear “Near”.")
         return
-    pages = 1 if which == _NEXT else math.ceil(len(rows) / _A_PAGE)
-    page = min(max(int(address.get("page")), 1), pages) if address.get("page").isdecimal() else 1
-    _lines(track, record, rows[(page - 1) * _A_PAGE :][:_A_PAGE], taught)
-    if pages > 1:
-        st.pagination(pages, max_visible_pages=3, **address.bound("page", page))
+    place = st.container()  # above the pager
+    page = slice(_A_PAGE) if which == _NEXT else controls.pages(len(rows), _A_PAGE)
+    with place:
+        _lines(track, record, rows[page], taught)
 
 
 def _lines(track: Track, record: Record, rows: np.ndarray, taught: Taught | None, blind: bool = False) -> None:

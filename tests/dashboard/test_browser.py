@@ -97,6 +97,24 @@ def test_one_action_is_one_run_and_a_click_while_loading_counts(page, app):
     assert len(sent) == 1
 
 
+def test_controls_that_the_browser_draws_late_keep_their_values(page, app):
+    """Streamlit fetches each kind of widget on first use. These two come only after a second run."""
+    held = []
+    page.route(re.compile(r"/(TextInput|Selectbox)\.[^/]*js$"), lambda route: held.append(route))
+    page.goto(f"{app}/popularity?word=violin&start=2002")
+    page.locator(".st-key-scaled label").first.click()
+    expect(page).to_have_url(re.compile("scaled=true"))
+    expect(page.locator('[data-test-script-state="notRunning"]')).to_be_attached()
+    assert len(held) >= 2
+    for route in held:
+        route.continue_()
+    page.unroute_all()
+    expect(box(page, "word")).to_have_value("violin")
+    expect(box(page, "start")).to_have_value("2002")
+    page.locator(".st-key-scaled label").first.click()
+    expect(page).to_have_url(f"{app}/popularity?word=violin&start=2002")
+
+
 def test_a_click_on_a_neighbour_shows_its_passages_in_view_on_a_phone(page, app):
     page.set_viewport_size({"width": 400, "height": 800})
     page.goto(f"{app}/trajectory?word=apple")
