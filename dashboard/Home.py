@@ -10,7 +10,7 @@ from threadpoolctl import threadpool_limits
 from dw2v_core.config.installation import ASSETS
 from dw2v_core.errors import Dw2vError
 from dw2v_core.uses.encoder_names import ONLY_RECOMMENDED
-from widgets import access, choice, models, navigation, senses
+from widgets import access, ahead, choice, models, navigation, senses
 from widgets.messages import control_labels, explained
 
 
@@ -29,6 +29,7 @@ def import_tsne_ahead() -> None:
 
 one_blas_thread()
 import_tsne_ahead()
+ahead.postpone()
 ONLY_RECOMMENDED.set(access.read_only())
 st.set_page_config(page_icon=ASSETS / "favicon.svg", layout="wide")
 st.logo(ASSETS / "logo.svg", size="large")
@@ -53,4 +54,4 @@ with explained():
             models.current()
         page.run()
     if page.url_path != "corpus":
-        models.index_soon(models.current())
+        ahead.start(models.current())

@@ -3,7 +3,6 @@ import re
 import shutil
 import sys
 import tempfile
-import threading
 
 import pytest
 from hypothesis import settings
@@ -46,16 +45,6 @@ def home(tmp_path_factory):
 def own_main_module(monkeypatch):
     """Streamlit's AppTest leaves its script as __main__, which every process spawned later would run."""
     monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
-
-
-@pytest.fixture(autouse=True)
-def no_work_left_behind():
-    """A page indexes its text a few seconds later, which would write into the next test's cache."""
-    yield
-    for thread in threading.enumerate():
-        if isinstance(thread, threading.Timer):
-            thread.cancel()
-            thread.join()
 
 
 @pytest.fixture

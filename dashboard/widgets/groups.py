@@ -22,7 +22,7 @@ _ABREAST = 3
 _PASSAGES = 4
 
 
-@st.cache_resource(max_entries=8, hash_funcs=models.BY_MODEL, show_spinner=False)
+@models.remembered
 def columns(model: OpenModel) -> list[str]:
     """Those with the fewest values first, as parties and blocs have. One that only tells the date comes last."""
     corpus = with_speakers(model, "Comparing groups")

@@ -1,7 +1,6 @@
 """Meaning or topic, beside a verdict. It takes seconds a word, so a page fills it in last."""
 
 import dataclasses
-from typing import Any
 
 import pandas as pd
 import streamlit as st
@@ -10,7 +9,6 @@ from streamlit.delta_generator import DeltaGenerator
 from dw2v_core.analyses.changes import Changes
 from dw2v_core.compute.work import Progress
 from dw2v_core.errors import Dw2vError, collected_warnings
-from dw2v_core.model.opened import OpenModel
 from dw2v_core.uses.encoder_names import CORPUS
 from widgets import encoder, models
 from widgets.messages import labelled, plain, working
@@ -47,24 +45,16 @@ def tell(room: DeltaGenerator | None, request: Changes, word: str) -> None:
 
 def columns(request: Changes, words: list[str]) -> pd.DataFrame:
     """A row for each word."""
-    rows = {}
+    rows = []
     with working() as progress:
         for done, word in enumerate(words):
             progress(f"Reading {plain(word)} with the encoder", done, len(words))
-            rows[word] = _found(request, word, None)
-    return pd.DataFrame.from_dict(rows, "index", columns=COLUMNS)
+            rows.append(_found(request, word, None))
+    return pd.DataFrame(rows, words, COLUMNS)
 
 
-@st.cache_resource(max_entries=2000, hash_funcs=models.BY_MODEL, show_spinner=False)
-def _slot(model: OpenModel, key: str) -> dict[Any, Any]:
-    """Filled outside the cache, where a progress bar can be drawn."""
-    return {}
-
-
-def _found(request: Changes, word: str, progress: Progress | None) -> dict[Any, Any]:
+def _found(request: Changes, word: str, progress: Progress | None) -> pd.Series:
     model = models.current()
     request = dataclasses.replace(request, word=word, also=(), kind=(), top=None, encoder=encoder.chosen())
-    if not (slot := _slot(model, repr(request))):
-        with collected_warnings():  # the page has shown them with the verdict
-            slot |= request.table(model, progress).iloc[0].to_dict()
-    return slot
+    with collected_warnings():  # the page has shown them with the verdict
+        return model.recent((_found, request), lambda: request.table(model, progress).iloc[0])

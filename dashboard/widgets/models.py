@@ -3,10 +3,9 @@
 import contextlib
 import gc
 import hashlib
-import threading
-import weakref
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import TypeVar
 
 import streamlit as st
 
@@ -18,14 +17,13 @@ from dw2v_core.disk import storage
 from dw2v_core.model import folder, headlines, library, spelling, summary
 from dw2v_core.model.opened import OpenModel, open_model
 from dw2v_core.uses.follow import follow
-from dw2v_core.uses.text_index import index_of
 from dw2v_core.uses.track import THIN
-from widgets import address, choice
+from widgets import address, ahead, choice
 from widgets.messages import plain, working
 
 MOST_LISTED = 2000  # of a column's values
-_MOST_INDEXED_UNASKED = 200_000_000  # tokens
-_INDEX_AFTER = 3  # seconds, in which the browser draws the first page
+
+Result = TypeVar("Result")
 
 
 def _version(path: Path) -> str:
@@ -36,7 +34,9 @@ def _version(path: Path) -> str:
     return str(path)
 
 
-BY_MODEL: dict[Any, Any] = {OpenModel: lambda model: (model.manifest["key"], _version(model.folder))}
+def remembered(find: Callable[..., Result]) -> Callable[..., Result]:
+    """For a function of a model and more: its results are kept with the model, for all sessions."""
+    return lambda model, *more: model.recent((find, *more), lambda: find(model, *more))
 
 
 @st.cache_resource(max_entries=8, show_spinner=False)
@@ -102,19 +102,14 @@ def current() -> OpenModel:
     return _load(path, _version(path))
 
 
-@st.cache_resource(max_entries=32, hash_funcs=BY_MODEL, show_spinner=False)
-def commonest(model: OpenModel, column: str) -> list[str]:
-    return model.text("Filtering").commonest(column, MOST_LISTED)
+commonest = remembered(lambda model, column: model.text("Filtering").commonest(column, MOST_LISTED))
+_preset_words, _has_papers_words = remembered(preset_words), remembered(has_papers_words)
 
 
-@st.cache_resource(max_entries=8, hash_funcs=BY_MODEL, show_spinner="Looking for words that changed…")
+@remembered
 def example_words(model: OpenModel) -> list[str]:
-    return suggested_words(model)
-
-
-@st.cache_resource(max_entries=8, hash_funcs=BY_MODEL, show_spinner=False)
-def _preset_words(model: OpenModel) -> list[str]:
-    return preset_words(model)
+    with working():
+        return suggested_words(model)
 
 
 def first_example(model: OpenModel) -> str:
@@ -129,11 +124,6 @@ def papers_words() -> list[str]:
         if path and not _has_papers_words(current()) and _has_papers_words(other := _load(path, _version(path))):
             return _preset_words(other)
     return []
-
-
-@st.cache_resource(max_entries=8, hash_funcs=BY_MODEL, show_spinner=False)
-def _has_papers_words(model: OpenModel) -> bool:
-    return has_papers_words(model)
 
 
 def word(dated: bool = False) -> str:
@@ -154,12 +144,6 @@ def _is_in_the_text(typed: str) -> bool:
     return False
 
 
-@st.cache_resource(max_entries=48, hash_funcs=BY_MODEL, show_spinner=False)
-def _slot(model: OpenModel, key: str) -> list[Answer]:
-    """Filled outside the cache, where a progress bar can be drawn."""
-    return []
-
-
 def _key(request: Request) -> str:
     """The request, and the content of whatever it reads besides the open model."""
     parts = [repr(request)]
@@ -173,43 +157,24 @@ def _key(request: Request) -> str:
 
 
 def answer(request: Request) -> Answer:
-    model = current()
-    slot = _slot(model, _key(request))
-    if not slot:
+    def find() -> Answer:
         with working() as progress:
-            slot.append(request.answer(model, progress))
-    return slot[0]
+            return request.answer(current(), progress)
+
+    return current().recent(_key(request), find)
 
 
 def confirmed(request: Request, label: str) -> bool:
     """For a request that takes long: whether its answer is at hand, or has been asked for with this button."""
     place = st.empty()
-    if _slot(current(), _key(request)) or place.button(label, f"confirm-{request.name}", type="primary"):
+    if _key(request) in current().recent or place.button(label, f"confirm-{request.name}", type="primary"):
         place.empty()
         return True
     return False
 
 
-@st.cache_resource(max_entries=64, hash_funcs=BY_MODEL, show_spinner=False)
-def index_soon(model: OpenModel) -> None:
-    """Index the text in the background, so that the first phrase or stop word need not wait for that."""
-    corpus = model.corpus
-    if corpus is None or corpus.info["own_tokenizer"] or len(corpus.tokens) > _MOST_INDEXED_UNASKED:
-        return
-    held = weakref.ref(corpus)  # a model closed meanwhile stays closed
-
-    def index() -> None:
-        with contextlib.suppress(Exception):  # the first query that needs the index meets the fault, and explains it
-            if (still_open := held()) is not None:
-                index_of(still_open)
-
-    timer = threading.Timer(_INDEX_AFTER, index)
-    timer.daemon = True
-    timer.start()
-
-
 def close_all() -> None:
     """Windows neither renames nor deletes a folder whose arrays are mapped."""
-    for cached in (_load, example_words, _slot):
-        cached.clear()
+    ahead.stop()
+    _load.clear()
     gc.collect()

@@ -4,8 +4,9 @@ import contextlib
 import ctypes
 import os
 import platform
+import time
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass
 from typing import Any, TypeVar
@@ -49,6 +50,40 @@ class Workers:
 
     def run(self, step: str, task: Callable[..., Result], parts: Iterable[Any], *shared: Any) -> list[Result]:
         return list(self.each(step, task, parts, *shared))
+
+
+@dataclass
+class _Job:
+    report: tuple[str, int, int] | None = None
+    is_awaited: bool = False
+
+
+_JOBS: dict[Hashable, _Job] = {}
+
+
+@contextlib.contextmanager
+def alone(key: Hashable, progress: Progress | None) -> Iterator[Progress]:
+    """One thread at a time enters under this key. Those that wait are told of its progress."""
+    mine, progress = _Job(), progress or (lambda step, done, total: None)
+    while (running := _JOBS.setdefault(key, mine)) is not mine:
+        running.is_awaited = True
+        if running.report:
+            progress(*running.report)
+        time.sleep(0.1)
+
+    def report(step: str, done: int, total: int) -> None:
+        mine.report = step, done, total
+        progress(step, done, total)
+
+    try:
+        yield report
+    finally:
+        del _JOBS[key]
+
+
+def is_awaited() -> bool:
+    """Whether any thread waits for another's work."""
+    return any(job.is_awaited for job in list(_JOBS.values()))
 
 
 def keep_freed_memory() -> None:

@@ -2,14 +2,15 @@
 
 import errno
 import os
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
 from dw2v_core.compute.arrays import top, unit
+from dw2v_core.compute.recent import Recent
 from dw2v_core.config.installation import BUILT_IN
 from dw2v_core.config.settings import MIN_USES
 from dw2v_core.corpus import shards
@@ -24,9 +25,6 @@ from dw2v_core.model.origin import read_places
 from dw2v_core.model.spelling import find, why_unknown
 
 _LOCAL_WORDS = 30
-_RECENT = 16
-
-Result = TypeVar("Result")
 
 
 def open_model(folder: str | os.PathLike[str]) -> "OpenModel":
@@ -51,7 +49,7 @@ def open_model(folder: str | os.PathLike[str]) -> "OpenModel":
 class OpenModel:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self._recent: dict[Hashable, Any] = {}
+        self.recent = Recent(OpenModel, Corpus)  # so that a page and its parts share their work
         self._lease = cache.Lease(folder)
         model_folder.check(folder)
         self.places = read_places(folder)  # where its text was read from
@@ -106,14 +104,6 @@ class OpenModel:
     def word_id(self, typed: str) -> int:
         if (found := self.find_word(typed)) is None:
             raise self.unknown(typed)
-        return found
-
-    def recent(self, key: Hashable, make: Callable[[], Result]) -> Result:
-        """`make()`, through a small least-recently-used cache in memory, so that a page and its parts share it."""
-        found = self._recent.pop(key, None)
-        self._recent[key] = found = make() if found is None else found
-        for old in list(self._recent)[:-_RECENT]:
-            self._recent.pop(old, None)
         return found
 
     def exact_ids(self, words: Sequence[str]) -> np.ndarray:

@@ -111,11 +111,9 @@ def index_of(corpus: Corpus, progress: Progress | None = None) -> Index:
             "Choose among those, or train again with the words that you need."
         )
     if corpus not in _OPEN:
-        with cache.run():
-            folder = cache.cached(
-                "wording", cache.result_key(corpus.info["key"]), lambda into: _build(into, corpus, progress)
-            )
-            _OPEN[corpus] = Index(corpus, folder)
+        key = cache.result_key(corpus.info["key"])
+        with work.alone(key, progress) as report, cache.run():
+            _OPEN[corpus] = Index(corpus, cache.cached("wording", key, lambda into: _build(into, corpus, report)))
     return _OPEN[corpus]
 
 
