@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from scipy.sparse import csc_array
 
 
@@ -17,6 +18,12 @@ def ranges(starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
     places = np.repeat(starts - offsets[:-1], lengths)
     places += np.arange(offsets[-1])
     return places
+
+
+def runs_taken(values: np.ndarray, offsets: np.ndarray, rows: np.ndarray | pa.Array) -> tuple[np.ndarray, np.ndarray]:
+    """The runs `values[offsets[row]:offsets[row + 1]]` of these rows, joined, and their new offsets."""
+    taken = pa.LargeListArray.from_arrays(offsets, values).take(rows)
+    return taken.values.to_numpy(), taken.offsets.to_numpy()
 
 
 def scrambled(numbers: np.ndarray) -> np.ndarray:

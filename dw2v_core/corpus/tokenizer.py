@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import regex
 
-from dw2v_core.compute.arrays import offsets_of, ranges
+from dw2v_core.compute.arrays import offsets_of, ranges, runs_taken
 
 # A saved model's text is split again for its passages, so a change to the rules is a new edition.
 # The stop lists go by the same editions.
@@ -172,10 +172,9 @@ class Tokenizer:
         if self.lemmas:
             words = pa.array([self.lemmas.get(word, word) for word in words.to_pylist()], words.type)
         types = words.dictionary_encode()
-        chunk_ids = distinct.indices.to_numpy()
-        spread = lengths[chunk_ids]
-        ids = types.indices.to_numpy()[ranges(starts[chunk_ids], spread)]
-        return Encoded(types.dictionary, ids, offsets_of(spread)[chunks.offsets.to_numpy()])
+        of_distinct = types.indices.to_numpy()[ranges(starts, lengths)]
+        ids, first_words = runs_taken(of_distinct, offsets_of(lengths), distinct.indices)
+        return Encoded(types.dictionary, ids, first_words[chunks.offsets.to_numpy()])
 
     def _split(self, chunks: pa.Array) -> tuple[pa.Array, np.ndarray, np.ndarray]:
         """All the chunks' words, and where each chunk's own start and how many they are."""

@@ -21,6 +21,7 @@ from dw2v_core.uses.search import Uses
 NEARNESS = 1 / np.abs(np.delete(np.arange(-10, 11), 10))  # the weight of each place around a use, from left to right
 _ORDER = 0.7 * np.array([0.25, 1, -1, -0.25])
 _COMMON = 0.001  # a word with this share of the text has half the weight of a rare one
+_IN_CACHE = 8192  # uses whose arrays fit in the processor's cache
 _STEP = 128  # uses between two reports of progress
 
 _SPACES: weakref.WeakKeyDictionary[OpenModel, np.ndarray] = weakref.WeakKeyDictionary()
@@ -103,11 +104,13 @@ def _of_corpus(model: OpenModel, uses: Uses, dimensions: int | None) -> np.ndarr
     Apple from apple pie. `dimensions` keeps only so many leading axes in each half.
     """
     space = np.ascontiguousarray(word_space(model)[:, :dimensions])
-    ids, inside = uses.context(len(NEARNESS) // 2)
     middle = slice((len(NEARNESS) - len(_ORDER)) // 2, (len(NEARNESS) + len(_ORDER)) // 2)
-    halves = (bags(ids, inside, NEARNESS, len(model)), bags(ids[:, middle], inside[:, middle], _ORDER, len(model)))
-    vectors = np.hstack([half @ space for half in halves])
-    vectors /= np.sqrt(np.vecdot(vectors, vectors)).clip(1e-12)[:, None]
+    vectors = np.empty((len(uses), 2 * space.shape[1]), space.dtype)
+    for block in blocks(len(uses), _IN_CACHE):
+        own, (ids, inside) = vectors[block], uses[block].context(len(NEARNESS) // 2)
+        own[:, : space.shape[1]] = bags(ids, inside, NEARNESS, len(model)) @ space
+        own[:, space.shape[1] :] = bags(ids[:, middle], inside[:, middle], _ORDER, len(model)) @ space
+        own /= np.sqrt(np.vecdot(own, own)).clip(1e-12)[:, None]
     return vectors
 
 

@@ -93,10 +93,12 @@ class Uses:
 
     def windows(self, reach: int = 5) -> tuple[np.ndarray, np.ndarray]:
         """The ids on each side of each use, from left to right, and which of them lie in its document."""
-        steps, offsets = np.arange(reach), self.corpus.offsets
-        places = np.hstack([self.starts[:, None] - reach + steps, self.stops[:, None] + steps])
-        inside = (places >= offsets[self.documents, None]) & (places < offsets[self.documents + 1, None])
-        return self.corpus.tokens[places * inside], inside
+        steps, offsets = np.arange(reach, dtype=np.int32), self.corpus.offsets
+        room = (self.starts - offsets[self.documents], offsets[self.documents + 1] - self.stops)
+        before, after = (np.minimum(each, reach).astype(np.int32)[:, None] for each in room)
+        inside = np.hstack([steps[::-1] < before, steps < after])
+        places = np.hstack([self.starts[:, None] + (steps - reach), self.stops[:, None] + steps])
+        return self.corpus.tokens.take(places, mode="clip"), inside
 
     def context(self, reach: int) -> tuple[np.ndarray, np.ndarray]:
         """`windows`, in which a use's own first and last word do not count when they come again."""
@@ -117,11 +119,14 @@ class Uses:
 
 def _places(ids: np.ndarray, wanted: np.ndarray) -> np.ndarray:
     def hits(part: np.ndarray) -> np.ndarray:
-        return part == wanted[0] if len(wanted) == 1 else table.take(part, mode="clip")
+        if is_run:
+            return (part - np.int32(wanted.min())).view(np.uint32) < len(wanted)
+        return table.take(part, mode="clip")
 
+    is_run = len(wanted) and np.ptp(wanted) < len(wanted)  # a comparison is five times as fast as a table
     table = np.zeros(wanted.max(initial=0) + 2, bool)
     table[wanted] = True
-    return np.concatenate([np.flatnonzero(hits(ids[block])) + block.start for block in blocks(len(ids), 1 << 20)])
+    return np.concatenate([np.flatnonzero(hits(ids[block])) + block.start for block in blocks(len(ids), 1 << 17)])
 
 
 def words_of(corpus: Corpus, form: str) -> tuple[list[str], np.ndarray]:

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from dw2v_core.compute import work
-from dw2v_core.compute.arrays import offsets_of, ranges
+from dw2v_core.compute.arrays import offsets_of, runs_taken
 from dw2v_core.compute.work import Progress
 from dw2v_core.corpus import phrases, shards
 from dw2v_core.corpus.store import Corpus
@@ -55,23 +55,24 @@ def wording_of(texts: pa.Array, tokenizer: Tokenizer) -> Wording:
     inside[inner.offsets[:-1][later & ~at_end]] = True
     after[chunk_of[later & at_end]] = True
 
-    numbers = distinct.indices.to_numpy()
-    places, first_words = ranges(starts[numbers], lengths[numbers]), offsets_of(lengths[numbers])
-    words = Encoded(inner.types, inner.ids[places], first_words[chunks.offsets.to_numpy()])
-    pauses = np.append(inside[places], True)
-    pauses[first_words[1:][after[numbers]]] = pauses[words.offsets] = True
+    marked, first_words = runs_taken(inner.ids << 1 | inside, starts, distinct.indices)
+    words = Encoded(inner.types, marked >> 1, first_words[chunks.offsets.to_numpy()])
+    pauses = np.append((marked & 1).astype(bool), True)
+    pauses[first_words[1:][np.flatnonzero(after.take(distinct.indices.to_numpy()))]] = pauses[words.offsets] = True
     return Wording(words, pauses[:-1], chunks, first_words)
 
 
 def token_starts(corpus: Corpus, texts: pa.Array, words: Encoded) -> np.ndarray:
     """Which of the texts' words begin one of the model's tokens."""
-    begins = np.ones(len(words.ids), bool)
-    if corpus.joined_phrases:
-        words, begins = phrases.join_phrases(texts, corpus.tokenizer, corpus.joined_phrases)
-    begins[begins] = pc.is_in(words.types, corpus.spellings[: len(corpus.words)]).to_numpy(zero_copy_only=False)[
-        words.ids
-    ]
+    if not corpus.joined_phrases:
+        return _in_vocabulary(corpus, words)
+    words, begins = phrases.join_phrases(texts, corpus.tokenizer, corpus.joined_phrases)
+    begins[begins] = _in_vocabulary(corpus, words)
     return begins
+
+
+def _in_vocabulary(corpus: Corpus, words: Encoded) -> np.ndarray:
+    return pc.is_in(words.types, corpus.spellings[: len(corpus.words)]).to_numpy(zero_copy_only=False).take(words.ids)
 
 
 class Index:
@@ -126,8 +127,14 @@ def _build(folder: Path, corpus: Corpus, progress: Progress | None) -> None:
         texts = shards.read_texts(shard)
         wording = wording_of(texts, corpus.tokenizer)
         words = wording.words
-        ids = pc.index_in(words.types, types).fill_null(len(types) - 1).to_numpy()[words.ids]
-        return ids, wording.pauses, offsets_of(token_starts(corpus, texts, words)), np.diff(words.offsets)
+        # Hashing the shard's few words is quicker than hashing the corpus's many. The last place takes the rest.
+        numbers = np.full(len(words.types) + 1, len(types) - 1, np.int32)
+        numbers[pc.index_in(types, words.types).fill_null(-1).to_numpy()] = np.arange(len(types))
+        ids = numbers.take(words.ids)
+        begins = token_starts(corpus, texts, words) if corpus.joined_phrases else ids < len(corpus.words)
+        before = np.zeros(len(ids) + 1, _columns(corpus)["tokens-before"])
+        np.cumsum(begins, out=before[1:], dtype=before.dtype)
+        return ids, wording.pauses, before, np.diff(words.offsets)
 
     lengths, total = [], 0
     with corpus.files.reading() as source, work.threads(progress) as workers, contextlib.ExitStack() as stack:

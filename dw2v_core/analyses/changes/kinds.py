@@ -98,7 +98,7 @@ def _chunks(corpus: Corpus, texts: pa.Array) -> tuple[np.ndarray, np.ndarray, np
     """For each run of letters that starts with a word of the model: that word, its text, its case and its marks."""
     split = pc.ascii_split_whitespace(texts)
     distinct = split.flatten().dictionary_encode()
-    spelled, numbers = distinct.dictionary, distinct.indices.to_numpy()
+    spelled, numbers = distinct.dictionary, distinct.indices.to_numpy().astype(np.intp)
     edges = split.offsets.to_numpy()
     documents = np.repeat(np.arange(len(texts)), np.diff(edges))
     place = np.arange(len(numbers)) - edges[documents]
