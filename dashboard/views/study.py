@@ -2,22 +2,19 @@ import streamlit as st
 
 from dw2v_core.study import entries, file
 from widgets import access, exports, navigation, study
-from widgets.messages import warn
 
 path, editable = file.default_path(), not access.read_only()
 shown = [each for each in entries.read(path) if editable or study.served(each.model_key)]
-with st.container():
-    warn([st.session_state.pop("study-unsaved")] if "study-unsaved" in st.session_state else [])
 
 
 def _open() -> None:
     if uploaded := st.session_state["study-file"]:
-        study.saving(study.merge, uploaded.getvalue())
+        access.saving(study.merge, uploaded.getvalue())
 
 
 with st.container(horizontal=True, vertical_alignment="center"):
     if editable:
-        st.button("Add a note", on_click=study.saving, args=(entries.add, entries.Entry()))
+        st.button("Add a note", on_click=access.saving, args=(entries.add, entries.Entry()))
         with st.popover("Open a study file"):
             st.file_uploader("Its entries are added after yours.", "json", key="study-file", on_change=_open)
     if shown:
@@ -27,7 +24,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
                 "Save study", {"json": "application/json"}, lambda _: entries.to_share(path), "study.dw2v"
             )
     if editable and entries.read(path, removed=True):
-        st.button("Undo remove", on_click=study.saving, args=(entries.restore,))
+        st.button("Undo remove", on_click=access.saving, args=(entries.restore,))
 
 if not shown:
     st.info("Nothing is here yet." + " Press “Add to study” under a figure, a table or passages." * editable)

@@ -1,6 +1,7 @@
 """Named word lists and sets of values. Using one writes its members into the address, so a view needs no study."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -8,7 +9,7 @@ import streamlit as st
 from dw2v_core.corpus.periods import listed
 from dw2v_core.study import file, lists
 from widgets import address
-from widgets.access import read_only
+from widgets.access import read_only, saving
 from widgets.messages import explained, plain
 
 Use = Callable[[str, list[str]], dict[str, Any]]  # a name and its members → changes to the address
@@ -21,19 +22,21 @@ def menu(key: str, current: Sequence[str], use: Use) -> None:
 
 def shelf(key: str, current: Sequence[str], use: Use, column: str | None = None) -> None:
     """What has a name, and a form to name `current`. With a column, these are sets of its values."""
-    path, saved = file.default_path(), st.container(width=380)
-    if current and not read_only():
-        with st.form(f"{key}-naming", clear_on_submit=True, border=False, width=380), explained():
-            name = st.text_input(plain(f"Name for {listed(list(current), 4)}"), key=f"{key}-list-name", max_chars=40)
-            if st.form_submit_button("Keep in the study", key=f"{key}-list-keep", on_click=address.write):
-                lists.keep(path, name, current, column)
-    with saved, explained():
-        if not (named := lists.read(path, column)):
+
+    def keep() -> None:
+        saving(lists.keep, st.session_state[f"{key}-list-name"], current, column)
+
+    with st.container(width=380), explained():
+        if not (named := lists.read(file.default_path(), column)):
             st.caption(f"No {'set' if column else 'list of words'} is kept in the study yet.")
         for name, members in named.items():
             with st.container(horizontal=True, vertical_alignment="center"):
                 st.button(plain(name), key=f"{key}-use-{name}", on_click=address.write, kwargs=use(name, members))
                 st.caption(plain(listed(members, 4)), width="stretch")
-                if not read_only() and st.button("Remove", key=f"{key}-remove-{name}", type="tertiary"):
-                    lists.remove(path, name, column)
-                    st.rerun()
+                if not read_only():
+                    remove = partial(saving, lists.remove, name, column)
+                    st.button("Remove", key=f"{key}-remove-{name}", type="tertiary", on_click=remove)
+    if current and not read_only():
+        with st.form(f"{key}-naming", clear_on_submit=True, border=False, width=380):
+            st.text_input(plain(f"Name for {listed(list(current), 4)}"), key=f"{key}-list-name", max_chars=40)
+            st.form_submit_button("Keep in the study", key=f"{key}-list-keep", on_click=keep)

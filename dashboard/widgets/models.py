@@ -104,12 +104,7 @@ def current() -> OpenModel:
 
 commonest = remembered(lambda model, column: model.text("Filtering").commonest(column, MOST_LISTED))
 _preset_words, _has_papers_words = remembered(preset_words), remembered(has_papers_words)
-
-
-@remembered
-def example_words(model: OpenModel) -> list[str]:
-    with working():
-        return suggested_words(model)
+example_words = remembered(suggested_words)
 
 
 def first_example(model: OpenModel) -> str:

@@ -11,7 +11,7 @@ from streamlit.navigation.page import StreamlitPage
 from dw2v_core.analyses import ANALYSES
 from dw2v_core.analyses.request import Request
 from widgets import access, address, choice, models, scope
-from widgets.messages import explained
+from widgets.messages import explained, warn
 
 
 class Entry(NamedTuple):
@@ -107,6 +107,7 @@ def header(page: StreamlitPage) -> Iterator[None]:
     with st.container(gap="xsmall"):
         st.caption(entry.purpose)
         scope.note_unused(entry.scope)
+        warn([st.session_state.pop("unsaved")] if "unsaved" in st.session_state else [])
         if "word" in entry.scope:
             models.offer_others_if_thin(address.get("word"))
     with explained():

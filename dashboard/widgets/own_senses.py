@@ -1,6 +1,7 @@
-"""A word's own senses in the study. Each change is made to the file as it then is, so that two tabs lose nothing."""
+"""A word's own senses in the study."""
 
 from collections.abc import Callable, Mapping
+from pathlib import Path
 from typing import Any
 
 import streamlit as st
@@ -10,7 +11,7 @@ from dw2v_core.study import file, senses
 from dw2v_core.study.senses import Record
 from dw2v_core.uses.examples import MOST_OWN, OTHER, Labels, name_key
 from dw2v_core.uses.track import Track
-from widgets import access, address
+from widgets import access
 
 
 def record_of(track: Track) -> Record:
@@ -37,20 +38,18 @@ def labels_of(track: Track, record: Record) -> Labels | None:
     return Labels.of(record.examples.items(), record.checks.items(), record.names)
 
 
-def saving(track: Track, change: Callable[..., None] | None, *arguments: Any) -> None:
-    """A callback: save `change(record, *arguments)` as one step. With None, undo the last step."""
-    address.write()
-    if access.read_only():
-        return
-    place = file.default_path(), track.whole.name, track.whole.ids
-    try:
-        if change is None:
-            senses.undo(*place)
-        else:
-            with senses.changing(*place) as record:
-                change(record, *arguments)
-    except Dw2vError as error:
-        st.session_state["unsaved"] = f"Nothing was changed. {error.marked}"
+def saving(track: Track, change: Callable[..., None], *arguments: Any) -> None:
+    """A callback: save `change(record, *arguments)` as one step."""
+
+    def save(study: Path) -> None:
+        with senses.changing(study, track.whole.name, track.whole.ids) as record:
+            change(record, *arguments)
+
+    access.saving(save)
+
+
+def undo(track: Track) -> None:
+    access.saving(senses.undo, track.whole.name, track.whole.ids)
 
 
 def _spelled(record: Record, name: str) -> str:

@@ -1,4 +1,4 @@
-"""A study's entries on a page. Each change is made to the file as it then is, so that two tabs lose nothing."""
+"""A study's entries on a page."""
 
 import tempfile
 from collections.abc import Callable
@@ -11,21 +11,12 @@ import streamlit as st
 from dw2v_core.errors import Dw2vError
 from dw2v_core.model import library
 from dw2v_core.report import document, views
-from dw2v_core.study import entries, file
+from dw2v_core.study import entries
 from dw2v_core.study.entries import Entry
-from widgets import access, address, choice, exports, models, navigation
+from widgets import address, choice, exports, models, navigation
+from widgets.access import saving
 from widgets.chart import chart
 from widgets.messages import explained, plain, warn
-
-
-def saving(change: Callable[..., None], *arguments: Any) -> None:
-    """A callback."""
-    address.write()
-    try:
-        if not access.read_only():
-            change(file.default_path(), *arguments)
-    except Dw2vError as error:
-        st.session_state["study-unsaved"] = f"Nothing was changed. {error.marked}"
 
 
 def served(key: str) -> str | None:

@@ -77,7 +77,8 @@ def _new_sense(track: Track) -> None:
 
 
 def _undo(track: Track, record: Record) -> None:
-    st.button("Undo", "undo", on_click=saving, args=(track, None), disabled=not record.undo, size="small", shortcut="U")
+    undo = partial(own_senses.undo, track)
+    st.button("Undo", "undo", on_click=undo, disabled=not record.undo, size="small", shortcut="U")
 
 
 def steps(request: Senses, track: Track, record: Record) -> None:
@@ -221,11 +222,8 @@ def _load(track: Track) -> None:
 
 
 def outcome() -> None:
-    """What the last change has to tell."""
-    loaded = st.session_state.pop("loaded", None)
-    if refusal := st.session_state.pop("unsaved", None):
-        warn([refusal])
-    elif loaded:
+    """What became of a spreadsheet that was just loaded."""
+    if loaded := st.session_state.pop("loaded", None):
         count, strays, notes = loaded
         st.success(f"Loaded {count - len(strays):,} of {count:,} labels.")
         warn(notes)

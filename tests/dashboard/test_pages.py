@@ -13,6 +13,8 @@ from dw2v_core.analyses.equivalence import Equivalence
 from dw2v_core.analyses.groups import Groups
 from dw2v_core.analyses.keywords import Keywords
 from dw2v_core.analyses.trajectory import Trajectory
+from dw2v_core.disk import cache
+from widgets import ahead, models
 
 SCOPE = "model=planted&word=apple&start=2001&end=2006&where=section=fruit&where=section=computer&without=section=sea"
 
@@ -234,3 +236,13 @@ def test_a_page_works_or_says_what_the_model_lacks(visit, address, text):
 def test_an_address_cannot_open_a_folder(visit, awkward_model):
     tab = visit(f"passages?model={awkward_model.folder}&word=pear")  # the awkward model has no pear
     assert ("There is no model called" in tab.text, tab.quoted()[0][0]) == (True, "pear")
+
+
+def test_the_index_and_the_list_of_changes_are_prepared_unasked(visit, monkeypatch, tmp_path):
+    monkeypatch.setenv("DW2V_HOME", str(tmp_path))
+    monkeypatch.setattr(ahead, "TOKENS", range(10**9))
+    monkeypatch.setattr(ahead, "QUIET", 0)
+    models.close_all()
+    visit("popularity?word=apple")
+    ahead._preparation.join()
+    assert {"wording", "ranking"} <= cache.usage().keys()

@@ -1,7 +1,5 @@
 """Verdicts as a table: every word's, ranked and kept in the cache, or those of some queries."""
 
-from pathlib import Path
-
 import numpy as np
 import pandas as pd
 
@@ -25,6 +23,7 @@ COLUMNS += ["warning", "kind", "earliest", "latest", "second_period"]
 
 _USES_A_BLOCK, _LEAST_LOAD = 300_000, 400  # a word's vectors take as much memory as so many uses
 _NAME_WEIGHT = 0.25
+_FILE = "changes.parquet"
 
 
 def scope_of(model: OpenModel, periods: np.ndarray, without: tuple[str, ...], turn: int) -> Scope:
@@ -41,15 +40,12 @@ def ranking(
 ) -> pd.DataFrame:
     """The words that have uses on both sides of some period, or that arrived, most convincing first."""
     scope = scope_of(model, periods, without, turn)
-
-    def build(folder: Path) -> None:
-        every_word(scope, progress).to_parquet(folder / "changes.parquet")
-
     table = headlines.verdicts(model) if len(periods) == len(model.periods) and not turn else None
     if table is None:
-        table = pd.read_parquet(
-            model.kept("ranking", build, [periods.tolist(), sorted(without), turn]) / "changes.parquet"
-        )
+        inputs = [periods.tolist(), sorted(without), turn]
+        with work.alone((model.manifest["key"], repr(inputs)), progress) as report:
+            folder = model.kept("ranking", lambda into: every_word(scope, report).to_parquet(into / _FILE), inputs)
+        table = pd.read_parquet(folder / _FILE)
     if turn:
         table = table[table["effect"].notna() | (table["verdict"] == ARRIVED)]
     if not (table["turn"] > 0).any():
