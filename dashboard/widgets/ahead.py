@@ -23,7 +23,7 @@ class _Preparation(threading.Thread):
             self._give_way()
             if not (corpus := self.model.text("")).info["own_tokenizer"]:
                 index_of(corpus, self._give_way)
-            ranking(self.model, self.model.period_range(), self._give_way)
+            ranking(self.model, self.model.period_range(), self._give_way, (), 0)
         del self.model
 
     def _give_way(self, *progress: object) -> None:
