@@ -179,7 +179,9 @@ def equivalents(
         measurable = query.track.measurable_from(query.period)
         for period in periods:
             vector = query.track.carry(query.period, period) * measurable  # a zero vector has no neighbours
-            ids, cosines, scores = equivalents_of(model, vector, query.period, period, topn + 1, min_count, exclude)
+            ids, cosines, scores = equivalents_of(
+                model, vector, query.track.id, query.period, period, topn + 1, min_count, exclude
+            )
             names = model.names(ids)
             close = [name * bool(gap <= _CLOSE) for name, gap in zip(names[1:], -np.diff(scores), strict=True)] + [""]
             found = zip(names, cosines.tolist(), model.uses(period, ids).tolist(), close, strict=False)

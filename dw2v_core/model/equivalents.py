@@ -10,7 +10,8 @@ from dw2v_core.model.opened import OpenModel
 
 RERANKED = 40
 _SHARPENING, _HALF_SHARP = 5, 1000  # the second is a count of uses
-_RIVAL, _FREQUENCY, _MOST_LOG_RATIO = 0.3, 0.015, 3
+_RIVAL, _HUB, _HUB_NEIGHBOURS = 0.3, 0.2, 10
+_COMMON, _RISE, _OWN_FALL, _MOST_LOG_RATIO = 0.02, 0.01, 0.04, 3
 
 
 class Answers(NamedTuple):
@@ -22,23 +23,30 @@ class Answers(NamedTuple):
 def equivalents_of(
     model: OpenModel,
     vector: np.ndarray,
+    word: int | None,
     source: int,
     target: int,
     topn: int,
     min_count: int,
     exclude: Sequence[int] = (),
 ) -> Answers:
-    """The nearest by cosine. Under the default method, the first of them are then reranked."""
+    """The nearest by cosine, reranked under the default method. `word` is the query's id, if it has one."""
     ids, cosines = model.nearest(vector, target, max(topn, RERANKED), min_count, exclude)
     scores, order, first = cosines.copy(), np.arange(len(ids)), slice(RERANKED)
     if model.settings.traits.reranks and model.counts is not None and source != target and len(ids):
-        scores[first] = _scores(model, model.counts, vector, ids[first], source, target)
+        scores[first] = _scores(model, model.counts, vector, word, ids[first], source, target)
         order[first] = np.argsort(-scores[first], kind="stable")
     return Answers(*(each[order[:topn]] for each in (ids, cosines, scores)))
 
 
 def _scores(
-    model: OpenModel, counts: np.ndarray, vector: np.ndarray, ids: np.ndarray, source: int, target: int
+    model: OpenModel,
+    counts: np.ndarray,
+    vector: np.ndarray,
+    word: int | None,
+    ids: np.ndarray,
+    source: int,
+    target: int,
 ) -> np.ndarray:
     before, own, after = (unit(model.vectors[np.clip(target + step, 0, len(counts) - 1), ids]) for step in (-1, 0, 1))
     # Smoothing carries a name past its years in a role. Unsharp masking undoes that where there are uses enough.
@@ -48,8 +56,10 @@ def _scores(
     # That match is sought among the candidates themselves, which spares a search of the vocabulary for each.
     earlier = unit(model.vectors[source, ids[model.present(source, ids)]])
     rivals = (own @ np.vstack([earlier, unit(vector)]).T).max(axis=1)
-    # A role's holder is talked of more than at the query's time, and about as much as ever.
-    rates = np.log((counts[:, ids] + 1) / model.period_tokens[:, None])
-    ratios = rates[target] - np.array([rates[source], rates.max(axis=0)])
-    rises = ratios.clip(-_MOST_LOG_RATIO, _MOST_LOG_RATIO).sum(axis=0)
-    return sharpened @ unit(vector) - _RIVAL * rivals + _FREQUENCY * rises
+    # A hub, which is near many of the candidates, stands for their whole class and not for one role.
+    hubness = np.sort(own @ own.T)[:, -_HUB_NEIGHBOURS - 1 : -1].sum(axis=1) / _HUB_NEIGHBOURS
+    # A role's holder is much talked of, and more than at the query's time. A word that leaves its role falls silent.
+    then, now = (np.log((counts[period, ids] + 1) / model.period_tokens[period]) for period in (source, target))
+    rises = (now - then).clip(-_MOST_LOG_RATIO, _MOST_LOG_RATIO)
+    prominence = _COMMON * now + _RISE * rises + _OWN_FALL * (ids == word) * rises.clip(max=0)
+    return sharpened @ unit(vector) - _RIVAL * rivals - _HUB * hubness + prominence

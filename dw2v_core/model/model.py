@@ -70,7 +70,8 @@ class Model:
             seen = "is absent" if self.counts is None else f"has only {self.counts[source, query]} uses"
             warn(f"“{self.words[query]}” {seen} in {self.periods[source]}, so answers for it there are unreliable.")
         vector = model.carry(query, source, target)
-        ids, cosines, _ = equivalents_of(model, vector, source, target, topn, min_count, [query] * (target == source))
+        itself = [query] * (target == source)
+        ids, cosines, _ = equivalents_of(model, vector, query, source, target, topn, min_count, itself)
         return pd.DataFrame({"word": model.names(ids), "similarity": cosines, "count": model.uses(target, ids)})
 
 

@@ -1,8 +1,11 @@
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 
 import dw2v_core as dw2v
 from dw2v_core.compute.arrays import cosine
+from dw2v_core.model import equivalents
 from planted import planted_corpus
 
 
@@ -33,3 +36,17 @@ def test_only_a_close_period_has_a_runner_up(model):
 def test_a_long_chain_of_senses_is_refused(model):
     with pytest.raises(dw2v.Dw2vError, match="3 times at most"):
         dw2v.passages(model, "apple" + "#1/1" * 450)
+
+
+@pytest.mark.parametrize(
+    ("then", "now", "best"),
+    [
+        ([100, 100], [100, 300], "other"),  # the commoner
+        ([1000, 10], [100, 90], "other"),  # the query's own word fell silent
+        ([10, 1000], [90, 100], "query"),  # it rose, and the other fell
+    ],
+)
+def test_counts_decide_between_words_that_are_as_near(then, now, best):
+    model = SimpleNamespace(vectors=np.ones((2, 2, 4)), period_tokens=np.ones(2), present=lambda *_: slice(None))
+    scores = equivalents._scores(model, np.array([then, now]), np.ones(4), 0, np.arange(2), 0, 1)
+    assert ["query", "other"][scores.argmax()] == best

@@ -27,7 +27,7 @@ def ranked_pairs(model: OpenModel, pairs: pd.DataFrame, min_count: int, rerank: 
     for (query, source, target), rows in asked.groupby(list(asked)).groups.items():
         vector = model.carry(query, source, target)
         found = (
-            equivalents_of(model, vector, source, target, RERANKED, min_count)
+            equivalents_of(model, vector, query, source, target, RERANKED, min_count)
             if rerank
             else model.nearest(vector, target, RERANKED, min_count)
         )[0]
