@@ -1,8 +1,9 @@
-"""Latencies on the headlines model, in Python and in Chromium beside a bare Streamlit page; the server's memory."""
+"""Latencies in Python, and in Chromium beside a bare Streamlit page. First answers and memory on the UN debates."""
 
 import shutil
 import statistics
 import sys
+import threading
 import time
 from collections.abc import Callable
 from contextlib import AbstractContextManager
@@ -18,7 +19,7 @@ from playwright.sync_api import Browser, Page, sync_playwright
 import dw2v_core as dw2v
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
-from browsing import FLAGS, running, serving, settle, shows, type_in
+from browsing import FLAGS, running, serving, settle, shows
 
 # The title is page text, which comes sooner than the figure that bears it as its label.
 _DRAWN = """title => [...document.querySelectorAll('.stPlotlyChart')].some(
@@ -37,6 +38,13 @@ _QUERIES = {
     "wildcard": ["immigra*", "terror*", "econom*", "elect*", "educat*"],
     "filtered word": [f"{word}[material_type=News]" for word in ("war", "school", "market", "police", "music")],
 }
+_READING = [
+    ("trajectory", ["peace", "human rights", "oil", "develop*", "war"]),
+    ("trajectory", ["the|oil", "the|war", "of|peace", "and|gas", "to|aid"]),
+    ("changes", ["peace", "security", "oil", "people", "war"]),
+    ("senses", ["security", "people", "power", "state", "order"]),
+    ("passages", ["the|gold", "in|war", "of|rice", "nations", "united nations"]),
+]
 _PRIVATE = ["--server.address=127.0.0.1", "--browser.gatherUsageStats=false", "--server.fileWatcherType=none"]
 _BARE = """
 import random
@@ -58,13 +66,6 @@ def median_ms(action: Callable[[], object], repeats: int = 15) -> float:
         action()
         times.append(time.perf_counter() - started)
     return 1000 * statistics.median(times)
-
-
-def draw(pages: list[Page], words: list[str]) -> None:
-    for page, word in zip(pages, words, strict=True):
-        type_in(page, "word", word)
-    for page, word in zip(pages, words, strict=True):
-        page.wait_for_function(_DRAWN, arg=f"{word}, ", polling=20, timeout=120_000)
 
 
 def enter_ms(page: Page, word: str, title: str) -> float:
@@ -118,25 +119,40 @@ def queries_and_senses(browser: Browser, model: dw2v.Model, home: Path) -> list[
     return rows
 
 
-def memory_of_five_sessions(browser: Browser, model: dw2v.Model, home: Path, count: int) -> list[dict[str, object]]:
-    words, memory = iter(model.words[100:]), []
+def five_readers(browser: Browser, model: dw2v.Model, home: Path) -> list[dict[str, object]]:
+    """The server's peak memory beside its mapped files, while five tabs ask at once."""
+    peaks: list[dict[str, object]] = []
     with serving(home, model.folder) as address:
         server = next(child for child in psutil.Process().children() if "app" in child.cmdline())
-        pages = [browser.new_page() for _ in range(5)]
-        for page in pages:
-            page.goto(f"{address}/trajectory")
-            shows(page, "trajectory", "1997")
-        for done in range(5, count + 1, 5):
-            draw(pages, [next(words) for _ in pages])
-            if done % 100 == 0:
-                memory.append({"words": done, "server MB": round(server.memory_info().rss / 1e6)})
-    return memory
+        pages, samples, done = [browser.new_page() for _ in range(5)], [0], threading.Event()
+
+        def watch() -> None:
+            while not done.wait(0.02):
+                samples.append((memory := server.memory_info()).rss - memory.shared)
+
+        threading.Thread(target=watch).start()
+        for view, queries in _READING:
+            for page, query in zip(pages, queries, strict=True):
+                page.goto(f"{address}/{view}?word={query}", timeout=120_000)
+            for page in pages:
+                settle(page, 1000)
+            peaks.append({"page": view, "first query": queries[0], "peak MB": max(samples) // 10**6})
+            samples[:] = [0]
+        done.set()
+    return peaks
+
+
+def first_answers(model: dw2v.Model) -> list[dict[str, object]]:
+    asked = {"phrase": ["trajectory", model.folder, "human rights"], "list of changes": ["changes", model.folder]}
+    rows: list[dict[str, object]] = []
+    for name, command in asked.items():
+        with cold_cache():
+            rows.append({"first": name} | measure_command(*command))
+    return rows
 
 
 def main() -> None:
-    parser = data_parser(__doc__)
-    parser.add_argument("--words", type=int, default=500, help="how many to draw while watching the memory")
-    options = parser.parse_args()
+    options = data_parser(__doc__).parse_args()
     with cold_cache() as home, sync_playwright() as playwright:
         model = dw2v.train(options.data / "nyt_headlines", period="1y")
         figure = ["figure", model.folder, "trajectory", "apple", "-o", home / "apple.pdf"]
@@ -152,8 +168,9 @@ def main() -> None:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=FLAGS)
         show("Milliseconds in Chromium", beside_a_bare_page(browser, model, home), 2)
         show("Milliseconds in Chromium, for queries and senses", queries_and_senses(browser, model, home), 0)
-        if options.words:
-            show("Five sessions at once", memory_of_five_sessions(browser, model, home, options.words))
+        debates = dw2v.train(options.data / "ungd", period="1y")
+        show("The UN debates by year, with a cold cache", first_answers(debates), 2)
+        show("Five readers of the UN debates", five_readers(browser, debates, home))
 
 
 if __name__ == "__main__":

@@ -1,57 +1,19 @@
-"""The dashboard's entry: navigation, and the controls that every page shares."""
-
-import contextlib
-import importlib
-import threading
+"""The dashboard's entry. It imports little, so that the browser can load its plotting code while Python loads ours."""
 
 import streamlit as st
-from threadpoolctl import threadpool_limits
 
 from dw2v_core.config.installation import ASSETS
-from dw2v_core.errors import Dw2vError
-from dw2v_core.uses.encoder_names import ONLY_RECOMMENDED
-from widgets import access, ahead, choice, models, navigation, senses
-from widgets.messages import control_labels, explained
 
-
-@st.cache_resource(show_spinner=False)
-def one_blas_thread() -> None:
-    """Every run of a page is a thread, and one that a later word replaced computes on. Threaded BLAS makes them all
-    queue for one lock, so that runs pile up faster than they end. Training has a process of its own."""
-    threadpool_limits(1, "blas")
-
-
-@st.cache_resource(show_spinner=False)
-def import_tsne_ahead() -> None:
-    """It takes a second or more, in which the model can be opened and the word's neighbours found."""
-    threading.Thread(target=importlib.import_module, args=("openTSNE",), daemon=True).start()
-
-
-one_blas_thread()
-import_tsne_ahead()
-ahead.postpone()
-ONLY_RECOMMENDED.set(access.read_only())
 st.set_page_config(page_icon=ASSETS / "favicon.svg", layout="wide")
 st.logo(ASSETS / "logo.svg", size="large")
 st.html(ASSETS / "dashboard.css")
-
-page = navigation.current_page()
-control_labels().clear()
+is_first_run = "status" not in st.session_state
 st.session_state["status"] = st.container(key="status")
-menu = st.sidebar.container()
-with explained():
-    try:
-        choice.choose()
-    finally:  # the way to the Corpus page stays open, whatever is wrong with the models
-        with menu:
-            navigation.menu()
-    with contextlib.suppress(Dw2vError):  # the page itself says what is wrong with the model
-        models.describe()
-    with st.sidebar.container():  # where its script takes no room from the page
-        senses.stamp_in_address()
-    with navigation.header(page):
-        if page.url_path != "corpus":  # the one page that needs no model
-            models.current()
-        page.run()
-    if page.url_path != "corpus":
-        ahead.start(models.current())
+unseen = st.session_state["status"].empty()
+if is_first_run:
+    unseen.plotly_chart({"data": [{"type": "scatter"}], "layout": {"template": {}}}, key="unseen", theme=None)
+
+from widgets import frame  # noqa: E402
+
+frame.show()
+unseen.empty()

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 _DIRECTIONS = np.array([(1, 0), (-1, 0), (0, -1), (0, 1), (1, -1), (-1, -1), (1, 1), (-1, 1)])
+_SLANT = np.where(_DIRECTIONS.all(axis=1, keepdims=True), 0.7, 1)
 
 
 @dataclass(frozen=True)
@@ -39,13 +40,13 @@ class Placer:
     def place(self, point: np.ndarray, width: float, height: float, gaps: tuple[float, ...]) -> np.ndarray | None:
         """The centre of a free box at one of these distances from the point, nearest first. Gap 0 is on it."""
         half = np.array([width, height]) / 2
-        slant = np.where(np.abs(_DIRECTIONS).sum(axis=1, keepdims=True) == 2, 0.7, 1)
-        centres = np.vstack([point + _DIRECTIONS * (half + gap * slant) if gap else point for gap in gaps])
+        centres = np.vstack([point + _DIRECTIONS * (half + gap * _SLANT) if gap else point for gap in gaps])
         low, high = centres - half, centres + half
-        bounds = self._bounds
-        inside = (low >= [bounds.left, bounds.top]).all(axis=1) & (high <= [bounds.right, bounds.bottom]).all(axis=1)
-        hits = (low[:, None] < self._taken[:, 2:]).all(axis=2) & (high[:, None] > self._taken[:, :2]).all(axis=2)
-        free = np.flatnonzero(inside & ~hits.any(axis=1))
+        (left, top), (right, bottom), bounds = low.T, high.T, self._bounds
+        inside = (left >= bounds.left) & (top >= bounds.top) & (right <= bounds.right) & (bottom <= bounds.bottom)
+        lefts, tops, rights, bottoms = self._taken.T[:, :, None]
+        hits = (left < rights) & (top < bottoms) & (right > lefts) & (bottom > tops)
+        free = np.flatnonzero(inside & ~hits.any(axis=0))
         if not len(free):
             return None
         self._taken = np.vstack([self._taken, [*low[free[0]], *high[free[0]]]])

@@ -142,4 +142,10 @@ class _Formatter(string.Formatter):
 
 def formatted(table: pd.DataFrame, *templates: str) -> list[list[str]]:
     """For each row, the templates filled from its columns as by `str.format`. `{count:uses}` gives "3 uses"."""
-    return [[_Formatter().vformat(each, (), row) for each in templates] for row in table.to_dict("records")]
+    return [[_Formatter().vformat(each, (), row) for each in templates] for row in records(table)]
+
+
+def records(table: pd.DataFrame) -> list[dict[str, Any]]:
+    """As `to_dict("records")`, which takes three times as long for a figure's small tables."""
+    names = table.columns.tolist()
+    return [dict(zip(names, row, strict=True)) for row in table.to_numpy(object).tolist()]

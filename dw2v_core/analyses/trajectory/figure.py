@@ -15,7 +15,7 @@ from dw2v_core.drawing.canvas import Canvas, Target, label_box, literal
 from dw2v_core.drawing.fonts import shortened, text_width
 from dw2v_core.drawing.labels import Box, Placer, fitted
 from dw2v_core.drawing.style import Style
-from dw2v_core.drawing.tables import formatted
+from dw2v_core.drawing.tables import formatted, records
 from dw2v_core.uses.query import abridged
 
 _DATED_MARKS = 9
@@ -86,7 +86,7 @@ def _chapter_strip(canvas: Canvas, journey: Journey) -> None:
     """The key to the colours: each stretch of time, with its leading neighbours."""
     em, style, periods = canvas.em, canvas.style, journey.periods
     canvas.take(0.5 * em)
-    chapters = journey.chapters.to_dict("records")
+    chapters, neighbors = records(journey.chapters), records(journey.neighbors)
     width = (canvas.right - canvas.left) / len(chapters)
     room = width - 1.4 * em
     stacked = any(text_width(", ".join(each["words"]), em, True) > room for each in chapters)
@@ -112,16 +112,16 @@ def _chapter_strip(canvas: Canvas, journey: Journey) -> None:
             text = shortened(word, width - em / 3, em, True)
             is_listed = not (stacked or style.on_screen or word == chapter["words"][-1])
             canvas.text([x], [y], [text + "," * is_listed], bold=True, color=middle)
-            period = _peak_period(journey.neighbors, word, [periods[step] for step in steps])
+            period = _peak_period(neighbors, word, [periods[step] for step in steps])
             place = label_box(x, y, text, em, True, centred=False)
             canvas.clickable([Target(place, [word, period], [f"{word}, {period}"])])
             x, y = (x, y + 1.2 * em) if stacked else (x + text_width(f"{text}, ", em, True), y)
 
 
-def _peak_period(neighbors: pd.DataFrame, word: str, periods: list[str]) -> str:
+def _peak_period(neighbors: list[dict[Any, Any]], word: str, periods: list[str]) -> str:
     """The one of these periods in which the word, as a neighbour, has the most uses."""
-    own = neighbors[(neighbors["neighbor"] == word) & neighbors["period"].isin(periods)]
-    return own["period"].iloc[own["count"].fillna(0).argmax()] if len(own) else periods[0]
+    found = (row for row in neighbors if row["neighbor"] == word and row["period"] in periods)
+    return max(found, key=lambda row: np.nan_to_num(row["count"]), default={"period": periods[0]})["period"]
 
 
 def _path(canvas: Canvas, placer: Placer, path: pd.DataFrame, index: int) -> None:
@@ -155,7 +155,7 @@ def _date_marks(canvas: Canvas, placer: Placer, marks: pd.DataFrame, name: str =
     em, style, named = canvas.em, canvas.style, bool(name)
     size = em * (1.05 if named else 0.8)
     name = shortened(name, _NAME_EMS * size, size, named)
-    for row in marks.to_dict("records"):
+    for row in records(marks):
         text = f"{name} {shortened(row['period'], 16 * em, size, named)}".lstrip()
         point = np.array([row["x"], row["y"]])
         gaps = (0.55, 1.2, 2.2, 3.5, 5, 7, 10, 14) if named else (0.45, 0.8)
@@ -176,7 +176,7 @@ def _neighbor_labels(canvas: Canvas, placer: Placer, neighbors: pd.DataFrame, *,
     gaps = tuple(gap * em for gap in ((0, 0.1, 0.8, 1.6, 2.6, 4) if bold else (0, 0.1, 0.8, 1.6)))
     placed = {}
     hovers = formatted(neighbors, "{word}, {period}", "similarity {similarity:.2f} to {of}", "{count:uses}")
-    for row, hover in zip(neighbors.to_dict("records"), hovers, strict=True):
+    for row, hover in zip(records(neighbors), hovers, strict=True):
         text = shortened(row["word"], 14 * em, size, bold)
         centre = placer.place(np.array([row["x"], row["y"]]), text_width(text, size, bold) + 0.4 * em, 1.3 * size, gaps)
         if centre is not None:

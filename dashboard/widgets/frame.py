@@ -1,0 +1,42 @@
+"""One run of the app: the sidebar, and the page that the address names."""
+
+import contextlib
+import importlib
+import threading
+
+import streamlit as st
+from threadpoolctl import threadpool_limits
+
+from dw2v_core.errors import Dw2vError
+from dw2v_core.uses.encoder_names import ONLY_RECOMMENDED
+from widgets import access, ahead, choice, models, navigation, senses
+from widgets.messages import control_labels, explained
+
+# Every run of a page is a thread, and one that a later word replaced computes on. Threaded BLAS makes them all queue
+# for one lock, so that runs pile up faster than they end. Training has a process of its own.
+threadpool_limits(1, "blas")
+# It takes a second, in which the model can be opened and the word's neighbours found.
+threading.Thread(target=importlib.import_module, args=("openTSNE",), daemon=True).start()
+
+
+def show() -> None:
+    ahead.postpone()
+    ONLY_RECOMMENDED.set(access.read_only())
+    page = navigation.current_page()
+    control_labels().clear()
+    menu = st.sidebar.container()
+    with explained():
+        try:
+            choice.choose()
+        finally:  # the way to the Corpus page stays open, whatever is wrong with the models
+            with menu:
+                navigation.menu()
+        with contextlib.suppress(Dw2vError):  # the page itself says what is wrong with the model
+            models.describe()
+        with st.sidebar.container():  # where its script takes no room from the page
+            senses.stamp_in_address()
+        with navigation.header(page):
+            if page.url_path != "corpus":  # the one page that needs no model
+                ahead.start(models.current())
+            page.run()
+    ahead.postpone()
