@@ -130,7 +130,7 @@ def five_readers(browser: Browser, model: dw2v.Model, home: Path) -> list[dict[s
             while not done.wait(0.02):
                 samples.append((memory := server.memory_info()).rss - memory.shared)
 
-        threading.Thread(target=watch).start()
+        threading.Thread(target=watch, daemon=True).start()
         for view, queries in _READING:
             for page, query in zip(pages, queries, strict=True):
                 page.goto(f"{address}/{view}?word={query}", timeout=120_000)

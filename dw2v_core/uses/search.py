@@ -2,6 +2,7 @@
 
 import dataclasses
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -56,6 +57,8 @@ class Uses:
         return len(self.starts)
 
     def __getitem__(self, chosen: np.ndarray | slice) -> "Uses":
+        if isinstance(chosen, np.ndarray) and chosen.dtype == bool and chosen.all():
+            return self
         columns = ("documents", "starts", "stops", "words", "forms")
         return dataclasses.replace(self, **{name: getattr(self, name)[chosen] for name in columns})
 
@@ -66,7 +69,7 @@ class Uses:
     @property
     def lengths(self) -> np.ndarray:
         """In words of the text."""
-        return np.array([form.count(" ") + 1 for form in self.spellings], int)[self.forms]
+        return _lengths(self.spellings)[self.forms]
 
     def counts(self) -> np.ndarray:
         return np.diff(np.searchsorted(self.documents, self.corpus.bounds))
@@ -178,26 +181,43 @@ def find(corpus: Corpus, forms: tuple[str, ...], progress: Progress | None = Non
     if not split or (in_tokens and (corpus.info["own_tokenizer"] or not corpus.joined_phrases)):
         return Uses.of_words(corpus, ids.tolist())
     index = index_of(corpus, progress)
+    places, numbers, spellings = _occurrences(index, split, corpus.tokenizer)
+    documents = index.document_of(places)
+    order = np.argsort(documents, kind="stable")[np.count_nonzero(documents < 0) :]
+    places, numbers, documents = places[order], numbers[order], documents[order]
+    base = (corpus.offsets[:-1] - index.tokens_before[index.starts])[documents]
+    starts, stops = (base + index.tokens_before[places + each] for each in (0, _lengths(spellings)[numbers]))
+    return Uses(
+        corpus, documents, starts, stops, (places - index.starts[documents]).astype(np.int32), numbers, spellings
+    )
+
+
+def _occurrences(
+    index: Index, forms: list[tuple[list[str], np.ndarray]], tokenizer: Tokenizer
+) -> tuple[np.ndarray, np.ndarray, list[str]]:
+    """Where the forms begin in the index, in rising order, with each one's place among the spellings found."""
     spellings: dict[str, int] = {}
-    found = []
-    for words, pauses in split:
-        places = _phrase_places(index, [_matching(index.types, word, corpus.tokenizer) for word in words], pauses)
-        spelled = index.ids[places[:, None] + np.arange(len(words))]
-        variant = pd.DataFrame(spelled).groupby(list(range(len(words))), sort=False).ngroup().to_numpy()
-        firsts = spelled[np.unique(variant, return_index=True)[1]]
-        numbers = [spellings.setdefault(" ".join(index.types.take(row).to_pylist()), len(spellings)) for row in firsts]
-        found.append(
-            np.array([places, places + len(words), np.array(numbers, int)[variant], index.document_of(places)])
-        )
-    table = np.hstack(found)
-    if len(split) > 1:
-        table = table[:, np.lexsort((-table[1], table[0]))]
-        table = table[:, table[1] > np.append(-1, np.maximum.accumulate(table[1])[:-1])[: table.shape[1]]]
-    table = table[:, table[3] >= 0]
-    first, last, numbers, documents = table[:, np.argsort(table[3], kind="stable")]
-    base = corpus.offsets[documents] - index.tokens_before[index.starts[documents]]
-    starts, stops = (base + index.tokens_before[each] for each in (first, last))
-    return Uses(corpus, documents, starts, stops, first - index.starts[documents], numbers, list(spellings))
+
+    def of_form(words: list[str], pauses: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        places = _phrase_places(index, [_matching(index.types, word, tokenizer) for word in words], pauses)
+        spelled = pd.DataFrame({step: index.ids[step:][places] for step in range(len(words))})
+        groups = spelled.groupby(list(spelled), sort=False)
+        found = (" ".join(index.types.take(row).to_pylist()) for row in groups.head(1).to_numpy())
+        numbers = np.array([spellings.setdefault(each, len(spellings)) for each in found], np.int32)
+        return places, numbers[groups.ngroup().to_numpy()]
+
+    places, numbers = map(np.concatenate, zip(*(of_form(*each) for each in forms), strict=True))
+    if len(forms) > 1:  # the longest first, so that it covers those within it
+        order = np.lexsort((-_lengths(spellings)[numbers], places))
+        places, numbers = places[order], numbers[order]
+        reach = np.maximum.accumulate(places + _lengths(spellings)[numbers])
+        uncovered = np.diff(reach, prepend=-1) > 0
+        places, numbers = places[uncovered], numbers[uncovered]
+    return places, numbers, list(spellings)
+
+
+def _lengths(spellings: Iterable[str]) -> np.ndarray:
+    return np.array([form.count(" ") + 1 for form in spellings], np.int32)
 
 
 def _phrase_places(index: Index, choices: list[np.ndarray], pauses: np.ndarray) -> np.ndarray:
@@ -209,6 +229,8 @@ def _phrase_places(index: Index, choices: list[np.ndarray], pauses: np.ndarray) 
         places = places[np.isin(index.ids[places + step], wanted)]
         if step and not pauses[step]:
             places = places[~index.pauses[places + step]]
+    if len(choices) == 1:
+        return places
     return places[index.document_of(places) == index.document_of(places + len(choices) - 1)]
 
 
