@@ -24,7 +24,7 @@ def lemmatizer(language: str) -> ModuleType:
         from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
     except ImportError as error:
         raise Dw2vError(
-            named("lemmas", True) + ' needs simplemma. In the project\'s folder, run: pip install ".[lemmas]"'
+            named("lemmas", True) + ' needs simplemma. Install it with: pip install "dw2v[lemmas]"'
         ) from error
     if language not in SUPPORTED_LANGUAGES:
         raise Dw2vError(

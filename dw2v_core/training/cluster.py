@@ -19,7 +19,7 @@ def cluster(address: str, progress: Progress) -> Iterator[Workers]:
         import distributed
     except ImportError as error:
         raise Dw2vError(
-            named("scheduler") + ' needs Dask. In the project\'s folder, run: pip install ".[dask]"'
+            named("scheduler") + ' needs Dask. Install it with: pip install "dw2v[dask]"'
         ) from error
     try:
         client = distributed.Client(address, timeout=_PATIENCE, set_as_default=False)
