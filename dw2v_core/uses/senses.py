@@ -1,6 +1,7 @@
 """Uses → senses: spectral clusters of their vectors, which ignore dates. docs/method.md has the reasons."""
 
 import hashlib
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,7 +9,7 @@ import numpy as np
 from dw2v_core.compute.arrays import blocks, summed, unit
 from dw2v_core.compute.work import Progress, threads
 from dw2v_core.model.opened import OpenModel
-from dw2v_core.uses.encoder import encode
+from dw2v_core.uses.encoder import contexts, encode
 from dw2v_core.uses.encoder_names import CORPUS
 from dw2v_core.uses.sampling import Encoded, encoded_sample, even_sample
 from dw2v_core.uses.search import Uses
@@ -18,9 +19,11 @@ UNREAD = -1
 
 _CLUSTERED = 600  # uses
 _NEIGHBOURS = 0.05  # as a share of the uses, so that more uses do not make more senses
-_FEWEST_NEIGHBOURS = 10
 _FEWEST_USES = 15
-_APART = 0.12  # each eigenvalue of the graph's Laplacian below this is a sense
+_APART = 0.13  # a word is divided if the second eigenvalue of the graph's Laplacian is below this
+_FURTHER = 0.19  # and each eigenvalue below this is then a sense
+_FORMULA = 0.6  # taken from the cosine of two uses in the same three tokens, so that a recurring title is no sense
+_TOKEN = re.compile(r"\w+(?:['’]\w+)*|\S")
 _ALIKE = 0.4  # the corpus's contexts part by the very next word, so their centres must also be under this cosine
 
 
@@ -74,28 +77,44 @@ def assigned(uses: Uses, rows: np.ndarray, cosines: np.ndarray) -> Division:
     return Division(labels, fits, int(np.count_nonzero(sizes)), weights)
 
 
-def neighbour_graph(vectors: np.ndarray, fewest: int) -> np.ndarray:
-    """Symmetric weights that join each unit vector to its nearest others. Those equally near share the places."""
-    count = min(max(round(_NEIGHBOURS * len(vectors)), fewest), max(len(vectors) // 3, 1))
-    cosines = (vectors @ vectors.T).astype(float)
+def neighbour_graph(cosines: np.ndarray, fewest: int) -> np.ndarray:
+    """Symmetric weights that join each use to its nearest others. Those equally near share the places."""
+    count = min(max(round(_NEIGHBOURS * len(cosines)), fewest), max(len(cosines) // 3, 1))
+    cosines = cosines.astype(float)
     np.fill_diagonal(cosines, -np.inf)
     near = cosines >= np.partition(cosines, -count, axis=1)[:, [-count]] - 1e-6
     graph = near / near.sum(axis=1, keepdims=True)
     return (graph + graph.T) / 2
 
 
+def same_formula(uses: Uses) -> np.ndarray:
+    """(uses, uses): whether they lie in the same trigram. Marks and a text's ends count, and all numbers are alike."""
+    trigrams: list[list[str]] = []
+    for text, (start, end) in zip(*contexts(uses), strict=True):
+        left, right = (_TOKEN.findall(re.sub(r"\d+", "0", part.lower())) for part in (text[:start], text[end:]))
+        own = f"#{len(trigrams)}"  # beyond the text's end, which matches nothing
+        trigrams.append([own, "", *left][-2:] + [*right, "", own][:2])
+    tokens = np.unique(trigrams, return_inverse=True)[1].reshape(-1, 4)
+    same = tokens[:, None] == tokens
+    return (same[..., :-1] & same[..., 1:]).any(axis=2)
+
+
 def _centres(sample: Encoded, wanted: int | None, alike: float) -> np.ndarray:
     """The mean directions of the clusters of Ng, Jordan and Weiss's spectral clustering."""
     from sklearn.cluster import KMeans  # slow to import, and every analysis imports this file
 
-    usable = np.isin(sample.uses.documents, sample.uses.distinct().documents) & sample.vectors.any(axis=1)
-    vectors = sample.vectors[usable][even_sample(sample.uses.periods[usable], _CLUSTERED)]
+    rows = np.flatnonzero(np.isin(sample.uses.documents, sample.uses.distinct().documents) & sample.vectors.any(axis=1))
+    rows = rows[even_sample(sample.uses.periods[rows], _CLUSTERED)]
+    vectors = sample.vectors[rows]
     if len(vectors) < (2 if wanted else _FEWEST_USES):
         return unit(vectors.sum(axis=0, keepdims=True))
-    graph = neighbour_graph(unit(vectors - vectors.mean(axis=0)), _FEWEST_NEIGHBOURS)
+    centred = unit(vectors - vectors.mean(axis=0))
+    fewest = min(int(len(rows) ** 0.5) + 1, 10)  # with more, few uses would never come apart
+    graph = neighbour_graph(centred @ centred.T - _FORMULA * same_formula(sample.uses[rows]), fewest)
     scale = graph.sum(axis=1) ** -0.5
     values, axes = np.linalg.eigh(np.eye(len(graph)) - graph * np.outer(scale, scale))
-    count = min(wanted or int((values < _APART).sum()), MOST_SENSES, len(np.unique(vectors, axis=0)))
+    found = int((values < _FURTHER).sum()) if values[1] < _APART else 1
+    count = min(wanted or found, MOST_SENSES, len(np.unique(vectors, axis=0)))
     while True:
         clusters = KMeans(count, n_init=5, random_state=0).fit_predict(unit(axes[:, :count]))
         centres = unit(summed(clusters, vectors, count))

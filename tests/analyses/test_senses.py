@@ -96,6 +96,20 @@ def test_the_same_sentence_has_the_same_sense_in_any_year():
     assert early == late
 
 
+def test_a_recurring_title_is_no_sense_but_a_set_phrase_of_another_meaning_is():
+    random, corpus = np.random.default_rng(0), planted_corpus(documents_a_year=60)
+    phrases = ["{} crane {}", "{} crane {}", "{} Your crane briefing {}"] * 60
+    texts = [each.format(*(" ".join(random.choice(TOPICS["sea"], 3)) for _ in range(2))) for each in phrases]
+    model = dw2v.train(pd.concat([corpus, corpus[:: len(corpus) // 180][:180].assign(text=texts)]), "1y", dimensions=16)
+
+    def encoder(weight):
+        noise = np.random.default_rng(0)
+        return lambda texts, spans: [[weight * ("briefing" in text), 30, *noise.normal(size=64)] for text in texts]
+
+    assert dw2v.senses(model, "crane", encoder=encoder(7))["sense"].max() == 1
+    assert dw2v.senses(model, "crane", encoder=encoder(40)).groupby("sense")["count"].sum().tolist() == [120, 60]
+
+
 def uses_in(documents, length, copies=1):
     """So many distinct documents a year, each with `length` uses of "crane"."""
     random, words = np.random.default_rng(0), TOPICS["sea"] + TOPICS["farm"]

@@ -9,6 +9,7 @@ from dw2v_core.compute.arrays import unit
 from dw2v_core.compute.work import Progress
 from dw2v_core.uses.encoder import encode
 from dw2v_core.uses.encoder_names import CORPUS
+from dw2v_core.uses.language_models import CONTEXT_WORDS
 from dw2v_core.uses.sampling import even_sample
 from dw2v_core.uses.senses import neighbour_graph
 from dw2v_core.uses.shares import LARGE, LEVEL
@@ -24,23 +25,26 @@ _TO_SEE = 50  # uses on each side
 METHOD = (
     f"Meaning compares up to {_A_SIDE} encoded uses on each side of the change point: it is the total variation "
     f"distance of the two sides after {_STEPS} steps of a random walk on the uses' nearest-neighbour graph, times the "
-    "square root of the distance between their mean directions. A sense is said to be gained or lost if its share "
+    "distance between their mean directions. A sense is said to be gained or lost if its share "
     f"moved by {100 * LARGE:.0f} points, beyond chance, from or to at most {_ABSENT:.0%}."
 )
 
 
 def distance(before: np.ndarray, after: np.ndarray) -> float:
     """How little the two sets of vectors mingle, weighted by how far apart they lie. 0 if they are alike."""
-    graph = neighbour_graph(np.vstack([before, after]), 3)
+    both = np.vstack([before, after])
+    graph = neighbour_graph(both @ both.T, 3)
     surplus = np.concatenate([np.full(len(before), 1 / len(before)), np.full(len(after), -1 / len(after))])
     for _ in range(_STEPS):
         surplus = surplus / graph.sum(axis=1) @ graph
-    return float(np.abs(surplus).sum() / 2 * np.linalg.norm(unit(before.sum(axis=0)) - unit(after.sum(axis=0))) ** 0.5)
+    return float(np.abs(surplus).sum() / 2 * np.linalg.norm(unit(before.sum(axis=0)) - unit(after.sum(axis=0))))
 
 
 def measured(track: Track, periods: np.ndarray, turn: int, encoder: str, progress: Progress | None) -> float:
     """Without a turning point (0), the uses are halved. NaN if they all lie in one period."""
     uses = Scope(track.model, periods).narrowed(track.uses)
+    # Uses that share their context would be each other's neighbours, and make the sides look apart.
+    uses = uses[(np.diff(uses.documents, prepend=-1) > 0) | (np.diff(uses.starts, prepend=0) > CONTEXT_WORDS)]
     if len(np.unique(uses.periods)) < 2:
         return np.nan
     turn = turn or int(np.abs(np.cumsum(uses.counts()[periods]) - len(uses) / 2).argmin()) + 1
