@@ -18,9 +18,7 @@ def cluster(address: str, progress: Progress) -> Iterator[Workers]:
     try:
         import distributed
     except ImportError as error:
-        raise Dw2vError(
-            named("scheduler") + ' needs Dask. Install it with: pip install "dw2v[dask]"'
-        ) from error
+        raise Dw2vError(named("scheduler") + ' needs Dask. Install it with: pip install "dw2v[dask]"') from error
     try:
         client = distributed.Client(address, timeout=_PATIENCE, set_as_default=False)
     except (OSError, ValueError) as error:

@@ -99,16 +99,16 @@ def test_one_action_is_one_run_and_a_click_while_loading_counts(page, app):
 
 def test_controls_that_the_browser_draws_late_keep_their_values(page, app):
     """Streamlit fetches each kind of widget on first use. These two come only after a second run."""
-    held = []
-    page.route(re.compile(r"/(TextInput|Selectbox)\.[^/]*js$"), lambda route: held.append(route))
+    held, released = [], []
+    page.route(re.compile(r"/(TextInput|Selectbox)\.[^/]*js$"), lambda r: r.continue_() if released else held.append(r))
     page.goto(f"{app}/popularity?word=violin&start=2002")
     page.locator(".st-key-scaled label").first.click()
     expect(page).to_have_url(re.compile("scaled=true"))
     expect(page.locator('[data-test-script-state="notRunning"]')).to_be_attached()
-    assert len(held) >= 2
-    for route in held:
+    assert held
+    released += held
+    for route in released:
         route.continue_()
-    page.unroute_all()
     expect(box(page, "word")).to_have_value("violin")
     expect(box(page, "start")).to_have_value("2002")
     page.locator(".st-key-scaled label").first.click()

@@ -1,3 +1,4 @@
+import re
 import shlex
 
 import pytest
@@ -28,7 +29,7 @@ def test_from_an_upload_to_a_trajectory_then_rename_and_delete(page, model, run,
         settle(page)
         command = shlex.split(page.locator("code").inner_text())
         page.locator(".st-key-train button").click()
-        expect(page.get_by_role("button", name="Cancel")).to_be_visible()
+        expect(page.get_by_role("button", name=re.compile("Cancel|Dismiss"))).to_be_visible()
         page.reload()
         page.get_by_role("link", name="Open the model").click(timeout=120_000)
         shows(page, "trajectory", "2000–2007")

@@ -10,9 +10,11 @@ from browsing import COMMAND, download, serving, shows, type_in
 
 def test_first_start_trains_the_built_in_model_and_draws_a_word(page, tmp_path):
     with serving(tmp_path) as address:
+        told = []
+        page.on("websocket", lambda socket: socket.on("framereceived", lambda frame: told.append(frame)))
         page.goto(address)
-        expect(page.get_by_text("First start, training")).to_be_visible()
         shows(page, "trajectory", "more than chance")
+        assert any(b"First start, training" in frame for frame in told)
         expect(page.get_by_test_id("stSidebar")).to_contain_text("American Presidency Project")
         type_in(page, "word", " Energy ")
         shows(page, "trajectory", "energy, 1790s–2020s")
