@@ -33,8 +33,9 @@ def better_language(covered: dict[str, float], current: str, unlisted: pd.Series
 
 def stop_words_among(shares: pd.Series, language: str) -> pd.Series:
     """A single letter may be a word in any language, so it is no evidence."""
-    spelled = pd.Index([word if word.isascii() else in_one_spelling(word, language) for word in shares.index], object)
-    return shares[spelled.isin(stop_list(language)) & (shares.index.str.len() > 1)]
+    listed, words = stop_list(language), shares.index.tolist()
+    spelled = (word if word.isascii() else in_one_spelling(word, language) for word in words)
+    return shares[np.array([each in listed and len(word) > 1 for word, each in zip(words, spelled, strict=True)], bool)]
 
 
 def coverage(shares: pd.Series) -> dict[str, float]:

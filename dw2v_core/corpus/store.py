@@ -68,13 +68,15 @@ class Corpus:
     @cached_property
     def fingerprints(self) -> np.ndarray:
         """A hash of each document's tokens, which exact repeats share."""
-        parts = []
-        for block in blocks(len(self.rows), len(self.rows) // (len(self.tokens) // 1_000_000 + 1) + 1):
+
+        def of_block(block: slice) -> np.ndarray:
             offsets = self.offsets[block.start : block.stop + 1]
             places = np.arange(offsets[0], offsets[-1]) - np.repeat(offsets[:-1], np.diff(offsets))
             sums = np.cumsum(scrambled(places << 32 | self.tokens[offsets[0] : offsets[-1]]))
-            parts.append(np.diff(np.append(np.uint64(0), sums)[offsets - offsets[0]]))
-        return np.concatenate(parts)
+            return np.diff(np.append(np.uint64(0), sums)[offsets - offsets[0]])
+
+        size = len(self.rows) // (len(self.tokens) // 100_000 + 1) + 1  # whose arrays fit in the processor's cache
+        return np.concatenate(list(map(of_block, blocks(len(self.rows), size))))
 
     @cached_property
     def repeats(self) -> int:

@@ -79,7 +79,7 @@ def fold(text: str, edition: int = 1, language: str = "none") -> str:
         text = unicodedata.normalize("NFC", text).replace("I", "ı")
     if (simple := text.replace("’", "'").replace("‘", "'")).isascii():
         return simple.lower()
-    text = unicodedata.normalize("NFC", _INVISIBLE[edition].sub("", text)).translate(_APOSTROPHES)
+    text = unicodedata.normalize("NFC", _INVISIBLE[edition].sub("", text, concurrent=False)).translate(_APOSTROPHES)
     text = unicodedata.normalize("NFKC", text).lower()
     return in_one_spelling(text, language) if edition > 2 else text
 
@@ -88,7 +88,8 @@ def fold(text: str, edition: int = 1, language: str = "none") -> str:
 def words_in(chunk: str, edition: int = 1, language: str = "none") -> tuple[str, ...]:
     """The words in a run of characters between two spaces."""
     words = []
-    for word in _WORD[edition].findall(fold(chunk, edition, language)):
+    # By default `regex` lets go of the GIL, and to win it back takes longer than the search.
+    for word in _WORD[edition].findall(fold(chunk, edition, language), concurrent=False):
         if "." in word:
             # C.I.A. is CIA, but U.S. is not "us".
             letters = word.replace(".", "")
@@ -97,7 +98,7 @@ def words_in(chunk: str, edition: int = 1, language: str = "none") -> tuple[str,
             word = word.removesuffix("'s")
             if edition > 2 and language in _CLITICS:
                 word = _CLITICS[language].sub("", word)
-            word = _ELIDED.sub("", word)
+            word = _ELIDED.sub("", word, concurrent=False)
         words.append(word)
     return tuple(words)
 

@@ -47,12 +47,14 @@ def limit() -> float:
 def _code(file: Path) -> str:
     """A module's syntax tree, which has no comments or layout, without its docstrings and help texts."""
     tree = ast.parse(file.read_bytes())
-    for node in ast.walk(tree):
+    waiting: list[ast.AST] = [tree]
+    for node in waiting:
         match node:
             case ast.Module() | ast.ClassDef() | ast.FunctionDef():
                 node.body = [each for each in node.body if not _is_docstring(each)]
-            case ast.Call(func=ast.Name(id="option")):
-                node.args, node.keywords = node.args[:1], [each for each in node.keywords if each.arg != "usage"]
+                waiting += node.body
+            case ast.stmt(value=ast.Call(func=ast.Name(id="option")) as call):  # type: ignore[misc]
+                call.args, call.keywords = call.args[:1], [each for each in call.keywords if each.arg != "usage"]
     return ast.dump(tree)
 
 

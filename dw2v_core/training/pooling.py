@@ -81,8 +81,8 @@ def embed(
     """
     columns = min(size, dimensions + _SPARE_COLUMNS)
     image = np.random.default_rng(seed).standard_normal((size, columns), dtype=np.float32)
-    for _ in range(PRODUCTS):
-        image = multiply(_orthonormal(image))
+    for left in reversed(range(PRODUCTS)):
+        image = multiply(image if left % 2 else _orthonormal(image))  # two products in a row lose few digits
     wide = image.astype(np.float64)
     squares, rotation = np.linalg.eigh(wide.T @ wide)
     squares, rotation = squares[::-1][:dimensions], rotation[:, ::-1][:, :dimensions]
