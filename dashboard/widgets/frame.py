@@ -37,6 +37,7 @@ def show() -> None:
             senses.stamp_in_address()
         with navigation.header(page):
             if page.url_path != "corpus":  # the one page that needs no model
-                ahead.start(models.current())
+                models.current()
             page.run()
-    ahead.postpone()
+        if page.url_path != "corpus":
+            ahead.start(models.current())

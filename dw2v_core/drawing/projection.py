@@ -58,7 +58,7 @@ def tsne(vectors: np.ndarray, links: np.ndarray, pinned: np.ndarray | None = Non
         start[fixed:] += links[fixed:, :fixed] @ pinned
         start[:fixed] = pinned
     embedding = TSNEEmbedding(start, blend, negative_gradient_method=gradient, learning_rate=len(vectors) / 3)
-    points = np.array(embedding.optimize(30, exaggeration=3).optimize(170))
+    points = np.array(embedding.optimize(30, exaggeration=3).optimize(120))
     # openTSNE centres the whole at every step, which shifts the pinned points too.
     return points if pinned is None else np.vstack([pinned, points[fixed:] - points[0] + pinned[0]])
 
