@@ -1,9 +1,13 @@
 """A word's nearest neighbours, period by period."""
 
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+
 import numpy as np
 import pandas as pd
 
 from dw2v_core.config.settings import MIN_USES
+from dw2v_core.drawing.tables import records
 from dw2v_core.uses.track import Track
 
 COLUMNS = ["word", "period", "rank", "neighbor", "similarity", "count"]
@@ -11,9 +15,11 @@ COLUMNS = ["word", "period", "rank", "neighbor", "similarity", "count"]
 
 def neighbors(track: Track, periods: np.ndarray, topn: int, min_count: int = MIN_USES) -> pd.DataFrame:
     """Periods in which the word is absent have no rows: its neighbours there would be noise."""
-    model, rows = track.model, []
-    for period in track.periods_of_use(periods, min_count):
-        ids, cosines = model.nearest(track.vectors[period], period, topn, max(min_count, 1), track.own_words)
+    model, rows, used = track.model, [], track.periods_of_use(periods, min_count)
+    nearest = partial(model.nearest, topn=topn, min_count=max(min_count, 1), exclude=track.own_words)
+    with ThreadPoolExecutor(2) as threads:  # each period's search waits for memory
+        each_period = list(threads.map(nearest, track.vectors[used], used))
+    for period, (ids, cosines) in zip(used, each_period, strict=True):
         found = zip(model.names(ids), cosines.tolist(), model.uses(period, ids).tolist(), strict=True)
         rows += [(track.name, model.periods[period], rank, *each) for rank, each in enumerate(found, 1)]
     return pd.DataFrame(rows, columns=COLUMNS)
@@ -21,10 +27,9 @@ def neighbors(track: Track, periods: np.ndarray, topn: int, min_count: int = MIN
 
 def by_period(table: pd.DataFrame, keys: list[str], name: str) -> pd.DataFrame:
     """One row for each value of `keys`, with a column a rank, as "word (cosine, count)"."""
-    cells = [
-        word if pd.isna(similarity) else f"{word} ({similarity:.2f}" + ("" if pd.isna(count) else f", {count:,}") + ")"
-        for word, similarity, count in zip(table[name], table["similarity"], table["count"], strict=True)
-    ]
-    order = pd.MultiIndex.from_frame(table[keys].drop_duplicates())
-    wide = table.assign(cell=cells).pivot(index=keys, columns="rank", values="cell").reindex(order)
-    return wide.fillna("").rename(columns=str).rename_axis(columns=None).reset_index()
+    rows: dict[tuple[str, ...], dict[str, str]] = {}
+    for each in records(table):
+        count = "" if pd.isna(each["count"]) else f", {each['count']:,}"
+        row = rows.setdefault(tuple(each[key] for key in keys), {key: each[key] for key in keys})
+        row[str(each["rank"])] = each[name] + f" ({each['similarity']:.2f}{count})" * pd.notna(each["similarity"])
+    return pd.DataFrame(list(rows.values()), columns=None if rows else keys).fillna("")
