@@ -1,5 +1,6 @@
 """Latencies in Python, and in Chromium beside a bare Streamlit page. First answers and memory on the UN debates."""
 
+import os
 import shutil
 import statistics
 import sys
@@ -153,6 +154,7 @@ def first_answers(model: dw2v.Model) -> list[dict[str, object]]:
 
 def main() -> None:
     options = data_parser(__doc__).parse_args()
+    os.environ["HF_HUB_CACHE"] = os.devnull  # as on a base install, with no encoder
     with cold_cache() as home, sync_playwright() as playwright:
         model = dw2v.train(options.data / "nyt_headlines", period="1y")
         figure = ["figure", model.folder, "trajectory", "apple", "-o", home / "apple.pdf"]

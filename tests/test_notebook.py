@@ -21,9 +21,10 @@ def test_the_example_shows_four_figures_and_saves_one(sotu, tmp_path):
         "energy, 1790s–2020s",
         "Popularity of slavery, tariff, inflation",
         "Equivalents through time",
-        "Clusters of usage of energy",
+        "Clusters of usage of interest",
     ]
-    assert any(re.search(r"Jimmy Carter +312", each.get("text/plain", "")) for each in outputs)
+    counts = dw2v.passages(sotu, "interest#1")["president"].value_counts()
+    assert any(re.search(rf"{counts.index[0]} +{counts.iloc[0]}\n", each.get("text/plain", "")) for each in outputs)
     assert Image.open(io.BytesIO(base64.b64decode(figures[0]["image/png"]))).width == 1500
     assert (tmp_path / "energy.pdf").read_bytes().startswith(b"%PDF")
 

@@ -109,7 +109,7 @@ def select(name: str, label: str, options: Sequence[Any], default: Any = None, *
 def switch(name: str, label: str, options: Mapping[str, str], **details: Any) -> str:
     """A choice among a page's views, given with their labels. The first is the default."""
     value = next((each for each in options if address.get(name) in (each, options[each])), next(iter(options)))
-    details = {"label_visibility": "collapsed", "format_func": options.__getitem__, "required": True} | details
+    details = {"label_visibility": "collapsed", "format_func": options.__getitem__, "required": True, **details}
     address.bound(st.segmented_control, label, list(options), key=name, shows=value, **details)
     return value
 

@@ -132,7 +132,7 @@ def _build(folder: Path, corpus: Corpus, progress: Progress | None) -> None:
         numbers[pc.index_in(types, words.types).fill_null(-1).to_numpy()] = np.arange(len(types))
         ids = numbers.take(words.ids)
         begins = token_starts(corpus, texts, words) if corpus.joined_phrases else ids < len(corpus.words)
-        before = np.zeros(len(ids) + 1, _columns(corpus)["tokens-before"])
+        before: np.ndarray = np.zeros(len(ids) + 1, _columns(corpus)["tokens-before"])
         np.cumsum(begins, out=before[1:], dtype=before.dtype)
         return ids, wording.pauses, before, np.diff(words.offsets)
 

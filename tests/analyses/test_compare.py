@@ -112,11 +112,11 @@ def test_repeats_of_a_document_are_one_unit():
     assert curves["value"].idxmax() == "2005" and curves.loc["2005", "value"] <= curves.loc["2005", "chance"]
 
     def spread(documents):
-        trained = opened(dw2v.train(documents, "1y", dimensions=6))
-        copies = solved(trained, [follow(trained, word).uses for word in ("violin", "barn")], 100)[1:]
+        trained = opened(dw2v.train(documents, "1y", dimensions=16))
+        copies = solved(trained, [follow(trained, word).uses for word in ("violin", "piano")], 100)[1:]
         return cosine(copies[:, :, 0], copies[:, :, 1]).std(axis=0).mean()
 
-    assert spread(pd.concat([corpus] * 4)) > 0.7 * spread(corpus)  # four times the documents would halve it
+    assert spread(pd.concat([corpus] * 4)) > 0.7 * spread(corpus) > 0.001  # four times the documents would halve it
 
 
 def test_a_model_that_cannot_show_chance_says_so():
