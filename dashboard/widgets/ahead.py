@@ -25,6 +25,7 @@ class _Preparation(threading.Thread):
                 index_of(corpus, self._give_way)
             ranking(self.model, self.model.period_range(), self._give_way, (), 0)
         del self.model
+        work.return_freed_memory()
 
     def _give_way(self, *progress: object) -> None:
         while time.monotonic() < _busy_until and not (work.is_awaited() or self.is_stopped):

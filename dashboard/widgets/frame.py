@@ -7,6 +7,7 @@ import threading
 import streamlit as st
 from threadpoolctl import threadpool_limits
 
+from dw2v_core.compute import work
 from dw2v_core.errors import Dw2vError
 from dw2v_core.uses.encoder_names import ONLY_RECOMMENDED
 from widgets import access, ahead, choice, models, navigation, senses
@@ -41,3 +42,4 @@ def show() -> None:
             page.run()
         if page.url_path != "corpus":
             ahead.start(models.current())
+    work.return_freed_memory()

@@ -27,6 +27,8 @@ from widgets.chart import Pick
 from widgets.controls import asked
 from widgets.messages import plain, working
 
+_MOST_DIVIDED_UNASKED = 250_000  # uses
+
 
 def found() -> Senses:
     """The request for the senses that dw2v finds. Names are never taken from the address: they belong to uses."""
@@ -118,7 +120,7 @@ def lead() -> None:
     with contextlib.suppress(Dw2vError):  # as when the model has no text
         there = found()
         track = there.tracks(model)[0]
-        if track.sense is not None:
+        if track.sense is not None or track.counts.sum() > _MOST_DIVIDED_UNASKED:
             return
         if own := own_senses.labels_of(track, own_senses.record_of(track)):
             labels = list(own.names)

@@ -95,6 +95,12 @@ def keep_freed_memory() -> None:
         ctypes.CDLL(None).mallopt(trim_threshold, 256 << 20)
 
 
+def return_freed_memory() -> None:
+    """For a server: glibc otherwise keeps the largest heap that each of its threads has ever had."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)
+
+
 @contextlib.contextmanager
 def threads(progress: Progress | None = None) -> Iterator[Workers]:
     """One thread a core, with BLAS held to one thread each: stacked thread pools run many times slower."""

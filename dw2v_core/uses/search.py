@@ -2,6 +2,7 @@
 
 import dataclasses
 import re
+import threading
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -26,6 +27,7 @@ MOST_MATCHES = 2000  # different words, for one wildcard
 LONGEST_PHRASE = 12
 NEIGHBOURHOOD = 5  # words on each side, not counting those without a vector
 _STAR = "zq0wildcard0qz"  # stands for * while the tokeniser, which drops it, splits a query
+_ONE_SEARCH = threading.Lock()  # a common word's search briefly needs twice the memory of its result
 
 
 @dataclass(frozen=True)
@@ -181,7 +183,11 @@ def find(corpus: Corpus, forms: tuple[str, ...], progress: Progress | None = Non
     if not split or (in_tokens and (corpus.info["own_tokenizer"] or not corpus.joined_phrases)):
         return Uses.of_words(corpus, ids.tolist())
     index = index_of(corpus, progress)
-    places, numbers, spellings = _occurrences(index, split, corpus.tokenizer)
+    with _ONE_SEARCH:
+        return _located(corpus, index, *_occurrences(index, split, corpus.tokenizer))
+
+
+def _located(corpus: Corpus, index: Index, places: np.ndarray, numbers: np.ndarray, spellings: list[str]) -> Uses:
     documents = index.document_of(places)
     order = np.argsort(documents, kind="stable")[np.count_nonzero(documents < 0) :]
     places, numbers, documents = places[order], numbers[order], documents[order]

@@ -31,7 +31,7 @@ class Track:
         self.id = None if isinstance(source, Uses) else int(source)
         self.among: np.ndarray | None = None  # the documents that its filters let through, if it has any
         self.filter_notes: list[str] = []  # what its words and steps widened, left out or assumed
-        self.whole = self  # the same word without filters or senses
+        self._whole: Track | None = None  # not itself: a cycle would keep its uses in memory
         self.steps: tuple[Step, ...] = ()  # what narrowed `whole` to this
         self._source = source
         self._encoded: dict[str, UseVectors] = {}  # by encoder
@@ -39,6 +39,11 @@ class Track:
     @classmethod
     def of_word(cls, model: OpenModel, word: int) -> "Track":
         return cls(model, model.words[word], word)
+
+    @property
+    def whole(self) -> "Track":
+        """The same word without filters or senses."""
+        return self._whole or self
 
     @property
     def senses_followed(self) -> list[Sense | OwnSense]:
@@ -122,7 +127,7 @@ class Track:
 
     def narrowed(self, step: Step, chosen: np.ndarray, notes: list[str]) -> "Track":
         track = Track(self.model, f"{self.name}{step}", self.uses[chosen])
-        track.whole, track.steps, track.among = self.whole, (*self.steps, step), self.among
+        track._whole, track.steps, track.among = self.whole, (*self.steps, step), self.among
         track.filter_notes = [*self.filter_notes, *filter(None, notes)]
         return track
 

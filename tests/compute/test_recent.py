@@ -1,3 +1,5 @@
+import gc
+import weakref
 from dataclasses import replace
 from functools import partial
 
@@ -6,8 +8,11 @@ import pandas as pd
 import pytest
 
 from dw2v_core.analyses.request import Answer
+from dw2v_core.analyses.trajectory import Trajectory
 from dw2v_core.compute import recent
 from dw2v_core.model.model import opened
+from dw2v_core.model.opened import open_model
+from dw2v_core.uses.follow import follow
 
 
 @pytest.fixture
@@ -53,3 +58,17 @@ def test_mapped_files_and_the_model_do_not_count(model, tmp_path):
     cache("a", lambda: [mapped, opened(model)])
     cache("b", list)
     assert held(cache, "ab") == "ab"
+
+
+@pytest.mark.parametrize("query", ["apple|violin", "apple[section=fruit]"])
+def test_an_evicted_track_is_freed_without_a_collection(model, monkeypatch, query):
+    own = open_model(model.folder)
+    gc.disable()
+    try:
+        Trajectory(word=query).answer(own)
+        track = weakref.ref(follow(own, query))
+        monkeypatch.setattr(recent, "MOST_BYTES", 0)
+        own.recent("another", list)
+        assert track() is None
+    finally:
+        gc.enable()
