@@ -107,7 +107,7 @@ def beside_a_bare_page(browser: Browser, model: dw2v.Model, home: Path, count: i
 def queries_and_senses(browser: Browser, model: dw2v.Model, home: Path) -> list[dict[str, object]]:
     """From Enter to a picture. The first of each kind also pays for any index or import that it needs."""
     asked = [(f"Trajectory of a {kind}", "trajectory", "{}, ", each) for kind, each in _QUERIES.items()]
-    asked.append(("Senses of a word", "senses", "Senses of {}", model.words[200:205]))
+    asked.append(("Senses of a word", "senses", "usage of {}", model.words[200:205]))
     rows: list[dict[str, object]] = []
     with serving(home, model.folder) as address, browser.new_page(viewport={"width": 1280, "height": 800}) as page:
         for name, view, title, queries in asked:
