@@ -13,9 +13,9 @@ from dw2v_core.disk import cache
 from dw2v_core.disk.npy import read_array, write_array
 from dw2v_core.errors import Dw2vError
 from dw2v_core.model.opened import OpenModel
-from dw2v_core.uses import language_models
+from dw2v_core.uses import language_models, projection
 from dw2v_core.uses.concordance import MOST_LINES, lines
-from dw2v_core.uses.encoder_names import CORPUS, Function, Spans, name_of, source_of
+from dw2v_core.uses.encoder_names import CORPUS, ENGLISH, Function, Spans, name_of, source_of
 from dw2v_core.uses.search import Uses
 
 NEARNESS = 1 / np.abs(np.delete(np.arange(-10, 11), 10))  # the weight of each place around a use, from left to right
@@ -33,32 +33,40 @@ def encode(
     dimensions: int | None = None,
     *,
     encoder: str | Function = CORPUS,
+    projected: bool = False,
     progress: Progress | None = None,
 ) -> np.ndarray:
     """A unit vector for each use, or zero if it has no context. It never depends on the date, or on the other uses.
 
-    Nothing is downloaded. `dimensions` applies to the corpus's contexts alone.
+    Nothing is downloaded. `dimensions` applies to the corpus's contexts alone, and `projected` to the English encoder.
     """
     if (name := name_of(model, encoder)) == CORPUS:
         return _of_corpus(model, uses, dimensions)
-    source = source_of(name)
-    parts = [_of_texts(source, *contexts(uses[block]), progress) for block in blocks(len(uses), MOST_LINES)]
+    source, combine = source_of(name), projection.project if projected and name == ENGLISH else np.add
+    parts = [_of_texts(source, combine, *contexts(uses[block]), progress) for block in blocks(len(uses), MOST_LINES)]
     return np.vstack(parts) if len(uses) else np.zeros((0, 1), np.float32)
 
 
 def contexts(uses: Uses) -> tuple[list[str], Spans]:
     """The text that a language model reads for each use, and where the use lies in it."""
-    words = language_models.CONTEXT_WORDS
-    some = re.compile(rf"\S*(?:\s+\S+){{0,{words}}}")
-    texts, spans = [], []
-    for left, match, right in lines(uses, wide=10 * words)[["left", "match", "right"]].to_numpy():
-        before = some.findall(left.removeprefix("… ")[::-1])[0][::-1]
-        texts.append(before + match + some.findall(right.removesuffix(" …"))[0])
-        spans.append((len(before), len(before) + len(match)))
-    return texts, spans
+    quoted = lines(uses, wide=10 * language_models.CONTEXT_WORDS)[["left", "match", "right"]].to_numpy()
+    found = [window(left.removeprefix("… "), match, right.removesuffix(" …")) for left, match, right in quoted]
+    return [text for text, _ in found], [span for _, span in found]
 
 
-def _of_texts(source: Path | Function, texts: list[str], spans: Spans, progress: Progress | None) -> np.ndarray:
+def window(left: str, match: str, right: str) -> tuple[str, tuple[int, int]]:
+    some = re.compile(rf"\S*(?:\s+\S+){{0,{language_models.CONTEXT_WORDS}}}")
+    before = some.findall(left[::-1])[0][::-1]
+    return before + match + some.findall(right)[0], (len(before), len(before) + len(match))
+
+
+def _of_texts(
+    source: Path | Function,
+    combine: language_models.Combination,
+    texts: list[str],
+    spans: Spans,
+    progress: Progress | None,
+) -> np.ndarray:
     """A model's vectors are kept in the cache. A function's are not, since nothing tells when it has changed."""
     if not isinstance(source, Path):
         return _run(source, texts, spans, progress)
@@ -66,11 +74,11 @@ def _of_texts(source: Path | Function, texts: list[str], spans: Spans, progress:
     version = repr([(str(file), file.stat().st_size, file.stat().st_mtime_ns) for file in files])
 
     def build(into: Path) -> None:
-        vectors = _run(language_models.load(source, version), texts, spans, progress)
+        vectors = _run(language_models.load(source, version, combine), texts, spans, progress)
         write_array(into / "vectors.npy", vectors.astype(np.float16))
 
     with cache.run():
-        folder = cache.cached("encoded", cache.result_key(version, texts, spans), build)
+        folder = cache.cached("encoded", cache.result_key(version, combine.__name__, texts, spans), build)
         return unit(read_array(folder / "vectors.npy").astype(np.float32))
 
 

@@ -96,7 +96,7 @@ def source_of(name: str) -> Path | Function:
         return _functions[name]
     if os.path.isdir(name) and Path(name).is_absolute():  # noqa: PTH112
         folder = Path(name)
-        if not _is_onnx(folder) and not _has_weights(folder):
+        if not is_onnx(folder) and not _has_weights(folder):
             raise Dw2vError(
                 f"The folder {name} holds no encoder. It needs config.json, weights and a tokenizer, as "
                 f"`save_pretrained` writes them, or else {' and '.join(ONNX_FILES)}."
@@ -108,7 +108,7 @@ def source_of(name: str) -> Path | Function:
         raise Dw2vError(
             f"The encoder “{name}” is not on this machine. Fetch it with: dw2v download encoder {shlex.quote(name)}"
         )
-    if not _is_onnx(folder):
+    if not is_onnx(folder):
         _need_extra(name)
     return folder
 
@@ -141,7 +141,7 @@ def _hub_name(name: str) -> str:
     return name
 
 
-def _is_onnx(folder: Path) -> bool:
+def is_onnx(folder: Path) -> bool:
     return all((folder / file).is_file() for file in ONNX_FILES)
 
 
@@ -159,7 +159,7 @@ def _hub() -> Any:
 def _cached(name: str) -> Path | None:
     found = _hub().try_to_load_from_cache(name, ONNX_FILES[1] if name == ENGLISH else "config.json")
     folder = Path(found).parent if isinstance(found, str) else None
-    return folder if folder and (_is_onnx if name == ENGLISH else _has_weights)(folder) else None
+    return folder if folder and (is_onnx if name == ENGLISH else _has_weights)(folder) else None
 
 
 def needs_download(name: str) -> bool:

@@ -4,6 +4,7 @@ import functools
 import json
 import os
 import threading
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +13,7 @@ import numpy as np
 from dw2v_core.compute import work
 from dw2v_core.compute.arrays import unit
 from dw2v_core.errors import Dw2vError
-from dw2v_core.uses.encoder_names import ONNX_FILES, Function, Spans
+from dw2v_core.uses.encoder_names import ONNX_FILES, Function, Spans, is_onnx
 
 CONTEXT_WORDS = 15  # on each side of the target
 LAYERS = (0.5, 0.85)  # those between these shares of a model's depth are averaged; an ONNX file gives only its last
@@ -20,12 +21,15 @@ _MOST_TOKENS = 256
 _BATCH = 32
 _MARKERS = ("<t>", "</t>")  # XL-LEXEME's, around the target
 
+Combination = Callable[[np.ndarray, np.ndarray], np.ndarray]
+"""The unit vectors of a use's own tokens and of its whole text, from an ONNX file → the use's vector."""
+
 
 @functools.lru_cache(maxsize=2)
-def load(folder: Path, version: str) -> Function:
+def load(folder: Path, version: str, combine: Combination = np.add) -> Function:
     """`version` only renews the cache when the folder's files change."""
     try:
-        return _onnx(folder) if all((folder / file).is_file() for file in ONNX_FILES) else _transformer(folder)
+        return _onnx(folder, combine) if is_onnx(folder) else _transformer(folder)
     except Exception as error:  # these libraries share no narrower class
         reason = str(error).strip().partition("\n")[0][:200].rstrip(".")
         reason = "it needs code of its own, which dw2v never runs" if "custom code" in str(error) else reason
@@ -41,7 +45,7 @@ def _target(offsets: np.ndarray, span: tuple[int, int]) -> np.ndarray:
     return (inside / max(inside.sum(), 1)).astype(np.float32)
 
 
-def _onnx(folder: Path) -> Function:
+def _onnx(folder: Path, combine: Combination) -> Function:
     os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
     import onnxruntime
     from tokenizers import Tokenizer
@@ -66,7 +70,7 @@ def _onnx(folder: Path) -> Function:
         inputs = {"input_ids": tokens.ids, "attention_mask": tokens.attention_mask, "token_type_ids": tokens.type_ids}
         states = session.run(None, {name: np.array([inputs[name]], np.int64) for name in wanted})[0][0]
         # In a last layer the target's own tokens say as much about grammar as about sense, so the text counts too.
-        return unit(states[min(first, last - 1) : last].mean(axis=0)) + unit(states.mean(axis=0))
+        return combine(unit(states[min(first, last - 1) : last].mean(axis=0)), unit(states.mean(axis=0)))
 
     def run(texts: list[str], spans: Spans) -> np.ndarray:
         # One text at a time: an 8-bit model scales by the whole batch, so a use's vector would depend on the others.

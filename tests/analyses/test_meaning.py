@@ -15,7 +15,7 @@ def by_topic(texts, spans):
 def test_the_distance_is_zero_for_like_uses_and_grows_with_the_share_replaced():
     old, new = np.eye(2, dtype=np.float32)
     found = [distance(np.array([old] * 12), np.array([old] * (12 - moved) + [new] * moved)) for moved in (0, 6, 12)]
-    assert found == pytest.approx([0, 0.5 * (2 - 2**0.5) ** 0.5, 2**0.5], abs=1e-3)
+    assert found == pytest.approx([0, (2 - 2**0.5) ** 0.5, 2**0.5], abs=1e-3)
 
 
 def test_a_replaced_sense_is_told_as_senses_has_it(model):

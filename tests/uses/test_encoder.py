@@ -43,7 +43,7 @@ def hub(tmp_path, monkeypatch):
     monkeypatch.setattr(huggingface_hub, "hf_hub_download", fetch)
     monkeypatch.setattr(huggingface_hub, "try_to_load_from_cache", cached)
     monkeypatch.setattr(encoder_names, "_files", lambda name: dict.fromkeys(ONNX_FILES, 10**6))
-    monkeypatch.setattr(language_models, "_onnx", lambda _: lambda *uses: log.append("read") or by_topic(*uses))
+    monkeypatch.setattr(language_models, "_onnx", lambda *_: lambda *uses: log.append("read") or by_topic(*uses))
     return log
 
 
@@ -167,6 +167,21 @@ def test_the_real_encoder_downloads_tells_senses_apart_and_works_offline(sotu, t
     season, verb = (vectors[texts.str.contains(each)] for each in ("last spring", "spring from"))
     assert (season @ season.T).mean() > (season @ verb.T).mean() + 0.1
     assert np.array_equal(encode(opened(sotu), uses[5:6], encoder=folder), vectors[5:6])
+
+    # "party" takes a new meaning, and "doctor" only new surroundings.
+    places = ("hospital, among nurses and patients", "ship, among sailors and cargo")
+    parties = ("The opposition party won {} seats in the election.", "We danced at her birthday party with {} friends.")
+    rows = [
+        (date, text.format(number))
+        for date, place, party in zip(("1900", "1901"), places, parties, strict=True)
+        for text in (party, f"On the {place}, the doctor examined {{}} men.")
+        for number in range(20)
+    ]
+    small = dw2v.train(pd.DataFrame(rows, columns=["date", "text"]), "1y", dimensions=4, min_count=1)
+    table = json.loads(
+        command("changes", small.folder, "party", "doctor", "--encoder=auto", "--format=json", offline=True).stdout
+    )
+    assert table[0]["meaning"] > 3 * table[1]["meaning"] > 0
 
 
 def test_pages_tell_meaning_from_topic_once_there_is_an_encoder(visit, hub, run):

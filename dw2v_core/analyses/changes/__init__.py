@@ -21,7 +21,7 @@ from dw2v_core.drawing.style import MOST_MARKS, Style
 from dw2v_core.drawing.tables import formatted
 from dw2v_core.errors import Dw2vError, UnknownWordError, named, warn
 from dw2v_core.model.opened import OpenModel
-from dw2v_core.uses.encoder_names import name_of
+from dw2v_core.uses.encoder_names import ENGLISH, name_of
 from dw2v_core.uses.follow import follow
 from dw2v_core.uses.track import NoUsesError, Track
 from dw2v_core.uses.vectors import INTERVALS
@@ -197,6 +197,7 @@ class Changes(Turning):
     def methods(self) -> tuple[str, list[str]]:
         left_out = f" Documents with {' or '.join(self.without)} were left out." * bool(self.without)
         measure = f" {meaning.METHOD}" * (self.encoder is not None)
+        measure += f" {meaning.PROJECTED}" * (self.encoder == ENGLISH)
         measure += self.date_method
         measure += f" The effect's interval is {INTERVALS}." * ("lower" in self.columns)
         return (f"Where the model allows: {verdict.METHOD}" * (not self.queries) + left_out + measure).strip(), []

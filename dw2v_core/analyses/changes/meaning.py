@@ -11,7 +11,6 @@ from dw2v_core.uses.encoder import encode
 from dw2v_core.uses.encoder_names import CORPUS
 from dw2v_core.uses.language_models import CONTEXT_WORDS
 from dw2v_core.uses.sampling import even_sample
-from dw2v_core.uses.senses import neighbour_graph
 from dw2v_core.uses.shares import LARGE, LEVEL
 from dw2v_core.uses.track import Track
 
@@ -19,38 +18,32 @@ GAINED, LOST, REPLACED, SHIFTED = "gained", "lost", "gained and lost", "shifted"
 SURROUNDINGS, STEADY, UNKNOWN = "surroundings", "none found", "cannot tell"
 
 _A_SIDE = 150  # uses
-_STEPS = 2
 _ABSENT = 0.1  # misfiled uses give a sense up to this share where it does not exist
 _TO_SEE = 50  # uses on each side
 METHOD = (
-    f"Meaning compares up to {_A_SIDE} encoded uses on each side of the change point: it is the total variation "
-    f"distance of the two sides after {_STEPS} steps of a random walk on the uses' nearest-neighbour graph, times the "
-    "distance between their mean directions. A sense is said to be gained or lost if its share "
-    f"moved by {100 * LARGE:.0f} points, beyond chance, from or to at most {_ABSENT:.0%}."
+    f"Meaning is the distance between the mean directions of up to {_A_SIDE} encoded uses on each side of the change "
+    f"point. A sense is said to be gained or lost if its share moved by {100 * LARGE:.0f} points, beyond chance, from "
+    f"or to at most {_ABSENT:.0%}."
 )
+PROJECTED = "For that distance, the uses' vectors passed through dw2v's projection, trained on SemCor and WordNet."
 
 
 def distance(before: np.ndarray, after: np.ndarray) -> float:
-    """How little the two sets of vectors mingle, weighted by how far apart they lie. 0 if they are alike."""
-    both = np.vstack([before, after])
-    graph = neighbour_graph(both @ both.T, 3)
-    surplus = np.concatenate([np.full(len(before), 1 / len(before)), np.full(len(after), -1 / len(after))])
-    for _ in range(_STEPS):
-        surplus = surplus / graph.sum(axis=1) @ graph
-    return float(np.abs(surplus).sum() / 2 * np.linalg.norm(unit(before.sum(axis=0)) - unit(after.sum(axis=0))))
+    """Between the mean directions. It ranks as their cosine does, whose values some encoders crowd near 1."""
+    return float(np.linalg.norm(unit(before.sum(axis=0)) - unit(after.sum(axis=0))))
 
 
 def measured(track: Track, periods: np.ndarray, turn: int, encoder: str, progress: Progress | None) -> float:
     """Without a turning point (0), the uses are halved. NaN if they all lie in one period."""
     uses = Scope(track.model, periods).narrowed(track.uses)
-    # Uses that share their context would be each other's neighbours, and make the sides look apart.
+    # Uses that share their context count once.
     uses = uses[(np.diff(uses.documents, prepend=-1) > 0) | (np.diff(uses.starts, prepend=0) > CONTEXT_WORDS)]
     if len(np.unique(uses.periods)) < 2:
         return np.nan
     turn = turn or int(np.abs(np.cumsum(uses.counts()[periods]) - len(uses) / 2).argmin()) + 1
     later = uses.periods >= periods[turn]
     rows = even_sample(later.astype(int), 2 * _A_SIDE)
-    vectors = encode(track.model, uses[rows], encoder=encoder, progress=progress)
+    vectors = encode(track.model, uses[rows], encoder=encoder, projected=True, progress=progress)
     before, after = (vectors[(later[rows] == side) & vectors.any(axis=1)] for side in (False, True))
     return distance(before, after) if len(before) and len(after) else np.nan
 
