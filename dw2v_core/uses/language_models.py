@@ -86,7 +86,7 @@ def _transformer(folder: Path) -> Function:
 
     logging.set_verbosity_error()
     logging.disable_progress_bar()
-    safely = {"local_files_only": True, "trust_remote_code": False}
+    safely: dict[str, Any] = {"local_files_only": True, "trust_remote_code": False}
     device = torch.accelerator.current_accelerator(check_available=True) or "cpu"
     network, loading = AutoModel.from_pretrained(folder, dtype=torch.float32, output_loading_info=True, **safely)
     if any("pooler" not in key and "decoder" not in key for key in loading["missing_keys"]):
