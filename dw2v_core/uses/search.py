@@ -98,12 +98,13 @@ class Uses:
 
     def windows(self, reach: int = 5) -> tuple[np.ndarray, np.ndarray]:
         """The ids on each side of each use, from left to right, and which of them lie in its document."""
-        steps, offsets = np.arange(reach, dtype=np.int32), self.corpus.offsets
-        room = (self.starts - offsets[self.documents], offsets[self.documents + 1] - self.stops)
-        before, after = (np.minimum(each, reach).astype(np.int32)[:, None] for each in room)
-        inside = np.hstack([steps[::-1] < before, steps < after])
-        places = np.hstack([self.starts[:, None] + (steps - reach), self.stops[:, None] + steps])
-        return self.corpus.tokens.take(places, mode="clip"), inside
+        # Built with a row for each place, since numpy is slow along short rows.
+        steps, offsets = np.arange(reach)[:, None], self.corpus.offsets
+        before, after = self.starts - offsets[self.documents], offsets[self.documents + 1] - self.stops
+        places = np.empty((2 * reach, len(self)), np.intp)
+        np.add(self.starts, steps - reach, out=places[:reach])
+        np.add(self.stops, steps, out=places[reach:])
+        return self.corpus.tokens.take(places, mode="clip").T, np.vstack([steps[::-1] < before, steps < after]).T
 
     def context(self, reach: int) -> tuple[np.ndarray, np.ndarray]:
         """`windows`, in which a use's own first and last word do not count when they come again."""
