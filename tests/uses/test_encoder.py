@@ -12,6 +12,7 @@ import pandas as pd
 import pytest
 
 import dw2v_core as dw2v
+from dw2v_core.analyses.changes import meaning
 from dw2v_core.model.model import opened
 from dw2v_core.uses import encoder_names, language_models
 from dw2v_core.uses.encoder import contexts, encode
@@ -182,6 +183,13 @@ def test_the_real_encoder_downloads_tells_senses_apart_and_works_offline(sotu, t
         command("changes", small.folder, "party", "doctor", "--encoder=auto", "--format=json", offline=True).stdout
     )
     assert table[0]["meaning"] > 3 * table[1]["meaning"] > 0
+
+
+def test_a_sense_is_not_ruled_out_where_the_uses_lie_far_apart(fresh, hub, run, monkeypatch):
+    run("download", "encoder")
+    for apart, finding in ((0.19, "none found"), (0.21, "cannot tell")):
+        monkeypatch.setattr(meaning, "distance", lambda *sides, apart=apart: apart)
+        assert dw2v.changes(fresh, "violin", "apple", encoder="auto")["senses"].tolist() == [finding, "gained and lost"]
 
 
 def test_pages_tell_meaning_from_topic_once_there_is_an_encoder(visit, hub, run):

@@ -114,8 +114,9 @@ class Changes(Turning):
         tracks = self.tracks(model) or [Track.of_word(model, word) for word in rows["id"]]
         found = []
         for track, (_, row) in zip(tracks, rows.iterrows(), strict=True):
-            told = meaning.told(track, periods, row, encoder, progress) if self.queries else ()
-            found.append((meaning.measured(track, periods, int(row["turn"]), encoder, progress), *told))
+            apart = meaning.measured(track, periods, int(row["turn"]), encoder, progress)
+            told = meaning.told(track, periods, row, apart, encoder, progress) if self.queries else ()
+            found.append((apart, *told))
         return pd.DataFrame(found, rows.index, ["meaning", *["senses", "meaning_sentence"] * bool(self.queries)])
 
     def _asked(self, model: OpenModel, progress: Progress | None) -> pd.DataFrame:

@@ -8,7 +8,7 @@ from dw2v_core.analyses.verdict import CHANGED, ORDINARY, Scope
 from dw2v_core.compute.arrays import unit
 from dw2v_core.compute.work import Progress
 from dw2v_core.uses.encoder import encode
-from dw2v_core.uses.encoder_names import CORPUS
+from dw2v_core.uses.encoder_names import CORPUS, ENGLISH
 from dw2v_core.uses.language_models import CONTEXT_WORDS
 from dw2v_core.uses.sampling import even_sample
 from dw2v_core.uses.shares import LARGE, LEVEL
@@ -20,6 +20,7 @@ SURROUNDINGS, STEADY, UNKNOWN = "surroundings", "none found", "cannot tell"
 _A_SIDE = 150  # uses
 _ABSENT = 0.1  # misfiled uses give a sense up to this share where it does not exist
 _TO_SEE = 50  # uses on each side
+_ALIKE = 0.2  # under the English encoder; above it, people found a sense gained or lost in most words
 METHOD = (
     f"Meaning is the distance between the mean directions of up to {_A_SIDE} encoded uses on each side of the change "
     f"point. A sense is said to be gained or lost if its share moved by {100 * LARGE:.0f} points, beyond chance, from "
@@ -48,8 +49,13 @@ def measured(track: Track, periods: np.ndarray, turn: int, encoder: str, progres
     return distance(before, after) if len(before) and len(after) else np.nan
 
 
-def told(track: Track, periods: np.ndarray, row: pd.Series, encoder: str, progress: Progress | None) -> tuple[str, str]:
-    """The finding and its sentence. They rest on the verdict in `row` and on the very test that Senses shows."""
+def told(
+    track: Track, periods: np.ndarray, row: pd.Series, apart: float, encoder: str, progress: Progress | None
+) -> tuple[str, str]:
+    """The finding and its sentence. They rest on the verdict in `row` and on the very test that Senses shows.
+
+    `apart` is the `measured` distance, which only keeps the sentence from ruling out a sense that was missed.
+    """
     name = f"“{track.name}”"
     unknown = f"Whether {name} gained or lost a sense cannot be told"
     if encoder == CORPUS:
@@ -58,6 +64,8 @@ def told(track: Track, periods: np.ndarray, row: pd.Series, encoder: str, progre
         return UNKNOWN, f"{unknown}, since there is no verdict on its change."
     moves = moves_of(track, periods, encoder, progress)
     standing = moves[moves["stands"]]
+    if standing.empty and encoder == ENGLISH and apart > _ALIKE:
+        return UNKNOWN, f"{unknown}: none stands out, but the uses before and after are too unlike to rule one out."
     if row["verdict"] == ORDINARY:
         if len(standing):
             return UNKNOWN, f"{unknown}: the shares of its senses moved, but its use shows no unusual change."
