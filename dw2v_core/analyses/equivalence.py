@@ -20,7 +20,7 @@ from dw2v_core.drawing.labels import Box
 from dw2v_core.drawing.style import Style
 from dw2v_core.drawing.tables import uses
 from dw2v_core.errors import Dw2vError, UnknownWordError, named, warn
-from dw2v_core.model.equivalents import equivalents_of
+from dw2v_core.model.equivalents import RERANKED, equivalents_of
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.model.spelling import split_query
 from dw2v_core.uses.follow import follow
@@ -115,8 +115,8 @@ class Equivalence(Words):
     def methods(self) -> tuple[str, list[str]]:
         return (
             "Equivalents are the words of each period nearest by cosine to the query's vector. Under the adaptive "
-            "method, the first 40 are reranked with less smoothing, by their best match in the query's period, and by "
-            "their rise in frequency."
+            f"method, the first {RERANKED} are reranked with less smoothing, by their best match in the query's "
+            "period, by their hubness, and by their frequency and its rise."
         ), []
 
 
