@@ -78,7 +78,7 @@ def available() -> dict[str, Path]:
 
 def choose() -> None:
     """The sidebar's list. A tab never passes to another model without saying so."""
-    st.session_state.update(borrowed={}, offered=set())
+    st.session_state["offered"] = set()
     top = st.container()  # always there, so that what it shows does not move the page's other elements
     if not _named() and not library.list_models():
         with top, progress_bar("First start, training on the State of the Union addresses") as progress:
@@ -138,21 +138,9 @@ def _followed(opened: Opened, keys: dict[str, str]) -> Opened:
     return opened._replace(notice="")
 
 
-def borrow(name: str) -> None:
-    """Let another model answer for the rest of this page. The sidebar keeps its own."""
-    st.session_state["borrowed"] = {"model": name}
-
-
-def borrowed() -> dict[str, str]:
-    """What a link from this page must set, to stay with the model on screen."""
-    return st.session_state.get("borrowed", {})
-
-
-def chosen_folder() -> Path:
-    opened = st.session_state["opened"]
-    if name := borrowed().get("model"):
-        opened = Opened(name, library.key_in(available().get(name, Path())))
-    path = st.session_state["folders"].get(opened.name)
-    if path is None or library.key_in(path) != opened.key:
-        raise dw2v.Dw2vError(f"The model {opened.name} is gone: it was moved or deleted. Pick another in the sidebar.")
+def folder_of(name: str) -> Path:
+    """That of the tab's own model must still hold the model that it opened."""
+    opened, path = st.session_state["opened"], st.session_state["folders"].get(name)
+    if path is None or (name == opened.name and library.key_in(path) != opened.key):
+        raise dw2v.Dw2vError(f"The model {name} is gone: it was moved or deleted. Pick another in the sidebar.")
     return path

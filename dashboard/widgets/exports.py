@@ -64,9 +64,7 @@ def downloads(label: str, formats: Mapping[str, str], make: Callable[[str], byte
 def _add_to_study(make: Callable[[], entries.Entry], key: str, label: str = "Add to study") -> None:
     if not access.read_only() and st.button(label, f"study-{key}", size="small", on_click=address.write):
         with explained():
-            entries.add(
-                file.default_path(), dataclasses.replace(make(), model=choice.borrowed().get("model", choice.name()))
-            )
+            entries.add(file.default_path(), dataclasses.replace(make(), model=choice.name()))
             st.toast("Added. It is on the Study page.")
 
 

@@ -97,9 +97,13 @@ def describe() -> None:
     st.sidebar.caption(plain(f"Method {summary.method_of(model)}."))
 
 
-def current() -> OpenModel:
-    path = choice.chosen_folder()
+def named(name: str) -> OpenModel:
+    path = choice.folder_of(name)
     return _load(path, _version(path))
+
+
+def current() -> OpenModel:
+    return named(choice.name())
 
 
 commonest = remembered(lambda model, column: model.text("Filtering").commonest(column, MOST_LISTED))
@@ -114,9 +118,8 @@ def first_example(model: OpenModel) -> str:
 
 def papers_words() -> list[str]:
     """Those that the headlines can show, if the app serves that model and the open one lacks them."""
-    path = choice.available().get(headlines.NAME)
     with contextlib.suppress(dw2v.Dw2vError):
-        if path and not _has_papers_words(current()) and _has_papers_words(other := _load(path, _version(path))):
+        if not _has_papers_words(current()) and _has_papers_words(other := named(headlines.NAME)):
             return _preset_words(other)
     return []
 
@@ -151,12 +154,14 @@ def _key(request: Request) -> str:
     return repr(parts)
 
 
-def answer(request: Request) -> Answer:
+def answer(request: Request, model: OpenModel | None = None) -> Answer:
+    model = model or current()
+
     def find() -> Answer:
         with working() as progress:
-            return request.answer(current(), progress)
+            return request.answer(model, progress)
 
-    return current().recent(_key(request), find)
+    return model.recent(_key(request), find)
 
 
 def confirmed(request: Request, label: str) -> bool:

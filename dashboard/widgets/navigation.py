@@ -9,8 +9,7 @@ import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
 from dw2v_core.analyses import ANALYSES
-from dw2v_core.analyses.request import Request
-from widgets import access, address, choice, models, scope
+from widgets import access, address, models, scope
 from widgets.messages import explained, warn
 
 
@@ -116,14 +115,8 @@ def header(page: StreamlitPage) -> Iterator[None]:
         fill()
 
 
-def page_link(label: str, page: str, key: str, **changes: Any) -> None:
+def page_link(label: str, page: str, key: str, /, **changes: Any) -> None:
     """A link to a page, with the reader's scope and these parameters."""
-    parameters = address.changed(address.carried(), choice.borrowed() | changes)
+    parameters = address.changed(address.carried(), changes)
     with st.container(key=key, width="content"):
         st.page_link(_page(page), label=f":primary[{label}]", query_params=parameters)
-
-
-def link(label: str, there: Request, key: str, **changes: Any) -> None:
-    """A link that shows this request on its own page."""
-    obeyed = {name: None for name in address.SCOPE if hasattr(there, name)}
-    page_link(label, there.name, key, **obeyed | there.parameters() | changes)

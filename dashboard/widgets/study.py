@@ -2,32 +2,52 @@
 
 import tempfile
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 import streamlit as st
 
+from dw2v_core.analyses.axis import Axis
+from dw2v_core.analyses.changes import Changes
+from dw2v_core.analyses.groups import Groups
+from dw2v_core.analyses.keywords import Keywords
+from dw2v_core.analyses.request import Request
+from dw2v_core.analyses.senses import Senses
 from dw2v_core.errors import Dw2vError
 from dw2v_core.model import library
 from dw2v_core.report import document, views
 from dw2v_core.study import entries
 from dw2v_core.study.entries import Entry
+from dw2v_core.uses.encoder_names import CORPUS, ENGLISH, MULTILINGUAL
 from widgets import address, choice, exports, models, navigation
 from widgets.access import saving
 from widgets.chart import chart
 from widgets.messages import explained, plain, warn
+
+_ELSEWHERE: dict[str, tuple[str, dict[str, Any]]] = {
+    "sizes": ("home", {}),
+    "collocates": ("passages", {"tab": "Collocates"}),
+    "drivers": ("changes", {"tab": "What drove it"}),
+    "adopters": ("changes", {"tab": "Who led"}),
+    "laws": ("changes", {"tab": "Laws of change"}),
+    "keyword-timeline": ("keywords", {}),
+}
 
 
 def served(key: str) -> str | None:
     return next((name for name, path in choice.available().items() if key and library.key_in(path) == key), None)
 
 
+def _model_name(entry: Entry) -> str:
+    """The model that made it, or else the one of that name, or else the open one."""
+    return served(entry.model_key) or (entry.model if entry.model in choice.available() else choice.name())
+
+
 def _remade(entry: Entry) -> views.View:
-    """From the model that made it, or else the one of that name, or else the open one."""
-    named = entry.model if entry.model in choice.available() else choice.name()
-    choice.borrow(served(entry.model_key) or named)
-    return views.remade(entry, models.current(), models.answer)
+    model = models.named(_model_name(entry))
+    return views.remade(entry, model, partial(models.answer, model=model))
 
 
 def report_downloads(shown: list[Entry], title: str) -> None:
@@ -71,28 +91,47 @@ def show(shown: list[Entry], editable: bool) -> None:
 
 
 def _body(entry: Entry, place: int) -> None:
+    page = ""
     if entry.rows:
         st.html(f'<div style="max-height:30em;overflow:auto">{document.rows_html(pd.DataFrame(entry.rows))}</div>')
-        if (name := served(entry.model_key)) and entry.analysis in navigation.PAGES:
-            # An encoder, alone or in a query's braces, could be a path.
-            safe = {key: each for key, each in entry.parameters.items() if key != "encoder" and "{" not in str(each)}
-            scope = dict.fromkeys(address.SCOPE) | safe | {"model": name}
-            navigation.page_link("Open in its own page", entry.analysis, f"open-{place}", **scope)
+        if served(entry.model_key) and _names_no_path(entry):
+            page, parameters = entry.analysis, entry.parameters
     elif entry.is_view:
         view = _remade(entry)
         warn([*view.changes, *view.answer.warnings])
         chart(view.answer.draw, f"study-{place}", about=entry.id)
-        page, extra = _PAGE_OF.get(entry.analysis, (entry.analysis, {}))
-        if page in navigation.PAGES:
-            scope = dict.fromkeys(address.carried()) | entry.parameters | choice.borrowed() | extra
-            navigation.page_link("Open in its own page", page, f"open-{place}", **scope)
+        page, parameters = _address_of(view.request)
+        parameters = entry.parameters | parameters
+    if page in navigation.PAGES:
+        scope = dict.fromkeys(address.carried()) | parameters | {"model": _model_name(entry)}
+        navigation.page_link("Open in its own page", page, f"open-{place}", **scope)
 
 
-_PAGE_OF = {
-    "collocates": ("passages", {"tab": "Collocates"}),
-    "drivers": ("changes", {"tab": "What drove it"}),
-    "adopters": ("changes", {"tab": "Who led"}),
-}
+def _names_no_path(entry: Entry) -> bool:
+    """An encoder, alone or in a query's braces, could be one."""
+    text = " ".join(each for values in entry.parameters.values() for each in values)
+    encoders = {*entry.parameters.get("encoder", []), *(each.partition("}")[0] for each in text.split("{")[1:])}
+    return encoders <= {CORPUS, ENGLISH, MULTILINGUAL}
+
+
+def _address_of(request: Request) -> tuple[str, dict[str, Any]]:
+    """The page that draws a request, and what it needs besides the request's own parameters."""
+    match request:
+        case Axis():
+            boxes = ("first_pole", "second_pole", "first_known", "second_known")
+            sides = dict(zip(boxes, (*request.poles, *request.known), strict=False))
+            return "compare", sides | {"view": "axis", "poles": None, "known": None}
+        case Keywords(text=None):
+            return "keywords", {"of": "document" if request.document else "period"}
+        case Keywords():  # pasted text does not fit an address
+            return "", {}
+        case Changes() if not (request.at and request.queries):
+            return "changes", {"tab": "Against frequency", "kind": request.kind or "all"}
+        case Groups(word=None):
+            return "groups", {"tab": "Words used most differently"}
+        case Senses(examples=None):
+            return "senses", {"whose": "found"}
+    return _ELSEWHERE.get(request.name, (request.name, {}))
 
 
 def merge(path: Path, uploaded: bytes) -> None:

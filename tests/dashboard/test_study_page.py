@@ -1,0 +1,68 @@
+"""What is added to the study opens again as it was."""
+
+import pytest
+
+from dw2v_core.study import entries, file
+from dw2v_core.study.entries import Entry
+from dw2v_core.uses.encoder_names import ENGLISH
+
+OPEN = "Open in its own page"
+
+
+@pytest.fixture(autouse=True)
+def study(tmp_path, monkeypatch):
+    monkeypatch.setattr(file, "default_path", lambda: tmp_path / "study.json")
+    return tmp_path / "study.json"
+
+
+def figures(tab):
+    return [each.proto.spec for each in tab.app.main.get("plotly_chart") if "unseen" not in each.proto.id]
+
+
+@pytest.mark.parametrize(
+    ("address", "figure"),
+    [
+        ("compare?view=axis&word=apple&first_pole=pear,plum&second_pole=chip,disk", "axis"),
+        ("keywords?of=period&period=2003", "keywords"),
+        ("keywords?of=document&period=2003&document=2", "keywords"),
+        ("keywords?start=2003", "keyword-timeline"),
+        ("changes?tab=Against+frequency", "changes"),
+        ("changes?word=apple&at=2003", "dates"),
+        ("passages?word=apple&tab=Collocates", "collocates"),
+    ],
+)
+def test_a_figure_opens_again_in_its_own_page(visit, address, figure):
+    tab = visit(address)
+    before = figures(tab)
+    tab.press(f"study-figure-{figure}").go("study?word=violin&end=2001").follow(OPEN)
+    assert before and figures(tab) == before
+
+
+def test_passages_from_a_later_page_open_again_there(visit):
+    tab = visit("passages?word=violin&page=2")
+    before = tab.quoted()
+    assert tab.press("Add all 50").go("study").follow(OPEN).quoted() == before
+
+
+@pytest.mark.parametrize(
+    ("parameters", "opens"),
+    [
+        ({"word": [f"apple#1{{{ENGLISH}}}"], "encoder": [ENGLISH]}, True),
+        ({"word": ["apple"], "key": ["1"], "label": ["2"]}, True),
+        ({"word": ["apple#1{/a/folder}"]}, False),
+        ({"word": ["apple"], "encoder": ["/a/folder"]}, False),
+    ],
+)
+def test_a_table_links_to_its_own_word_and_never_to_a_path(visit, study, parameters, opens):
+    visit("popularity?word=apple").press("study-table-popularity")
+    key = entries.read(study)[0].model_key
+    study.unlink()
+    entries.add(study, Entry(analysis="passages", model_key=key, parameters=parameters, rows=[{"a": "b"}]))
+    tab = visit("study")
+    assert (OPEN in tab.links()) == opens
+    assert not opens or tab.follow(OPEN).address["word"] == parameters["word"][0]
+
+
+def test_a_view_of_another_model_leaves_the_readers_model_alone(visit):
+    tab = visit("popularity?model=sotu&word=tax").press("study-figure-popularity").go("study?model=planted")
+    assert tab.links()["An example: the figures and tables of the DW2V paper"] == "gallery?model=planted"
