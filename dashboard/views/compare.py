@@ -2,7 +2,6 @@ import streamlit as st
 
 from dw2v_core.analyses.axis import Axis
 from dw2v_core.analyses.compare import Compare
-from dw2v_core.analyses.passages import Passages
 from widgets import models, passages, results
 from widgets.controls import asked, control, further_words, row, switch, toolbar, word_list
 from widgets.messages import control_labels, plain
@@ -24,14 +23,14 @@ def show_similarity() -> None:
         "word that did not change: look for a curve that stays above the shading of its own colour. One inside it "
         "may still hide a change."
     )
-    questions(request, linked=[Passages])
+    questions(request)
     nearest = models.answer(request).tables["neighbors"]
     if len(nearest):
         st.subheader(plain(f"Neighbours in {nearest['period'].iloc[0]}"), anchor=False)
         if not request.intervals:
             st.caption("Turn on intervals to see how often each stays in the top ten.")
         stays = st.column_config.ProgressColumn("stays in the top ten", format="percent", min_value=0, max_value=1)
-        results.table(nearest, "nearest", column_config={"stays_in_top_ten": stays, "period": None})
+        results.table(nearest.drop(columns="period"), "nearest", column_config={"stays_in_top_ten": stays})
 
 
 def show_axis() -> None:
@@ -57,14 +56,14 @@ def show_axis() -> None:
         return
     request = asked(Axis, poles=poles, known=known if any(known) else ())
     passages.figure_with_passages(request)
-    questions(request, linked=[Passages])
+    questions(request)
     tables = models.answer(request).tables
     if request.mean:
         results.table(tables["mean"], "mean")
     st.subheader(plain(f"The words at each end in {tables['ends']['period'].iloc[0]}"), anchor=False)
     for column, (pole, end) in zip(st.columns(2), tables["ends"].groupby("pole"), strict=False):
         with column:
-            results.table(end, f"{pole}-end", column_config={"period": None})
+            results.table(end.drop(columns="period"), f"{pole}-end")
     for name, heading in {"poles": "Each pole word, left out", "known": "Words whose side is known"}.items():
         if len(tables[name]):
             st.subheader(heading, anchor=False)

@@ -1,7 +1,6 @@
 import streamlit as st
 
 from dw2v_core.analyses.equivalence import Equivalence, whole_queries
-from dw2v_core.analyses.passages import Passages
 from dw2v_core.model.spelling import split_query
 from dw2v_core.uses.query import split_queries
 from widgets import address, models, passages, results
@@ -21,7 +20,7 @@ with toolbar() as more:
 
 request = asked(Equivalence, also=whole_queries(model, split_queries(", ".join(address.get_all("also")))))
 passages.figure_with_passages(request)
-questions(request, linked=[Passages])
+questions(request)
 tables = models.answer(request).tables
 
 st.subheader("Best answers", anchor=False)

@@ -3,10 +3,8 @@ import dataclasses
 import streamlit as st
 
 from dw2v_core.analyses.groups import Groups
-from dw2v_core.analyses.passages import Passages
 from widgets import address, groups, models, passages, results
 from widgets.controls import asked, control, select, tabs, toolbar
-from widgets.messages import explained
 from widgets.questions import questions
 
 columns = groups.columns(models.current())
@@ -17,10 +15,8 @@ with toolbar() as more:
         groups.unit()
 request = asked(Groups, by=by)
 
-one_word, all_words = tabs("This word", "Words used most differently")
-
-if one_word.open:
-    with one_word, explained():
+with tabs("This word", "Words used most differently") as tab:
+    if tab == "This word":
         line = st.container(horizontal=True, vertical_alignment="center")
         verdict = line.container()
         with line:
@@ -32,7 +28,7 @@ if one_word.open:
             passages.figure_with_passages(request)
         elif any(tables[name]["distance"].notna().any() for name in ("pairs", "through-time")):
             results.figure(request)
-        questions(request, linked=[Passages] if show == "map" else [])
+        questions(request)
         groups.side_by_side(request, tables["groups"], tables["words"])
         st.subheader("Each pair", anchor=False)
         st.caption(
@@ -41,9 +37,7 @@ if one_word.open:
             "share_less is the share of those with a smaller distance."
         )
         results.table(tables["pairs"], "pairs", saved=tables["through-time"])
-
-if all_words.open:
-    with all_words, explained():
+    else:
         st.caption(
             "Style alone parts real groups, so words are ranked by their excess over the usual distance for words as "
             "common. These are leads: click one to test it and read its passages."
@@ -54,4 +48,4 @@ if all_words.open:
             results.clickable_table(
                 words, "words", lambda row, _: address.write(word=words["word"].iloc[row], tab=None)
             )
-            results.figure(listing, key="words")
+            results.figure(listing)

@@ -1,6 +1,5 @@
 import streamlit as st
 
-from dw2v_core.analyses.passages import Passages
 from dw2v_core.analyses.popularity import Sizes
 from dw2v_core.analyses.trajectory import Trajectory
 from dw2v_core.model import headlines
@@ -17,7 +16,7 @@ examples = st.container(horizontal=True, vertical_alignment="center", gap="xsmal
 with explained():
     request = asked(Trajectory)
     passages.figure_with_passages(request)
-    questions(request, linked=[Passages])
+    questions(request)
 
 with examples:  # after the picture, which need not wait for them
     st.caption("Try", width="content")

@@ -82,14 +82,10 @@ left, right = results.beside()
 with left:
     results.figure(request, lambda pick: open_keyword(pick.word) if pick else passages.open_at(None))
 with right, explained():
-    words = tables["keywords"]
-    shown = ["keyword", "score", "count"]
-    results.clickable_table(
-        words, "keywords", lambda row, _: open_keyword(words["keyword"].iloc[row]), column_order=shown, height=215
-    )
+    words = tables["keywords"][["keyword", "score", "count"]]
+    results.clickable_table(words, "keywords", lambda row, _: open_keyword(words["keyword"].iloc[row]), height=215)
     if pick := passages.picked():
-        with passages.panel():
-            passages.browser({pick.word: pick.period}, request)
+        passages.browser(pick, request)
     else:
         st.caption("Click a keyword, in the graph or the list, for its passages and trajectory.")
 

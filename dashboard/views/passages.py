@@ -2,7 +2,7 @@ import streamlit as st
 
 from dw2v_core.analyses.collocates import Collocates
 from dw2v_core.analyses.passages import Passages
-from widgets import address, concordance, models
+from widgets import address, concordance, models, results
 from widgets.controls import asked, control, row, tabs, toolbar
 from widgets.questions import questions
 
@@ -22,14 +22,12 @@ with toolbar() as more:
             control(Passages, "sample", "Random sample", placeholder="all")
             control(Passages, "seed", "Draw number", help="The sample's seed: another number, another sample.")
 
-lines, collocates = tabs("Lines", "Collocates")
-if collocates.open:
-    with collocates:
+with tabs("Lines", "Collocates") as tab:
+    if tab == "Collocates":
         concordance.collocates(asked(Collocates))
-else:
-    with lines:
+    else:
         counted = asked(Passages, period=None, top=None, sample=None, seed=None, sort=None)
-        concordance.histogram(counted)
+        results.figure(counted, lambda pick: address.write(period=pick and pick.period), with_table=False)
         questions(counted)
         with row():
             control(Passages, "sort", "Sort by")

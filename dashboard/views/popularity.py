@@ -1,6 +1,5 @@
 import streamlit as st
 
-from dw2v_core.analyses.passages import Passages
 from dw2v_core.analyses.popularity import Popularity
 from widgets import models, passages, results
 from widgets.controls import asked, control, further_words, toolbar
@@ -18,6 +17,6 @@ st.caption(
     "A word is established when it keeps a company of its own. The measure is the length of its vector (“norm” in the "
     "table), which is smoother than frequency. It also grows with a period's text: scale by period to take that out."
 )
-questions(request, linked=[Passages])
+questions(request)
 st.subheader("By period", anchor=False)
 results.table(models.answer(request).data.drop(columns="time").dropna(axis="columns", how="all"), "popularity")

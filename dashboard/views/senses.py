@@ -10,8 +10,7 @@ from widgets.questions import questions
 
 model = models.current()
 model.text("Telling senses apart")
-with st.sidebar:  # where its script takes no room from the page
-    encoder.note_in_address()
+encoder.note_in_address()
 
 found = "Clusters of usage" if encoder.chosen() == CORPUS else "Senses found"
 with toolbar() as more:
@@ -27,7 +26,7 @@ with st.container(), working() as progress:
     track = request.tracks(model, progress)[0]
     record, can_teach = Record(track.name), False
     if track.sense is not None:
-        navigation.page_link(plain(f"All senses of “{track.whole.name}”"), "senses", "whole", word=track.whole.name)
+        navigation.page_link(plain(f"All senses of “{track.whole.name}”"), "senses", word=track.whole.name)
     else:
         with explained():  # a damaged study leaves the senses found
             record, can_teach = own_senses.record_of(track), not access.read_only()

@@ -29,4 +29,4 @@ with st.container(horizontal=True, vertical_alignment="center"):
 if not shown:
     st.info("Nothing is here yet." + " Press “Add to study” under a figure, a table or passages." * editable)
 study.show(shown, editable)
-navigation.page_link("An example: the figures and tables of the DW2V paper", "gallery", "gallery")
+navigation.page_link("An example: the figures and tables of the DW2V paper", "gallery")

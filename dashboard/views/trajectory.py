@@ -1,8 +1,6 @@
 import streamlit as st
 
 from dw2v_core.analyses.changes import Changes
-from dw2v_core.analyses.passages import Passages
-from dw2v_core.analyses.senses import Senses
 from dw2v_core.analyses.trajectory import Trajectory
 from widgets import meaning, models, passages, results, senses
 from widgets.controls import asked, control, further_words, toolbar
@@ -22,19 +20,16 @@ with toolbar() as more:
         control(Trajectory, "projection", "Map", help=MAP_HELP)
 
 request = asked(Trajectory)
-models.answer(request)  # an error comes alone
-room = meaning.place()
-passages.figure_with_passages(request)
-lead = st.container()
-questions(request, linked=(Passages, Senses))
-tables = models.answer(request).tables
-
-st.subheader("Neighbours by period", anchor=False)
-st.caption("Closest first. In brackets: the similarity (1 is the same use) and the neighbour's uses in that period.")
-results.table(tables["by-period"], "neighbors", saved=tables["neighbors"])
-
-# Last, since an encoder takes seconds.
-scope = {name: getattr(request, name) for name in ("word", "start", "end", "where", "without")}
-meaning.tell(room, Changes(**scope), request.word)
-with lead:
+tables = models.answer(request).tables  # an error comes alone
+scope = {name: getattr(request, name) for name in ("start", "end", "where", "without")}
+with meaning.told(Changes(word=request.word, **scope), request.word):
+    passages.figure_with_passages(request)
+    lead = st.container()
+    questions(request)
+    st.subheader("Neighbours by period", anchor=False)
+    st.caption(
+        "Closest first. In brackets: the similarity (1 is the same use) and the neighbour's uses in that period."
+    )
+    results.table(tables["by-period"], "neighbors", saved=tables["neighbors"])
+with lead:  # last, since an encoder takes seconds
     senses.lead()

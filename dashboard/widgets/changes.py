@@ -11,10 +11,9 @@ from dw2v_core.analyses.adopters import Adopters
 from dw2v_core.analyses.changes import Changes, ranking
 from dw2v_core.analyses.changes.kinds import KINDS
 from dw2v_core.analyses.drivers import Drivers
-from dw2v_core.analyses.passages import Passages
 from dw2v_core.analyses.request import MOST_WORDS
-from dw2v_core.analyses.trajectory import Trajectory
 from dw2v_core.corpus.periods import span_label
+from dw2v_core.drawing.tables import uses
 from dw2v_core.errors import collected_warnings
 from dw2v_core.model.opened import OpenModel
 from widgets import address, groups, meaning, models, navigation, passages, results
@@ -24,6 +23,19 @@ from widgets.messages import explained, plain, warn, working
 from widgets.questions import questions
 
 DROVE, LED = "What drove it", "Who led"
+_Text, _Number = st.column_config.TextColumn, st.column_config.NumberColumn
+_COLUMNS = {
+    "rank": _Text(width=70, alignment="right"),
+    "word": _Text(width=110),
+    "verdict": _Text(width=100),
+    "meaning": _Number(width=75, format="%.2f", help="How far apart the encoder finds the uses before and after."),
+    "senses": _Text(width=110, help="What became of its senses. Click a row for more."),
+    "when": _Text(width=150, help="The turning point, and when the new use grew."),
+    "change": _Text("from → to", width=260, help="Its neighbours before and after."),
+    "kind": _Text(width=70),
+    **dict.fromkeys(("effect", "lower", "upper"), _Number(format="%.1f")),
+    "p": _Number(format="%.2g"),
+}
 
 
 def controls(model: OpenModel) -> Changes:
@@ -61,100 +73,91 @@ def listing(request: Changes) -> None:
     """A pasted list stands alone. One word's verdict comes at once, and then heads the most changed."""
     model = models.current()
     if request.at and 0 < len(request.queries) <= MOST_WORDS:
-        passages.figure_with_passages(request, "dates")
+        passages.figure_with_passages(request)
     elif request.word:
         for sentence in request.verdicts(model)["sentence"]:
             st.markdown(f"**{plain(sentence)}**")
-    room = meaning.place() if request.word and not request.also else None
-    _table(model, request)
-    meaning.tell(room, request, request.word or "")
+    with meaning.told(request, request.word):
+        top, every = _rows(model, request)
+        aside = every["kind"][~every["kind"].isin(request.kind or KINDS)].value_counts()
+        counted = ", ".join(f"{count:,} of kind {kind}" for kind, count in aside.items()) * ("rank" in top)
+        notes = ["This shows that usage changed, not why: click a row and read.", *request.notes(model)]
+        st.caption(plain(" ".join(notes) + f" Set aside: {counted}." * bool(counted)))
+        if top.empty:
+            st.info("No change is of that kind. Choose another kind.")
+            return
+        _table(model, request, top, every[request.columns if "lower" in every else ranking.COLUMNS])
+        words = list(top["word"])
+        place = words.index(address.get("row")) if address.get("row") in words else 0
+        _evidence(model, request, top.iloc[place], is_typed=bool(request.word) and place == 0)
 
 
-def _table(model: OpenModel, request: Changes) -> None:
+def _rows(model: OpenModel, request: Changes) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Those to show, and all. Only a ranking has the column `rank`."""
     if request.also or (request.at and request.word):
         every = _described(model, request)
-        top = every.assign(place=(every.index + 1).astype(str))
-    else:
-        everything = dataclasses.replace(request, word=None, where=())
-        answer = models.answer(everything)
-        top, every = answer.tables["top"], answer.tables["all"]
-        warn(answer.warnings)
-        top = top.assign(place=top["rank"].map("{:,}".format))
-        if request.word:
-            own = _described(model, request)
-            rank = every.index[every["word"] == own["word"][0]] + 1
-            own = own.assign(place="▶" + "".join(f" {each:,}" for each in rank))
-            top = pd.concat([own, top[top["word"] != own["word"][0]]], ignore_index=True)
-    aside = every["kind"][~every["kind"].isin(request.kind or KINDS)].value_counts()
-    counted = ", ".join(f"{count:,} of kind {kind}" for kind, count in aside.items()) * ("rank" in top)
-    notes = ["This shows that usage changed, not why: click a row and read.", *request.notes(model)]
-    st.caption(plain(" ".join(notes) + f" Set aside: {counted}." * bool(counted)))
-    if top.empty:
-        st.info("No change is of that kind. Choose another kind.")
-        return
-    shown = top.assign(
-        when=top.apply(verdict.when, axis=1).where(top["verdict"].isin(verdict.DATED), ""),
-        change=(_two(top["before"]) + " → " + _two(top["after"]))
-        .str.strip()
-        .where(top["verdict"].isin(verdict.DATED), ""),
-    )
-    years = span_label(*(model.periods[each] for each in request.periods(model)[[0, -1]]))
-    columns = {
-        "place": st.column_config.TextColumn("rank" * ("rank" in top), width=70, alignment="right"),
-        "word": st.column_config.TextColumn(width=110),
-        "verdict": st.column_config.TextColumn(width=100),
-        "when": st.column_config.TextColumn(width=150, help="The turning point, and when the new use grew."),
-        "change": st.column_config.TextColumn("from → to", width=280, help="Its neighbours before and after."),
-        "kind": st.column_config.TextColumn(width=70),
-        "curve": st.column_config.LineChartColumn(
-            years, y_min=0, y_max=1, width=110, help="How far each period lies from the earlier use."
-        ),
-    }
-    if "lower" in shown:
-        del columns["curve"], columns["when"]
-        columns |= {name: st.column_config.NumberColumn(format="%.1f") for name in ("effect", "lower", "upper")}
-        columns["p"] = st.column_config.NumberColumn(format="%.2g")
-    saved = every[request.columns if "lower" in every else ranking.COLUMNS]
+        return every, every
+    answer = models.answer(dataclasses.replace(request, word=None, where=()))
+    top, every = answer.tables["top"], answer.tables["all"]
+    warn(answer.warnings)
+    top = top.assign(rank=top["rank"].map("{:,}".format))
+    if request.word:
+        own = _described(model, request)
+        rank = every.index[every["word"] == own["word"][0]] + 1
+        own = own.assign(rank="▶" + "".join(f" {each:,}" for each in rank))
+        top = pd.concat([own, top[top["word"] != own["word"][0]]], ignore_index=True)
+    return top, every
+
+
+def _table(model: OpenModel, request: Changes, top: pd.DataFrame, saved: pd.DataFrame) -> None:
+    is_dated = top["verdict"].isin(verdict.DATED)
+    shown = top.filter(["rank", "word", "verdict"])
     if _wants_meaning():
-        columns.pop("curve", None)  # for room
-        columns["change"]["width"] = 230
-        measured = _meanings(request, shown)
+        words = list(top["word"][top["period"].notna()].unique())
+        measured = meaning.columns(dataclasses.replace(request, where=()), words)
         shown, saved = shown.join(measured, on="word"), saved.join(measured, on="word")
-        help = "How far apart the encoder finds the uses before and after. 0 is alike."
-        columns = (
-            dict(list(columns.items())[:3])
-            | {
-                "meaning": st.column_config.NumberColumn(width=75, format="%.2f", help=help),
-                "senses": st.column_config.TextColumn(
-                    width=110, help="What became of its senses. Click a row for more."
-                ),
-            }
-            | columns
-        )
-    words = list(shown["word"])
+    shown = shown.assign(
+        when=top.apply(verdict.when, axis=1).where(is_dated, ""),
+        change=(_two(top["before"]) + " → " + _two(top["after"])).str.strip().where(is_dated, ""),
+        kind=top["kind"],
+    )
+    if "lower" in top:
+        shown = shown.drop(columns="when").join(top[["effect", "lower", "upper", "p"]])
+    elif not _wants_meaning():  # which needs the room
+        shown = shown.join(top["curve"])
+    years = span_label(*(model.periods[each] for each in request.periods(model)[[0, -1]]))
+    help = "How far each period lies from the earlier use."
+    curve = st.column_config.LineChartColumn(years, y_min=0, y_max=1, width=110, help=help)
     results.clickable_table(
         shown,
         "changes",
-        lambda row, _: address.write(row=words[row]),
+        lambda row, _: address.write(row=top["word"].iloc[row]),
         saved=saved,
-        column_order=list(columns),
         height=320,
-        column_config=columns,
+        column_config=_COLUMNS | {"curve": curve},
     )
-    chosen = shown.iloc[words.index(address.get("row")) if address.get("row") in words else 0]
-    st.info(plain(chosen["sentence"]))
-    if pd.notna(chosen["period"]):
-        room = meaning.place("row") if request.also or (chosen["place"][0] != "▶" and "rank" in top) else None
-        scope = dataclasses.replace(request, where=())  # a row's word holds its own filters
-        st.caption(plain(_details(chosen)))
-        request = dataclasses.replace(request, word=passages.unfiltered(chosen["word"], request), also=())
+
+
+def _evidence(model: OpenModel, request: Changes, row: pd.Series, is_typed: bool) -> None:
+    st.info(plain(row["sentence"]))
+    if pd.isna(row["period"]):
+        return
+    word = passages.unfiltered(row["word"], request)
+    scope = dataclasses.replace(request, where=())  # a row's word holds its own filters
+    request = dataclasses.replace(request, word=word, also=())
+    with meaning.told(scope, None if is_typed else row["word"], "row"):
+        st.caption(plain(_details(row)))
         if model.corpus:
             with st.container(horizontal=True, gap="small"):
                 for tab in (DROVE, LED)[: 1 + bool(model.corpus.columns)]:
-                    navigation.page_link(f"{tab}?", "changes", f"to-{tab}", word=request.word, at=request.at, tab=tab)
-        questions(request, linked=(Trajectory, Passages))
-        passages.before_and_after(chosen, request)
-        meaning.tell(room, scope, chosen["word"])
+                    navigation.page_link(f"{tab}?", "changes", word=word, at=request.at, tab=tab)
+        questions(request)
+        warn([f"Take care: {row['warning']}."] * bool(row["warning"]))
+        with st.container(border=True):
+            if not passages.explain_absence():
+                periods, split = request.periods(model), model.period_index(row["period"])
+                sides = [periods[periods < split], periods[periods >= split]]
+                passages.before_and_after(passages.within(request, top=5), sides, ["a fair spread"] * 2)
 
 
 def drivers() -> None:
@@ -163,17 +166,12 @@ def drivers() -> None:
     words = list(table["word"])
     results.figure(request, lambda pick: address.write(row=pick and pick.word), with_table=False)
     near = address.get("row") if address.get("row") in words else words[0]
-    with st.container(border=True, key="picked"):
+    with st.container(border=True):
         st.caption(plain(f"Passages with “{near}” close by. Click a mark in the figure, or a row below, for another."))
-        for column, name, side in zip(st.columns(2), ("before", "after"), request.sides(model), strict=True):
-            first, last = model.periods[side[0]], model.periods[side[-1]]
-            count = table[f"count_{name}"][words.index(near)]
-            with column:
-                st.markdown(f"**{name.title()}**, {plain(span_label(first, last))}: {count:,} uses")
-                if count:
-                    own = {"word": request.word, "near": near, "window": request.window, "start": first, "end": last}
-                    passages.quote(passages.within(request, top=3, **own), f"passages-{name}")
-        navigation.page_link("All these passages", "passages", "all-near", word=request.word, near=near)
+        counts = [uses(table[name][words.index(near)]) for name in ("count_before", "count_after")]
+        quoted = passages.within(request, near=near, window=request.window, top=3)
+        passages.before_and_after(quoted, request.sides(model), counts)
+        navigation.page_link("All these passages", "passages", word=request.word, near=near)
     results.clickable_table(table, "drivers", lambda row, _: address.write(row=words[row]))
 
 
@@ -185,20 +183,9 @@ def adopters() -> None:
         select("by", "Who speaks", list(dict.fromkeys([*columns, by])), by, width=210)
         request = dataclasses.replace(request, by=by)
     table = models.answer(request).data
-    passages.figure_with_passages(request, "adopters")
-    results.clickable_table(
-        table,
-        "groups",
-        lambda row, _: passages.open_at(Pick(*table[["query", "last"]].iloc[row]), "adopters"),
-        column_config={"query": None},
-    )
-
-
-def _meanings(request: Changes, shown: pd.DataFrame) -> pd.DataFrame:
-    words = list(shown["word"][shown["period"].notna()].unique())
-    if len(words) > meaning.MOST_WORDS:
-        st.caption(f"Meaning is measured for the first {meaning.MOST_WORDS} words. `dw2v changes --encoder` gives all.")
-    return meaning.columns(dataclasses.replace(request, where=()), words[: meaning.MOST_WORDS])
+    passages.figure_with_passages(request)
+    picks = [Pick(*each) for each in table[["query", "last"]].to_numpy()]
+    results.clickable_table(table.drop(columns="query"), "groups", lambda row, _: passages.open_at(picks[row]))
 
 
 def _described(model: OpenModel, request: Changes) -> pd.DataFrame:

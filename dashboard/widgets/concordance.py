@@ -1,4 +1,4 @@
-"""The parts of the Passages page: uses through time, lines aligned on the match, and collocates."""
+"""The parts of the Passages page: lines aligned on the match, and collocates."""
 
 from html import escape
 from typing import Any
@@ -17,10 +17,6 @@ from widgets.questions import questions
 
 _A_PAGE = 50
 _WIDE = 1500  # characters a side
-
-
-def histogram(request: Passages) -> None:
-    results.figure(request, lambda pick: address.write(period=pick and pick.period), with_table=False)
 
 
 def listing(request: Passages, pager: DeltaGenerator) -> None:
@@ -71,7 +67,7 @@ def collocates(request: Collocates) -> None:
             address.write(tab=None, near=pick.word, period=pick.period, sample=None)
 
     results.figure(request, open_lines)
-    questions(request, linked=[Passages])
+    questions(request)
     found = models.answer(request).data
     shown = by_rank(found)
 

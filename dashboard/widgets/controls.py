@@ -13,7 +13,7 @@ from dw2v_core.corpus.periods import trimmed_label
 from dw2v_core.errors import Dw2vError
 from dw2v_core.uses.query import MOST_CHARACTERS, split_queries
 from widgets import address, lists, models
-from widgets.messages import control_labels
+from widgets.messages import control_labels, explained
 
 Kind = TypeVar("Kind", bound=Request)
 # Other choices are shown capitalised. An address may give a choice by its name or by its label.
@@ -114,9 +114,13 @@ def switch(name: str, label: str, options: Mapping[str, str], **details: Any) ->
     return value
 
 
-def tabs(*labels: str) -> Any:
+@contextlib.contextmanager
+def tabs(*labels: str) -> Iterator[str]:
+    """Inside the tab that is open, with its label."""
     shown = address.get("tab") if address.get("tab") in labels else labels[0]
-    return address.bound(st.tabs, labels, key="tab", shows=shown, default=labels[0])  # another would remake them
+    places = address.bound(st.tabs, labels, key="tab", shows=shown, default=labels[0])  # another would remake them
+    with places[labels.index(shown)], explained():
+        yield shown
 
 
 def pages(count: int, size: int, place: Any = st) -> slice:

@@ -75,11 +75,15 @@ def _kept(table: pd.DataFrame, title: str) -> entries.Entry:
     return dataclasses.replace(entry, analysis=st.session_state["address"].page or "home", parameters=parameters)
 
 
+def cited(found: pd.DataFrame) -> pd.DataFrame:
+    return found[["left", "match", "right", "date"]].assign(source=quotations(found)["source"])
+
+
 def choose_passages(found: pd.DataFrame, word: str, key: str) -> None:
     """`found` holds the lines on screen."""
     if access.read_only():
         return
-    table = found[["left", "match", "right", "date"]].assign(source=quotations(found)["source"])
+    table = cited(found)
     with st.popover("Add to study", key=f"choose-{key}"):
         labels = [f"{a.date}: …{a.left[-40:]}{a.match}{a.right[:40]}…" for a in table.itertuples()]  # type: ignore[index, str-bytes-safe]
         with st.container(height=260 if len(labels) > 5 else "content", border=False):

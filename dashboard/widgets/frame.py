@@ -34,8 +34,7 @@ def show() -> None:
                 navigation.menu()
         with contextlib.suppress(Dw2vError):  # the page itself says what is wrong with the model
             models.describe()
-        with st.sidebar.container():  # where its script takes no room from the page
-            senses.stamp_in_address()
+        senses.stamp_in_address()
         with navigation.header(page):
             if page.url_path != "corpus":  # the one page that needs no model
                 models.current()

@@ -40,9 +40,7 @@ def _runs(were_running: bool, shown: list[str]) -> None:
                 moved = f" Another model took the name {name} meanwhile." * (status.model != name)
                 words = f" Its commonest words are: {status.commonest}." * bool(status.commonest)
                 st.success(plain(f"{status.model} is ready.{moved}{words}"))
-                navigation.page_link(
-                    "Open the model", "home", f"open-{name}", **choice.switched(status.model), word=None
-                )
+                navigation.page_link("Open the model", "home", **choice.switched(status.model), word=None)
             if st.button("Cancel" if status.state == "running" else "Dismiss", key=f"dismiss-{name}"):
                 jobs.dismiss(name)
                 st.rerun()
@@ -90,7 +88,7 @@ def manage() -> None:
                 st.caption(plain(models.outline(folder)))
                 if differences.get(name):
                     st.text(differences[name])
-            navigation.page_link("Explore", "home", f"explore-{name}", **choice.switched(name))
+            navigation.page_link("Explore", "home", **choice.switched(name))
             st.button("Add text", key=f"add-text-{name}", on_click=draft.write, args=({"adding-to": name},))
             if folder == headlines.place():
                 st.caption("Built in", width="content")

@@ -1,10 +1,11 @@
 """Meaning or topic, beside a verdict. It takes seconds a word, so a page fills it in last."""
 
+import contextlib
 import dataclasses
+from collections.abc import Iterator
 
 import pandas as pd
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from dw2v_core.analyses.changes import Changes
 from dw2v_core.compute.work import Progress
@@ -13,44 +14,41 @@ from dw2v_core.uses.encoder_names import CORPUS
 from widgets import encoder, models
 from widgets.messages import labelled, plain, working
 
-MOST_WORDS = 30
-COLUMNS = ["meaning", "senses"]
+_MOST_WORDS = 30
 
 
 def is_offered() -> bool:
     return models.current().corpus is not None and encoder.chosen() != CORPUS
 
 
-def place(key: str = "word") -> DeltaGenerator | None:
-    """Room for the sentence, which the style sheet makes two lines high, so that little shifts when it comes."""
-    if not is_offered():
-        return None
-    with st.sidebar:
-        encoder.note_in_address()
+@contextlib.contextmanager
+def told(request: Changes, word: str | None, key: str = "word") -> Iterator[None]:
+    """Keep room for the sentence, and fill it after the block. The style sheet makes it two lines high."""
+    if not word or not is_offered():
+        yield
+        return
+    encoder.note_in_address()
     room = st.container(key=f"meaning-{key}").empty()
     room.caption("Meaning or topic? The encoder is reading the uses…")
-    return room
-
-
-def tell(room: DeltaGenerator | None, request: Changes, word: str) -> None:
-    if room is None:
-        return
+    yield
     try:
         with working() as progress:
-            sentence = _found(request, word, progress)["meaning_sentence"]
-        room.markdown(f"**Meaning or topic?** {plain(sentence)}")
+            room.markdown(f"**Meaning or topic?** {plain(_found(request, word, progress)['meaning_sentence'])}")
     except Dw2vError as error:
         room.caption(labelled(error.marked))
 
 
 def columns(request: Changes, words: list[str]) -> pd.DataFrame:
-    """A row for each word."""
+    """A row for each of the first words."""
+    if len(words) > _MOST_WORDS:
+        st.caption(f"Meaning is measured for the first {_MOST_WORDS} words. `dw2v changes --encoder` gives all.")
+    words = words[:_MOST_WORDS]
     rows = []
     with working() as progress:
         for done, word in enumerate(words):
             progress(f"Reading {plain(word)} with the encoder", done, len(words))
             rows.append(_found(request, word, None))
-    return pd.DataFrame(rows, words, COLUMNS)
+    return pd.DataFrame(rows, words, ["meaning", "senses"])
 
 
 def _found(request: Changes, word: str, progress: Progress | None) -> pd.Series:

@@ -77,10 +77,13 @@ def run_in_browser(script: str) -> None:
 def note_in_address(name: str, value: str) -> None:
     """Make the address more exact. As a step of the history, that would undo Back."""
     address.extend(**{name: value})
-    run_in_browser(
-        f"{{ const url = new URL(location); url.searchParams.set('{name}', {json.dumps(value)}); "
-        f"history.replaceState(history.state, '', url); }} // {hash(repr(address.parameters()))}".replace("<", r"\x3c")
-    )
+    with st.sidebar:  # where the script takes no room from the page
+        run_in_browser(
+            f"{{ const url = new URL(location); url.searchParams.set('{name}', {json.dumps(value)}); "
+            f"history.replaceState(history.state, '', url); }} // {hash(repr(address.parameters()))}".replace(
+                "<", r"\x3c"
+            )
+        )
 
 
 def menu() -> None:
@@ -115,8 +118,6 @@ def header(page: StreamlitPage) -> Iterator[None]:
         fill()
 
 
-def page_link(label: str, page: str, key: str, /, **changes: Any) -> None:
+def page_link(label: str, page: str, /, **changes: Any) -> None:
     """A link to a page, with the reader's scope and these parameters."""
-    parameters = address.changed(address.carried(), changes)
-    with st.container(key=key, width="content"):
-        st.page_link(_page(page), label=f":primary[{label}]", query_params=parameters)
+    st.page_link(_page(page), label=f":primary[{label}]", query_params=address.changed(address.carried(), changes))

@@ -1,28 +1,26 @@
 """The sentences behind a result."""
 
 import contextlib
-from functools import partial
-from html import escape
+import dataclasses
 from typing import Any
 
 import numpy as np
-import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from dw2v_core.analyses.changes import Changes
 from dw2v_core.analyses.passages import Passages
 from dw2v_core.analyses.request import Request
 from dw2v_core.corpus.periods import span_label
 from dw2v_core.errors import Dw2vError, collected_warnings
 from dw2v_core.model.opened import OpenModel
+from dw2v_core.report.document import rows_html
 from dw2v_core.uses.concordance import lines, quotations
 from dw2v_core.uses.follow import follow
 from dw2v_core.uses.query import filters_of
 from dw2v_core.uses.search import documents_where
 from widgets import address, exports, models, navigation, results
 from widgets.chart import Pick
-from widgets.messages import explained, plain, warn
+from widgets.messages import explained, plain
 
 
 def within(request: Request, **own: Any) -> Passages:
@@ -44,16 +42,11 @@ def quote(request: Passages, name: str = "passages") -> None:
         if found.empty:
             first, last = (request.period or each for each in (request.start, request.end))
             span = span_label(first or model.periods[0], last or model.periods[-1])
-            st.info(plain(f"“{request.word}” does not occur in {span}{' in these documents' * bool(request.where)}."))
+            near, where = f" near “{request.near}”" * bool(request.near), " in these documents" * bool(request.where)
+            st.info(plain(f"“{request.word}” does not occur{near} in {span}{where}."))
             return
-        quoted = quotations(found)
-        blocks = [
-            f'<p class="passage" dir="auto">{escape(row["left"])}<mark>{escape(row["match"])}</mark>'
-            f"{escape(row['right'])}<small>{escape(row['date'])} · {escape(source)}</small></p>"
-            for row, source in zip(found.to_dict("records"), quoted["source"], strict=True)
-        ]
-        st.html("".join(blocks))
-        exports.table_downloads(quoted, name, to_study=False)
+        st.html(rows_html(exports.cited(found)))
+        exports.table_downloads(quotations(found), name, to_study=False)
         exports.choose_passages(found, request.word, name)
 
 
@@ -67,27 +60,21 @@ def explain_absence() -> bool:
     return False
 
 
-def open_at(pick: Pick | None, key: str = "") -> None:
-    """A callback: show the passages of what was clicked in the figure with this key."""
-    address.write(quote=pick and pick.word, quote_in=pick and pick.period, quote_figure=pick and key)
+def open_at(pick: Pick | None) -> None:
+    """A callback: show the passages of what was clicked."""
+    address.write(quote=pick and pick.word, quote_in=pick and pick.period)
 
 
-def picked(key: str = "") -> Pick | None:
-    is_picked = address.get("quote") and address.get("quote_in") in models.current().periods
-    return (
-        Pick(address.get("quote"), address.get("quote_in"))
-        if is_picked and address.get("quote_figure") == key
-        else None
-    )
+def picked() -> Pick | None:
+    pick = Pick(address.get("quote"), address.get("quote_in"))
+    return pick if pick.word and pick.period in models.current().periods else None
 
 
-def panel(key: str = "") -> DeltaGenerator:
+def panel() -> DeltaGenerator:
     """After a click, the style sheet keeps it in view: beside the figure, or at the foot of a narrow screen."""
-    box = st.container(key=f"{'clicked' if picked(key) else 'evidence'}{key}").container(
-        border=True, key=f"picked{key}", gap="xsmall"
-    )
-    if picked(key):
-        box.button("Close", f"close{key}", type="tertiary", on_click=open_at, args=(None,))
+    box = st.container(key="clicked" if picked() else "evidence").container(border=True, key="picked", gap="xsmall")
+    if picked():
+        box.button("Close", "close", type="tertiary", on_click=open_at, args=(None,))
     return box
 
 
@@ -101,54 +88,37 @@ def where_used(pick: Pick) -> Pick:
     return pick
 
 
-def figure_with_passages(request: Request, key: str = "") -> None:
-    """The passages have their place before any click, so that a click leaves the figure as it is.
-
-    A page with several figures gives each a `key`, and calls `explain_absence` itself, once.
-    """
+def figure_with_passages(request: Request) -> None:
+    """The passages have their place before any click, so that a click leaves the figure as it is."""
     model = models.current()
     models.answer(request)  # an error takes the page's whole width
-    left, right = results.beside(key) if model.corpus else (st.container(), st.container())
+    left, right = results.beside() if model.corpus else (st.container(), st.container())
     with left:
-        offered = results.figure(request, partial(open_at, key=key), key=key)
+        offered = results.figure(request, open_at)
     with right:
-        if pick := picked(key):
-            with panel(key):
-                browser({pick.word: pick.period}, request, key)
-        elif offered and model.corpus:
-            with panel(key):
-                st.caption("**Passages**, a fair spread. Click a word or mark in the figure.")
-                browser(_starts(model, request, offered), request, key)
-        elif not key:
+        if pick := picked() or (_first(model, request, offered) if offered and model.corpus else None):
+            browser(pick, request)
+        else:
             explain_absence()
 
 
-def _starts(model: OpenModel, request: Request, offered: list[Pick]) -> dict[str, str]:
-    """The page's own words, or else the figure's first, each with the period on screen in which it is commonest."""
-    drawn, starts = {pick.word for pick in offered}, {}
-    own = [track for track in request.tracks(model) if track.name in drawn]
-    for track in own or [follow(model, offered[0].word)]:
-        name = track.name if own else offered[0].word
-        periods = np.unique([model.period_index(pick.period) for pick in offered if pick.word == name])
-        starts[name] = model.periods[track.peak(periods)]
-    return starts
+def _first(model: OpenModel, request: Request, offered: list[Pick]) -> Pick:
+    """The page's own word, or else the figure's first, in the period on screen in which it is commonest."""
+    drawn = {pick.word for pick in offered}
+    own = next((track for track in request.tracks(model) if track.name in drawn), None)
+    word, track = (own.name, own) if own else (offered[0].word, follow(model, offered[0].word))
+    periods = np.unique([model.period_index(pick.period) for pick in offered if pick.word == word])
+    return Pick(word, model.periods[track.peak(periods)])
 
 
-def before_and_after(change: pd.Series, request: Changes) -> None:
-    model = models.current()
-    split = model.period_index(change["period"])
-    periods, word = request.periods(model), unfiltered(change["word"], request)
-    with st.container(border=True, key="picked"):
-        _links(word, request)
-        warn([f"Take care: {change['warning']}."] * bool(change["warning"]))
-        if explain_absence():
-            return
-        sides = {"before": periods[periods < split], "after": periods[periods >= split]}
-        for column, (name, side) in zip(st.columns(2), sides.items(), strict=True):
-            with column:
-                first, last = model.periods[side[0]], model.periods[side[-1]]
-                st.markdown(f"**{name.title()}**, {plain(span_label(first, last))}: a fair spread")
-                quote(within(request, word=word, start=first, end=last, top=5), f"passages-{name}")
+def before_and_after(request: Passages, sides: list[np.ndarray], notes: list[str]) -> None:
+    """`sides` holds the periods of each."""
+    periods = models.current().periods
+    for column, name, side, note in zip(st.columns(2), ("before", "after"), sides, notes, strict=True):
+        with column:
+            first, last = periods[side[0]], periods[side[-1]]
+            st.markdown(f"**{name.title()}**, {plain(span_label(first, last))}: {note}")
+            quote(dataclasses.replace(request, start=first, end=last), f"passages-{name}")
 
 
 def unfiltered(name: str, request: Request) -> str:
@@ -159,37 +129,28 @@ def unfiltered(name: str, request: Request) -> str:
     return name.removesuffix("".join(map(str, filters)))
 
 
-def _links(word: str, request: Request, key: str = "") -> None:
+def _links(word: str, request: Request) -> None:
     with st.container(horizontal=True, gap="small"):
         if about(word) or request.name != "trajectory":
-            navigation.page_link(plain(f"Trajectory of “{word}”"), "trajectory", f"follow{key}", **about(word))
+            navigation.page_link(plain(f"Trajectory of “{word}”"), "trajectory", **about(word))
         if models.current().corpus:
-            navigation.page_link("All its passages", "passages", f"all{key}", **about(word))
+            navigation.page_link("All its passages", "passages", **about(word))
 
 
-def browser(starts: dict[str, str], request: Request, key: str = "") -> None:
-    """`starts` holds the words to choose from, each with the period to open at."""
-    model = models.current()
-    starts = {unfiltered(name, request): period for name, period in starts.items()}
-    word, period = next(iter(starts.items()))
-    _links(word, request, key)
-    if explain_absence():
-        return
+def browser(pick: Pick, request: Request) -> None:
+    """A panel with a word's passages in one period."""
+    model, word = models.current(), unfiltered(pick.word, request)
     span = model.period_range(getattr(request, "start", None), getattr(request, "end", None))
-    periods = list(dict.fromkeys([*(model.periods[each] for each in span), period]))
+    periods = list(dict.fromkeys([*(model.periods[each] for each in span), pick.period]))
 
-    # Each pick has lists of its own, which therefore start at it.
-    of, when = (f"{name}{key}-{hash((*starts.items(), *periods))}" for name in ("of", "in"))
+    def moved(period: str) -> dict[str, str]:
+        return {"quote": pick.word, "quote_in": period}
 
-    def reopen() -> None:
-        chosen, at = st.session_state.get(of, word), st.session_state.get(when, period)
-        if (chosen, at) != (word, period):
-            open_at(Pick(chosen, at if chosen == word else starts[chosen]), key)
-
-    with st.container(horizontal=True, gap="xsmall"):
-        look: dict[str, Any] = {"on_change": reopen, "label_visibility": "collapsed"}
-        st.selectbox("Of", list(starts), key=of, width=140, **look)
-        st.selectbox("In", periods, periods.index(period), key=when, width=105, **look)
-    top = st.session_state.get(f"many{key}", 5)
-    quote(within(request, word=word, period=period, start=None, end=None, top=top), f"passages{key}")
-    st.selectbox("How many", (5, 20, 100), width=95, key=f"many{key}")
+    with panel():
+        if not picked():
+            st.caption("**Passages**, a fair spread. Click a word or mark in the figure.")
+        _links(word, request)
+        if not explain_absence():
+            label = plain(f"“{word}” in")
+            address.bound(st.selectbox, label, periods, key="quote_in", shows=pick.period, writes=moved, width=200)
+            quote(within(request, word=word, period=pick.period, start=None, end=None, top=5))

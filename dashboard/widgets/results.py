@@ -17,10 +17,10 @@ from widgets.messages import plain, warn
 
 
 def figure(
-    request: Request, on_click: Callable[[Pick | None], None] | None = None, *, key: str = "", with_table: bool = True
+    request: Request, on_click: Callable[[Pick | None], None] | None = None, *, with_table: bool = True
 ) -> list[Pick]:
     """Draw the request's figure, and return all that can be clicked in it."""
-    answer, key = models.answer(request), key or request.name
+    answer, key = models.answer(request), request.name
     draw = functools.cache(answer.draw)
     drawn = draw(Screen())
     with st.container(gap="xsmall"):  # always there, so that the chart keeps its place
@@ -34,32 +34,20 @@ def figure(
     return list(dict.fromkeys(Pick(*each) for trace in drawn.data for each in trace.customdata or ()))
 
 
-def beside(key: str = "") -> list[DeltaGenerator]:
+def beside() -> list[DeltaGenerator]:
     """Places for a figure and its panel. On a narrow screen the style sheet puts one under the other."""
-    return list(st.container(key=f"beside{key}").columns([2, 1]))
+    return list(st.container(key="beside").columns([2, 1]))
 
 
-def table(data: pd.DataFrame, name: str, *, saved: pd.DataFrame | None = None, **details: Any) -> Any:
+def table(data: pd.DataFrame, name: str, *, saved: pd.DataFrame | None = None, **details: Any) -> None:
     """`saved` is a longer form, offered for download beside the one shown."""
     decimals = {
         column: st.column_config.NumberColumn(format="%.0f" if values.abs().max() >= 1000 else "%.3f")
         for column, values in data.select_dtypes("floating").items()
     }
     details["column_config"] = decimals | details.get("column_config", {})
-    event = st.dataframe(data, hide_index=True, placeholder="", **details)
-    shown = [
-        column
-        for column in details.get("column_order") or data.columns
-        if column in data and _is_written(details["column_config"].get(column, column))
-    ]
-    exports.table_downloads(data[shown], name, saved)
-    return event
-
-
-def _is_written(config: Any) -> bool:
-    """Whether a column is neither hidden nor a small chart."""
-    kind = (config.get("type_config") or {}).get("type", "") if isinstance(config, dict) else ""
-    return config is not None and not kind.endswith("_chart")
+    st.dataframe(data, hide_index=True, placeholder="", **details)
+    exports.table_downloads(data.drop(columns="curve", errors="ignore"), name, saved)  # a small chart has no text
 
 
 def clickable_table(data: pd.DataFrame, name: str, on_click: Callable[[int, str], None], **details: Any) -> None:

@@ -61,7 +61,7 @@ def _passages_of(pick: Pick, request: Senses) -> None:
         with passages.panel():
             st.markdown(f"**{plain(label)}** in {plain(pick.period)}: a fair spread")
             passages.quote(Passages(word=pick.word, period=pick.period, top=5))
-            navigation.page_link("All of these", "passages", "all", word=pick.word, period=pick.period)
+            navigation.page_link("All of these", "passages", word=pick.word, period=pick.period)
 
 
 def _cards(request: Senses) -> None:
@@ -73,7 +73,8 @@ def _cards(request: Senses) -> None:
             with st.container(horizontal=True, gap="small"):
                 for page in ("trajectory", "passages", *["groups"] * bool(column), "equivalence"):
                     by = {"by": address.get("by") or column} if page == "groups" else {}
-                    navigation.page_link(page.title(), page, f"{page}-of-{number}", word=sense["query"], **by)
+                    with st.container(key=f"{page}-of-{number}", width="content"):
+                        navigation.page_link(page.title(), page, word=sense["query"], **by)
 
 
 def _card(sense: dict[Any, Any], tint: str, typical: pd.DataFrame) -> str:
@@ -131,5 +132,5 @@ def lead() -> None:
             labels = list(models.answer(there).tables["senses"]["label"])
         noun = "clusters of usage" if there.encoder == CORPUS and not own else "senses"
         with st.container(horizontal=True, vertical_alignment="center", key="lead-to-senses"):
-            navigation.page_link(f"See its {len(labels)} {noun}", "senses", "see-senses")
+            navigation.page_link(f"See its {len(labels)} {noun}", "senses")
             st.caption(plain(f"One path blends the {noun} of “{track.name}”: {'; '.join(labels)}."), width="stretch")

@@ -46,7 +46,7 @@ def _keep(model: OpenModel, hint: str) -> None:
     """A button that saves the model, and once it is saved, the way to it."""
     if saved := library.holding(model.manifest["key"]):
         label = plain(f"Saved as {saved.name}: open it")
-        navigation.page_link(label, "trajectory", "open-smoothing", **choice.switched(saved.name))
+        navigation.page_link(label, "trajectory", **choice.switched(saved.name))
     elif st.button("Keep it as a new model", key="keep-smoothing"):
         library.add(Model(model), hint)
         st.rerun()  # the lists of models are already drawn

@@ -104,7 +104,7 @@ def _body(entry: Entry, place: int) -> None:
         parameters = entry.parameters | parameters
     if page in navigation.PAGES:
         scope = dict.fromkeys(address.carried()) | parameters | {"model": _model_name(entry)}
-        navigation.page_link("Open in its own page", page, f"open-{place}", **scope)
+        navigation.page_link("Open in its own page", page, **scope)
 
 
 def _names_no_path(entry: Entry) -> bool:

@@ -21,7 +21,7 @@ from dw2v_core.uses.follow import follow
 from dw2v_core.uses.teaching import Taught, seeds_found, seeds_near
 from dw2v_core.uses.track import Track
 from widgets import address, controls, exports, models, own_senses, passages, senses
-from widgets.messages import explained, plain, warn
+from widgets.messages import plain, warn
 from widgets.own_senses import saving
 
 _A_PAGE = 5
@@ -88,20 +88,16 @@ def steps(request: Senses, track: Track, record: Record) -> None:
         with st.popover("Add a sense", key="add-a-sense"), st.container(width=420):
             _new_sense(track)
         _undo(track, record)
-    teach, check, use, edit = controls.tabs("Teach", "Check", "Use", "Edit")
-    if teach.open:
-        with teach, explained():
+    with controls.tabs("Teach", "Check", "Use", "Edit") as tab:
+        if tab == "Teach":
             _teach(request, track, record, taught)
-    elif edit.open:
-        with edit, explained():
+        elif tab == "Edit":
             _edit(request, track, record, taught)
-    elif taught is None:
-        (check if check.open else use).info("Label a few lines under Teach first.")
-    elif check.open:
-        with check:
+        elif taught is None:
+            st.info("Label a few lines under Teach first.")
+        elif tab == "Check":
             _check(request, track, record, taught)
-    else:
-        with use:
+        else:
             senses.beside(request)
 
 

@@ -108,11 +108,8 @@ def test_passages_that_are_left_out_are_not_quoted(visit, page):
     assert min(source[:4] for _, source in quoted) >= "2002"
 
 
-def test_the_passages_beside_a_figure_follow_their_lists(visit):
-    tab = visit("popularity?word=apple&also=violin")
-    for label, value in (("Of", "violin"), ("In", "2003")):
-        next(each for each in tab.app.selectbox if each.label == label).set_value(value)
-        tab.run()
+def test_the_passages_beside_a_figure_follow_their_list(visit):
+    tab = visit("popularity?word=apple&also=violin&quote=violin&quote_in=2001").enter("selectbox", "quote_in", "2003")
     assert {(match, source[:4]) for match, source in tab.quoted()} == {("violin", "2003")}
     assert "quote" not in tab.enter("text_input", "word", "barn").address
 
@@ -225,7 +222,7 @@ def test_the_gallery_borrows_the_headlines_and_its_links_keep_them(visit):
         ("passages?model=imported", "Showing passages"),
         ("groups?model=imported", "Comparing groups"),
         ("changes?tab=Against+frequency", "height above the band"),
-        ("changes?tab=Emerging+and+vanishing&quote=bruno&quote_in=2004&quote_figure=emerges", "<mark>Bruno"),
+        ("changes?tab=Emerging+and+vanishing&quote=bruno&quote_in=2004", "<mark>Bruno"),
         ("passages?tab=Collocates", "Collocates of apple"),
     ],
 )

@@ -27,7 +27,7 @@ def figures(tab):
         ("keywords?of=document&period=2003&document=2", "keywords"),
         ("keywords?start=2003", "keyword-timeline"),
         ("changes?tab=Against+frequency", "changes"),
-        ("changes?word=apple&at=2003", "dates"),
+        ("changes?word=apple&at=2003", "changes"),
         ("passages?word=apple&tab=Collocates", "collocates"),
     ],
 )
