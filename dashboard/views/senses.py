@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import streamlit as st
 
 from dw2v_core.analyses.senses import Senses
@@ -42,7 +44,7 @@ if started:
     with whose:
         is_own = switch("whose", "Which senses", {"own": "Own senses", "found": found}) == "own"
 if is_own and (labels := own_senses.labels_of(track, record)):
-    request = senses.taught(labels)
+    request = replace(request, k=None, examples=labels)  # type: ignore[arg-type]
 teaches = is_own and can_teach
 
 tables = models.answer(request).tables

@@ -92,6 +92,10 @@ def extend(**values: str) -> None:
     st.session_state["address"].trail.append(parameters() | {name: [value] for name, value in values.items()})
 
 
+def page() -> str:
+    return st.session_state["address"].page or "home"
+
+
 def parameters() -> Parameters:
     return st.session_state["address"].trail[-1]
 

@@ -29,8 +29,8 @@ def chart(
     on_click: Callable[[Pick | None], None] | None = None,
     *,
     about: object = None,
-) -> Pick | None:
-    """Draw a figure across its parent, and return what is clicked. The click is forgotten when `about` changes.
+) -> None:
+    """Draw a figure across its parent. A click is forgotten when `about` changes.
 
     `on_click` is a callback. It gets None when a second click takes the first one back.
     """
@@ -40,7 +40,7 @@ def chart(
     with st.container(key=f"figure-{key}", gap=None):
         head = _paragraphs("title", [text["title"]]) + _paragraphs("above", text["above"])
         st.html(f"<div>{head}<style>{_STYLE}</style><script>{_SCRIPT}</script></div>", unsafe_allow_javascript=True)
-        event = st.plotly_chart(
+        st.plotly_chart(
             drawn,
             key=identity,
             theme=None,
@@ -52,7 +52,6 @@ def chart(
         layouts = ",".join([first, *(answer_draw(Screen(pixels=width)).to_json() for width in _WIDTHS[1:])])
         foot = _paragraphs("below", text["below"])
         st.html(f'<div data-figure="{name}" data-layouts="[{html.escape(layouts)}]">{foot}</div>')
-    return _clicked(event)
 
 
 def _paragraphs(kind: str, texts: list[str]) -> str:

@@ -6,7 +6,6 @@ import json
 import re
 import time
 from collections.abc import Callable, Mapping
-from functools import partial
 
 import pandas as pd
 import streamlit as st
@@ -23,42 +22,29 @@ from dw2v_core.uses.concordance import quotations
 from widgets import access, address, choice, models, navigation
 from widgets.messages import explained, plain, warn
 
-_NAMES = {
-    "svg": "SVG",
-    "pdf": "PDF",
-    "png": "PNG",
-    "html": "HTML",
-    "csv": "CSV",
-    "tex": "LaTeX",
-    "zip": "Zip of all",
-    "json": "JSON",
-}
+_NAMES = {"tex": "LaTeX", "zip": "Zip of all"}
+# It ends in the time, or the same file could not be saved twice.
+_SAVE = """fetch('%s').then(file => file.blob()).then(file =>
+    Object.assign(document.createElement('a'), {href: URL.createObjectURL(file), download: %s}).click()); // %s"""
 
 
-def _buttons(formats: Mapping[str, str], make: Callable[[str], bytes], name: str, key: str) -> None:
-    """st.download_button would hand over the file of the run before, while a word just typed is on its way."""
-    clicked = [
-        kind for kind in formats if st.button(_NAMES[kind], f"save-{key}-{kind}", size="small", on_click=address.write)
-    ]
-    for kind in clicked:
-        with explained():
-            content = f"data:{formats[kind].replace(' ', '')};base64,{base64.b64encode(make(kind)).decode()}"
-            navigation.run_in_browser(
-                f"fetch('{content}').then(file => file.blob()).then(file => Object.assign(document.createElement('a'), "
-                f"{{href: URL.createObjectURL(file), download: {json.dumps(f'{name}.{kind}')}}}).click());"
-                f"// {time.time()}"  # or the same file could not be saved twice
-            )
+def downloads(
+    label: str, formats: Mapping[str, str], make: Callable[[str], bytes], name: str, key: str = ""
+) -> DeltaGenerator:
+    """A row of buttons, returned for more.
 
-
-def _row(label: str) -> DeltaGenerator:
+    st.download_button would hand over the file of the run before, while a word just typed is on its way.
+    """
     row = st.container(horizontal=True, vertical_alignment="center", gap="xsmall", width="content")
     row.caption(label, width="content")
+    for kind, mime in formats.items():
+        if row.button(
+            _NAMES.get(kind, kind.upper()), f"save-{key or name}-{kind}", size="small", on_click=address.write
+        ):
+            with row, explained():
+                content = f"data:{mime.replace(' ', '')};base64,{base64.b64encode(make(kind)).decode()}"
+                navigation.run_in_browser(_SAVE % (content, json.dumps(f"{name}.{kind}"), time.time()))
     return row
-
-
-def downloads(label: str, formats: Mapping[str, str], make: Callable[[str], bytes], name: str) -> None:
-    with _row(label):
-        _buttons(formats, make, name, name)
 
 
 def _add_to_study(make: Callable[[], entries.Entry], key: str, label: str = "Add to study") -> None:
@@ -72,7 +58,7 @@ def _kept(table: pd.DataFrame, title: str) -> entries.Entry:
     """With the address that it came from."""
     entry = views.of_table(table, models.current(), title)
     parameters = {name: values for name, values in address.parameters().items() if name != "model"}
-    return dataclasses.replace(entry, analysis=st.session_state["address"].page or "home", parameters=parameters)
+    return dataclasses.replace(entry, analysis=address.page(), parameters=parameters)
 
 
 def cited(found: pd.DataFrame) -> pd.DataFrame:
@@ -96,31 +82,21 @@ def choose_passages(found: pd.DataFrame, word: str, key: str) -> None:
 
 
 def table_downloads(
-    data: pd.DataFrame | Callable[[], pd.DataFrame],
-    name: str,
-    full: pd.DataFrame | None = None,
-    label: str = "Save table",
-    to_study: bool = True,
-) -> None:
-    def file(kind: str) -> bytes:
-        return tables.export_table(data() if callable(data) else data, kind)
-
-    with _row(label):
-        _buttons(tables.FORMATS, file, name, f"table-{name}")
-        if to_study:
-            title = ": ".join(filter(None, [name.replace("-", " ").capitalize(), address.get("word")]))
-            _add_to_study(lambda: _kept(data() if callable(data) else data, title), f"table-{name}")
-        if full is not None:
-            st.caption("or all its data, in long form", width="content")
-            _buttons(
-                {"csv": tables.FORMATS["csv"]}, partial(tables.export_table, full), f"{name}-full", f"table-{name}-full"
-            )
+    make: Callable[[], pd.DataFrame], name: str, label: str = "Save table", to_study: bool = True
+) -> DeltaGenerator:
+    row = downloads(label, tables.FORMATS, lambda kind: tables.export_table(make(), kind), name, f"table-{name}")
+    if to_study:
+        word = address.get("word") if "word" in navigation.PAGES[address.page()].scope else ""
+        title = ": ".join(filter(None, [name.replace("-", " ").capitalize(), word]))
+        with row:
+            _add_to_study(lambda: _kept(make(), title), f"table-{name}")
+    return row
 
 
-def figure_downloads(request: Request, answer: Answer, key: str, with_table: bool = True) -> None:
-    model, style = models.current(), Style()
+def figure_downloads(request: Request, answer: Answer, with_table: bool = True) -> None:
+    model, style, key = models.current(), Style(), request.name
     with st.container(horizontal=True, vertical_alignment="center"):
-        row = _row("Save figure")
+        place = st.container(width="content")
         for_print = st.toggle("Format for print", key=f"format-{key}", on_change=address.write)
     with st.container(border=for_print, key=f"print-{key}"), explained():
         if for_print:
@@ -132,9 +108,9 @@ def figure_downloads(request: Request, answer: Answer, key: str, with_table: boo
             st.code(Picture(model, request, answer, style).command(), "bash", wrap_lines=True)
         name = re.sub(r"\W+", "-", f"{request.name} {getattr(request, 'word', None) or ''}").strip("-")[:60]
         formats = {kind: mime for kind, mime in FORMATS.items() if with_table or kind not in tables.FORMATS}
-        with row:
-            _buttons(formats, Picture(model, request, answer, style).file, name, key)
-            _add_to_study(lambda: views.of_picture(Picture(model, request, answer, style)), f"figure-{key}")
+        picture = Picture(model, request, answer, style)
+        with place, downloads("Save figure", formats, picture.file, name, key):
+            _add_to_study(lambda: views.of_picture(picture), f"figure-{key}")
 
 
 def _style(key: str, subject: object) -> Style:

@@ -1,6 +1,5 @@
 """The Corpus page's training runs and list of models."""
 
-import contextlib
 from pathlib import Path
 
 import streamlit as st
@@ -48,16 +47,18 @@ def _runs(were_running: bool, shown: list[str]) -> None:
 
 
 @st.cache_data(max_entries=20, show_spinner=False)
-def _differences(folders: dict[str, Path], keys: list[str]) -> dict[str, str]:
-    """For each model, the settings that tell it from the others of its corpus."""
-    readable = {}
+def _described(folders: dict[str, Path], versions: list[str]) -> dict[str, tuple[str, str]]:
+    """Each model's outline, and the settings that tell it from the others of its corpus."""
+    readable, described = {}, {}
     for name, folder in folders.items():
-        with contextlib.suppress(Dw2vError):  # its outline says what is wrong
+        try:
             readable[name] = open_model(folder)
-    return {
-        name: "; ".join(f"{LABELS.get(setting, setting)}: {_shown(value)}" for setting, value in settings.items())
-        for name, settings in summary.differences(readable).items()
-    }
+        except Dw2vError as error:
+            described[name] = str(error), ""
+    for name, settings in summary.differences(readable).items():
+        own = "; ".join(f"{LABELS.get(setting, setting)}: {_shown(value)}" for setting, value in settings.items())
+        described[name] = summary.outline(readable[name]), own
+    return described
 
 
 def _shown(value: object) -> str:
@@ -80,14 +81,15 @@ def adding_to() -> Path | None:
 
 def manage() -> None:
     folders = choice.library_models()
-    differences = _differences(folders, list(map(library.key_in, folders.values())))
+    described = _described(folders, list(map(models.version_of, folders.values())))
     for name, folder in folders.items():
+        outline, differences = described[name]
         with st.container(border=True, horizontal=True, vertical_alignment="center", key=f"model-{name}"):
             with st.container(gap=None):
                 st.markdown(f"**{plain(name)}**")
-                st.caption(plain(models.outline(folder)))
-                if differences.get(name):
-                    st.text(differences[name])
+                st.caption(plain(outline))
+                if differences:
+                    st.text(differences)
             navigation.page_link("Explore", "home", **choice.switched(name))
             st.button("Add text", key=f"add-text-{name}", on_click=draft.write, args=({"adding-to": name},))
             if folder == headlines.place():

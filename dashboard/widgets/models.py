@@ -26,7 +26,7 @@ MOST_LISTED = 2000  # of a column's values
 Result = TypeVar("Result")
 
 
-def _version(path: Path) -> str:
+def version_of(path: Path) -> str:
     """Differs after any save to this folder, even one that repairs the same model."""
     with contextlib.suppress(OSError):
         status = (path / folder.MANIFEST).stat()
@@ -44,18 +44,6 @@ def _load(path: Path, version: str) -> OpenModel:
     return open_model(path)
 
 
-@st.cache_data(max_entries=200, show_spinner=False)
-def _outline(path: Path, version: str) -> str:
-    return summary.outline(open_model(path))
-
-
-def outline(path: Path) -> str:
-    try:
-        return _outline(path, _version(path))
-    except dw2v.Dw2vError as error:
-        return str(error)
-
-
 @st.cache_resource(max_entries=16, show_spinner=False)
 def _vocabulary(path: Path, version: str) -> dict[str, int]:
     return {word: index for index, word in enumerate(open_model(path).words)}
@@ -67,7 +55,7 @@ def offer_others_with(typed: str) -> None:
     for name, path in choice.available().items():
         with contextlib.suppress(dw2v.Dw2vError):  # a damaged model is no offer
             is_new = name != choice.name() and name not in st.session_state["offered"]
-            if is_new and spelling.find(typed, _vocabulary(path, _version(path))) is not None:
+            if is_new and spelling.find(typed, _vocabulary(path, version_of(path))) is not None:
                 having.append(name)
     st.session_state["offered"].update(having)
     if having:
@@ -99,7 +87,7 @@ def describe() -> None:
 
 def named(name: str) -> OpenModel:
     path = choice.folder_of(name)
-    return _load(path, _version(path))
+    return _load(path, version_of(path))
 
 
 def current() -> OpenModel:
@@ -147,7 +135,7 @@ def _key(request: Request) -> str:
     parts = [repr(request)]
     if isinstance(request, Evaluation):
         offered = {library.reference(path): path for path in choice.available().values()}
-        parts += [_version(offered.get(name, Path(name))) for name in request.compare]
+        parts += [version_of(offered.get(name, Path(name))) for name in request.compare]
         if request.gold:
             with storage.explained_disk_errors():
                 parts.append(hashlib.sha256(Path(request.gold).read_bytes()).hexdigest())

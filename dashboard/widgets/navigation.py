@@ -100,7 +100,7 @@ def menu() -> None:
 @contextlib.contextmanager
 def header(page: StreamlitPage) -> Iterator[None]:
     """The title and the scope, around the page."""
-    entry, menus = PAGES[page.url_path or "home"], []
+    entry, menus = PAGES[address.page()], []
     with st.container(horizontal=True, vertical_alignment="bottom", key="header"):
         st.title(entry.title if page.url_path else "Words through time", anchor=False)
         if entry.scope:

@@ -9,7 +9,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from dw2v_core.analyses.request import Request
-from dw2v_core.drawing import export
+from dw2v_core.drawing import export, tables
 from dw2v_core.drawing.style import Screen
 from widgets import address, exports, models
 from widgets.chart import Pick, chart
@@ -20,7 +20,7 @@ def figure(
     request: Request, on_click: Callable[[Pick | None], None] | None = None, *, with_table: bool = True
 ) -> list[Pick]:
     """Draw the request's figure, and return all that can be clicked in it."""
-    answer, key = models.answer(request), request.name
+    answer = models.answer(request)
     draw = functools.cache(answer.draw)
     drawn = draw(Screen())
     with st.container(gap="xsmall"):  # always there, so that the chart keeps its place
@@ -28,8 +28,8 @@ def figure(
         for note in answer.notes:
             if note not in " ".join(drawn.layout.meta["above"]):
                 st.caption(plain(note))
-    chart(draw, key, on_click, about=(models.current().folder, request))
-    exports.figure_downloads(request, answer, key, with_table)
+    chart(draw, request.name, on_click, about=(models.current().folder, request))
+    exports.figure_downloads(request, answer, with_table)
     warn(export.fonts_of(drawn)[1])
     return list(dict.fromkeys(Pick(*each) for trace in drawn.data for each in trace.customdata or ()))
 
@@ -47,7 +47,11 @@ def table(data: pd.DataFrame, name: str, *, saved: pd.DataFrame | None = None, *
     }
     details["column_config"] = decimals | details.get("column_config", {})
     st.dataframe(data, hide_index=True, placeholder="", **details)
-    exports.table_downloads(data.drop(columns="curve", errors="ignore"), name, saved)  # a small chart has no text
+    row = exports.table_downloads(lambda: data.drop(columns="curve", errors="ignore"), name)  # a chart has no text
+    if saved is not None:
+        with row:
+            formats, make = {"csv": tables.FORMATS["csv"]}, functools.partial(tables.export_table, saved)
+            exports.downloads("or all its data, in long form", formats, make, f"{name}-full", f"table-{name}-full")
 
 
 def clickable_table(data: pd.DataFrame, name: str, on_click: Callable[[int, str], None], **details: Any) -> None:

@@ -1,7 +1,6 @@
 """The parts of the Senses page, and the way to it."""
 
 import contextlib
-import dataclasses
 from collections.abc import Callable
 from html import escape
 from typing import Any
@@ -18,7 +17,6 @@ from dw2v_core.drawing.tables import uses
 from dw2v_core.errors import Dw2vError
 from dw2v_core.uses.concordance import use_ids
 from dw2v_core.uses.encoder_names import CORPUS
-from dw2v_core.uses.examples import Labels
 from dw2v_core.uses.follow import follow, stamped
 from dw2v_core.uses.search import Uses
 from dw2v_core.uses.track import Track
@@ -33,10 +31,6 @@ _MOST_DIVIDED_UNASKED = 250_000  # uses
 def found() -> Senses:
     """The request for the senses that dw2v finds. Names are never taken from the address: they belong to uses."""
     return asked(Senses, encoder=encoder.chosen(), merge=None, names=None, stamp=None)
-
-
-def taught(labels: Labels) -> Senses:
-    return dataclasses.replace(found(), k=None, examples=labels)  # type: ignore[arg-type]
 
 
 def lines_at(request: Senses) -> Callable[[Pick | None], None]:

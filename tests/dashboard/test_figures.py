@@ -19,7 +19,8 @@ from widgets.chart import chart
 
 st.set_page_config(layout="wide")
 answer = st.cache_resource(lambda: Trajectory(word="apple").answer(open_model({model!r})))()
-pick = chart(answer.draw, "map")
+chart(answer.draw, "map", lambda pick: st.session_state.update(pick=pick))
+pick = st.session_state.get("pick")
 st.text(f"Picked: {{pick and pick.word}}.")
 """
 _BOXES = "texts => texts.map(text => ({...text.getBoundingClientRect().toJSON(), text: text.textContent}))"
