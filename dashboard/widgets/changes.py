@@ -16,7 +16,8 @@ from dw2v_core.corpus.periods import span_label
 from dw2v_core.drawing.tables import uses
 from dw2v_core.errors import collected_warnings
 from dw2v_core.model.opened import OpenModel
-from widgets import address, groups, meaning, models, navigation, passages, results
+from dw2v_core.uses.query import split_queries
+from widgets import address, groups, lists, meaning, models, navigation, passages, results
 from widgets.chart import Pick
 from widgets.controls import asked, control, select, toolbar
 from widgets.messages import explained, plain, warn, working
@@ -48,7 +49,8 @@ def controls(model: OpenModel) -> Changes:
         control(Changes, "at", "At a date", placeholder="Search for it")
         with st.popover("A list of words", type="primary" if address.get("also") else "secondary", key="list"):
             label, pasted = "Words or queries, one a line or with commas", "\n".join(address.get_all("also"))
-            address.bound(st.text_area, label, key="also", shows=pasted, height=220, width=320)
+            address.bound(st.text_area, label, key="also", shows=pasted, height=220, width=380)
+            lists.shelf("words", split_queries(pasted), lambda _, members: {"also": "\n".join(members)})
         if meaning.is_offered():
             help = "Whether each word gained or lost a sense, by the encoder. It takes some seconds a word."
             address.bound(st.toggle, "Meaning", key="meaning", shows=_wants_meaning(), help=help)
@@ -133,7 +135,7 @@ def _table(model: OpenModel, request: Changes, top: pd.DataFrame, saved: pd.Data
         "changes",
         lambda row, _: address.write(row=top["word"].iloc[row]),
         saved=saved,
-        height=320,
+        height=320 if len(shown) > 8 else "auto",
         column_config=_COLUMNS | {"curve": curve},
     )
 

@@ -3,12 +3,13 @@
 from html import escape
 from typing import Any
 
+import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from dw2v_core.analyses.collocates import Collocates, by_rank
 from dw2v_core.analyses.passages import Passages
-from dw2v_core.uses.concordance import MOST_LINES, lines, quotations
+from dw2v_core.uses.concordance import MOST_LINES, lines, quotations, use_ids
 from dw2v_core.uses.search import Uses
 from widgets import address, controls, exports, models, results, senses
 from widgets.chart import Pick
@@ -30,7 +31,15 @@ def listing(request: Passages, pager: DeltaGenerator) -> None:
     page = controls.pages(len(uses), _A_PAGE, pager)
     shown = uses[page]
     place.markdown(f"**{page.start + 1:,}–{page.start + len(shown):,} of {len(uses):,}**", width="content")
-    st.html(_aligned(shown, senses.names_of(request.tracks(model)[0], shown)))
+    track = request.tracks(model)[0]
+    classify = senses.classifier(track)
+    st.html(_aligned(shown, classify(use_ids(shown)) if classify else [track.sense or ""] * len(shown)))
+
+    def whole() -> pd.DataFrame:
+        """Not in a column `sense`, or loading the sheet would make labels of the guesses."""
+        table = request.table(model, None)
+        return table.assign(classified_as=classify(table["use_id"])) if classify else table
+
     st.caption("Click a line for its wider context and source, or a bar for that period's lines.")
     if len(uses) > MOST_LINES:
         st.info(
@@ -38,9 +47,7 @@ def listing(request: Passages, pager: DeltaGenerator) -> None:
             "Choose fewer periods, or a random sample."
         )
     else:
-        exports.table_downloads(
-            lambda: request.table(model, None), "concordance", label=f"Save all {len(uses):,}", to_study=False
-        )
+        exports.table_downloads(whole, "concordance", label=f"Save all {len(uses):,}", to_study=False)
     exports.choose_passages(lines(shown), request.word, "concordance")
 
 

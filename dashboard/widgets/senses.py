@@ -15,10 +15,8 @@ from dw2v_core.corpus.periods import span_label
 from dw2v_core.drawing.style import Screen
 from dw2v_core.drawing.tables import uses
 from dw2v_core.errors import Dw2vError
-from dw2v_core.uses.concordance import use_ids
 from dw2v_core.uses.encoder_names import CORPUS
 from dw2v_core.uses.follow import follow, stamped
-from dw2v_core.uses.search import Uses
 from dw2v_core.uses.track import Track
 from widgets import address, encoder, groups, models, navigation, own_senses, passages
 from widgets.chart import Pick
@@ -88,16 +86,14 @@ def _card(sense: dict[Any, Any], tint: str, typical: pd.DataFrame) -> str:
     )
 
 
-def names_of(track: Track, uses: Uses) -> list[str]:
-    """The sense of each of these uses of the track, or "" where none is in play or the encoder did not read it."""
-    if track.sense is not None:
-        return [track.sense] * len(uses)
+def classifier(track: Track) -> Callable[[Any], list[str]] | None:
+    """If the word has own senses: from the ids of its uses to their senses, or "" where the encoder read none."""
     with contextlib.suppress(Dw2vError), working() as progress:  # the Senses page says what is wrong
-        if labels := own_senses.labels_of(track, own_senses.record_of(track)):
+        if track.sense is None and (labels := own_senses.labels_of(track, own_senses.record_of(track))):
             numbers = track.taught(labels, encoder.chosen(), progress).division.labels
-            own = numbers[pd.Index(track.ids).get_indexer(use_ids(uses))]
-            return [labels.names[number - 1] if number > 0 else "" for number in own]
-    return [""] * len(uses)
+            names = ["", *labels.names]
+            return lambda ids: [names[max(number, 0)] for number in numbers[pd.Index(track.ids).get_indexer(ids)]]
+    return None
 
 
 def stamp_in_address() -> None:

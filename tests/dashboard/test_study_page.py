@@ -2,7 +2,7 @@
 
 import pytest
 
-from dw2v_core.study import entries, file
+from dw2v_core.study import entries, file, lists
 from dw2v_core.study.entries import Entry
 from dw2v_core.uses.encoder_names import ENGLISH
 
@@ -66,3 +66,15 @@ def test_a_table_links_to_its_own_word_and_never_to_a_path(visit, study, paramet
 def test_a_view_of_another_model_leaves_the_readers_model_alone(visit):
     tab = visit("popularity?model=sotu&word=tax").press("study-figure-popularity").go("study?model=planted")
     assert tab.links()["An example: the figures and tables of the DW2V paper"] == "gallery?model=planted"
+
+
+def test_a_named_list_is_used_on_changes(visit, study):
+    lists.keep(study, "mine", ["violin", "apple"], None)
+    table = visit("changes").press("words-use-mine").table("table-changes")
+    assert table[["word", "verdict"]].to_numpy().tolist() == [["violin", "ordinary"], ["apple", "changed"]]
+
+
+def test_a_table_is_named_after_the_word_only_if_it_is_about_it(visit, study):
+    tab = visit("popularity?word=apple").press("study-table-popularity")
+    tab.go("keywords?word=apple&of=period").press("study-table-keywords")
+    assert [each.title for each in entries.read(study)] == ["Popularity: apple", "Keywords"]

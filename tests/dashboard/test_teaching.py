@@ -52,6 +52,8 @@ def test_senses_seeded_by_queries_give_the_true_shares_and_lead_to_their_lines(t
     lines = taught.go(f"passages?word={WORD}").text
     pairs = re.findall(r'<mark>(\w+)</mark><span class="right">[^<]*</span></span><small[^>]*>(\w+)', lines)
     assert len(pairs) == 50 and all(match.lower() == sense for match, sense in pairs)
+    sheet = taught.table("table-concordance")
+    assert sheet["classified_as"].tolist() == sheet["match"].str.lower().tolist()
     links = [each.proto for each in taught.go(f"{PAGE}&tab=Use").app.main.get("page_link")]
     taught.go("passages?" + [each.query_string for each in links if "Passages" in each.label][-1])
     assert {match.lower() for match, _ in taught.quoted()} == {"barn"}
