@@ -6,6 +6,7 @@ import json
 import re
 import time
 from collections.abc import Callable, Mapping
+from functools import partial
 
 import pandas as pd
 import streamlit as st
@@ -37,13 +38,12 @@ def downloads(
     """
     row = st.container(horizontal=True, vertical_alignment="center", gap="xsmall", width="content")
     row.caption(label, width="content")
-    for kind, mime in formats.items():
-        if row.button(
-            _NAMES.get(kind, kind.upper()), f"save-{key or name}-{kind}", size="small", on_click=address.write
-        ):
-            with row, explained():
-                content = f"data:{mime.replace(' ', '')};base64,{base64.b64encode(make(kind)).decode()}"
-                navigation.run_in_browser(_SAVE % (content, json.dumps(f"{name}.{kind}"), time.time()))
+    button = partial(row.button, size="small", on_click=address.write)
+    clicked = [kind for kind in formats if button(_NAMES.get(kind, kind.upper()), f"save-{key or name}-{kind}")]
+    for kind in clicked:  # after them all, since a button that shifts loses a click
+        with row, explained():
+            content = f"data:{formats[kind].replace(' ', '')};base64,{base64.b64encode(make(kind)).decode()}"
+            navigation.run_in_browser(_SAVE % (content, json.dumps(f"{name}.{kind}"), time.time()))
     return row
 
 

@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from dw2v_core.analyses.passages import Passages
 from dw2v_core.analyses.request import Request
@@ -70,14 +69,6 @@ def picked() -> Pick | None:
     return pick if pick.word and pick.period in models.current().periods else None
 
 
-def panel() -> DeltaGenerator:
-    """After a click, the style sheet keeps it in view: beside the figure, or at the foot of a narrow screen."""
-    box = st.container(key="clicked" if picked() else "evidence").container(border=True, key="picked", gap="xsmall")
-    if picked():
-        box.button("Close", "close", type="tertiary", on_click=open_at, args=(None,))
-    return box
-
-
 def where_used(pick: Pick) -> Pick:
     """A word from outside the corpus may have no uses in its period. It then opens where it is commonest."""
     model = models.current()
@@ -129,28 +120,27 @@ def unfiltered(name: str, request: Request) -> str:
     return name.removesuffix("".join(map(str, filters)))
 
 
-def _links(word: str, request: Request) -> None:
-    with st.container(horizontal=True, gap="small"):
-        if about(word) or request.name != "trajectory":
-            navigation.page_link(plain(f"Trajectory of “{word}”"), "trajectory", **about(word))
-        if models.current().corpus:
-            navigation.page_link("All its passages", "passages", **about(word))
-
-
-def browser(pick: Pick, request: Request) -> None:
-    """A panel with a word's passages in one period."""
+def browser(pick: Pick, request: Request, name: str | None = None) -> None:
+    """A word's passages in one period. After a click, the style sheet keeps them in view, on a phone too."""
     model, word = models.current(), unfiltered(pick.word, request)
     span = model.period_range(getattr(request, "start", None), getattr(request, "end", None))
     periods = list(dict.fromkeys([*(model.periods[each] for each in span), pick.period]))
+    name = plain(f"“{name or word}”")
 
     def moved(period: str) -> dict[str, str]:
         return {"quote": pick.word, "quote_in": period}
 
-    with panel():
-        if not picked():
+    with st.container(key="clicked" if picked() else "evidence").container(border=True, key="picked", gap="xsmall"):
+        if picked():
+            st.button("Close", "close", type="tertiary", on_click=open_at, args=(None,))
+        else:
             st.caption("**Passages**, a fair spread. Click a word or mark in the figure.")
-        _links(word, request)
+        with st.container(horizontal=True, gap="small"):
+            if about(word) or request.name != "trajectory":
+                navigation.page_link(f"Trajectory of {name}", "trajectory", **about(word))
+            if model.corpus:
+                navigation.page_link("All its passages", "passages", **about(word))
         if not explain_absence():
-            label = plain(f"“{word}” in")
-            address.bound(st.selectbox, label, periods, key="quote_in", shows=pick.period, writes=moved, width=200)
+            label = f"{name} in"
+            address.bound(st.selectbox, label, periods, key="quote_in", shows=pick.period, writes=moved, width=260)
             quote(within(request, word=word, period=pick.period, start=None, end=None, top=5))

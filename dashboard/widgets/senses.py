@@ -8,7 +8,6 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from dw2v_core.analyses.passages import Passages
 from dw2v_core.analyses.senses import Senses
 from dw2v_core.analyses.senses.figure import tint_of
 from dw2v_core.corpus.periods import span_label
@@ -31,29 +30,24 @@ def found() -> Senses:
     return asked(Senses, encoder=encoder.chosen(), merge=None, names=None, stamp=None)
 
 
+def _labels(request: Senses) -> dict[str, str]:
+    """Each sense's, by its query."""
+    about = models.answer(request).tables["senses"]
+    return dict(zip(about["query"], about["label"], strict=True))
+
+
 def lines_at(request: Senses) -> Callable[[Pick | None], None]:
     """A callback for a click on a band: list its lines for refiling."""
-    about = models.answer(request).tables["senses"]
-    names = dict(zip(about["query"], about["label"], strict=True))
+    names = _labels(request)
     return lambda pick: address.write(lines=pick and f"in {names.get(pick.word)}", period=pick and pick.period)
 
 
 def beside(request: Senses) -> None:
     if pick := passages.picked():
-        _passages_of(pick, request)
+        passages.browser(pick, request, _labels(request).get(pick.word))
     else:
         st.caption("Click a band for its passages in that period.")
     _cards(request)
-
-
-def _passages_of(pick: Pick, request: Senses) -> None:
-    """A sense's query holds the filter, since the senses are those of the filtered uses."""
-    shares = models.answer(request).tables["shares"]
-    for label in shares["label"][shares["query"] == pick.word][:1]:
-        with passages.panel():
-            st.markdown(f"**{plain(label)}** in {plain(pick.period)}: a fair spread")
-            passages.quote(Passages(word=pick.word, period=pick.period, top=5))
-            navigation.page_link("All of these", "passages", word=pick.word, period=pick.period)
 
 
 def _cards(request: Senses) -> None:

@@ -3,7 +3,7 @@
 import io
 import re
 import zipfile
-from urllib.parse import parse_qs
+from urllib.parse import parse_qs, quote
 
 import pytest
 from PIL import Image
@@ -162,6 +162,15 @@ def test_the_cards_of_senses_keep_to_the_span(visit, model):
         assert f"{count / uses.sum():.0%}, {count} uses" in text
     assert set(re.findall(r"<small>(\d{4})", text)) == {"2003", "2004"}
     assert visit("senses?word=apple&end=2002").text.count("No uses in this span") == 1
+
+
+def test_a_senses_passages_keep_to_the_filter_that_its_query_holds(visit):
+    page = "senses?word=apple|violin&without=section=fruit"
+    sense = visit(page).table("table-shares").query("period == 2005").iloc[0]
+    tab = visit(f"{page}&quote={quote(sense['query'])}&quote_in=2005")
+    panel = [source for _, source in tab.quoted()]
+    assert [source[:4] for source in panel] == ["2005"] * 5 and "fruit" not in " ".join(panel)
+    assert len({match.lower() for match, _ in tab.quoted()}) == 1
 
 
 def test_a_named_set_is_made_and_edited_and_its_evidence_keeps_the_groups(visit):
