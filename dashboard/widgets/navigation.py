@@ -9,8 +9,7 @@ import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
 from dw2v_core.analyses import ANALYSES
-from dw2v_core.analyses.request import Request
-from widgets import access, address, choice, models, scope
+from widgets import access, address, models, scope
 from widgets.messages import explained, warn
 
 
@@ -78,10 +77,13 @@ def run_in_browser(script: str) -> None:
 def note_in_address(name: str, value: str) -> None:
     """Make the address more exact. As a step of the history, that would undo Back."""
     address.extend(**{name: value})
-    run_in_browser(
-        f"{{ const url = new URL(location); url.searchParams.set('{name}', {json.dumps(value)}); "
-        f"history.replaceState(history.state, '', url); }} // {hash(repr(address.parameters()))}".replace("<", r"\x3c")
-    )
+    with st.sidebar:  # where the script takes no room from the page
+        run_in_browser(
+            f"{{ const url = new URL(location); url.searchParams.set('{name}', {json.dumps(value)}); "
+            f"history.replaceState(history.state, '', url); }} // {hash(repr(address.parameters()))}".replace(
+                "<", r"\x3c"
+            )
+        )
 
 
 def menu() -> None:
@@ -98,7 +100,7 @@ def menu() -> None:
 @contextlib.contextmanager
 def header(page: StreamlitPage) -> Iterator[None]:
     """The title and the scope, around the page."""
-    entry, menus = PAGES[page.url_path or "home"], []
+    entry, menus = PAGES[address.page()], []
     with st.container(horizontal=True, vertical_alignment="bottom", key="header"):
         st.title(entry.title if page.url_path else "Words through time", anchor=False)
         if entry.scope:
@@ -116,14 +118,6 @@ def header(page: StreamlitPage) -> Iterator[None]:
         fill()
 
 
-def page_link(label: str, page: str, key: str, **changes: Any) -> None:
+def page_link(label: str, page: str, /, **changes: Any) -> None:
     """A link to a page, with the reader's scope and these parameters."""
-    parameters = address.changed(address.carried(), choice.borrowed() | changes)
-    with st.container(key=key, width="content"):
-        st.page_link(_page(page), label=f":primary[{label}]", query_params=parameters)
-
-
-def link(label: str, there: Request, key: str, **changes: Any) -> None:
-    """A link that shows this request on its own page."""
-    obeyed = {name: None for name in address.SCOPE if hasattr(there, name)}
-    page_link(label, there.name, key, **obeyed | there.parameters() | changes)
+    st.page_link(_page(page), label=f":primary[{label}]", query_params=address.changed(address.carried(), changes))

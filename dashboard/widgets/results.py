@@ -9,7 +9,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from dw2v_core.analyses.request import Request
-from dw2v_core.drawing import export
+from dw2v_core.drawing import export, tables
 from dw2v_core.drawing.style import Screen
 from widgets import address, exports, models
 from widgets.chart import Pick, chart
@@ -17,10 +17,10 @@ from widgets.messages import plain, warn
 
 
 def figure(
-    request: Request, on_click: Callable[[Pick | None], None] | None = None, *, key: str = "", with_table: bool = True
+    request: Request, on_click: Callable[[Pick | None], None] | None = None, *, with_table: bool = True
 ) -> list[Pick]:
     """Draw the request's figure, and return all that can be clicked in it."""
-    answer, key = models.answer(request), key or request.name
+    answer = models.answer(request)
     draw = functools.cache(answer.draw)
     drawn = draw(Screen())
     with st.container(gap="xsmall"):  # always there, so that the chart keeps its place
@@ -28,38 +28,30 @@ def figure(
         for note in answer.notes:
             if note not in " ".join(drawn.layout.meta["above"]):
                 st.caption(plain(note))
-    chart(draw, key, on_click, about=(models.current().folder, request))
-    exports.figure_downloads(request, answer, key, with_table)
+    chart(draw, request.name, on_click, about=(models.current().folder, request))
+    exports.figure_downloads(request, answer, with_table)
     warn(export.fonts_of(drawn)[1])
     return list(dict.fromkeys(Pick(*each) for trace in drawn.data for each in trace.customdata or ()))
 
 
-def beside(key: str = "") -> list[DeltaGenerator]:
+def beside() -> list[DeltaGenerator]:
     """Places for a figure and its panel. On a narrow screen the style sheet puts one under the other."""
-    return list(st.container(key=f"beside{key}").columns([2, 1]))
+    return list(st.container(key="beside").columns([2, 1]))
 
 
-def table(data: pd.DataFrame, name: str, *, saved: pd.DataFrame | None = None, **details: Any) -> Any:
+def table(data: pd.DataFrame, name: str, *, saved: pd.DataFrame | None = None, **details: Any) -> None:
     """`saved` is a longer form, offered for download beside the one shown."""
     decimals = {
         column: st.column_config.NumberColumn(format="%.0f" if values.abs().max() >= 1000 else "%.3f")
         for column, values in data.select_dtypes("floating").items()
     }
     details["column_config"] = decimals | details.get("column_config", {})
-    event = st.dataframe(data, hide_index=True, placeholder="", **details)
-    shown = [
-        column
-        for column in details.get("column_order") or data.columns
-        if column in data and _is_written(details["column_config"].get(column, column))
-    ]
-    exports.table_downloads(data[shown], name, saved)
-    return event
-
-
-def _is_written(config: Any) -> bool:
-    """Whether a column is neither hidden nor a small chart."""
-    kind = (config.get("type_config") or {}).get("type", "") if isinstance(config, dict) else ""
-    return config is not None and not kind.endswith("_chart")
+    st.dataframe(data, hide_index=True, placeholder="", **details)
+    row = exports.table_downloads(lambda: data.drop(columns="curve", errors="ignore"), name)  # a chart has no text
+    if saved is not None:
+        with row:
+            formats, make = {"csv": tables.FORMATS["csv"]}, functools.partial(tables.export_table, saved)
+            exports.downloads("or all its data, in long form", formats, make, f"{name}-full", f"table-{name}-full")
 
 
 def clickable_table(data: pd.DataFrame, name: str, on_click: Callable[[int, str], None], **details: Any) -> None:

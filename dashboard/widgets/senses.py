@@ -1,7 +1,6 @@
 """The parts of the Senses page, and the way to it."""
 
 import contextlib
-import dataclasses
 from collections.abc import Callable
 from html import escape
 from typing import Any
@@ -9,18 +8,14 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from dw2v_core.analyses.passages import Passages
 from dw2v_core.analyses.senses import Senses
 from dw2v_core.analyses.senses.figure import tint_of
 from dw2v_core.corpus.periods import span_label
 from dw2v_core.drawing.style import Screen
 from dw2v_core.drawing.tables import uses
 from dw2v_core.errors import Dw2vError
-from dw2v_core.uses.concordance import use_ids
 from dw2v_core.uses.encoder_names import CORPUS
-from dw2v_core.uses.examples import Labels
 from dw2v_core.uses.follow import follow, stamped
-from dw2v_core.uses.search import Uses
 from dw2v_core.uses.track import Track
 from widgets import address, encoder, groups, models, navigation, own_senses, passages
 from widgets.chart import Pick
@@ -35,33 +30,24 @@ def found() -> Senses:
     return asked(Senses, encoder=encoder.chosen(), merge=None, names=None, stamp=None)
 
 
-def taught(labels: Labels) -> Senses:
-    return dataclasses.replace(found(), k=None, examples=labels)  # type: ignore[arg-type]
+def _labels(request: Senses) -> dict[str, str]:
+    """Each sense's, by its query."""
+    about = models.answer(request).tables["senses"]
+    return dict(zip(about["query"], about["label"], strict=True))
 
 
 def lines_at(request: Senses) -> Callable[[Pick | None], None]:
     """A callback for a click on a band: list its lines for refiling."""
-    about = models.answer(request).tables["senses"]
-    names = dict(zip(about["query"], about["label"], strict=True))
+    names = _labels(request)
     return lambda pick: address.write(lines=pick and f"in {names.get(pick.word)}", period=pick and pick.period)
 
 
 def beside(request: Senses) -> None:
     if pick := passages.picked():
-        _passages_of(pick, request)
+        passages.browser(pick, request, _labels(request).get(pick.word))
     else:
         st.caption("Click a band for its passages in that period.")
     _cards(request)
-
-
-def _passages_of(pick: Pick, request: Senses) -> None:
-    """A sense's query holds the filter, since the senses are those of the filtered uses."""
-    shares = models.answer(request).tables["shares"]
-    for label in shares["label"][shares["query"] == pick.word][:1]:
-        with passages.panel():
-            st.markdown(f"**{plain(label)}** in {plain(pick.period)}: a fair spread")
-            passages.quote(Passages(word=pick.word, period=pick.period, top=5))
-            navigation.page_link("All of these", "passages", "all", word=pick.word, period=pick.period)
 
 
 def _cards(request: Senses) -> None:
@@ -73,7 +59,8 @@ def _cards(request: Senses) -> None:
             with st.container(horizontal=True, gap="small"):
                 for page in ("trajectory", "passages", *["groups"] * bool(column), "equivalence"):
                     by = {"by": address.get("by") or column} if page == "groups" else {}
-                    navigation.page_link(page.title(), page, f"{page}-of-{number}", word=sense["query"], **by)
+                    with st.container(key=f"{page}-of-{number}", width="content"):
+                        navigation.page_link(page.title(), page, word=sense["query"], **by)
 
 
 def _card(sense: dict[Any, Any], tint: str, typical: pd.DataFrame) -> str:
@@ -93,16 +80,14 @@ def _card(sense: dict[Any, Any], tint: str, typical: pd.DataFrame) -> str:
     )
 
 
-def names_of(track: Track, uses: Uses) -> list[str]:
-    """The sense of each of these uses of the track, or "" where none is in play or the encoder did not read it."""
-    if track.sense is not None:
-        return [track.sense] * len(uses)
+def classifier(track: Track) -> Callable[[Any], list[str]] | None:
+    """If the word has own senses: from the ids of its uses to their senses, or "" where the encoder read none."""
     with contextlib.suppress(Dw2vError), working() as progress:  # the Senses page says what is wrong
-        if labels := own_senses.labels_of(track, own_senses.record_of(track)):
+        if track.sense is None and (labels := own_senses.labels_of(track, own_senses.record_of(track))):
             numbers = track.taught(labels, encoder.chosen(), progress).division.labels
-            own = numbers[pd.Index(track.ids).get_indexer(use_ids(uses))]
-            return [labels.names[number - 1] if number > 0 else "" for number in own]
-    return [""] * len(uses)
+            names = ["", *labels.names]
+            return lambda ids: [names[max(number, 0)] for number in numbers[pd.Index(track.ids).get_indexer(ids)]]
+    return None
 
 
 def stamp_in_address() -> None:
@@ -131,5 +116,5 @@ def lead() -> None:
             labels = list(models.answer(there).tables["senses"]["label"])
         noun = "clusters of usage" if there.encoder == CORPUS and not own else "senses"
         with st.container(horizontal=True, vertical_alignment="center", key="lead-to-senses"):
-            navigation.page_link(f"See its {len(labels)} {noun}", "senses", "see-senses")
+            navigation.page_link(f"See its {len(labels)} {noun}", "senses")
             st.caption(plain(f"One path blends the {noun} of “{track.name}”: {'; '.join(labels)}."), width="stretch")

@@ -3,7 +3,7 @@
 import io
 import re
 import zipfile
-from urllib.parse import parse_qs
+from urllib.parse import parse_qs, quote
 
 import pytest
 from PIL import Image
@@ -108,11 +108,8 @@ def test_passages_that_are_left_out_are_not_quoted(visit, page):
     assert min(source[:4] for _, source in quoted) >= "2002"
 
 
-def test_the_passages_beside_a_figure_follow_their_lists(visit):
-    tab = visit("popularity?word=apple&also=violin")
-    for label, value in (("Of", "violin"), ("In", "2003")):
-        next(each for each in tab.app.selectbox if each.label == label).set_value(value)
-        tab.run()
+def test_the_passages_beside_a_figure_follow_their_list(visit):
+    tab = visit("popularity?word=apple&also=violin&quote=violin&quote_in=2001").enter("selectbox", "quote_in", "2003")
     assert {(match, source[:4]) for match, source in tab.quoted()} == {("violin", "2003")}
     assert "quote" not in tab.enter("text_input", "word", "barn").address
 
@@ -165,6 +162,15 @@ def test_the_cards_of_senses_keep_to_the_span(visit, model):
         assert f"{count / uses.sum():.0%}, {count} uses" in text
     assert set(re.findall(r"<small>(\d{4})", text)) == {"2003", "2004"}
     assert visit("senses?word=apple&end=2002").text.count("No uses in this span") == 1
+
+
+def test_a_senses_passages_keep_to_the_filter_that_its_query_holds(visit):
+    page = "senses?word=apple|violin&without=section=fruit"
+    sense = visit(page).table("table-shares").query("period == 2005").iloc[0]
+    tab = visit(f"{page}&quote={quote(sense['query'])}&quote_in=2005")
+    panel = [source for _, source in tab.quoted()]
+    assert [source[:4] for source in panel] == ["2005"] * 5 and "fruit" not in " ".join(panel)
+    assert len({match.lower() for match, _ in tab.quoted()}) == 1
 
 
 def test_a_named_set_is_made_and_edited_and_its_evidence_keeps_the_groups(visit):
@@ -225,7 +231,7 @@ def test_the_gallery_borrows_the_headlines_and_its_links_keep_them(visit):
         ("passages?model=imported", "Showing passages"),
         ("groups?model=imported", "Comparing groups"),
         ("changes?tab=Against+frequency", "height above the band"),
-        ("changes?tab=Emerging+and+vanishing&quote=bruno&quote_in=2004&quote_figure=emerges", "<mark>Bruno"),
+        ("changes?tab=Emerging+and+vanishing&quote=bruno&quote_in=2004", "<mark>Bruno"),
         ("passages?tab=Collocates", "Collocates of apple"),
     ],
 )
