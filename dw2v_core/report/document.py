@@ -55,6 +55,7 @@ def _view(view: View) -> str:
         + f'<figure data-layouts="[{escape(layouts)}]"></figure>'
         + _tagged("p", below, "aside")
         + _tagged("p", [each for each in (*view.answer.warnings, *view.answer.notes) if each not in said], "aside")
+        + _tagged("p", [f"Drawn from the model {view.model.folder.name} ({view.model.manifest['key'][:8]})."], "aside")
         + f"<details><summary>Data: {count}</summary>{rows_html(data.head(_ROWS_SHOWN))}</details>"
     )
 

@@ -22,6 +22,7 @@ _STEP = re.compile(
     r"|#(?P<senses>\d{1,3}(?:\+\d{1,3})*)(?:/(?P<of>\d{1,3}))?(?:@(?P<stamp>[0-9a-f]{6}))?)"
     r"(?:\{(?P<encoder>[^{}]+)\})?)"
 )
+_STAMPED = re.compile(rf"(?:{_OWN}|#(?P<numbers>\d[\d+/]*)(?:@[0-9a-f]{{6}})?)(?:\{{[^{{}}]+\}})?")
 _FILTER = re.compile(r"((?:[^=\\]|\\.)+?)(!?)=(.*)", re.DOTALL)
 
 
@@ -185,6 +186,11 @@ def _by_column(conditions: Iterable[str], option: str) -> tuple[Filter, ...]:
             )
         wanted.setdefault(next((name for name in wanted if name.lower() == column.lower()), column), []).append(value)
     return tuple(Filter(column, tuple(values), option == "without") for column, values in wanted.items())
+
+
+def unstamped(text: str) -> str:
+    """For a title or a sentence: its senses without the stamps and encoders that make a query exact."""
+    return _STAMPED.sub(lambda sense: "#" + unquote(sense["own"] or sense["numbers"]), text)
 
 
 def abridged(query: str, beside: list[str]) -> str:

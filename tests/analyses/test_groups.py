@@ -9,7 +9,7 @@ from statsmodels.stats.multitest import multipletests
 
 import dw2v_core as dw2v
 from dw2v_core.analyses.groups.members import read, written
-from dw2v_core.analyses.groups.pairs import holm
+from dw2v_core.analyses.groups.pairs import _verdict, holm
 from dw2v_core.model.model import opened
 from dw2v_core.model.summary import notes_of
 from planted import TOPICS, TURN, YEARS
@@ -109,6 +109,11 @@ def test_some_questions_cannot_be_answered(spoken, one_peer, asked, reason):
     assert np.isnan(pair["p"])
     assert "cannot be answered" in pair["verdict"]
     assert reason in pair["verdict"]
+
+
+def test_a_refusal_does_not_advise_the_unit_that_it_has():
+    found = {"a": "North", "b": "South", "unit": "document", "obstacle": "", "p": np.nan}
+    assert _verdict("apple", found, 1).endswith("too few documents of the same periods. Widen the groups or the span.")
 
 
 @pytest.fixture(scope="module")

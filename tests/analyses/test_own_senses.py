@@ -60,6 +60,16 @@ def test_five_examples_teach_a_sense_whose_query_gives_its_uses(model, truth, ex
     assert picture.tables["next"]["period"].nunique() >= 4
 
 
+@pytest.mark.parametrize("draw", [dw2v.plot.trajectory, dw2v.plot.popularity, dw2v.plot.collocates])
+def test_figures_name_a_sense_without_its_stamp_and_tables_keep_it(model, examples, draw):
+    query = dw2v.senses(model, WORD, examples=examples, encoder="corpus")["query"][0]
+    name, stamp = query.split("~")
+    picture = draw(model, query)
+    drawn = picture.file("svg").decode()
+    assert name in drawn and stamp not in drawn
+    assert picture.tables["matched"]["query"][0] == query
+
+
 def test_a_spreadsheet_is_read_loosely_and_strays_are_reported(model, examples, tmp_path):
     sheet = examples.assign(
         sense=[f" {name.upper()} " if row % 2 else name for row, name in enumerate(examples["sense"])]

@@ -4,6 +4,7 @@ import pytest
 
 import dw2v_core as dw2v
 from dw2v_core.analyses.trajectory.path import trace
+from dw2v_core.analyses.verdict import sentences
 from dw2v_core.analyses.verdict.significance import Contexts
 from dw2v_core.model.model import opened
 from dw2v_core.uses.follow import follow
@@ -147,3 +148,13 @@ def test_without_text_only_shipped_verdicts_conclude(model, tmp_path):
 def test_plain_changes_in_real_text(sotu):
     table = dw2v.changes(sotu, "energy", "security", "union", "december", "water", "congress")
     assert table["verdict"].tolist() == ["changed"] * 3 + ["ordinary"] * 3
+
+
+@pytest.mark.parametrize(
+    ("effect", "p", "bar"), [(0.4, 0.0001, "many words that are as common"), (2.0, 0.3, "chance would move it")]
+)
+def test_an_ordinary_word_is_told_which_bar_it_missed(effect, p, bar):
+    row = {"word": "war", "verdict": "ordinary", "period": "1914", "effect": effect, "p": p}
+    free, dated = sentences(pd.DataFrame([row | {"named": False}, row | {"named": True}]))
+    assert free == f"The use of “war” shows no unusual change: it moved no further than {bar}."
+    assert dated == f"At the date that was named, 1914, t{free[1:]}"

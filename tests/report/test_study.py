@@ -23,7 +23,7 @@ def test_a_report_has_each_view_and_one_methods_section(model, tmp_path):
     archive = zipfile.ZipFile(tmp_path / "report.zip")
     page = archive.read("report.html").decode()
     assert [page.count(each) for each in ("<figure data", "* plotly.js v", "The vocabulary is")] == [2, 1, 1]
-    assert "&lt;b&gt;A turn" in page
+    assert "&lt;b&gt;A turn" in page and page.count("Drawn from the model") == 2
     assert archive.read("01-trajectory/figure.csv") == dw2v.plot.trajectory(model, "apple").file("csv")
 
 

@@ -17,6 +17,7 @@ from dw2v_core.config.options import option
 from dw2v_core.corpus.periods import positions, span_label
 from dw2v_core.errors import Dw2vError, named, warn
 from dw2v_core.model.opened import OpenModel
+from dw2v_core.uses.checking import FEWEST
 from dw2v_core.uses.concordance import lines, quotations
 from dw2v_core.uses.encoder_names import AUTO, CORPUS, name_of
 from dw2v_core.uses.examples import Labels, read_labels
@@ -137,7 +138,7 @@ class Senses(Followed):
 
     def methods(self) -> tuple[str, list[str]]:
         if self.labels:
-            return own_senses.METHOD, [own_senses.ANGELOPOULOS] * bool(self.labels.checks)
+            return own_senses.METHOD, [own_senses.ANGELOPOULOS] * (len(self.labels.checks) >= FEWEST)
         return (
             "Uses were divided by spectral clustering of their vectors, without regard to their dates; the clusters "
             "may be topics. Intervals are Wilson's, allow for exact repeats and for the likeness of a document's uses, "

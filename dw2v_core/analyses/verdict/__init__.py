@@ -24,6 +24,7 @@ from dw2v_core.analyses.verdict.turns import (
 from dw2v_core.corpus.periods import span_label
 from dw2v_core.model import headlines
 from dw2v_core.model.opened import OpenModel
+from dw2v_core.uses.query import unstamped
 from dw2v_core.uses.search import Uses
 from dw2v_core.uses.track import Track
 from dw2v_core.uses.vectors import can_solve, solved_by_form
@@ -51,7 +52,6 @@ _SURGE, _EXPLOSION = 5, 20  # times as common
 _FEWEST_IN_SCOPE = 4 * FEWEST_DOCUMENTS
 _AT_A_DATE = {
     CHANGED: "the use of {} differs between before and since, more than chance and more than words that are as common.",
-    ORDINARY: "the use of {} shows no unusual change, which takes more than both chance and words that are as common.",
     ARRIVED: "{} arrived: it has too few earlier uses to compare with.",
     TOO_FEW: "{} has too few uses before or since to tell whether its use changed.",
 }
@@ -250,17 +250,20 @@ def _dated(label: object) -> str:
 
 
 def _sentence(row: pd.Series) -> str:
-    word, verdict = f"“{row['word']}”", row["verdict"]
-    if row.get("named") and verdict != UNTESTED:
-        return f"At the date that was named, {row['period']}, " + _AT_A_DATE[verdict].format(word)
+    word, verdict = f"“{unstamped(row['word'])}”", row["verdict"]
+    opening = f"At the date that was named, {row['period']}, " if row.get("named") else ""
+    if verdict == ORDINARY:  # it says which bar was missed, since p alone may be tiny
+        bar = "chance would move it" if row["effect"] > LEAST_EFFECT else "many words that are as common"
+        subject = f"{opening}the" if opening else "The"
+        return f"{subject} use of {word} shows no unusual change: it moved no further than {bar}."
+    if opening and verdict != UNTESTED:
+        return opening + _AT_A_DATE[verdict].format(word)
     if verdict == CHANGED:
         date = f"from {_dated(row['period'])} on"
         if row["earliest"] != row["latest"]:
             date = f"around {_dated(row['period'])} (the date is uncertain: {row['earliest']} to {row['latest']})"
         other = f" It also turned in {_dated(row['second_period'])}." * bool(row["second"])
         return f"The use of {word} changed {date}, more than chance and more than words that are as common.{other}"
-    if verdict == ORDINARY:
-        return f"The use of {word} shows no unusual change: it moved no more than chance or words that are as common."
     if verdict == ARRIVED:
         return f"{word} arrived in {_dated(row['period'])}: it has too few earlier uses to compare with."
     if verdict == TOO_FEW:
@@ -276,6 +279,6 @@ def evidence(row: pd.Series) -> str:
     if pd.notna(row.get("lower")):
         test = f", 95% interval {row['lower']:.1f} to {row['upper']:.1f}{test}"
     return (
-        f"Similarity of “{row['word']}” before {_dated(row['period'])} and since: {1 - row['distance']:.2f} "
+        f"Similarity of “{unstamped(row['word'])}” before {_dated(row['period'])} and since: {1 - row['distance']:.2f} "
         f"(1 is unchanged), against {1 - row['usual']:.2f} for words as common (effect {row['effect']:.1f}{test})."
     )
