@@ -137,14 +137,7 @@ def five_readers(browser: Browser, model: dw2v.Model, home: Path) -> list[dict[s
                 page.goto(f"{address}/{view}?word={query}", timeout=120_000)
             for page in pages:
                 settle(page, 1000)
-            peaks.append(
-                {
-                    "page": view,
-                    "first query": queries[0],
-                    "peak MB": max(samples) // 10**6,
-                    "after": samples[-1] // 10**6,
-                }
-            )
+            peaks.append({"page": view, "first query": queries[0], "peak MB": max(samples) // 10**6})
             samples[:] = [0]
         done.set()
     return peaks

@@ -10,8 +10,8 @@ from dw2v_core.compute.arrays import blocks, summed, unit
 from dw2v_core.compute.work import Progress, threads
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.uses.encoder import contexts, encode
-from dw2v_core.uses.encoder_names import CORPUS
-from dw2v_core.uses.sampling import Encoded, encoded_sample, even_sample
+from dw2v_core.uses.encoder_names import CORPUS, ENGLISH
+from dw2v_core.uses.sampling import encoded_sample, even_sample
 from dw2v_core.uses.search import Uses
 
 MOST_SENSES = 8
@@ -20,11 +20,12 @@ UNREAD = -1
 _CLUSTERED = 600  # uses
 _NEIGHBOURS = 0.05  # as a share of the uses, so that more uses do not make more senses
 _FEWEST_USES = 15
-_APART = 0.13  # a word is divided if the second eigenvalue of the graph's Laplacian is below this
+_APART = 0.14  # a word is divided if the second eigenvalue of the graph's Laplacian is below this
 _FURTHER = 0.19  # and each eigenvalue below this is then a sense
 _FORMULA = 0.6  # taken from the cosine of two uses in the same three tokens, so that a recurring title is no sense
 _TOKEN = re.compile(r"\w+(?:['’]\w+)*|\S")
-_ALIKE = 0.4  # the corpus's contexts part by the very next word, so their centres must also be under this cosine
+# Topics part a graph too, so the clusters' centres must also be under this cosine, in the projection if there is one.
+_ALIKE = {CORPUS: 0.4, ENGLISH: 0.945}
 
 
 @dataclass(frozen=True)
@@ -57,8 +58,14 @@ def divide(
 ) -> Division:
     """A language model reads only a sample of many uses. There are fewer senses than `wanted` if they bear no more."""
     sample = encoded_sample(model, uses, encoder, progress)
+    rows = np.flatnonzero(np.isin(sample.uses.documents, sample.uses.distinct().documents) & sample.vectors.any(axis=1))
+    rows = rows[even_sample(sample.uses.periods[rows], _CLUSTERED)]
     with threads():  # on small matrices, BLAS's own threads stall when another process takes a core
-        centres = _centres(sample, wanted, _ALIKE if encoder == CORPUS else 1)
+        clusters = _clusters(sample.uses[rows], sample.vectors[rows], wanted)
+    if clusters.any() and not wanted and encoder in _ALIKE:
+        projected = encode(model, sample.uses[rows], encoder=encoder, projected=True, progress=progress)
+        clusters = _merged(clusters, projected, _ALIKE[encoder])
+    centres = unit(summed(clusters, sample.vectors[rows], clusters.max(initial=0) + 1))
     if encoder == CORPUS:  # quick enough for every use
         cosines = np.vstack([encode(model, uses[block]) @ centres.T for block in blocks(len(uses), 50_000)])
         return assigned(uses, np.arange(len(uses)), cosines)
@@ -99,25 +106,28 @@ def same_formula(uses: Uses) -> np.ndarray:
     return (same[..., :-1] & same[..., 1:]).any(axis=2)
 
 
-def _centres(sample: Encoded, wanted: int | None, alike: float) -> np.ndarray:
-    """The mean directions of the clusters of Ng, Jordan and Weiss's spectral clustering."""
+def _clusters(uses: Uses, vectors: np.ndarray, wanted: int | None) -> np.ndarray:
+    """Ng, Jordan and Weiss's spectral clustering."""
     from sklearn.cluster import KMeans  # slow to import, and every analysis imports this file
 
-    rows = np.flatnonzero(np.isin(sample.uses.documents, sample.uses.distinct().documents) & sample.vectors.any(axis=1))
-    rows = rows[even_sample(sample.uses.periods[rows], _CLUSTERED)]
-    vectors = sample.vectors[rows]
     if len(vectors) < (2 if wanted else _FEWEST_USES):
-        return unit(vectors.sum(axis=0, keepdims=True))
+        return np.zeros(len(vectors), int)
     centred = unit(vectors - vectors.mean(axis=0))
-    fewest = min(int(len(rows) ** 0.5) + 1, 10)  # with more, few uses would never come apart
-    graph = neighbour_graph(centred @ centred.T - _FORMULA * same_formula(sample.uses[rows]), fewest)
+    fewest = min(int(len(uses) ** 0.5) + 1, 10)  # with more, few uses would never come apart
+    graph = neighbour_graph(centred @ centred.T - _FORMULA * same_formula(uses), fewest)
     scale = graph.sum(axis=1) ** -0.5
     values, axes = np.linalg.eigh(np.eye(len(graph)) - graph * np.outer(scale, scale))
     found = int((values < _FURTHER).sum()) if values[1] < _APART else 1
     count = min(wanted or found, MOST_SENSES, len(np.unique(vectors, axis=0)))
+    return KMeans(count, n_init=5, random_state=0).fit_predict(unit(axes[:, :count]))
+
+
+def _merged(clusters: np.ndarray, vectors: np.ndarray, alike: float) -> np.ndarray:
+    """The two nearest clusters are joined, until no two centres have this cosine."""
     while True:
-        clusters = KMeans(count, n_init=5, random_state=0).fit_predict(unit(axes[:, :count]))
-        centres = unit(summed(clusters, vectors, count))
-        if wanted or (np.triu(centres @ centres.T, 1) < alike).all():
-            return centres
-        count -= 1
+        centres = unit(summed(clusters, vectors, clusters.max() + 1))
+        cosines = np.triu(centres @ centres.T, 1)
+        if cosines.max() < alike:
+            return clusters
+        kept, joined = np.unravel_index(cosines.argmax(), cosines.shape)
+        clusters = np.unique(np.where(clusters == joined, kept, clusters), return_inverse=True)[1]

@@ -9,6 +9,7 @@ from scipy.stats import binomtest
 import dw2v_core as dw2v
 from dw2v_core.model.model import opened
 from dw2v_core.uses.follow import follow
+from dw2v_core.uses.senses import _merged
 from dw2v_core.uses.shares import intervals, shifts
 from planted import TOPICS, planted_corpus
 
@@ -37,6 +38,12 @@ def test_a_replaced_meaning_is_two_senses_each_named_and_in_its_own_time(model):
 
 def test_a_word_of_one_meaning_has_one_sense(model):
     assert [dw2v.senses(model, word)["sense"].max() for word in TOPICS["music"][:4]] == [1] * 4
+
+
+@pytest.mark.parametrize(("alike", "expected"), [(0.999, [0, 1, 2, 3]), (0.9, [0, 1, 0, 2]), (0.5, [0, 1, 0, 1])])
+def test_the_nearest_clusters_are_joined_first(alike, expected):
+    angles = np.radians([0, 90, 10, 130])
+    assert _merged(np.arange(4), np.column_stack([np.cos(angles), np.sin(angles)]), alike).tolist() == expected
 
 
 def test_senses_that_live_side_by_side_have_their_true_shares_and_did_not_move(model):

@@ -162,6 +162,10 @@ def test_the_real_encoder_downloads_tells_senses_apart_and_works_offline(sotu, t
     sense = json.loads(command(*asked, offline=True).stdout)[0]
     lines = json.loads(command("passages", sotu.folder, sense["query"], "--format=json", offline=True).stdout)
     assert ENGLISH in sense["query"] and len(lines) == sense["count"]
+    # Vigour and fuel are two senses. Arms in war and arms in treaties are two topics.
+    for word, count in (("energy", 2), ("arms", 1)):
+        found = command("senses", sotu.folder, word, "--format=json", offline=True)
+        assert len({row["sense"] for row in json.loads(found.stdout)}) == count
 
     uses, folder = follow(opened(sotu), "spring").uses, str(next(tmp_path.glob("*/snapshots/*")))
     vectors, texts = encode(opened(sotu), uses, encoder=folder), pd.Series(contexts(uses)[0])
