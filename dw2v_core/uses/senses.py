@@ -20,7 +20,8 @@ UNREAD = -1
 _CLUSTERED = 600  # uses
 _NEIGHBOURS = 0.05  # as a share of the uses, so that more uses do not make more senses
 _FEWEST_USES = 15
-_APART = 0.14  # a word is divided if the second eigenvalue of the graph's Laplacian is below this
+_APART = 0.13  # a word is divided if the second eigenvalue of the graph's Laplacian is below this
+_APART_IF_JOINED = 0.14  # looser, where clusters that are alike are joined again
 _FURTHER = 0.19  # and each eigenvalue below this is then a sense
 _FORMULA = 0.6  # taken from the cosine of two uses in the same three tokens, so that a recurring title is no sense
 _TOKEN = re.compile(r"\w+(?:['’]\w+)*|\S")
@@ -60,8 +61,9 @@ def divide(
     sample = encoded_sample(model, uses, encoder, progress)
     rows = np.flatnonzero(np.isin(sample.uses.documents, sample.uses.distinct().documents) & sample.vectors.any(axis=1))
     rows = rows[even_sample(sample.uses.periods[rows], _CLUSTERED)]
+    apart = _APART_IF_JOINED if encoder in _ALIKE else _APART
     with threads():  # on small matrices, BLAS's own threads stall when another process takes a core
-        clusters = _clusters(sample.uses[rows], sample.vectors[rows], wanted)
+        clusters = _clusters(sample.uses[rows], sample.vectors[rows], wanted, apart)
     if clusters.any() and not wanted and encoder in _ALIKE:
         projected = encode(model, sample.uses[rows], encoder=encoder, projected=True, progress=progress)
         clusters = _merged(clusters, projected, _ALIKE[encoder])
@@ -106,7 +108,7 @@ def same_formula(uses: Uses) -> np.ndarray:
     return (same[..., :-1] & same[..., 1:]).any(axis=2)
 
 
-def _clusters(uses: Uses, vectors: np.ndarray, wanted: int | None) -> np.ndarray:
+def _clusters(uses: Uses, vectors: np.ndarray, wanted: int | None, apart: float) -> np.ndarray:
     """Ng, Jordan and Weiss's spectral clustering."""
     from sklearn.cluster import KMeans  # slow to import, and every analysis imports this file
 
@@ -117,7 +119,7 @@ def _clusters(uses: Uses, vectors: np.ndarray, wanted: int | None) -> np.ndarray
     graph = neighbour_graph(centred @ centred.T - _FORMULA * same_formula(uses), fewest)
     scale = graph.sum(axis=1) ** -0.5
     values, axes = np.linalg.eigh(np.eye(len(graph)) - graph * np.outer(scale, scale))
-    found = int((values < _FURTHER).sum()) if values[1] < _APART else 1
+    found = int((values < _FURTHER).sum()) if values[1] < apart else 1
     count = min(wanted or found, MOST_SENSES, len(np.unique(vectors, axis=0)))
     return KMeans(count, n_init=5, random_state=0).fit_predict(unit(axes[:, :count]))
 
