@@ -38,6 +38,8 @@ def listing(request: Passages, pager: DeltaGenerator) -> None:
     def whole() -> pd.DataFrame:
         """Not in a column `sense`, or loading the sheet would make labels of the guesses."""
         table = request.table(model, None)
+        if track.sense is not None:
+            return table.rename(columns={"sense": "classified_as"})
         return table.assign(classified_as=classify(table["use_id"])) if classify else table
 
     st.caption("Click a line for its wider context and source, or a bar for that period's lines.")

@@ -76,10 +76,20 @@ def label(record: Record, examples: Mapping[str, str], checks: Mapping[str, str]
         record.checks[use] = add(record, name)
 
 
+def _require(record: Record, name: str) -> None:
+    if name not in (*record.names, OTHER):
+        raise Dw2vError(f"The sense “{name}” was renamed or removed in another tab.")
+
+
+def label_line(record: Record, use: str, name: str, is_check: bool) -> None:
+    """A button that is out of date must not bring its sense back."""
+    _require(record, name)
+    label(record, *(({}, {use: name}) if is_check else ({use: name}, {})))
+
+
 def rename(record: Record, old: str, new: str) -> None:
     """To another sense's name, it joins the two."""
-    if old not in record.names:
-        raise Dw2vError(f"The sense “{old}” was renamed or removed in another tab.")
+    _require(record, old)
     record.names.pop(place := record.names.index(old))
     count, new = len(record.names), add(record, new)
     if len(record.names) > count:

@@ -70,7 +70,8 @@ def _card(sense: dict[Any, Any], tint: str, typical: pd.DataFrame) -> str:
     )
     span = escape(span_label(sense["appears"], sense["fades"]))
     interval = f" ({sense['lower']:.0%} to {sense['upper']:.0%})" if pd.notna(sense.get("lower")) else ""
-    extent = f"{sense['share']:.0%}{interval}, {uses(sense['count'])}, nearly all in {span}"
+    count = uses(sense["count"]) + " as classified" * bool(interval)  # the check corrects only the share
+    extent = f"{sense['share']:.0%}{interval}, {count}, nearly all in {span}"
     return (
         f'<div style="font-size: 0.875rem; border-left: 6px solid {tint}; padding-left: 0.6rem">'
         f"<b>{sense['sense']}. {escape(sense['label'])}</b><br>"

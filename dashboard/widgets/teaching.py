@@ -4,7 +4,6 @@ import tempfile
 from functools import partial
 from html import escape
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import streamlit as st
@@ -150,12 +149,11 @@ def _lines(track: Track, record: Record, rows: np.ndarray, taught: Taught | None
         )
         with st.container(horizontal=True, gap="xxsmall", key=f"line-{place}"):
             for key, name in enumerate([*record.names, OTHER], 1):
-                labels: tuple[Any, ...] = ({}, {use: name}) if blind else ({use: name},)
                 st.button(
                     plain(name),
                     f"{'check' if blind else 'label'}-{use}-{name}",  # a late click must find no other line
                     on_click=saving,
-                    args=(track, own_senses.label, *labels),
+                    args=(track, own_senses.label_line, use, name, blind),
                     type="primary" if name == given else "secondary",
                     size="small",
                     shortcut=None if place else str(key),

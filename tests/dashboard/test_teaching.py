@@ -57,6 +57,16 @@ def test_senses_seeded_by_queries_give_the_true_shares_and_lead_to_their_lines(t
     links = [each.proto for each in taught.go(f"{PAGE}&tab=Use").app.main.get("page_link")]
     taught.go("passages?" + [each.query_string for each in links if "Passages" in each.label][-1])
     assert {match.lower() for match, _ in taught.quoted()} == {"barn"}
+    sheet = taught.table("table-concordance")
+    assert set(sheet["classified_as"]) == {"barn"} and "sense" not in sheet
+
+
+def test_a_tab_that_missed_a_renaming_does_not_split_the_sense(taught, visit, study):
+    second = visit(f"{PAGE}&tab=Edit")
+    next(each for each in second.app.text_input if each.value == "barn").set_value("farm")
+    second.run()
+    assert "“barn” was renamed" in taught.press(f"label-{offered(taught)[0]}-barn").text
+    assert saved(study)["names"] == ["violin", "anchor", "farm"]
 
 
 def test_two_tabs_lose_nothing_and_undo_outlasts_a_reload(taught, visit, study):
@@ -81,6 +91,7 @@ def test_the_check_is_blind_and_a_spreadsheet_completes_it(taught, truth):
     taught.enter("file_uploader", "labels-file", ("lines.csv", sheet.to_csv(index=False).encode(), "text/csv"))
     assert taught.app.dataframe[0].value["use_id"].tolist() == ["u0_1"]
     assert "blind check of 25 random uses, 96%" in taught.text and "unchecked" not in taught.text
+    assert f"{(truth == 'barn').sum():,} uses as classified" in taught.go(f"{PAGE}&tab=Use").text
 
 
 def test_names_stay_with_their_uses_in_another_model_and_off_other_text(visit, study, served, tmp_path, monkeypatch):
