@@ -21,7 +21,7 @@ from dw2v_core.report import document, views
 from dw2v_core.study import entries
 from dw2v_core.study.entries import Entry
 from dw2v_core.uses.encoder_names import CORPUS, ENGLISH, MULTILINGUAL
-from widgets import address, choice, exports, models, navigation
+from widgets import address, choice, exports, groups, models, navigation
 from widgets.access import saving
 from widgets.chart import chart
 from widgets.messages import explained, plain, warn
@@ -99,6 +99,8 @@ def _body(entry: Entry, place: int) -> None:
     elif entry.is_view:
         view = _remade(entry)
         warn([*view.changes, *view.answer.warnings])
+        if "pairs" in view.answer.tables:
+            groups.verdicts(view.answer.tables["pairs"])
         chart(view.answer.draw, f"study-{place}", about=entry.id)
         page, parameters = _address_of(view.request)
         parameters = entry.parameters | parameters

@@ -33,6 +33,7 @@ class View(NamedTuple):
 def _findings(answer: Answer) -> list[str]:
     """The verdicts, and what the figure says of itself."""
     verdicts = list(answer.tables["verdicts"]["sentence"]) if "verdicts" in answer.tables else []
+    verdicts += list(answer.tables["pairs"]["verdict"]) if "pairs" in answer.tables else []  # of groups
     text = answer.draw(Screen()).layout.meta
     said = [*text["above"], *text["below"]]
     return [each for each in verdicts if each not in " ".join(said)] + said

@@ -1,5 +1,7 @@
 """What is added to the study opens again as it was."""
 
+import html
+
 import pytest
 
 from dw2v_core.study import entries, file, lists
@@ -78,3 +80,12 @@ def test_a_table_is_named_after_the_word_only_if_it_is_about_it(visit, study):
     tab = visit("popularity?word=apple").press("study-table-popularity")
     tab.go("keywords?word=apple&of=period").press("study-table-keywords")
     assert [each.title for each in entries.read(study)] == ["Popularity: apple", "Keywords"]
+
+
+@pytest.mark.parametrize("show", ["distance", "map"])
+def test_a_figure_of_groups_keeps_its_verdict(visit, study, show):
+    tab = visit(f"groups?model=sotu&word=tax&by=party&show={show}")
+    (verdict,) = tab.table("table-pairs")["verdict"]
+    assert verdict in tab.press("study-figure-groups").go("study").text
+    assert entries.read(study)[0].findings[0] == verdict
+    assert f'<p class="finding" dir="auto">{html.escape(verdict)}' in tab.save("report-html").decode()
