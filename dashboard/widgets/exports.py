@@ -20,6 +20,7 @@ from dw2v_core.errors import collected_warnings
 from dw2v_core.report import views
 from dw2v_core.study import entries, file
 from dw2v_core.uses.concordance import quotations
+from dw2v_core.uses.query import unstamped
 from widgets import access, address, choice, models, navigation
 from widgets.messages import explained, plain, warn
 
@@ -55,9 +56,11 @@ def _add_to_study(make: Callable[[], entries.Entry], key: str, label: str = "Add
 
 
 def _kept(table: pd.DataFrame, title: str) -> entries.Entry:
-    """With the address that it came from."""
-    entry = views.of_table(table, models.current(), title)
-    parameters = {name: values for name, values in address.parameters().items() if name != "model"}
+    """With the address that it came from, less the scope that its page does not obey."""
+    entry = views.of_table(table, models.current(), unstamped(title))
+    obeyed = () if address.get("tab") == "Laws of change" else navigation.PAGES[address.page()].scope
+    unused = {"model"} | set(address.SCOPE).difference(obeyed)
+    parameters = {name: values for name, values in address.parameters().items() if name not in unused}
     return dataclasses.replace(entry, analysis=address.page(), parameters=parameters)
 
 

@@ -17,9 +17,11 @@ from dw2v_core.drawing.text import inert
 from dw2v_core.errors import Dw2vError, warn
 from dw2v_core.report.views import View
 from dw2v_core.study.entries import Entry
+from dw2v_core.uses.query import unstamped
 
 FORMATS = {"html": "text/html", "zip": "application/zip"}
 _ROWS_SHOWN = 40
+_SCOPE = {"start": "From", "end": "To", "at": "At", "where": "Only in", "without": "Leave out"}
 _PASSAGE = '<p class="passage" dir="auto">{left}<mark>{match}</mark>{right}<small>{date} · {source}</small></p>'
 
 
@@ -28,8 +30,16 @@ def _tagged(tag: str, texts: Iterable[str], kind: str = "") -> str:
 
 
 def _table(table: pd.DataFrame) -> str:
-    rows = "".join(f"<tr>{''.join(f'<td>{escape(cell_text(c))}' for c in row)}" for row in table.to_numpy(object))
-    return f'<div class="wide"><table><tr>{"".join(f"<th>{escape(str(c))}" for c in table)}{rows}</table></div>'
+    """Sentences go under their row, since the other columns would squeeze them to a word a line."""
+    cells = table.astype(object).map(lambda cell: escape(unstamped(cell_text(cell))))
+    prose = [name for name in cells if len(cells.columns) > 6 and any(len(cell) > 80 for cell in cells[name])]
+    names = [name for name in cells if name not in prose]
+    rows = "".join(
+        f"<tr>{''.join(f'<td>{row[name]}' for name in names)}"
+        + "".join(f'<tr><td colspan="{len(names)}"><div>{escape(str(name))}: {row[name]}</div>' for name in prose)
+        for row in cells.to_dict("records")
+    )
+    return f'<div class="wide"><table><tr>{"".join(f"<th>{escape(str(name))}" for name in names)}{rows}</table></div>'
 
 
 def rows_html(table: pd.DataFrame) -> str:
@@ -42,20 +52,28 @@ def rows_html(table: pd.DataFrame) -> str:
     )
 
 
-def _view(view: View) -> str:
+def _scope(entry: Entry) -> str:
+    """Neither a table nor every figure says which documents it is about."""
+    # The list of changes is of all documents, and its typed words carry their filter in their names.
+    names = [name for name in _SCOPE if entry.parameters.get(name) and (entry.analysis, name) != ("changes", "where")]
+    chosen = "; ".join(f"{_SCOPE[name]} {', '.join(entry.parameters[name])}" for name in names)
+    return f" Settings: {chosen}." * bool(chosen)
+
+
+def _view(view: View, scope: str) -> str:
     """The figure is laid out for a page and for a phone. Its captions are text, and the heading is its title."""
     figures = [view.answer.draw(Screen(pixels=width, greyscale=view.style.greyscale)) for width in (680, 335)]
     layouts = ",".join(each.to_json() for each in figures)
     below, data = figures[0].layout.meta["below"], view.answer.data
-    count = f"the first {_ROWS_SHOWN} of " * (len(data) > _ROWS_SHOWN) + f"{len(data):,} rows"
-    said = " ".join(view.findings)
+    count = f"the first {_ROWS_SHOWN} of " * (len(data) > _ROWS_SHOWN) + f"{len(data):,} row" + "s" * (len(data) != 1)
+    said, notes = " ".join(view.findings), map(unstamped, (*view.answer.warnings, *view.answer.notes))
+    source = f"Drawn from the model {view.model.folder.name} ({view.model.manifest['key'][:8]}).{scope}"
     return (
         _tagged("p", view.changes, "notice")
         + _tagged("p", [each for each in view.findings if each not in below], "finding")
         + f'<figure data-layouts="[{escape(layouts)}]"></figure>'
         + _tagged("p", below, "aside")
-        + _tagged("p", [each for each in (*view.answer.warnings, *view.answer.notes) if each not in said], "aside")
-        + _tagged("p", [f"Drawn from the model {view.model.folder.name} ({view.model.manifest['key'][:8]})."], "aside")
+        + _tagged("p", [each for each in notes if each not in said] + [source], "aside")
         + f"<details><summary>Data: {count}</summary>{rows_html(data.head(_ROWS_SHOWN))}</details>"
     )
 
@@ -72,12 +90,12 @@ def report(entries: list[Entry], remake: Callable[[Entry], View], kind: str, tit
         if entry.rows:
             table = pd.DataFrame(entry.rows)
             body = rows_html(table) + _tagged(
-                "p", [f"Copied from the model {entry.model} ({entry.model_key[:8]})."], "aside"
+                "p", [f"Copied from the model {entry.model} ({entry.model_key[:8]}).{_scope(entry)}"], "aside"
             )
             files[f"{number:02}-table.csv"] = export_table(table, "csv")
         elif entry.is_view:
             try:
-                body = _view(view := remake(entry))
+                body = _view(view := remake(entry), _scope(entry))
                 views.append(view)
                 if view.changes:
                     warn(f"{heading}: {' '.join(view.changes)}")

@@ -1,6 +1,7 @@
 """What is added to the study opens again as it was."""
 
 import html
+import re
 
 import pytest
 
@@ -89,3 +90,11 @@ def test_a_figure_of_groups_keeps_its_verdict(visit, study, show):
     assert verdict in tab.press("study-figure-groups").go("study").text
     assert entries.read(study)[0].findings[0] == verdict
     assert f'<p class="finding" dir="auto">{html.escape(verdict)}' in tab.save("report-html").decode()
+
+
+def test_a_report_says_which_documents_a_table_is_about(visit):
+    scope = "word=apple&start=2001&where=section%3Dfruit"
+    tab = visit(f"popularity?{scope}").press("study-table-popularity")
+    tab.go(f"keywords?{scope}&of=period").press("study-table-keywords")
+    page = tab.go("study").save("report-html").decode()
+    assert re.findall("Settings: ([^<]*)", page) == ["From 2001; Only in section=fruit.", "From 2001."]

@@ -110,3 +110,11 @@ def test_opening_a_colleagues_study_replaces_nothing(tmp_path):
     assert study["lists"] == {"fruit": ["fig"], "fig": ["fig"], "pear": ["pear"]}
     assert study["sets"] == {"party": {"fig": ["Whig"], "pear": ["Whig"]}}
     assert [each["names"] for each in study["senses"]] == [["fig"]]
+
+
+def test_a_wide_table_has_its_sentences_under_their_rows(tmp_path):
+    sentence = "They differ. " * 10
+    entries.add(tmp_path / "s.json", Entry(rows=[dict.fromkeys("abcdef", "1") | {"verdict": sentence}]))
+    dw2v.Study(tmp_path / "s.json").export(tmp_path / "r.html")
+    row = f'<th>f<tr>{"<td>1" * 6}<tr><td colspan="6"><div>verdict: {sentence}</div></table>'
+    assert row in (tmp_path / "r.html").read_text(encoding="utf-8")
