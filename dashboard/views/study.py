@@ -16,7 +16,8 @@ with st.container(horizontal=True, vertical_alignment="center"):
     if editable:
         st.button("Add a note", on_click=access.saving, args=(entries.add, entries.Entry()))
         with st.popover("Open a study file"):
-            st.file_uploader("Its entries are added after yours.", "json", key="study-file", on_change=_open)
+            label = "Its entries are added after yours. If you have senses for a word, its own are left out."
+            st.file_uploader(label, "json", key="study-file", on_change=_open)
     if shown:
         study.report_downloads(shown, "Study")
         if editable:

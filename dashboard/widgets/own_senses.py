@@ -20,7 +20,7 @@ def record_of(track: Track) -> Record:
     found = senses.find(path, whole.name, whole.ids) if senses.has_word(path, whole.name) else []
     if not found:
         return Record(whole.name)
-    if len(found) > 1:
+    if any(each.examples for each in found[1:]):
         st.caption("This text joins corpora whose senses were taught apart. These are the senses with the most labels.")
     if not access.read_only():
         return found[0]

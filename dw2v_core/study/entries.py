@@ -68,7 +68,7 @@ def merge(path: Path, other: Path) -> None:
     their_lists, their_sets = (file.section(other, theirs, *each) for each in lists.SECTIONS.items())
     with file.updating(path) as study:
         own = senses.records_in(path, study)
-        taught = {each.word for each in own}
+        taught = {each.word for each in own if each.names or each.examples}
         study["senses"] = [asdict(each) for each in (*own, *(each for each in records if each.word not in taught))]
         study["lists"] = their_lists | study.get("lists", {})
         for column, sets in their_sets.items():

@@ -125,3 +125,10 @@ def test_a_typed_number_is_stamped_and_a_stamp_of_other_senses_is_refused(visit,
     query = dw2v.senses(model, "apple", encoder="corpus")["query"][0]
     assert query in visit("passages?word=apple%231").text
     assert "not those that were numbered" in visit("passages?word=apple%231@000000").text
+
+
+def test_a_saved_study_brings_labels_back_after_starting_over(taught):
+    copy = taught.press("study-table-shares").go("study").save("study.dw2v-json")
+    taught.go(f"{PAGE}&tab=Edit").press("start-over").go("study")
+    text = taught.enter("file_uploader", "study-file", ("copy.json", copy, "application/json")).go(PAGE).text
+    assert "24 saved" in text and "joins corpora" not in text
