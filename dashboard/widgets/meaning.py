@@ -11,6 +11,7 @@ from dw2v_core.analyses.changes import Changes
 from dw2v_core.compute.work import Progress
 from dw2v_core.errors import Dw2vError, collected_warnings
 from dw2v_core.uses.encoder_names import CORPUS
+from dw2v_core.uses.query import unstamped
 from widgets import encoder, models
 from widgets.messages import labelled, plain, working
 
@@ -33,7 +34,8 @@ def told(request: Changes, word: str | None, key: str = "word") -> Iterator[None
     yield
     try:
         with working() as progress:
-            room.markdown(f"**Meaning or topic?** {plain(_found(request, word, progress)['meaning_sentence'])}")
+            sentence = unstamped(_found(request, word, progress)["meaning_sentence"])
+            room.markdown(f"**Meaning or topic?** {plain(sentence)}")
     except Dw2vError as error:
         room.caption(labelled(error.marked))
 

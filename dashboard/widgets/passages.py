@@ -15,7 +15,7 @@ from dw2v_core.model.opened import OpenModel
 from dw2v_core.report.document import rows_html
 from dw2v_core.uses.concordance import lines, quotations
 from dw2v_core.uses.follow import follow
-from dw2v_core.uses.query import filters_of
+from dw2v_core.uses.query import filters_of, unstamped
 from dw2v_core.uses.search import documents_where
 from widgets import address, exports, models, navigation, results
 from widgets.chart import Pick
@@ -125,7 +125,7 @@ def browser(pick: Pick, request: Request, name: str | None = None) -> None:
     model, word = models.current(), unfiltered(pick.word, request)
     span = model.period_range(getattr(request, "start", None), getattr(request, "end", None))
     periods = list(dict.fromkeys([*(model.periods[each] for each in span), pick.period]))
-    name = plain(f"“{name or word}”")
+    name = plain(f"“{name or unstamped(word)}”")
 
     def moved(period: str) -> dict[str, str]:
         return {"quote": pick.word, "quote_in": period}

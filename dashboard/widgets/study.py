@@ -21,6 +21,7 @@ from dw2v_core.report import document, views
 from dw2v_core.study import entries
 from dw2v_core.study.entries import Entry
 from dw2v_core.uses.encoder_names import CORPUS, ENGLISH, MULTILINGUAL
+from dw2v_core.uses.query import unstamped
 from widgets import address, choice, exports, groups, models, navigation
 from widgets.access import saving
 from widgets.chart import chart
@@ -98,7 +99,7 @@ def _body(entry: Entry, place: int) -> None:
             page, parameters = entry.analysis, entry.parameters
     elif entry.is_view:
         view = _remade(entry)
-        warn([*view.changes, *view.answer.warnings])
+        warn([*view.changes, *map(unstamped, view.answer.warnings)])
         if "pairs" in view.answer.tables:
             groups.verdicts(view.answer.tables["pairs"])
         chart(view.answer.draw, f"study-{place}", about=entry.id)

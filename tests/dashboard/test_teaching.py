@@ -59,6 +59,7 @@ def test_senses_seeded_by_queries_give_the_true_shares_and_lead_to_their_lines(t
     assert {match.lower() for match, _ in taught.quoted()} == {"barn"}
     sheet = taught.table("table-concordance")
     assert set(sheet["classified_as"]) == {"barn"} and "sense" not in sheet
+    assert f"“{WORD}#barn” has" in taught.text and f"More on “{WORD}#barn”" in taught.text
 
 
 def test_a_tab_that_missed_a_renaming_does_not_split_the_sense(taught, visit, study):
