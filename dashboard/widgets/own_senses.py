@@ -20,7 +20,7 @@ def record_of(track: Track) -> Record:
     found = senses.find(path, whole.name, whole.ids) if senses.has_word(path, whole.name) else []
     if not found:
         return Record(whole.name)
-    if len(found) > 1:
+    if any(each.examples for each in found[1:]):
         st.caption("This text joins corpora whose senses were taught apart. These are the senses with the most labels.")
     if not access.read_only():
         return found[0]
@@ -76,10 +76,20 @@ def label(record: Record, examples: Mapping[str, str], checks: Mapping[str, str]
         record.checks[use] = add(record, name)
 
 
+def _require(record: Record, name: str) -> None:
+    if name not in (*record.names, OTHER):
+        raise Dw2vError(f"The sense “{name}” was renamed or removed in another tab.")
+
+
+def label_line(record: Record, use: str, name: str, is_check: bool) -> None:
+    """A button that is out of date must not bring its sense back."""
+    _require(record, name)
+    label(record, *(({}, {use: name}) if is_check else ({use: name}, {})))
+
+
 def rename(record: Record, old: str, new: str) -> None:
     """To another sense's name, it joins the two."""
-    if old not in record.names:
-        raise Dw2vError(f"The sense “{old}” was renamed or removed in another tab.")
+    _require(record, old)
     record.names.pop(place := record.names.index(old))
     count, new = len(record.names), add(record, new)
     if len(record.names) > count:

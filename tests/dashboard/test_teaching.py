@@ -57,6 +57,17 @@ def test_senses_seeded_by_queries_give_the_true_shares_and_lead_to_their_lines(t
     links = [each.proto for each in taught.go(f"{PAGE}&tab=Use").app.main.get("page_link")]
     taught.go("passages?" + [each.query_string for each in links if "Passages" in each.label][-1])
     assert {match.lower() for match, _ in taught.quoted()} == {"barn"}
+    sheet = taught.table("table-concordance")
+    assert set(sheet["classified_as"]) == {"barn"} and "sense" not in sheet
+    assert f"“{WORD}#barn” has" in taught.text and f"More on “{WORD}#barn”" in taught.text
+
+
+def test_a_tab_that_missed_a_renaming_does_not_split_the_sense(taught, visit, study):
+    second = visit(f"{PAGE}&tab=Edit")
+    next(each for each in second.app.text_input if each.value == "barn").set_value("farm")
+    second.run()
+    assert "“barn” was renamed" in taught.press(f"label-{offered(taught)[0]}-barn").text
+    assert saved(study)["names"] == ["violin", "anchor", "farm"]
 
 
 def test_two_tabs_lose_nothing_and_undo_outlasts_a_reload(taught, visit, study):
@@ -81,6 +92,7 @@ def test_the_check_is_blind_and_a_spreadsheet_completes_it(taught, truth):
     taught.enter("file_uploader", "labels-file", ("lines.csv", sheet.to_csv(index=False).encode(), "text/csv"))
     assert taught.app.dataframe[0].value["use_id"].tolist() == ["u0_1"]
     assert "blind check of 25 random uses, 96%" in taught.text and "unchecked" not in taught.text
+    assert f"{(truth == 'barn').sum():,} uses as classified" in taught.go(f"{PAGE}&tab=Use").text
 
 
 def test_names_stay_with_their_uses_in_another_model_and_off_other_text(visit, study, served, tmp_path, monkeypatch):
@@ -114,3 +126,10 @@ def test_a_typed_number_is_stamped_and_a_stamp_of_other_senses_is_refused(visit,
     query = dw2v.senses(model, "apple", encoder="corpus")["query"][0]
     assert query in visit("passages?word=apple%231").text
     assert "not those that were numbered" in visit("passages?word=apple%231@000000").text
+
+
+def test_a_saved_study_brings_labels_back_after_starting_over(taught):
+    copy = taught.press("study-table-shares").go("study").save("study.dw2v-json")
+    taught.go(f"{PAGE}&tab=Edit").press("start-over").go("study")
+    text = taught.enter("file_uploader", "study-file", ("copy.json", copy, "application/json")).go(PAGE).text
+    assert "24 saved" in text and "joins corpora" not in text
