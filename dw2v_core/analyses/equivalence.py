@@ -24,6 +24,7 @@ from dw2v_core.model.equivalents import RERANKED, equivalents_of
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.model.spelling import split_query
 from dw2v_core.uses.follow import follow
+from dw2v_core.uses.query import unstamped
 from dw2v_core.uses.track import NoUsesError, Track
 
 NO_ANSWER = "(none)"
@@ -231,7 +232,7 @@ def timeline_figure(runs: pd.DataFrame, periods: list[str], style: Style) -> go.
     width = min((canvas.right - margin) / len(queries), 36 * em)
     for column, query in enumerate(queries):
         left, right = margin + column * width, margin + (column + 1) * width - 0.5 * em
-        canvas.text([left], [head.bottom - 0.8 * em], [shortened(query, right - left, em, True)], bold=True)
+        canvas.text([left], [head.bottom - 0.8 * em], [shortened(unstamped(query), right - left, em, True)], bold=True)
         own = runs[runs["query"] == query]
         order = list(own["word"].unique())
         for run in own.to_dict("records"):

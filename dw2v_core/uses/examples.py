@@ -151,7 +151,7 @@ def _read(path: Path) -> pd.DataFrame:
     if not path.is_file():
         raise Dw2vError(f"There is no file {path}. Give the spreadsheet that holds the examples.")
     is_workbook, report = path.suffix.lower() in (".xlsx", ".xlsm", ".xls", ".ods"), Report(path.name)
-    with streams.explained(path.name):
+    with streams.explained(path.name, advice="Save it as “CSV UTF-8” or as an Excel workbook, and load that."):
         read = spreadsheet_chunks if is_workbook else delimited_chunks
         parts = [each.to_pandas() for each in read(io.BytesIO(path.read_bytes()), path.name, Settings(), report)]
     for note in (*describe_skipped([report]), *report.notes):

@@ -136,7 +136,7 @@ class Taught:
         if self.unmatched:
             found.append(
                 f"{len(self.unmatched):,} of the labels match no use of this word in this model, and teach nothing "
-                f"here: {listed(list(self.unmatched), 10)}. The table `unmatched` lists them."
+                f"here: {listed(list(self.unmatched), 10)}."
             )
         if len(names) == 1 and OTHER not in names:
             found.append(
@@ -144,8 +144,8 @@ class Taught:
             )
         if left := np.count_nonzero(self.checks) - (len(self.check.true) if self.check else 0):
             found.append(
-                f"{left:,} checked lines do not count yet. A check needs at least {FEWEST} lines, and nine in ten of "
-                "those drawn at random before them. Label the next lines of the check."
+                f"Checked lines that do not count yet: {left:,}. A check needs at least {FEWEST} lines, and nine in "
+                "ten of those drawn at random before them. Label the next lines of the check."
             )
         return found
 

@@ -101,6 +101,7 @@ def test_the_order_and_names_of_groups_change_no_number(spoken, word):
     [
         ({"by": "era"}, "hardly overlap in time"),
         ({"by": "speaker", "groups": {"North": NORTH[:2], "South": SOUTH[:2]}}, "too few voices (each speaker is one)"),
+        ({"by": "speaker", "groups": {"One": NORTH[:1], "South": SOUTH}}, "too few voices (each speaker is one)"),
         ({"by": "side", "unit": "side"}, "too few voices (each side is one)"),
     ],
 )
@@ -109,6 +110,11 @@ def test_some_questions_cannot_be_answered(spoken, one_peer, asked, reason):
     assert np.isnan(pair["p"])
     assert "cannot be answered" in pair["verdict"]
     assert reason in pair["verdict"]
+
+
+def test_one_party_against_several_is_tested_by_their_speakers(sotu, one_peer):
+    pair = dw2v.groups(sotu, "tax", by="party", groups=["Democratic", "Opponents=Whig|Republican"]).iloc[0]
+    assert pair["unit"] == "president" and 0 < pair["p"] <= 1
 
 
 def test_a_refusal_does_not_advise_the_unit_that_it_has():

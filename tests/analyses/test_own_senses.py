@@ -79,6 +79,10 @@ def test_a_spreadsheet_is_read_loosely_and_strays_are_reported(model, examples, 
     with pytest.warns(UserWarning, match="1 of the labels match no use.*u0_1"):
         table = dw2v.senses(model, WORD, examples=tmp_path / "lines.csv", encoder="corpus")
     assert sorted(table["label"].drop_duplicates().str.lower()) == ["anchor", "barn", "violin"]
+    for encoding in ("cp1252", "utf-16"):
+        sheet.assign(line="a “café”").to_csv(tmp_path / "excel.csv", sep=";", encoding=encoding)
+        with pytest.raises(dw2v.Dw2vError, match="Save it as “CSV UTF-8”"):
+            dw2v.senses(model, WORD, examples=tmp_path / "excel.csv", encoder="corpus")
     with pytest.raises(dw2v.Dw2vError, match="both as"):
         dw2v.senses(model, WORD, examples=pd.concat([examples, examples.assign(sense="x")]))
     with pytest.raises(dw2v.Dw2vError, match="No example is a use"):

@@ -39,11 +39,13 @@ def pair_of(corpus: Corpus, groups: tuple[Group, Group], unit: str | None) -> tu
     """With the name of the unit, which is found from the metadata unless it is given."""
     first, second = sorted(groups, key=lambda group: group.documents.argmax())
     sides = np.select([first.documents, second.documents], [1, 0], -1)
+    are_sets = [len(group.filter.values) > 1 for group in groups]
     if unit:
         is_document = unit.lower() == DOCUMENT and DOCUMENT not in corpus.columns
         column = None if is_document else corpus.column(unit)
-    elif any(len(group.filter.values) > 1 for group in groups):
+    elif all(are_sets):
         column = first.filter.column
     else:  # from all their documents, so that a short span with one speaker a side keeps the unit
         column = unit_column(corpus, np.select([first.members, second.members], [1, 0], -1), first.filter.column)
+        column = column or (first.filter.column if any(are_sets) else None)
     return Pair(sides, units_of(corpus, sides, column)), column or DOCUMENT

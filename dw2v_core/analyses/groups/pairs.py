@@ -129,7 +129,7 @@ def _verdict(word: str, found: dict[str, Any], tests: int) -> str:
     if np.isnan(found["p"]):
         return (
             f"{question}: they have too few voices (each {unit} is one) to tell a group from its members. "
-            f"Widen the groups or the span, or set the unit to {DOCUMENT} to compare only these texts."
+            f"Widen the groups or the span, or choose a finer unit: {DOCUMENT} compares only these texts."
         )
     allowing = f" allowing for {tests} pairs" * bool(tests > 1)
     test = f"p = {found['p_adjusted']:.2g}{allowing}, with each {unit} as one voice"

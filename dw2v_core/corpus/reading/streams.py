@@ -138,15 +138,16 @@ def too_large(what: str, limit: int, advice: str) -> Dw2vError:
 
 
 @contextmanager
-def explained(name: str, encoding: str = "utf-8") -> Iterator[None]:
-    """Turns a failure to open, unpack or decode a file into a message."""
+def explained(name: str, encoding: str = "utf-8", advice: str = "") -> Iterator[None]:
+    """Turns a failure to open, unpack or decode a file into a message. `advice` is for a caller with no `encoding`."""
     try:
         yield
     except UnicodeError:
-        raise Dw2vError(
-            f"{name} is not {encoding} text. Save it as UTF-8 or, if all your files share an encoding, name it, "
+        advice = advice or (
+            "Save it as UTF-8 or, if all your files share an encoding, name it, "
             f"such as {named('encoding', 'cp1252')} (Windows) or {named('encoding', 'utf-16')}."
-        ) from None
+        )
+        raise Dw2vError(f"{name} is not {encoding} text. {advice}") from None
     except (FileNotFoundError, PermissionError) as error:
         raise Dw2vError(f"Cannot open {name}: {error.strerror}. Check that you can open it.") from None
     except _DAMAGE as error:
