@@ -95,11 +95,10 @@ def split_query(typed: str, words: Container[str], periods: Container[str]) -> t
     typed = typed.strip()
     if typed in words:
         return typed, None
-    # What stands in a filter's brackets is no period, whatever it looks like.
-    if "]" in typed:
-        query, bracket, rest = typed.rpartition("]")
-        word, period = split_query(f"x{rest}", (), periods)
-        return query + bracket + word[1:], period
+    # A filter, a sense's stamp and its encoder hold no period, whatever they look like.
+    if query := re.match(r"(?s).*(?:[\]}]|#\d[\d+/]*@[0-9a-f]{6}\b)", typed):
+        word, period = split_query(f"x{typed[query.end() :]}", (), periods)
+        return query[0] + word[1:], period
     word, _, period = (part.strip() for part in typed.rpartition(","))
     if word and (period in periods or re.match(r"\d{4}", period)):
         return word, period

@@ -8,6 +8,7 @@ from scipy.stats import binomtest
 
 import dw2v_core as dw2v
 from dw2v_core.model.model import opened
+from dw2v_core.model.spelling import split_query
 from dw2v_core.uses.follow import follow
 from dw2v_core.uses.senses import _merged
 from dw2v_core.uses.shares import intervals, shifts
@@ -64,6 +65,20 @@ def test_a_sense_is_a_query(model):
         assert set(dw2v.trajectory(model, query)["neighbor"]) <= {*TOPICS[section], "internet"}
     with pytest.raises(dw2v.Dw2vError, match="has 2 senses, so there is no #3"):
         dw2v.passages(model, "apple#3")
+
+
+@pytest.mark.parametrize(
+    "query", ["apple#1", "apple#1@236ae3", "apple#1/2@123456{some/bert-1900}", "a[b=c 1900]#1@236ae3"]
+)
+@pytest.mark.parametrize(("suffix", "period"), [("", None), ("-2003", "2003"), (", 2003", "2003"), ("@2003", "2003")])
+def test_a_senses_stamp_and_encoder_are_no_period(query, suffix, period):
+    assert split_query(query + suffix, (), ["2003"]) == (query, period)
+
+
+def test_a_senses_query_has_equivalents(model):
+    stamped = dw2v.senses(model, "apple", encoder="corpus")["query"][0]
+    with_stamp, without = (dw2v.equivalents(model, query)["word"] for query in (stamped, stamped.partition("@")[0]))
+    assert "@" in stamped and with_stamp.tolist() == without.tolist()
 
 
 def test_the_number_merges_and_names_are_the_users_and_travel_in_the_zip(model):
