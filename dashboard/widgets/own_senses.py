@@ -77,14 +77,18 @@ def label(record: Record, examples: Mapping[str, str], checks: Mapping[str, str]
 
 
 def _require(record: Record, name: str) -> None:
-    if name not in (*record.names, OTHER):
+    if name not in record.names:
         raise Dw2vError(f"The sense “{name}” was renamed or removed in another tab.")
 
 
 def label_line(record: Record, use: str, name: str, is_check: bool) -> None:
     """A button that is out of date must not bring its sense back."""
-    _require(record, name)
-    label(record, *(({}, {use: name}) if is_check else ({use: name}, {})))
+    if name != OTHER:
+        _require(record, name)
+    if is_check:
+        label(record, {}, {use: name})
+    else:
+        label(record, {use: name})
 
 
 def rename(record: Record, old: str, new: str) -> None:
