@@ -9,8 +9,9 @@ from dw2v_core.analyses.laws import Laws, has_observations
 from widgets import access, changes, models, passages, results
 from widgets.chart import Pick
 from widgets.controls import tabs
+from widgets.navigation import CHART, DROVE, LAWS, LED
 
-CHART, TURNOVER = "Against frequency", "Emerging and vanishing"
+TURNOVER = "Emerging and vanishing"
 
 
 def open_row(table: pd.DataFrame, row: int, column: str) -> None:
@@ -57,12 +58,12 @@ request = changes.controls(models.current())
 # With a named date, the figure of typed words is that of their dates, which the first tab shows.
 ranking = replace(request, word=None, also=(), where=()) if request.at else request
 
-with tabs("Most changed", changes.DROVE, changes.LED, CHART, TURNOVER, "Laws of change") as tab:
+with tabs("Most changed", DROVE, LED, CHART, TURNOVER, LAWS) as tab:
     if tab == "Most changed":
         changes.listing(request)
-    elif tab == changes.DROVE:
+    elif tab == DROVE:
         changes.drivers()
-    elif tab == changes.LED:
+    elif tab == LED:
         changes.adopters()
     elif tab == CHART:
         st.caption(

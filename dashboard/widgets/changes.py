@@ -23,7 +23,6 @@ from widgets.controls import asked, control, select, toolbar
 from widgets.messages import explained, plain, warn, working
 from widgets.questions import questions
 
-DROVE, LED = "What drove it", "Who led"
 _Text, _Number = st.column_config.TextColumn, st.column_config.NumberColumn
 _COLUMNS = {
     "rank": _Text(width=70, alignment="right"),
@@ -151,7 +150,7 @@ def _evidence(model: OpenModel, request: Changes, row: pd.Series, is_typed: bool
         st.caption(plain(_details(row)))
         if model.corpus:
             with st.container(horizontal=True, gap="small"):
-                for tab in (DROVE, LED)[: 1 + bool(model.corpus.columns)]:
+                for tab in (navigation.DROVE, navigation.LED)[: 1 + bool(model.corpus.columns)]:
                     navigation.page_link(f"{tab}?", "changes", word=word, at=request.at, tab=tab)
         questions(request)
         warn([f"Take care: {row['warning']}."] * bool(row["warning"]))

@@ -58,7 +58,7 @@ def _add_to_study(make: Callable[[], entries.Entry], key: str, label: str = "Add
 def _kept(table: pd.DataFrame, title: str) -> entries.Entry:
     """With the address that it came from, less the scope that its page does not obey."""
     entry = views.of_table(table, models.current(), unstamped(title))
-    obeyed = () if address.get("tab") == "Laws of change" else navigation.PAGES[address.page()].scope
+    obeyed = () if address.get("tab") == navigation.LAWS else navigation.PAGES[address.page()].scope
     unused = {"model"} | set(address.SCOPE).difference(obeyed)
     parameters = {name: values for name, values in address.parameters().items() if name not in unused}
     return dataclasses.replace(entry, analysis=address.page(), parameters=parameters)

@@ -12,6 +12,9 @@ from dw2v_core.analyses import ANALYSES
 from widgets import access, address, models, scope
 from widgets.messages import explained, warn
 
+# The tabs of Changes that other pages link to.
+DROVE, LED, CHART, LAWS = "What drove it", "Who led", "Against frequency", "Laws of change"
+
 
 class Entry(NamedTuple):
     group: str

@@ -30,9 +30,9 @@ from widgets.messages import explained, plain, warn
 _ELSEWHERE: dict[str, tuple[str, dict[str, Any]]] = {
     "sizes": ("home", {}),
     "collocates": ("passages", {"tab": "Collocates"}),
-    "drivers": ("changes", {"tab": "What drove it"}),
-    "adopters": ("changes", {"tab": "Who led"}),
-    "laws": ("changes", {"tab": "Laws of change"}),
+    "drivers": ("changes", {"tab": navigation.DROVE}),
+    "adopters": ("changes", {"tab": navigation.LED}),
+    "laws": ("changes", {"tab": navigation.LAWS}),
     "keyword-timeline": ("keywords", {}),
 }
 
@@ -129,7 +129,7 @@ def _address_of(request: Request) -> tuple[str, dict[str, Any]]:
         case Keywords():  # pasted text does not fit an address
             return "", {}
         case Changes() if not (request.at and request.queries):
-            return "changes", {"tab": "Against frequency", "kind": request.kind or "all"}
+            return "changes", {"tab": navigation.CHART, "kind": request.kind or "all"}
         case Groups(word=None):
             return "groups", {"tab": "Words used most differently"}
         case Senses(examples=None):

@@ -90,7 +90,7 @@ def source_of(name: str) -> Path | Function:
     if name.startswith(_FUNCTION):
         if name not in _functions:
             raise Dw2vError(
-                f"The encoder “{name}” is a Python function that this session has not been given. "
+                f"The encoder “{name}” is a Python function that this program has not been given. "
                 "Pass it as `encoder` to dw2v.senses first."
             )
         return _functions[name]

@@ -86,8 +86,9 @@ def assigned(uses: Uses, rows: np.ndarray, cosines: np.ndarray) -> Division:
     return Division(labels, fits, int(np.count_nonzero(sizes)), weights)
 
 
-def neighbour_graph(cosines: np.ndarray, fewest: int) -> np.ndarray:
+def _neighbour_graph(cosines: np.ndarray) -> np.ndarray:
     """Symmetric weights that join each use to its nearest others. Those equally near share the places."""
+    fewest = min(int(len(cosines) ** 0.5) + 1, 10)  # with more, few uses would never come apart
     count = min(max(round(_NEIGHBOURS * len(cosines)), fewest), max(len(cosines) // 3, 1))
     cosines = cosines.astype(float)
     np.fill_diagonal(cosines, -np.inf)
@@ -115,8 +116,7 @@ def _clusters(uses: Uses, vectors: np.ndarray, wanted: int | None, apart: float)
     if len(vectors) < (2 if wanted else _FEWEST_USES):
         return np.zeros(len(vectors), int)
     centred = unit(vectors - vectors.mean(axis=0))
-    fewest = min(int(len(uses) ** 0.5) + 1, 10)  # with more, few uses would never come apart
-    graph = neighbour_graph(centred @ centred.T - _FORMULA * same_formula(uses), fewest)
+    graph = _neighbour_graph(centred @ centred.T - _FORMULA * same_formula(uses))
     scale = graph.sum(axis=1) ** -0.5
     values, axes = np.linalg.eigh(np.eye(len(graph)) - graph * np.outer(scale, scale))
     found = int((values < _FURTHER).sum()) if values[1] < apart else 1

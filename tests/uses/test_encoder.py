@@ -72,7 +72,7 @@ def test_a_senses_query_names_its_function_and_gives_its_uses(fresh, monkeypatch
     years = [set(dw2v.passages(fresh, query)["period"]) for query in about["query"]]
     assert sorted(map(sorted, years)) == [["2000", "2001", "2002", "2003"], ["2004", "2005", "2006", "2007"]]
     monkeypatch.setattr(encoder_names, "_functions", {})
-    with pytest.raises(dw2v.Dw2vError, match=r"by_topic.*this session has not been given"):
+    with pytest.raises(dw2v.Dw2vError, match=r"by_topic.*this program has not been given"):
         dw2v.passages(dw2v.load(fresh.folder), about["query"][0])
 
 
