@@ -13,7 +13,7 @@ def register(commands: Commands) -> None:
     add = add_command(commands, "import", run_import).add_argument
     add("paths", nargs="+", metavar="PATH", help="word2vec files (one a period), HistWords, .mat files, or a folder")
     add("--out", metavar="DIR", help="folder for the model (default: among the dashboard's models)")
-    add("--overwrite", action="store_true", help="let --out replace a model of another corpus")
+    add("--overwrite", action="store_true", help="let --out replace a different model")
     add("--aligned", action="store_true", help="the word2vec files are in one space already: do not rotate them")
     add("--words", metavar="FILE", help="word list of .mat files (default: a wordIDHash.csv nearby)")
     add("--periods", metavar="A,B,C", help="names of the periods, in the files' order (default: from their names)")
@@ -44,8 +44,6 @@ def run_import(options: argparse.Namespace) -> None:
     from dw2v_core.cli.destination import check_out, save_and_describe
     from dw2v_core.cli.output import progress_bars
     from dw2v_core.exchange.importing import import_vectors
-    from dw2v_core.model.model import opened
-    from dw2v_core.model.origin import places_of
 
     check_out(options.out)
     with progress_bars() as progress:
@@ -57,7 +55,6 @@ def run_import(options: argparse.Namespace) -> None:
             max_words=options.max_words,
             progress=progress,
         )
-    opened(model).places = places_of(options.paths)
     first = Path(options.paths[0]).resolve()
     hint = first.parent if len(options.paths) > 1 else first
     save_and_describe(model, options.out, hint.name, options.overwrite)

@@ -22,11 +22,11 @@ def spelled(column: str, stored: list[str]) -> str:
 def write_joined(stored: Path, new: Path, columns: list[str], folder: Path) -> tuple[int, int]:
     """How many new documents it added, and out of how many. One with a stored date and text is skipped."""
     old, fresh = shards.shard_files(stored / "documents"), folder / "new"
-    known = pd.Index(np.concatenate([_fingerprints(shards.read_table(shard)) for shard in old])).unique()
+    known = pd.Index(np.concatenate([fingerprints(shards.read_table(shard)) for shard in old])).unique()
     fresh.mkdir()
     writer, added, total = shards.ShardWriter(fresh, as_it_is=True), 0, 0
     for table in map(shards.read_table, shards.shard_files(new / "documents")):
-        keep = known.get_indexer(pd.Index(_fingerprints(table))) < 0
+        keep = known.get_indexer(pd.Index(fingerprints(table))) < 0
         names = {name: spelled(name, [METADATA + each for each in columns]) for name in table.column_names}
         writer.write((table.rename_columns(names) if len({*names.values()}) == len(names) else table).filter(keep))
         added, total = added + int(keep.sum()), total + len(table)
@@ -39,7 +39,8 @@ def write_joined(stored: Path, new: Path, columns: list[str], folder: Path) -> t
     return added, total
 
 
-def _fingerprints(table: pa.Table) -> np.ndarray:
+def fingerprints(table: pa.Table) -> np.ndarray:
+    """What makes two documents the same one: a hash of the date, the label if there is one, and the text."""
     # Earlier releases stored text uncleaned.
     texts = pc.utf8_trim_whitespace(cleaned(table["text"].combine_chunks()))
     when = table.select([name for name in ("date", "label") if name in table.column_names])

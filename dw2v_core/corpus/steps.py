@@ -3,7 +3,6 @@
 import contextlib
 import dataclasses
 import functools
-import hashlib
 import shutil
 from collections.abc import Callable, Iterable
 from pathlib import Path
@@ -65,7 +64,6 @@ def documents_of(source: Source, settings: Settings, workers: Workers) -> Docume
             raise Dw2vError(" ".join(["No document with both text and a date was found.", *notes]))
         description = {
             "key": key,
-            "content": hashlib.sha256("".join(fingerprints[: len(inputs)]).encode()).hexdigest()[:20],
             "credit": credit,
             "inputs": [report.name for report in reports],
             "text_columns": reports[0].text_columns,
@@ -116,7 +114,7 @@ def narrowed(documents: Documents, earlier: Settings, settings: Settings, worker
             )
         note = f"Kept {kept:,} of an earlier model's {total:,} documents: {subset.described(settings)}."
         changed = {"key": key, "notes": [*description["notes"], note]}
-        storage.write_json(folder / "source.json", {"content": description["key"]} | description | changed)
+        storage.write_json(folder / "source.json", description | changed)
 
     return dataclasses.replace(_cached_documents(key, build), edition=documents.edition)
 
@@ -137,7 +135,7 @@ def joined(stored: Documents, new: Documents) -> Documents:
             "taken": list(dict.fromkeys(old.get("taken", []) + fresh.get("taken", []))),
             "notes": list(dict.fromkeys(old["notes"] + fresh["notes"])),
         }
-        storage.write_json(folder / "source.json", {"content": old["key"]} | old | changed)
+        storage.write_json(folder / "source.json", old | changed)
 
     documents = _cached_documents(key, build)
     added, total = documents.description()["added"]

@@ -24,7 +24,7 @@ from dw2v_core.errors import Dw2vError
 
 _DEFAULT_GB = 5
 _RECORD = "sizes.json"  # an entry's files; its time is that of the entry's last use
-# All that dw2v writes here: entries, and their locks, leases and unfinished forms. Other names are the user's.
+# Entries, and their locks, leases and unfinished forms. Other names, but for scratch folders, are the user's.
 _OURS = re.compile(r"\.?(?P<entry>[a-z]+-[0-9a-f]{20})(\.lock|\.partial|\.old|\.[0-9a-f]{8}\.lease)?")
 _CORE = Path(__file__).parents[1]
 _TRAINING_PACKAGES = ("config", "compute", "disk", "corpus", "model", "training", "exchange")
@@ -94,6 +94,8 @@ class Lease:
         if not path.is_relative_to(folder := cache_folder()) or path == folder:
             return
         entry = folder / path.relative_to(folder).parts[0]
+        if entry.name.startswith("."):  # unfinished work, which its writer's lock protects
+            return
         with contextlib.suppress(OSError):  # in a cache that cannot be written, nothing is evicted either
             held = FileLock(folder / f".{entry.name}.{secrets.token_hex(4)}.lease", thread_local=False)
             with storage.lock(folder / "eviction"):
@@ -166,13 +168,8 @@ def cached(step: str, key: str, build: Callable[[Path], object], root: Path | No
 @contextlib.contextmanager
 def scratch_space() -> Iterator[Path]:
     """A `root` for steps that serve once and are not kept."""
-    root = cache_folder() / f"scratch-{secrets.token_hex(10)}"
-    with storage.explained_disk_errors(), storage.lock(root):
-        root.mkdir()
-        try:
-            yield root
-        finally:
-            shutil.rmtree(root, ignore_errors=True)
+    with storage.explained_disk_errors(), storage.scratch_in(cache_folder()) as root:
+        yield root
 
 
 def _ours() -> dict[str, list[Path]]:
@@ -227,6 +224,7 @@ def _last_use_and_size(entry: str) -> tuple[float, float]:
 
 def _trim(most: float) -> None:
     """Evict the least recently used entries until the rest fit, but none that is in use."""
+    storage.remove_abandoned(cache_folder())
     with contextlib.suppress(OSError), storage.lock(cache_folder() / "eviction"):
         entries = _ours()
         records = {entry: _last_use_and_size(entry) for entry in entries}
@@ -268,6 +266,7 @@ def clear() -> None:
     entries = _ours()
     if any(_is_locked(paths, ".lock") for paths in entries.values()):
         raise Dw2vError("The cache is in use by a training run. Clear it when that has finished.")
+    storage.remove_abandoned(cache_folder())
     for entry, paths in entries.items():
         if not (entry.startswith("uploads-") and _is_locked(paths, ".lease")):
             _remove(paths)

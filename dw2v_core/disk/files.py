@@ -5,13 +5,12 @@ import errno
 import hashlib
 import io
 import os
-import secrets
 import shutil
 import zipfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from dw2v_core.disk.storage import home, is_model, user_path
+from dw2v_core.disk.storage import home, is_model, scratch_in, user_path
 from dw2v_core.errors import DISK_FULL, Dw2vError, named
 
 
@@ -72,21 +71,17 @@ def whole_files(targets: list[Path]) -> Iterator[list[Path]]:
             if target.exists() and not os.access(target, os.W_OK):
                 raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
     real = [target.resolve() for target in targets]
-    scratch = [target.with_name(f".dw2v-{secrets.token_hex(8)}.partial") for target in real]
-    try:
-        with _explained(targets[0] if len(targets) == 1 else targets[0].parent):
-            yield scratch
-            for path, target in zip(scratch, real, strict=True):
-                with path.open("rb+") as file:
-                    os.fsync(file.fileno())  # some disks say only now that they are full
-                if target.exists():
-                    shutil.copymode(target, path)
-            for path, target in zip(scratch, real, strict=True):
-                path.replace(target)
-    finally:
-        for path in scratch:
-            with contextlib.suppress(OSError):
-                path.unlink()
+    with _explained(targets[0] if len(targets) == 1 else targets[0].parent), contextlib.ExitStack() as stack:
+        folders = {parent: stack.enter_context(scratch_in(parent)) for parent in {target.parent for target in real}}
+        scratch = [folders[target.parent] / str(number) for number, target in enumerate(real)]
+        yield scratch
+        for path, target in zip(scratch, real, strict=True):
+            with path.open("rb+") as file:
+                os.fsync(file.fileno())  # some disks say only now that they are full
+            if target.exists():
+                shutil.copymode(target, path)
+        for path, target in zip(scratch, real, strict=True):
+            path.replace(target)
 
 
 @contextlib.contextmanager

@@ -5,6 +5,8 @@ import errno
 import hashlib
 import json
 import os
+import re
+import secrets
 import shutil
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -19,6 +21,7 @@ from dw2v_core.errors import DISK_FULL, OUT_OF_MEMORY, Dw2vError
 
 MANIFEST = "manifest.json"
 MODEL_FORMAT = "dw2v-model"
+_SCRATCH = re.compile(r"\.(?P<writer>dw2v-[0-9a-f]{16})\.(partial|lock)")
 
 
 def home() -> Path:
@@ -131,11 +134,11 @@ class Opened:
 
 
 @contextlib.contextmanager
-def lock(folder: Path) -> Iterator[None]:
+def lock(folder: Path, *, wait: bool = True) -> Iterator[None]:
     """Held by whoever writes `folder`. The system frees it if that process dies."""
     folder.parent.mkdir(parents=True, exist_ok=True)
     path = folder.with_name(f".{folder.name}.lock")
-    with FileLock(path):
+    with FileLock(path, blocking=wait):
         try:
             yield
         finally:
@@ -145,15 +148,37 @@ def lock(folder: Path) -> Iterator[None]:
 
 
 @contextlib.contextmanager
+def scratch_in(folder: Path) -> Iterator[Path]:
+    """A hidden folder for unfinished work, removed after the block or, after a kill, by the next writer here."""
+    remove_abandoned(folder)
+    writer = f"dw2v-{secrets.token_hex(8)}"
+    scratch = folder / f".{writer}.partial"
+    with lock(folder / writer):
+        scratch.mkdir()
+        try:
+            yield scratch
+        finally:
+            shutil.rmtree(scratch, ignore_errors=True)
+
+
+def remove_abandoned(folder: Path) -> None:
+    """What killed writers left in a folder. A living writer holds its lock, so its work stays."""
+    for writer in {match["writer"] for path in folder.glob(".dw2v-*") if (match := _SCRATCH.fullmatch(path.name))}:
+        with contextlib.suppress(OSError), lock(folder / writer, wait=False):
+            if (scratch := folder / f".{writer}.partial").is_dir():
+                shutil.rmtree(scratch)
+            else:  # as an earlier release left it
+                scratch.unlink()
+
+
+@contextlib.contextmanager
 def replacing(folder: Path) -> Iterator[Path]:
     """Yield a scratch folder that becomes `folder` if the block finishes. Call it under `lock(folder)`.
 
     Windows renames nothing that is mapped, so the block must not keep the arrays that it wrote.
     """
-    scratch, old = folder.with_name(f".{folder.name}.partial"), set_aside(folder)
-    shutil.rmtree(scratch, ignore_errors=True)
-    scratch.mkdir()
-    try:
+    old = set_aside(folder)
+    with scratch_in(folder.parent) as scratch:
         yield scratch
         if folder.exists():
             shutil.rmtree(old, ignore_errors=True)
@@ -163,9 +188,21 @@ def replacing(folder: Path) -> Iterator[Path]:
             _move([(path, folder / path.name) for path in _entries(scratch)], folder)
         else:
             _move([(folder, old)] * folder.exists() + [(scratch, folder)], folder)
+        with contextlib.suppress(OSError):  # deleted with the scratch folder, so that no half of it is ever recovered
+            scratch.mkdir(exist_ok=True)
+            old.rename(scratch / "old")
+
+
+def recover(folder: Path) -> None:
+    """Undo or finish the replacement of a model that was killed among its renames. Call it under `lock(folder)`."""
+    if not is_model(old := set_aside(folder)):
+        return
+    if not folder.exists():
+        old.rename(folder)
+    elif folder.is_dir() and not any(folder.iterdir()):
+        _move([(path, folder / path.name) for path in _entries(old)], folder)
+    if is_model(folder):
         shutil.rmtree(old, ignore_errors=True)
-    finally:
-        shutil.rmtree(scratch, ignore_errors=True)
 
 
 def _is_working_folder(folder: Path) -> bool:

@@ -19,9 +19,10 @@ from dw2v_core.disk import storage
 from dw2v_core.disk.npy import read_array, write_array
 from dw2v_core.disk.storage import MANIFEST, MODEL_FORMAT, is_model
 from dw2v_core.errors import Dw2vError, named
-from dw2v_core.model import origin
+from dw2v_core.model.replacement import check_nothing_lost
 
 FORMAT_VERSION = 1
+_UNLISTED = (MANIFEST, "origin.txt")  # an earlier release wrote the second, which nothing reads
 
 
 def finish(
@@ -87,8 +88,7 @@ def check(folder: Path) -> None:
     """Refuse what cannot be opened. Only sizes are looked at, which takes no time."""
     if not folder.exists() and is_model(storage.set_aside(folder)):
         with storage.lock(folder):  # a save is between its two renames, or was killed there
-            if not folder.exists():
-                storage.set_aside(folder).rename(folder)
+            storage.recover(folder)
     if not is_model(folder):
         if (folder / "vectors.npy").exists():
             raise damaged(folder, f"{MANIFEST} is missing or unreadable")
@@ -117,7 +117,7 @@ def check_replaceable(target: Path) -> None:
     if not is_model(target):
         raise Dw2vError(f"{target} exists and is not a dw2v model, so it was left alone. Choose another folder.")
     try:
-        known = {*storage.read_json(target / MANIFEST)["files"], MANIFEST, origin.FILE}
+        known = {*storage.read_json(target / MANIFEST)["files"], *_UNLISTED}
     except (ValueError, KeyError) as error:
         raise Dw2vError(f"The model in {target} is damaged. Delete it, or choose another folder.") from error
     if added := [name for name in storage.file_sizes(target) if name not in known and not _is_system_file(name)]:
@@ -133,20 +133,25 @@ def _is_system_file(name: str) -> bool:
     return name in (".DS_Store", "Thumbs.db", "desktop.ini") or name.startswith("._")
 
 
-def copy(
-    source: storage.Opened, manifest: dict[str, Any], target: Path, places: frozenset[str], overwrite: bool
-) -> None:
+def check_ahead(target: Path, corpus: Path) -> None:
+    """Refuse before the training what saving its model would refuse."""
+    if is_model(target := target.resolve()):
+        with storage.lock(target):
+            check_nothing_lost(target, corpus)
+
+
+def copy(source: storage.Opened, manifest: dict[str, Any], target: Path, overwrite: bool) -> None:
     target, names = target.resolve(), [*sorted(manifest["files"], key=manifest["files"].get, reverse=True), MANIFEST]
     with storage.explained_disk_errors(), storage.lock(target):
+        storage.recover(target)
         check_replaceable(target)
         if _is_copy(source.folder(), target, manifest):
-            origin.write_places(target, places)
             return
         if not overwrite:
-            origin.check_same_corpus(target, origin.Origin.of_model(source.folder(), places))
+            with source.reading() as folder:
+                check_nothing_lost(target, folder)
         with storage.replacing(target) as scratch, source.reading() as folder, ThreadPoolExecutor(2) as pool:
             list(pool.map(lambda name: _copy_file(folder / name, scratch / name), names))
-            origin.write_places(scratch, places)
 
 
 def _is_copy(source: Path, target: Path, manifest: dict[str, Any]) -> bool:

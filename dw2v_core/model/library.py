@@ -4,7 +4,6 @@ import contextlib
 import itertools
 import os
 import re
-import shutil
 import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
@@ -113,7 +112,7 @@ def add(model: Model, hint: str) -> Path:
     """Save a model in the folder that already holds it, or else under a free name like `hint`."""
     with changing():
         target = holding(opened(model).manifest["key"]) or folder_for(free_name(hint))
-        model.save(target, overwrite=True)  # the same model, which may be damaged
+        model.save(target)  # the same model, which may be damaged
     return target
 
 
@@ -148,16 +147,6 @@ def delete(name: str, key: str) -> None:
     """`key` is that of the model that the user saw under `name`."""
     with changing():
         folder = _still_there(name, key)
-        gone = folder.with_name(f".{name}.deleted")
-        with storage.lock(folder):
-            _remove(gone)
+        with storage.lock(folder), storage.scratch_in(folder.parent) as scratch:
             # Renamed first, so that an interrupted deletion leaves no half model in the list.
-            folder.rename(gone)
-            _remove(gone)
-
-
-def _remove(path: Path) -> None:
-    if path.is_symlink():
-        path.unlink()
-    elif path.exists():
-        shutil.rmtree(path)
+            folder.rename(scratch / name)

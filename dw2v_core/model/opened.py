@@ -21,7 +21,6 @@ from dw2v_core.disk.npy import mapped, read_array
 from dw2v_core.errors import OUT_OF_MEMORY, Dw2vError, UnknownWordError
 from dw2v_core.model import folder as model_folder
 from dw2v_core.model import headlines
-from dw2v_core.model.origin import read_places
 from dw2v_core.model.spelling import find, why_unknown
 
 _LOCAL_WORDS = 30
@@ -52,7 +51,6 @@ class OpenModel:
         self.recent = Recent(OpenModel, Corpus)  # so that a page and its parts share their work
         self._lease = cache.Lease(folder)
         model_folder.check(folder)
-        self.places = read_places(folder)  # where its text was read from
         self.files = storage.Opened(folder, storage.MANIFEST)
         with self.files.reading():
             self.manifest = storage.read_json(folder / storage.MANIFEST)
@@ -82,7 +80,7 @@ class OpenModel:
         return isinstance(word, str) and word in self._index
 
     def save(self, target: Path, overwrite: bool = False) -> None:
-        model_folder.copy(self.files, self.manifest, target, self.places, overwrite)
+        model_folder.copy(self.files, self.manifest, target, overwrite)
         self.files.places.append(target)  # it serves this model if the cache is cleared
 
     @cached_property

@@ -22,7 +22,8 @@ from dw2v_core.corpus.store import Corpus
 from dw2v_core.corpus.word_lists import word_list
 from dw2v_core.disk import cache, storage
 from dw2v_core.errors import Dw2vError, warn, worded
-from dw2v_core.model import headlines, library, origin
+from dw2v_core.model import folder as model_folder
+from dw2v_core.model import headlines, library
 from dw2v_core.model.model import Model, load, opened
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.training import fitting, retraining
@@ -71,7 +72,7 @@ def trained(
     scheduler: str | None = None,
     replacing: Path | None = None,
 ) -> Model:
-    """For callers that show the notes themselves. A model of another corpus in `replacing` stops the run early."""
+    """For callers that show the notes themselves. The run stops early if its model could not replace `replacing`."""
     with (
         cache.run(),
         work.threads(progress) as threads,
@@ -79,16 +80,11 @@ def trained(
     ):
         earlier, files = _model_and_files(source)
         corpus, chosen = _corpus_of(earlier, files, settings, tokenizer, workers)
-        places = origin.places_of(files if isinstance(files, list) else [])
-        if earlier is not None:
-            places |= opened(earlier).places
         if replacing:
-            origin.check_same_corpus(replacing, origin.Origin.of_text(corpus.info["source"], places))
+            model_folder.check_ahead(replacing, corpus.folder)
         for doubt in doubts(corpus):
             warn(doubt)
-        model = fit(corpus, chosen, workers, threads)
-        model.places = places
-        return Model(model)
+        return Model(fit(corpus, chosen, workers, threads))
 
 
 def resmoothed(model: OpenModel, factor: float, progress: Progress | None = None) -> OpenModel:

@@ -1,4 +1,6 @@
 import shutil
+import unicodedata
+import zipfile
 from pathlib import Path
 
 import pandas as pd
@@ -96,3 +98,39 @@ def test_a_doubtful_join_is_refused(names, columns, message):
     write(names, **columns)
     with pytest.raises(dw2v.Dw2vError, match=message):
         read()
+
+
+def zip_without_flag(members, encoding):
+    """`zipfile` would mark names beyond ASCII as UTF-8, so they are put in afterwards."""
+    names = [name.encode(encoding) for name in members]
+    stand_ins = [f"<{number}>".ljust(len(name), "#") for number, name in enumerate(names)]
+    with zipfile.ZipFile("texts.zip", "w") as archive:
+        for stand_in, content in zip(stand_ins, members.values(), strict=True):
+            archive.writestr(stand_in, content)
+    data = Path("texts.zip").read_bytes()
+    for stand_in, name in zip(stand_ins, names, strict=True):
+        data = data.replace(stand_in.encode(), name)
+    Path("texts.zip").write_bytes(data)
+    return "texts.zip"
+
+
+def finder_zip(names):
+    members = {f"Débats/{name}": text for name, text in zip(names, TEXTS, strict=True)}
+    members |= {f"__MACOSX/Débats/._{name}": b"\0\5\x16\7\xff" for name in names} | {"Débats/.DS_Store": b"\0\xff"}
+    return zip_without_flag({unicodedata.normalize("NFD", name): each for name, each in members.items()}, "utf-8")
+
+
+def test_a_zip_from_macos_finder_keeps_its_accented_files_and_their_names():
+    names = ["José.txt", "Müller.txt", "한국.txt", "plain.txt"]
+    write([], file=names)
+    found, notes = read(finder_zip(names))
+    assert found == RIGHT and "no row" not in notes and "MACOSX" not in notes
+    corpus = prepare_corpus("texts.zip", Settings(metadata="meta.csv", period="1y"))
+    assert {row["source"] for row in corpus.documents([0, 1, 2, 3])} == {f"Débats/{name}" for name in names}
+    assert set(corpus.metadata("name")[1]) == {"José", "Müller", "한국", "plain"}
+    assert corpus.metadata("folder")[1] == ["Débats"]
+
+
+def test_a_zip_with_names_in_another_encoding_is_not_guessed_at():
+    with pytest.raises(dw2v.Dw2vError, match=r"names of the files in texts\.zip are not UTF-8\. Unpack it"):
+        read(zip_without_flag({"Речь_1990.txt": TEXTS[0]}, "cp866"), None)

@@ -1,6 +1,7 @@
 """Models that earlier releases saved open whole. Each was trained on the planted corpus; never write them anew."""
 
 import json
+import shutil
 from pathlib import Path
 
 import numpy as np
@@ -11,9 +12,12 @@ from planted import TOPICS, planted_corpus
 
 DATA = Path(__file__).parents[1] / "data"
 WITH_CHECKSUMS = DATA / "model-with-checksums"
+WITH_ORIGIN = DATA / "model-with-origin"
 
 
-@pytest.mark.parametrize("folder", [DATA / "model-format-1", WITH_CHECKSUMS], ids=lambda folder: folder.name)
+@pytest.mark.parametrize(
+    "folder", [DATA / "model-format-1", WITH_CHECKSUMS, WITH_ORIGIN], ids=lambda folder: folder.name
+)
 def test_its_arrays_and_settings_open_and_outlast_a_save(folder, tmp_path, run):
     manifest = json.loads((folder / "manifest.json").read_text(encoding="utf-8"))
     dw2v.load(folder).save(tmp_path / "copy")
@@ -32,3 +36,15 @@ def test_its_vectors_text_and_metadata_give_what_was_planted():
     fruit = corpus[corpus["section"] == "fruit"]
     passages = dw2v.passages(model, "apple[section=fruit]", top=500)
     assert passages["match"].tolist() == ["Apple"] * fruit["text"].str.count("Apple").sum()
+
+
+def test_one_with_a_record_of_its_origin_has_its_text_and_can_be_replaced(tmp_path, run):
+    folder, corpus = shutil.copytree(WITH_ORIGIN, tmp_path / "old"), planted_corpus(documents_a_year=20)
+    assert (folder / "origin.txt").exists()
+    assert len(dw2v.passages(dw2v.load(folder), "apple", top=500)) == corpus["text"].str.count(r"(?i)\bapple\b").sum()
+    corpus[1:].to_csv(tmp_path / "less.csv", index=False)
+    assert "1 document that" in run("train", tmp_path / "less.csv", "--out", folder, fails=True)
+    corpus[::-1].to_csv(tmp_path / "all.csv", index=False)
+    run("train", tmp_path / "all.csv", "--dimensions=5", "--out", folder)
+    assert dw2v.load(folder).settings.dimensions == 5
+    assert not (folder / "origin.txt").exists()

@@ -19,12 +19,19 @@ MAX_MEMBERS = 2_000_000
 def members(path: Path, name: str) -> Iterator[streams.Files]:
     with streams.explained(name):
         if streams.extension(name) == ".zip":
-            with zipfile.ZipFile(path) as zipped:
+            with _open_zip(path, name) as zipped:
                 infos = sorted((info for info in zipped.infolist() if not info.is_dir()), key=lambda i: i.filename)
                 yield _listed(((i.filename, i.file_size, partial(_unzip, zipped, i, name)) for i in infos), name)
         else:
             with tarfile.open(path) as tar:  # in stored order, since a compressed tar can only be read forwards
                 yield _listed(((i.name, i.size, partial(tar.extractfile, i)) for i in tar if i.isfile()), name)
+
+
+def _open_zip(path: Path, name: str) -> zipfile.ZipFile:
+    try:
+        return zipfile.ZipFile(path, metadata_encoding="utf-8")  # macOS Finder writes UTF-8 names without saying so
+    except UnicodeError:
+        raise Dw2vError(f"The names of the files in {name} are not UTF-8. Unpack it and give the folder.") from None
 
 
 def _unzip(zipped: zipfile.ZipFile, info: zipfile.ZipInfo, name: str) -> IO[bytes]:

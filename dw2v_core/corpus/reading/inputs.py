@@ -3,6 +3,7 @@
 import dataclasses
 import hashlib
 import re
+import unicodedata
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
@@ -145,6 +146,7 @@ def text_chunks(files: streams.Files, dates: Mapping[str, str | None], encoding:
     def row(name: str, date: str | None) -> list[str]:
         with streams.opened(files, name, encoding) as file:
             data = streams.read_whole(streams.blocks(file, name, encoding), name, "Split it into several files.")
+        name = unicodedata.normalize("NFC", name)  # macOS stores an accent apart from its letter
         text, path = data.decode().strip(), streams.without_compression(name)
         if date and re.search(rf"(?i)\be(?:book|text) #?{date}\b", text[:3000]):  # Project Gutenberg's 1661-0.txt
             date = None
