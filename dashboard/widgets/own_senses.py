@@ -81,8 +81,10 @@ def _require(record: Record, name: str) -> None:
         raise Dw2vError(f"The sense “{name}” was renamed or removed in another tab.")
 
 
-def label_line(record: Record, use: str, name: str, is_check: bool) -> None:
-    """A button that is out of date must not bring its sense back."""
+def label_line(record: Record, use: str, seen: str | None, name: str, is_check: bool) -> None:
+    """A button that is out of date must not bring its sense back, or replace any label but the one `seen`."""
+    if (now := record.checks.get(use, record.examples.get(use))) not in (None, seen, name):
+        raise Dw2vError(f"That line had just been labelled “{now}”. To correct it, press Undo and label it again.")
     if name != OTHER:
         _require(record, name)
     if is_check:

@@ -4,12 +4,14 @@ import tempfile
 from functools import partial
 from html import escape
 from pathlib import Path
+from uuid import uuid4
 
 import numpy as np
 import streamlit as st
 
 from dw2v_core.analyses.passages import Passages
 from dw2v_core.analyses.senses import Senses
+from dw2v_core.config.installation import ASSETS
 from dw2v_core.errors import Dw2vError, collected_warnings
 from dw2v_core.study import file
 from dw2v_core.study.senses import Record
@@ -19,13 +21,14 @@ from dw2v_core.uses.examples import OTHER, read_labels
 from dw2v_core.uses.follow import follow
 from dw2v_core.uses.teaching import Taught, seeds_found, seeds_near
 from dw2v_core.uses.track import Track
-from widgets import address, controls, exports, models, own_senses, passages, senses
+from widgets import address, controls, exports, models, navigation, own_senses, passages, senses
 from widgets.messages import plain, warn
 from widgets.own_senses import saving
 
 _A_PAGE = 5
 _REACH = 170  # characters a side
 _NEXT, _LABELLED, _ALL = "Next to label", "Those I labelled", "All lines"
+_KEYS = (ASSETS / "label-keys.js").read_text(encoding="utf-8")
 
 
 def start(request: Senses, track: Track, record: Record) -> None:
@@ -151,13 +154,15 @@ def _lines(track: Track, record: Record, rows: np.ndarray, taught: Taught | None
             for key, name in enumerate([*record.names, OTHER], 1):
                 st.button(
                     plain(name),
-                    f"{'check' if blind else 'label'}-{use}-{name}",  # a late click must find no other line
+                    # A late click must find no other line, nor this one with a label that the reader has not seen.
+                    f"{'check' if blind else 'label'}-{use}-{name}" + (f"-was-{given}" if given else ""),
                     on_click=saving,
-                    args=(track, own_senses.label_line, use, name, blind),
+                    args=(track, own_senses.label_line, use, given, name, blind),
                     type="primary" if name == given else "secondary",
                     size="small",
                     shortcut=None if place else str(key),
                 )
+    navigation.run_in_browser(f"{_KEYS} // {uuid4()}")  # in every run
 
 
 def _check(request: Senses, track: Track, record: Record, taught: Taught) -> None:

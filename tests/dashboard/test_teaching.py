@@ -133,3 +133,18 @@ def test_a_saved_study_brings_labels_back_after_starting_over(taught):
     taught.go(f"{PAGE}&tab=Edit").press("start-over").go("study")
     text = taught.enter("file_uploader", "study-file", ("copy.json", copy, "application/json")).go(PAGE).text
     assert "24 saved" in text and "joins corpora" not in text
+
+
+@pytest.mark.parametrize("step, button", [("Teach", "label"), ("Check", "check")])
+def test_a_button_replaces_no_label_that_its_reader_has_not_seen(taught, visit, study, step, button):
+    late = visit(f"{PAGE}&tab={step}")
+    use = offered(late)[0]
+    taught.go(f"{PAGE}&tab={step}").press(f"{button}-{use}-violin")
+    assert "had just been labelled “violin”" in late.press(f"{button}-{use}-barn").text
+    assert (saved(study)["examples"] | saved(study)["checks"])[use] == "violin"
+
+
+def test_a_label_that_is_shown_can_be_corrected(taught, study):
+    use = offered(taught.go(f"{PAGE}&lines=Those I labelled"))[0]
+    taught.press(f"label-{use}-other-was-{saved(study)['examples'][use]}")
+    assert saved(study)["examples"][use] == "other"
