@@ -33,11 +33,13 @@ with toolbar() as more:
             min_count = control(Evaluation, "min_count", "Min. uses")
 st.caption(TESTS[test])
 
-gold = None
+gold, kind = None, "triplets" if test == "clustering" else "pairs"
 if not access.read_only():
     shape = "with the header word,label,year" if test == "clustering" else "with lines such as bush-1990,clinton-1992"
-    upload = draft.upload(f"Your own test set: a CSV file {shape}", "triplets" if test == "clustering" else "pairs")
+    upload = draft.upload(f"Your own test set: a CSV file {shape}", kind)
     gold = upload.paths[0] if upload else None
+if gold is None and draft.report_lost(kind, "an uploaded test set"):
+    st.stop()
 if gold is None and test != "clustering":
     st.info("The test set is a small, model-labelled one made for the State of the Union corpus. It is no benchmark.")
 

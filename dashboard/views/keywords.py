@@ -7,7 +7,7 @@ from dw2v_core.analyses.keywords import LISTED_DOCUMENTS, Keywords, document_cou
 from dw2v_core.analyses.keywords.extraction import MOST_CHARACTERS
 from dw2v_core.analyses.keywords.selection import RANKINGS
 from dw2v_core.analyses.keywords.timeline import KeywordTimeline
-from widgets import address, models, passages, results
+from widgets import address, draft, models, passages, results
 from widgets.chart import Pick
 from widgets.controls import asked, control, switch, toolbar
 from widgets.messages import control_labels, explained
@@ -58,9 +58,14 @@ with toolbar() as more:
             control(Keywords, "levels", "Levels")
 if subject == "text":  # too long for an address
     pasted = st.text_area(
-        f"Paste up to {MOST_CHARACTERS:,} characters", key="text", persist_state="session", max_chars=MOST_CHARACTERS
+        f"Paste up to {MOST_CHARACTERS:,} characters",
+        key="text",
+        persist_state="session",
+        max_chars=MOST_CHARACTERS,
+        on_change=lambda: draft.note_given("text", bool(st.session_state["text"].strip())),
     )
     if not pasted.strip():
+        draft.report_lost("text", "pasted text")
         st.stop()
 
 # A folded control that is not shown keeps its parameter, which must then have no effect.

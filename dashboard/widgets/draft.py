@@ -56,16 +56,33 @@ def kept(widget: Callable[..., Any], *arguments: Any, key: str, blank: Any = Non
     return address.bound(widget, *arguments, key=key, shows=shown, writes=lambda new: _saved({key: new}), **details)
 
 
+def note_given(key: str, is_given: bool) -> None:
+    """A callback: have the address say whether a view rests on this upload or pasted text, which it cannot hold."""
+    address.write(given=[each for each in address.get_all("given") if each != key] + [key] * is_given)
+
+
+def report_lost(key: str, what: str) -> bool:
+    """For something that the app does not have: whether the address names it. If so, the reader is told."""
+    if is_lost := key in address.get_all("given"):
+        st.warning(f"This address was made with {what}, which the app no longer has. Give it again, or go on without.")
+        st.button("Go on without it", key=f"without-{key}", on_click=note_given, args=(key, False))
+    return is_lost
+
+
 def upload(label: str, key: str, **details: Any) -> Upload | None:
     """An uploader whose files outlast a reload and a visit to another page, both of which empty its box."""
-    forget = {key: None}
     box = f"{key}-{details.get('accept_multiple_files', '')}"
-    files: Any = st.file_uploader(label, key=box, on_change=write, args=(forget,), **details)
+
+    def forget(is_replaced: bool) -> None:
+        write({key: None})
+        note_given(key, is_replaced)
+
+    files: Any = st.file_uploader(label, key=box, on_change=lambda: forget(bool(st.session_state[box])), **details)
     found = entries().get(key)
     if files and not found:
         found = entries()[key] = Upload(files if isinstance(files, list) else [files])
     elif found and not files:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.text(f"Still using your upload: {found.name}" + f" ({found.count:,} files)" * (found.count > 1))
-            st.button("Remove", key=f"forget-{key}", on_click=write, args=(forget,))
+            st.button("Remove", key=f"forget-{key}", on_click=forget, args=(False,))
     return found

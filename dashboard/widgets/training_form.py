@@ -79,6 +79,8 @@ def source() -> tuple[list[str], str]:
         is_folder = draft.kept(st.toggle, "Upload a whole folder", key="is-folder", blank=False)
         with box:
             upload = draft.upload("Upload files", "upload", accept_multiple_files="directory" if is_folder else True)
+    if not upload:
+        draft.report_lost("upload", "an upload")
     label = "Or name a file or folder on this computer"
     path = draft.kept(right.text_input, label, key="path", blank="", disabled=bool(upload)).strip().strip("\"'")
     st.caption(
