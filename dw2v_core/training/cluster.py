@@ -1,13 +1,12 @@
 """The same tasks on a Dask cluster. Tasks exchange paths on shared storage, so no matrix passes through the client."""
 
 import contextlib
-import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
 from dw2v_core.compute.work import Progress, Workers
 from dw2v_core.config.installation import __version__
-from dw2v_core.disk.cache import cache_folder, key_of
+from dw2v_core.disk.cache import cache_folder, key_of, scratch_space
 from dw2v_core.errors import Dw2vError, named
 
 _PATIENCE = 10  # seconds
@@ -30,9 +29,8 @@ def cluster(address: str, progress: Progress) -> Iterator[Workers]:
             client.wait_for_workers(1, timeout=_PATIENCE)
         except TimeoutError as error:
             raise Dw2vError(f"The cluster has no workers. Start some with: dask worker {address}") from error
-        cache_folder().mkdir(parents=True, exist_ok=True)
-        with tempfile.NamedTemporaryFile(dir=cache_folder(), prefix=".probe-") as probe:
-            answers = client.run(_is_ready, Path(probe.name), key_of(), on_error="return")
+        with scratch_space() as probe:
+            answers = client.run(_is_ready, probe, key_of(), on_error="return")
         if unready := [worker for worker, answer in answers.items() if answer is not True]:
             raise Dw2vError(
                 f"The worker {unready[0]} is not ready. Every worker needs the very same code as this "
