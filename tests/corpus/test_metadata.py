@@ -131,6 +131,16 @@ def test_a_zip_from_macos_finder_keeps_its_accented_files_and_their_names():
     assert corpus.metadata("folder")[1] == ["Débats"]
 
 
+def test_a_zip_from_windows_keeps_its_accented_names():
+    names = ["José.txt", "Müller.txt", "Ångström.txt", "plain.txt"]
+    write([], file=names)
+    path = Path(zip_without_flag(dict(zip(names, TEXTS, strict=True)), "cp437"))
+    made_by_unix, made_by_dos = b"PK\1\2\x14\3", b"PK\1\2\x14\0"
+    path.write_bytes(path.read_bytes().replace(made_by_unix, made_by_dos))
+    found, notes = read(str(path))
+    assert found == RIGHT and "no row" not in notes
+
+
 def test_a_zip_with_names_in_another_encoding_is_not_guessed_at():
     with pytest.raises(dw2v.Dw2vError, match=r"names of the files in texts\.zip are not UTF-8\. Unpack it"):
         read(zip_without_flag({"Речь_1990.txt": TEXTS[0]}, "cp866"), None)

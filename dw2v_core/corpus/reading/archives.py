@@ -13,6 +13,7 @@ from dw2v_core.errors import Dw2vError
 
 MAX_UNPACKED_BYTES = 100 << 30
 MAX_MEMBERS = 2_000_000
+_UNIX = 3  # the code by which a zip names the system that made it
 
 
 @contextmanager
@@ -28,8 +29,11 @@ def members(path: Path, name: str) -> Iterator[streams.Files]:
 
 
 def _open_zip(path: Path, name: str) -> zipfile.ZipFile:
+    """The format's own encoding of names is that of DOS. macOS and Linux write UTF-8, often without its flag."""
     try:
-        return zipfile.ZipFile(path, metadata_encoding="utf-8")  # macOS Finder writes UTF-8 names without saying so
+        with zipfile.ZipFile(path) as zipped:
+            is_from_unix = any(info.create_system == _UNIX for info in zipped.infolist())
+        return zipfile.ZipFile(path, metadata_encoding="utf-8" if is_from_unix else None)
     except UnicodeError:
         raise Dw2vError(f"The names of the files in {name} are not UTF-8. Unpack it and give the folder.") from None
 
