@@ -32,6 +32,7 @@ with st.container(), working() as progress:
     else:
         with explained():  # a damaged study leaves the senses found
             record, can_teach = own_senses.record_of(track), not access.read_only()
+            own_senses.offer_others(track)
     if numbered := address.get_all("names") + address.get_all("merge"):
         st.warning(
             plain(f"This address names or merges senses by number ({'; '.join(numbered)}). ")

@@ -5,6 +5,7 @@ from widgets import access, exports, navigation, study
 
 path, editable = file.default_path(), not access.read_only()
 shown = [each for each in entries.read(path) if editable or study.served(each.model_key)]
+listed = entries.read(path, with_removed=True) if editable else shown
 
 
 def _open() -> None:
@@ -16,7 +17,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
     if editable:
         st.button("Add a note", on_click=access.saving, args=(entries.add, entries.Entry()))
         with st.popover("Open a study file"):
-            label = "Its entries are added after yours. If you have senses for a word, its own are left out."
+            label = "Its entries are added after yours, and its senses are kept beside yours."
             st.file_uploader(label, "json", key="study-file", on_change=_open)
     if shown:
         study.report_downloads(shown, "Study")
@@ -24,10 +25,12 @@ with st.container(horizontal=True, vertical_alignment="center"):
             exports.downloads(
                 "Save study", {"json": "application/json"}, lambda _: entries.to_share(path), "study.dw2v"
             )
-    if editable and entries.read(path, removed=True):
-        st.button("Undo remove", on_click=access.saving, args=(entries.restore,))
 
-if not shown:
+if not listed:
     st.info("Nothing is here yet." + " Press “Add to study” under a figure, a table or passages." * editable)
-study.show(shown, editable)
+study.show(listed, editable)
+if removed := [each.id for each in listed if each.removed]:
+    with st.popover(f"Empty removed entries ({len(removed)})"):
+        st.text("They and their notes cannot be restored afterwards.")
+        st.button("Delete for good", on_click=access.saving, args=(entries.delete_removed, removed))
 navigation.page_link("An example: the figures and tables of the DW2V paper", "gallery")

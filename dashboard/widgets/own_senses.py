@@ -12,6 +12,7 @@ from dw2v_core.study.senses import Record
 from dw2v_core.uses.examples import MOST_OWN, OTHER, Labels, name_key
 from dw2v_core.uses.track import Track
 from widgets import access
+from widgets.messages import plain
 
 
 def record_of(track: Track) -> Record:
@@ -20,7 +21,7 @@ def record_of(track: Track) -> Record:
     found = senses.find(path, whole.name, whole.ids) if senses.has_word(path, whole.name) else []
     if not found:
         return Record(whole.name)
-    if any(each.examples for each in found[1:]):
+    if any(each.examples and not each.aside for each in found[1:]):
         st.caption("This text joins corpora whose senses were taught apart. These are the senses with the most labels.")
     if not access.read_only():
         return found[0]
@@ -29,6 +30,18 @@ def record_of(track: Track) -> Record:
     return Record(
         record.word, [each for each in record.names if each in (examples | checks).values()], examples, checks
     )
+
+
+def offer_others(track: Track) -> None:
+    """A button for each other set of senses that the study has for these uses, such as a colleague's."""
+    path, whole = file.default_path(), track.whole
+    if access.read_only() or not senses.has_word(path, whole.name):
+        return
+    for place, record in enumerate(senses.find(path, whole.name, whole.ids)[1:]):
+        if record.is_taught:
+            label = plain(f"Switch to the study's other senses: {', '.join(record.names) or OTHER}")
+            arguments = senses.switch, record, whole.ids
+            st.button(label, f"switch-senses-{place}", on_click=access.saving, args=arguments, size="small")
 
 
 def labels_of(track: Track, record: Record) -> Labels | None:

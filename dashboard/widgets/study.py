@@ -1,7 +1,10 @@
 """A study's entries on a page."""
 
+import contextlib
 import tempfile
+import uuid
 from collections.abc import Callable
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -15,10 +18,11 @@ from dw2v_core.analyses.groups import Groups
 from dw2v_core.analyses.keywords import Keywords
 from dw2v_core.analyses.request import Request
 from dw2v_core.analyses.senses import Senses
+from dw2v_core.config.installation import ASSETS
 from dw2v_core.errors import Dw2vError
 from dw2v_core.model import library
 from dw2v_core.report import document, views
-from dw2v_core.study import entries
+from dw2v_core.study import entries, file
 from dw2v_core.study.entries import Entry
 from dw2v_core.uses.encoder_names import CORPUS, ENGLISH, MULTILINGUAL
 from dw2v_core.uses.query import unstamped
@@ -27,6 +31,7 @@ from widgets.access import saving
 from widgets.chart import chart
 from widgets.messages import explained, plain, warn
 
+_SEND_NOTES = (ASSETS / "notes.js").read_text()
 _ELSEWHERE: dict[str, tuple[str, dict[str, Any]]] = {
     "sizes": ("home", {}),
     "collocates": ("passages", {"tab": "Collocates"}),
@@ -42,8 +47,14 @@ def served(key: str) -> str | None:
 
 
 def _model_name(entry: Entry) -> str:
-    """The model that made it, or else the one of that name, or else the open one."""
-    return served(entry.model_key) or (entry.model if entry.model in choice.available() else choice.name())
+    """The model that made it, and never another."""
+    for name, path in choice.available().items():
+        if views.is_own_model(entry, name, path):
+            return name
+    raise Dw2vError(
+        f"Its model, {entry.model}, was deleted or replaced, or is not on this machine. To draw it from another "
+        "model, save the study and run: dw2v study FILE -o report.html --model MODEL"
+    )
 
 
 def _remade(entry: Entry) -> views.View:
@@ -57,33 +68,66 @@ def report_downloads(shown: list[Entry], title: str) -> None:
     )
 
 
+@dataclass
+class _Box:
+    """A tab's box for one title or note."""
+
+    saved: str
+    key: str = field(default_factory=lambda: f"text-{uuid.uuid4().hex}")
+    failure: str = ""
+
+
+def _save(id: str, name: str, box: _Box) -> None:
+    text = st.session_state[box.key]
+    try:
+        entries.write(file.default_path(), id, name, box.saved, text)
+        box.saved, box.failure = text, ""
+    except Dw2vError as error:
+        box.failure = f"This text is not saved. {error.marked}"
+
+
+@st.fragment  # so that typing redraws no figure
 def _text(entry: Entry, name: str, widget: Callable[..., Any], **look: Any) -> None:
-    seen, key = getattr(entry, name), f"{name}-{entry.id}-{hash(getattr(entry, name))}"
-    # A text that another tab has replaced gets a new key, so what was typed under the old one arrives by its callback.
-    widget(
-        name.title(),
-        seen,
-        key=key,
-        label_visibility="collapsed",
-        on_change=lambda: saving(entries.write, entry.id, name, seen, st.session_state[key]),
-        **look,
-    )
+    with contextlib.suppress(Dw2vError):  # the box says so when saving fails
+        entry = next((each for each in entries.read(file.default_path(), True) if each.id == entry.id), entry)
+    text, slot = getattr(entry, name), f"box-{name}-{entry.id}"
+    box = st.session_state.get(slot)
+    # A text that another tab has changed gets a new box. Otherwise the box stays, and the cursor in it.
+    if box is None or (box.saved != text and not box.failure):
+        box = st.session_state[slot] = _Box(text)
+    save = partial(_save, entry.id, name, box)
+    widget(name.title(), text, key=box.key, label_visibility="collapsed", on_change=save, **look)
+    warn([box.failure] if box.failure else [])
 
 
 def _controls(entry: Entry, first: bool, last: bool) -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        _text(entry, "title", st.text_input, placeholder="Heading. That of an opening note is the report's title.")
+        hint = "Heading. That of an opening note is the report's title."
+        _text(entry, "title", st.text_input, placeholder=hint, live="0ms")
         st.button("Up", f"up-{entry.id}", disabled=first, on_click=saving, args=(entries.move, entry.id, -1))
         st.button("Down", f"down-{entry.id}", disabled=last, on_click=saving, args=(entries.move, entry.id, 1))
-        st.button("Remove", f"remove-{entry.id}", on_click=saving, args=(entries.remove, entry.id))
-    _text(entry, "note", st.text_area, placeholder="Your note. It is saved when you leave this box.", height="content")
+        st.button("Remove", f"remove-{entry.id}", on_click=saving, args=(entries.set_removed, entry.id, True))
+    _text(entry, "note", st.text_area, placeholder="Your note. It is saved as you type.", height="content")
+
+
+def _removed(entry: Entry) -> None:
+    """It keeps its place and has no button where Remove was, so the second click of a double click does nothing."""
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        st.button("Restore", f"restore-{entry.id}", on_click=saving, args=(entries.set_removed, entry.id, False))
+        st.caption(plain(f"Removed: {(entry.title or entry.note or 'an empty note')[:80]}"))
 
 
 def show(shown: list[Entry], editable: bool) -> None:
+    if editable:
+        navigation.run_in_browser(_SEND_NOTES)
+    kept = [each for each in shown if not each.removed]
     for place, entry in enumerate(shown):
         with st.container(border=True):
+            if entry.removed:
+                _removed(entry)
+                continue
             if editable:
-                _controls(entry, place == 0, place == len(shown) - 1)
+                _controls(entry, entry is kept[0], entry is kept[-1])
             else:
                 st.subheader(plain(entry.title), anchor=False)
                 st.text(entry.note)

@@ -23,16 +23,19 @@ def _last_seen(key: str) -> Path:
 
 
 def _model_of(entry: entries.Entry) -> OpenModel:
-    """The model that made it, or else the one that has taken its place or its name."""
-    seen = None
+    """The model that made it, and never another."""
+    folders = list(library.list_models().values())
     with contextlib.suppress(OSError):
-        seen = Path(os.fsdecode(_last_seen(entry.model_key).read_bytes()))
-    candidates = [library.holding(entry.model_key), seen, library.list_models().get(entry.model)]
-    if found := next((each for each in candidates if each and storage.is_model(each)), None):
-        return open_model(found)
+        folders.append(Path(os.fsdecode(_last_seen(entry.model_key).read_bytes())))
     if entry.model == headlines.NAME:
-        return open_model(headlines.unpacked())
-    raise Dw2vError(f"Its model, {entry.model}, is not on this machine. Name the model to use, as with --model.")
+        folders.append(headlines.unpacked())
+    for folder in folders:
+        if storage.is_model(folder) and views.is_own_model(entry, folder.name, folder):
+            return open_model(folder)
+    raise Dw2vError(
+        f"Its model, {entry.model}, was deleted or replaced, or is not on this machine. "
+        "Name the model to use, as with --model."
+    )
 
 
 class Study:

@@ -3,6 +3,7 @@
 import dataclasses
 import json
 from collections.abc import Callable
+from pathlib import Path
 from typing import NamedTuple
 
 import pandas as pd
@@ -13,6 +14,7 @@ from dw2v_core.analyses.request import Answer, Request
 from dw2v_core.drawing.style import Screen, Style
 from dw2v_core.drawing.tables import cell_text
 from dw2v_core.errors import Dw2vError
+from dw2v_core.model import headlines, library
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.study.entries import Entry
 from dw2v_core.uses.encoder_names import ONLY_RECOMMENDED
@@ -66,6 +68,16 @@ def of_table(table: pd.DataFrame, model: OpenModel, title: str) -> Entry:
     rows = table.head(MOST_ROWS).rename(columns=str).astype(object).map(cell_text).to_dict("records")
     title += f" (the first {MOST_ROWS} of {len(table):,} rows)" * (len(table) > MOST_ROWS)
     return Entry(title=title, model=model.folder.name, model_key=model.manifest["key"], rows=rows)  # type: ignore[arg-type]
+
+
+def is_own_model(entry: Entry, name: str, folder: Path) -> bool:
+    """Whether this model made the entry. A name may pass to another model, so it counts only if there is no key."""
+    if not entry.model_key:
+        return name == entry.model
+    key = library.key_in(folder)
+    if folder == headlines.place():  # its key ends in the checksum of its verdicts, which a release may renew
+        return key[:-8] == entry.model_key[:-8]
+    return key == entry.model_key
 
 
 def _request(entry: Entry) -> Request:

@@ -43,11 +43,17 @@ def records(path: Path, study: dict[str, Any], name: str, make: Callable[[int, d
     raise damaged(path, f"its {name} are not as dw2v writes them")
 
 
+def _without_lone_surrogates(content: Any) -> Any:
+    """JSON can hold half an emoji, which no page, table or report can. It becomes the replacement character."""
+    text = json.dumps(content, ensure_ascii=False)
+    return json.loads(text.encode("utf-16", "surrogatepass").decode("utf-16", "replace"))
+
+
 def read(path: Path) -> dict[str, Any]:
     """Its sections by name. A file that does not exist is an empty study. Reading needs no lock."""
     with storage.explained_disk_errors():
         try:
-            content = storage.read_json(path)
+            content = _without_lone_surrogates(storage.read_json(path))
         except FileNotFoundError:
             return {}
         except (ValueError, RecursionError) as error:

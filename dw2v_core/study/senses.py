@@ -3,10 +3,11 @@
 import contextlib
 import copy
 from collections.abc import Collection, Iterator
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from dw2v_core.errors import Dw2vError
 from dw2v_core.study import file
 
 _ANCHORS = 20
@@ -22,9 +23,23 @@ class Record:
     anchors: list[str] = field(default_factory=list)  # some use_ids, by which it is found while it has no label
     # What each step replaced: names, examples and checks.
     undo: list[tuple[list[str], dict[str, str], dict[str, str]]] = field(default_factory=list)
+    aside: bool = False  # it is used only where no other record is about the same uses
 
     def __post_init__(self) -> None:
         self.undo = list(map(tuple, self.undo))  # type: ignore[arg-type]  # JSON has no tuples
+
+    @property
+    def is_taught(self) -> bool:
+        return bool(self.names or self.examples)
+
+    def holds(self, other: "Record") -> bool:
+        """Whether it has every name and label of the other."""
+        return (
+            self.word == other.word
+            and set(other.names) <= set(self.names)
+            and other.examples.items() <= self.examples.items()
+            and other.checks.items() <= self.checks.items()
+        )
 
     def overlap(self, word: str, ids: Collection[str]) -> int:
         return len({*self.anchors, *self.examples, *self.checks}.intersection(ids)) if word == self.word else 0
@@ -34,8 +49,16 @@ def records_in(path: Path, study: dict[str, Any]) -> list[Record]:
     return file.records(path, study, "senses", lambda _, fields: Record(**fields))
 
 
+def merged(own: list[Record], theirs: list[Record]) -> list[Record]:
+    """Another study's senses are kept beside the user's own, and never take their place."""
+    taught = {each.word for each in own if each.is_taught}
+    new = [each for each in theirs if not any(record.holds(each) for record in own)]
+    return [*own, *(replace(each, aside=each.aside or each.word in taught) for each in new)]
+
+
 def _best(records: list[Record], word: str, ids: Collection[str]) -> list[Record]:
-    return sorted((each for each in records if each.overlap(word, ids)), key=lambda each: -each.overlap(word, ids))
+    found = [each for each in records if each.overlap(word, ids)]
+    return sorted(found, key=lambda each: (each.aside, -each.overlap(word, ids)))
 
 
 def has_word(path: Path, word: str) -> bool:
@@ -44,7 +67,7 @@ def has_word(path: Path, word: str) -> bool:
 
 
 def find(path: Path, word: str, ids: Collection[str]) -> list[Record]:
-    """The records about these uses, the one to use first. There are several only if corpora have been joined."""
+    """The records about these uses, the one to use first. Joining corpora or studies can give several."""
     return _best(records_in(path, file.read(path)), word, ids)
 
 
@@ -54,7 +77,20 @@ def _updating(path: Path, word: str, ids: Collection[str]) -> Iterator[Record]:
         records = records_in(path, study)
         if not _best(records, word, ids):
             records.append(Record(word, anchors=sorted(ids)[:: -(-len(ids) // _ANCHORS)]))
-        yield _best(records, word, ids)[0]
+        record = _best(records, word, ids)[0]
+        record.aside = False
+        yield record
+        study["senses"] = list(map(asdict, records))
+
+
+def switch(path: Path, chosen: Record, ids: Collection[str]) -> None:
+    """Use this record for these uses, and set the others aside."""
+    with file.updating(path) as study:
+        records = records_in(path, study)
+        if chosen not in records:
+            raise Dw2vError("Those senses were changed in another tab. Choose them again.")
+        for record in _best(records, chosen.word, ids):
+            record.aside = record != chosen
         study["senses"] = list(map(asdict, records))
 
 

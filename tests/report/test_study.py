@@ -83,7 +83,7 @@ def test_the_page_adds_orders_removes_and_reopens(visit, monkeypatch, tmp_path):
     tab.go("study").app.text_area[0].set_value("Mine")
     tab.run().press(f"down-{view.id}").press(f"remove-{quoted.id}")
     assert [each.note for each in entries.read(path)] == ["Mine"]
-    tab.press("Undo remove")
+    tab.press("Restore")
     assert [each["id"] for each in json.load(io.BytesIO(tab.save("study.dw2v-json")))["entries"]] == [
         quoted.id,
         view.id,
@@ -109,7 +109,7 @@ def test_opening_a_colleagues_study_replaces_nothing(tmp_path):
     assert [each["note"] for each in study["entries"]] == ["fig", "pear"]
     assert study["lists"] == {"fruit": ["fig"], "fig": ["fig"], "pear": ["pear"]}
     assert study["sets"] == {"party": {"fig": ["Whig"], "pear": ["Whig"]}}
-    assert [each["names"] for each in study["senses"]] == [["fig"]]
+    assert [(each["names"], each["aside"]) for each in study["senses"]] == [(["fig"], False), (["pear"], True)]
 
 
 def test_a_wide_table_has_its_sentences_under_their_rows(tmp_path):
