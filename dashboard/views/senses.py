@@ -32,7 +32,6 @@ with st.container(), working() as progress:
     else:
         with explained():  # a damaged study leaves the senses found
             record, can_teach = own_senses.record_of(track), not access.read_only()
-            own_senses.offer_others(track)
     if numbered := address.get_all("names") + address.get_all("merge"):
         st.warning(
             plain(f"This address names or merges senses by number ({'; '.join(numbered)}). ")
@@ -40,6 +39,8 @@ with st.container(), working() as progress:
         )
     teaching.outcome()
 
+if can_teach:
+    own_senses.offer_others(track)
 is_own = started = bool(record.names or record.examples)
 if started:
     with whose:

@@ -35,7 +35,7 @@ def record_of(track: Track) -> Record:
 def offer_others(track: Track) -> None:
     """A button for each other set of senses that the study has for these uses, such as a colleague's."""
     path, whole = file.default_path(), track.whole
-    if access.read_only() or not senses.has_word(path, whole.name):
+    if not senses.has_word(path, whole.name):
         return
     for place, record in enumerate(senses.find(path, whole.name, whole.ids)[1:]):
         if record.is_taught:
