@@ -47,7 +47,8 @@ def train(
 
     `source` is "sotu", a path, a list of paths, a DataFrame, or a model (or its folder or name) to train again, whose
     settings are kept unless given and whose filters can be narrowed. A list of a model and files (or a
-    DataFrame) adds their text to the model's, except what it already has. `period` is "auto" by default.
+    DataFrame) adds their text to the model's, except what it already has: the model keeps all its text and its
+    period length, and filters choose among the new documents. Otherwise `period` is "auto" by default.
     `settings` are the fields of `Settings`. `tokenizer` splits a text into words in place of ours.
     `progress(step, done, total)` is called as the work goes on. `scheduler` is the address of a Dask cluster.
 
@@ -150,8 +151,9 @@ def _corpus_of(
     corpus = retraining.text_of(opened(source))
     given, adding = {name: getattr(settings, name) for name in given}, not isinstance(files, list) or bool(files)
     of_files = {name: given.pop(name) for name in retraining.OF_FILES if adding and name in given}
-    span = {name: given.pop(name) for name in ("start", "end") if adding and name in given}  # new text may widen it
-    settings = dataclasses.replace(retraining.inherited(source.settings, given), **span)
+    settings = retraining.inherited(source.settings, given)
+    if adding and "period" not in given:
+        settings = dataclasses.replace(settings, period=retraining.period_rule(opened(source)))
     if tokenizer is None:
         stages = ("read", "tokens", "corpus")
         if not adding and settings.of_stage(*stages) == source.settings.of_stage(*stages):
@@ -162,9 +164,10 @@ def _corpus_of(
                 "or to add text."
             )
     documents = steps.documents_in(corpus)
-    if settings.of_stage("read") != source.settings.of_stage("read"):
-        documents = steps.narrowed(documents, source.settings, settings, workers)
     if adding:
         to_read = dataclasses.replace(settings, pretokenized=True) if tokenizer else settings
         documents = steps.joined(documents, retraining.new_documents(files, to_read, of_files, workers))
+        settings = dataclasses.replace(settings, **retraining.joined_filters(source.settings, of_files))
+    elif settings.of_stage("read") != source.settings.of_stage("read"):
+        documents = steps.narrowed(documents, source.settings, settings, workers)
     return _prepared(documents, settings, workers, tokenizer)

@@ -3,10 +3,13 @@
 import dataclasses
 from typing import Any
 
+import numpy as np
+
 from dw2v_core.compute.work import Workers
 from dw2v_core.config.settings import Settings
 from dw2v_core.corpus import steps
 from dw2v_core.corpus.conditions import split_condition
+from dw2v_core.corpus.periods import month_number
 from dw2v_core.corpus.reading.columns import MissingColumnError, find_column
 from dw2v_core.corpus.reading.discovery import Source
 from dw2v_core.corpus.reading.filters import Filters
@@ -24,19 +27,40 @@ _DISPLACES = {
     "preset": ("method", "pmi", "dimensions", "tau", "smoothing", "gamma", "ridge", "passes"),
 }
 
-# When text is added, these say how to read the new files.
-OF_FILES = ("text", "date", "metadata", "date_order", "encoding")
+# When text is added, these say how to read the new files, and never touch the model's own text.
+OF_FILES = ("text", "date", "metadata", "date_order", "encoding", "start", "end")
+
+
+def period_rule(model: OpenModel) -> str:
+    """The rule that made the model's periods. For more text, "auto" might choose another length."""
+    if model.settings.period != "auto" or model.settings.period_column:
+        return model.settings.period
+    first, last = month_number(np.array([model.spans[0].start, model.spans[0].end]))
+    months = int(last - first) + 1
+    return {1: "1m", 3: "1q"}.get(months, f"{months // 12}y")
+
+
+def joined_filters(earlier: Settings, of_files: dict[str, Any]) -> dict[str, Any]:
+    """The filters that both the model's text and the added text have passed."""
+    filters: dict[str, Any] = {"where": earlier.where}
+    for name in ("start", "end"):
+        old, new = Settings(**{name: getattr(earlier, name)}), Settings(**{name: of_files.get(name)})
+        filters[name] = getattr(old if Filters(new).within(Filters(old)) else new, name)
+    return filters
 
 
 def new_documents(source: Source, settings: Settings, given: dict[str, Any], workers: Workers) -> steps.Documents:
-    """Read with the model's filters, and from the model's columns if the files have them."""
-    if limits := described(settings):
+    """Read with the model's conditions, and from the model's columns if the files have them."""
+    if settings.where:
+        warn(f"Only new text that passes these filters is added: {', '.join(settings.where)}.")
+    if (settings.start or settings.end) and not given.keys() & {"start", "end"}:
         warn(
-            f"The model's filters apply to the new text too: {limits}. "
-            f"For other dates, give {named('start')} or {named('end')}."
+            f"The model's dates were limited ({described(dataclasses.replace(settings, where=()))}), but new text of "
+            f"any date is added. To limit it, give {named('start')} or {named('end')}."
         )
-    # Another file's encoding or metadata table would misread these.
-    settings = dataclasses.replace(dataclasses.replace(settings, encoding=Settings().encoding, metadata=None), **given)
+    # Another file's encoding or metadata table would misread these, and its dates would keep out later years.
+    unset: dict[str, Any] = {"encoding": Settings().encoding, "metadata": None, "start": None, "end": None}
+    settings = dataclasses.replace(settings, **unset | given)
     open_to_choice: dict[str, Any] = {
         name: blank for name, blank in (("text", ()), ("date", None)) if name not in given
     }
