@@ -12,6 +12,7 @@ from dw2v_core.config.installation import BUILT_IN, MODELS_VARIABLE
 from dw2v_core.corpus.conditions import split_condition
 from dw2v_core.corpus.steps import SOTU_CREDIT
 from dw2v_core.model import folder, headlines, library, summary
+from dw2v_core.model.names import name_of
 from dw2v_core.model.opened import open_model
 from widgets import access, address
 from widgets.messages import progress_bar, warn
@@ -35,7 +36,7 @@ def _headlines(place: Path) -> Path:
 
 
 def library_models() -> dict[str, Path]:
-    """The user's models, and then the built-in headlines unless one of them has that name."""
+    """The user's models, and then the built-in headlines."""
     return _with_headlines(library.list_models())
 
 
@@ -55,9 +56,8 @@ def _is_of_built_in_text(path: Path, key: str) -> bool:
 
 
 def _with_headlines(found: dict[str, Path]) -> dict[str, Path]:
-    if headlines.NAME not in found:
-        with contextlib.suppress(dw2v.Dw2vError):  # the others still work on a disk that cannot be written
-            found[headlines.NAME] = _headlines(headlines.place())
+    with contextlib.suppress(dw2v.Dw2vError):  # the others still work on a disk that cannot be written
+        found[headlines.NAME] = _headlines(headlines.place())
     return found
 
 
@@ -69,7 +69,7 @@ def available() -> dict[str, Path]:
     own = dict(sorted(own.items(), key=lambda item: item[0] != BUILT_IN))
     found: dict[str, Path] = {}
     for path in named:
-        name = path.name
+        name = name_of(path)
         while (own | found).get(name, path).resolve() != path.resolve():
             name += " (opened)"
         found[name] = path

@@ -10,20 +10,18 @@ from pathlib import Path
 
 import psutil
 
+from dw2v_core.config.installation import BUILT_IN
 from dw2v_core.disk import storage
 from dw2v_core.errors import Dw2vError
-from dw2v_core.model import headlines
 from dw2v_core.model.folder import MANIFEST, is_model
 from dw2v_core.model.model import Model, opened
-
-
-def models_folder() -> Path:
-    return storage.home() / "models"
+from dw2v_core.model.names import RESERVED, find_folder, has_other_text, models_folder, name_of
 
 
 def list_models() -> dict[str, Path]:
-    folders = sorted(models_folder().glob("[!.]*"), key=lambda folder: folder.name.lower())
-    return {folder.name: folder for folder in folders if is_model(folder)}
+    folders = [*models_folder().glob("[!.]*"), find_folder(BUILT_IN)]
+    found = {name_of(folder): folder for folder in folders if is_model(folder)}
+    return dict(sorted(found.items(), key=lambda item: item[0].lower()))
 
 
 def _marks_as_letters(name: str) -> str:
@@ -34,7 +32,7 @@ def _marks_as_letters(name: str) -> str:
 def folder_for(name: str) -> Path:
     if not re.fullmatch(r"\w([\w .-]{0,58}\w)?", _marks_as_letters(name)):
         raise Dw2vError("A model's name is up to 60 letters, digits, spaces, dots and dashes, such as speeches-5y.")
-    return models_folder() / name
+    return find_folder(name) if name == BUILT_IN else models_folder() / name
 
 
 def key_in(folder: Path) -> str:
@@ -52,10 +50,10 @@ def holding(key: str) -> Path | None:
 
 def reference(folder: Path) -> str:
     """How a command names this model: by name if it is among the user's, else by its folder."""
-    here = Path(folder.name)  # a command looks in the working folder first
+    name = name_of(folder)
+    here = Path(name)  # a command looks in the working folder first
     shadowed = is_model(here) and here.resolve() != folder.resolve()
-    built_in = folder == headlines.place() and not (models_folder() / folder.name).exists()
-    return folder.name if (folder.parent == models_folder() or built_in) and not shadowed else str(folder)
+    return name if find_folder(name) == folder and not shadowed else str(folder)
 
 
 @contextlib.contextmanager
@@ -91,7 +89,13 @@ def holder(name: str) -> psutil.Process | None:
     return None
 
 
-def check_free(name: str) -> None:
+def _is_reserved(name: str, of_built_in_text: bool) -> bool:
+    return name in RESERVED and not (name == BUILT_IN and of_built_in_text)
+
+
+def check_free(name: str, of_built_in_text: bool = False) -> None:
+    if _is_reserved(name, of_built_in_text):
+        raise Dw2vError(f"{name} is the name of a built-in model. Choose another name.")
     if os.path.lexists(folder_for(name)):
         raise Dw2vError(f"There is already a model called {name}. Choose another name.")
     if holder(name):
@@ -105,7 +109,8 @@ def free_name(hint: str) -> str:
     base = "-".join(stem[slice(*word.span())] for word in re.finditer(r"\w+", _marks_as_letters(stem)))
     base = base[:50].strip("-") or "corpus"
     names = (base if number == 1 else f"{base}-{number}" for number in itertools.count(1))
-    return next(name for name in names if not os.path.lexists(folder_for(name)) and not holder(name))
+    allowed = (name for name in names if not _is_reserved(name, hint == BUILT_IN))
+    return next(name for name in allowed if not os.path.lexists(folder_for(name)) and not holder(name))
 
 
 def add(model: Model, hint: str) -> Path:
@@ -139,7 +144,7 @@ def rename(name: str, key: str, new_name: str) -> None:
         folder = _still_there(name, key)
         if new_name != name:
             with storage.lock(folder_for(new_name)):
-                check_free(new_name)
+                check_free(new_name, of_built_in_text=not has_other_text(folder))
                 folder.rename(folder_for(new_name))
 
 

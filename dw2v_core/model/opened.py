@@ -18,9 +18,10 @@ from dw2v_core.corpus.periods import Period, find_period
 from dw2v_core.corpus.store import Corpus
 from dw2v_core.disk import cache, storage
 from dw2v_core.disk.npy import mapped, read_array
-from dw2v_core.errors import OUT_OF_MEMORY, Dw2vError, UnknownWordError
+from dw2v_core.errors import OUT_OF_MEMORY, Dw2vError, UnknownWordError, warn
 from dw2v_core.model import folder as model_folder
 from dw2v_core.model import headlines
+from dw2v_core.model.names import find_folder, models_folder, name_of
 from dw2v_core.model.spelling import find, why_unknown
 
 _LOCAL_WORDS = 30
@@ -29,11 +30,14 @@ _LOCAL_WORDS = 30
 def open_model(folder: str | os.PathLike[str]) -> "OpenModel":
     """By its folder, by its name among the user's models, or as the built-in `headlines`."""
     path = storage.user_path(folder)
-    named = storage.home() / "models" / folder
-    if not storage.is_model(path) and storage.is_model(named):
-        path = named
-    elif not storage.is_model(path) and not named.exists() and str(folder) == headlines.NAME:
+    named = find_folder(str(folder))
+    own = models_folder() / folder
+    if not storage.is_model(path) and own != named and storage.is_model(own):
+        warn(f"{folder} means the built-in model. Your own model of that name opens as “{name_of(own)}”.")
+    if not storage.is_model(path) and str(folder) == headlines.NAME:
         path = headlines.unpacked()
+    elif not storage.is_model(path) and storage.is_model(named):
+        path = named
     elif not path.exists() and not named.exists() and str(folder) == BUILT_IN:
         raise Dw2vError(f"The built-in corpus has no model yet. Make it, in a few seconds, with: dw2v train {BUILT_IN}")
     try:

@@ -15,6 +15,7 @@ from typing import Any
 
 import psutil
 
+from dw2v_core.config.installation import BUILT_IN
 from dw2v_core.config.settings import Settings
 from dw2v_core.disk import storage
 from dw2v_core.errors import Dw2vError, collected_warnings, named
@@ -47,7 +48,7 @@ def _folder() -> Path:
 def start(name: str, sources: list[str], settings: Settings) -> None:
     """Train in the background, and save the result among the user's models as `name`."""
     with library.changing():
-        library.check_free(name)
+        library.check_free(name, of_built_in_text=sources == [BUILT_IN])
         job = _folder() / name
         shutil.rmtree(job, ignore_errors=True)
         job.mkdir(parents=True, exist_ok=True)

@@ -100,11 +100,12 @@ def test_a_private_app_offers_the_other_models_too(launch):
     assert tab().selectbox[0].options == ["speeches", "diaries", "headlines"]
 
 
-def test_a_users_own_headlines_take_the_built_in_ones_place(folders, model):
-    assert seen(tab(model="headlines"))[0] not in ("", opened(model).manifest["key"])
-    library.rename("speeches", opened(model).manifest["key"], "headlines")
+def test_a_users_own_headlines_stand_beside_the_built_in_ones(folders, model):
+    folders[0].rename(folders[0].with_name("headlines"))
     app = tab(model="headlines")
-    assert (app.selectbox[0].options, seen(app)[0]) == (["diaries", "headlines"], opened(model).manifest["key"])
+    assert app.selectbox[0].options == ["diaries", "headlines (yours)", "headlines"]
+    assert seen(app) == (library.key_in(headlines.place()), "")
+    assert seen(tab(model="headlines (yours)")) == (opened(model).manifest["key"], "")
 
 
 @pytest.mark.parametrize(("shared", "offers"), [((), 1), (("speeches", "--read-only"), 0)])

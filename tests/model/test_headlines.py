@@ -37,8 +37,3 @@ def test_the_bundle_is_small_credited_and_answers_the_papers_queries(run):
 
 def test_only_the_papers_words_are_suggested_since_no_text_tells_formulas_apart():
     assert suggested_words(opened(dw2v.load("headlines"))) == ["amazon", "apple", "obama", "trump"]
-
-
-def test_a_users_own_headlines_come_first(model, empty_home):
-    model.save(empty_home / "models" / "headlines")
-    assert dw2v.load("headlines").words == model.words
