@@ -23,12 +23,9 @@ def doubts_about(key: str, _corpus: Corpus) -> list[str]:
 corpus, doubted = None, []
 with st.container():
     try:
-        earlier = library.adding_to()
         sources, hint = training_form.source()
         if sources:
-            settings = training_form.reading(sources) if earlier else training_form.settings(sources)
-            if earlier:
-                sources, hint = [str(earlier), *sources], earlier.name
+            settings = training_form.settings(sources)
             with progress_bar("Looking at your text") as progress, collected_warnings() as warnings:
                 corpus = prepare_corpus(sources, settings, progress)
             st.success(plain(preview.findings(corpus)))

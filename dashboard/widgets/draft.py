@@ -24,6 +24,7 @@ class Upload:
         # Loose files are named after what their names share, such as “letter” for letter-1901.txt and its like.
         self.name: str = folder if slash or len(files) == 1 else shared.rstrip("0123456789-_. ") or "corpus"
         self.count = len(files)
+        self.files = {(file.name, file.size) for file in files}
         with cache.run():
             self.paths = keep_uploads([(file.name.removeprefix(f"{folder}/"), file.getvalue()) for file in files])
             self._lease = cache.Lease(Path(self.paths[0]))

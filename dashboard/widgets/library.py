@@ -1,6 +1,7 @@
 """The Corpus page's training runs and list of models."""
 
 from pathlib import Path
+from typing import NamedTuple
 
 import streamlit as st
 
@@ -9,8 +10,9 @@ from dw2v_core.disk import cache
 from dw2v_core.errors import Dw2vError
 from dw2v_core.model import headlines, library, summary
 from dw2v_core.model.opened import open_model
+from dw2v_core.study import entries, file
 from dw2v_core.training import jobs
-from widgets import choice, draft, models, navigation
+from widgets import add_text, choice, models, navigation
 from widgets.messages import explained, labelled, plain, warn
 from widgets.training_form import LABELS
 
@@ -46,18 +48,23 @@ def _runs(were_running: bool, shown: list[str]) -> None:
         warn([f"{status.model}: {doubt}" for doubt in status.doubts if doubt not in shown])
 
 
+class _Description(NamedTuple):
+    outline: str
+    differences: str = ""  # the settings that tell it from the other models of its corpus
+    takes_text: bool = False
+
+
 @st.cache_data(max_entries=20, show_spinner=False)
-def _described(folders: dict[str, Path], versions: list[str]) -> dict[str, tuple[str, str]]:
-    """Each model's outline, and the settings that tell it from the others of its corpus."""
+def _described(folders: dict[str, Path], versions: list[str]) -> dict[str, _Description]:
     readable, described = {}, {}
     for name, folder in folders.items():
         try:
             readable[name] = open_model(folder)
         except Dw2vError as error:
-            described[name] = str(error), ""
+            described[name] = _Description(str(error))
     for name, settings in summary.differences(readable).items():
         own = "; ".join(f"{LABELS.get(setting, setting)}: {_shown(value)}" for setting, value in settings.items())
-        described[name] = summary.outline(readable[name]), own
+        described[name] = _Description(summary.outline(readable[name]), own, add_text.is_possible(readable[name]))
     return described
 
 
@@ -69,21 +76,11 @@ def _shown(value: object) -> str:
     return "not set" if value is None else f"{value:g}" if isinstance(value, float) else str(value)
 
 
-def adding_to() -> Path | None:
-    """The model that the form's text is to be added to, if any."""
-    name = draft.entries().get("adding-to", "")
-    if folder := choice.library_models().get(name):
-        with st.container(horizontal=True, vertical_alignment="center"):
-            st.info(plain(f"Add text to {name}. A new model is trained with its settings, and {name} stays as it is."))
-            st.button("Cancel", key="stop-adding", on_click=draft.write, args=({"adding-to": ""},))
-    return folder
-
-
 def manage() -> None:
     folders = choice.library_models()
     described = _described(folders, list(map(models.version_of, folders.values())))
     for name, folder in folders.items():
-        outline, differences = described[name]
+        outline, differences, takes_text = described[name]
         with st.container(border=True, horizontal=True, vertical_alignment="center", key=f"model-{name}"):
             with st.container(gap=None):
                 st.markdown(f"**{plain(name)}**")
@@ -91,14 +88,18 @@ def manage() -> None:
                 if differences:
                     st.text(differences)
             navigation.page_link("Explore", "home", **choice.switched(name))
-            st.button("Add text", key=f"add-text-{name}", on_click=draft.write, args=({"adding-to": name},))
+            if takes_text:
+                add_text.button(name, folder)
             if folder == headlines.place():
                 st.caption("Built in", width="content")
                 continue
             if st.button("Rename", key=f"rename-{name}"):
+                add_text.close()
                 _rename(name, library.key_in(folder))
             if st.button("Delete", key=f"delete-{name}"):
+                add_text.close()
                 _delete(name, library.key_in(folder))
+    add_text.show()
 
 
 @st.dialog("Rename a model")
@@ -115,10 +116,29 @@ def _rename(name: str, key: str) -> None:
 def _delete(name: str, key: str) -> None:
     st.text(f"Delete {name}? Your original files are not touched.")
     with explained():
+        _warn_of_study(name, key)
+    with explained():
         if st.button("Delete for good", type="primary"):
             models.close_all()
             library.delete(name, key)
             st.rerun()
+
+
+def _warn_of_study(name: str, key: str) -> None:
+    if any(other != name and library.key_in(folder) == key for other, folder in library.list_models().items()):
+        return  # a copy serves the study as well
+    own = [entry for entry in entries.read(file.default_path()) if entry.model_key == key]
+    if not own:
+        return
+    count = "1 entry was" if len(own) == 1 else f"{len(own):,} entries were"
+    titles = listed([f"“{entry.title or entry.analysis or 'Untitled'}”" for entry in own], 4)
+    st.warning(
+        plain(
+            f"Your study depends on this model: {count} made from it ({titles}). Without the model, their figures "
+            "cannot be drawn. Notes, tables and passages stay. To keep the figures, first save the report on the "
+            "Study page."
+        )
+    )
 
 
 def cache_controls() -> None:

@@ -1,6 +1,7 @@
 """The Corpus page's source and settings."""
 
 import dataclasses
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -50,6 +51,7 @@ LABELS = (
     | {"metadata": "Metadata table"}
     | {name: label for group in _ADVANCED.values() for name, label in group.items()}
 )
+PATH_LABEL = "Or name a file or folder on this computer"
 _OFFERS = {
     ("period", "start", "end"): "Use these periods",
     ("language",): "Use this language",
@@ -81,27 +83,37 @@ def source() -> tuple[list[str], str]:
             upload = draft.upload("Upload files", "upload", accept_multiple_files="directory" if is_folder else True)
     if not upload:
         draft.report_lost("upload", "an upload")
-    label = "Or name a file or folder on this computer"
-    path = draft.kept(right.text_input, label, key="path", blank="", disabled=bool(upload)).strip().strip("\"'")
+    path = draft.kept(right.text_input, PATH_LABEL, key="path", blank="", disabled=bool(upload)).strip().strip("\"'")
     st.caption(
         "A table with a text and a date column (CSV, TSV, Excel, JSON, Parquet), "
         "or text files with the year in their names, loose or zipped."
     )
-    sources, entries = upload.paths if upload else [path] * bool(path), draft.entries()
-    if entries.get("sources") != sources:  # one corpus's encoding, columns or metadata table would misread the next
+    if upload:
+        return upload.paths, _follow_source(upload.paths[0], upload.files, upload.name)
+    return ([path], _follow_source(path, {path}, path)) if path else ([], "")
+
+
+def _follow_source(source: str, files: set[Any], name: str) -> str:
+    """Keep the form while any file stays, and return the name that was first suggested for these files."""
+    entries = draft.entries()
+    if not files & entries.get("files", set()):  # one corpus's encoding, columns or table would misread the next
         for key in [key for key in entries if key.startswith("setting-") or key == "name"]:
             del entries[key]
-        entries["sources"] = sources
-    return sources, upload.name if upload else path
+        entries["suggested"] = name
+    elif (table := entries.get("setting-metadata")) in entries["tables"]:  # each set of uploads has its own folder
+        namesakes = (each for each in tables_beside(source) if Path(each).name == Path(table).name)
+        entries["setting-metadata"] = next(namesakes, None)
+    entries.update(files=files, tables=tables_beside(source))
+    return entries["suggested"]
 
 
 def settings(sources: list[str]) -> Settings:
-    values = _widgets(_BASIC)
-    values["metadata"] = _metadata(sources[0])
+    values = _widgets(_BASIC, draft.kept)
+    values["metadata"] = _metadata(sources[0], draft.kept, draft.entries().get("setting-metadata"))
     with st.expander("More settings"):
         for title, group in _ADVANCED.items():
             st.markdown(f"**{title}**")
-            values |= _widgets(group)
+            values |= _widgets(group, draft.kept)
     values |= {name: [word for each in values[name] for word in word_list(each)] for name in WORD_LISTS}
     return Settings(**values)
 
@@ -109,13 +121,21 @@ def settings(sources: list[str]) -> Settings:
 def reading(sources: list[str]) -> Settings:
     """For files that are added to a model, which has the other settings."""
     names = ("text", "date", "encoding", "date_order", "start", "end")
-    return Settings(**_widgets({name: LABELS[name] for name in names}), metadata=_metadata(sources[0]))
+    with st.expander("How to read these files"):
+        values = _widgets({name: LABELS[name] for name in names}, _draw_unkept)
+        period = st.text_input(LABELS["period"], key="add-period", placeholder="as in the model", width=190)
+        values["period"] = period.strip() or None
+        return Settings(**values, metadata=_metadata(sources[0], _draw_unkept))
 
 
-def _metadata(source: str) -> str | None:
+def _draw_unkept(widget: Callable[..., Any], *arguments: Any, key: str, blank: Any = None, **details: Any) -> Any:
+    """In place of `draft.kept`, for a widget whose entry goes when it does."""
+    return widget(*arguments, key=f"add-{key}", **details)
+
+
+def _metadata(source: str, draw: Callable[..., Any], typed: str | None = None) -> str | None:
     tables = tables_beside(source)
-    typed = draft.entries().get("setting-metadata")
-    return draft.kept(
+    return draw(
         st.selectbox,
         LABELS["metadata"],
         list(dict.fromkeys([*tables, *filter(None, [typed])])),
@@ -129,28 +149,28 @@ def _metadata(source: str) -> str | None:
     )
 
 
-def _widgets(labels: dict[str, str]) -> dict[str, Any]:
+def _widgets(labels: dict[str, str], draw: Callable[..., Any]) -> dict[str, Any]:
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        return {name: _widget(_FIELDS[name], label) for name, label in labels.items()}
+        return {name: _widget(_FIELDS[name], label, draw) for name, label in labels.items()}
 
 
-def _widget(field: dataclasses.Field[Any], label: str) -> Any:
+def _widget(field: dataclasses.Field[Any], label: str, draw: Callable[..., Any]) -> Any:
     kind, help = value_type(field), field.metadata["help"]
     help += ". Put commas between several" * ("usage" in field.metadata)
     details: dict[str, Any] = {"key": f"setting-{field.name}", "help": f"{help[0].upper()}{help[1:]}."}
     if kind is bool:
-        return draft.kept(st.toggle, label, blank=False, **details)
+        return draw(st.toggle, label, blank=False, **details)
     details |= {"width": 190, "placeholder": str(field.default or ("none" if field.default == () else "automatic"))}
     if field.name == "text":
         details["placeholder"] = "automatic"
     if field.name == "language":
         names = {"auto": "That of the text", "en": "English", "none": "No stop list"}
         names |= {code: name.title() for code, name in languages().items()}
-        return draft.kept(st.selectbox, label, list(names), blank="auto", format_func=names.__getitem__, **details)
+        return draw(st.selectbox, label, list(names), blank="auto", format_func=names.__getitem__, **details)
     if "choices" in field.metadata:
-        return draft.kept(st.selectbox, label, field.metadata["choices"], index=None, **details)
+        return draw(st.selectbox, label, field.metadata["choices"], index=None, **details)
     if kind in (int, float):
         low, high = map(kind, field.metadata["bounds"])
-        return draft.kept(st.number_input, label, low, high, value=None, **details)
-    typed = draft.kept(st.text_input, label, blank="", **details).strip()
+        return draw(st.number_input, label, low, high, value=None, **details)
+    typed = draw(st.text_input, label, blank="", **details).strip()
     return split_list(typed) if kind is tuple else typed or None

@@ -85,3 +85,33 @@ def test_a_cancelled_run_leaves_no_model_and_a_failed_one_says_why(empty_home):
 def test_a_name_cannot_leave_the_models_folder(name):
     with pytest.raises(dw2v.Dw2vError, match="name"):
         library.folder_for(name)
+
+
+def test_add_text_trains_from_its_own_dialog_and_leaves_nothing_behind(page, tmp_path):
+    home, rows = tmp_path / "home", planted_corpus(documents_a_year=60)
+    dw2v.train(rows, dimensions=4).save(home / "models" / "first")
+    rows.assign(date=rows["date"].str[:4].astype(int) + 8).to_csv(later := tmp_path / "later.csv", index=False)
+    dialog = page.get_by_role("dialog")
+    with serving(home) as address:
+        page.goto(f"{address}/corpus")
+        settle(page)
+        page.locator(".st-key-add-text-first button").click()
+        dialog.locator("input[type=file]").set_input_files(later)
+        expect(dialog).to_contain_text("will have 960 documents in 16 periods, 2000 to 2015")
+        settle(page)
+        page.locator(".st-key-add-train button").click()
+        expect(dialog).to_have_count(0)
+        expect(page.get_by_text("first-2 is ready")).to_be_visible(timeout=120_000)
+        assert len(dw2v.load(home / "models" / "first-2").periods) == 16
+
+        settle(page)
+        page.locator(".st-key-add-text-first button").click()
+        expect(dialog).to_contain_text("Upload files")
+        settle(page)
+        expect(dialog).not_to_contain_text("later.csv")
+        dialog.get_by_role("button", name="Close").click()
+        expect(dialog).to_have_count(0)
+        settle(page)
+        page.locator("input[type=file]").set_input_files(later)
+        expect(page.get_by_text("480 documents and")).to_be_visible()
+        expect(dialog).to_have_count(0)

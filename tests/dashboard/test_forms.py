@@ -11,6 +11,7 @@ import dw2v_core as dw2v
 from dw2v_core.config.installation import DASHBOARD, MODELS_VARIABLE, READ_ONLY_VARIABLE
 from dw2v_core.corpus import diagnostics
 from dw2v_core.model import library
+from dw2v_core.study import entries, file
 from dw2v_core.training import jobs
 from dw2v_core.training.pipeline import prepare_corpus
 from planted import TOPICS, planted_corpus
@@ -76,9 +77,9 @@ def test_a_folder_names_its_model_and_its_table_is_not_used_for_the_next_corpus(
     table = pd.DataFrame({"file": [f"n{place}.txt" for place in range(len(texts))], "date": texts.index})
     app = visit("corpus").toggle("is-folder").set_value(True).run()
     app.file_uploader[0].set_value([*files, ("letters/meta.csv", table.to_csv(index=False).encode(), "text/csv")]).run()
-    entries = app.selectbox("setting-metadata")
-    assert entries.options == ["meta.csv"]
-    entries.set_value(str(next((tmp_path / "home").rglob("meta.csv")))).run()
+    tables = app.selectbox("setting-metadata")
+    assert tables.options == ["meta.csv"]
+    tables.set_value(str(next((tmp_path / "home").rglob("meta.csv")))).run()
     assert "Joined meta.csv by its column file." in said(app) and "--out=letters" in command(app)
     app.file_uploader[0].set_value([("next/all.csv", small().to_csv(index=False).encode(), "text/csv")]).run()
     assert command(app)[2] == "--out=next"
@@ -151,3 +152,42 @@ def test_training_is_offered_only_where_it_can_work(model, tmp_path):
     library.add(dw2v.import_vectors(dw2v.export_vectors(model, tmp_path / "vectors"), aligned=True), "imported")
     app.run().multiselect("compare").set_value(["imported"]).run()
     assert not is_offered(app) and "test of imported needs the original text" in said(app)
+
+
+def test_a_second_file_keeps_the_settings_the_name_and_the_metadata_table(empty_home):
+    texts = small().groupby("date")["text"].agg(" ".join)
+    files = [(f"n{place}.txt", text.encode(), "text/plain") for place, text in enumerate(texts)]
+    table = pd.DataFrame({"file": [name for name, *_ in files], "date": texts.index})
+    files.insert(0, ("meta.csv", table.to_csv(index=False).encode(), "text/csv"))
+    app = visit("corpus").file_uploader[0].set_value(files[:-1]).run()
+    app.selectbox("setting-metadata").set_value(str(next(empty_home.rglob("meta.csv")))).run()
+    app.text_input("setting-period").set_value("2y").run().text_input("name").set_value("letters").run()
+    *flags, _, source = command(app.file_uploader[0].set_value(files).run())
+    assert set(flags[2:]) == {f"--metadata={source}/meta.csv", "--period=2y", "--out=letters"}
+    assert app.dataframe[0].value["documents"].sum() == len(texts)
+
+
+def test_text_can_be_added_only_to_a_model_that_has_text(model, tmp_path):
+    library.add(dw2v.import_vectors(dw2v.export_vectors(model, tmp_path / "vectors"), aligned=True), "imported")
+    assert [button.key for button in visit("corpus").button if button.label == "Add text"] == ["add-text-first"]
+
+
+def test_add_text_follows_a_rename_and_reports_a_deletion_and_text_that_is_not_new(model, tmp_path):
+    planted_corpus().to_csv(tmp_path / "same.csv", index=False)
+    app = press(visit("corpus"), "Add text")
+    library.rename("first", key := library.key_in(library.folder_for("first")), "renamed")
+    assert "Nothing was added" in said(app.text_input("add-path").set_value(str(tmp_path / "same.csv")).run())
+    assert any("text of **renamed**" in each.value for each in app.markdown)
+    assert "Train" not in [button.label for button in app.button]
+    library.delete("renamed", key)
+    library.add(dw2v.train(small(), dimensions=4), "other")
+    assert "first was deleted or replaced" in said(app.run())
+
+
+def test_the_delete_dialog_says_what_the_study_made_from_the_model():
+    assert "study" not in said(press(visit("corpus"), "Delete"))
+    key = library.key_in(library.folder_for("first"))
+    own = entries.Entry(title="Apple", analysis="trajectory", model="an earlier name", model_key=key)
+    other = entries.Entry(title="Pear", analysis="trajectory", model="first", model_key="another")
+    entries.add(file.default_path(), own, other)
+    assert "depends on this model: 1 entry was made from it (“Apple”)" in said(press(visit("corpus"), "Delete"))
