@@ -26,13 +26,17 @@ def is_possible(model: OpenModel) -> bool:
 
 def button(name: str, folder: Path) -> None:
     if st.button("Add text", key=f"add-text-{name}"):
-        st.session_state[_OPEN] = {"folder": folder, "key": library.key_in(folder)}
+        st.session_state[_OPEN] = {"folder": folder, "key": library.key_in(folder), "is_new": True}
 
 
 def show() -> None:
     """Drawn in every run while it is open, or the end of another training would close it."""
-    if _OPEN in st.session_state:
-        _dialog(st.session_state[_OPEN])
+    state = st.session_state.get(_OPEN)
+    # Streamlit forgets the dialog's widgets when the reader leaves the page, as with Back.
+    if state and (state.pop("is_new", False) or "add-path" in st.session_state):
+        _dialog(state)
+    else:
+        close()
 
 
 def close() -> None:

@@ -134,8 +134,8 @@ def _warn_of_study(name: str, key: str) -> None:
     titles = listed([f"“{entry.title or entry.analysis or 'Untitled'}”" for entry in own], 4)
     st.warning(
         plain(
-            f"Your study depends on this model: {count} made from it ({titles}). Without the model, their figures "
-            "cannot be drawn. Notes, tables and passages stay. To keep the figures, first save the report on the "
+            f"Your study depends on this model: {count} made from it ({titles}). Figures need the model to be "
+            "drawn. Notes, tables and passages stay. To keep the figures, first save the report on the "
             "Study page."
         )
     )

@@ -120,12 +120,13 @@ def settings(sources: list[str]) -> Settings:
 
 def reading(sources: list[str]) -> Settings:
     """For files that are added to a model, which has the other settings."""
-    names = ("text", "date", "encoding", "date_order", "start", "end")
     with st.expander("How to read these files"):
-        values = _widgets({name: LABELS[name] for name in names}, _draw_unkept)
-        period = st.text_input(LABELS["period"], key="add-period", placeholder="as in the model", width=190)
-        values["period"] = period.strip() or None
-        return Settings(**values, metadata=_metadata(sources[0], _draw_unkept))
+        values = _widgets({name: LABELS[name] for name in ("text", "date", "encoding", "date_order")}, _draw_unkept)
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            values |= {name: _widget(_FIELDS[name], LABELS[name], _draw_unkept) for name in ("start", "end")}
+            period = st.text_input(LABELS["period"], key="add-period", placeholder="as in the model", width=190)
+            values |= {"period": period.strip() or None, "metadata": _metadata(sources[0], _draw_unkept)}
+    return Settings(**values)
 
 
 def _draw_unkept(widget: Callable[..., Any], *arguments: Any, key: str, blank: Any = None, **details: Any) -> Any:

@@ -184,6 +184,13 @@ def test_add_text_follows_a_rename_and_reports_a_deletion_and_text_that_is_not_n
     assert "first was deleted or replaced" in said(app.run())
 
 
+def test_add_text_is_closed_by_leaving_the_page():
+    app = press(visit("corpus"), "Add text").run()
+    assert "add-path" in [box.key for box in app.text_input]
+    app.switch_page("views/study.py").run().switch_page("views/corpus.py").run()
+    assert "add-path" not in [box.key for box in app.text_input]
+
+
 def test_the_delete_dialog_says_what_the_study_made_from_the_model():
     assert "study" not in said(press(visit("corpus"), "Delete"))
     key = library.key_in(library.folder_for("first"))
