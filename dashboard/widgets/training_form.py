@@ -100,7 +100,7 @@ def _follow_source(source: str, files: set[Any], name: str) -> str:
         for key in [key for key in entries if key.startswith("setting-") or key == "name"]:
             del entries[key]
         entries["suggested"] = name
-    elif (table := entries.get("setting-metadata")) in entries["tables"]:  # each set of uploads has its own folder
+    elif (table := entries.get("setting-metadata", "")) in entries["tables"]:  # each set of uploads has its own folder
         namesakes = (each for each in tables_beside(source) if Path(each).name == Path(table).name)
         entries["setting-metadata"] = next(namesakes, None)
     entries.update(files=files, tables=tables_beside(source))

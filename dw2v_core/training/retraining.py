@@ -44,7 +44,10 @@ def joined_filters(earlier: Settings, of_files: dict[str, Any]) -> dict[str, Any
     """The filters that both the model's text and the added text have passed."""
     filters: dict[str, Any] = {"where": earlier.where}
     for name in ("start", "end"):
-        old, new = Settings(**{name: getattr(earlier, name)}), Settings(**{name: of_files.get(name)})
+        old, new = (
+            Settings(**{name: getattr(earlier, name)}),
+            Settings(**{name: of_files[name]} if name in of_files else {}),
+        )
         filters[name] = getattr(old if Filters(new).within(Filters(old)) else new, name)
     return filters
 
