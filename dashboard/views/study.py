@@ -4,8 +4,8 @@ from dw2v_core.study import entries, file
 from widgets import access, exports, navigation, study
 
 path, editable = file.default_path(), not access.read_only()
-shown = [each for each in entries.read(path) if editable or study.served(each.model_key)]
-listed = entries.read(path, with_removed=True) if editable else shown
+listed = access.study().entries(with_removed=True)
+shown = [each for each in listed if not each.removed]
 
 
 def _open() -> None:

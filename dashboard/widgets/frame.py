@@ -21,6 +21,7 @@ threading.Thread(target=importlib.import_module, args=("openTSNE",), daemon=True
 
 
 def show() -> None:
+    access.hide_tracebacks()
     ahead.postpone()
     ONLY_RECOMMENDED.set(access.read_only())
     page = navigation.current_page()

@@ -10,9 +10,8 @@ from dw2v_core.disk import cache
 from dw2v_core.errors import Dw2vError
 from dw2v_core.model import headlines, library, summary
 from dw2v_core.model.opened import open_model
-from dw2v_core.study import entries, file
 from dw2v_core.training import jobs
-from widgets import add_text, choice, models, navigation
+from widgets import access, add_text, choice, models, navigation
 from widgets.messages import explained, labelled, plain, warn
 from widgets.training_form import LABELS
 
@@ -127,7 +126,7 @@ def _delete(name: str, key: str) -> None:
 def _warn_of_study(name: str, key: str) -> None:
     if any(other != name and library.key_in(folder) == key for other, folder in library.list_models().items()):
         return  # a copy serves the study as well
-    own = [entry for entry in entries.read(file.default_path()) if entry.model_key == key]
+    own = [entry for entry in access.study().entries() if entry.model_key == key]
     if not own:
         return
     count = "1 entry was" if len(own) == 1 else f"{len(own):,} entries were"

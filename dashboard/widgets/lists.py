@@ -7,9 +7,9 @@ from typing import Any
 import streamlit as st
 
 from dw2v_core.corpus.periods import listed
-from dw2v_core.study import file, lists
-from widgets import address
-from widgets.access import read_only, saving
+from dw2v_core.study import lists
+from widgets import address, models
+from widgets.access import read_only, saving, study
 from widgets.messages import explained, plain
 
 Use = Callable[[str, list[str]], dict[str, Any]]  # a name and its members → changes to the address
@@ -23,12 +23,15 @@ def menu(key: str, current: Sequence[str], use: Use) -> None:
 def shelf(key: str, current: Sequence[str], use: Use, column: str | None = None) -> None:
     """What has a name, and a form to name `current`. With a column, these are sets of its values."""
 
+    model_key = models.current().manifest["key"]
+
     def keep() -> None:
-        saving(lists.keep, st.session_state[f"{key}-list-name"], current, column)
+        saving(lists.keep, st.session_state[f"{key}-list-name"], current, column, model_key)
 
     with st.container(width=380), explained():
-        if not (named := lists.read(file.default_path(), column)):
-            st.caption(f"No {'set' if column else 'list of words'} is kept in the study yet.")
+        if not (named := study().lists(column)):
+            state = "shared" if read_only() else "kept in the study yet"
+            st.caption(f"No {'set' if column else 'list of words'} is {state}.")
         for name, members in named.items():
             with st.container(horizontal=True, vertical_alignment="center"):
                 st.button(plain(name), key=f"{key}-use-{name}", on_click=address.write, kwargs=use(name, members))

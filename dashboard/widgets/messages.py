@@ -10,7 +10,7 @@ from dw2v_core.compute.work import Progress
 from dw2v_core.config.options import as_flag
 from dw2v_core.drawing.text import inert, left_to_right
 from dw2v_core.errors import Dw2vError, Mention, UnknownWordError, worded
-from widgets import address, training_form
+from widgets import access, address, training_form
 
 
 def plain(text: str) -> str:
@@ -34,7 +34,7 @@ def labelled(message: str) -> str:
         bare = option.value is None or option.value is True
         return f"“{labels[option.name]}”" + ("" if bare else f" ({option.value})")
 
-    return plain(worded(message, as_label))
+    return plain(access.told(worded(message, as_label)))
 
 
 def warn(lines: list[str]) -> None:

@@ -7,7 +7,7 @@ from typing import Any
 import streamlit as st
 
 from dw2v_core.errors import Dw2vError
-from dw2v_core.study import file, senses
+from dw2v_core.study import senses
 from dw2v_core.study.senses import Record
 from dw2v_core.uses.examples import MOST_OWN, OTHER, Labels, name_key
 from dw2v_core.uses.track import Track
@@ -16,28 +16,22 @@ from widgets.messages import plain
 
 
 def record_of(track: Track) -> Record:
-    """An empty one if there is none. A visitor gets nothing of the text that is not served."""
-    path, whole = file.default_path(), track.whole
-    found = senses.find(path, whole.name, whole.ids) if senses.has_word(path, whole.name) else []
+    """An empty one if there is none."""
+    study, whole = access.study(), track.whole
+    found = study.senses(whole.name, whole.ids) if study.has_senses(whole.name) else []
     if not found:
         return Record(whole.name)
     if any(each.examples and not each.aside for each in found[1:]):
         st.caption("This text joins corpora whose senses were taught apart. These are the senses with the most labels.")
-    if not access.read_only():
-        return found[0]
-    ids, record = set(whole.ids), found[0]
-    examples, checks = ({u: n for u, n in each.items() if u in ids} for each in (record.examples, record.checks))
-    return Record(
-        record.word, [each for each in record.names if each in (examples | checks).values()], examples, checks
-    )
+    return found[0]
 
 
 def offer_others(track: Track) -> None:
     """A button for each other set of senses that the study has for these uses, such as a colleague's."""
-    path, whole = file.default_path(), track.whole
-    if not senses.has_word(path, whole.name):
+    study, whole = access.study(), track.whole
+    if not study.has_senses(whole.name):
         return
-    for place, record in enumerate(senses.find(path, whole.name, whole.ids)[1:]):
+    for place, record in enumerate(study.senses(whole.name, whole.ids)[1:]):
         if record.is_taught:
             label = plain(f"Switch to the study's other senses: {', '.join(record.names) or OTHER}")
             arguments = senses.switch, record, whole.ids

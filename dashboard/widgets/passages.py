@@ -19,7 +19,7 @@ from dw2v_core.uses.query import filters_of, unstamped
 from dw2v_core.uses.search import documents_where
 from widgets import address, exports, models, navigation, results
 from widgets.chart import Pick
-from widgets.messages import explained, plain
+from widgets.messages import explained, labelled, plain
 
 
 def within(request: Request, **own: Any) -> Passages:
@@ -54,7 +54,7 @@ def explain_absence() -> bool:
     try:
         models.current().text("Showing passages")
     except Dw2vError as error:
-        st.caption(plain(str(error)))
+        st.caption(labelled(error.marked))
         return True
     return False
 

@@ -24,9 +24,9 @@ from dw2v_core.model import library
 from dw2v_core.report import document, views
 from dw2v_core.study import entries, file
 from dw2v_core.study.entries import Entry
-from dw2v_core.uses.encoder_names import CORPUS, ENGLISH, MULTILINGUAL
+from dw2v_core.study.shared import needs_its_model_alone
 from dw2v_core.uses.query import unstamped
-from widgets import address, choice, exports, groups, models, navigation
+from widgets import access, address, choice, exports, groups, models, navigation
 from widgets.access import saving
 from widgets.chart import chart
 from widgets.messages import explained, plain, warn
@@ -89,7 +89,7 @@ def _save(id: str, name: str, box: _Box) -> None:
 @st.fragment  # so that typing redraws no figure
 def _text(entry: Entry, name: str, widget: Callable[..., Any], **look: Any) -> None:
     with contextlib.suppress(Dw2vError):  # the box says so when saving fails
-        entry = next((each for each in entries.read(file.default_path(), True) if each.id == entry.id), entry)
+        entry = next((each for each in access.study().entries(with_removed=True) if each.id == entry.id), entry)
     text, slot = getattr(entry, name), f"box-{name}-{entry.id}"
     box = st.session_state.get(slot)
     # A text that another tab has changed gets a new box. Otherwise the box stays, and the cursor in it.
@@ -139,7 +139,7 @@ def _body(entry: Entry, place: int) -> None:
     page = ""
     if entry.rows:
         st.html(f'<div style="max-height:30em;overflow:auto">{document.rows_html(pd.DataFrame(entry.rows))}</div>')
-        if served(entry.model_key) and _names_no_path(entry):
+        if served(entry.model_key) and needs_its_model_alone(entry):
             page, parameters = entry.analysis, entry.parameters
     elif entry.is_view:
         view = _remade(entry)
@@ -152,13 +152,6 @@ def _body(entry: Entry, place: int) -> None:
     if page in navigation.PAGES:
         scope = dict.fromkeys(address.carried()) | parameters | {"model": _model_name(entry)}
         navigation.page_link("Open in its own page", page, **scope)
-
-
-def _names_no_path(entry: Entry) -> bool:
-    """An encoder, alone or in a query's braces, could be one."""
-    text = " ".join(each for values in entry.parameters.values() for each in values)
-    encoders = {*entry.parameters.get("encoder", []), *(each.partition("}")[0] for each in text.split("{")[1:])}
-    return encoders <= {CORPUS, ENGLISH, MULTILINGUAL}
 
 
 def _address_of(request: Request) -> tuple[str, dict[str, Any]]:

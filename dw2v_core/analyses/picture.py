@@ -18,13 +18,13 @@ from dw2v_core.analyses.methods_text import methods_text
 from dw2v_core.analyses.request import Answer, Request
 from dw2v_core.analyses.senses import Senses
 from dw2v_core.config.checks import checked
-from dw2v_core.disk import storage
+from dw2v_core.disk import local_paths, storage
 from dw2v_core.disk.files import save_file, zipped
 from dw2v_core.drawing import export, tables
 from dw2v_core.drawing.style import Style
 from dw2v_core.errors import Dw2vError
 from dw2v_core.model import library
-from dw2v_core.model.opened import OpenModel
+from dw2v_core.model.opened import OpenModel, open_model
 from dw2v_core.uses.examples import Labels, file_name, kept
 from dw2v_core.uses.follow import follow, stamped
 from dw2v_core.uses.query import OwnSense
@@ -41,6 +41,11 @@ def format_of(path: str | os.PathLike[str]) -> str:
 
 def _input_file(option: str) -> str:
     return f"input-{option}.txt"
+
+
+def _model_name(folder: Path) -> str:
+    name = library.reference(folder)
+    return local_paths.alias(folder) if Path(name).is_absolute() else name
 
 
 class Picture:
@@ -65,10 +70,19 @@ class Picture:
         return methods_text(self._model, self._request, self._answer.notes)
 
     def command(self, out: str = "figure.svg") -> str:
-        """The command that makes this picture. A text or table that is in no file is named as in the zip."""
-        unsaved = {name: _input_file(name) for name, value in self._inputs().items() if not isinstance(value, Path)}
-        words, flags = dataclasses.replace(self._stamped(), **unsaved).arguments()
-        parts = ["dw2v", "figure", library.reference(self._model.folder), self._request.name, *flags]
+        """The command that makes this picture. It holds no absolute path.
+
+        An input is named as in the zip, unless it is a file that was given by a relative path.
+        """
+        renamed: dict[str, Any] = {
+            name: _input_file(name)
+            for name, value in self._inputs().items()
+            if not isinstance(value, Path) or Path(getattr(self._request, name)).is_absolute()
+        }
+        if others := getattr(self._request, "compare", ()):
+            renamed["compare"] = tuple(_model_name(open_model(each).folder) for each in others)
+        words, flags = dataclasses.replace(self._stamped(), **renamed).arguments()
+        parts = ["dw2v", "figure", _model_name(self._model.folder), self._request.name, *flags]
         # Words come after `--`, so that one starting with a dash is not taken for a flag.
         return shlex.join([*parts, *self._style.arguments()[1], "-o", out, *["--", *words] * bool(words)])
 

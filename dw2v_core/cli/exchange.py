@@ -81,7 +81,7 @@ def run_download_encoder(options: argparse.Namespace) -> None:
     from dw2v_core.uses import encoder_names as names
 
     aliases = {None: names.ENGLISH, "english": names.ENGLISH, "multilingual": names.MULTILINGUAL}
-    name = aliases.get(options.name, options.name)
+    name = aliases.get(options.name) or names.without_path(options.name)
     if name in (names.AUTO, names.CORPUS):
         raise Dw2vError(f"“{name}” is not a model to download. Give no name, multilingual, or that of a hub model.")
     if names.needs_download(name):

@@ -2,6 +2,7 @@
 
 import argparse
 import json
+from dataclasses import asdict
 
 from dw2v_core.cli.arguments import Commands, add_command, add_format, add_model
 from dw2v_core.config.options import as_flag
@@ -45,7 +46,10 @@ def info(options: argparse.Namespace) -> None:
         unchecked = "This model has no checksums, so only its files' sizes were checked. Training it again adds them."
         remark(["Every file matches its checksum." if "checksums" in model.manifest else unchecked])
     if options.format == "json":
-        details = {name: model.manifest.get(name) for name in ("settings", "objective")}
+        details = {
+            "settings": model.manifest["settings"] and asdict(model.settings),
+            "objective": model.manifest.get("objective"),
+        }
         details |= {"labels": model.periods, "notes": [worded(note, as_flag) for note in notes_of(model)]}
         print_json(json.dumps(summary(model) | details, indent=1, ensure_ascii=False))
     elif options.format == "csv":

@@ -2,6 +2,7 @@
 
 import dataclasses
 from dataclasses import dataclass
+from pathlib import PureWindowsPath
 from typing import Any
 
 from dw2v_core.config.options import Options, option
@@ -147,6 +148,13 @@ class Settings(Options):
             values["smoothing"] = method.smoothing
         values["pmi"] = values["pmi"] or method.pmi
         return Settings(**values)
+
+    def recorded(self) -> "Settings":
+        """As a model keeps and states them: a file by its name, without the folders that lead to it."""
+        files = {each.name: getattr(self, each.name) for each in dataclasses.fields(self) if "file" in each.metadata}
+        # A Windows path is split at both kinds of slash, and the model may come from either system.
+        names: dict[str, Any] = {name: PureWindowsPath(path).name or path for name, path in files.items() if path}
+        return dataclasses.replace(self, **names)
 
     def of_stage(self, *stages: str) -> dict[str, Any]:
         fields = dataclasses.fields(self)

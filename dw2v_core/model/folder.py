@@ -42,7 +42,7 @@ def finish(
         "dw2v_version": __version__,
         "stop_lists": 2,  # the edition of the stop lists that it was trained with
         "key": key,
-        "settings": settings and dataclasses.asdict(settings),
+        "settings": settings and dataclasses.asdict(settings.recorded()),
         "periods": [dataclasses.asdict(period) for period in periods],
         "shape": vectors.shape,
         **details,
@@ -77,7 +77,7 @@ def settings_of(folder: Path, manifest: dict[str, Any]) -> Settings:
     if "stop_lists" not in manifest and given.get("language", "").lower() in ("el", "greek"):
         # It was trained with the Ancient Greek list alone, and must be described and trained again with that.
         given = given | {"stop_words": given.get("stop_words") or stop_words.get_stop_words("el")}
-    return Settings(**given)
+    return Settings(**given).recorded()  # an earlier release kept whole paths
 
 
 def damaged(folder: Path, cause: object) -> Dw2vError:

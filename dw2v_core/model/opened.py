@@ -16,7 +16,7 @@ from dw2v_core.config.settings import MIN_USES
 from dw2v_core.corpus import shards
 from dw2v_core.corpus.periods import Period, find_period
 from dw2v_core.corpus.store import Corpus
-from dw2v_core.disk import cache, storage
+from dw2v_core.disk import cache, local_paths, storage
 from dw2v_core.disk.npy import mapped, read_array
 from dw2v_core.errors import OUT_OF_MEMORY, Dw2vError, UnknownWordError, warn
 from dw2v_core.model import folder as model_folder
@@ -29,7 +29,7 @@ _LOCAL_WORDS = 30
 
 def open_model(folder: str | os.PathLike[str]) -> "OpenModel":
     """By its folder, by its name among the user's models, or as the built-in `headlines`."""
-    path = storage.user_path(folder)
+    path = local_paths.behind(str(folder)) or storage.user_path(folder)
     named = find_folder(str(folder))
     own = models_folder() / folder
     if not storage.is_model(path) and own != named and storage.is_model(own):
@@ -38,6 +38,8 @@ def open_model(folder: str | os.PathLike[str]) -> "OpenModel":
         path = headlines.unpacked()
     elif not storage.is_model(path) and storage.is_model(named):
         path = named
+    elif not path.exists() and local_paths.is_alias(str(folder)):
+        raise Dw2vError(f"The model {folder} has moved or is on another machine. Put its folder in place of that name.")
     elif not path.exists() and not named.exists() and str(folder) == BUILT_IN:
         raise Dw2vError(f"The built-in corpus has no model yet. Make it, in a few seconds, with: dw2v train {BUILT_IN}")
     try:

@@ -11,6 +11,7 @@ from dw2v_core.analyses.methods_text import shared_methods
 from dw2v_core.analyses.picture import Picture
 from dw2v_core.config.installation import ASSETS
 from dw2v_core.disk.files import zipped
+from dw2v_core.disk.local_paths import for_others
 from dw2v_core.drawing.style import Screen
 from dw2v_core.drawing.tables import cell_text, export_table
 from dw2v_core.drawing.text import inert
@@ -101,12 +102,12 @@ def report(entries: list[Entry], remake: Callable[[Entry], View], kind: str, tit
                     warn(f"{heading}: {' '.join(view.changes)}")
                 if kind == "zip":
                     own = Picture(*view[:4])._bundle()
-                    del own["command.sh"]  # it has this machine's paths
+                    del own["command.sh"]  # it needs the model, which the report's readers lack
                     files |= {f"{number:02}-{entry.analysis}/{name}": content for name, content in own.items()}
             except Dw2vError as error:
                 warn(f"{heading} could not be made. {error.marked}")
                 before = [f"When it was added: {each}" for each in entry.findings] * (not body)
-                body += _tagged("p", [f"This view could not be made. {error}", *before], "notice")
+                body += _tagged("p", [f"This view could not be made. {for_others(str(error))}", *before], "notice")
         sections.append(f"<section>{_tagged('h2', [heading])}{_tagged('p', entry.note.splitlines())}{body}</section>")
     if views:
         methods, references = shared_methods([(view.model, view.request) for view in views])

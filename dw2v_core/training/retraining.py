@@ -88,6 +88,7 @@ def text_of(model: OpenModel) -> Corpus:
 
 
 def inherited(earlier: Settings, given: dict[str, Any]) -> Settings:
+    given = {name: getattr(Settings(**given).recorded(), name) for name in given}
     fixed = {name: value for name, value in earlier.of_stage("read").items() if name not in ("where", "start", "end")}
     if any(given.get(name, value) != value for name, value in fixed.items()):
         raise Dw2vError(

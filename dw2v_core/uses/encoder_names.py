@@ -19,6 +19,7 @@ from numpy.typing import ArrayLike
 
 from dw2v_core.compute.work import Progress
 from dw2v_core.corpus.word_lists import language_code
+from dw2v_core.disk import local_paths
 from dw2v_core.errors import Dw2vError, named
 from dw2v_core.model.opened import OpenModel
 
@@ -59,8 +60,14 @@ def name_of(model: OpenModel, encoder: str | Function) -> str:
             "A study or a read-only app loads no encoder that a visitor names, only the recommended one. "
             "Choose one on the Senses page."
         )
+    return without_path(encoder)
+
+
+def without_path(encoder: str) -> str:
+    """A folder's alias, or any other name as it is. It goes into queries, tables and commands, which are passed on."""
     folder = os.path.expanduser(encoder)  # noqa: PTH111, since pathlib's raises for an unknown user
-    return str(Path(folder).resolve()) if os.path.isdir(folder) else encoder  # noqa: PTH112, as for a name too long
+    is_folder = os.path.isdir(folder)  # noqa: PTH112, as for a name too long
+    return local_paths.alias(Path(folder).resolve()) if is_folder else encoder
 
 
 def _registered(function: Function) -> str:
@@ -79,8 +86,8 @@ def described(name: str) -> str:
         return "the corpus's own contexts (a weighted sum of the vectors of the words around each use)"
     if name.startswith(_FUNCTION):
         return f"a Python function of the authors' ({name})"
-    if Path(name).is_absolute():
-        return f"the language model in the folder {name}"
+    if own := local_paths.behind(name):
+        return f"the language model in the folder {own.name}"
     revision = f", revision {folder.name[:10]}" if (folder := _cached(_hub_name(name))) else ""
     return f"the language model {name} (Hugging Face hub{revision}{', 8-bit ONNX' * (name == ENGLISH)})"
 
@@ -94,11 +101,10 @@ def source_of(name: str) -> Path | Function:
                 "Pass it as `encoder` to dw2v.senses first."
             )
         return _functions[name]
-    if os.path.isdir(name) and Path(name).is_absolute():  # noqa: PTH112
-        folder = Path(name)
+    if (folder := local_paths.behind(name)) is not None:
         if not is_onnx(folder) and not _has_weights(folder):
             raise Dw2vError(
-                f"The folder {name} holds no encoder. It needs config.json, weights and a tokenizer, as "
+                f"The folder {folder} holds no encoder. It needs config.json, weights and a tokenizer, as "
                 f"`save_pretrained` writes them, or else {' and '.join(ONNX_FILES)}."
             )
     elif cached := _cached(_hub_name(name)):
@@ -123,7 +129,7 @@ def can_run(name: str) -> bool:
 
 def _need_extra(name: str) -> None:
     if not can_run(name):
-        known = name in MEGABYTES or Path(name).is_absolute()
+        known = name in MEGABYTES or local_paths.is_alias(name)
         kind = f"The encoder “{name}”" if known else f"There is no folder “{name}”, and a hub model of that name"
         raise Dw2vError(
             f"{kind} needs PyTorch and transformers. "
@@ -164,7 +170,7 @@ def _cached(name: str) -> Path | None:
 
 def needs_download(name: str) -> bool:
     """For a name from `name_of`."""
-    local = name == CORPUS or name.startswith(_FUNCTION) or Path(name).is_absolute()
+    local = name == CORPUS or name.startswith(_FUNCTION) or local_paths.is_alias(name)
     return not local and _cached(_hub_name(name)) is None
 
 

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import partial
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -76,8 +75,9 @@ class Evaluation(Request):
 
     def _models(self, model: OpenModel) -> dict[str, OpenModel]:
         models = {model.folder.name: model}
-        for name in self.compare:
-            models[name if Path(name).name in models else Path(name).name] = open_model(name)
+        for other in map(open_model, self.compare):
+            name = other.folder.name
+            models[f"{name} ({len(models) + 1})" if name in models else name] = other
         return models
 
     def _scores_by_model(self, model: OpenModel, test: str | None, progress: Progress | None) -> pd.DataFrame:
