@@ -81,6 +81,7 @@ def keep_list(tab, model, name):
     tab.press("words-list-keep").press("study-figure-popularity")
 
 
+@pytest.mark.slow
 def test_nothing_private_reaches_a_visitor(private, speeches, model, run, monkeypatch):
     manifests = [speeches / "manifest.json", speeches / "corpus.json"]
     found = [each for path in manifests for each in leaks(path.name, path.read_bytes())]
@@ -129,7 +130,7 @@ def test_nothing_private_reaches_a_visitor(private, speeches, model, run, monkey
         found += leaks(address, sent(visitor.go(address)))
         assert visitor.app.warning
     assert not found, "\n".join(found)
-    assert {"report.zip", "trajectory-apple.zip", "evaluation.zip", "groups-apple.zip"} <= searched
+    assert {"report.zip", "trajectory-apple.zip", "evaluation.zip", "group-words.csv"} <= searched
 
 
 def test_a_zip_names_no_folder_and_still_remakes_its_data(private, speeches, run, tmp_path, monkeypatch):
