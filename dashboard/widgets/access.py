@@ -10,8 +10,8 @@ from dw2v_core.config.installation import LOOPBACK, READ_ONLY_VARIABLE
 from dw2v_core.disk import local_paths
 from dw2v_core.errors import Dw2vError
 from dw2v_core.model import library
+from dw2v_core.report.shared import Reader
 from dw2v_core.study import file
-from dw2v_core.study.shared import Reader
 from widgets import address
 
 

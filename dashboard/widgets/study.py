@@ -22,9 +22,9 @@ from dw2v_core.config.installation import ASSETS
 from dw2v_core.errors import Dw2vError
 from dw2v_core.model import library
 from dw2v_core.report import document, views
+from dw2v_core.report.shared import needs_its_model_alone
 from dw2v_core.study import entries, file
 from dw2v_core.study.entries import Entry
-from dw2v_core.study.shared import needs_its_model_alone
 from dw2v_core.uses.query import unstamped
 from widgets import access, address, choice, exports, groups, models, navigation
 from widgets.access import saving
