@@ -6,15 +6,15 @@ import numpy as np
 import pandas as pd
 from common import BANDS
 
-from dw2v_core.analyses.axis import Axis
-from dw2v_core.analyses.changes import Changes
+from dw2v_core.analyses.axis.analysis import Axis
+from dw2v_core.analyses.changes.analysis import Changes
 from dw2v_core.analyses.changes.meaning import GAINED, LOST, REPLACED, SHIFTED, SURROUNDINGS
 from dw2v_core.analyses.changes.turnover import turnover
 from dw2v_core.analyses.compare import Compare
-from dw2v_core.analyses.senses import Senses
+from dw2v_core.analyses.senses.analysis import Senses
+from dw2v_core.encoders.names import CORPUS, ENGLISH
 from dw2v_core.model.opened import OpenModel
-from dw2v_core.uses.encoder_names import CORPUS, ENGLISH
-from dw2v_core.uses.shares import LEVEL
+from dw2v_core.word_senses.shares import LEVEL
 
 WORDS = 12  # of each band
 
@@ -26,21 +26,21 @@ def _misses(true: pd.Series, low: pd.Series, high: pd.Series) -> np.ndarray:
 
 
 def distances(model: OpenModel, word: str) -> Trials:
-    curves = Compare(word=word).answer(model).data.query("value > 1e-5")  # the reference period is no trial
+    curves = Compare(word=word).run(model).data.query("value > 1e-5")  # the reference period is no trial
     yield "Compare: a distance is above chance", (curves["value"] > curves["chance"]).to_numpy()
 
 
 def similarities(model: OpenModel, words: list[str]) -> Trials:
     """With dates shuffled, a pair has one true similarity, which is taken to be its mean over the periods."""
     request = Compare(word=words[0], also=tuple(words[1:8]), intervals=True, panel="similarity")
-    rows = request.answer(model).data.dropna(subset="value")
+    rows = request.run(model).data.dropna(subset="value")
     true = rows.groupby("word")["value"].transform("mean")
     yield "Compare: a 95% band misses the similarity", _misses(true, rows["lower"], rows["upper"])
 
 
 def senses(model: OpenModel, word: str) -> Trials:
     """With dates shuffled, a sense's true share in any period is its share of all the uses. Three are asked for."""
-    tables = Senses(word=word, k=3, encoder=CORPUS).answer(model).tables
+    tables = Senses(word=word, k=3, encoder=CORPUS).run(model).tables
     if len(tables["senses"]) > 1:
         yield "Senses: a cluster rose or fell", tables["test"]["moved"].to_numpy()
         yield "Senses: shares differ by more than chance", np.array([(tables["shifts"]["p"] <= LEVEL).any()])
@@ -53,10 +53,10 @@ def senses(model: OpenModel, word: str) -> Trials:
 
 def meanings(model: OpenModel, word: str) -> Trials:
     """It needs the English encoder: dw2v download encoder."""
-    found = Changes(word=word, encoder=ENGLISH).table(model, None)["senses"]
+    found = Changes(word=word, encoder=ENGLISH).run(model).tables["top"]["senses"]
     yield "Meaning: a sense was gained, lost or shifted", found.isin([GAINED, LOST, REPLACED, SHIFTED]).to_numpy()
     yield "Meaning: other surroundings", (found == SURROUNDINGS).to_numpy()
-    moved = Senses(word=word, k=3, encoder=ENGLISH).answer(model).tables["test"]["moved"]
+    moved = Senses(word=word, k=3, encoder=ENGLISH).run(model).tables["test"]["moved"]
     yield "Senses, with the encoder: a sense rose or fell", moved.to_numpy()
 
 
@@ -65,7 +65,7 @@ def axes(model: OpenModel, words: list[str], random: np.random.Generator) -> Tri
     for size in (2, 3, 4):
         drawn = random.choice(words, min(2 * size + 3, len(words)), replace=False).tolist()
         poles = (", ".join(drawn[:size]), ", ".join(drawn[size : 2 * size]))
-        tables = Axis(word=drawn[-1], also=tuple(drawn[2 * size : -1]), poles=poles).answer(model).tables
+        tables = Axis(word=drawn[-1], also=tuple(drawn[2 * size : -1]), poles=poles).run(model).tables
         yield "Axis: random poles pass", (tables["verdict"]["verdict"] == "passes").to_numpy()
         rows = tables["positions"].dropna(subset="lower")
         true = rows.groupby("word")["position"].transform("mean")

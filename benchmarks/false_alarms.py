@@ -12,7 +12,7 @@ from common import BANDS, data_parser, models_of, refitted, show
 
 from dw2v_core.analyses.adopters import EARLY, LATE, Adopters, leads, while_spreading
 from dw2v_core.analyses.changes import ranking
-from dw2v_core.analyses.verdict import ARRIVED, CHANGED, Scope, judge_words, verdicts
+from dw2v_core.analyses.verdict import ARRIVED, CHANGED, Trial, judge_words, verdicts
 from dw2v_core.compute.arrays import offsets_of, ranges
 from dw2v_core.corpus.permutation import completed, shuffled
 from dw2v_core.corpus.store import Corpus
@@ -21,13 +21,14 @@ from dw2v_core.errors import Dw2vError, collected_warnings
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.uses.follow import follow
 from dw2v_core.uses.query import Filter
+from dw2v_core.uses.scope import Scope
 
 COLUMNS = {"sotu": "party", "headlines": "material_type", "UN debates": "country"}
 QUERIES = 100
 
 
 def of_words(model: OpenModel, case: str = "") -> Iterator[tuple[str, pd.Series]]:
-    table = ranking.every_word(Scope(model, model.period_range()))
+    table = ranking.every_word(Trial(model, model.period_range()))
     totals = np.asarray(model.counts).sum(axis=0)
     for band, (least, most) in ({case: (30, np.inf)} if case else BANDS).items():
         yield f"Changed, {band}", table["verdict"][(totals >= least) & (totals < most)] == CHANGED
@@ -47,7 +48,7 @@ def of_queries(model: OpenModel, column: str) -> Iterator[tuple[str, pd.Series]]
         found = []
         for query in queries:
             try:
-                if len((track := follow(model, query)).uses) >= 30:
+                if len((track := follow(Scope(model), query)).uses) >= 30:
                     found.append(verdicts([track], model.period_range())["verdict"].item())
             except Dw2vError:  # such as neighbours that a stop word always parts
                 continue
@@ -61,7 +62,7 @@ def at_dates(model: OpenModel) -> Iterator[tuple[str, pd.Series]]:
     periods, totals = model.period_range(), np.asarray(model.counts).sum(axis=0)
     ids = np.random.default_rng(0).permutation(np.flatnonzero(totals >= 30))[:3000]
     table = pd.concat(
-        judge_words(Scope(model, periods, named=len(periods) * (part + 1) // 4), np.sort(ids[part::3]))[0]
+        judge_words(Trial(model, periods, named=len(periods) * (part + 1) // 4), np.sort(ids[part::3]))[0]
         for part in range(3)
     ).dropna(subset="p")
     for band, (least, most) in BANDS.items():
@@ -78,7 +79,7 @@ def of_leaders(model: OpenModel, column: str) -> Iterator[tuple[str, pd.Series]]
         found = []
         for word in model.names(random.permutation(np.flatnonzero((totals >= least) & (totals < most)))[:QUERIES]):
             with suppress(Dw2vError):  # such as a word with no turning point
-                documents = while_spreading(*Adopters(word=word).marked(model))
+                documents = while_spreading(*Adopters(word=word).marked(Scope(model)))
                 mixed = codes[np.argsort(periods + random.random(len(codes)))]
                 table = leads(documents.assign(group=mixed[documents.index]))
                 found += [table["timing"].isin([EARLY, LATE]).any()] * bool(table["z"].count())

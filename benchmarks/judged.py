@@ -8,7 +8,7 @@ from common import data_parser, judged_model, show
 from sklearn.metrics import adjusted_rand_score
 
 import dw2v_core as dw2v
-from dw2v_core.uses.encoder_names import CORPUS, ENGLISH, MULTILINGUAL
+from dw2v_core.encoders.names import CORPUS, ENGLISH, MULTILINGUAL
 
 SETS = {"dwug_en": ENGLISH, "coarse_a": ENGLISH, "nordiachange_1": MULTILINGUAL}
 

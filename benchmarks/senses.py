@@ -8,7 +8,7 @@ from common import data_parser, models_of, show
 
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.uses.search import Uses
-from dw2v_core.uses.senses import divide
+from dw2v_core.word_senses.clustering import divide
 
 PAIRS = 40
 

@@ -8,14 +8,15 @@ import numpy as np
 import pandas as pd
 from common import data_parser, judged_model, show
 
-from dw2v_core.analyses.senses import Senses
+from dw2v_core.analyses.senses.analysis import Senses
+from dw2v_core.encoders.names import CORPUS, ENGLISH
 from dw2v_core.model.model import opened
 from dw2v_core.uses.concordance import lines
-from dw2v_core.uses.encoder_names import CORPUS, ENGLISH
-from dw2v_core.uses.examples import MOST_OWN, OTHER, Labels
 from dw2v_core.uses.follow import follow
-from dw2v_core.uses.teaching import Taught
+from dw2v_core.uses.scope import Scope
 from dw2v_core.uses.track import Track
+from dw2v_core.word_senses.labels import MOST_OWN, OTHER, Labels
+from dw2v_core.word_senses.teaching import Taught
 
 FEWEST = 10  # uses of a sense that the user names; rarer ones are "other"
 TRIALS = 3
@@ -28,7 +29,7 @@ def words(data: Path, name: str) -> Iterator[tuple[Track, np.ndarray]]:
         counts = own["sense"].value_counts()
         if len(common := counts.index[counts >= FEWEST][:MOST_OWN]) > 1:
             names = own["sense"].dropna().map(lambda sense, common=common: f"s{sense}" if sense in common else OTHER)
-            track = follow(opened(model), word)
+            track = follow(Scope(opened(model)), word)
             yield track, names.reindex(lines(track.uses)["row"].astype(int), fill_value="").to_numpy(object)
 
 

@@ -12,7 +12,7 @@ from PIL import Image
 from playwright.sync_api import Page, sync_playwright
 
 import dw2v_core as dw2v
-from dw2v_core.uses.encoder_names import ENGLISH
+from dw2v_core.encoders.names import ENGLISH
 
 ROOT = Path(__file__).parents[1]
 sys.path.append(str(ROOT / "tests"))

@@ -14,9 +14,9 @@ import pandas as pd
 import torch
 from torch import nn
 
-from dw2v_core.uses import language_models, projection
-from dw2v_core.uses.encoder import window
-from dw2v_core.uses.encoder_names import ENGLISH, source_of
+from dw2v_core.encoders import language_models, projection
+from dw2v_core.encoders.contexts import window
+from dw2v_core.encoders.names import ENGLISH, source_of
 
 COLUMNS = ["word", "key", "document", "use"]  # a key starts as WordNet's: part of speech, supersense, number
 MOST_OF_A_SENSE, EPOCHS, BATCH, TEMPERATURE, SUPERSENSES = 12, 6, 256, 0.15, 45

@@ -69,7 +69,7 @@ def test_clustered_errors_equal_those_of_statsmodels():
 def test_gzip_is_read_where_isal_has_no_wheel():
     code = (
         "import sys; sys.modules['isal'] = None\n"
-        "from dw2v_core.corpus.reading.streams import unpacked\n"
+        "from dw2v_core.reading.streams import unpacked\n"
         "print(unpacked(sys.stdin.buffer, 'a.gz').read().decode())"
     )
     assert subprocess.check_output([sys.executable, "-c", code], input=gzip.compress(b"words")).strip() == b"words"

@@ -25,11 +25,14 @@ LAYERS = [
     "compute",
     "disk",
     "study",
+    "reading",
     "corpus",
     "model",
     "training",
     "exchange",
     "uses",
+    "encoders",
+    "word_senses",
     "drawing",
     "analyses",
     "report",
@@ -124,7 +127,7 @@ def test_a_format_1_model_opens_whole(empty_home, tmp_path):
     ]
     assert dw2v.passages(model, "apple", 2005, top=1).loc[0, "match"] == "Apple"
     assert dw2v.changes(model)["word"][0] == "apple"
-    curves = Compare(word="apple", intervals=True).answer(opened(model)).data
+    curves = Compare(word="apple", intervals=True).run(opened(model)).data
     assert curves["chance"].max() == pytest.approx(0.0135, abs=0.005)
     assert dw2v.train(folder, method="anchored", dimensions=6).counts.tolist() == model.counts.tolist()
 

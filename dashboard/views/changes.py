@@ -4,9 +4,10 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from dw2v_core.analyses.changes import Changes
+from dw2v_core.analyses.changes.analysis import Changes
 from dw2v_core.analyses.laws import Laws, has_observations
-from widgets import access, changes, models, passages, results
+from state import models
+from widgets import access, changes, passages, results
 from widgets.chart import Pick
 from widgets.controls import tabs
 from widgets.navigation import CHART, DROVE, LAWS, LED

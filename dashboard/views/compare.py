@@ -1,8 +1,9 @@
 import streamlit as st
 
-from dw2v_core.analyses.axis import Axis
+from dw2v_core.analyses.axis.analysis import Axis
 from dw2v_core.analyses.compare import Compare
-from widgets import models, passages, results
+from state import models
+from widgets import passages, results
 from widgets.controls import asked, control, further_words, row, switch, toolbar, word_list
 from widgets.messages import control_labels, plain
 from widgets.questions import questions

@@ -3,7 +3,8 @@ import streamlit as st
 from dw2v_core.analyses.equivalence import Equivalence, whole_queries
 from dw2v_core.model.spelling import split_query
 from dw2v_core.uses.query import split_queries
-from widgets import address, models, passages, results
+from state import address, models
+from widgets import passages, results
 from widgets.controls import asked, control, further_words, toolbar
 from widgets.questions import questions
 

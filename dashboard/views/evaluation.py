@@ -1,8 +1,9 @@
 import streamlit as st
 
-from dw2v_core.analyses.evaluation import Evaluation
+from dw2v_core.analyses.evaluation.analysis import Evaluation
 from dw2v_core.model.library import reference
-from widgets import access, address, choice, draft, models, results
+from state import address, choice, models
+from widgets import access, draft, results
 from widgets.controls import control, select, switch, toolbar
 from widgets.messages import warn
 

@@ -1,7 +1,8 @@
 from dw2v_core.analyses.gallery import GALLERY
 from dw2v_core.model import headlines
 from dw2v_core.study import entries
-from widgets import choice, study
+from state import choice
+from widgets import study
 
 shown = entries.read(GALLERY)
 if headlines.NAME not in choice.available():

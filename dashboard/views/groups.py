@@ -2,8 +2,9 @@ import dataclasses
 
 import streamlit as st
 
-from dw2v_core.analyses.groups import Groups
-from widgets import address, groups, models, passages, results
+from dw2v_core.analyses.groups.analysis import Groups
+from state import address, models
+from widgets import groups, passages, results
 from widgets.controls import asked, control, select, tabs, toolbar
 from widgets.questions import questions
 

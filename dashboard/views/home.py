@@ -1,10 +1,11 @@
 import streamlit as st
 
 from dw2v_core.analyses.popularity import Sizes
-from dw2v_core.analyses.trajectory import Trajectory
+from dw2v_core.analyses.trajectory.analysis import Trajectory
 from dw2v_core.model import headlines
 from dw2v_core.model.summary import notes_of
-from widgets import address, models, passages, results
+from state import address, models
+from widgets import passages, results
 from widgets.controls import asked
 from widgets.messages import explained, labelled, plain
 from widgets.questions import questions

@@ -3,11 +3,12 @@ from typing import Any
 
 import streamlit as st
 
-from dw2v_core.analyses.keywords import LISTED_DOCUMENTS, Keywords, document_count, document_names
+from dw2v_core.analyses.keywords.analysis import LISTED_DOCUMENTS, Keywords, document_count, document_names
 from dw2v_core.analyses.keywords.extraction import MOST_CHARACTERS
 from dw2v_core.analyses.keywords.selection import RANKINGS
 from dw2v_core.analyses.keywords.timeline import KeywordTimeline
-from widgets import address, draft, models, passages, results
+from state import address, models
+from widgets import draft, passages, results
 from widgets.chart import Pick
 from widgets.controls import asked, control, switch, toolbar
 from widgets.messages import control_labels, explained

@@ -2,7 +2,8 @@ import streamlit as st
 
 from dw2v_core.analyses.collocates import Collocates
 from dw2v_core.analyses.passages import Passages
-from widgets import address, concordance, models, results
+from state import address, models
+from widgets import concordance, results
 from widgets.controls import asked, control, row, tabs, toolbar
 from widgets.questions import questions
 

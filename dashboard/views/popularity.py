@@ -1,7 +1,8 @@
 import streamlit as st
 
 from dw2v_core.analyses.popularity import Popularity
-from widgets import models, passages, results
+from state import models
+from widgets import passages, results
 from widgets.controls import asked, control, further_words, toolbar
 from widgets.questions import questions
 

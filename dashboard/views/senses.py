@@ -2,10 +2,11 @@ from dataclasses import replace
 
 import streamlit as st
 
-from dw2v_core.analyses.senses import Senses
+from dw2v_core.analyses.senses.analysis import Senses
+from dw2v_core.encoders.names import CORPUS
 from dw2v_core.study.senses import Record
-from dw2v_core.uses.encoder_names import CORPUS
-from widgets import access, address, encoder, models, navigation, own_senses, passages, results, senses, teaching
+from state import address, models
+from widgets import access, encoder, navigation, own_senses, passages, results, senses, teaching
 from widgets.controls import control, switch, toolbar
 from widgets.messages import explained, plain, working
 from widgets.questions import questions
@@ -25,7 +26,7 @@ encoder.offer()
 
 request = senses.found()
 with st.container(), working() as progress:
-    track = request.tracks(model, progress)[0]
+    track = request.tracks(request.scope(model), progress)[0]
     record, can_teach = Record(track.name), False
     if track.sense is not None:
         navigation.page_link(plain(f"All senses of “{track.whole.name}”"), "senses", word=track.whole.name)

@@ -1,8 +1,9 @@
 import streamlit as st
 
-from dw2v_core.analyses.changes import Changes
-from dw2v_core.analyses.trajectory import Trajectory
-from widgets import meaning, models, passages, results, senses
+from dw2v_core.analyses.changes.analysis import Changes
+from dw2v_core.analyses.trajectory.analysis import Trajectory
+from state import models
+from widgets import meaning, passages, results, senses
 from widgets.controls import asked, control, further_words, toolbar
 from widgets.questions import questions
 

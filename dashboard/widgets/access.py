@@ -12,7 +12,7 @@ from dw2v_core.errors import Dw2vError
 from dw2v_core.model import library
 from dw2v_core.report.shared import Reader
 from dw2v_core.study import file
-from widgets import address
+from state import address
 
 
 def read_only() -> bool:

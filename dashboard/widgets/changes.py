@@ -8,7 +8,8 @@ import streamlit as st
 
 from dw2v_core.analyses import verdict
 from dw2v_core.analyses.adopters import Adopters
-from dw2v_core.analyses.changes import Changes, ranking
+from dw2v_core.analyses.changes import ranking
+from dw2v_core.analyses.changes.analysis import Changes
 from dw2v_core.analyses.changes.kinds import KINDS
 from dw2v_core.analyses.drivers import Drivers
 from dw2v_core.analyses.request import MOST_WORDS
@@ -17,7 +18,8 @@ from dw2v_core.drawing.tables import uses
 from dw2v_core.errors import collected_warnings
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.uses.query import split_queries
-from widgets import address, groups, lists, meaning, models, navigation, passages, results
+from state import address, models
+from widgets import groups, lists, meaning, navigation, passages, results
 from widgets.chart import Pick
 from widgets.controls import asked, control, select, toolbar
 from widgets.messages import explained, plain, warn, working
@@ -59,7 +61,7 @@ def controls(model: OpenModel) -> Changes:
     with explained():  # a word that cannot be followed leaves the list as it is
         word = models.word() if address.get("word").strip() and not address.get("also").strip() else None
         request = asked(Changes, word=word, kind=kinds, encoder=None)
-        if request.tracks(model):
+        if request.tracks(request.scope(model)):
             return request
     if address.get("where"):
         st.caption("“Only in” applies to words that you type. The list is of all documents.")
@@ -76,13 +78,13 @@ def listing(request: Changes) -> None:
     if request.at and 0 < len(request.queries) <= MOST_WORDS:
         passages.figure_with_passages(request)
     elif request.word:
-        for sentence in request.verdicts(model)["sentence"]:
+        for sentence in request.verdicts(request.scope(model))["sentence"]:
             st.markdown(f"**{plain(sentence)}**")
     with meaning.told(request, request.word):
         top, every = _rows(model, request)
         aside = every["kind"][~every["kind"].isin(request.kind or KINDS)].value_counts()
         counted = ", ".join(f"{count:,} of kind {kind}" for kind, count in aside.items()) * ("rank" in top)
-        notes = ["This shows that usage changed, not why: click a row and read.", *request.notes(model)]
+        notes = ["This shows that usage changed, not why: click a row and read.", *request.notes(request.scope(model))]
         st.caption(plain(" ".join(notes) + f" Set aside: {counted}." * bool(counted)))
         if top.empty:
             st.info("No change is of that kind. Choose another kind.")
@@ -171,7 +173,7 @@ def drivers() -> None:
         st.caption(plain(f"Passages with “{near}” close by. Click a mark in the figure, or a row below, for another."))
         counts = [uses(table[name][words.index(near)]) for name in ("count_before", "count_after")]
         quoted = passages.within(request, near=near, window=request.window, top=3)
-        passages.before_and_after(quoted, request.sides(model), counts)
+        passages.before_and_after(quoted, request.sides(request.scope(model)), counts)
         navigation.page_link("All these passages", "passages", word=request.word, near=near)
     results.clickable_table(table, "drivers", lambda row, _: address.write(row=words[row]))
 
@@ -192,7 +194,7 @@ def adopters() -> None:
 def _described(model: OpenModel, request: Changes) -> pd.DataFrame:
     def find() -> tuple[pd.DataFrame, list[str]]:
         with working(), collected_warnings() as doubts:
-            return request.described(model), doubts
+            return request.described(request.scope(model)), doubts
 
     table, doubts = model.recent(request, find)
     warn(doubts)

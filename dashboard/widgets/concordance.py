@@ -11,7 +11,8 @@ from dw2v_core.analyses.collocates import Collocates, by_rank
 from dw2v_core.analyses.passages import Passages
 from dw2v_core.uses.concordance import MOST_LINES, lines, quotations, use_ids
 from dw2v_core.uses.search import Uses
-from widgets import address, controls, exports, models, results, senses
+from state import address, models
+from widgets import controls, exports, results, senses
 from widgets.chart import Pick
 from widgets.messages import working
 from widgets.questions import questions
@@ -23,7 +24,7 @@ _WIDE = 1500  # characters a side
 def listing(request: Passages, pager: DeltaGenerator) -> None:
     model = models.current()
     with working() as progress:
-        uses = model.recent(request, lambda: request.chosen(model, progress))
+        uses = model.recent(request, lambda: request.chosen(request.scope(model), progress))
     if not len(uses):
         st.info("No use passes these filters. Choose other periods, or clear “Near”.")
         return
@@ -31,13 +32,13 @@ def listing(request: Passages, pager: DeltaGenerator) -> None:
     page = controls.pages(len(uses), _A_PAGE, pager)
     shown = uses[page]
     place.markdown(f"**{page.start + 1:,}–{page.start + len(shown):,} of {len(uses):,}**", width="content")
-    track = request.tracks(model)[0]
+    track = request.tracks(request.scope(model))[0]
     classify = senses.classifier(track)
     st.html(_aligned(shown, classify(use_ids(shown)) if classify else [track.sense or ""] * len(shown)))
 
     def whole() -> pd.DataFrame:
         """Not in a column `sense`, or loading the sheet would make labels of the guesses."""
-        table = request.table(model, None)
+        table = request.table(request.scope(model), None)
         if track.sense is not None:
             return table.rename(columns={"sense": "classified_as"})
         return table.assign(classified_as=classify(table["use_id"])) if classify else table

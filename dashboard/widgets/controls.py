@@ -12,7 +12,8 @@ from dw2v_core.config.options import from_parameter, value_type
 from dw2v_core.corpus.periods import trimmed_label
 from dw2v_core.errors import Dw2vError
 from dw2v_core.uses.query import MOST_CHARACTERS, split_queries
-from widgets import address, lists, models
+from state import address, models
+from widgets import lists
 from widgets.messages import control_labels, explained
 
 Kind = TypeVar("Kind", bound=Request)

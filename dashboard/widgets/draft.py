@@ -11,7 +11,7 @@ import streamlit as st
 
 from dw2v_core.corpus.preview import keep_uploads
 from dw2v_core.disk import cache
-from widgets import address
+from state import address
 
 
 class Upload:

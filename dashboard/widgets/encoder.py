@@ -2,17 +2,9 @@
 
 import streamlit as st
 
-from dw2v_core.uses.encoder_names import (
-    AUTO,
-    CORPUS,
-    MEGABYTES,
-    can_run,
-    download,
-    is_here,
-    name_of,
-    recommended,
-)
-from widgets import access, address, models, navigation
+from dw2v_core.encoders.names import AUTO, CORPUS, MEGABYTES, can_run, download, is_here, name_of, recommended
+from state import address, models
+from widgets import access, navigation
 from widgets.messages import control_labels, explained, plain, progress_bar
 
 _HELP = (

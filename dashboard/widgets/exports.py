@@ -13,7 +13,8 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from dw2v_core.analyses.picture import FORMATS, Picture
-from dw2v_core.analyses.request import Answer, Request
+from dw2v_core.analyses.request import Request
+from dw2v_core.analyses.result import Result
 from dw2v_core.drawing import tables
 from dw2v_core.drawing.style import SIZES, Style
 from dw2v_core.errors import collected_warnings
@@ -21,7 +22,8 @@ from dw2v_core.report import views
 from dw2v_core.study import entries, file
 from dw2v_core.uses.concordance import quotations
 from dw2v_core.uses.query import unstamped
-from widgets import access, address, choice, models, navigation
+from state import address, choice, models
+from widgets import access, navigation
 from widgets.messages import explained, plain, warn
 
 _NAMES = {"tex": "LaTeX", "zip": "Zip of all"}
@@ -96,7 +98,7 @@ def table_downloads(
     return row
 
 
-def figure_downloads(request: Request, answer: Answer, with_table: bool = True) -> None:
+def figure_downloads(request: Request, answer: Result, with_table: bool = True) -> None:
     model, style, key = models.current(), Style(), request.name
     with st.container(horizontal=True, vertical_alignment="center"):
         place = st.container(width="content")

@@ -8,9 +8,10 @@ import streamlit as st
 from threadpoolctl import threadpool_limits
 
 from dw2v_core.compute import work
+from dw2v_core.encoders.names import ONLY_RECOMMENDED
 from dw2v_core.errors import Dw2vError
-from dw2v_core.uses.encoder_names import ONLY_RECOMMENDED
-from widgets import access, ahead, choice, models, navigation, senses
+from state import choice, models
+from widgets import access, ahead, navigation, senses
 from widgets.messages import control_labels, explained
 
 # Every run of a page is a thread, and one that a later word replaced computes on. Threaded BLAS makes them all queue

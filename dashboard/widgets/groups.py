@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from dw2v_core.analyses.groups import Groups
+from dw2v_core.analyses.groups.analysis import Groups
 from dw2v_core.analyses.groups.members import MOST_GROUPS, read, written
 from dw2v_core.analyses.groups.units import DOCUMENT
 from dw2v_core.analyses.request import with_speakers
@@ -15,7 +15,8 @@ from dw2v_core.corpus.conditions import condition_of, split_condition
 from dw2v_core.corpus.periods import listed
 from dw2v_core.drawing.tables import uses
 from dw2v_core.model.opened import OpenModel
-from widgets import address, controls, exports, lists, models, passages
+from state import address, models
+from widgets import controls, exports, lists, passages
 from widgets.messages import control_labels, plain
 
 _ABREAST = 3

@@ -11,7 +11,8 @@ from dw2v_core.errors import Dw2vError
 from dw2v_core.model import headlines, library, summary
 from dw2v_core.model.opened import open_model
 from dw2v_core.training import jobs
-from widgets import access, add_text, choice, models, navigation
+from state import choice, models
+from widgets import access, add_text, navigation
 from widgets.messages import explained, labelled, plain, warn
 from widgets.training_form import LABELS
 

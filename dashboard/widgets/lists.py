@@ -8,7 +8,7 @@ import streamlit as st
 
 from dw2v_core.corpus.periods import listed
 from dw2v_core.study import lists
-from widgets import address, models
+from state import address, models
 from widgets.access import read_only, saving, study
 from widgets.messages import explained, plain
 

@@ -7,12 +7,13 @@ from collections.abc import Iterator
 import pandas as pd
 import streamlit as st
 
-from dw2v_core.analyses.changes import Changes
+from dw2v_core.analyses.changes.analysis import Changes
 from dw2v_core.compute.work import Progress
+from dw2v_core.encoders.names import CORPUS
 from dw2v_core.errors import Dw2vError, collected_warnings
-from dw2v_core.uses.encoder_names import CORPUS
 from dw2v_core.uses.query import unstamped
-from widgets import encoder, models
+from state import models
+from widgets import encoder
 from widgets.messages import labelled, plain, working
 
 _MOST_WORDS = 30
@@ -57,4 +58,4 @@ def _found(request: Changes, word: str, progress: Progress | None) -> pd.Series:
     model = models.current()
     request = dataclasses.replace(request, word=word, also=(), kind=(), top=None, encoder=encoder.chosen())
     with collected_warnings():  # the page has shown them with the verdict
-        return model.recent((_found, request), lambda: request.table(model, progress).iloc[0])
+        return model.recent((_found, request), lambda: request.table(request.scope(model), progress).iloc[0])

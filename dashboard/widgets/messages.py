@@ -10,7 +10,8 @@ from dw2v_core.compute.work import Progress
 from dw2v_core.config.options import as_flag
 from dw2v_core.drawing.text import inert, left_to_right
 from dw2v_core.errors import Dw2vError, Mention, UnknownWordError, worded
-from widgets import access, address, training_form
+from state import address
+from widgets import access, training_form
 
 
 def plain(text: str) -> str:
@@ -47,7 +48,7 @@ def explained() -> Iterator[None]:
     try:
         yield
     except UnknownWordError as error:
-        from widgets.models import offer_others_with  # which imports this module
+        from state.models import offer_others_with  # which imports this module
 
         st.warning(labelled(error.marked_reason))
         offer_others_with(error.typed)

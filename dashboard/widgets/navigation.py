@@ -9,7 +9,8 @@ import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
 from dw2v_core.analyses import ANALYSES
-from widgets import access, address, models, scope
+from state import address, models
+from widgets import access, scope
 from widgets.messages import explained, warn
 
 # The tabs of Changes that other pages link to.

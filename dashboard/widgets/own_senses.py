@@ -9,8 +9,8 @@ import streamlit as st
 from dw2v_core.errors import Dw2vError
 from dw2v_core.study import senses
 from dw2v_core.study.senses import Record
-from dw2v_core.uses.examples import MOST_OWN, OTHER, Labels, name_key
 from dw2v_core.uses.track import Track
+from dw2v_core.word_senses.labels import MOST_OWN, OTHER, Labels, name_key
 from widgets import access
 from widgets.messages import plain
 

@@ -16,8 +16,10 @@ from dw2v_core.report.document import rows_html
 from dw2v_core.uses.concordance import lines, quotations
 from dw2v_core.uses.follow import follow
 from dw2v_core.uses.query import filters_of, unstamped
+from dw2v_core.uses.scope import Scope
 from dw2v_core.uses.search import documents_where
-from widgets import address, exports, models, navigation, results
+from state import address, models
+from widgets import exports, navigation, results
 from widgets.chart import Pick
 from widgets.messages import explained, labelled, plain
 
@@ -37,7 +39,7 @@ def about(word: str) -> dict[str, str]:
 def quote(request: Passages, name: str = "passages") -> None:
     model = models.current()
     with explained():
-        found = lines(request.chosen(model))
+        found = lines(request.chosen(request.scope(model)))
         if found.empty:
             first, last = (request.period or each for each in (request.start, request.end))
             span = span_label(first or model.periods[0], last or model.periods[-1])
@@ -73,7 +75,7 @@ def where_used(pick: Pick) -> Pick:
     """A word from outside the corpus may have no uses in its period. It then opens where it is commonest."""
     model = models.current()
     with contextlib.suppress(Dw2vError):  # the passages say what is wrong
-        track = follow(model, pick.word)
+        track = follow(Scope(model), pick.word)
         if not track.used()[model.period_index(pick.period)]:
             return Pick(pick.word, model.periods[track.peak()])
     return pick
@@ -96,8 +98,8 @@ def figure_with_passages(request: Request) -> None:
 def _first(model: OpenModel, request: Request, offered: list[Pick]) -> Pick:
     """The page's own word, or else the figure's first, in the period on screen in which it is commonest."""
     drawn = {pick.word for pick in offered}
-    own = next((track for track in request.tracks(model) if track.name in drawn), None)
-    word, track = (own.name, own) if own else (offered[0].word, follow(model, offered[0].word))
+    own = next((track for track in request.tracks(request.scope(model)) if track.name in drawn), None)
+    word, track = (own.name, own) if own else (offered[0].word, follow(Scope(model), offered[0].word))
     periods = np.unique([model.period_index(pick.period) for pick in offered if pick.word == word])
     return Pick(word, model.periods[track.peak(periods)])
 

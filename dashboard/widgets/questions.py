@@ -2,19 +2,20 @@
 
 import streamlit as st
 
-from dw2v_core.analyses.changes import Changes
-from dw2v_core.analyses.groups import Groups
+from dw2v_core.analyses.changes.analysis import Changes
+from dw2v_core.analyses.groups.analysis import Groups
 from dw2v_core.analyses.request import Followed
 from dw2v_core.uses.query import unstamped
 from dw2v_core.uses.vectors import can_solve
-from widgets import address, groups, models, navigation, passages
+from state import address, models
+from widgets import groups, navigation, passages
 from widgets.messages import plain
 
 
 def questions(request: Followed | Changes) -> None:
     """About the request's first word, in the reader's scope."""
     model = models.current()
-    track = request.tracks(model)[0]
+    track = request.tracks(request.scope(model))[0]
     word, column = passages.unfiltered(track.name, request), groups.telling_column(model, request.where)
     has_text, has_vectors = model.corpus is not None, track.id is not None or can_solve(model)
     can_move = has_vectors and len(model.period_range(request.start, request.end)) > 1

@@ -12,7 +12,8 @@ from dw2v_core.analyses.request import Request
 from dw2v_core.drawing import export, tables
 from dw2v_core.drawing.style import Screen
 from dw2v_core.uses.query import unstamped
-from widgets import address, exports, models
+from state import address, models
+from widgets import exports
 from widgets.chart import Pick, chart
 from widgets.messages import plain, warn
 

@@ -9,7 +9,8 @@ from streamlit.delta_generator import DeltaGenerator
 from dw2v_core.analyses.request import Span
 from dw2v_core.corpus.conditions import condition_of, split_condition
 from dw2v_core.uses.query import Exclusion
-from widgets import address, controls, lists, models
+from state import address, models
+from widgets import controls, lists
 from widgets.messages import control_labels, plain
 
 _SYNTAX = """A word, or a query:

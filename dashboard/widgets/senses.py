@@ -8,16 +8,18 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from dw2v_core.analyses.senses import Senses
+from dw2v_core.analyses.senses.analysis import Senses
 from dw2v_core.analyses.senses.figure import tint_of
 from dw2v_core.corpus.periods import span_label
 from dw2v_core.drawing.style import Screen
 from dw2v_core.drawing.tables import uses
+from dw2v_core.encoders.names import CORPUS
 from dw2v_core.errors import Dw2vError
-from dw2v_core.uses.encoder_names import CORPUS
 from dw2v_core.uses.follow import follow, stamped
+from dw2v_core.uses.scope import Scope
 from dw2v_core.uses.track import Track
-from widgets import address, encoder, groups, models, navigation, own_senses, passages
+from state import address, models
+from widgets import encoder, groups, navigation, own_senses, passages
 from widgets.chart import Pick
 from widgets.controls import asked
 from widgets.messages import plain, working
@@ -95,7 +97,7 @@ def stamp_in_address() -> None:
     """So that a bookmark of `apple#2` gives the same sense after retraining, or says that it cannot."""
     if "#" in (typed := address.get("word")):
         with contextlib.suppress(Dw2vError), working() as progress:  # the page says what is wrong
-            track = follow(model := models.current(), typed, progress=progress)
+            track = follow(Scope(model := models.current()), typed, progress=progress)
             if track.sense is not None and (exact := stamped(model, track)) not in (typed, track.name):
                 navigation.note_in_address("word", exact)
 
@@ -105,7 +107,7 @@ def lead() -> None:
     model = models.current()
     with contextlib.suppress(Dw2vError):  # as when the model has no text
         there = found()
-        track = there.tracks(model)[0]
+        track = there.tracks(there.scope(model))[0]
         if track.sense is not None or track.counts.sum() > _MOST_DIVIDED_UNASKED:
             return
         if own := own_senses.labels_of(track, own_senses.record_of(track)):

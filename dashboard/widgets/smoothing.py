@@ -2,12 +2,13 @@
 
 import streamlit as st
 
-from dw2v_core.analyses.trajectory import Trajectory
+from dw2v_core.analyses.trajectory.analysis import Trajectory
 from dw2v_core.model import library
 from dw2v_core.model.model import Model
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.training.pipeline import resmoothed
-from widgets import choice, models, navigation, scope
+from state import choice, models
+from widgets import navigation, scope
 from widgets.chart import chart
 from widgets.controls import row, select
 from widgets.messages import plain, progress_bar
@@ -39,7 +40,7 @@ def trial() -> None:
     for place, label, each in zip(st.columns(2), ("Now", f"× {factor:g}"), (model, other), strict=True):
         with place:
             st.markdown(f"**{label}** (smoothing weight τ = {each.manifest['penalties']['tau']:,.0f})")
-            chart(request.answer(each).draw, "smoothing-now" if each is model else "smoothing-other")
+            chart(request.run(each).draw, "smoothing-now" if each is model else "smoothing-other")
 
 
 def _keep(model: OpenModel, hint: str) -> None:

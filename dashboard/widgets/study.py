@@ -12,12 +12,12 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from dw2v_core.analyses.axis import Axis
-from dw2v_core.analyses.changes import Changes
-from dw2v_core.analyses.groups import Groups
-from dw2v_core.analyses.keywords import Keywords
+from dw2v_core.analyses.axis.analysis import Axis
+from dw2v_core.analyses.changes.analysis import Changes
+from dw2v_core.analyses.groups.analysis import Groups
+from dw2v_core.analyses.keywords.analysis import Keywords
 from dw2v_core.analyses.request import Request
-from dw2v_core.analyses.senses import Senses
+from dw2v_core.analyses.senses.analysis import Senses
 from dw2v_core.config.installation import ASSETS
 from dw2v_core.errors import Dw2vError
 from dw2v_core.model import library
@@ -26,7 +26,8 @@ from dw2v_core.report.shared import needs_its_model_alone
 from dw2v_core.study import entries, file
 from dw2v_core.study.entries import Entry
 from dw2v_core.uses.query import unstamped
-from widgets import access, address, choice, exports, groups, models, navigation
+from state import address, choice, models
+from widgets import access, exports, groups, navigation
 from widgets.access import saving
 from widgets.chart import chart
 from widgets.messages import explained, plain, warn

@@ -10,18 +10,20 @@ import numpy as np
 import streamlit as st
 
 from dw2v_core.analyses.passages import Passages
-from dw2v_core.analyses.senses import Senses
+from dw2v_core.analyses.senses.analysis import Senses
 from dw2v_core.config.installation import ASSETS
 from dw2v_core.errors import Dw2vError, collected_warnings
 from dw2v_core.study import file
 from dw2v_core.study.senses import Record
-from dw2v_core.uses.checking import ADVISED, FEWEST
 from dw2v_core.uses.concordance import lines, quotations
-from dw2v_core.uses.examples import OTHER, read_labels
 from dw2v_core.uses.follow import follow
-from dw2v_core.uses.teaching import Taught, seeds_found, seeds_near
+from dw2v_core.uses.scope import Scope
 from dw2v_core.uses.track import Track
-from widgets import address, controls, exports, models, navigation, own_senses, passages, senses
+from dw2v_core.word_senses.checking import ADVISED, FEWEST
+from dw2v_core.word_senses.labels import OTHER, read_labels
+from dw2v_core.word_senses.teaching import Taught, seeds_found, seeds_near
+from state import address, models
+from widgets import controls, exports, navigation, own_senses, passages, senses
 from widgets.messages import plain, warn
 from widgets.own_senses import saving
 
@@ -68,7 +70,7 @@ def _new_sense(track: Track) -> None:
     def add(record: Record) -> None:
         name = own_senses.add(record, st.session_state["new-sense"])
         if query := st.session_state["new-seed"].strip():
-            if not len(rows := seeds_near(whole.uses, follow(model, query).uses)):
+            if not len(rows := seeds_near(whole.uses, follow(Scope(model), query).uses)):
                 raise Dw2vError(f"“{query}” never stands near “{whole.name}”. Try another query, or none.")
             _seed(record, whole.ids[rows], name)
 
@@ -84,7 +86,7 @@ def _undo(track: Track, record: Record) -> None:
 
 
 def steps(request: Senses, track: Track, record: Record) -> None:
-    taught = request.taught(models.current())
+    taught = request.taught(request.scope(models.current()))
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         st.caption(f"{len(record.examples) + len(record.checks):,} saved", width="stretch")
         with st.popover("Add a sense", key="add-a-sense"), st.container(width=420):
@@ -115,7 +117,7 @@ def _teach(request: Senses, track: Track, record: Record, taught: Taught | None)
         st.button(plain(f"Only {period}: show all periods"), "all-periods", on_click=address.write,
                   kwargs={"period": None}, type="tertiary")  # fmt: skip
     scope = passages.within(request, near=address.get("near") or None, period=period)
-    shown = np.isin(track.uses.starts, scope.matching(models.current()).starts)
+    shown = np.isin(track.uses.starts, scope.matching(scope.scope(models.current())).starts)
     if period:
         shown &= track.uses.periods == models.current().period_index(period)
     rows = np.arange(len(shown))

@@ -9,18 +9,19 @@ import plotly.graph_objects as go
 
 from dw2v_core.analyses import verdict
 from dw2v_core.analyses.changes.across import Across
-from dw2v_core.analyses.request import Answer, with_speakers
+from dw2v_core.analyses.request import with_speakers
+from dw2v_core.analyses.result import Result, Tables
 from dw2v_core.compute.work import Progress
 from dw2v_core.config.options import option
 from dw2v_core.corpus.periods import listed, span_label
 from dw2v_core.drawing.chart import Chart, number_axis
 from dw2v_core.drawing.style import MOST_MARKS, Style
 from dw2v_core.drawing.tables import formatted
+from dw2v_core.encoders.contexts import encode
 from dw2v_core.errors import Dw2vError, named
-from dw2v_core.model.opened import OpenModel
-from dw2v_core.uses.encoder import encode
 from dw2v_core.uses.query import Filter
 from dw2v_core.uses.sampling import even_sample
+from dw2v_core.uses.scope import Scope
 from dw2v_core.uses.search import Uses
 
 EARLY, LATE, UNCLEAR = "early", "late", "within chance"
@@ -42,30 +43,32 @@ class Adopters(Across):
 
     by: str = option("", "the metadata column that says who speaks")
 
-    def verdicts(self, model: OpenModel) -> pd.DataFrame:
-        return super().verdicts(model)[: int(self.tracks(model)[0].sense is None)]
+    def verdicts(self, scope: Scope) -> pd.DataFrame:
+        return super().verdicts(scope)[: int(self.tracks(scope)[0].sense is None)]
 
-    def marked(self, model: OpenModel) -> tuple[Uses, np.ndarray]:
+    def marked(self, scope: Scope) -> tuple[Uses, np.ndarray]:
         """The uses, and which are of the new usage. Who speaks plays no part in that."""
-        track = self.tracks(model)[0]
+        model = scope.model
+        track = self.tracks(scope)[0]
         whole = track if track.sense is None else track.whole
-        uses = verdict.Scope(model, self.periods(model), track.among).narrowed(whole.uses)
+        uses = verdict.Trial(model, scope.periods, track.scope.documents).narrowed(whole.uses)
         if track.sense is not None:
             if self.at is not None:
                 raise Dw2vError(f"A sense is the new usage itself, so it needs no date. Clear {named('at')}.")
             own, every = (pd.MultiIndex.from_arrays([each.documents, each.starts]) for each in (track.uses, uses))
             return uses, every.isin(own)
         uses = uses[even_sample(uses.periods, _MOST_USES)]
-        late, vectors = uses.periods >= self.sides(model)[1][0], encode(model, uses)
+        late, vectors = uses.periods >= self.sides(scope)[1][0], encode(model, uses)
         if late.all() or not late.any():
             raise Dw2vError(f"One side has only repeats of the other's documents. Set {named('at')} to another period.")
         old, new = vectors[~late].mean(axis=0), vectors[late].mean(axis=0)
         return uses, (vectors - (old + new) / 2) @ (new - old) > 0
 
-    def compute(self, model: OpenModel, progress: Progress | None) -> Answer:
-        corpus, track = with_speakers(model, "Finding who led", self.by), self.tracks(model, progress)[0]
+    def compute(self, scope: Scope, progress: Progress | None) -> Result:
+        model = scope.model
+        corpus, track = with_speakers(model, "Finding who led", self.by), self.tracks(scope, progress)[0]
         (codes, values), column = corpus.metadata(self.by), corpus.column(self.by)
-        documents = while_spreading(*self.marked(model))
+        documents = while_spreading(*self.marked(scope))
         span = span_label(*(model.periods[each] for each in documents["period"].iloc[[0, -1]]))
         table = leads(documents.assign(group=codes[documents.index]))
         if table.empty:
@@ -75,8 +78,8 @@ class Adopters(Across):
         table = table.assign(query=[f"{track.name}{Filter(column, (name,))}" for name in names]).reset_index(drop=True)
         table.insert(0, "group", names)
         usage = f"the new usage of “{track.name}”" if track.sense is None else f"the sense “{track.name}”"
-        said = [*self.verdicts(model)["sentence"], _sentence(table, f"{usage} in {span}", column)]
-        return Answer({"adopters": table}, partial(_figure, f"Who took up {usage}", table, "\n".join(said)))
+        said = [*self.verdicts(scope)["sentence"], _sentence(table, f"{usage} in {span}", column)]
+        return Result(Tables({"adopters": table}), partial(_figure, f"Who took up {usage}", table, "\n".join(said)))
 
     def methods(self) -> tuple[str, list[str]]:
         return (

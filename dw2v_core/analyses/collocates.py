@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from dw2v_core.analyses.request import Answer, Followed
+from dw2v_core.analyses.request import Followed
+from dw2v_core.analyses.result import Result, Tables
 from dw2v_core.compute.arrays import top
 from dw2v_core.compute.work import Progress
 from dw2v_core.config.options import option
@@ -17,7 +18,7 @@ from dw2v_core.drawing.chart import Chart, number_axis, time_axis
 from dw2v_core.drawing.style import Style
 from dw2v_core.drawing.tables import formatted
 from dw2v_core.errors import Dw2vError, named
-from dw2v_core.model.opened import OpenModel
+from dw2v_core.uses.scope import Scope
 from dw2v_core.uses.search import Uses
 from dw2v_core.uses.track import Track
 
@@ -39,8 +40,9 @@ class Collocates(Followed):
     top: int = option(10, "collocates for each period", bounds=(1, 500))
     min_count: int = option(MIN_USES, "fewest uses that must have a word close by", bounds=(0, 10**6))
 
-    def compute(self, model: OpenModel, progress: Progress | None) -> Answer:
-        track, periods = self.tracks(model, progress)[0], self.periods(model)
+    def compute(self, scope: Scope, progress: Progress | None) -> Result:
+        model = scope.model
+        track, periods = self.tracks(scope, progress)[0], scope.periods
         counts, scores = np.array([_log_dice(track, period, self.window) for period in periods]).swapaxes(0, 1)
         eligible = np.where(counts >= max(self.min_count, 1), scores, -np.inf)
         leaders = [top(each, self.top) for each in eligible]
@@ -61,7 +63,7 @@ class Collocates(Followed):
             "collocates": table(np.repeat(steps, list(map(len, leaders))), np.concatenate(leaders)),
             "curves": curves,
         }
-        return Answer(tables, partial(_figure, track.name, curves, self.min_count))
+        return Result(Tables(tables), partial(_figure, track.name, curves, self.min_count))
 
     def methods(self) -> tuple[str, list[str]]:
         return (
@@ -92,9 +94,9 @@ def _log_dice(track: Track, period: int, window: int) -> tuple[np.ndarray, np.nd
     corpus, together = uses.corpus, beside(uses, window, len(track.model))
     together[track.own_words] = 0
     alone = corpus.counts[period]
-    if track.among is not None:
+    if track.scope.documents is not None:
         offsets = corpus.period_offsets(period)
-        passes = np.repeat(track.among[corpus.bounds[period] : corpus.bounds[period + 1]], np.diff(offsets))
+        passes = np.repeat(track.scope.documents[corpus.bounds[period] : corpus.bounds[period + 1]], np.diff(offsets))
         alone = np.bincount(corpus.tokens[offsets[0] : offsets[-1]][passes], minlength=len(alone))
     dice = np.minimum(2 * together / np.maximum(len(uses) + alone, 1), 1)
     return together, 14 + np.log2(np.where(together > 0, dice, np.nan))

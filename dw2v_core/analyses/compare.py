@@ -8,7 +8,8 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from dw2v_core.analyses.methods_text import HAMILTON
-from dw2v_core.analyses.request import Answer, Words, period_option, timeline
+from dw2v_core.analyses.request import Words, period_option, timeline
+from dw2v_core.analyses.result import Result, Tables
 from dw2v_core.compute.arrays import cosine, unit
 from dw2v_core.compute.work import Progress
 from dw2v_core.config.options import option
@@ -17,6 +18,7 @@ from dw2v_core.drawing.style import Style
 from dw2v_core.drawing.tables import formatted
 from dw2v_core.errors import Dw2vError, named, warn
 from dw2v_core.model.opened import OpenModel
+from dw2v_core.uses.scope import Scope
 from dw2v_core.uses.search import Uses
 from dw2v_core.uses.track import Track
 from dw2v_core.uses.vectors import INTERVALS, REPLICATES, SHUFFLES, can_solve, margin, solved, undated
@@ -49,8 +51,9 @@ class Compare(Words):
     def needed_uses(self) -> None:
         """A curve has gaps where its word has no uses."""
 
-    def compute(self, model: OpenModel, progress: Progress | None) -> Answer:
-        tracks, periods = self.tracks(model, progress), self.periods(model)
+    def compute(self, scope: Scope, progress: Progress | None) -> Result:
+        model = scope.model
+        tracks, periods = self.tracks(scope, progress), scope.periods
         reference = None if self.period is None else model.period_index(self.period)
         if self.panel == "similarity" and len(tracks) < 2:
             raise Dw2vError(f"Similarity needs a second word. Add one, or change {named('panel')}.")
@@ -63,9 +66,9 @@ class Compare(Words):
             found = replace(found, curves=found.curves[kinds == self.panel].reset_index(drop=True))
         if found.curves.empty:
             raise Dw2vError(f"“{self.word}” cannot be measured in this one period. Choose a longer span.")
-        sentences = " ".join(self.verdicts(model)["sentence"]) * (self.panel != "similarity")
-        return Answer(
-            {"curves": self.with_verdicts(model, found.curves), "neighbors": found.nearest},
+        sentences = " ".join(self.verdicts(scope)["sentence"]) * (self.panel != "similarity")
+        return Result(
+            Tables({"curves": self.with_verdicts(scope, found.curves), "neighbors": found.nearest}),
             partial(_figure, found, [track.name for track in tracks], self.panel, sentences),
         )
 

@@ -9,7 +9,7 @@ import plotly.graph_objects as go
 
 from dw2v_core.analyses.changes.across import Across
 from dw2v_core.analyses.collocates import beside
-from dw2v_core.analyses.request import Answer
+from dw2v_core.analyses.result import Result, Tables
 from dw2v_core.compute.arrays import top
 from dw2v_core.compute.work import Progress
 from dw2v_core.config.options import option
@@ -18,9 +18,9 @@ from dw2v_core.drawing.chart import Chart, number_axis
 from dw2v_core.drawing.fonts import shortened
 from dw2v_core.drawing.style import Style
 from dw2v_core.drawing.tables import formatted
+from dw2v_core.encoders.contexts import shift_by_word
 from dw2v_core.errors import Dw2vError, named
-from dw2v_core.model.opened import OpenModel
-from dw2v_core.uses.encoder import shift_by_word
+from dw2v_core.uses.scope import Scope
 
 _MOST_DRAWN = 25  # of each kind
 
@@ -37,9 +37,10 @@ class Drivers(Across):
     window: int = option(5, "how close a context word is, in words other than stop words", bounds=(1, 20))
     top: int = option(12, "words gained, and words lost", bounds=(1, 500))
 
-    def compute(self, model: OpenModel, progress: Progress | None) -> Answer:
+    def compute(self, scope: Scope, progress: Progress | None) -> Result:
+        model = scope.model
         model.text("Finding what drove a change")
-        track, sides, row = self.tracks(model, progress)[0], self.sides(model), self.verdicts(model).iloc[0]
+        track, sides, row = self.tracks(scope, progress)[0], self.sides(scope), self.verdicts(scope).iloc[0]
         uses = [track.uses.between(side[0], side[-1]) for side in sides]
         counts = np.array([beside(each, self.window, len(model)) for each in uses])
         counts[:, track.own_words] = 0
@@ -66,7 +67,7 @@ class Drivers(Across):
             for side, own in zip(sides, uses, strict=True)
         ]
         subtitle = f"{row['sentence']}\n{spans[0]} against {spans[1]}."
-        return Answer({"drivers": table}, partial(_figure, track.name, table, subtitle))
+        return Result(Tables({"drivers": table}), partial(_figure, track.name, table, subtitle))
 
     def methods(self) -> tuple[str, list[str]]:
         return (

@@ -10,7 +10,8 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from dw2v_core.analyses.neighbors import by_period
-from dw2v_core.analyses.request import Answer, Words, period_option
+from dw2v_core.analyses.request import Words, period_option
+from dw2v_core.analyses.result import Result, Tables
 from dw2v_core.compute.work import Progress
 from dw2v_core.config.options import option
 from dw2v_core.corpus.periods import span_label
@@ -24,7 +25,8 @@ from dw2v_core.model.equivalents import RERANKED, equivalents_of
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.model.spelling import split_query
 from dw2v_core.uses.follow import follow
-from dw2v_core.uses.query import unstamped
+from dw2v_core.uses.query import filters_of, unstamped
+from dw2v_core.uses.scope import Scope
 from dw2v_core.uses.track import NoUsesError, Track
 
 NO_ANSWER = "(none)"
@@ -48,8 +50,9 @@ class Equivalence(Words):
     top: int = option(3, "answers for each period", bounds=(1, 50))
     exclude: tuple[str, ...] = option((), "a word to leave out of the answers; may be repeated")
 
-    def _period_and_further_queries(self, model: OpenModel) -> tuple[str | None, tuple[str, ...]]:
+    def _period_and_further_queries(self, scope: Scope) -> tuple[str | None, tuple[str, ...]]:
         """A period straight after the first word is the same as `period`."""
+        model = scope.model
         if not self.also or not (self.also[0] in model.periods or _DATE.fullmatch(self.also[0])):
             return self.period, self.also
         if self.period is not None:
@@ -58,12 +61,13 @@ class Equivalence(Words):
             )
         return self.also[0], self.also[1:]
 
-    def _queries(self, model: OpenModel, progress: Progress | None) -> list["DatedQuery"]:
-        return self._dated(model, progress)[0]
+    def _queries(self, scope: Scope, progress: Progress | None) -> list["DatedQuery"]:
+        return self._dated(scope, progress)[0]
 
-    def _dated(self, model: OpenModel, progress: Progress | None) -> tuple[list["DatedQuery"], list[str]]:
+    def _dated(self, scope: Scope, progress: Progress | None) -> tuple[list["DatedQuery"], list[str]]:
         """The queries, and why further ones were left out."""
-        period, further = self._period_and_further_queries(model)
+        model = scope.model
+        period, further = self._period_and_further_queries(scope)
         queries, reasons = [], []
         for typed in [self.word, *whole_queries(model, further)]:
             try:
@@ -74,18 +78,20 @@ class Equivalence(Words):
                 reasons.append(error.marked)
         return list({query.name: query for query in queries}.values()), reasons
 
-    def _followed(self, model: OpenModel, progress: Progress | None) -> tuple[list[Track], list[str]]:
-        queries, reasons = self._dated(model, progress)
+    def _followed(self, scope: Scope, progress: Progress | None) -> tuple[list[Track], list[str]]:
+        queries, reasons = self._dated(scope, progress)
         return list({query.track.name: query.track for query in queries}.values()), reasons
 
-    def table(self, model: OpenModel, progress: Progress | None) -> pd.DataFrame:
-        queries = self._queries(model, progress)
-        period, _ = self._period_and_further_queries(model)
+    def table(self, scope: Scope, progress: Progress | None) -> pd.DataFrame:
+        model = scope.model
+        queries = self._queries(scope, progress)
+        period, _ = self._period_and_further_queries(scope)
         if period is not None and queries[0].period != model.period_index(period):
             warn(f"“{self.word}” names its own period, so {named('period', period)} does not apply to it.")
-        return equivalents(model, queries, self._searched(model), self.top, self._left_out(model), self.min_count)
+        return equivalents(model, queries, self._searched(scope), self.top, self._left_out(scope), self.min_count)
 
-    def _searched(self, model: OpenModel) -> np.ndarray:
+    def _searched(self, scope: Scope) -> np.ndarray:
+        model = scope.model
         if not self.targets:
             return model.period_range(self.start, self.end)
         for name, value in (("start", self.start), ("end", self.end)):
@@ -93,25 +99,27 @@ class Equivalence(Words):
                 warn(f"{named(name, value)} is not used, because {named('targets')} names the periods to search.")
         return np.unique([model.period_index(name) for name in self.targets])
 
-    def _left_out(self, model: OpenModel) -> list[int]:
+    def _left_out(self, scope: Scope) -> list[int]:
+        model = scope.model
         ids = []
         for word in self.exclude:
             try:
-                ids += follow(model, word).own_words if set(word) & set("*|") else [model.word_id(word)]
+                ids += follow(Scope(model), word).own_words if set(word) & set("*|") else [model.word_id(word)]
             except UnknownWordError as error:
                 hint = f" Did you mean: {', '.join(error.suggestions)}?" if error.suggestions else ""
                 warn(f"“{word}” in {named('exclude')} is not a word of this model, so it is never an answer.{hint}")
         return ids
 
-    def compute(self, model: OpenModel, progress: Progress | None) -> Answer:
-        table = self.table(model, progress)
+    def compute(self, scope: Scope, progress: Progress | None) -> Result:
+        model = scope.model
+        table = self.table(scope, progress)
         merged = runs(table, model.periods)
         tables = {
             "runs": merged.drop(columns=["first", "last"]),
             "answers": table,
             "by-period": by_period(table, ["query", "period"], "word"),
         }
-        return Answer(tables, partial(timeline_figure, merged, list(table["period"].unique())))
+        return Result(Tables(tables), partial(timeline_figure, merged, list(table["period"].unique())))
 
     def methods(self) -> tuple[str, list[str]]:
         return (
@@ -157,7 +165,7 @@ def dated(
         raise Dw2vError(f"Give each query apart, or put commas between further ones: {typed}-{run_on[1]}, {run_on[2]}.")
     period = own or period
     try:
-        track = follow(model, typed, where, progress, without=without)
+        track = follow(Scope(model, filters=filters_of(where, without)), typed, progress)
     except UnknownWordError:
         # Only now is it clear that this is no name such as covid-19.
         if not (short := re.fullmatch(r"(.+?)[\s,:'’-]+(\d\d?s?)", typed)):

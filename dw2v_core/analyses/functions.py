@@ -33,10 +33,11 @@ _PAIRED = ("where", "without", "names")  # lists of KEY=VALUE, for which a dict 
 
 def table_function(analysis: Analysis) -> Callable[..., pd.DataFrame]:
     def call(model: Model, request: Request, progress: Progress | None) -> pd.DataFrame:
-        table = request.table(opened(model), progress)
-        request.warn_of_limits(opened(model))
+        scope = request.scope(opened(model))
+        table = request.table(scope, progress)
+        request.warn_of_limits(scope)
         _warn_of_spellings(model, request)
-        if len(matched := request.matched(opened(model))):
+        if len(matched := request.matched(scope)):
             table.attrs["matched"] = matched.to_dict("records")
         return table
 
@@ -45,7 +46,7 @@ def table_function(analysis: Analysis) -> Callable[..., pd.DataFrame]:
 
 def picture_function(analysis: Analysis) -> Callable[..., Picture]:
     def call(model: Model, request: Request, progress: Progress | None, **style: Any) -> Picture:
-        look, answer = Style(**style), request.answer(opened(model), progress)
+        look, answer = Style(**style), request.run(opened(model), progress)
         for warning in answer.warnings:
             warn(warning)
         _warn_of_spellings(model, request)
@@ -57,7 +58,9 @@ def picture_function(analysis: Analysis) -> Callable[..., Picture]:
 
 def _warn_of_spellings(model: Model, request: Request) -> None:
     """The page and the commands show these among their notes."""
-    for note in dict.fromkeys(note for track in request.tracks(opened(model)) for note in track.filter_notes):
+    for note in dict.fromkeys(
+        note for track in request.tracks(request.scope(opened(model))) for note in track.filter_notes
+    ):
         warn(note)
 
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from dw2v_core.analyses.changes import ranking
 from dw2v_core.analyses.equivalence import dated
-from dw2v_core.analyses.verdict import Scope, judge
+from dw2v_core.analyses.verdict import Trial, judge
 from dw2v_core.analyses.verdict.turns import Paths
 from dw2v_core.config.installation import ASSETS, BUILT_IN
 from dw2v_core.config.settings import MIN_USES
@@ -70,7 +70,7 @@ def examples(model: OpenModel) -> list[str]:
 
 
 def _most_changed(model: OpenModel) -> list[str]:
-    scope, ids = Scope(model, model.period_range()), np.arange(min(len(model), _CANDIDATES_AMONG))
+    scope, ids = Trial(model, model.period_range()), np.arange(min(len(model), _CANDIDATES_AMONG))
     if len(scope.periods) < 2:
         return []
     moved = judge(scope, Paths.of_words(model, scope.periods, ids), None, ids)

@@ -12,7 +12,8 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from dw2v_core.analyses.methods_text import HAMILTON
-from dw2v_core.analyses.request import Answer, Request
+from dw2v_core.analyses.request import Request
+from dw2v_core.analyses.result import Result, Tables
 from dw2v_core.compute import work
 from dw2v_core.compute.arrays import cosine, top
 from dw2v_core.compute.work import Progress
@@ -25,6 +26,7 @@ from dw2v_core.errors import Dw2vError
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.training.cooccurrence import count_pairs, marginals, ppmi
 from dw2v_core.training.fitting import fit
+from dw2v_core.uses.scope import Scope
 
 _DUBOSSARSKY = (
     "Dubossarsky, H., Weinshall, D. and Grossman, E. (2017). Outta control: laws of semantic change and inherent "
@@ -45,15 +47,18 @@ class Laws(Request):
     alpha_lower, alpha_upper, beta_lower and beta_upper.
     """
 
-    def table(self, model: OpenModel, progress: Progress | None) -> pd.DataFrame:
+    def table(self, scope: Scope, progress: Progress | None) -> pd.DataFrame:
+        model = scope.model
         return exponents(observations(model, progress))
 
-    def compute(self, model: OpenModel, progress: Progress | None) -> Answer:
+    def compute(self, scope: Scope, progress: Progress | None) -> Result:
+        model = scope.model
         observed = observations(model, progress)
         fits, words = exponents(observed), by_word(observed)
         points = words[:: len(words) // MOST_MARKS + 1]
-        return Answer(
-            {"points": points, "exponents": fits, "polysemy": extremes(words)}, partial(laws_figure, points, fits)
+        return Result(
+            Tables({"points": points, "exponents": fits, "polysemy": extremes(words)}),
+            partial(laws_figure, points, fits),
         )
 
     def methods(self) -> tuple[str, list[str]]:

@@ -9,9 +9,9 @@ from dw2v_core.analyses.request import Request
 from dw2v_core.config.installation import __version__
 from dw2v_core.corpus.tokenizer import EDITION
 from dw2v_core.corpus.word_lists import language_code, languages, stop_list
+from dw2v_core.encoders.names import described
 from dw2v_core.model import summary
 from dw2v_core.model.opened import OpenModel
-from dw2v_core.uses.encoder_names import described
 
 _YAO = (
     "Yao, Z., Sun, Y., Ding, W., Rao, N. and Xiong, H. (2018). Dynamic word embeddings for evolving semantic "
@@ -28,7 +28,7 @@ def methods_text(model: OpenModel, request: Request, notes: Sequence[str]) -> st
         *_model_sentences(model),
         *notes,
         *_request_sentences(model, request),
-        *request.verdicts(model)["sentence"],
+        *request.verdicts(request.scope(model))["sentence"],
         f"The figure was made with dw2v {__version__}.",
     ]
     return (
@@ -52,7 +52,7 @@ def shared_methods(views: Sequence[tuple[OpenModel, Request]]) -> tuple[list[str
 
 
 def _request_sentences(model: OpenModel, request: Request) -> list[str]:
-    tested = (request.verdicts(model)["verdict"] != verdict.UNTESTED).any()
+    tested = (request.verdicts(request.scope(model))["verdict"] != verdict.UNTESTED).any()
     least = getattr(request, "min_count", 0)
     return [
         request.methods()[0],
@@ -70,7 +70,9 @@ def _record(model: OpenModel) -> str:
 def _encoder_sentences(model: OpenModel, request: Request) -> list[str]:
     """The request's own encoder, and those of the senses that its queries follow."""
     own = getattr(request.settled(model), "encoder", None)
-    names = dict.fromkeys([own, *(step.encoder for track in request.tracks(model) for step in track.senses_followed)])
+    names = dict.fromkeys(
+        [own, *(step.encoder for track in request.tracks(request.scope(model)) for step in track.senses_followed)]
+    )
     return [f"To tell senses apart, uses were encoded with {described(name)}." for name in names if name]
 
 

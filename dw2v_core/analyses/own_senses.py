@@ -3,12 +3,12 @@
 import numpy as np
 import pandas as pd
 
-from dw2v_core.analyses.request import Tables
-from dw2v_core.uses.checking import ADVISED, Check, corrected
+from dw2v_core.analyses.result import Tables
 from dw2v_core.uses.concordance import lines
-from dw2v_core.uses.shares import LARGE, LEVEL, PERMUTATIONS
-from dw2v_core.uses.teaching import Taught
 from dw2v_core.uses.track import Track
+from dw2v_core.word_senses.checking import ADVISED, Check, corrected
+from dw2v_core.word_senses.shares import LARGE, LEVEL, PERMUTATIONS
+from dw2v_core.word_senses.teaching import Taught
 
 METHOD = (
     "Uses were classified by logistic regression on their vectors, without regard to their dates. Intervals start from "

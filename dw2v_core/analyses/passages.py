@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from dw2v_core.analyses.request import Answer, Followed, Tables, period_option, timeline
+from dw2v_core.analyses.request import Followed, period_option, timeline
+from dw2v_core.analyses.result import Result, Tables
 from dw2v_core.compute.work import Progress
 from dw2v_core.config.options import option
 from dw2v_core.corpus.alphabets import alphabetical_ranks
@@ -16,10 +17,10 @@ from dw2v_core.drawing.style import Style
 from dw2v_core.drawing.tables import formatted
 from dw2v_core.drawing.tables import uses as in_words
 from dw2v_core.errors import Dw2vError, named
-from dw2v_core.model.opened import OpenModel
 from dw2v_core.uses.concordance import lines, quotations, use_ids
 from dw2v_core.uses.follow import follow
 from dw2v_core.uses.sampling import fair_spread
+from dw2v_core.uses.scope import Scope
 from dw2v_core.uses.search import Uses, is_near
 from dw2v_core.uses.text_index import index_of
 from dw2v_core.uses.track import Track
@@ -44,23 +45,26 @@ class Passages(Followed):
     seed: int = option(0, "seed of the random sample", bounds=(0, 2**32 - 1))
     sort: str = option("date", "order: by date, or by the words beside the match", choices=("date", "left", "right"))
 
-    def tracks(self, model: OpenModel, progress: Progress | None = None) -> list[Track]:
-        near = [follow(model, self.near, progress=progress)] if self.near else []
-        return [*super().tracks(model, progress), *near]
+    def tracks(self, scope: Scope, progress: Progress | None = None) -> list[Track]:
+        model = scope.model
+        near = [follow(Scope(model), self.near, progress=progress)] if self.near else []
+        return [*super().tracks(scope, progress), *near]
 
-    def matching(self, model: OpenModel, progress: Progress | None = None) -> Uses:
+    def matching(self, scope: Scope, progress: Progress | None = None) -> Uses:
         """Every use that the filters let through."""
-        periods = self.periods(model)
+        model = scope.model
+        periods = scope.periods
         if self.period is not None:
             if (only := model.period_index(self.period)) not in periods:
                 raise Dw2vError(f"{self.period} is not between {named('start')} and {named('end')}. Clear one of them.")
             periods = np.array([only])
-        uses = self.tracks(model, progress)[0].uses.between(periods[0], periods[-1])
-        return uses[is_near(uses, self.tracks(model, progress)[1].uses, self.window)] if self.near else uses
+        uses = self.tracks(scope, progress)[0].uses.between(periods[0], periods[-1])
+        return uses[is_near(uses, self.tracks(scope, progress)[1].uses, self.window)] if self.near else uses
 
-    def chosen(self, model: OpenModel, progress: Progress | None = None) -> Uses:
+    def chosen(self, scope: Scope, progress: Progress | None = None) -> Uses:
         """The uses to list, in order. A page reads the lines of a few at a time."""
-        uses = self.matching(model, progress)
+        model = scope.model
+        uses = self.matching(scope, progress)
         if self.sample and self.sample < len(uses):
             uses = uses[np.sort(np.random.default_rng(self.seed).choice(len(uses), self.sample, replace=False))]
         if self.top:
@@ -68,17 +72,18 @@ class Passages(Followed):
         uses = uses[np.lexsort((uses.corpus.dates[uses.documents], uses.periods))]
         return uses if self.sort == "date" else uses[_alphabetical(uses, self.sort, progress)]
 
-    def table(self, model: OpenModel, progress: Progress | None) -> pd.DataFrame:
-        uses, sense = self.chosen(model, progress), self.tracks(model, progress)[0].sense
+    def table(self, scope: Scope, progress: Progress | None) -> pd.DataFrame:
+        uses, sense = self.chosen(scope, progress), self.tracks(scope, progress)[0].sense
         table = lines(uses).assign(use_id=pd.array(use_ids(uses), "str"))
         return table if sense is None else table.rename(columns={"sense": "sense (metadata)"}).assign(sense=sense)
 
-    def compute(self, model: OpenModel, progress: Progress | None) -> Answer:
-        track, periods = self.tracks(model, progress)[0], self.periods(model)
-        counts = timeline(model.spans).assign(count=self.matching(model).counts()).iloc[periods]
-        tables = Tables(passages=partial(self.table, model, None), counts=counts)
-        tables["quotations"] = lambda: quotations(lines(self.chosen(model)))
-        return Answer(tables, partial(_figure, track.name, self.near, counts))
+    def compute(self, scope: Scope, progress: Progress | None) -> Result:
+        model = scope.model
+        track, periods = self.tracks(scope, progress)[0], scope.periods
+        counts = timeline(model.spans).assign(count=self.matching(scope).counts()).iloc[periods]
+        tables = Tables(passages=partial(self.table, scope, None), counts=counts)
+        tables["quotations"] = lambda: quotations(lines(self.chosen(scope)))
+        return Result(tables, partial(_figure, track.name, self.near, counts))
 
     def methods(self) -> tuple[str, list[str]]:
         sampled = f"{self.sample or 0:,} uses were drawn at random, with seed {self.seed}. " * bool(self.sample)

@@ -15,8 +15,9 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from dw2v_core.analyses.methods_text import methods_text
-from dw2v_core.analyses.request import Answer, Request
-from dw2v_core.analyses.senses import Senses
+from dw2v_core.analyses.request import Request
+from dw2v_core.analyses.result import Result
+from dw2v_core.analyses.senses.analysis import Senses
 from dw2v_core.config.checks import checked
 from dw2v_core.disk import local_paths, storage
 from dw2v_core.disk.files import save_file, zipped
@@ -25,9 +26,10 @@ from dw2v_core.drawing.style import Style
 from dw2v_core.errors import Dw2vError
 from dw2v_core.model import library
 from dw2v_core.model.opened import OpenModel, open_model
-from dw2v_core.uses.examples import Labels, file_name, kept
 from dw2v_core.uses.follow import follow, stamped
 from dw2v_core.uses.query import OwnSense
+from dw2v_core.uses.scope import Scope
+from dw2v_core.word_senses.labels import Labels, file_name, kept
 
 FORMATS = export.FORMATS | tables.FORMATS | {"zip": "application/zip"}
 
@@ -51,7 +53,7 @@ def _model_name(folder: Path) -> str:
 class Picture:
     """A Picture shows itself in a notebook. It has `figure` (plotly), `tables`, `methods` and `save(path)`."""
 
-    def __init__(self, model: OpenModel, request: Request, answer: Answer, style: Style) -> None:
+    def __init__(self, model: OpenModel, request: Request, answer: Result, style: Style) -> None:
         self._model, self._request, self._answer, self._style = model, request.settled(model), answer, style
 
     @cached_property
@@ -105,7 +107,7 @@ class Picture:
     def _stamped(self) -> Request:
         """So that its numbered senses are the same ones in a retrained model, or are refused."""
         request = self._request.stamped(self._model) if isinstance(self._request, Senses) else self._request
-        numbered = {track.name for track in request.tracks(self._model) if track.sense is not None}
+        numbered = {track.name for track in request.tracks(request.scope(self._model)) if track.sense is not None}
 
         def pinned(value: Any) -> Any:
             if isinstance(value, tuple):
@@ -113,7 +115,11 @@ class Picture:
             if not (numbered and isinstance(value, str) and "#" in value):
                 return value
             with contextlib.suppress(Dw2vError):  # it is no query, or one that the figure left out
-                return stamped(self._model, track) if (track := follow(self._model, value)).name in numbered else value
+                return (
+                    stamped(self._model, track)
+                    if (track := follow(Scope(self._model), value)).name in numbered
+                    else value
+                )
             return value
 
         fields = dataclasses.fields(request)
@@ -134,7 +140,7 @@ class Picture:
 
     def _followed_labels(self) -> list[Labels]:
         """Those of the own senses that its queries follow."""
-        steps = [step for track in self._request.tracks(self._model) for step in track.steps]
+        steps = [step for track in self._request.tracks(self._request.scope(self._model)) for step in track.steps]
         return [kept(step.stamp) for step in steps if isinstance(step, OwnSense)]
 
     def _bundle(self) -> dict[str, bytes]:

@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from dw2v_core.analyses.request import Answer, Request, Words, timeline
+from dw2v_core.analyses.request import Request, Words, timeline
+from dw2v_core.analyses.result import Result, Tables
 from dw2v_core.compute.work import Progress
 from dw2v_core.config.options import option
 from dw2v_core.corpus.periods import Period
@@ -18,6 +19,7 @@ from dw2v_core.drawing.style import Style
 from dw2v_core.drawing.tables import formatted
 from dw2v_core.errors import warn
 from dw2v_core.model.opened import OpenModel
+from dw2v_core.uses.scope import Scope
 from dw2v_core.uses.track import Track
 from dw2v_core.uses.vectors import can_solve
 
@@ -31,11 +33,12 @@ class Popularity(Words):
     def needed_uses(self) -> None:
         """A frequency of zero is an answer too."""
 
-    def compute(self, model: OpenModel, progress: Progress | None) -> Answer:
-        table = popularity(model, self.tracks(model, progress), self.periods(model), self.min_count)
+    def compute(self, scope: Scope, progress: Progress | None) -> Result:
+        model = scope.model
+        table = popularity(model, self.tracks(scope, progress), scope.periods, self.min_count)
         if model.counts is None:
             warn("These imported vectors have no counts, so there are no frequencies.")
-        return Answer({"popularity": table}, partial(popularity_figure, table, self.scaled))
+        return Result(Tables({"popularity": table}), partial(popularity_figure, table, self.scaled))
 
     def methods(self) -> tuple[str, list[str]]:
         return "Popularity is the vector's norm, shown with uses per million words.", []
@@ -45,9 +48,10 @@ class Popularity(Words):
 class Sizes(Request):
     """The amount of text in each period. Columns: period, time, words, documents, thin."""
 
-    def compute(self, model: OpenModel, progress: Progress | None) -> Answer:
+    def compute(self, scope: Scope, progress: Progress | None) -> Result:
+        model = scope.model
         table = period_sizes(model)
-        return Answer({"sizes": table}, partial(sizes_figure, table))
+        return Result(Tables({"sizes": table}), partial(sizes_figure, table))
 
 
 def corpus_sizes(periods: list[Period], info: dict[str, Any]) -> pd.DataFrame:
@@ -78,7 +82,7 @@ def popularity(model: OpenModel, tracks: list[Track], periods: np.ndarray, min_c
             per_million=track.per_million(),
             count=track.counts,
             present=track.used(min_count),
-            period_words=track.period_words() if model.info else np.nan,
+            period_words=track.scope.period_words if model.info else np.nan,
         )
         tables.append(table.iloc[periods])
     return pd.concat(tables, ignore_index=True)

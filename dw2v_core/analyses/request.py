@@ -1,60 +1,30 @@
 """A request and its answer. Its fields are a page's controls and address, and the flags and keywords."""
 
 import dataclasses
-from collections import UserDict
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any, ClassVar, Self
 
 import numpy as np
 import pandas as pd
-import plotly.graph_objects as go
 
 from dw2v_core.analyses import ANALYSES, verdict
+from dw2v_core.analyses.result import Result
 from dw2v_core.compute.work import Progress
 from dw2v_core.config.options import Options, option
 from dw2v_core.config.settings import MIN_USES
 from dw2v_core.corpus.periods import Period, listed, positions
 from dw2v_core.corpus.store import Corpus
-from dw2v_core.drawing.style import Style
+from dw2v_core.encoders import names as encoder_names
 from dw2v_core.errors import Dw2vError, collected_warnings, named, warn
 from dw2v_core.model.opened import OpenModel
-from dw2v_core.uses import encoder_names
 from dw2v_core.uses.follow import follow
+from dw2v_core.uses.query import Filter, filters_of
+from dw2v_core.uses.scope import Scope
 from dw2v_core.uses.track import NoUsesError, Track
 
 MOST_WORDS = 8
 QUERY = "query, such as civil rights, immigra*, sota|sodan, war[party=Whig] or apple#2"
-
-
-class Tables(UserDict[str, Any]):
-    """Tables by name. One that is given as a function is made when it is first asked for."""
-
-    def __getitem__(self, name: str) -> pd.DataFrame:
-        if callable(self.data[name]):
-            self.data[name] = self.data[name]()
-        return self.data[name]
-
-    def __repr__(self) -> str:
-        return f"<tables: {', '.join(self)}>"
-
-
-@dataclass(frozen=True)
-class Answer:
-    tables: Tables | dict[str, pd.DataFrame]  # the first holds what the figure draws
-    draw: Callable[[Style], go.Figure]
-    warnings: list[str] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)  # what each query matched
-
-    @property
-    def data(self) -> pd.DataFrame:
-        return next(iter(self.tables.values()))
-
-    def table(self, name: str | None) -> pd.DataFrame:
-        """The table with this name, or else the first."""
-        if name is not None and name not in self.tables:
-            raise Dw2vError(f"There is no table “{name}”. Choose one of: {', '.join(self.tables)}.")
-        return self.data if name is None else self.tables[name]
 
 
 def timeline(periods: list[Period]) -> pd.DataFrame:
@@ -123,51 +93,63 @@ class Request(Options):
             encoder_names.download(name, announce, progress)
         return request
 
-    def compute(self, model: OpenModel, progress: Progress | None) -> Answer:
+    def periods(self, model: OpenModel) -> np.ndarray:
+        return model.period_range()
+
+    def filters(self) -> tuple[Filter, ...]:
+        return ()
+
+    def scope(self, model: OpenModel) -> Scope:
+        """The periods and documents that it is about."""
+        return Scope(model, self.periods(model), self.filters())
+
+    def compute(self, scope: Scope, progress: Progress | None) -> Result:
         raise NotImplementedError
 
-    def table(self, model: OpenModel, progress: Progress | None) -> pd.DataFrame:
+    def table(self, scope: Scope, progress: Progress | None) -> pd.DataFrame:
         """What the public function returns and the command prints."""
-        return self.compute(model, progress).data
+        return self.compute(scope, progress).main_table
 
     def methods(self) -> tuple[str, list[str]]:
         """Sentences for a paper's methods, and the works that they cite."""
         return "", []
 
-    def tracks(self, model: OpenModel, progress: Progress | None = None) -> list[Track]:
+    def tracks(self, scope: Scope, progress: Progress | None = None) -> list[Track]:
         """The queries that it follows."""
         return []
 
-    def verdicts(self, model: OpenModel) -> pd.DataFrame:
+    def verdicts(self, scope: Scope) -> pd.DataFrame:
         """A row for each query, or no rows unless `judges` is set."""
         return verdict.verdicts([], np.array([]))
 
-    def matched(self, model: OpenModel) -> pd.DataFrame:
+    def matched(self, scope: Scope) -> pd.DataFrame:
         """What each query other than a plain word stands for: query, form, count."""
-        queries = (track for track in self.tracks(model) if track.id is None)
+        queries = (track for track in self.tracks(scope) if track.id is None)
         rows = [(track.name, *each) for track in queries for each in track.uses.matched().items()]
         return pd.DataFrame(rows, columns=["query", "form", "count"])
 
-    def notes(self, model: OpenModel) -> list[str]:
+    def notes(self, scope: Scope) -> list[str]:
         matched = [
-            note for each in self.tracks(model) for note in ([each.matched()] if each.id is None else each.filter_notes)
+            note for each in self.tracks(scope) for note in ([each.matched()] if each.id is None else each.filter_notes)
         ]
-        return matched + (verdict.notes(model) if self.judges else [])
+        return matched + (verdict.notes(scope.model) if self.judges else [])
 
-    def warn_of_limits(self, model: OpenModel) -> None:
-        for track in self.tracks(model) if self.estimates else ():
+    def warn_of_limits(self, scope: Scope) -> None:
+        for track in self.tracks(scope) if self.estimates else ():
             if track.id is None:
                 track.warn_of_limits()
 
-    def answer(self, model: OpenModel, progress: Progress | None = None) -> Answer:
+    def run(self, model: OpenModel, progress: Progress | None = None) -> Result:
         with collected_warnings() as warnings:
-            answer = self.compute(model, progress)
-            self.warn_of_limits(model)
-        if len(matched := self.matched(model)):
+            scope = self.scope(model)
+            answer = self.compute(scope, progress)
+            answer.table(None)  # now, so that its warnings are collected
+            self.warn_of_limits(scope)
+        if len(matched := self.matched(scope)):
             answer.tables["matched"] = matched
-        if len(verdicts := self.verdicts(model)):
+        if len(verdicts := self.verdicts(scope)):
             answer.tables["verdicts"] = verdicts[[*verdict.SHOWN, "sentence"]]
-        return dataclasses.replace(answer, warnings=warnings, notes=self.notes(model))
+        return dataclasses.replace(answer, warnings=warnings, notes=self.notes(scope))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -185,16 +167,19 @@ class Followed(Span):
     where: tuple[str, ...] = only_in()
     without: tuple[str, ...] = leave_out()
 
-    def tracks(self, model: OpenModel, progress: Progress | None = None) -> list[Track]:
-        return [follow(model, self.word, self.where, progress, without=self.without)]
+    def filters(self) -> tuple[Filter, ...]:
+        return filters_of(self.where, self.without)
 
-    def verdicts(self, model: OpenModel) -> pd.DataFrame:
-        return verdict.verdicts(self.tracks(model) * self.judges, self.periods(model))
+    def tracks(self, scope: Scope, progress: Progress | None = None) -> list[Track]:
+        return [follow(scope, self.word, progress)]
 
-    def with_verdicts(self, model: OpenModel, table: pd.DataFrame) -> pd.DataFrame:
+    def verdicts(self, scope: Scope) -> pd.DataFrame:
+        return verdict.verdicts(self.tracks(scope) * self.judges, scope.periods)
+
+    def with_verdicts(self, scope: Scope, table: pd.DataFrame) -> pd.DataFrame:
         """Each row gets the verdict on its `word`, or on the one query."""
-        found = self.verdicts(model).set_index("word")["verdict"]
-        words = table["word"] if "word" in table else pd.Series(self.tracks(model)[0].name, table.index)
+        found = self.verdicts(scope).set_index("word")["verdict"]
+        words = table["word"] if "word" in table else pd.Series(self.tracks(scope)[0].name, table.index)
         return table.assign(verdict=words.map(found).fillna(verdict.TOO_FEW))
 
 
@@ -206,36 +191,37 @@ class Words(Followed):
     def draws_each_word(self) -> bool:
         return True
 
-    def answer(self, model: OpenModel, progress: Progress | None = None) -> Answer:
-        answer, names = super().answer(model, progress), [track.name for track in self.tracks(model)]
+    def run(self, model: OpenModel, progress: Progress | None = None) -> Result:
+        answer, scope = super().run(model, progress), self.scope(model)
+        names = [track.name for track in self.tracks(scope)]
         if len(names) <= MOST_WORDS or not self.draws_each_word():
             return answer
         with collected_warnings():  # they were given for the whole list
-            draw = dataclasses.replace(self, also=self.also[: MOST_WORDS - 1]).compute(model, progress).draw
+            draw = dataclasses.replace(self, also=self.also[: MOST_WORDS - 1]).compute(scope, progress).draw
         note = f"The figure shows only the first {MOST_WORDS} words. The tables have all {len(names)}."
         return dataclasses.replace(answer, draw=draw, warnings=[*answer.warnings, note])
 
-    def tracks(self, model: OpenModel, progress: Progress | None = None) -> list[Track]:
-        return self._followed(model, progress)[0]
+    def tracks(self, scope: Scope, progress: Progress | None = None) -> list[Track]:
+        return self._followed(scope, progress)[0]
 
     def needed_uses(self) -> int | None:
         """How many uses a word must have in some period of the span to be shown, if it needs any."""
         return self.min_count
 
-    def _followed(self, model: OpenModel, progress: Progress | None) -> tuple[list[Track], list[str]]:
+    def _followed(self, scope: Scope, progress: Progress | None) -> tuple[list[Track], list[str]]:
         """The tracks, and why further words were left out. One with too few uses must not cost the whole figure."""
-        tracks, reasons = super().tracks(model, progress), []
+        tracks, reasons = super().tracks(scope, progress), []
         for typed in self.also:
             try:
-                track = follow(model, typed, self.where, progress, without=self.without)
+                track = follow(scope, typed, progress)
                 if (needed := self.needed_uses()) is not None:
-                    track.periods_of_use(self.periods(model), needed)
+                    track.periods_of_use(scope.periods, needed)
                 tracks.append(track)
             except NoUsesError as error:
                 reasons.append(error.marked)
         return list({track.name: track for track in tracks}.values()), reasons
 
-    def warn_of_limits(self, model: OpenModel) -> None:
-        for reason in self._followed(model, None)[1]:
+    def warn_of_limits(self, scope: Scope) -> None:
+        for reason in self._followed(scope, None)[1]:
             warn(f"Left out: {reason}")
-        super().warn_of_limits(model)
+        super().warn_of_limits(scope)

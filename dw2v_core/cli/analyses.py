@@ -44,7 +44,7 @@ def _save(options: argparse.Namespace) -> None:
     request, style, model = build(options, options.analysis.request), build(options, Style), open_model(options.model)
     with progress_bars() as progress:
         request = request.fetched(model, lambda line: remark([line]), progress)
-        answer = request.answer(model, progress)
+        answer = request.run(model, progress)
     remark([*answer.notes, *answer.warnings])
     Picture(model, request, answer, style).save(options.out, table=options.table, overwrite=options.overwrite)
     remark([f"Saved {options.out}"])
@@ -61,10 +61,10 @@ def _print(options: argparse.Namespace) -> None:
     request, model = build(options, options.analysis.request), open_model(options.model)
     with progress_bars() as progress:
         request = request.fetched(model, lambda line: remark([line]), progress)
-        found = request.table(model, progress) if options.table is None else request.answer(model, progress)
+        found = request.table(request.scope(model), progress) if options.table is None else request.run(model, progress)
     if options.table is None:
-        request.warn_of_limits(model)
-        remark([*request.notes(model), *request.verdicts(model)["sentence"][:MOST_WORDS]])
+        request.warn_of_limits(request.scope(model))
+        remark([*request.notes(request.scope(model)), *request.verdicts(request.scope(model))["sentence"][:MOST_WORDS]])
     else:
         remark([*found.notes, *found.warnings])
     print_table(found if options.table is None else found.table(options.table), options.format)

@@ -54,5 +54,5 @@ def run(options: argparse.Namespace) -> None:
 
 def _import_ahead() -> None:
     """What the first figure needs takes two seconds to load, which is done while the browser fetches the page."""
-    for module in ("pandas", "dw2v_core.analyses.trajectory", "openTSNE"):
+    for module in ("pandas", "dw2v_core.analyses.trajectory.analysis", "openTSNE"):
         importlib.import_module(module)

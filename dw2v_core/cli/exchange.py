@@ -78,7 +78,7 @@ def run_export(options: argparse.Namespace) -> None:
 def run_download_encoder(options: argparse.Namespace) -> None:
     """Fetch a language model that tells senses apart."""
     from dw2v_core.cli.output import progress_bars, remark
-    from dw2v_core.uses import encoder_names as names
+    from dw2v_core.encoders import names
 
     aliases = {None: names.ENGLISH, "english": names.ENGLISH, "multilingual": names.MULTILINGUAL}
     name = aliases.get(options.name) or names.without_path(options.name)

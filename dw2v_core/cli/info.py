@@ -65,9 +65,10 @@ def neighbors(options: argparse.Namespace) -> None:
     from dw2v_core.cli.output import print_table, remark
     from dw2v_core.model.opened import open_model
     from dw2v_core.uses.follow import follow
+    from dw2v_core.uses.scope import Scope
 
     model = open_model(options.model)
-    track = follow(model, options.word)
+    track = follow(Scope(model), options.word)
     remark([track.matched()] if model.corpus else [])
     periods = model.period_range(options.period, options.period)
     table = neighbors.neighbors(track, periods, options.top, options.min_count)

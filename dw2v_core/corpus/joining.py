@@ -9,9 +9,9 @@ import pyarrow.compute as pc
 
 from dw2v_core.corpus import shards
 from dw2v_core.corpus.cleaning import cleaned
-from dw2v_core.corpus.reading.columns import find_column
 from dw2v_core.corpus.store import METADATA
 from dw2v_core.disk import storage
+from dw2v_core.reading.columns import find_column
 
 
 def spelled(column: str, stored: list[str]) -> str:

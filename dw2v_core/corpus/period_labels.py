@@ -4,8 +4,8 @@ import datetime as dt
 import re
 from collections.abc import Sequence
 
-from dw2v_core.corpus.reading.dates import full_year, is_session, last_day, read_date
-from dw2v_core.corpus.reading.month_names import in_numbers, month_numbers
+from dw2v_core.reading.dates import full_year, is_session, last_day, read_date
+from dw2v_core.reading.month_names import in_numbers, month_numbers
 
 Span = tuple[int, int]
 

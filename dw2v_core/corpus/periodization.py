@@ -20,8 +20,8 @@ from dw2v_core.corpus.periods import (
     show_date,
     years,
 )
-from dw2v_core.corpus.reading.report import Remark
 from dw2v_core.errors import Dw2vError, named
+from dw2v_core.reading.report import Remark
 
 _YEARLY = ("1y", "5y", "10y", "25y", "50y", "100y")
 _MONTHS = {"m": 1, "q": 3, "y": 12}

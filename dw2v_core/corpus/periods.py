@@ -7,8 +7,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from dw2v_core.corpus.period_labels import in_calendar_order, label_spans, year_span
-from dw2v_core.corpus.reading.dates import last_day, parse_date
 from dw2v_core.errors import Dw2vError
+from dw2v_core.reading.dates import last_day, parse_date
 
 MOST_PERIODS = 500
 

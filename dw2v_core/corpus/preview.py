@@ -12,10 +12,10 @@ import numpy as np
 import pandas as pd
 
 from dw2v_core.corpus.periods import show_date
-from dw2v_core.corpus.reading.formats import TABLES
 from dw2v_core.corpus.store import Corpus
 from dw2v_core.corpus.word_lists import languages
 from dw2v_core.disk import cache, storage
+from dw2v_core.reading.formats import TABLES
 
 _AS_LETTERS = str.maketrans("0123456789", "abcdefghij")
 

@@ -14,12 +14,6 @@ from dw2v_core.config.settings import Settings
 from dw2v_core.corpus import joining, lemmas, periodization, shards, subset, token_shards
 from dw2v_core.corpus.conditions import condition_of
 from dw2v_core.corpus.language import language_of
-from dw2v_core.corpus.reading.catalogue import Catalogue
-from dw2v_core.corpus.reading.discovery import Source, find_catalogues, find_inputs
-from dw2v_core.corpus.reading.documents import read_input
-from dw2v_core.corpus.reading.filters import Filters
-from dw2v_core.corpus.reading.inputs import Input
-from dw2v_core.corpus.reading.report import Remark, Report, describe_columns, describe_skipped
 from dw2v_core.corpus.store import Corpus
 from dw2v_core.corpus.token_ids import build_corpus, share_documents
 from dw2v_core.corpus.tokenizer import EDITION, Tokenizer
@@ -27,6 +21,12 @@ from dw2v_core.corpus.word_lists import language_code, languages, stop_list
 from dw2v_core.disk import storage
 from dw2v_core.disk.cache import cached, key_of, scratch_space
 from dw2v_core.errors import Dw2vError, named, warn
+from dw2v_core.reading.catalogue import Catalogue
+from dw2v_core.reading.discovery import Source, find_catalogues, find_inputs
+from dw2v_core.reading.documents import read_input
+from dw2v_core.reading.filters import Filters
+from dw2v_core.reading.inputs import Input
+from dw2v_core.reading.report import Remark, Report, describe_columns, describe_skipped
 
 SOTU_CREDIT = "State of the Union addresses, from the American Presidency Project (UC Santa Barbara)"
 _ADDED = ", with added text"

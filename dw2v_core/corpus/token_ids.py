@@ -14,13 +14,13 @@ from dw2v_core.compute.arrays import blocks, offsets_of, ranges
 from dw2v_core.compute.work import Workers, threads
 from dw2v_core.config.settings import Settings
 from dw2v_core.corpus import periodization, periods, shards, vocabulary
-from dw2v_core.corpus.reading.report import Remark
 from dw2v_core.corpus.token_shards import read_dates, read_tokens
 from dw2v_core.corpus.tokenizer import Tokenizer
 from dw2v_core.corpus.word_lists import stop_list
 from dw2v_core.disk import storage
 from dw2v_core.disk.npy import new_array, read_array, write_array
 from dw2v_core.errors import Dw2vError, named
+from dw2v_core.reading.report import Remark
 
 _LITTLE_TEXT = 20_000
 

@@ -27,7 +27,7 @@ _RECORD = "sizes.json"  # an entry's files; its time is that of the entry's last
 # Entries, and their locks, leases and unfinished forms. Other names, but for scratch folders, are the user's.
 _OURS = re.compile(r"\.?(?P<entry>[a-z]+-[0-9a-f]{20})(\.lock|\.partial|\.old|\.[0-9a-f]{8}\.lease)?")
 _CORE = Path(__file__).parents[1]
-_TRAINING_PACKAGES = ("config", "compute", "disk", "corpus", "model", "training", "exchange")
+_TRAINING_PACKAGES = ("config", "compute", "disk", "reading", "corpus", "model", "training", "exchange")
 _run_leases: contextvars.ContextVar[list["Lease"] | None] = contextvars.ContextVar("run_leases", default=None)
 
 

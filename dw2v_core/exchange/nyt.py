@@ -9,11 +9,11 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from dw2v_core.corpus.reading.json_rows import json_chunks
-from dw2v_core.corpus.reading.report import Report
 from dw2v_core.disk.files import output_folder, whole_files
 from dw2v_core.errors import Dw2vError
 from dw2v_core.exchange.nyt_api import RESUME, Archive
+from dw2v_core.reading.json_rows import json_chunks
+from dw2v_core.reading.report import Report
 
 FIRST_YEAR = 1851
 

@@ -4,11 +4,11 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 
+from dw2v_core.encoders.names import CORPUS, ENGLISH, MULTILINGUAL
 from dw2v_core.study import entries, lists, senses
 from dw2v_core.study.entries import Entry
 from dw2v_core.study.lists import Named
 from dw2v_core.study.senses import Record
-from dw2v_core.uses.encoder_names import CORPUS, ENGLISH, MULTILINGUAL
 
 
 @dataclass(frozen=True)

@@ -10,15 +10,16 @@ import pandas as pd
 
 from dw2v_core.analyses import ANALYSES
 from dw2v_core.analyses.picture import Picture
-from dw2v_core.analyses.request import Answer, Request
+from dw2v_core.analyses.request import Request
+from dw2v_core.analyses.result import Result
 from dw2v_core.drawing.style import Screen, Style
 from dw2v_core.drawing.tables import cell_text
+from dw2v_core.encoders.names import ONLY_RECOMMENDED
 from dw2v_core.errors import Dw2vError
 from dw2v_core.model import headlines, library
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.study.entries import Entry
-from dw2v_core.uses.encoder_names import ONLY_RECOMMENDED
-from dw2v_core.uses.examples import Labels, kept
+from dw2v_core.word_senses.labels import Labels, kept
 
 MOST_ROWS = 200  # that an entry keeps
 
@@ -26,13 +27,13 @@ MOST_ROWS = 200  # that an entry keeps
 class View(NamedTuple):
     model: OpenModel
     request: Request
-    answer: Answer
+    answer: Result
     style: Style
     findings: list[str]
     changes: list[str]  # since it was added
 
 
-def _findings(answer: Answer) -> list[str]:
+def _findings(answer: Result) -> list[str]:
     """The verdicts, and what the figure says of itself."""
     verdicts = list(answer.tables["verdicts"]["sentence"]) if "verdicts" in answer.tables else []
     verdicts += list(answer.tables["pairs"]["verdict"]) if "pairs" in answer.tables else []  # of groups
@@ -92,12 +93,12 @@ def _request(entry: Entry) -> Request:
     return kind.from_parameters(entry.parameters, **{"examples": kept(entry.examples)} if entry.examples else {})
 
 
-def remade(entry: Entry, model: OpenModel, answering: Callable[[Request], Answer] | None = None) -> View:
+def remade(entry: Entry, model: OpenModel, answering: Callable[[Request], Result] | None = None) -> View:
     guard = ONLY_RECOMMENDED.set(True)
     try:
         request = _request(entry).settled(model)
-        request.tracks(model)
-        answer = answering(request) if answering else request.answer(model)
+        request.tracks(request.scope(model))
+        answer = answering(request) if answering else request.run(model)
         style = Style.from_parameters(entry.style, title=next(iter(entry.style.get("title", [])), None))
         findings = _findings(answer)
     except Dw2vError:

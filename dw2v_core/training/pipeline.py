@@ -17,7 +17,6 @@ from dw2v_core.config.installation import BUILT_IN
 from dw2v_core.config.settings import WORD_LISTS, Settings
 from dw2v_core.corpus import steps
 from dw2v_core.corpus.diagnostics import doubts
-from dw2v_core.corpus.reading.discovery import Source
 from dw2v_core.corpus.store import Corpus
 from dw2v_core.corpus.word_lists import word_list
 from dw2v_core.disk import cache, storage
@@ -26,6 +25,7 @@ from dw2v_core.model import folder as model_folder
 from dw2v_core.model import headlines, library
 from dw2v_core.model.model import Model, load, opened
 from dw2v_core.model.opened import OpenModel
+from dw2v_core.reading.discovery import Source
 from dw2v_core.training import fitting, retraining
 from dw2v_core.training.cluster import cluster
 from dw2v_core.training.fitting import fit

@@ -10,14 +10,14 @@ from dw2v_core.config.settings import Settings
 from dw2v_core.corpus import steps
 from dw2v_core.corpus.conditions import split_condition
 from dw2v_core.corpus.periods import month_number
-from dw2v_core.corpus.reading.columns import MissingColumnError, find_column
-from dw2v_core.corpus.reading.discovery import Source
-from dw2v_core.corpus.reading.filters import Filters
 from dw2v_core.corpus.store import FILES, Corpus
 from dw2v_core.corpus.subset import described
 from dw2v_core.errors import Dw2vError, named, warn
 from dw2v_core.model import folder as model_folder
 from dw2v_core.model.opened import OpenModel
+from dw2v_core.reading.columns import MissingColumnError, find_column
+from dw2v_core.reading.discovery import Source
+from dw2v_core.reading.filters import Filters
 
 # What was inherited gives way to a setting that decides the same thing.
 _DISPLACES = {

@@ -7,26 +7,20 @@ import numpy as np
 
 from dw2v_core.compute.work import Progress
 from dw2v_core.corpus.periods import listed
+from dw2v_core.encoders.names import name_of
 from dw2v_core.errors import Dw2vError, UnknownWordError, collected_warnings
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.model.spelling import advice_on_several
-from dw2v_core.uses.encoder_names import name_of
-from dw2v_core.uses.examples import kept, name_key
-from dw2v_core.uses.query import Exclusion, Filter, OwnSense, Query, Sense, filters_of, parse
+from dw2v_core.uses.query import Exclusion, Filter, OwnSense, Query, Sense, parse
+from dw2v_core.uses.scope import Scope
 from dw2v_core.uses.search import LONGEST_PHRASE, NEIGHBOURHOOD, Uses, documents_where, excluded, find, words_of
 from dw2v_core.uses.track import NoUsesError, Track
+from dw2v_core.word_senses.labels import kept, name_key
 
 
-def follow(
-    model: OpenModel,
-    typed: str,
-    where: tuple[str, ...] = (),
-    progress: Progress | None = None,
-    *,
-    without: tuple[str, ...] = (),
-) -> Track:
-    """`where` and `without` hold further conditions, as COLUMN=VALUE."""
-    filters = filters_of(where, without)
+def follow(scope: Scope, typed: str, progress: Progress | None = None) -> Track:
+    """The query in the scope's documents, through all periods of the model."""
+    model, filters = scope.model, scope.asked
     return model.recent((typed, *filters), lambda: _followed(model, typed, filters, progress))
 
 
@@ -35,7 +29,7 @@ def stamped(model: OpenModel, track: Track) -> str:
     forms, steps = (track.whole.name,), list(track.steps)
     for place, step in enumerate(steps):
         if isinstance(step, Sense):
-            divided = follow(model, str(Query(forms, track.steps[:place])))
+            divided = follow(Scope(model), str(Query(forms, track.steps[:place])))
             steps[place] = dataclasses.replace(step, stamp=divided.senses(step.of, step.encoder).stamp)
     return str(Query(forms, tuple(steps)))
 
@@ -69,7 +63,7 @@ def _filtered(track: Track, step: Filter) -> Track:
     if not (chosen := passes[track.uses.documents]).any():
         raise NoUsesError(f"“{track.name}” has no uses in the documents with {str(step)[1:-1]}. Choose others.")
     narrowed = track.narrowed(step, chosen, notes)
-    narrowed.among = passes if track.among is None else passes & track.among
+    narrowed.scope = track.scope.with_filters(step)
     return narrowed
 
 

@@ -8,8 +8,8 @@ import pandas as pd
 
 from dw2v_core.compute.arrays import offsets_of, scrambled, top, unit
 from dw2v_core.compute.work import Progress
+from dw2v_core.encoders.contexts import encode
 from dw2v_core.model.opened import OpenModel
-from dw2v_core.uses.encoder import encode
 from dw2v_core.uses.search import Uses
 
 MOST_ENCODED = 2000  # uses; a language model reads so many in seconds

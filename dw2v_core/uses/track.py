@@ -1,5 +1,6 @@
 """A query followed through time. Analyses take a Track, and do not care which kind of query it is."""
 
+from collections.abc import Hashable
 from functools import cached_property
 
 import numpy as np
@@ -7,18 +8,18 @@ import numpy as np
 from dw2v_core.compute.work import Progress
 from dw2v_core.config.settings import MIN_USES
 from dw2v_core.corpus.periods import listed
+from dw2v_core.encoders.names import CORPUS, Function, name_of
 from dw2v_core.errors import Dw2vError, UnknownWordError, named, warn
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.uses import vectors
-from dw2v_core.uses.classification import UseVectors, classify
 from dw2v_core.uses.concordance import use_ids
-from dw2v_core.uses.encoder_names import CORPUS, Function, name_of
-from dw2v_core.uses.examples import Labels
 from dw2v_core.uses.query import OwnSense, Sense, Step
+from dw2v_core.uses.scope import Scope
 from dw2v_core.uses.search import Uses
-from dw2v_core.uses.senses import MOST_SENSES, Division, divide
-from dw2v_core.uses.teaching import Taught
-from dw2v_core.uses.text_index import index_of
+from dw2v_core.word_senses.classification import UseVectors, classify
+from dw2v_core.word_senses.clustering import MOST_SENSES, Division, divide
+from dw2v_core.word_senses.labels import Labels
+from dw2v_core.word_senses.teaching import Taught
 
 THIN = 20  # uses in a period
 
@@ -29,7 +30,7 @@ class Track:
     def __init__(self, model: OpenModel, name: str, source: int | Uses) -> None:
         self.model, self.name = model, name  # the name is a query that gives this track again
         self.id = None if isinstance(source, Uses) else int(source)
-        self.among: np.ndarray | None = None  # the documents that its filters let through, if it has any
+        self.scope = Scope(model)  # all periods, in the documents that its filters let through
         self.filter_notes: list[str] = []  # what its words and steps widened, left out or assumed
         self._whole: Track | None = None  # not itself: a cycle would keep its uses in memory
         self.steps: tuple[Step, ...] = ()  # what narrowed `whole` to this
@@ -39,6 +40,11 @@ class Track:
     @classmethod
     def of_word(cls, model: OpenModel, word: int) -> "Track":
         return cls(model, model.words[word], word)
+
+    @property
+    def key(self) -> Hashable:
+        """What tells it from the model's other tracks, for a cache."""
+        return self.name
 
     @property
     def whole(self) -> "Track":
@@ -127,31 +133,12 @@ class Track:
 
     def narrowed(self, step: Step, chosen: np.ndarray, notes: list[str]) -> "Track":
         track = Track(self.model, f"{self.name}{step}", self.uses[chosen])
-        track._whole, track.steps, track.among = self.whole, (*self.steps, step), self.among
+        track._whole, track.steps, track.scope = self.whole, (*self.steps, step), self.scope
         track.filter_notes = [*self.filter_notes, *filter(None, notes)]
         return track
 
-    def has_documents(self) -> np.ndarray:
-        """In which periods its filters let any document through."""
-        if self.among is None:
-            return np.ones(len(self.model.periods), bool)
-        return np.diff(np.searchsorted(np.flatnonzero(self.among), self.uses.corpus.bounds)) > 0
-
-    def period_words(self) -> np.ndarray:
-        """The amount of text that its counts are out of."""
-        model = self.model
-        if self.among is None:
-            sizes = model.info.get("words") or (np.nan if model.counts is None else model.counts.sum(axis=1))
-            return np.broadcast_to(sizes, len(model.periods))
-        corpus = self.uses.corpus
-        if corpus.info["own_tokenizer"]:  # only its tokens can be counted, so they are scaled up to words
-            share = np.add.reduceat(np.diff(corpus.offsets) * self.among, corpus.bounds[:-1])
-            return np.round(share / np.maximum(corpus.info["tokens"], 1) * corpus.info["words"]).astype(int)
-        index = index_of(corpus)
-        return np.add.reduceat((index.stops - index.starts) * self.among, corpus.bounds[:-1])
-
     def per_million(self) -> np.ndarray:
-        sizes = self.period_words()
+        sizes = self.scope.period_words
         return self.counts / np.where(sizes > 0, sizes, np.nan) * 1e6
 
     def peak(self, periods: np.ndarray | None = None) -> int:

@@ -12,11 +12,11 @@ from dw2v_core.compute import work
 from dw2v_core.compute.arrays import offsets_of, scrambled
 from dw2v_core.compute.work import Progress
 from dw2v_core.corpus.periods import positions
+from dw2v_core.encoders.contexts import bags
 from dw2v_core.errors import Dw2vError, named
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.training import adaptive
 from dw2v_core.training.cooccurrence import weighted_logs
-from dw2v_core.uses.encoder import bags
 from dw2v_core.uses.sampling import even_sample
 from dw2v_core.uses.search import Uses
 

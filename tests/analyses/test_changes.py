@@ -7,7 +7,7 @@ import pytest
 
 import dw2v_core as dw2v
 from dw2v_core.analyses import laws
-from dw2v_core.analyses.changes import Changes
+from dw2v_core.analyses.changes.analysis import Changes
 from dw2v_core.analyses.gallery import examples
 from dw2v_core.analyses.laws import Laws
 from dw2v_core.compute import work
@@ -36,7 +36,7 @@ def test_the_planted_change_leads_with_its_year(run, model):
     assert table.loc[0, ["count_before", "count_after"]].sum() == model.counts[:, opened(model).word_id("apple")].sum()
     assert len(table) == len(model) and table["flagged"].sum() <= 4
     assert examples(opened(model))[0] == "apple"
-    top = Changes().answer(opened(model)).tables["top"].iloc[0]
+    top = Changes().run(opened(model)).tables["top"].iloc[0]
     assert top["before"].split(", ")[0] in TOPICS["fruit"] and top["curve"][0] < 0.1 < 0.7 < top["curve"][-1]
 
 
@@ -158,7 +158,7 @@ def test_a_formula_that_changes_its_wording_is_no_example():
 def test_one_file_a_year_is_ranked_but_marked_untested():
     corpus = planted_corpus()
     yearly = corpus.groupby(corpus["date"].str[:4])["text"].agg(lambda texts: " ".join(sorted(texts))).reset_index()
-    answer = Changes().answer(opened(dw2v.train(yearly, **SMALL)))
+    answer = Changes().run(opened(dw2v.train(yearly, **SMALL)))
     assert "too few documents" in answer.warnings[0]
     assert answer.tables["all"]["q"].isna().all() and not answer.tables["all"]["flagged"].any()
     assert answer.tables["all"]["word"][0] == "apple"
@@ -191,7 +191,7 @@ def test_a_change_from_one_source_is_warned_of(model):
 
 
 def test_words_that_emerge_and_vanish(model):
-    table = Changes().answer(opened(model)).tables["turnover"].set_index("word")
+    table = Changes().run(opened(model)).tables["turnover"].set_index("word")
     assert table["period"].to_dict() == {"bruno": "2004", "internet": "2004", "alden": "2003"}
     assert [table["counterparts"][word].split(",")[0] for word in ("bruno", "alden")] == ["alden", "bruno"]
 
@@ -218,7 +218,7 @@ def test_planted_exponents_are_recovered_despite_period_and_word_effects():
 @pytest.mark.slow
 def test_the_laws_always_come_with_their_controls():
     model = dw2v.train("sotu", period="50y", dimensions=16, max_words=600)
-    fits = Laws().answer(opened(model)).tables["exponents"]
+    fits = Laws().run(opened(model)).tables["exponents"]
     assert set(zip(fits["method"], fits["dates"], strict=True)) == {
         (m, d) for m in ("adaptive", "aligned") for d in ("real", "shuffled")
     }
@@ -240,7 +240,7 @@ def test_queries_get_a_row_each_in_the_order_given(run, model):
 
 
 def test_a_query_with_a_words_uses_gets_that_words_row(model):
-    answer = Changes(word="apple", also=("appl*",)).answer(opened(model))
+    answer = Changes(word="apple", also=("appl*",)).run(opened(model))
     word, query = (answer.tables["top"].iloc[row] for row in (0, 1))
     same = ["period", "flagged", "count_before", "count_after", "before", "after", "p"]
     assert (query["word"], query[same].tolist()) == ("appl*", word[same].tolist())

@@ -8,6 +8,7 @@ from dw2v_core.compute.arrays import cosine
 from dw2v_core.drawing.style import Style
 from dw2v_core.model.model import opened
 from dw2v_core.uses.follow import follow
+from dw2v_core.uses.scope import Scope
 from dw2v_core.uses.vectors import solved, undated
 from planted import TOPICS, planted_corpus
 
@@ -15,7 +16,7 @@ from planted import TOPICS, planted_corpus
 def test_curves_are_the_cosines_of_the_models_vectors(model):
     curves = (
         Compare(word="apple", also=("pear",), period="2001")
-        .answer(opened(model))
+        .run(opened(model))
         .data.groupby(["measure", "word"])["value"]
         .agg(list)
     )
@@ -28,7 +29,7 @@ def test_curves_are_the_cosines_of_the_models_vectors(model):
 
 
 def test_each_word_is_measured_from_its_own_first_use(model):
-    curves = Compare(word="apple", also=("internet",)).answer(opened(model)).data
+    curves = Compare(word="apple", also=("internet",)).run(opened(model)).data
     own = curves.query("word == 'internet' and measure == 'Distance from itself in its first period of use'")
     vectors = model.vectors[4:, opened(model).word_id("internet")]
     assert own["value"].tolist() == pytest.approx(
@@ -39,7 +40,7 @@ def test_each_word_is_measured_from_its_own_first_use(model):
 
 @pytest.mark.parametrize("min_count", [0, 3])
 def test_no_value_or_interval_rests_on_a_period_without_uses(model, min_count):
-    answer = Compare(word="lighthouse", also=("ship",), intervals=True, min_count=min_count).answer(opened(model))
+    answer = Compare(word="lighthouse", also=("ship",), intervals=True, min_count=min_count).run(opened(model))
     likeness = answer.data["measure"].str.startswith("Similarity")
     assert answer.data["lower"][~likeness].isna().all() and answer.data["chance"][likeness].isna().all()
     for column in ("value", "lower", "upper"):
@@ -61,7 +62,7 @@ def test_no_value_or_interval_rests_on_a_period_without_uses(model, min_count):
 
 @pytest.mark.parametrize("intervals", [False, True])
 def test_a_word_with_no_uses_in_the_reference_is_unmeasurable(model, intervals):
-    answer = Compare(word="internet", also=("laptop",), period="2001", intervals=intervals).answer(opened(model))
+    answer = Compare(word="internet", also=("laptop",), period="2001", intervals=intervals).run(opened(model))
     assert set(answer.data.query("measure == 'Distance from itself in 2001'")["word"]) == {"laptop"}
     assert answer.tables["neighbors"].empty
     assert len(answer.warnings) == 1 and "“internet” has no uses in 2001" in answer.warnings[0]
@@ -76,7 +77,7 @@ def test_intervals_cover_the_mean_over_fresh_corpora():
             corpus["section"].isin(["sea", "farm"]) & (random.random(len(corpus)) < 0.4), " crane", ""
         )
         view = Compare(word="crane", also=("anchor", "tractor"), intervals=True)
-        return view.answer(opened(dw2v.train(corpus, period="1y", dimensions=6))).data.query(
+        return view.run(opened(dw2v.train(corpus, period="1y", dimensions=6))).data.query(
             "measure.str.startswith('Similarity')"
         )
 
@@ -99,7 +100,7 @@ def test_a_changed_word_leaves_chance_and_steady_words_do_not(model):
 @pytest.mark.parametrize("pmi", ["paper", "tapered"])
 def test_shuffling_within_one_period_gives_the_trained_vectors(pmi):
     model = opened(dw2v.train(planted_corpus(), "1y", dimensions=16, pmi=pmi))
-    track = follow(model, "apple")
+    track = follow(Scope(model), "apple")
     np.testing.assert_allclose(undated(model, track.uses, 2, 2)[-1], track.vectors, atol=1e-3)
 
 
@@ -113,7 +114,7 @@ def test_repeats_of_a_document_are_one_unit():
 
     def spread(documents):
         trained = opened(dw2v.train(documents, "1y", dimensions=16))
-        copies = solved(trained, [follow(trained, word).uses for word in ("violin", "piano")], 100)[1:]
+        copies = solved(trained, [follow(Scope(trained), word).uses for word in ("violin", "piano")], 100)[1:]
         return cosine(copies[:, :, 0], copies[:, :, 1]).std(axis=0).mean()
 
     assert spread(pd.concat([corpus] * 4)) > 0.7 * spread(corpus) > 0.001  # four times the documents would halve it

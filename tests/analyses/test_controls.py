@@ -9,6 +9,7 @@ from dw2v_core.analyses.axis import checks
 from dw2v_core.analyses.changes.turnover import turnover
 from dw2v_core.model.model import opened
 from dw2v_core.uses.follow import follow
+from dw2v_core.uses.scope import Scope
 from planted import TOPICS, planted_corpus
 
 
@@ -45,7 +46,7 @@ def test_random_poles_seldom_pass():
     model = opened(dw2v.train(pd.DataFrame(rows), "1y", dimensions=16))
     verdicts = []
     for _ in range(40):
-        drawn = [follow(model, word) for word in random.choice(words, 8, replace=False).tolist()]
+        drawn = [follow(Scope(model), word) for word in random.choice(words, 8, replace=False).tolist()]
         poles = dict.fromkeys(drawn[:4], -1) | dict.fromkeys(drawn[4:], 1)
         ordinary, left_out, known = checks.measure(model, poles, {}, model.period_range(), 3)
         verdicts.append(checks.judge(left_out, known, ordinary)[0])

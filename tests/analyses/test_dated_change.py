@@ -8,6 +8,7 @@ import dw2v_core as dw2v
 from dw2v_core.analyses.adopters import leads
 from dw2v_core.model.model import opened
 from dw2v_core.uses.follow import follow
+from dw2v_core.uses.scope import Scope
 from planted import TOPICS, YEARS, planted_corpus
 
 pytestmark = pytest.mark.filterwarnings("ignore::dw2v_core.Dw2vWarning")
@@ -67,7 +68,7 @@ def spreading():
 def test_adopters_allow_for_how_much_and_when_each_speaks(spreading):
     expected = {"first": "early", "last": "late"} | dict.fromkeys(["loud", "plain", "newcomer"], "within chance")
     senses = dw2v.senses(spreading, "mouse", encoder="corpus")["query"].unique()
-    falling, rising = sorted(senses, key=lambda query: follow(opened(spreading), query).uses.periods.mean())
+    falling, rising = sorted(senses, key=lambda query: follow(Scope(opened(spreading)), query).uses.periods.mean())
     for query in ("mouse", rising):
         assert dw2v.adopters(spreading, query, by="who").set_index("group")["timing"].to_dict() == expected
     with pytest.raises(dw2v.Dw2vError, match="did not spread"):

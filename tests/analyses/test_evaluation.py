@@ -6,7 +6,8 @@ import pytest
 from sklearn.metrics import fbeta_score
 
 import dw2v_core as dw2v
-from dw2v_core.analyses.evaluation import Evaluation, alignment, clustering, gold
+from dw2v_core.analyses.evaluation import alignment, clustering, gold
+from dw2v_core.analyses.evaluation.analysis import Evaluation
 from dw2v_core.analyses.gallery import preset_words
 from dw2v_core.analyses.picture import Picture
 from dw2v_core.cli.main import main
@@ -88,7 +89,7 @@ def test_a_heading_is_skipped_and_that_is_said(heading):
 
 @pytest.mark.filterwarnings("error::dw2v_core.Dw2vWarning")
 def test_the_librarys_warning_reaches_the_answer_and_the_command_once(model, capsys):
-    assert sum("only 0 of its 360" in each for each in Evaluation().answer(opened(model)).warnings) == 1
+    assert sum("only 0 of its 360" in each for each in Evaluation().run(opened(model)).warnings) == 1
     main(["evaluate", str(model.folder)])
     assert capsys.readouterr().err.count("The default test set") == 1
 
@@ -162,7 +163,7 @@ def test_the_built_in_roles_warn_on_a_corpus_of_other_years(model):
 @pytest.mark.parametrize("details", [{}, {"column": "section"}])
 def test_the_figure_is_drawn_even_when_nothing_is_covered(model, details):
     request = Evaluation(**details)
-    answer = request.answer(opened(model))
+    answer = request.run(opened(model))
     assert bool(answer.warnings) == (not details)
     assert model.folder.name.encode() in Picture(opened(model), request, answer, Style()).file("svg")
 

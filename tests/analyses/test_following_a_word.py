@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 from dw2v_core import plot
 from dw2v_core.analyses.equivalence import Equivalence
 from dw2v_core.analyses.popularity import Popularity
-from dw2v_core.analyses.trajectory import Trajectory
+from dw2v_core.analyses.trajectory.analysis import Trajectory
 from dw2v_core.drawing.labels import Box, Placer
 from dw2v_core.errors import Dw2vWarning, collected_warnings, warn
 from dw2v_core.model.model import opened
@@ -28,7 +28,7 @@ def svg_texts(picture):
 
 @pytest.mark.parametrize("projection", ["tsne", "pca"])
 def test_the_path_runs_from_fruit_to_computers(model, projection):
-    points = Trajectory(word="apple", projection=projection).answer(opened(model)).data
+    points = Trajectory(word="apple", projection=projection).run(opened(model)).data
     path, near = (points[points["kind"] == kind] for kind in ("path", "neighbor"))
     assert near["word"].is_unique
     for step, topic in ((0, "fruit"), (-1, "computer")):
@@ -45,13 +45,13 @@ def test_a_figure_says_whether_the_word_moved(model):
 
 @pytest.mark.parametrize("min_count", [0, 3])
 def test_absent_periods_have_no_point_and_no_neighbours(model, min_count):
-    answer = Trajectory(word="lighthouse", min_count=min_count).answer(opened(model))
+    answer = Trajectory(word="lighthouse", min_count=min_count).run(opened(model))
     assert set(answer.tables["neighbors"]["period"]) == set(model.periods) - {"2003"}
     assert "2003" not in set(answer.data["period"])
 
 
 def test_popularity_is_the_norm_and_the_share_of_all_words(model):
-    table = Popularity(word="bruno", start="2003", end="2004").answer(opened(model)).data
+    table = Popularity(word="bruno", start="2003", end="2004").run(opened(model)).data
     words = " ".join(planted_corpus().query("'2004' <= date < '2005'")["text"]).split()
     assert table["per_million"].tolist() == pytest.approx([0, words.count("Bruno") / len(words) * 1e6])
     norm = np.linalg.norm(model.vectors[4, model.words.index("bruno")])
@@ -62,7 +62,7 @@ def test_popularity_is_the_norm_and_the_share_of_all_words(model):
 
 def test_runs_merge_only_across_successive_periods(model):
     view = Equivalence(word="bruno-2006", targets=("2000", "2001", "2003"), exclude=("president",))
-    assert view.answer(opened(model)).data[["periods", "word"]].to_numpy().tolist() == [
+    assert view.run(opened(model)).data[["periods", "word"]].to_numpy().tolist() == [
         ["2000–2001", "alden"],
         ["2003", "alden"],
     ]
@@ -70,8 +70,8 @@ def test_runs_merge_only_across_successive_periods(model):
 
 def test_an_absent_word_is_no_answer_unless_asked(model):
     view = {"word": "internet", "period": "2006", "end": "2000", "top": 50}
-    assert "internet" not in set(Equivalence(**view).answer(opened(model)).tables["answers"]["word"])
-    asked = Equivalence(**view, min_count=0).answer(opened(model))
+    assert "internet" not in set(Equivalence(**view).run(opened(model)).tables["answers"]["word"])
+    asked = Equivalence(**view, min_count=0).run(opened(model))
     assert "internet" in set(asked.tables["answers"]["word"]) and "no uses in their period" in asked.warnings[0]
 
 
@@ -83,7 +83,7 @@ def test_a_path_starts_at_the_first_use_and_passes_only_used_words(model):
 
 
 def test_a_query_from_a_period_without_uses_has_no_answers(model):
-    answer = Equivalence(word="internet-2001", also=("bruno-2006",)).answer(opened(model))
+    answer = Equivalence(word="internet-2001", also=("bruno-2006",)).run(opened(model))
     found = answer.tables["answers"].groupby("query")["similarity"].count()
     assert found.to_dict() == {"internet, 2001": 0, "bruno, 2006": 24}
     assert answer.warnings == [

@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 from scipy.sparse import csr_array
 
 import dw2v_core as dw2v
-from dw2v_core.analyses.keywords import Keywords, graph, selection
+from dw2v_core.analyses.keywords import graph, selection
+from dw2v_core.analyses.keywords.analysis import Keywords
 from dw2v_core.analyses.keywords.candidates import candidates, stemmer
 from dw2v_core.analyses.keywords.timeline import KeywordTimeline, marked
 from dw2v_core.model.model import opened
@@ -98,7 +99,7 @@ def test_keywords_are_spelled_merged_and_marked(model):
         "linear systems",
         "minimal basis",
     }
-    pieces = Keywords(text=TEXT, top=4, method="textrank").answer(opened(model)).tables["text"]
+    pieces = Keywords(text=TEXT, top=4, method="textrank").run(opened(model)).tables["text"]
     assert "".join(pieces["text"]) == TEXT
     assert list(pieces["text"][pieces["keyword"]][:2]) == ["Linear", "systems"]
 
@@ -124,7 +125,7 @@ def test_a_change_of_spelling_is_no_topic():
 
 
 def test_keywords_enter_and_leave(sotu):
-    table = KeywordTimeline().answer(opened(sotu)).data
+    table = KeywordTimeline().run(opened(sotu)).data
     stem = stemmer("en")
     before, after = (
         set(stem(" ".join(table[table["period"] == period][["keyword", "word"]].to_numpy().ravel()).split()))

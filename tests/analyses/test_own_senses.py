@@ -11,7 +11,8 @@ import pytest
 import dw2v_core as dw2v
 from dw2v_core.model.model import opened
 from dw2v_core.uses.follow import follow
-from dw2v_core.uses.teaching import seeds_found, seeds_near
+from dw2v_core.uses.scope import Scope
+from dw2v_core.word_senses.teaching import seeds_found, seeds_near
 from planted import planted_corpus
 
 WORD = "violin|anchor|barn"
@@ -132,8 +133,8 @@ def test_one_sense_is_set_against_other(model, examples):
 
 
 def test_seeds(model):
-    track = follow(opened(model), WORD)
-    assert set(track.ids[seeds_near(track.uses, follow(opened(model), "barn").uses)]) < set(
+    track = follow(Scope(opened(model)), WORD)
+    assert set(track.ids[seeds_near(track.uses, follow(Scope(opened(model)), "barn").uses)]) < set(
         dw2v.passages(model, "barn")["use_id"]
     )
     assert track.senses().labels[seeds_found(track.senses(), 2)].tolist() == [2] * 8

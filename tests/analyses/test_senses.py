@@ -10,8 +10,9 @@ import dw2v_core as dw2v
 from dw2v_core.model.model import opened
 from dw2v_core.model.spelling import split_query
 from dw2v_core.uses.follow import follow
-from dw2v_core.uses.senses import _merged
-from dw2v_core.uses.shares import intervals, shifts
+from dw2v_core.uses.scope import Scope
+from dw2v_core.word_senses.clustering import _merged
+from dw2v_core.word_senses.shares import intervals, shifts
 from planted import TOPICS, planted_corpus
 
 COMPUTER = {*TOPICS["computer"], "internet"}
@@ -104,7 +105,7 @@ def test_uses_with_no_context_are_unclear_and_a_period_with_none_has_no_share():
 
 
 def test_the_same_input_gives_the_same_senses(model):
-    first, second = (follow(opened(dw2v.load(model.folder)), "pea*|ship").senses(4) for _ in range(2))
+    first, second = (follow(Scope(opened(dw2v.load(model.folder))), "pea*|ship").senses(4) for _ in range(2))
     assert first.labels.tolist() == second.labels.tolist()
 
 
@@ -112,8 +113,8 @@ def test_the_same_sentence_has_the_same_sense_in_any_year():
     torn = pd.DataFrame(
         {"date": ["2000-06-01", "2007-06-01"], "text": "pear laptop apple chip plum", "section": "torn"}
     )
-    track = follow(opened(dw2v.train(pd.concat([planted_corpus(), torn]), "1y", dimensions=16)), "apple")
-    own = np.isin(track.uses.documents, follow(track.model, "apple[section=torn]").uses.documents)
+    track = follow(Scope(opened(dw2v.train(pd.concat([planted_corpus(), torn]), "1y", dimensions=16))), "apple")
+    own = np.isin(track.uses.documents, follow(Scope(track.model), "apple[section=torn]").uses.documents)
     early, late = track.senses(2).labels[own]
     assert early == late
 
@@ -140,7 +141,7 @@ def uses_in(documents, length, copies=1):
         for year in range(2000, 2008)
         for _ in range(documents)
     ]
-    return follow(opened(dw2v.train(pd.DataFrame(rows * copies), "1y", dimensions=6)), "crane").uses
+    return follow(Scope(opened(dw2v.train(pd.DataFrame(rows * copies), "1y", dimensions=6))), "crane").uses
 
 
 @pytest.mark.filterwarnings("ignore:About .* repeats")

@@ -8,6 +8,7 @@ from dw2v_core.analyses.verdict import sentences
 from dw2v_core.analyses.verdict.significance import Contexts
 from dw2v_core.model.model import opened
 from dw2v_core.uses.follow import follow
+from dw2v_core.uses.scope import Scope
 from planted import TOPICS, YEARS, planted_corpus, uses_of
 
 SMALL = {"period": "1y", "dimensions": 16}
@@ -93,7 +94,7 @@ def test_a_thin_first_period_does_not_set_the_date(histories):
 
 def journey(model, word):
     table, model = dw2v.trajectory(model, word), opened(model)
-    return trace(model, [follow(model, word)], model.period_range(), table, "pca", 3)
+    return trace(model, [follow(Scope(model), word)], model.period_range(), table, "pca", 3)
 
 
 @pytest.mark.parametrize(
@@ -127,7 +128,7 @@ def test_a_daily_headline_stands_in_no_period_more_than_another():
     daily = uses_of("crane", "music", {2000: 80})["text"]
     repeated = pd.DataFrame([{"date": f"{year}-01-01", "text": text} for year in YEARS for text in daily])
     model = dw2v.train(pd.concat([planted_corpus(), repeated]), **SMALL)
-    counts = follow(opened(model), "crane").uses.distinct().counts()
+    counts = follow(Scope(opened(model)), "crane").uses.distinct().counts()
     assert counts.sum() == 80 and counts.max() <= 20
     assert dw2v.changes(model, "crane")["verdict"].item() == "ordinary"
 

@@ -67,9 +67,9 @@ def test_a_saved_note_is_worded_by_the_command(tmp_path, run):
 
 def test_a_page_names_its_own_control_or_else_the_forms(monkeypatch):
     def script():
-        from dw2v_core.analyses.trajectory import Trajectory
+        from dw2v_core.analyses.trajectory.analysis import Trajectory
         from dw2v_core.errors import named
-        from widgets import address
+        from state import address
         from widgets.controls import control
         from widgets.messages import explained, warn
 

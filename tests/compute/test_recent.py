@@ -7,12 +7,13 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from dw2v_core.analyses.request import Answer
-from dw2v_core.analyses.trajectory import Trajectory
+from dw2v_core.analyses.result import Result
+from dw2v_core.analyses.trajectory.analysis import Trajectory
 from dw2v_core.compute import recent
 from dw2v_core.model.model import opened
 from dw2v_core.model.opened import open_model
 from dw2v_core.uses.follow import follow
+from dw2v_core.uses.scope import Scope
 
 
 @pytest.fixture
@@ -31,7 +32,7 @@ def held(cache, keys):
         lambda: np.zeros(10_000_000, np.uint8),
         lambda: [np.zeros(10_000_000, np.uint8)[:5]] * 3,
         lambda: pd.DataFrame({"x": np.zeros(600_000)}),
-        lambda: replace(Answer({}, print), draw=partial(print, {"x": np.zeros(1_250_000)})),
+        lambda: replace(Result({}, print), draw=partial(print, {"x": np.zeros(1_250_000)})),
     ],
 )
 def test_the_result_used_longest_ago_makes_room(cache, ten_megabytes):
@@ -65,8 +66,8 @@ def test_an_evicted_track_is_freed_without_a_collection(model, monkeypatch, quer
     own = open_model(model.folder)
     gc.disable()
     try:
-        Trajectory(word=query).answer(own)
-        track = weakref.ref(follow(own, query))
+        Trajectory(word=query).run(own)
+        track = weakref.ref(follow(Scope(own), query))
         monkeypatch.setattr(recent, "MOST_BYTES", 0)
         own.recent("another", list)
         assert track() is None

@@ -10,8 +10,8 @@ from test_reading import dated, in_scratch_folder, read, write  # noqa: F401
 
 import dw2v_core as dw2v
 from dw2v_core.config.settings import Settings
-from dw2v_core.corpus.reading.report import describe_skipped
 from dw2v_core.errors import Dw2vError
+from dw2v_core.reading.report import describe_skipped
 from dw2v_core.training.pipeline import prepare_corpus
 from planted import planted_corpus
 
@@ -106,5 +106,5 @@ def test_a_key_of_two_columns(in_files):
 
 
 def test_english_dates_need_no_babel():
-    code = "import sys; from dw2v_core.corpus.reading.month_names import in_numbers as f; f(['3 May 1990', 'n.d.'])"
+    code = "import sys; from dw2v_core.reading.month_names import in_numbers as f; f(['3 May 1990', 'n.d.'])"
     subprocess.run([sys.executable, "-c", code + "; assert 'babel' not in sys.modules"], check=True)

@@ -1,7 +1,7 @@
 import pytest
 
-from dw2v_core.corpus.reading.dates import parse_date, read_date
-from dw2v_core.corpus.reading.file_dates import file_dates
+from dw2v_core.reading.dates import parse_date, read_date
+from dw2v_core.reading.file_dates import file_dates
 
 WRITTEN = {
     19900000: ["1990", " 1990.0 ", "1990s", "1990年", "１９９０"],

@@ -11,10 +11,10 @@ import pytest
 import pyzstd
 from test_reading import EXPECTED, FRAME, dated, in_scratch_folder, lines, read, write  # noqa: F401
 
-from dw2v_core.corpus.reading import streams
-from dw2v_core.corpus.reading.report import describe_skipped
 from dw2v_core.errors import Dw2vError, worded
 from dw2v_core.exchange import nyt
+from dw2v_core.reading import streams
+from dw2v_core.reading.report import describe_skipped
 
 MANUAL = Path(__file__).parents[2] / "docs" / "corpora.md"
 EXPORT = (

@@ -4,9 +4,9 @@ import pandas as pd
 import pytest
 from test_reading import dated, in_scratch_folder, lines, read, write  # noqa: F401
 
-from dw2v_core.corpus.reading import streams
-from dw2v_core.corpus.reading.report import LICENCE, describe_columns
 from dw2v_core.errors import Dw2vError
+from dw2v_core.reading import streams
+from dw2v_core.reading.report import LICENCE, describe_columns
 
 PROSE = "The tide came in over the flats"
 

@@ -18,11 +18,11 @@ import pytest
 
 from dw2v_core.config.settings import Settings
 from dw2v_core.corpus import shards
-from dw2v_core.corpus.reading import archives, streams
-from dw2v_core.corpus.reading.discovery import find_inputs
-from dw2v_core.corpus.reading.documents import read_input
-from dw2v_core.corpus.reading.report import Report, describe_skipped
 from dw2v_core.errors import Dw2vError
+from dw2v_core.reading import archives, streams
+from dw2v_core.reading.discovery import find_inputs
+from dw2v_core.reading.documents import read_input
+from dw2v_core.reading.report import Report, describe_skipped
 
 FRAME = pd.DataFrame(
     {"Date": ["1990-05-03", "1650-12-31"], "Text": ['Café, "so"\nit goes', "NA"], "country": ["FRA", "NA"]}

@@ -25,7 +25,7 @@ def folders(model, awkward_model, empty_home, monkeypatch):
 def script():
     import streamlit as st
 
-    from widgets import address, choice, models
+    from state import address, choice, models
     from widgets.messages import explained
 
     address.enter("")
@@ -111,7 +111,7 @@ def test_a_users_own_headlines_stand_beside_the_built_in_ones(folders, model):
 @pytest.mark.parametrize(("shared", "offers"), [((), 1), (("speeches", "--read-only"), 0)])
 def test_a_missing_word_is_offered_in_served_models_alone(launch, shared, offers):
     def asking():
-        from widgets import address, choice, models
+        from state import address, choice, models
         from widgets.messages import explained
 
         address.enter("")
@@ -148,8 +148,8 @@ def test_a_tab_follows_a_rename_and_reports_a_replacement_or_deletion(folders, m
 
 
 def test_an_answer_is_keyed_by_the_content_of_what_it_reads(folders, model, tmp_path):
-    from dw2v_core.analyses.evaluation import Evaluation
-    from widgets import models
+    from dw2v_core.analyses.evaluation.analysis import Evaluation
+    from state import models
 
     gold = tmp_path / "pairs.csv"
     gold.write_text("a-2000,b-2001")
@@ -163,7 +163,7 @@ def test_an_answer_is_keyed_by_the_content_of_what_it_reads(folders, model, tmp_
 
 
 def test_closing_lets_go_of_the_mapped_arrays(folders):
-    from widgets import models
+    from state import models
 
     loaded = models._load(folders[0], "any version")
     models.example_words(loaded)

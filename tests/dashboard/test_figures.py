@@ -18,7 +18,7 @@ from dw2v_core.model.opened import open_model
 from widgets.chart import chart
 
 st.set_page_config(layout="wide")
-answer = st.cache_resource(lambda: Trajectory(word="apple").answer(open_model({model!r})))()
+answer = st.cache_resource(lambda: Trajectory(word="apple").run(open_model({model!r})))()
 chart(answer.draw, "map", lambda pick: st.session_state.update(pick=pick))
 pick = st.session_state.get("pick")
 st.text(f"Picked: {{pick and pick.word}}.")

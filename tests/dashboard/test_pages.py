@@ -10,11 +10,12 @@ from PIL import Image
 
 import dw2v_core as dw2v
 from dw2v_core.analyses.equivalence import Equivalence
-from dw2v_core.analyses.groups import Groups
-from dw2v_core.analyses.keywords import Keywords
-from dw2v_core.analyses.trajectory import Trajectory
+from dw2v_core.analyses.groups.analysis import Groups
+from dw2v_core.analyses.keywords.analysis import Keywords
+from dw2v_core.analyses.trajectory.analysis import Trajectory
 from dw2v_core.disk import cache
-from widgets import ahead, models
+from state import models
+from widgets import ahead
 
 SCOPE = "model=planted&word=apple&start=2001&end=2006&where=section=fruit&where=section=computer&without=section=sea"
 

@@ -13,10 +13,10 @@ from visiting import Tab
 
 import dw2v_core as dw2v
 from dw2v_core.config.installation import DASHBOARD, MODELS_VARIABLE, READ_ONLY_VARIABLE
+from dw2v_core.encoders import language_models
+from dw2v_core.encoders.names import ONNX_FILES
 from dw2v_core.study import entries, file, lists
 from dw2v_core.study.entries import Entry
-from dw2v_core.uses import language_models
-from dw2v_core.uses.encoder_names import ONNX_FILES
 from planted import TOPICS, planted_corpus
 
 MARKER = "xyzzy"

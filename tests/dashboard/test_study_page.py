@@ -5,9 +5,9 @@ import re
 
 import pytest
 
+from dw2v_core.encoders.names import ENGLISH
 from dw2v_core.study import entries, file, lists
 from dw2v_core.study.entries import Entry
-from dw2v_core.uses.encoder_names import ENGLISH
 
 OPEN = "Open in its own page"
 

@@ -64,7 +64,7 @@ def test_clearing_leaves_what_dw2v_did_not_write():
 def test_clearing_keeps_an_upload_until_the_form_lets_go_of_it(run):
     from widgets.draft import Upload
 
-    upload = Upload([SimpleNamespace(name="mine.csv", getvalue=lambda: b"date,text")])
+    upload = Upload([SimpleNamespace(name="mine.csv", size=9, getvalue=lambda: b"date,text")])
     path = Path(upload.paths[0])
     put("a")
     assert run("cache", "--clear").startswith("Cleared 1 MB")

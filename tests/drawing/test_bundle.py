@@ -9,16 +9,16 @@ import pytest
 from PIL import Image
 
 import dw2v_core as dw2v
-from dw2v_core.analyses.changes import Changes
+from dw2v_core.analyses.changes.analysis import Changes
 from dw2v_core.analyses.compare import Compare
 from dw2v_core.analyses.equivalence import Equivalence
-from dw2v_core.analyses.evaluation import Evaluation
-from dw2v_core.analyses.keywords import Keywords
+from dw2v_core.analyses.evaluation.analysis import Evaluation
+from dw2v_core.analyses.keywords.analysis import Keywords
 from dw2v_core.analyses.keywords.timeline import KeywordTimeline
 from dw2v_core.analyses.methods_text import methods_text
 from dw2v_core.analyses.picture import Picture
 from dw2v_core.analyses.popularity import Popularity, Sizes
-from dw2v_core.analyses.trajectory import Trajectory
+from dw2v_core.analyses.trajectory.analysis import Trajectory
 from dw2v_core.drawing.style import Style
 from dw2v_core.model.model import opened
 from planted import planted_corpus
@@ -39,7 +39,7 @@ REQUESTS = [
 
 
 def unpacked(model, asked, style=STYLE):
-    picture = Picture(opened(model), asked, asked.answer(opened(model)), style)
+    picture = Picture(opened(model), asked, asked.run(opened(model)), style)
     archive = zipfile.ZipFile(io.BytesIO(picture.file("zip")))
     return {name: archive.read(name) for name in archive.namelist()}
 

@@ -11,7 +11,7 @@ import scipy.linalg
 
 from dw2v_core import Dw2vError, Dw2vWarning, load
 from dw2v_core.analyses import ANALYSES
-from dw2v_core.analyses.evaluation import Evaluation
+from dw2v_core.analyses.evaluation.analysis import Evaluation
 from dw2v_core.drawing.style import Style
 from dw2v_core.exchange.exporting import export_vectors
 from dw2v_core.exchange.importing import import_vectors
@@ -289,20 +289,20 @@ def test_every_analysis_states_what_imported_vectors_give():
 @pytest.mark.parametrize("word", ["apple", "internet"])
 @pytest.mark.parametrize("name", ANSWERED)
 def test_imported_vectors_are_answered(imported, name, word):
-    answer = request_for(name, word).answer(opened(imported))
+    answer = request_for(name, word).run(opened(imported))
     assert len(answer.data) and answer.draw(Style()).data
 
 
 @pytest.mark.parametrize("name", REFUSED)
 def test_imported_vectors_are_told_what_they_lack(imported, name):
     with pytest.raises(Dw2vError, match=REFUSED[name]) as refusal:
-        request_for(name, "apple").answer(opened(imported))
+        request_for(name, "apple").run(opened(imported))
     assert "imported" in str(refusal.value).lower()
 
 
 def test_imported_vectors_are_scored(imported, tmp_path):
     (tmp_path / "pairs.csv").write_text("violin-2000,violin-2007\n")
-    answer = Evaluation(gold=str(tmp_path / "pairs.csv")).answer(opened(imported))
+    answer = Evaluation(gold=str(tmp_path / "pairs.csv")).run(opened(imported))
     assert answer.tables["scores"]["scored"].iloc[0] == 1 and answer.draw(Style()).data
 
 

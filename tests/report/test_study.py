@@ -10,7 +10,7 @@ from dw2v_core.cli.main import main
 from dw2v_core.config.installation import READ_ONLY_VARIABLE
 from dw2v_core.study import entries, file
 from dw2v_core.study.entries import Entry
-from dw2v_core.uses import examples
+from dw2v_core.word_senses import labels as examples
 
 SAVED = Path(__file__).parents[1] / "data" / "study-format-1.dw2v.json"
 

@@ -14,7 +14,7 @@ from browsing import settle
 from dw2v_core.model import headlines, library
 from dw2v_core.study import entries, file, lists, senses
 from dw2v_core.study.entries import Entry
-from dw2v_core.uses import examples
+from dw2v_core.word_senses import labels as examples
 
 DATA = Path(__file__).parents[1] / "data"
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from dw2v_core.uses.checking import Check, corrected
+from dw2v_core.word_senses.checking import Check, corrected
 
 TRUTHS = {"step": lambda time: 0.05 + 0.9 * (time > 0.5), "burst": lambda time: 0.02 + 0.8 * (abs(time - 0.5) < 0.13)}
 

@@ -13,12 +13,14 @@ import pytest
 
 import dw2v_core as dw2v
 from dw2v_core.analyses.changes import meaning
+from dw2v_core.encoders import language_models
+from dw2v_core.encoders import names as encoder_names
+from dw2v_core.encoders.contexts import contexts, encode
+from dw2v_core.encoders.names import ENGLISH, ONNX_FILES
 from dw2v_core.model.model import opened
-from dw2v_core.uses import encoder_names, language_models
-from dw2v_core.uses.encoder import contexts, encode
-from dw2v_core.uses.encoder_names import ENGLISH, ONNX_FILES
 from dw2v_core.uses.follow import follow
 from dw2v_core.uses.query import Query, Sense, parse, split_queries
+from dw2v_core.uses.scope import Scope
 from planted import TOPICS, planted_corpus
 
 
@@ -58,10 +60,10 @@ def test_a_function_gets_the_words_around_each_use_and_its_place(monkeypatch):
     monkeypatch.setattr(language_models, "CONTEXT_WORDS", 2)
     extra = pd.DataFrame({"date": ["2003-01-01"], "text": ["One two thrée four “Apple  pie”, five six seven."]})
     model = opened(dw2v.train(pd.concat([planted_corpus(documents_a_year=60), extra]), period="1y", dimensions=4))
-    uses = follow(model, "four apple pie|seven").uses
+    uses = follow(Scope(model), "four apple pie|seven").uses
     texts, spans = contexts(uses[-1:])
     assert texts == ["five six seven."] and spans == [(9, 14)]
-    uses = follow(model, "apple").uses
+    uses = follow(Scope(model), "apple").uses
     assert {text[start:end] for text, (start, end) in zip(*contexts(uses), strict=True)} == {"Apple"}
     vectors = encode(model, uses, encoder=lambda texts, spans: [[3, 4]] * len(texts))
     assert np.allclose(vectors, [[0.6, 0.8]] * len(uses))
@@ -109,7 +111,7 @@ def test_only_naming_the_encoder_downloads_it_and_then_all_records_name_it(fresh
         and f"--encoder={ENGLISH}" in files.read("command.sh").decode()
     )
     assert ENGLISH in picture.methods and f"language model {ENGLISH}" in dw2v.plot.popularity(fresh, query).methods
-    assert follow(opened(fresh), "apple#1").name == "apple#1"
+    assert follow(Scope(opened(fresh)), "apple#1").name == "apple#1"
 
 
 def test_the_command_downloads_once(hub, run):
@@ -167,7 +169,7 @@ def test_the_real_encoder_downloads_tells_senses_apart_and_works_offline(sotu, t
         found = command("senses", sotu.folder, word, "--format=json", offline=True)
         assert len({row["sense"] for row in json.loads(found.stdout)}) == count
 
-    uses, folder = follow(opened(sotu), "spring").uses, str(next(tmp_path.glob("*/snapshots/*")))
+    uses, folder = follow(Scope(opened(sotu)), "spring").uses, str(next(tmp_path.glob("*/snapshots/*")))
     vectors, texts = encode(opened(sotu), uses, encoder=folder), pd.Series(contexts(uses)[0])
     season, verb = (vectors[texts.str.contains(each)] for each in ("last spring", "spring from"))
     assert (season @ season.T).mean() > (season @ verb.T).mean() + 0.1

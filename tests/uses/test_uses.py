@@ -14,7 +14,8 @@ from dw2v_core.compute.arrays import cosine
 from dw2v_core.model.model import opened
 from dw2v_core.uses import search, vectors
 from dw2v_core.uses.follow import follow
-from dw2v_core.uses.query import Filter, Query, parse, split_queries
+from dw2v_core.uses.query import Filter, Query, filters_of, parse, split_queries
+from dw2v_core.uses.scope import Scope
 from planted import TOPICS, planted_corpus
 
 SMALL = {"period": "1y", "dimensions": 16}
@@ -54,9 +55,9 @@ def test_counts_and_marks_equal_a_naive_search_of_the_raw_text(messy, words):
         return  # the vocabulary's own count, which leaves out the uses inside joined phrases
     if not found.map(len).any():
         with pytest.raises(dw2v.UnknownWordError):
-            follow(opened(messy), typed)
+            follow(Scope(opened(messy)), typed)
         return
-    assert follow(opened(messy), typed).counts.tolist() == found.map(len).groupby(MESSY["date"]).sum().tolist()
+    assert follow(Scope(opened(messy)), typed).counts.tolist() == found.map(len).groupby(MESSY["date"]).sum().tolist()
     expected = [" ".join(each.split()) for matches in found[MESSY["side"] == "a"] for each in matches]
     if expected:
         marked = dw2v.passages(messy, f"{typed}[side=a]")["match"]
@@ -64,16 +65,16 @@ def test_counts_and_marks_equal_a_naive_search_of_the_raw_text(messy, words):
 
 
 def test_a_use_inside_a_longer_one_counts_once(messy):
-    assert len(follow(opened(messy), "of the|the|she").uses) == MESSY["text"].str.count(r"(?i)\b[ts]he\b").sum()
+    assert len(follow(Scope(opened(messy)), "of the|the|she").uses) == MESSY["text"].str.count(r"(?i)\b[ts]he\b").sum()
 
 
 def test_typed_punctuation_and_abbreviations_may_stand_inside_a_phrase():
     extra = pd.DataFrame({"date": "2003-01-01", "text": ["The U.S. troops left. Troops, go home!", "Go. Home"]})
     model = opened(dw2v.train(pd.concat([planted_corpus(0, 30), extra]), "1y", dimensions=2))
-    counts = {typed: len(follow(model, typed).uses) for typed in ("u.s. troops", "troops, go", "go home")}
+    counts = {typed: len(follow(Scope(model), typed).uses) for typed in ("u.s. troops", "troops, go", "go home")}
     assert counts == {"u.s. troops": 1, "troops, go": 1, "go home": 1}
     with pytest.raises(dw2v.UnknownWordError):
-        follow(model, "left troops")
+        follow(Scope(model), "left troops")
 
 
 @pytest.mark.parametrize("settings", [{}, {"method": "anchored"}, {"method": "anchored", "pmi": "paper", "window": 2}])
@@ -91,9 +92,9 @@ def test_vectors_are_close_to_those_of_a_model_trained_with_the_query(model, typ
     shared = [word for word in model.words if word in trained and word not in typed.split()]
 
     def likeness(model, period):
-        return cosine(model.vectors[period, model.exact_ids(shared)], follow(model, typed).vectors[period])
+        return cosine(model.vectors[period, model.exact_ids(shared)], follow(Scope(model), typed).vectors[period])
 
-    assert follow(trained, typed).id is not None and follow(opened(model), typed).id is None
+    assert follow(Scope(trained), typed).id is not None and follow(Scope(opened(model)), typed).id is None
     assert np.corrcoef(likeness(opened(model), 6), likeness(trained, 6))[0, 1] > (0.95 if " " in typed else 0.5)
 
 
@@ -177,7 +178,7 @@ def test_any_value_can_be_written_in_a_filter(texts):
 @pytest.mark.parametrize(("typed", "where"), [("caf\udce9", ()), ("apple", ("section=caf\udce9",))])
 def test_bytes_that_are_not_text_are_refused(model, typed, where):
     with pytest.raises(dw2v.Dw2vError, match="not UTF-8"):
-        follow(opened(model), typed, where)
+        follow(Scope(opened(model), filters=filters_of(where)), typed)
 
 
 def test_a_long_broken_query_is_not_repeated_whole():

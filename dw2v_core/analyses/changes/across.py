@@ -10,6 +10,7 @@ from dw2v_core.analyses.request import Followed, Span, period_option
 from dw2v_core.corpus.periods import span_label
 from dw2v_core.errors import Dw2vError, named, warn
 from dw2v_core.model.opened import OpenModel
+from dw2v_core.uses.scope import Scope
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -34,17 +35,19 @@ class Turning(Span):
             raise Dw2vError(f"{self.at} {why}. Set {named('at')} to the first period of “after”, within {choices}.")
         return int(np.searchsorted(periods, period))
 
-    def verdicts(self, model: OpenModel) -> pd.DataFrame:
-        return verdict.verdicts(self.tracks(model), self.periods(model), self.turn(model))
+    def verdicts(self, scope: Scope) -> pd.DataFrame:
+        model = scope.model
+        return verdict.verdicts(self.tracks(scope), scope.periods, self.turn(model))
 
     @property
     def date_method(self) -> str:
         return f" {verdict.NAMED_METHOD}" * (self.at is not None)
 
-    def warn_of_limits(self, model: OpenModel) -> None:
+    def warn_of_limits(self, scope: Scope) -> None:
+        model = scope.model
         if self.at is not None and (label := model.periods[model.period_index(self.at)]) != self.at:
             warn(f"{self.at} is taken as the period {label}, all of which counts as “after”.")
-        super().warn_of_limits(model)
+        super().warn_of_limits(scope)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -53,16 +56,16 @@ class Across(Turning, Followed):
 
     estimates = False
 
-    def sides(self, model: OpenModel) -> list[np.ndarray]:
+    def sides(self, scope: Scope) -> list[np.ndarray]:
         """The periods before, and those since. Both have uses."""
-        track, row = self.tracks(model)[0], self.verdicts(model).iloc[0]
-        sides = np.split(self.periods(model), [int(row["turn"])])
+        track, row = self.tracks(scope)[0], self.verdicts(scope).iloc[0]
+        sides = np.split(scope.periods, [int(row["turn"])])
         if not all(track.counts[side].any() for side in sides):
             raise Dw2vError(f"{row['sentence']} Set {named('at')} to a period with uses both before it and since.")
         return sides
 
-    def warn_of_limits(self, model: OpenModel) -> None:
-        super().warn_of_limits(model)
-        for word, found in self.verdicts(model)[["word", "verdict"]].to_numpy():
+    def warn_of_limits(self, scope: Scope) -> None:
+        super().warn_of_limits(scope)
+        for word, found in self.verdicts(scope)[["word", "verdict"]].to_numpy():
             if found != verdict.CHANGED:
                 warn(f"No unusual change of “{word}” is established here. Any two spans differ in some words.")

@@ -16,7 +16,7 @@ from dw2v_core.uses import vectors
 from dw2v_core.uses.track import Track
 
 
-def margin(track: Track, scope: verdict.Scope) -> float:
+def margin(track: Track, scope: verdict.Trial) -> float:
     """Half the 95% interval of the effect at the named date. The peers, being many, are taken as known."""
     model, periods, turn = track.model, scope.periods, scope.named
     if not vectors.can_solve(model):

@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import xxhash
 
-from dw2v_core.analyses.verdict import ARRIVED, LEAST_EFFECT, Scope
+from dw2v_core.analyses.verdict import ARRIVED, LEAST_EFFECT, Trial
 from dw2v_core.analyses.verdict.significance import Sample
 from dw2v_core.analyses.verdict.turns import FEWEST_DOCUMENTS, at, sides
 from dw2v_core.compute.arrays import unit
@@ -133,7 +133,7 @@ def _names(model: OpenModel, cases: np.ndarray) -> np.ndarray:
     return (capitals + 2 * (vectors @ fit).clip(0, 1)) / (seen + 2) > _NAME
 
 
-def classified(scope: Scope, writing: Writing, table: pd.DataFrame, sample: Sample) -> pd.DataFrame:
+def classified(scope: Trial, writing: Writing, table: pd.DataFrame, sample: Sample) -> pd.DataFrame:
     """Adds `kind` and `warning` to the verdicts on a sample's words. Only a large move is searched for its cause."""
     ids, turns = table["id"].to_numpy(), table["turn"].to_numpy()
     is_name = writing.names[ids] & (ids >= 0)

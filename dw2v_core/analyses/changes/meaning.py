@@ -3,16 +3,16 @@
 import numpy as np
 import pandas as pd
 
-from dw2v_core.analyses.senses import moves_of
-from dw2v_core.analyses.verdict import CHANGED, ORDINARY, Scope
+from dw2v_core.analyses.senses.analysis import moves_of
+from dw2v_core.analyses.verdict import CHANGED, ORDINARY, Trial
 from dw2v_core.compute.arrays import unit
 from dw2v_core.compute.work import Progress
-from dw2v_core.uses.encoder import encode
-from dw2v_core.uses.encoder_names import CORPUS, ENGLISH
-from dw2v_core.uses.language_models import CONTEXT_WORDS
+from dw2v_core.encoders.contexts import encode
+from dw2v_core.encoders.language_models import CONTEXT_WORDS
+from dw2v_core.encoders.names import CORPUS, ENGLISH
 from dw2v_core.uses.sampling import even_sample
-from dw2v_core.uses.shares import LARGE, LEVEL
 from dw2v_core.uses.track import Track
+from dw2v_core.word_senses.shares import LARGE, LEVEL
 
 GAINED, LOST, REPLACED, SHIFTED = "gained", "lost", "gained and lost", "shifted"
 SURROUNDINGS, STEADY, UNKNOWN = "surroundings", "none found", "cannot tell"
@@ -36,7 +36,7 @@ def distance(before: np.ndarray, after: np.ndarray) -> float:
 
 def measured(track: Track, periods: np.ndarray, turn: int, encoder: str, progress: Progress | None) -> float:
     """Without a turning point (0), the uses are halved. NaN if they all lie in one period."""
-    uses = Scope(track.model, periods).narrowed(track.uses)
+    uses = Trial(track.model, periods).narrowed(track.uses)
     # Uses that share their context count once.
     uses = uses[(np.diff(uses.documents, prepend=-1) > 0) | (np.diff(uses.starts, prepend=0) > CONTEXT_WORDS)]
     if len(np.unique(uses.periods)) < 2:

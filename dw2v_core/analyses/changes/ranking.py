@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from dw2v_core.analyses.changes import kinds
-from dw2v_core.analyses.verdict import ARRIVED, CHANGED, Scope, judge_track, judge_words
+from dw2v_core.analyses.verdict import ARRIVED, CHANGED, Trial, judge_track, judge_words
 from dw2v_core.analyses.verdict.significance import Sample
 from dw2v_core.analyses.verdict.turns import Paths
 from dw2v_core.compute import work
@@ -26,13 +26,13 @@ _NAME_WEIGHT = 0.25
 _FILE = "changes.parquet"
 
 
-def scope_of(model: OpenModel, periods: np.ndarray, without: tuple[str, ...], turn: int) -> Scope:
+def scope_of(model: OpenModel, periods: np.ndarray, without: tuple[str, ...], turn: int) -> Trial:
     if not without:
-        return Scope(model, periods, None, turn)
-    if obstacle := Scope(model, periods).obstacle:
+        return Trial(model, periods, None, turn)
+    if obstacle := Trial(model, periods).obstacle:
         raise Dw2vError(f"No source can be left out, since {obstacle}. Drop {named('without')}.")
     kept = [documents_where(model.text(""), source)[0] for source in filters_of((), without)]
-    return Scope(model, periods, np.all(kept, axis=0), turn)
+    return Trial(model, periods, np.all(kept, axis=0), turn)
 
 
 def ranking(
@@ -53,7 +53,7 @@ def ranking(
     return _ordered(_with_q(table[table["turn"] > 0]))
 
 
-def every_word(scope: Scope, progress: Progress | None = None) -> pd.DataFrame:
+def every_word(scope: Trial, progress: Progress | None = None) -> pd.DataFrame:
     model = scope.model
     totals = np.zeros(len(model)) if model.counts is None else model.counts.sum(axis=0)
     blocks = np.split(
@@ -62,14 +62,14 @@ def every_word(scope: Scope, progress: Progress | None = None) -> pd.DataFrame:
     return of_words(scope, blocks, progress)
 
 
-def of_words(scope: Scope, blocks: list[np.ndarray], progress: Progress | None = None) -> pd.DataFrame:
+def of_words(scope: Trial, blocks: list[np.ndarray], progress: Progress | None = None) -> pd.DataFrame:
     with work.threads(progress) as workers:
         writing = None if scope.obstacle else kinds.writing_of(scope.model, scope.among, workers)
         tables = workers.run("Testing words", lambda ids: _classified(scope, writing, *judge_words(scope, ids)), blocks)
     return pd.concat(tables, ignore_index=True)
 
 
-def of_tracks(tracks: list[Track], scope: Scope, progress: Progress | None = None) -> pd.DataFrame:
+def of_tracks(tracks: list[Track], scope: Trial, progress: Progress | None = None) -> pd.DataFrame:
     """A row for each, without waiting for the other words. Only q differs from the ranking's: it is among these."""
     with work.threads(progress) as workers:
         writing = None if scope.obstacle else kinds.writing_of(scope.model, scope.among, workers)
@@ -81,15 +81,18 @@ def of_tracks(tracks: list[Track], scope: Scope, progress: Progress | None = Non
         return _with_q(pd.concat(tables, ignore_index=True))
 
 
-def _word_id(track: Track, scope: Scope) -> int:
+def _word_id(track: Track, scope: Trial) -> int:
     """A word with the scope's own filters, and no other step, has its kind in the ranking. Other queries get −1."""
-    is_plain = all(isinstance(step, Filter) for step in track.steps) and np.array_equal(track.among, scope.among)  # type: ignore[arg-type]
+    is_plain = all(isinstance(step, Filter) for step in track.steps) and np.array_equal(
+        track.scope.documents,  # type: ignore[arg-type]
+        scope.among,  # type: ignore[arg-type]
+    )
     word = track.whole.id if is_plain else track.id
     return -1 if word is None else word
 
 
 def _classified(
-    scope: Scope, writing: kinds.Writing | None, table: pd.DataFrame, sample: Sample | None
+    scope: Trial, writing: kinds.Writing | None, table: pd.DataFrame, sample: Sample | None
 ) -> pd.DataFrame:
     if writing is not None and sample is not None:
         return kinds.classified(scope, writing, table, sample)

@@ -9,10 +9,10 @@ import numpy as np
 import pandas as pd
 
 from dw2v_core.config.settings import Settings
-from dw2v_core.corpus.reading.delimited import SEPARATORS, find_layout
 from dw2v_core.corpus.word_lists import read_text
 from dw2v_core.errors import Dw2vError, warn
 from dw2v_core.model.opened import OpenModel
+from dw2v_core.reading.delimited import SEPARATORS, find_layout
 
 Gold: TypeAlias = str | os.PathLike[str] | pd.DataFrame
 

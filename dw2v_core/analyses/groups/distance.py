@@ -7,8 +7,8 @@ from functools import cached_property
 import numpy as np
 
 from dw2v_core.compute.arrays import offsets_of, summed, unit
+from dw2v_core.encoders.contexts import encode
 from dw2v_core.model.opened import OpenModel
-from dw2v_core.uses.encoder import encode
 from dw2v_core.uses.sampling import even_sample
 from dw2v_core.uses.search import Uses
 

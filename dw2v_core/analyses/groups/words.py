@@ -12,7 +12,7 @@ from dw2v_core.compute.arrays import top
 from dw2v_core.compute.work import Progress, threads
 from dw2v_core.errors import Dw2vError, warn
 from dw2v_core.model.opened import OpenModel
-from dw2v_core.uses.labels import distinctive_words, nearest_words
+from dw2v_core.uses.descriptions import distinctive_words, nearest_words
 from dw2v_core.uses.sampling import usual_among_peers
 from dw2v_core.uses.search import Uses
 from dw2v_core.uses.track import Track

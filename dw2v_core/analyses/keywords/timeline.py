@@ -11,11 +11,13 @@ from dw2v_core.analyses.keywords.extraction import of_period
 from dw2v_core.analyses.keywords.figure import timeline_figure
 from dw2v_core.analyses.keywords.periods import no_keywords
 from dw2v_core.analyses.keywords.selection import METHODS_TEXT, Choices
-from dw2v_core.analyses.request import Answer, Span
+from dw2v_core.analyses.request import Span
+from dw2v_core.analyses.result import Result, Tables
 from dw2v_core.compute import work
 from dw2v_core.compute.work import Progress
 from dw2v_core.errors import Dw2vError
 from dw2v_core.model.opened import OpenModel
+from dw2v_core.uses.scope import Scope
 from dw2v_core.uses.text_index import index_of
 
 
@@ -23,14 +25,17 @@ from dw2v_core.uses.text_index import index_of
 class KeywordTimeline(Span):
     """Each period's distinctive keywords. Columns: period, rank, keyword, word, enters, leaves."""
 
-    def compute(self, model: OpenModel, progress: Progress | None) -> Answer:
+    def compute(self, scope: Scope, progress: Progress | None) -> Result:
+        model = scope.model
         table = timeline(model, progress)
-        table = table[table["period"].isin([model.periods[each] for each in self.periods(model)])]
+        table = table[table["period"].isin([model.periods[each] for each in scope.periods])]
         if table.empty:
             raise Dw2vError(
                 "No word is much commoner in one of these periods than in the others. Try a document's keywords."
             )
-        return Answer({"keywords": table, "turnover": comings_and_goings(table)}, partial(timeline_figure, table))
+        return Result(
+            Tables({"keywords": table, "turnover": comings_and_goings(table)}), partial(timeline_figure, table)
+        )
 
     def methods(self) -> tuple[str, list[str]]:
         return METHODS_TEXT

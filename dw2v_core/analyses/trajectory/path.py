@@ -45,7 +45,7 @@ def trace(
     vectors = np.stack(points.pop("vector").to_list())
     plane = projection.pca(vectors) if method == "pca" else _around_paths(points, vectors, _links(points, scored))
     points[["x", "y"]] = projection.facing_right(plane, np.arange(len(each[0])))
-    covered = periods[np.any([track.has_documents()[periods] for track in tracks], axis=0)]
+    covered = periods[np.any([track.scope.has_documents[periods] for track in tracks], axis=0)]
     labels = model.periods[covered[0] : covered[-1] + 1]
     undrawn = " ".join(filter(None, (_undrawn(track, periods, used) for track, used in paths.items())))
     return Journey(points.drop(columns="index"), table, chapters, judged, undrawn, labels, method)

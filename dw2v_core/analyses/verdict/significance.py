@@ -13,8 +13,8 @@ from scipy.special import gammaincc
 
 from dw2v_core.analyses.verdict.turns import possible_cuts, sides
 from dw2v_core.compute.arrays import scrambled, summed, unit
+from dw2v_core.encoders.contexts import encode
 from dw2v_core.model.opened import OpenModel
-from dw2v_core.uses.encoder import encode
 from dw2v_core.uses.sampling import document_sample, run_starts
 from dw2v_core.uses.search import Uses
 

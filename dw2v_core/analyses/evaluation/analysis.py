@@ -1,0 +1,176 @@
+"""Model + test set → scores: section 6 of the paper."""
+
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from dw2v_core.analyses.evaluation import alignment, clustering
+from dw2v_core.analyses.evaluation.gold import pair_periods, read_gold, word_ids
+from dw2v_core.analyses.request import Request, min_uses
+from dw2v_core.analyses.result import Result, Tables
+from dw2v_core.compute.work import Progress
+from dw2v_core.config.installation import ASSETS
+from dw2v_core.config.options import option
+from dw2v_core.drawing.chart import Chart, number_axis, time_axis
+from dw2v_core.drawing.style import Style
+from dw2v_core.errors import Dw2vError, warn
+from dw2v_core.model.opened import OpenModel, open_model
+from dw2v_core.uses.scope import Scope
+
+BUILT_IN_ROLES = ASSETS / "sotu_roles.csv"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Evaluation(Request):
+    """Score a model on a test set: a file or DataFrame of pairs, or of word–label–year triplets.
+
+    `test` is "alignment" (the default for pairs), "gap" (alignment by the years between the two), "robustness",
+    or "clustering" (the default for triplets). `column` builds triplets from a metadata column instead.
+    With neither, the test set is the small model-labelled one made for the built-in corpus.
+    """
+
+    gold: str | None = option(
+        None,
+        "test set: pairs or triplets (default: the built-in corpus's)",
+        positional=True,
+        file=True,
+        also=pd.DataFrame,
+    )
+    test: str | None = option(
+        None, "default: to suit the test set", choices=("alignment", "gap", "clustering", "robustness")
+    )
+    column: str | None = option(None, "build the clustering test set from this metadata column")
+    compare: tuple[str, ...] = option((), "the name or folder of another model to score; may be repeated")
+    min_count: int = min_uses()
+
+    def table(self, scope: Scope, progress: Progress | None) -> pd.DataFrame:
+        model = scope.model
+        table = self._scores_by_model(model, self.test, progress)
+        return table if self.compare else table.drop(columns="model")
+
+    def compute(self, scope: Scope, progress: Progress | None) -> Result:
+        model = scope.model
+        table = self._scores_by_model(model, "alignment" if self.test == "gap" else self.test, progress)
+        for name, scored in table.groupby("model")["scored"].max().items():
+            if not scored:
+                warn(f"Nothing in this test set lies within the periods and words of {name}, so it has no score.")
+            elif "clusters" in table and (missing := [str(each) for each in clustering.CLUSTERS if each >= scored]):
+                warn(
+                    f"Only {scored} of the test set's words can be scored in {name}: too few to make "
+                    f"{' or '.join(missing)} clusters. Give a test set with more than {clustering.CLUSTERS[-1]} words."
+                )
+        if "clusters" in table:
+            return Result(Tables({"scores": table}), partial(_clustering_figure, table))
+        if "rate" in table:
+            return Result(Tables({"scores": table}), partial(_robustness_figure, table))
+        gaps = self._scores_by_model(model, "gap", progress)
+        return Result(Tables({"gaps": gaps, "scores": table}), partial(_gaps_figure, gaps, table))
+
+    def check(self, model: OpenModel) -> None:
+        """Raise what would stop the robustness test of any of the models, before one of them is trained."""
+        for name, each in self._models(model).items():
+            pairs, _ = self._test_set(each, "robustness")
+            each.text(f"The robustness test of {name}")
+            if not pair_periods(each, pairs)[2].any():
+                raise Dw2vError(f"No pair of this test set lies within the periods of {name}. Use a set for its years.")
+
+    def _models(self, model: OpenModel) -> dict[str, OpenModel]:
+        models = {model.folder.name: model}
+        for other in map(open_model, self.compare):
+            name = other.folder.name
+            models[f"{name} ({len(models) + 1})" if name in models else name] = other
+        return models
+
+    def _scores_by_model(self, model: OpenModel, test: str | None, progress: Progress | None) -> pd.DataFrame:
+        if test == "robustness":
+            self.check(model)
+        tables = {name: self._scores(each, test, progress) for name, each in self._models(model).items()}
+        return pd.concat(tables, names=["model", None]).reset_index(level=0).reset_index(drop=True)
+
+    def _test_set(self, model: OpenModel, test: str | None) -> tuple[pd.DataFrame, str]:
+        """With the test to run on it."""
+        gold = self.gold
+        if gold is not None and self.column:
+            raise Dw2vError("Give a test set or a column to build one from, not both.")
+        data = (
+            clustering.triplets(model, self.column)
+            if self.column
+            else read_gold(BUILT_IN_ROLES if gold is None else gold)
+        )
+        possible = ("clustering",) if "label" in data else ("alignment", "gap", "robustness")
+        test = test or possible[0]
+        if test not in possible:
+            other = "pairs such as bush-1990,clinton-1992" if "label" in data else "triplets, or a metadata column"
+            raise Dw2vError(f"This test set suits only: {', '.join(possible)}. For “{test}”, give {other}.")
+        return data, test
+
+    def _scores(self, model: OpenModel, test: str | None, progress: Progress | None) -> pd.DataFrame:
+        data, test = self._test_set(model, test)
+        if test == "clustering":
+            return clustering.scores(model, data)
+        if self.gold is None:
+            _warn_if_ill_suited(model, data)
+        _warn_of_unused_queries(model, data)
+        if test == "robustness":
+            return alignment.robustness(model, data, progress)
+        ranked = alignment.ranked_pairs(model, data, self.min_count)
+        return alignment.by_gap(ranked) if test == "gap" else alignment.scores(ranked)
+
+
+def _warn_if_ill_suited(model: OpenModel, pairs: pd.DataFrame) -> None:
+    _, _, inside = pair_periods(model, pairs)
+    if inside.mean() < 0.5:
+        warn(
+            f"The default test set is for the State of the Union corpus, and only {inside.sum()} of its {len(pairs)} "
+            "pairs lie within this model's periods. Give a test set for your corpus."
+        )
+
+
+def _warn_of_unused_queries(model: OpenModel, pairs: pd.DataFrame) -> None:
+    queries, (sources, _, inside) = word_ids(model, pairs["query"]), pair_periods(model, pairs)
+    if unused := (inside & (queries >= 0) & ~model.present(sources, queries, 1)).sum():
+        warn(
+            f"In {unused:,} of {inside.sum():,} scored pairs the query has no uses in its period. They are scored "
+            "as in the paper, from a vector that only echoes other periods."
+        )
+
+
+def _add_scores(chart: Chart, table: pd.DataFrame, x: str, label: str, scores: list[str]) -> None:
+    """A panel for each score and a line for each model. `label` is the format of x in hover text."""
+    names = {
+        "MRR": "How high the right answer ranks (MRR; 1 is first)",
+        "NMI": "Agreement with the sections (NMI)",
+        "F": "Pairs of words rightly put together (F, β = 5)",
+    }
+    for score in scores:
+        panel = chart.panel(names[score], chart.style.ems(0.3 / len(scores), 8, 20))
+        for name, rows in table.groupby("model", sort=False):
+            if (spread := rows.get(f"{score}_sd")) is not None:
+                panel.band(str(name), rows[x], rows[score] - spread, rows[score] + spread)
+            values = zip(rows[x], rows[score], strict=True)
+            hover = [[f"{name}, {label.format(at)}", f"{names[score]}: {value:.3f}"] for at, value in values]
+            panel.line(str(name), rows[x], rows[score], hover=hover)
+
+
+def _clustering_figure(table: pd.DataFrame, style: Style) -> go.Figure:
+    chart = Chart(style, "Clustering by section", time_axis(table["clusters"], map(str, table["clusters"]), "Clusters"))
+    _add_scores(chart, table, "clusters", "{} clusters", ["NMI", "F"])
+    return chart.figure(caption="Bands: one standard deviation over ten random starts.")
+
+
+def _robustness_figure(table: pd.DataFrame, style: Style) -> go.Figure:
+    rates = sorted(set(table["rate"]))
+    ticks = {"tickvals": rates, "ticktext": [f"{100 * rate:g}%" for rate in rates], "autorange": "reversed"}
+    axis = number_axis("Share of word pairs kept in every third period", log=True) | ticks
+    chart = Chart(style, "Robustness to missing text", axis)
+    _add_scores(chart, table, "rate", "{:.1%}", ["MRR"])
+    return chart.figure()
+
+
+def _gaps_figure(gaps: pd.DataFrame, table: pd.DataFrame, style: Style) -> go.Figure:
+    chart = Chart(style, "Finding equivalents", number_axis("Years between the query and its answer", zero=True))
+    _add_scores(chart, table.assign(MRR=np.nan, gap=0) if gaps.empty else gaps, "gap", "{:g} years", ["MRR"])
+    return chart.figure()

@@ -1,0 +1,306 @@
+"""Which meanings a word has, and how their shares rose and fell."""
+
+import dataclasses
+import re
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import Self
+
+import numpy as np
+import pandas as pd
+
+from dw2v_core.analyses import own_senses
+from dw2v_core.analyses.request import Followed, encoder_option
+from dw2v_core.analyses.result import Result, Tables
+from dw2v_core.analyses.senses.figure import UNCLEAR, shares_figure
+from dw2v_core.compute.work import Progress
+from dw2v_core.config.options import option
+from dw2v_core.corpus.periods import positions, span_label
+from dw2v_core.encoders.names import AUTO, CORPUS, name_of
+from dw2v_core.errors import Dw2vError, named, warn
+from dw2v_core.model.opened import OpenModel
+from dw2v_core.uses.concordance import lines, quotations
+from dw2v_core.uses.descriptions import distinctive_words, label_of, nearest_words
+from dw2v_core.uses.query import OwnSense, Sense
+from dw2v_core.uses.scope import Scope
+from dw2v_core.uses.track import Track
+from dw2v_core.word_senses.checking import FEWEST
+from dw2v_core.word_senses.clustering import MOST_SENSES, Division
+from dw2v_core.word_senses.labels import Labels, read_labels
+from dw2v_core.word_senses.shares import LARGE, LEVEL, PERMUTATIONS, intervals, shifts
+from dw2v_core.word_senses.teaching import Taught
+
+_WORDS = 6
+_TYPICAL = 3
+
+
+@dataclass(frozen=True, kw_only=True)
+class Senses(Followed):
+    """The senses of a word or query, and their shares of its uses in each period that has any.
+
+    Without a language model they are only clusters of usage, often topics. Sense 0 holds the uses with too little
+    context to tell. A language model reads a sample of a common word's uses: count and query are then of that sample.
+    Columns: sense, label, period, share, lower, upper (95%), count, per_million, query (which follows that sense),
+    verdict (on the word's change, as `changes` gives it).
+
+    With `examples` the senses are your own, and `label` is your name for each. The picture's table `next` has lines
+    to label, and `check` a random sample to label blind. Add those rows to the examples: the shares and intervals
+    then allow for the classifier's errors, and the column `checked` is true.
+    """
+
+    judges = True
+
+    k: int | None = option(None, "how many senses (default: as many as stand apart)", bounds=(1, MOST_SENSES))
+    merge: tuple[str, ...] = option((), "senses to show as one, such as 1+3; may be repeated")
+    names: tuple[str, ...] = option((), "your own label for a sense, such as 2=fruit; may be repeated")
+    show: str = option(
+        "shares",
+        "stacked shares, uses per million words, or shares with intervals",
+        choices=("shares", "frequency", "intervals"),
+    )
+    encoder: str = encoder_option(AUTO, "what reads each use")
+    examples: str | None = option(
+        None, "your own senses: a table with the columns use_id and sense", file=True, also=pd.DataFrame | Labels
+    )
+    stamp: str | None = option(None, "refuse merge and names unless the senses are still those with this stamp")
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.examples is not None and (self.k or self.merge or self.names):
+            raise Dw2vError(
+                f"With {named('examples')}, the senses and their names are those of the table. "
+                f"Leave out {named('k')}, {named('merge')} and {named('names')}."
+            )
+
+    @cached_property
+    def labels(self) -> Labels | None:
+        return None if self.examples is None else read_labels(self.examples)
+
+    def taught(self, scope: Scope, progress: Progress | None = None) -> Taught | None:
+        if self.labels is None:
+            return None
+        return self.tracks(scope, progress)[0].taught(self.labels, self.encoder, progress)
+
+    def stamped(self, model: OpenModel) -> Self:
+        """With the stamp that ties its merges and names to the senses as they now are."""
+        if not (self.merge or self.names):
+            return self
+        return dataclasses.replace(
+            self, stamp=self.stamp or self.tracks(self.scope(model))[0].senses(self.k, self.encoder).stamp
+        )
+
+    def notes(self, scope: Scope) -> list[str]:
+        taught = self.taught(scope)
+        return super().notes(scope) + (own_senses.notes(taught) if taught else [])
+
+    def compute(self, scope: Scope, progress: Progress | None) -> Result:
+        model = scope.model
+        track, periods = self.tracks(scope, progress)[0], model.period_range(self.start, self.end)
+        track.periods_of_use(periods, 1)
+        encoder = name_of(model, self.encoder)
+        taught = self.taught(scope, progress)
+        division = taught.division if taught else track.senses(self.k, encoder, progress)
+        noun = "cluster" if encoder == CORPUS and not taught else "sense"
+        if self.merge or self.names:
+            track.check_stamp(division, self.stamp)
+        if division.count < (self.k or 0):
+            warn(f"The uses of “{track.name}” bear only {division.count} of the {self.k} {noun}s asked for.")
+        if note := division.sample_note(track.name):
+            warn(note)
+        groups = [each for each in self.groups(division.count) if np.isin(division.labels, each).any()]
+        members = {numbers[0]: np.isin(division.labels, numbers) for numbers in groups}
+        in_span = np.isin(track.uses.periods, periods)
+        about = _described(track, division, members, in_span)
+        if taught:
+            taught.labels.keep()
+            for warning in taught.warnings():
+                warn(warning)
+            about["label"] = [taught.labels.names[number - 1] for number in members]
+            about["query"] = [f"{track.name}{OwnSense(name, taught.labels.stamp, encoder)}" for name in about["label"]]
+        else:
+            about["label"] = list(map(self.own_names(list(members)).get, about["sense"], about["label"]))
+            about["query"] = [f"{track.name}{Sense(numbers, self.k, encoder, division.stamp)}" for numbers in groups]
+        shares = _shares(track, division, about, members, periods, Sense((0,), self.k, encoder, division.stamp))
+        moves = _moves(track, division, about, members, periods, taught)
+        sentence = _sentence(track.name, noun, len(about), moves)
+        if taught:
+            shares, about = own_senses.estimated(track, taught, shares, about, periods)
+            sentence = f"{sentence} {taught.status()}"
+        tables = Tables(
+            shares=self.with_verdicts(scope, shares),
+            senses=about,
+            test=pd.DataFrame({"sentence": [sentence], "moved": moves["stands"].any()}),
+            shifts=moves.drop(columns="until"),
+            typical=partial(_typical, track, division, {sense: own & in_span for sense, own in members.items()}),
+        )
+        timeline = pd.DataFrame({"period": model.periods, "time": positions(model.spans), "count": track.counts})
+        subtitle = "\n".join([*self.verdicts(scope)["sentence"], sentence])
+        words = _wording(track.name, encoder, division, subtitle)
+        if taught:
+            own_senses.add_tables(tables, taught)
+            words = f"Senses of {track.name}", subtitle, own_senses.caption(taught)
+        return Result(tables, partial(shares_figure, shares, timeline.iloc[periods], self.show, *words))
+
+    def methods(self) -> tuple[str, list[str]]:
+        if self.labels:
+            return own_senses.METHOD, [own_senses.ANGELOPOULOS] * (len(self.labels.checks) >= FEWEST)
+        return (
+            "Uses were divided by spectral clustering of their vectors, without regard to their dates; the clusters "
+            "may be topics. Intervals are Wilson's, allow for exact repeats and for the likeness of a document's uses, "
+            "and take each use's cluster as given. A rise or fall between fifths of the periods is reported if it is "
+            f"{100 * LARGE:.0f} points or more, with p ≤ {LEVEL} in a max-T test on {PERMUTATIONS} permutations of the "
+            "distinct documents' dates."
+        ), []
+
+    def groups(self, count: int) -> list[tuple[int, ...]]:
+        """The senses as they are shown. One that is merged goes by its lowest number."""
+        groups = [{number} for number in range(1, count + 1)]
+        for typed in self.merge:
+            joined = {int(each) for each in re.findall(r"\d{1,3}", typed)}
+            if not re.fullmatch(r"[\d\s+]+", typed) or not joined or not joined <= set(range(1, count + 1)):
+                raise Dw2vError(f"{named('merge', typed)} must join senses from 1 to {count}, as in 1+2.")
+            joined = joined.union(*(each for each in groups if each & joined))
+            groups = [each for each in groups if not each & joined] + [joined]
+        return sorted(tuple(sorted(each)) for each in groups)
+
+    def own_names(self, senses: list[int]) -> dict[int, str]:
+        found = [re.fullmatch(r"\s*(\d{1,3})\s*=\s*(\S.*)", typed) for typed in self.names]
+        for typed, match in zip(self.names, found, strict=True):
+            if not match or int(match[1]) not in senses:
+                shown = ", ".join(map(str, senses))
+                raise Dw2vError(f"{named('names', typed)} must name one of the senses {shown}, as in 1=fruit.")
+        return {int(match[1]): match[2].strip() for match in found if match}
+
+
+def moves_of(track: Track, periods: np.ndarray, encoder: str, progress: Progress | None) -> pd.DataFrame:
+    """The table `shifts` that `Senses` gives by default for the span of these periods."""
+    division, span = track.senses(None, encoder, progress), np.arange(periods[0], periods[-1] + 1)
+    members = {number: division.labels == number for number in range(1, division.count + 1)}
+    about = _described(track, division, members, np.isin(track.uses.periods, span))
+    return _moves(track, division, about, members, span)
+
+
+def _described(track: Track, division: Division, members: dict[int, np.ndarray], in_span: np.ndarray) -> pd.DataFrame:
+    """A row a sense: its label and words, and the periods between which all but its stray uses lie.
+
+    `covered` is the share of its uses that have a word of the label beside them.
+    The label and words come from all its uses, so that it keeps its name. The rest is of the uses in the span.
+    """
+    model, rows = track.model, []
+    sets = [track.uses[chosen] for chosen in members.values()]
+    if not sets:
+        raise Dw2vError(f"No use of “{track.name}” has a word beside it to tell its sense by. Choose a commoner word.")
+    contexts = distinctive_words(model, sets, track.own_words, 2 * _WORDS)
+    for number, uses, context in zip(members, sets, contexts, strict=True):
+        nearest = nearest_words(model, uses, track.own_words, _WORDS)
+        label, covered = label_of(model, uses, list(context["word"]))
+        shown = members[number] & in_span
+        counts = np.bincount(track.uses.periods[shown], division.weights[shown], len(model.periods))
+        weights = np.cumsum(counts / (track.counts + 10))
+        first, last = np.searchsorted(weights, [0.02 * weights[-1], 0.98 * weights[-1]])
+        words = [", ".join(each) for each in (nearest, context["word"][:_WORDS])]
+        span = (model.periods[first], model.periods[last]) if shown.any() else ("", "")
+        rows.append((number, label, shown.sum(), counts.sum() / in_span.sum(), *span, *words, covered))
+    columns = ["sense", "label", "count", "share", "appears", "fades", "nearest", "context", "covered"]
+    return pd.DataFrame(rows, columns=columns)
+
+
+def _shares(
+    track: Track,
+    division: Division,
+    about: pd.DataFrame,
+    members: dict[int, np.ndarray],
+    periods: np.ndarray,
+    unclear: Sense,
+) -> pd.DataFrame:
+    used, known, tables = periods[track.counts[periods] > 0], about.set_index("sense"), []
+    for number, chosen in (members | {0: division.labels == 0}).items():
+        if chosen.any():
+            own = intervals(track.uses[division.read], chosen[division.read]).loc[used].reset_index(drop=True)
+            names = {
+                "sense": number,
+                "label": known["label"].get(number, UNCLEAR),
+                "period": np.array(track.model.periods)[used],
+            }
+            tables.append(
+                pd.DataFrame(names)
+                .join(own)
+                .assign(
+                    per_million=own["share"] * track.per_million()[used],
+                    query=known["query"].get(number, f"{track.name}{unclear}"),
+                )
+            )
+    return pd.concat(tables, ignore_index=True)
+
+
+def _moves(
+    track: Track,
+    division: Division,
+    about: pd.DataFrame,
+    members: dict[int, np.ndarray],
+    periods: np.ndarray,
+    taught: Taught | None = None,
+) -> pd.DataFrame:
+    """Each sense's share in every two stretches of the periods shown, the largest difference first."""
+    shown, names = np.isin(track.uses.periods, periods) & division.read, track.model.periods
+    found = shifts(track.uses[shown], np.select(list(members.values()), list(members))[shown], division.weights[shown])
+    if taught and taught.check and len(found):
+        found = own_senses.corrected_shifts(found, taught, taught.check)
+    found["until"] = found["last_after"]
+    for side in ("before", "after"):
+        ends = zip(found.pop(f"first_{side}"), found.pop(f"last_{side}"), strict=True)
+        found[side] = [span_label(names[first], names[last]) for first, last in ends]
+    found = about[["sense", "label"]].merge(found.rename(columns={"label": "sense"}))
+    return found.sort_values("difference", key=abs, ascending=False, kind="stable", ignore_index=True)
+
+
+def _typical(track: Track, division: Division, members: dict[int, np.ndarray]) -> pd.DataFrame:
+    """The best-fitting use from each third of a sense's uses, so that they span its time.
+
+    A formula fits best in every third, so a use that shares most of its context with an earlier one comes last.
+    """
+    rows = []
+    for number, chosen in members.items():
+        quoted: list[int] = []
+        for third in filter(len, np.array_split(np.flatnonzero(chosen), _TYPICAL)):
+            ids, inside = track.uses[third].windows()
+            shared = (np.isin(ids, quoted) & inside).sum(axis=1) / inside.sum(axis=1).clip(1)
+            best = np.lexsort((-division.fits[third], shared.clip(0.5)))[0]
+            quoted += ids[best, inside[best]].tolist()
+            rows.append((number, int(third[best])))
+    senses, places = np.array(rows, int).reshape(-1, 2).T
+    table = pd.concat([pd.DataFrame({"sense": senses}), quotations(lines(track.uses[places]))], axis=1)
+    return table.drop_duplicates(["sense", "text"], ignore_index=True)
+
+
+def _sentence(name: str, noun: str, count: int, moves: pd.DataFrame) -> str:
+    """The largest rise and fall. Whether the word changed is not for the shares to say."""
+    if count == 1:
+        return f"The uses of “{name}” are shown as one {noun}. That does not show that it has one meaning."
+    if moves.empty:
+        return "Shares in one period cannot show a rise or fall."
+    standing = moves[moves["stands"]]
+    told = [
+        f"{noun.title()} {row['sense']} ({row['label']}) {verb} from {row['share_before']:.0%} of the uses in "
+        f"{row['before']} to {row['share_after']:.0%} in {row['after']}."
+        for verb, own in (("rose", standing["difference"] > 0), ("fell", standing["difference"] < 0))
+        for row in standing[own].head(1).to_dict("records")
+    ]
+    if told:
+        return " ".join(told)
+    if (moves["p"] <= LEVEL).any():
+        return f"The shares differ through time by more than chance, but by no clear {100 * LARGE:.0f} points."
+    return (
+        f"Shares differ by up to {100 * moves['difference'].abs().max():.0f} points between parts of this span, "
+        "which chance could give with this number of documents. No rise or fall can be told."
+    )
+
+
+def _wording(name: str, encoder: str, division: Division, subtitle: str) -> tuple[str, str, str]:
+    """A figure's title, subtitle and caption. Only a language model's clusters are called senses."""
+    if encoder == CORPUS:
+        caption = "These are clusters of usage, and may be topics rather than meanings."
+        return f"Clusters of usage of {name}", subtitle, caption
+    caption = "A language model found these senses. Some may be topics or formulas, and a rare one may be missing."
+    sample = f" Shares are from a sample of {division.read.sum():,} uses." * (not division.read.all())
+    return f"Senses of {name}", subtitle, caption + sample

@@ -1,0 +1,64 @@
+"""A word's path through the space of meanings (the paper's Figure 3)."""
+
+from dataclasses import dataclass
+from functools import partial
+
+import pandas as pd
+
+from dw2v_core.analyses.neighbors import by_period, neighbors
+from dw2v_core.analyses.request import Words
+from dw2v_core.analyses.result import Result, Tables
+from dw2v_core.analyses.trajectory.figure import trajectory_figure
+from dw2v_core.analyses.trajectory.path import trace
+from dw2v_core.compute.work import Progress
+from dw2v_core.config.options import option
+from dw2v_core.uses.scope import Scope
+
+_TSNE = (
+    "van der Maaten, L. and Hinton, G. (2008). Visualizing data using t-SNE. Journal of Machine Learning Research 9."
+)
+_OPENTSNE = (
+    "Poličar, P. G., Stražar, M. and Zupan, B. (2024). openTSNE: a modular Python library for t-SNE dimensionality "
+    "reduction and embedding. Journal of Statistical Software 109(3)."
+)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Trajectory(Words):
+    """A word's nearest neighbours in each period that uses it.
+
+    Columns: word, period, rank, neighbor, similarity, count, verdict (on change, as `changes` gives it).
+    """
+
+    judges = True
+
+    neighbors: int = option(5, "neighbours taken from each period", bounds=(1, 30))
+    projection: str = option("tsne", "how vectors become a map", choices=("tsne", "pca"))
+    play: bool = option(False, "add a slider that plays through time (on screen and in HTML)")
+
+    def table(self, scope: Scope, progress: Progress | None) -> pd.DataFrame:
+        periods = scope.periods
+        tables = [neighbors(track, periods, self.neighbors, self.min_count) for track in self.tracks(scope, progress)]
+        return self.with_verdicts(scope, pd.concat(tables, ignore_index=True))
+
+    def compute(self, scope: Scope, progress: Progress | None) -> Result:
+        model = scope.model
+        table, periods = self.table(scope, progress), scope.periods
+        journey = trace(model, self.tracks(scope), periods, table, self.projection, self.min_count)
+        tables = {
+            "points": journey.points,
+            "neighbors": table,
+            "by-period": by_period(table, ["word", "period"], "neighbor"),
+        }
+        return Result(Tables(tables), partial(trajectory_figure, journey, self.play))
+
+    def methods(self) -> tuple[str, list[str]]:
+        nearest = "Neighbours are the nearest words by cosine."
+        if self.projection == "pca":
+            return f"{nearest} The map shows the first two principal components.", []
+        how = (
+            "The word's periods are placed by metric scaling of their cosine distances, and its neighbours around "
+            "them by t-SNE (van der Maaten and Hinton, 2008) with openTSNE (Poličar et al., 2024), holding the "
+            "periods fixed."
+        )
+        return f"{nearest} {how}", [_TSNE, _OPENTSNE]

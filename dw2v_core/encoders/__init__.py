@@ -1,0 +1,1 @@
+"""An occurrence in its context → a vector, from the corpus's own contexts or from a language model."""

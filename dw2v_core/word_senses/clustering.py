@@ -1,0 +1,135 @@
+"""Uses → senses: spectral clusters of their vectors, which ignore dates. docs/method.md has the reasons."""
+
+import hashlib
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from dw2v_core.compute.arrays import blocks, summed, unit
+from dw2v_core.compute.work import Progress, threads
+from dw2v_core.encoders.contexts import contexts, encode
+from dw2v_core.encoders.names import CORPUS, ENGLISH
+from dw2v_core.model.opened import OpenModel
+from dw2v_core.uses.sampling import encoded_sample, even_sample
+from dw2v_core.uses.search import Uses
+
+MOST_SENSES = 8
+UNREAD = -1
+
+_CLUSTERED = 600  # uses
+_NEIGHBOURS = 0.05  # as a share of the uses, so that more uses do not make more senses
+_FEWEST_USES = 15
+_APART = 0.13  # a word is divided if the second eigenvalue of the graph's Laplacian is below this
+_APART_IF_JOINED = 0.14  # looser, where clusters that are alike are joined again
+_FURTHER = 0.19  # and each eigenvalue below this is then a sense
+_FORMULA = 0.6  # taken from the cosine of two uses in the same three tokens, so that a recurring title is no sense
+_TOKEN = re.compile(r"\w+(?:['’]\w+)*|\S")
+# Topics part a graph too, so the clusters' centres must also be under this cosine, in the projection if there is one.
+_ALIKE = {CORPUS: 0.4, ENGLISH: 0.945}
+
+
+@dataclass(frozen=True)
+class Division:
+    labels: np.ndarray  # each use's sense, from 1 for the commonest; 0 if it has no context; UNREAD outside the sample
+    fits: np.ndarray  # its cosine with that sense
+    count: int
+    weights: np.ndarray  # how many uses of its period it stands for
+
+    @property
+    def read(self) -> np.ndarray:
+        return self.labels != UNREAD
+
+    @property
+    def stamp(self) -> str:
+        """Differs if any use has another number, as after training on other text."""
+        return hashlib.sha256(self.labels.astype(np.int8).tobytes()).hexdigest()[:6]
+
+    def sample_note(self, name: str) -> str:
+        """What a reader must know if only some of the uses were read, or else ""."""
+        return (
+            f"The senses of “{name}” rest on a sample of {self.read.sum():,} of its {len(self.labels):,} uses, spread "
+            "evenly over the periods. A sense's count and passages are those in the sample, so read its frequency "
+            "from Senses alone."
+        ) * (not self.read.all())
+
+
+def divide(
+    model: OpenModel, uses: Uses, wanted: int | None = None, encoder: str = CORPUS, progress: Progress | None = None
+) -> Division:
+    """A language model reads only a sample of many uses. There are fewer senses than `wanted` if they bear no more."""
+    sample = encoded_sample(model, uses, encoder, progress)
+    rows = np.flatnonzero(np.isin(sample.uses.documents, sample.uses.distinct().documents) & sample.vectors.any(axis=1))
+    rows = rows[even_sample(sample.uses.periods[rows], _CLUSTERED)]
+    apart = _APART_IF_JOINED if encoder in _ALIKE else _APART
+    with threads():  # on small matrices, BLAS's own threads stall when another process takes a core
+        clusters = _clusters(sample.uses[rows], sample.vectors[rows], wanted, apart)
+    if clusters.any() and not wanted and encoder in _ALIKE:
+        projected = encode(model, sample.uses[rows], encoder=encoder, projected=True, progress=progress)
+        clusters = _merged(clusters, projected, _ALIKE[encoder])
+    centres = unit(summed(clusters, sample.vectors[rows], clusters.max(initial=0) + 1))
+    if encoder == CORPUS:  # quick enough for every use
+        cosines = np.vstack([encode(model, uses[block]) @ centres.T for block in blocks(len(uses), 50_000)])
+        return assigned(uses, np.arange(len(uses)), cosines)
+    return assigned(uses, sample.rows, sample.vectors @ centres.T)
+
+
+def assigned(uses: Uses, rows: np.ndarray, cosines: np.ndarray) -> Division:
+    """Each of these rows goes to the nearest centre. `cosines` is (rows, centres)."""
+    periods, clear = uses.periods, cosines.any(axis=1)
+    labels, fits, weights = np.full(len(uses), UNREAD), np.zeros(len(uses), np.float32), np.zeros(len(uses))
+    weights[rows] = np.bincount(periods)[periods[rows]] / np.bincount(periods[rows])[periods[rows]]
+    best = cosines.argmax(axis=1)
+    sizes = np.bincount(best, weights[rows] * clear, cosines.shape[1])
+    numbers = np.argsort(np.argsort(-sizes, kind="stable")) + 1
+    labels[rows], fits[rows] = numbers[best] * clear, cosines.max(axis=1)
+    return Division(labels, fits, int(np.count_nonzero(sizes)), weights)
+
+
+def _neighbour_graph(cosines: np.ndarray) -> np.ndarray:
+    """Symmetric weights that join each use to its nearest others. Those equally near share the places."""
+    fewest = min(int(len(cosines) ** 0.5) + 1, 10)  # with more, few uses would never come apart
+    count = min(max(round(_NEIGHBOURS * len(cosines)), fewest), max(len(cosines) // 3, 1))
+    cosines = cosines.astype(float)
+    np.fill_diagonal(cosines, -np.inf)
+    near = cosines >= np.partition(cosines, -count, axis=1)[:, [-count]] - 1e-6
+    graph = near / near.sum(axis=1, keepdims=True)
+    return (graph + graph.T) / 2
+
+
+def same_formula(uses: Uses) -> np.ndarray:
+    """(uses, uses): whether they lie in the same trigram. Marks and a text's ends count, and all numbers are alike."""
+    trigrams: list[list[str]] = []
+    for text, (start, end) in zip(*contexts(uses), strict=True):
+        left, right = (_TOKEN.findall(re.sub(r"\d+", "0", part.lower())) for part in (text[:start], text[end:]))
+        own = f"#{len(trigrams)}"  # beyond the text's end, which matches nothing
+        trigrams.append([own, "", *left][-2:] + [*right, "", own][:2])
+    tokens = np.unique(trigrams, return_inverse=True)[1].reshape(-1, 4)
+    same = tokens[:, None] == tokens
+    return (same[..., :-1] & same[..., 1:]).any(axis=2)
+
+
+def _clusters(uses: Uses, vectors: np.ndarray, wanted: int | None, apart: float) -> np.ndarray:
+    """Ng, Jordan and Weiss's spectral clustering."""
+    from sklearn.cluster import KMeans  # slow to import, and every analysis imports this file
+
+    if len(vectors) < (2 if wanted else _FEWEST_USES):
+        return np.zeros(len(vectors), int)
+    centred = unit(vectors - vectors.mean(axis=0))
+    graph = _neighbour_graph(centred @ centred.T - _FORMULA * same_formula(uses))
+    scale = graph.sum(axis=1) ** -0.5
+    values, axes = np.linalg.eigh(np.eye(len(graph)) - graph * np.outer(scale, scale))
+    found = int((values < _FURTHER).sum()) if values[1] < apart else 1
+    count = min(wanted or found, MOST_SENSES, len(np.unique(vectors, axis=0)))
+    return KMeans(count, n_init=5, random_state=0).fit_predict(unit(axes[:, :count]))
+
+
+def _merged(clusters: np.ndarray, vectors: np.ndarray, alike: float) -> np.ndarray:
+    """The two nearest clusters are joined, until no two centres have this cosine."""
+    while True:
+        centres = unit(summed(clusters, vectors, clusters.max() + 1))
+        cosines = np.triu(centres @ centres.T, 1)
+        if cosines.max() < alike:
+            return clusters
+        kept, joined = np.unravel_index(cosines.argmax(), cosines.shape)
+        clusters = np.unique(np.where(clusters == joined, kept, clusters), return_inverse=True)[1]

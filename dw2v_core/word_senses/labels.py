@@ -1,0 +1,159 @@
+"""A user's own senses, as the uses that they labelled."""
+
+import contextlib
+import hashlib
+import io
+import json
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import pandas as pd
+
+from dw2v_core.config.settings import Settings
+from dw2v_core.corpus.periods import listed
+from dw2v_core.disk import storage
+from dw2v_core.disk.files import whole_files
+from dw2v_core.errors import Dw2vError, warn
+from dw2v_core.reading import streams
+from dw2v_core.reading.delimited import delimited_chunks
+from dw2v_core.reading.report import Report, describe_skipped
+from dw2v_core.reading.spreadsheets import spreadsheet_chunks
+
+OTHER = "other"
+MOST_OWN = 7  # senses, besides "other"
+
+Pairs = tuple[tuple[str, str], ...]  # of a use_id and a sense's name
+
+_YES, _NO = ("yes", "y", "x", "true", "1", "1.0"), ("", "no", "n", "false", "0", "0.0")
+_in_use: dict[str, "Labels"] = {}
+
+
+@dataclass(frozen=True)
+class Labels:
+    """Make one with `Labels.of`. `examples` teach the classifier. `checks` measure it, and never teach it."""
+
+    names: tuple[str, ...] = (OTHER,)  # a sense's number is its place here, from 1; "other" is last
+    examples: Pairs = ()
+    checks: Pairs = ()
+
+    @classmethod
+    def of(
+        cls, examples: Iterable[tuple[str, str]] = (), checks: Iterable[tuple[str, str]] = (), names: Iterable[str] = ()
+    ) -> "Labels":
+        """From pairs of a use_id and a name. `names` gives the senses' order; one with no label is left out.
+
+        Names match whatever their case and spacing. A use that is in both lists is a check.
+        """
+        checked = dict(checks)
+        taught = {use: name for use, name in examples if use not in checked}
+        spelled = {OTHER: OTHER}
+        for name in (*names, *taught.values(), *checked.values()):
+            spelled.setdefault(name_key(name), " ".join(name.split()))
+        used = {name_key(name) for name in (taught | checked).values()}
+        own = [name for key, name in spelled.items() if key in used and key != OTHER]
+        if len(own) > MOST_OWN:
+            raise Dw2vError(
+                f"There may be {MOST_OWN} senses besides “{OTHER}”, and these are {len(own)}: {listed(own, 12)}. "
+                "Mend any misspelt name, or join some."
+            )
+        first, second = (sorted((u, spelled[name_key(n)]) for u, n in each.items()) for each in (taught, checked))
+        return cls((*own, OTHER), tuple(first), tuple(second))
+
+    def table(self) -> pd.DataFrame:
+        """Columns use_id, sense and check. `read_labels` gives the labels back."""
+        rows = [(*pair, "") for pair in self.examples] + [(*pair, "yes") for pair in self.checks]
+        return pd.DataFrame(
+            sorted(rows, key=lambda row: self.names.index(row[1])), columns=["use_id", "sense", "check"]
+        )
+
+    def as_json(self) -> str:
+        return json.dumps({"names": self.names, "examples": self.examples, "checks": self.checks})
+
+    @cached_property
+    def stamp(self) -> str:
+        """Names exactly these labels in a query."""
+        return hashlib.sha256(self.as_json().encode()).hexdigest()[:8]
+
+    def keep(self) -> None:
+        """So that a query with this stamp can be followed, also by another process."""
+        _in_use[self.stamp] = self
+        path = storage.home() / "senses" / file_name(self.stamp)
+        with contextlib.suppress(OSError, Dw2vError):  # another process then says what it lacks
+            if not path.exists():
+                path.parent.mkdir(parents=True, exist_ok=True)
+                with whole_files([path]) as (scratch,):
+                    scratch.write_text(self.as_json(), encoding="utf-8")
+
+
+def name_key(name: str) -> str:
+    return " ".join(name.split()).casefold()
+
+
+def file_name(stamp: str) -> str:
+    return f"senses-{stamp}.json"
+
+
+def kept(stamp: str) -> Labels:
+    """The labels with this stamp: kept on this machine, or in the working folder, where a zip was unpacked."""
+    if stamp in _in_use:
+        return _in_use[stamp]
+    for folder in (storage.home() / "senses", Path()):
+        with contextlib.suppress(OSError, ValueError, TypeError, AttributeError):
+            if (labels := Labels.of(**storage.read_json(folder / file_name(stamp)))).stamp == stamp:
+                return labels
+    raise Dw2vError(
+        f"This query follows someone's own sense, whose labels ({stamp}) are not on this machine. Give the same "
+        f"examples to Senses first, or work in the folder that holds {file_name(stamp)} from the figure's zip."
+    )
+
+
+def read_labels(source: Labels | pd.DataFrame | str | os.PathLike[str]) -> Labels:
+    """From a table or file with the columns use_id, sense and perhaps check. A row with no sense is skipped."""
+    if isinstance(source, Labels):
+        return source
+    table = source if isinstance(source, pd.DataFrame) else _read(storage.user_path(source))
+    table = table.rename(columns=lambda name: name_key(str(name)))
+    if any(list(table.columns).count(name) != 1 for name in ("use_id", "sense")):
+        raise Dw2vError(
+            f"The examples need one column use_id and one column sense, and have: {listed(list(table.columns), 12)}. "
+            "Save lines from Passages, and fill in a column named sense."
+        )
+    cells = table.loc[:, ~table.columns.duplicated()].reindex(columns=["use_id", "sense", "check"])
+    found: dict[str, str] = {}
+    checked = set()
+    for row, (use, name, check) in enumerate(cells.astype(object).map(_text).to_numpy().tolist(), 1):
+        if not name:
+            continue
+        use = use.lower() or f"row {row}, which has no use_id"
+        if name_key(found.setdefault(use, name)) != name_key(name):
+            raise Dw2vError(f"The examples give {use} both as “{found[use]}” and as “{name}”. Keep one of the rows.")
+        if check.lower() not in _YES + _NO:
+            raise Dw2vError(f"The column check holds “{check}”. Write yes for a line of the random check, or nothing.")
+        if check.lower() in _YES:
+            checked.add(use)
+    if not found:
+        raise Dw2vError("No row of the examples has a sense. Fill in the column sense for a few lines of each.")
+    return Labels.of(found.items(), [(use, found[use]) for use in checked], found.values())
+
+
+def _text(cell: object) -> str:
+    """A column of numbers with blanks comes as floats, and our CSV puts an apostrophe before a formula's sign."""
+    if pd.isna(cell):  # type: ignore[call-overload]
+        return ""
+    text = (f"{cell:g}" if isinstance(cell, float) else str(cell)).strip()
+    return text[1:] if text.startswith(("'=", "'+", "'-", "'@")) else text
+
+
+def _read(path: Path) -> pd.DataFrame:
+    if not path.is_file():
+        raise Dw2vError(f"There is no file {path}. Give the spreadsheet that holds the examples.")
+    is_workbook, report = path.suffix.lower() in (".xlsx", ".xlsm", ".xls", ".ods"), Report(path.name)
+    with streams.explained(path.name, advice="Save it as “CSV UTF-8” or as an Excel workbook, and load that."):
+        read = spreadsheet_chunks if is_workbook else delimited_chunks
+        parts = [each.to_pandas() for each in read(io.BytesIO(path.read_bytes()), path.name, Settings(), report)]
+    for note in (*describe_skipped([report]), *report.notes):
+        warn(note)
+    return pd.concat(parts) if parts else pd.DataFrame()

@@ -1,0 +1,168 @@
+"""A user's labels → every use in one of their senses, the lines to label next, and the random check.
+
+taught = track.taught(labels, encoder)
+taught.offered(10), taught.to_check(100)     # rows of `track.uses`; `track.ids[rows]` are their use_ids
+taught.division, taught.check, taught.status()
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from dw2v_core.compute.arrays import unit
+from dw2v_core.corpus.periods import listed
+from dw2v_core.uses.sampling import even_sample
+from dw2v_core.uses.search import Uses
+from dw2v_core.word_senses.checking import FEWEST, Check, check_order, random_part
+from dw2v_core.word_senses.clustering import UNREAD, Division
+from dw2v_core.word_senses.labels import OTHER, Labels, Pairs
+
+SEEDS = 8  # examples that a query or a sense found gives
+
+_NEAREST = 11  # the use itself, if it is in the sample, and ten more
+_C = 3  # the inverse of the penalty
+_UNLIKE = 0.3  # the share of the uses that stand in for "other" while only one sense has examples
+
+
+def numbers_of(pairs: Pairs, labels: Labels, ids: np.ndarray) -> np.ndarray:
+    """For each of these use_ids, the number of its sense in `pairs`, or 0."""
+    numbers = pd.Series({use: labels.names.index(name) + 1 for use, name in pairs}, dtype=int)
+    return numbers.reindex(ids, fill_value=0).to_numpy()
+
+
+def features(vectors: np.ndarray, pool: np.ndarray, smooth: bool) -> np.ndarray:
+    """Centred on `pool`, a sample of the word's uses. Smoothed over its nearest there, few examples go further."""
+    centre = pool.mean(axis=0)
+    vectors, pool = unit(vectors - centre), unit(pool - centre)
+    if not smooth or len(pool) < 10 * _NEAREST:
+        return vectors
+    nearest = np.argpartition(-(vectors @ pool.T), _NEAREST, axis=1)[:, :_NEAREST]
+    return unit(vectors + 2 * pool[nearest].mean(axis=1))
+
+
+def classifier(
+    examples: np.ndarray, senses: np.ndarray, pool: np.ndarray, count: int
+) -> Callable[[np.ndarray], np.ndarray]:
+    """Logistic regression: `features` → the probability of each of `count` senses, of which "other" is the last."""
+    from sklearn.linear_model import LogisticRegression  # slow to import
+
+    if len(set(senses)) == 1 and senses[0] != count:
+        unlike = np.argsort(pool @ examples.mean(axis=0), kind="stable")[: max(int(_UNLIKE * len(pool)), 1)]
+        examples, senses = np.vstack([examples, pool[unlike]]), np.append(senses, np.full(len(unlike), count))
+    if len(set(senses)) < 2:
+        return lambda vectors: np.eye(count)[np.full(len(vectors), -1)]
+    fitted = LogisticRegression(C=_C, class_weight="balanced", max_iter=500).fit(examples, senses)
+    return lambda vectors: fitted.predict_proba(vectors) @ np.eye(count)[fitted.classes_ - 1]
+
+
+@dataclass(frozen=True)
+class Taught:
+    """Some uses under a user's labels. Rows are places in `uses`, and a sense's number is its place in the names."""
+
+    labels: Labels
+    uses: Uses
+    ids: np.ndarray
+    rows: np.ndarray  # those that were read: a sample, and all that are labelled
+    chances: np.ndarray  # (rows, senses)
+    unmatched: tuple[str, ...]  # the labels' use_ids that are no use of the word in this model
+
+    @cached_property
+    def examples(self) -> np.ndarray:
+        """For each use, the sense that it is an example of, or 0."""
+        return numbers_of(self.labels.examples, self.labels, self.ids)
+
+    @cached_property
+    def checks(self) -> np.ndarray:
+        return numbers_of(self.labels.checks, self.labels, self.ids)
+
+    @cached_property
+    def given(self) -> np.ndarray:
+        return self.examples + self.checks
+
+    @cached_property
+    def predicted(self) -> np.ndarray:
+        found = np.full(len(self.uses), UNREAD)
+        found[self.rows] = self.chances.argmax(axis=1) + 1
+        return found
+
+    @cached_property
+    def division(self) -> Division:
+        """The user's label where there is one, and else the classifier's. A labelled use stands only for itself."""
+        senses, periods, free = np.where(self.given, self.given, self.predicted), self.uses.periods, self.given == 0
+        read, fits = senses != UNREAD, np.zeros(len(senses))
+        fits[self.rows] = self.chances[np.arange(len(self.rows)), senses[self.rows] - 1]
+        stands_for = np.bincount(periods, free) / np.bincount(periods, free & read).clip(1)
+        return Division(senses, fits, len(self.labels.names), np.where(free, stands_for[periods] * read, 1))
+
+    def offered(self, count: int) -> np.ndarray:
+        """Rows to label next, at random from the sample: the most doubtful lines taught no faster in the benchmark.
+
+        They come from the far end of the check's order, so that the check stays blind.
+        """
+        order = self._order[::-1]
+        return order[(self.given[order] == 0) & (self.predicted[order] != UNREAD)][:count]
+
+    @cached_property
+    def _order(self) -> np.ndarray:
+        order = check_order(self.ids)
+        return order[self.examples[order] == 0]
+
+    def to_check(self, count: int) -> np.ndarray:
+        """The next rows of the random check, to be labelled in this order without sight of the classifier's answer.
+
+        The order follows from the use_ids alone, so nothing of the draw needs saving, and added text joins it.
+        """
+        return self._order[self.checks[self._order] == 0][:count]
+
+    @cached_property
+    def check(self) -> Check | None:
+        """None until enough lines of the random check are labelled."""
+        rows = self._order[random_part(self.checks[self._order] > 0)]
+        if len(rows) < FEWEST:
+            return None
+        return Check(self.labels.names, self.checks[rows], self.predicted[rows], self.uses.periods[rows])
+
+    def status(self) -> str:
+        """How far the senses can be trusted, in a sentence or two."""
+        if self.check is None:
+            return "These senses are unchecked: how often they are wrong is not known."
+        return self.check.sentence()
+
+    def warnings(self) -> list[str]:
+        found, names = [], {name for _, name in self.labels.examples}
+        if self.unmatched:
+            found.append(
+                f"{len(self.unmatched):,} of the labels match no use of this word in this model, and teach nothing "
+                f"here: {listed(list(self.unmatched), 10)}."
+            )
+        if len(names) == 1 and OTHER not in names:
+            found.append(
+                f"Only one sense has examples, so the uses least like them stand in for “{OTHER}”. Label a few."
+            )
+        if left := np.count_nonzero(self.checks) - (len(self.check.true) if self.check else 0):
+            found.append(
+                f"Checked lines that do not count yet: {left:,}. A check needs at least {FEWEST} lines, and nine in "
+                "ten of those drawn at random before them. Label the next lines of the check."
+            )
+        return found
+
+
+def seeds_near(uses: Uses, others: Uses, count: int = SEEDS) -> np.ndarray:
+    """Rows, spread over time, inside one of `others` (a phrase, say), or else within five tokens of one."""
+    for reach in (0, 5):
+        places = np.searchsorted(others.starts, uses.starts + reach, "right") - 1
+        near = (
+            (places >= 0) & (others.documents[places] == uses.documents) & (others.stops[places] + reach >= uses.stops)
+        )
+        if len(rows := np.flatnonzero(near)):
+            break
+    return rows[even_sample(np.zeros(len(rows), int), count)]
+
+
+def seeds_found(division: Division, number: int, count: int = SEEDS) -> np.ndarray:
+    """Rows that stand for one of the senses found: the best fitting in each stretch of its uses."""
+    parts = filter(len, np.array_split(np.flatnonzero(division.labels == number), count))
+    return np.array([part[division.fits[part].argmax()] for part in parts], int)
