@@ -120,7 +120,7 @@ def _table(model: OpenModel, request: Changes, top: pd.DataFrame, saved: pd.Data
         measured = meaning.columns(dataclasses.replace(request, where=()), words)
         shown, saved = shown.join(measured, on="word"), saved.join(measured, on="word")
     shown = shown.assign(
-        when=top.apply(verdict.when, axis=1).where(is_dated, ""),
+        when=pd.Series([each.when for each in verdict.findings(top)], top.index).where(is_dated, ""),
         change=(_two(top["before"]) + " → " + _two(top["after"])).str.strip().where(is_dated, ""),
         kind=top["kind"],
     )
@@ -211,4 +211,4 @@ def _details(change: pd.Series) -> str:
         + (f" ({count:,.0f} uses)." if pd.notna(count := change[f"count_{side}"]) else ".")
         for side in ("before", "after")
     ]
-    return " ".join([*parts, verdict.evidence(change)])
+    return " ".join([*parts, verdict.findings(change.to_frame().T)[0].evidence])

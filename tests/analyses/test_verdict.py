@@ -4,7 +4,7 @@ import pytest
 
 import dw2v_core as dw2v
 from dw2v_core.analyses.trajectory.path import trace
-from dw2v_core.analyses.verdict import sentences
+from dw2v_core.analyses.verdict import Verdict
 from dw2v_core.analyses.verdict.significance import Contexts
 from dw2v_core.model.model import opened
 from dw2v_core.uses.follow import follow
@@ -152,10 +152,10 @@ def test_plain_changes_in_real_text(sotu):
 
 
 @pytest.mark.parametrize(
-    ("effect", "p", "bar"), [(0.4, 0.0001, "many words that are as common"), (2.0, 0.3, "chance would move it")]
+    ("effect", "p", "bar"), [(0.4, 0.0001, "many frequency-matched words"), (2.0, 0.3, "chance would move it")]
 )
 def test_an_ordinary_word_is_told_which_bar_it_missed(effect, p, bar):
-    row = {"word": "war", "verdict": "ordinary", "period": "1914", "effect": effect, "p": p}
-    free, dated = sentences(pd.DataFrame([row | {"named": False}, row | {"named": True}]))
+    row = {"subject": "war", "verdict": "ordinary", "period": "1914", "effect": effect, "p": p}
+    free, dated = Verdict(**row).sentence, Verdict(**row, named=True).sentence
     assert free == f"The use of “war” shows no unusual change: it moved no further than {bar}."
     assert dated == f"At the date that was named, 1914, t{free[1:]}"

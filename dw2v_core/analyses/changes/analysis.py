@@ -169,13 +169,13 @@ class Changes(Turning):
             tracks = [Track.of_word(model, word) for word in table["id"]]
         details = ranking.detailed(table.dropna(subset="id"), tracks, scope.periods)
         details = details.join(self._meanings(scope, table, progress))
-        return table.join(details).fillna({"before": "", "after": ""}).assign(sentence=verdict.sentences(table))
+        return verdict.with_sentences(table.join(details).fillna({"before": "", "after": ""}))
 
     def compute(self, scope: Scope, progress: Progress | None) -> Result:
         model = scope.model
         if self.at is not None and self.queries:
             found = self._asked(scope, progress).dropna(subset="id")
-            found = found.assign(sentence=verdict.sentences(found))
+            found = verdict.with_sentences(found)
             dates = dated.by_date(self.tracks(scope), scope.periods, found)
             tables = Tables(dates=dates, top=found[[*self.columns, "sentence"]])
             return Result(tables, partial(dated.figure, dates, found))

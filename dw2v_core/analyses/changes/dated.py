@@ -86,7 +86,7 @@ def figure(dates: pd.DataFrame, found: pd.DataFrame, style: Style) -> go.Figure:
         whisker = {"color": style.ink, "width": 0.15 * style.font}
         panel.line("", named["time"].repeat(2), named[["lower", "upper"]].iloc[0], mode="lines", line=whisker)
         panel.points("the named date, with 95% interval", named["time"], named["effect"], color=style.ink, size=0.55)
-    said = [f"{row['sentence']} {verdict.evidence(row)}".strip() for _, row in found.iterrows()]
+    said = [f"{each.sentence} {each.evidence}".strip() for each in verdict.findings(found)]
     caption = (
         f"“Changed” also needs p ≤ {verdict.MOST_P}. A change at one date raises the effect at the dates around it, so "
         "the named date is the turning point only if the curve peaks there. Gaps: too few documents on one side."

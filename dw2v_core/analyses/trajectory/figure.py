@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from dw2v_core.analyses import verdict
 from dw2v_core.analyses.trajectory.path import FULL_TRAVEL, Journey
 from dw2v_core.corpus.periods import span_label
 from dw2v_core.drawing.canvas import Canvas, Target, label_box, literal
@@ -62,9 +61,7 @@ def trajectory_figure(journey: Journey, play: bool, style: Style) -> go.Figure:
     gaps = " Dotted steps skip periods in which the word is rare or absent." * any(
         (path["step"].diff() > 1).any() for path in paths
     )
-    evidence = " ".join(
-        filter(None, [journey.undrawn, *(verdict.evidence(row) for _, row in journey.verdicts.iterrows())])
-    )
+    evidence = " ".join(filter(None, [journey.undrawn, *journey.verdicts["evidence"]]))
     canvas.caption(f"Labels are nearest neighbours, coloured by when. {scale}.{gaps} {evidence}", scale=0.85)
     return _animated(canvas, journey, points, shown) if play else canvas.figure(to_scale=True)
 

@@ -1,26 +1,28 @@
 """The one verdict on change: its rule and its wording, for any word or query, span and filter."""
 
-from dw2v_core.analyses.verdict.rule import (
+from dw2v_core.analyses.verdict.finding import (
     ARRIVED,
     CHANGED,
     DATED,
     LEAST_EFFECT,
-    METHOD,
     MOST_P,
-    NAMED_METHOD,
     ORDINARY,
-    SHOWN,
     TOO_FEW,
     UNTESTED,
+    Verdict,
+    findings,
+    with_sentences,
+)
+from dw2v_core.analyses.verdict.rule import (
+    METHOD,
+    NAMED_METHOD,
+    SHOWN,
     Trial,
-    evidence,
     judge,
     judge_track,
     judge_words,
     notes,
-    sentences,
     verdicts,
-    when,
 )
 
 __all__ = [
@@ -36,12 +38,12 @@ __all__ = [
     "TOO_FEW",
     "UNTESTED",
     "Trial",
-    "evidence",
+    "Verdict",
+    "findings",
     "judge",
     "judge_track",
     "judge_words",
     "notes",
-    "sentences",
     "verdicts",
-    "when",
+    "with_sentences",
 ]

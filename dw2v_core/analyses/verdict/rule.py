@@ -1,12 +1,21 @@
 """The one verdict on change: its rule and its wording, for any word or query, span and filter."""
 
-import re
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
+from dw2v_core.analyses.verdict.finding import (
+    ARRIVED,
+    CHANGED,
+    LEAST_EFFECT,
+    MOST_P,
+    ORDINARY,
+    TOO_FEW,
+    UNTESTED,
+    with_sentences,
+)
 from dw2v_core.analyses.verdict.significance import Contexts, Sample
 from dw2v_core.analyses.verdict.turns import (
     FEWEST_DOCUMENTS,
@@ -21,17 +30,12 @@ from dw2v_core.analyses.verdict.turns import (
     sides,
     usual_moves,
 )
-from dw2v_core.corpus.periods import span_label
 from dw2v_core.model import headlines
 from dw2v_core.model.opened import OpenModel
-from dw2v_core.uses.query import unstamped
 from dw2v_core.uses.search import Uses
 from dw2v_core.uses.track import Track
 from dw2v_core.uses.vectors import can_solve, solved_by_form
 
-CHANGED, ORDINARY, ARRIVED, TOO_FEW, UNTESTED = "changed", "ordinary", "arrived", "too few uses", "untested"
-DATED = (CHANGED, ARRIVED, UNTESTED)  # for the others, the period is only where the word came nearest to a change
-MOST_P, LEAST_EFFECT = 0.005, 1.5
 SHOWN = ["word", "verdict", "period", "effect", "p", "earliest", "latest", "second_period"]
 METHOD = (
     "Change was tested by permuting the dates of whole documents, with exact repeats counted once: the maximum mean "
@@ -50,11 +54,6 @@ _SUGGESTIVE_P = 0.05
 _TO_SEE = 30  # documents on each side of some cut; with so many, a new meaning is found nine times in ten
 _SURGE, _EXPLOSION = 5, 20  # times as common
 _FEWEST_IN_SCOPE = 4 * FEWEST_DOCUMENTS
-_AT_A_DATE = {
-    CHANGED: "the use of {} differs between before and since, more than chance and more than words that are as common.",
-    ARRIVED: "{} arrived: it has too few earlier uses to compare with.",
-    TOO_FEW: "{} has too few uses before or since to tell whether its use changed.",
-}
 
 
 @dataclass(frozen=True)
@@ -216,7 +215,7 @@ def judge_track(track: Track, periods: np.ndarray, named: int) -> tuple[pd.DataF
 
 
 def verdicts(tracks: list[Track], periods: np.ndarray, named: int = 0) -> pd.DataFrame:
-    """A row for each, as in any table of changes, with its `sentence`. One period gives no rows."""
+    """A row for each, as in any table of changes, with its `sentence` and `evidence`. One period gives no rows."""
 
     def row(track: Track) -> pd.Series:
         key = (verdicts, track.name, named, *periods)
@@ -224,61 +223,10 @@ def verdicts(tracks: list[Track], periods: np.ndarray, named: int = 0) -> pd.Dat
 
     rows = [row(track) for track in tracks if len(periods) > 1]
     table = pd.DataFrame(rows, columns=None if rows else [*SHOWN, "obstacle"]).reset_index(drop=True)
-    return table.assign(sentence=sentences(table))
+    return with_sentences(table)
 
 
 def notes(model: OpenModel) -> list[str]:
     if not (repeats := model.corpus.repeats if model.corpus else 0):
         return []
     return [f"Documents that repeat another: {repeats:,}. The test counts each text once."]
-
-
-def when(row: pd.Series) -> str:
-    """The turning point, with its range if that is wider."""
-    if pd.isna(row["period"]):
-        return ""
-    return row["period"] + f" ({span_label(row['earliest'], row['latest'])})" * (row["earliest"] != row["latest"])
-
-
-def sentences(table: pd.DataFrame) -> list[str]:
-    return [_sentence(row) for _, row in table.iterrows()]
-
-
-def _dated(label: object) -> str:
-    """A period in a sentence, where a decade takes an article."""
-    return re.sub(r"^\d{3}0s$", r"the \g<0>", str(label))
-
-
-def _sentence(row: pd.Series) -> str:
-    word, verdict = f"“{unstamped(row['word'])}”", row["verdict"]
-    opening = f"At the date that was named, {row['period']}, " if row.get("named") else ""
-    if verdict == ORDINARY:  # it says which bar was missed, since p alone may be tiny
-        bar = "chance would move it" if row["effect"] > LEAST_EFFECT else "many words that are as common"
-        subject = f"{opening}the" if opening else "The"
-        return f"{subject} use of {word} shows no unusual change: it moved no further than {bar}."
-    if opening and verdict != UNTESTED:
-        return opening + _AT_A_DATE[verdict].format(word)
-    if verdict == CHANGED:
-        date = f"from {_dated(row['period'])} on"
-        if row["earliest"] != row["latest"]:
-            date = f"around {_dated(row['period'])} (the date is uncertain: {row['earliest']} to {row['latest']})"
-        other = f" It also turned in {_dated(row['second_period'])}." * bool(row["second"])
-        return f"The use of {word} changed {date}, more than chance and more than words that are as common.{other}"
-    if verdict == ARRIVED:
-        return f"{word} arrived in {_dated(row['period'])}: it has too few earlier uses to compare with."
-    if verdict == TOO_FEW:
-        return f"{word} has too few uses in these periods to tell whether its use changed."
-    return f"Whether the use of {word} changed is untested, since {row['obstacle']}."
-
-
-def evidence(row: pd.Series) -> str:
-    """The figures behind the sentence, or ""."""
-    if pd.isna(row["distance"]):
-        return ""
-    test = "" if pd.isna(row["p"]) else "; p < 0.001" if row["p"] < 0.001 else f"; p = {row['p']:.2g}"
-    if pd.notna(row.get("lower")):
-        test = f", 95% interval {row['lower']:.1f} to {row['upper']:.1f}{test}"
-    return (
-        f"Similarity of “{unstamped(row['word'])}” before {_dated(row['period'])} and since: {1 - row['distance']:.2f} "
-        f"(1 is unchanged), against {1 - row['usual']:.2f} for words as common (effect {row['effect']:.1f}{test})."
-    )

@@ -1,0 +1,117 @@
+"""The verdict as a finding, and the sentences that state it."""
+
+import dataclasses
+import re
+from dataclasses import dataclass
+
+import pandas as pd
+
+from dw2v_core.analyses.result import Finding
+from dw2v_core.corpus.periods import span_label
+from dw2v_core.uses.query import unstamped
+
+CHANGED, ORDINARY, ARRIVED, TOO_FEW, UNTESTED = "changed", "ordinary", "arrived", "too few uses", "untested"
+DATED = (CHANGED, ARRIVED, UNTESTED)  # for the others, the period is only where the word came nearest to a change
+MOST_P, LEAST_EFFECT = 0.005, 1.5
+
+_BOTH_BARS = "more than chance and more than frequency-matched words"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Verdict(Finding):
+    """Whether the use of a word or query changed, and when. The fields are columns of a table of verdicts."""
+
+    kind = "verdict"
+
+    verdict: str
+    period: str | None = None  # the change point: the first period of the new usage
+    earliest: str | None = None
+    latest: str | None = None
+    second_period: str | None = None
+    effect: float | None = None
+    lower: float | None = None
+    upper: float | None = None
+    p: float | None = None
+    distance: float | None = None
+    usual: float | None = None  # the distance of frequency-matched words
+    named: bool = False  # whether the user named the period
+    obstacle: str = ""  # why it is untested
+
+    @property
+    def sentence(self) -> str:
+        if self.verdict == UNTESTED:
+            return f"Whether the use of “{self.subject}” changed is untested, since {self.obstacle}."
+        if self.named:
+            return f"At the date that was named, {self.period}, {self._clause_at_date()}."
+        word = f"“{self.subject}”"
+        if self.verdict == ORDINARY:
+            return f"The {self._ordinary_clause()}."
+        if self.verdict == ARRIVED:
+            return f"{word} arrived in {_with_article(self.period)}: it has too few earlier uses to compare with."
+        if self.verdict == TOO_FEW:
+            return f"{word} has too few uses in these periods to tell whether its use changed."
+        date = f"from {_with_article(self.period)} on"
+        if self.earliest != self.latest:
+            date = f"around {_with_article(self.period)} (the date is uncertain: {self.earliest} to {self.latest})"
+        sentence = f"The use of {word} changed {date}, {_BOTH_BARS}."
+        if self.second_period:
+            sentence += f" It has a second change point in {_with_article(self.second_period)}."
+        return sentence
+
+    @property
+    def evidence(self) -> str:
+        """The figures behind the sentence, or ""."""
+        if self.distance is None or self.usual is None:
+            return ""
+        test = f"effect {self.effect:.1f}"
+        if self.lower is not None:
+            test += f", 95% interval {self.lower:.1f} to {self.upper:.1f}"
+        if self.p is not None:
+            test += "; p < 0.001" if self.p < 0.001 else f"; p = {self.p:.2g}"
+        return (
+            f"Similarity of “{self.subject}” before {_with_article(self.period)} and since: {1 - self.distance:.2f} "
+            f"(1 is unchanged), against {1 - self.usual:.2f} for frequency-matched words ({test})."
+        )
+
+    @property
+    def when(self) -> str:
+        """The change point, with its range if that is wider."""
+        if self.earliest and self.latest and self.earliest != self.latest:
+            return f"{self.period} ({span_label(self.earliest, self.latest)})"
+        return self.period or ""
+
+    def _clause_at_date(self) -> str:
+        word = f"“{self.subject}”"
+        if self.verdict == ORDINARY:
+            return f"the {self._ordinary_clause()}"
+        if self.verdict == CHANGED:
+            return f"the use of {word} differs between before and since, {_BOTH_BARS}"
+        if self.verdict == ARRIVED:
+            return f"{word} arrived: it has too few earlier uses to compare with"
+        return f"{word} has too few uses before or since to tell whether its use changed"
+
+    def _ordinary_clause(self) -> str:
+        """It says which bar was missed, since p alone may be tiny."""
+        is_large = self.effect is not None and self.effect > LEAST_EFFECT
+        bar = "chance would move it" if is_large else "many frequency-matched words"
+        return f"use of “{self.subject}” shows no unusual change: it moved no further than {bar}"
+
+
+def findings(table: pd.DataFrame) -> list[Verdict]:
+    """One for each row of a table of verdicts."""
+    values = table.filter([field.name for field in dataclasses.fields(Verdict)]).to_dict("records")
+    return [
+        Verdict(subject=unstamped(word), **{name: value for name, value in row.items() if pd.notna(value)})
+        for word, row in zip(table["word"], values, strict=True)
+    ]
+
+
+def with_sentences(table: pd.DataFrame) -> pd.DataFrame:
+    """A table of verdicts, with each row's `sentence` and `evidence`."""
+    found = findings(table)
+    return table.assign(sentence=[each.sentence for each in found], evidence=[each.evidence for each in found])
+
+
+def _with_article(period: str | None) -> str:
+    """A decade takes an article in a sentence."""
+    return re.sub(r"^\d{3}0s$", r"the \g<0>", str(period))
