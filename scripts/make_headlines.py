@@ -10,6 +10,7 @@ import dw2v_core as dw2v
 from dw2v_core.analyses.changes.ranking import every_word
 from dw2v_core.analyses.gallery import papers_queries
 from dw2v_core.analyses.verdict import Trial
+from dw2v_core.corpus.facts import Outline, SourceFacts
 from dw2v_core.model import headlines
 from dw2v_core.model.model import opened
 
@@ -26,9 +27,14 @@ papers_words = sorted({re.sub(r"-\d+$", "", query) for query in papers_queries()
 
 model = opened(dw2v.train(parser.parse_args().source, "1y", text="text", keep_words=papers_words))
 kept = sorted({*range(COMMONEST), *model.exact_ids(papers_words).tolist()})
-info = model.text("Packing").info
-details = {name: model.manifest[name] for name in ("periods", "settings", "penalties")} | {
-    "corpus": {name: info[name] for name in ("documents", "words", "min_count")} | {"source": {"credit": CREDIT}},
+facts = model.text("Packing").facts
+details = {
+    "periods": model.manifest.periods,
+    "settings": model.manifest.settings,
+    "penalties": model.manifest.penalties,
+    "corpus": Outline(
+        source=SourceFacts(credit=CREDIT), documents=facts.documents, words=facts.words, min_count=facts.min_count
+    ),
     "no_text": NO_TEXT,
     "notes": [f"These are the rounded vectors of the {COMMONEST:,} commonest words and the paper's examples."],
 }

@@ -29,10 +29,10 @@ with st.container():
             with progress_bar("Looking at your text") as progress, collected_warnings() as warnings:
                 corpus = prepare_corpus(sources, settings, progress)
             st.success(plain(preview.findings(corpus)))
-            doubted = [*warnings, *doubts_about(corpus.info["key"], corpus)]
+            doubted = [*warnings, *doubts_about(corpus.facts.key, corpus)]
     except Dw2vError as error:
         doubted = [error.marked]
-    for message in [*doubted, *(corpus.info["notes"] if corpus else [])]:
+    for message in [*doubted, *(corpus.facts.notes if corpus else [])]:
         (st.warning if message in doubted else st.info)(labelled(message))
         training_form.offer(message)
 
@@ -47,7 +47,7 @@ if corpus is not None:
         if clicked:
             jobs.start(name, sources, settings)
             st.rerun()
-    by_period = corpus_sizes(corpus.periods, corpus.info)
+    by_period = corpus_sizes(corpus.periods, corpus.facts)
     chart(lambda screen: sizes_figure(by_period, screen), "sizes")
     sizes, sample = st.columns([1, 2])
     sizes.dataframe(by_period[["period", "documents", "words"]], hide_index=True, height=180)

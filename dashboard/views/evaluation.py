@@ -27,7 +27,7 @@ with toolbar() as more:
     address.bound(st.multiselect, "Other models", others, key="compare", shows=compared, max_selections=7, width=320)
     column = min_count = None
     if test == "clustering":
-        columns = model.corpus.info["source"]["columns"] if model.corpus else []
+        columns = model.corpus.facts.source.columns if model.corpus else []
         column = select("column", "Sections from", columns, next(iter(columns), None), width=200)
     if test == "alignment":
         with more():

@@ -21,7 +21,7 @@ _OPEN = "add-text-dialog"
 
 def is_possible(model: OpenModel) -> bool:
     """It takes the model's text, and a tokeniser that the app has."""
-    return model.corpus is not None and not model.corpus.info["own_tokenizer"]
+    return model.corpus is not None and not model.corpus.facts.own_tokenizer
 
 
 def button(name: str, folder: Path) -> None:
@@ -59,7 +59,7 @@ def _dialog(state: dict[str, Any]) -> None:
             corpus = prepare_corpus(sources, settings, progress)
         warn(warnings)
         earlier = model.text("Adding text")
-        if corpus.info["source"]["key"] == earlier.info["source"]["key"]:  # a warning says that nothing is new
+        if corpus.facts.source.key == earlier.facts.source.key:  # a warning says that nothing is new
             return
         _preview(earlier, corpus)
         with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -93,10 +93,10 @@ def _ask_for_files(state: dict[str, Any]) -> list[str]:
 
 def _preview(earlier: Corpus, corpus: Corpus) -> None:
     st.success(plain(f"The model has {_size(earlier)}. The new one will have {_size(corpus)}."))
-    for note in corpus.info["notes"]:
-        if note not in earlier.info["notes"]:
+    for note in corpus.facts.notes:
+        if note not in earlier.facts.notes:
             st.info(labelled(note))
-    before, after = (corpus_sizes(each.periods, each.info) for each in (earlier, corpus))
+    before, after = (corpus_sizes(each.periods, each.facts) for each in (earlier, corpus))
     for column, title, sizes in zip(st.columns(2), ("Now", "With your files"), (before, after), strict=True):
         column.caption(f"{title}, latest period first")
         column.dataframe(sizes[["period", "documents", "words"]][::-1], hide_index=True, height=180)
@@ -104,4 +104,4 @@ def _preview(earlier: Corpus, corpus: Corpus) -> None:
 
 def _size(corpus: Corpus) -> str:
     first, last = corpus.periods[0].label, corpus.periods[-1].label
-    return f"{sum(corpus.info['documents']):,} documents in {len(corpus.periods)} periods, {first} to {last}"
+    return f"{sum(corpus.facts.documents):,} documents in {len(corpus.periods)} periods, {first} to {last}"

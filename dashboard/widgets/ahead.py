@@ -21,7 +21,7 @@ class _Preparation(threading.Thread):
     def run(self) -> None:
         with contextlib.suppress(Exception):  # the page that needs the answer meets the fault, and explains it
             self._give_way()
-            if not (corpus := self.model.text("")).info["own_tokenizer"]:
+            if not (corpus := self.model.text("")).facts.own_tokenizer:
                 index_of(corpus, self._give_way)
             ranking(self.model, self.model.period_range(), self._give_way, (), 0)
         del self.model

@@ -23,7 +23,7 @@ def menu(key: str, current: Sequence[str], use: Use) -> None:
 def shelf(key: str, current: Sequence[str], use: Use, column: str | None = None) -> None:
     """What has a name, and a form to name `current`. With a column, these are sets of its values."""
 
-    model_key = models.current().manifest["key"]
+    model_key = models.current().manifest.key
 
     def keep() -> None:
         saving(lists.keep, st.session_state[f"{key}-list-name"], current, column, model_key)

@@ -18,9 +18,9 @@ _FACTORS = (0.1, 0.3, 3, 10)
 
 def trial() -> None:
     name, model = choice.name(), models.current()
-    if model.info and model.corpus is None:
+    if model.facts and model.corpus is None:
         model.text("Trying another smoothing")
-    if model.corpus is None or not model.manifest["penalties"]["tau"]:
+    if model.corpus is None or not model.manifest.penalties.tau:
         st.caption(plain(f"{name} has no smoothing to change. Pick a model trained with a smoothing method."))
         return
     st.caption(
@@ -39,13 +39,13 @@ def trial() -> None:
     request = Trajectory(word=models.word())
     for place, label, each in zip(st.columns(2), ("Now", f"× {factor:g}"), (model, other), strict=True):
         with place:
-            st.markdown(f"**{label}** (smoothing weight τ = {each.manifest['penalties']['tau']:,.0f})")
+            st.markdown(f"**{label}** (smoothing weight τ = {each.manifest.penalties.tau:,.0f})")
             chart(request.run(each).draw, "smoothing-now" if each is model else "smoothing-other")
 
 
 def _keep(model: OpenModel, hint: str) -> None:
     """A button that saves the model, and once it is saved, the way to it."""
-    if saved := library.holding(model.manifest["key"]):
+    if saved := library.holding(model.manifest.key):
         label = plain(f"Saved as {saved.name}: open it")
         navigation.page_link(label, "trajectory", **choice.switched(saved.name))
     elif st.button("Keep it as a new model", key="keep-smoothing"):

@@ -35,7 +35,7 @@ def has_papers_words(model: OpenModel) -> bool:
 def preset_words(model: OpenModel) -> list[str]:
     if has_papers_words(model):
         return _answerable(model, papers_queries("trajectory"))
-    is_built_in = model.corpus and model.corpus.info["source"]["inputs"] == [BUILT_IN]
+    is_built_in = model.corpus and model.corpus.facts.source.inputs == [BUILT_IN]
     return _answerable(model, _BUILT_IN_WORDS) if is_built_in else []
 
 

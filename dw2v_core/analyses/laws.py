@@ -121,7 +121,7 @@ def _rates(model: OpenModel, period: int, polysemy: pd.Series) -> pd.DataFrame:
         "word": model.names(ids),
         "period": model.periods[period],
         "rate": 1 - cosine(model.vectors[period, ids], model.vectors[period + 1, ids]),
-        "per_million": model.uses(period, ids) / model.text("").info["words"][period] * 1e6,
+        "per_million": model.uses(period, ids) / model.text("").facts.words[period] * 1e6,
         "polysemy": polysemy.to_numpy(),
     }
     return pd.DataFrame(table).query("rate > 1e-6")

@@ -39,7 +39,7 @@ def methods_text(model: OpenModel, request: Request, notes: Sequence[str]) -> st
 
 def shared_methods(views: Sequence[tuple[OpenModel, Request]]) -> tuple[list[str], list[str]]:
     """The paragraphs and references for several figures, in which nothing is said twice."""
-    models = {model.manifest["key"]: model for model, _ in views}.values()
+    models = {model.manifest.key: model for model, _ in views}.values()
     paragraphs = [" ".join(filter(None, [*_model_sentences(model), f"{_record(model)}."])) for model in models]
     said = {""}
     for model, request in views:
@@ -64,7 +64,7 @@ def _request_sentences(model: OpenModel, request: Request) -> list[str]:
 
 def _record(model: OpenModel) -> str:
     settings = shlex.join(model.settings.arguments()[1])
-    return f"Model {model.manifest['key']}" + f"; training settings: {settings}" * bool(settings)
+    return f"Model {model.manifest.key}" + f"; training settings: {settings}" * bool(settings)
 
 
 def _encoder_sentences(model: OpenModel, request: Request) -> list[str]:
@@ -79,8 +79,8 @@ def _encoder_sentences(model: OpenModel, request: Request) -> list[str]:
 def _model_sentences(model: OpenModel) -> list[str]:
     facts, settings = summary.summary(model), model.settings
     span = f"{facts['periods']} periods, {facts['first period']} to {facts['last period']}"
-    if not model.info:
-        origin = model.manifest["imported"]
+    if not model.facts:
+        origin = model.manifest.imported
         return [f"Vectors for {len(model):,} words in {span}, were imported ({origin})."]
     symbols = {"ridge": "λ", "tau": "τ", "gamma": "γ"}
     penalties = "".join(f", {symbol} = {facts[name]:g}" for name, symbol in symbols.items() if name in facts)
@@ -94,10 +94,10 @@ def _model_sentences(model: OpenModel) -> list[str]:
         "Inflected forms were merged into lemmas with simplemma, without regard to context." * settings.lemmas,
         _stop_word_sentence(model),
         f"The vocabulary is {len(model):,} lower-cased words seen at least {facts['minimum count']} times.",
-        f"Dynamic word embeddings (Yao et al., 2018) were fitted with dw2v {model.manifest['dw2v_version']} to each "
+        f"Dynamic word embeddings (Yao et al., 2018) were fitted with dw2v {model.manifest.dw2v_version} to each "
         f"period's {weighting}positive pointwise mutual information, in a window of {settings.window} words.",
         f"The method was {facts['method']} (d = {facts['dimensions']}{penalties}, seed {settings.seed}).",
-        *model.manifest.get("notes", []),
+        *model.manifest.notes,
     ]
 
 

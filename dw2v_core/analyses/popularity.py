@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -12,6 +11,7 @@ from dw2v_core.analyses.request import Request, Words, timeline
 from dw2v_core.analyses.result import Result, Tables
 from dw2v_core.compute.work import Progress
 from dw2v_core.config.options import option
+from dw2v_core.corpus.facts import Outline
 from dw2v_core.corpus.periods import Period
 from dw2v_core.corpus.token_ids import thin_periods
 from dw2v_core.drawing.chart import Chart, number_axis, time_axis
@@ -54,15 +54,15 @@ class Sizes(Request):
         return Result(Tables({"sizes": table}), partial(sizes_figure, table))
 
 
-def corpus_sizes(periods: list[Period], info: dict[str, Any]) -> pd.DataFrame:
-    words = np.array(info["words"])
-    return timeline(periods).assign(words=words, documents=info["documents"], thin=thin_periods(words))
+def corpus_sizes(periods: list[Period], facts: Outline) -> pd.DataFrame:
+    words = np.array(facts.words)
+    return timeline(periods).assign(words=words, documents=facts.documents, thin=thin_periods(words))
 
 
 def period_sizes(model: OpenModel) -> pd.DataFrame:
     """Words and documents by period; for imported vectors, the number of words that have one."""
-    if model.info:
-        return corpus_sizes(model.spans, model.info)
+    if model.facts:
+        return corpus_sizes(model.spans, model.facts)
     return timeline(model.spans).assign(vocabulary=(model.norms > 0).sum(axis=1), thin=False)
 
 
@@ -82,7 +82,7 @@ def popularity(model: OpenModel, tracks: list[Track], periods: np.ndarray, min_c
             per_million=track.per_million(),
             count=track.counts,
             present=track.used(min_count),
-            period_words=track.scope.period_words if model.info else np.nan,
+            period_words=track.scope.period_words if model.facts else np.nan,
         )
         tables.append(table.iloc[periods])
     return pd.concat(tables, ignore_index=True)

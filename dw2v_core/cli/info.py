@@ -44,11 +44,11 @@ def info(options: argparse.Namespace) -> None:
     if options.verify:
         verify(model.folder, model.manifest)
         unchecked = "This model has no checksums, so only its files' sizes were checked. Training it again adds them."
-        remark(["Every file matches its checksum." if "checksums" in model.manifest else unchecked])
+        remark(["Every file matches its checksum." if model.manifest.checksums else unchecked])
     if options.format == "json":
-        details = {
-            "settings": model.manifest["settings"] and asdict(model.settings),
-            "objective": model.manifest.get("objective"),
+        details: dict[str, object] = {
+            "settings": model.manifest.settings and asdict(model.settings),
+            "objective": model.manifest.objective,
         }
         details |= {"labels": model.periods, "notes": [worded(note, as_flag) for note in notes_of(model)]}
         print_json(json.dumps(summary(model) | details, indent=1, ensure_ascii=False))

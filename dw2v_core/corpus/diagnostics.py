@@ -35,7 +35,7 @@ def _common_words(corpus: Corpus) -> pd.DataFrame:
     kept = pd.DataFrame({"word": corpus.words[:_COMMON], "count": corpus.counts[:, :_COMMON].sum(axis=0)})
     table = pd.concat([kept, left_out]).nlargest(_COMMON, "count")
     table = table.astype({"word": object}).set_index("word")  # Arrow's strings are slow to look up in a set
-    return pd.DataFrame({"share": table["count"] / sum(corpus.info["words"]), "stop": table["left_out"] == "stop"})
+    return pd.DataFrame({"share": table["count"] / sum(corpus.facts.words), "stop": table["left_out"] == "stop"})
 
 
 def _tagged(common: pd.DataFrame) -> list[str]:
@@ -49,7 +49,7 @@ def _tagged(common: pd.DataFrame) -> list[str]:
 
 
 def _other_language(corpus: Corpus, common: pd.DataFrame) -> list[str]:
-    own, stopped = corpus.info["language"], common["share"][common["stop"]].sum()
+    own, stopped = corpus.facts.language, common["share"][common["stop"]].sum()
     if own == "none" or stopped > 0.3:
         return []
     shares, names, unlisted = coverage(common["share"]), languages(), common["share"][~common["stop"]]
@@ -71,8 +71,8 @@ def _other_language(corpus: Corpus, common: pd.DataFrame) -> list[str]:
 
 
 def _few_documents(corpus: Corpus) -> list[str]:
-    documents = sum(corpus.info["documents"])
-    length = sum(corpus.info["words"]) / documents
+    documents = sum(corpus.facts.documents)
+    length = sum(corpus.facts.words) / documents
     if documents >= 5 and length < (50_000 if documents <= 2 * len(corpus.periods) else 200_000):
         return []
     return [

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import msgspec
 import numpy as np
 
 from dw2v_core.compute.arrays import blocks, offsets_of, ranges
@@ -36,8 +37,13 @@ def completed(original: Corpus, folder: Path, offsets: np.ndarray, edit: str) ->
     for name in ("words.parquet", "left_out.parquet"):
         storage.share(original.folder / name, folder / name)
     share_documents(original.folder, folder)
-    info = original.info
-    words = np.diff(edges) * (sum(info["words"]) / sum(info["tokens"]))
-    sizes = {"tokens": np.diff(edges).tolist(), "words": words.round().astype(int).clip(1).tolist()}
-    storage.write_json(folder / "corpus.json", info | sizes | {"key": key_of(info["key"], edit)})
+    facts = original.facts
+    words = np.diff(edges) * (sum(facts.words) / sum(facts.tokens))
+    edited = msgspec.structs.replace(
+        facts,
+        key=key_of(facts.key, edit),
+        tokens=np.diff(edges).tolist(),
+        words=words.round().astype(int).clip(1).tolist(),
+    )
+    storage.write_json(folder / "corpus.json", edited)
     return Corpus(folder)

@@ -62,15 +62,17 @@ def commonest(corpus: Corpus) -> str:
 
 
 def findings(corpus: Corpus) -> str:
-    info, source = corpus.info, corpus.info["source"]
+    facts, source = corpus.facts, corpus.facts.source
     sentences = [
-        f"{sum(info['documents']):,} documents and {sum(info['words']):,} words in {len(corpus.periods)} periods.",
+        f"{sum(facts.documents):,} documents and {sum(facts.words):,} words in {len(corpus.periods)} periods.",
         f"{len(corpus.words):,} different words get vectors, of which the commonest are: {commonest(corpus)}.",
-        f"Text is from: {', '.join(source['text_columns']) or 'the files'}.",
-        f"Dates are from: {source['date_column'] or 'the names'}.",
-        f"Language: {languages().get(info['language'], 'none').title()}.",
+        f"Text is from: {', '.join(source.text_columns) or 'the files'}.",
+        f"Dates are from: {source.date_column or 'the names'}.",
+        f"Language: {languages().get(facts.language, 'none').title()}.",
     ]
-    return " ".join(sentences + [f"Kept with passages: {', '.join(source['columns'])}."] * bool(source["columns"]))
+    if source.columns:
+        sentences.append(f"Kept with passages: {', '.join(source.columns)}.")
+    return " ".join(sentences)
 
 
 def sample(corpus: Corpus, count: int = 4) -> pd.DataFrame:

@@ -8,11 +8,14 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
+from msgspec.structs import replace
+
 from dw2v_core.compute.work import Workers
 from dw2v_core.config.installation import BUILT_IN
 from dw2v_core.config.settings import Settings
 from dw2v_core.corpus import joining, lemmas, periodization, shards, subset, token_shards
 from dw2v_core.corpus.conditions import condition_of
+from dw2v_core.corpus.facts import SourceFacts
 from dw2v_core.corpus.language import language_of
 from dw2v_core.corpus.store import Corpus
 from dw2v_core.corpus.token_ids import build_corpus, share_documents
@@ -26,7 +29,7 @@ from dw2v_core.reading.discovery import Source, find_catalogues, find_inputs
 from dw2v_core.reading.documents import read_input
 from dw2v_core.reading.filters import Filters
 from dw2v_core.reading.inputs import Input
-from dw2v_core.reading.report import Remark, Report, describe_columns, describe_skipped
+from dw2v_core.reading.report import Report, describe_columns, describe_skipped
 
 SOTU_CREDIT = "State of the Union addresses, from the American Presidency Project (UC Santa Barbara)"
 _ADDED = ", with added text"
@@ -40,7 +43,7 @@ class Documents:
 
     key: str
     opened: Callable[[], contextlib.AbstractContextManager[Path]]
-    description: Callable[[], dict[str, Any]]
+    description: Callable[[], SourceFacts]
     edition: int = EDITION  # of the tokeniser; a saved model keeps the one that it was made with
     notes: tuple[str, ...] = ()  # for this run only; notes in the description pass on to a retrained model
 
@@ -62,16 +65,16 @@ def documents_of(source: Source, settings: Settings, workers: Workers) -> Docume
                 options = f"{named('where')}, {named('start')} and {named('end')}"
                 notes.append(f"The filters removed {filtered:,} rows; check {options}.")
             raise Dw2vError(" ".join(["No document with both text and a date was found.", *notes]))
-        description = {
-            "key": key,
-            "credit": credit,
-            "inputs": [report.name for report in reports],
-            "text_columns": reports[0].text_columns,
-            "date_column": reports[0].date_column,
-            "columns": sorted({column for report in reports for column in report.columns}),
-            "taken": describe_columns(reports),
-            "notes": notes,
-        }
+        description = SourceFacts(
+            key=key,
+            credit=credit,
+            inputs=[report.name for report in reports],
+            text_columns=reports[0].text_columns,
+            date_column=reports[0].date_column,
+            columns=sorted({column for report in reports for column in report.columns}),
+            taken=describe_columns(reports),
+            notes=notes,
+        )
         storage.write_json(folder / "source.json", description)
 
     return _cached_documents(key, build)
@@ -82,12 +85,16 @@ def _cached_documents(key: str, build: Callable[[Path], None]) -> Documents:
     def folder() -> Path:
         return cached("documents", key, build)
 
-    return Documents(key, lambda: contextlib.nullcontext(folder()), lambda: storage.read_json(folder() / "source.json"))
+    return Documents(
+        key,
+        lambda: contextlib.nullcontext(folder()),
+        lambda: storage.read_record(folder() / "source.json", SourceFacts),
+    )
 
 
 def documents_in(corpus: Corpus) -> Documents:
-    source = corpus.info["source"]
-    return Documents(source["key"], corpus.files.reading, lambda: source, corpus.tokenizer.edition)
+    source = corpus.facts.source
+    return Documents(source.key, corpus.files.reading, lambda: source, corpus.tokenizer.edition)
 
 
 def narrowed(documents: Documents, earlier: Settings, settings: Settings, workers: Workers) -> Documents:
@@ -112,9 +119,8 @@ def narrowed(documents: Documents, earlier: Settings, settings: Settings, worker
                 f"The filters removed all {total:,} of this model's documents. "
                 f"Check {named('where')}, {named('start')} and {named('end')}."
             )
-        note = f"Kept {kept:,} of an earlier model's {total:,} documents: {subset.described(settings)}."
-        changed = {"key": key, "notes": [*description["notes"], note]}
-        storage.write_json(folder / "source.json", description | changed)
+        note = f"Kept {kept:,} of an earlier model's {total:,} documents: {subset.describe_filters(settings)}."
+        storage.write_json(folder / "source.json", replace(description, key=key, notes=[*description.notes, note]))
 
     return dataclasses.replace(_cached_documents(key, build), edition=documents.edition)
 
@@ -125,26 +131,28 @@ def joined(stored: Documents, new: Documents) -> Documents:
 
     def build(folder: Path) -> None:
         with stored.opened() as first, new.opened() as second:
-            counts = joining.write_joined(first, second, old["columns"], folder)
-        changed = {
-            "key": key,
-            "added": counts,
-            "credit": old["credit"] and old["credit"].removesuffix(_ADDED) + _ADDED,
-            "inputs": old["inputs"] + fresh["inputs"],
-            "columns": sorted({*old["columns"], *(joining.spelled(name, old["columns"]) for name in fresh["columns"])}),
-            "taken": list(dict.fromkeys(old.get("taken", []) + fresh.get("taken", []))),
-            "notes": list(dict.fromkeys(old["notes"] + fresh["notes"])),
-        }
-        storage.write_json(folder / "source.json", old | changed)
+            counts = joining.write_joined(first, second, old.columns, folder)
+        description = replace(
+            old,
+            key=key,
+            added=counts,
+            credit=old.credit and old.credit.removesuffix(_ADDED) + _ADDED,
+            inputs=old.inputs + fresh.inputs,
+            columns=sorted({*old.columns, *(joining.spelled(name, old.columns) for name in fresh.columns)}),
+            taken=list(dict.fromkeys(old.taken + fresh.taken)),
+            notes=list(dict.fromkeys(old.notes + fresh.notes)),
+        )
+        storage.write_json(folder / "source.json", description)
 
     documents = _cached_documents(key, build)
-    added, total = documents.description()["added"]
+    added, total = documents.description().added
     if not added:
-        for note in [*fresh["notes"], f"Nothing was added: the model already has all {total:,} of these documents."]:
+        for note in [*fresh.notes, f"Nothing was added: the model already has all {total:,} of these documents."]:
             warn(note)
         return stored
     note = f"Added {added:,} of {total:,} documents to the model's text."
-    note += f" Skipped {total - added:,} that it already has, with the same date and text." * (added < total)
+    if added < total:
+        note += f" Skipped {total - added:,} that it already has, with the same date and text."
     return dataclasses.replace(documents, edition=stored.edition, notes=(note,))
 
 
@@ -212,30 +220,16 @@ def _cached_corpus(
 
     def build(folder: Path) -> None:
         source = documents.description()
-        info = build_corpus(folder, tokens(), tokenizer, settings, workers)
-        info["notes"] = [*map(Remark, source.get("taken", [])), *info["notes"]]
-        info |= {
-            "key": key,
-            "source": source,
-            "notes": [*source["notes"], *documents.notes, *info["notes"]],
-            "remarks": [note for note in info["notes"] if isinstance(note, Remark)],
-            "language": language_code(settings.language),
-            "tokenizer": {
-                "pretokenized": settings.pretokenized or tokenizer.custom is not None,
-                "edition": tokenizer.edition,
-                "language": tokenizer.language,
-                "lemmas": tokenizer.lemmas,
-            },
-            "own_tokenizer": tokenizer.custom is not None,
-        }
-        storage.write_json(folder / "corpus.json", info)
+        facts = build_corpus(folder, tokens(), tokenizer, settings, workers, key, source)
+        facts = replace(facts, notes=[*source.notes, *documents.notes, *facts.notes])
+        storage.write_json(folder / "corpus.json", facts)
         with documents.opened() as read:
             share_documents(read, folder)
         if repeats := Corpus(folder).repeats:
             count = "1 document repeats" if repeats == 1 else f"{repeats:,} documents repeat"
             note = f"{count} another exactly, in the words that get vectors. Tests of change count each text once."
             storage.write_json(
-                folder / "corpus.json", info | {name: [*info[name], note] for name in ("notes", "remarks")}
+                folder / "corpus.json", replace(facts, notes=[*facts.notes, note], remarks=[*facts.remarks, note])
             )
 
     return Corpus(cached("corpus", key, build))

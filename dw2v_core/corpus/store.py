@@ -11,7 +11,8 @@ import pyarrow.parquet as pq
 
 from dw2v_core.compute.arrays import blocks, offsets_of, scrambled
 from dw2v_core.corpus import shards
-from dw2v_core.corpus.periods import Period, listed
+from dw2v_core.corpus.facts import CorpusFacts
+from dw2v_core.corpus.periods import listed
 from dw2v_core.corpus.tokenizer import Tokenizer
 from dw2v_core.disk import cache, storage
 from dw2v_core.disk.npy import read_array
@@ -27,16 +28,18 @@ class Corpus:
     def __init__(self, folder: Path) -> None:
         self._lease = cache.Lease(folder)
         self.files = storage.Opened(folder, "corpus.json")
-        self.info: dict[str, Any] = storage.read_json(folder / "corpus.json")
-        self.periods = [Period(**period) for period in self.info["periods"]]
-        self.tokenizer = Tokenizer(**self.info["tokenizer"])
+        self.facts = storage.read_record(folder / "corpus.json", CorpusFacts)
+        self.periods = self.facts.periods
+        self.tokenizer = Tokenizer(**self.facts.tokenizer)
         self.tokens = read_array(folder / "tokens.npy")
         self.offsets = read_array(folder / "offsets.npy")
         self.counts = read_array(folder / "counts.npy")
-        self.bounds = offsets_of(np.array(self.info["documents"]))
+        self.bounds = offsets_of(np.array(self.facts.documents))
         self.rows = read_array(folder / "rows.npy")
-        self._shard_starts = offsets_of(np.array(self.info["shard_rows"]))
-        self.columns: list[str] = self.info["source"]["columns"]
+        self._shard_starts = offsets_of(np.array(self.facts.shard_rows))
+        self.columns = self.facts.source.columns
+        # The user's own tokenizer is not stored. Without it the text cannot be split again, so only tokens are found.
+        self.is_searchable = not self.facts.own_tokenizer
         self._coded: dict[str, tuple[np.ndarray, list[str]]] = {}
         self._footers: dict[int, tuple[pq.FileMetaData, np.ndarray]] = {}
 

@@ -1,7 +1,6 @@
 """Stored documents → those that further filters keep, as if the original files had been read with them."""
 
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -9,23 +8,22 @@ import pyarrow as pa
 from dw2v_core.config.settings import Settings
 from dw2v_core.corpus import shards
 from dw2v_core.corpus.conditions import split_condition
+from dw2v_core.corpus.facts import SourceFacts
 from dw2v_core.corpus.store import METADATA
 from dw2v_core.errors import Dw2vError, named
 from dw2v_core.reading.columns import find_column, require_column
 from dw2v_core.reading.filters import Filters
 
 
-def described(settings: Settings) -> str:
+def describe_filters(settings: Settings) -> str:
     bounds = (f"{word} {bound}" for word, bound in (("from", settings.start), ("to", settings.end)) if bound)
     return ", ".join([*settings.where, *bounds])
 
 
-def check_columns(description: dict[str, Any], settings: Settings, conditions: list[str]) -> None:
-    stored = description["columns"] + [settings.period_column] * bool(settings.period_column)
+def check_columns(source: SourceFacts, settings: Settings, conditions: list[str]) -> None:
+    stored = [*source.columns, settings.period_column] if settings.period_column else source.columns
     for column in (split_condition(condition)[0] for condition in conditions):
-        if not find_column(column, stored) and find_column(
-            column, [*description["text_columns"], description["date_column"] or ""]
-        ):
+        if not find_column(column, stored) and find_column(column, [*source.text_columns, source.date_column or ""]):
             raise Dw2vError(
                 f"A model does not keep the column '{column}' as it was written. "
                 f"Give {named('start')} and {named('end')} for dates, or train from the original files."

@@ -3,7 +3,6 @@
 import dataclasses
 import shutil
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -14,6 +13,7 @@ from dw2v_core.compute.arrays import blocks, offsets_of, ranges
 from dw2v_core.compute.work import Workers, threads
 from dw2v_core.config.settings import Settings
 from dw2v_core.corpus import periodization, periods, shards, vocabulary
+from dw2v_core.corpus.facts import CorpusFacts, SourceFacts
 from dw2v_core.corpus.token_shards import read_dates, read_tokens
 from dw2v_core.corpus.tokenizer import Tokenizer
 from dw2v_core.corpus.word_lists import stop_list
@@ -40,9 +40,15 @@ class _Shard:
 
 
 def build_corpus(
-    folder: Path, tokens: Path, tokenizer: Tokenizer, settings: Settings, workers: Workers
-) -> dict[str, Any]:
-    """Write the corpus's arrays and word tables into `folder`, and return its description."""
+    folder: Path,
+    tokens: Path,
+    tokenizer: Tokenizer,
+    settings: Settings,
+    workers: Workers,
+    key: str,
+    source: SourceFacts,
+) -> CorpusFacts:
+    """Write the corpus's arrays and word tables into `folder`."""
     folders = sorted(path for path in tokens.iterdir() if path.is_dir())
     dates = [read_dates(each) for each in folders]
     spans, period_of_date, notes = periodization.cut(
@@ -75,15 +81,28 @@ def build_corpus(
     shutil.rmtree(pieces)
 
     documents, kept_tokens, all_words = sizes.sum(axis=0).tolist()
-    return {
-        "periods": [dataclasses.asdict(span) for span in spans],
-        "documents": documents,
-        "words": all_words,
-        "tokens": kept_tokens,
-        "shard_rows": shard_rows,
-        "min_count": min_count,
-        "notes": notes + _size_notes([span.label for span in spans], np.array(all_words), np.array(kept_tokens)),
-    }
+    notes += _size_notes([span.label for span in spans], np.array(all_words), np.array(kept_tokens))
+    notes = [*map(Remark, source.taken), *notes]
+    return CorpusFacts(
+        key=key,
+        source=source,
+        periods=spans,
+        documents=documents,
+        words=all_words,
+        tokens=kept_tokens,
+        shard_rows=shard_rows,
+        min_count=min_count,
+        language=tokenizer.language,
+        tokenizer={
+            "pretokenized": settings.pretokenized or tokenizer.custom is not None,
+            "edition": tokenizer.edition,
+            "language": tokenizer.language,
+            "lemmas": tokenizer.lemmas,
+        },
+        own_tokenizer=tokenizer.custom is not None,
+        notes=notes,
+        remarks=[note for note in notes if isinstance(note, Remark)],
+    )
 
 
 def thin_periods(words: np.ndarray) -> np.ndarray:

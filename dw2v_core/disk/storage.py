@@ -1,6 +1,7 @@
 """Where dw2v keeps things, and how a folder comes to exist whole or not at all, and stays the one that was opened."""
 
 import contextlib
+import dataclasses
 import errno
 import hashlib
 import json
@@ -11,8 +12,9 @@ import shutil
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
+import msgspec
 import platformdirs
 import xxhash
 from filelock import FileLock
@@ -22,6 +24,8 @@ from dw2v_core.errors import DISK_FULL, OUT_OF_MEMORY, Dw2vError
 MANIFEST = "manifest.json"
 MODEL_FORMAT = "dw2v-model"
 _SCRATCH = re.compile(r"\.(?P<writer>dw2v-[0-9a-f]{16})\.(partial|lock)")
+
+Record = TypeVar("Record")
 
 
 def home() -> Path:
@@ -55,8 +59,19 @@ def read_json(path: Path) -> Any:
     return json.loads(path.read_bytes())
 
 
+def read_record(path: Path, kind: type[Record]) -> Record:
+    try:
+        return msgspec.convert(read_json(path), kind)
+    except msgspec.ValidationError as error:
+        raise ValueError(f"{path.name} is unreadable: {error}") from error
+
+
 def write_json(path: Path, content: Any) -> None:
-    path.write_text(json.dumps(content, indent=1, ensure_ascii=False), encoding="utf-8")
+    path.write_text(json.dumps(content, indent=1, ensure_ascii=False, default=_fields), encoding="utf-8")
+
+
+def _fields(record: Any) -> dict[str, Any]:
+    return msgspec.structs.asdict(record) if isinstance(record, msgspec.Struct) else dataclasses.asdict(record)
 
 
 def file_sizes(folder: Path) -> dict[str, int]:

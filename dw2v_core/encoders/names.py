@@ -44,7 +44,7 @@ ONLY_RECOMMENDED = ContextVar("only_recommended", default=False)
 
 
 def recommended(model: OpenModel) -> str:
-    return ENGLISH if not model.info or language_code(model.settings.language) == "en" else MULTILINGUAL
+    return ENGLISH if not model.facts or language_code(model.settings.language) == "en" else MULTILINGUAL
 
 
 def name_of(model: OpenModel, encoder: str | Function) -> str:

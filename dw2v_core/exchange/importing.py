@@ -69,8 +69,14 @@ def import_vectors(
             for period, uses in enumerate(map(source.counts, range(len(counts)))):
                 counts[period] = [uses.get(word, 0) for word in vocabulary]
         how = "aligned by Procrustes" if rotate else "taken as aligned"
-        details = {"imported": f"{source.description}, {how}", "notes": source.notes + notes}
-        model_folder.finish(folder, key=key, periods=labelled(source.labels), settings=None, details=details)
+        model_folder.finish(
+            folder,
+            key=key,
+            periods=labelled(source.labels),
+            settings=None,
+            imported=f"{source.description}, {how}",
+            notes=source.notes + notes,
+        )
 
     with cache.run():
         return load(cache.cached("model", key, build))

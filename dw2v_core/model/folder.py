@@ -8,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
+import msgspec
 import numpy as np
 import stop_words
 import xxhash
@@ -19,16 +20,15 @@ from dw2v_core.disk import storage
 from dw2v_core.disk.npy import read_array, write_array
 from dw2v_core.disk.storage import MANIFEST, MODEL_FORMAT, is_model
 from dw2v_core.errors import Dw2vError, named
+from dw2v_core.model.manifest import Manifest, Version, read_manifest
 from dw2v_core.model.replacement import check_nothing_lost
 
 FORMAT_VERSION = 1
 _UNLISTED = (MANIFEST, "origin.txt")  # an earlier release wrote the second, which nothing reads
 
 
-def finish(
-    folder: Path, *, key: str, periods: list[Period], settings: Settings | None, details: dict[str, Any]
-) -> None:
-    """Add the norms and the manifest to a folder that holds everything else."""
+def finish(folder: Path, *, key: str, periods: list[Period], settings: Settings | None, **details: Any) -> None:
+    """Add the norms and the manifest to a folder that holds everything else. `details` are fields of `Manifest`."""
     vectors = read_array(folder / "vectors.npy")
     norms = np.array([np.sqrt(np.vecdot(period, period)) for period in vectors])
     if not np.isfinite(norms).all():
@@ -36,45 +36,47 @@ def finish(
     if not norms.any():
         raise Dw2vError(f"Every vector came out as zero. Lower {named('ridge')}, or use milder settings.")
     write_array(folder / "norms.npy", norms)
-    manifest: dict[str, Any] = {
-        "format": MODEL_FORMAT,
-        "format_version": FORMAT_VERSION,
-        "dw2v_version": __version__,
-        "stop_lists": 2,  # the edition of the stop lists that it was trained with
-        "key": key,
-        "settings": settings and dataclasses.asdict(settings.recorded()),
-        "periods": [dataclasses.asdict(period) for period in periods],
-        "shape": vectors.shape,
+    manifest = Manifest(
+        format=MODEL_FORMAT,
+        format_version=FORMAT_VERSION,
+        dw2v_version=__version__,
+        stop_lists=2,
+        key=key,
+        settings=dataclasses.asdict(settings.recorded()) if settings else None,
+        periods=periods,
+        shape=vectors.shape,
+        files=storage.file_sizes(folder),
         **details,
-        "files": storage.file_sizes(folder),
-    }
-    manifest["checksums"] = _checksums(folder, manifest)
-    storage.write_json(folder / MANIFEST, manifest)
+    )
+    storage.write_json(folder / MANIFEST, manifest)  # its own checksum is taken from the file
+    storage.write_json(folder / MANIFEST, msgspec.structs.replace(manifest, checksums=_checksums(folder, manifest)))
 
 
-def _checksums(folder: Path, manifest: dict[str, Any]) -> dict[str, str]:
-    described = json.dumps({name: value for name, value in manifest.items() if name != "checksums"})
-    return storage.checksums(folder, manifest["files"]) | {MANIFEST: xxhash.xxh3_64_hexdigest(described.encode())}
+def _checksums(folder: Path, manifest: Manifest) -> dict[str, str]:
+    """The manifest's checksum covers its fields as they are stored, whichever release wrote them."""
+    stored = storage.read_json(folder / MANIFEST)
+    stored.pop("checksums", None)
+    return storage.checksums(folder, manifest.files) | {MANIFEST: xxhash.xxh3_64_hexdigest(json.dumps(stored).encode())}
 
 
-def verify(folder: Path, manifest: dict[str, Any], spared: Container[str] = ()) -> None:
+def verify(folder: Path, manifest: Manifest, spared: Container[str] = ()) -> None:
     """Read every file, and refuse if one has changed. An early model has no checksums, and passes."""
-    if recorded := manifest.get("checksums"):
+    if manifest.checksums:
         for name, checksum in _checksums(folder, manifest).items():
-            if name not in spared and recorded.get(name) != checksum:
+            if name not in spared and manifest.checksums.get(name) != checksum:
                 raise damaged(folder, f"{name} does not match its checksum")
 
 
-def settings_of(folder: Path, manifest: dict[str, Any]) -> Settings:
-    given = manifest["settings"] or {}
+def settings_of(folder: Path, manifest: Manifest) -> Settings:
+    given = manifest.settings or {}
     known = {field.name: field.metadata.get("choices") for field in dataclasses.fields(Settings)}
     for name, value in given.items():
         if name not in known or (value is not None and value not in (known[name] or [value])):
             raise Dw2vError(
                 f"The model in {folder} has the setting {name} = {value}, from a newer dw2v "
-                f"({manifest['dw2v_version']}; this is {__version__}). Upgrade dw2v to open it."
+                f"({manifest.dw2v_version}; this is {__version__}). Upgrade dw2v to open it."
             )
-    if "stop_lists" not in manifest and given.get("language", "").lower() in ("el", "greek"):
+    if manifest.stop_lists == 1 and given.get("language", "").lower() in ("el", "greek"):
         # It was trained with the Ancient Greek list alone, and must be described and trained again with that.
         given = given | {"stop_words": given.get("stop_words") or stop_words.get_stop_words("el")}
     return Settings(**given).recorded()  # an earlier release kept whole paths
@@ -94,19 +96,18 @@ def check(folder: Path) -> None:
             raise damaged(folder, f"{MANIFEST} is missing or unreadable")
         raise Dw2vError(f"There is no model in {folder}. Make one with: dw2v train SOURCE --out FOLDER")
     try:
-        manifest = storage.read_json(folder / MANIFEST)
-        newer = manifest["format_version"] > FORMAT_VERSION
-        broken = [] if newer else storage.damaged_files(folder, manifest["files"])
-    except (ValueError, KeyError, TypeError, AttributeError) as error:
+        version = storage.read_record(folder / MANIFEST, Version).format_version
+        manifest = read_manifest(folder) if version <= FORMAT_VERSION else None
+    except ValueError as error:
         raise damaged(folder, f"{MANIFEST} is unreadable") from error
-    if newer:
+    if manifest is None:
         raise Dw2vError(
-            f"The model in {folder} has format {manifest['format_version']}, from a newer dw2v. "
+            f"The model in {folder} has format {version}, from a newer dw2v. "
             f"This one reads up to format {FORMAT_VERSION}. Upgrade dw2v to open it."
         )
-    if broken:
+    if broken := storage.damaged_files(folder, manifest.files):
         raise damaged(folder, f"{broken[0]} is missing or has the wrong size")
-    if any(not (folder / name).resolve().is_relative_to(folder.resolve()) for name in manifest["files"]):
+    if any(not (folder / name).resolve().is_relative_to(folder.resolve()) for name in manifest.files):
         raise damaged(folder, "it lists files outside its folder")
 
 
@@ -117,8 +118,8 @@ def check_replaceable(target: Path) -> None:
     if not is_model(target):
         raise Dw2vError(f"{target} exists and is not a dw2v model, so it was left alone. Choose another folder.")
     try:
-        known = {*storage.read_json(target / MANIFEST)["files"], *_UNLISTED}
-    except (ValueError, KeyError) as error:
+        known = {*read_manifest(target).files, *_UNLISTED}
+    except ValueError as error:
         raise Dw2vError(f"The model in {target} is damaged. Delete it, or choose another folder.") from error
     if added := [name for name in storage.file_sizes(target) if name not in known and not _is_system_file(name)]:
         raise Dw2vError(
@@ -140,8 +141,8 @@ def check_ahead(target: Path, corpus: Path) -> None:
             check_nothing_lost(target, corpus)
 
 
-def copy(source: storage.Opened, manifest: dict[str, Any], target: Path, overwrite: bool) -> None:
-    target, names = target.resolve(), [*sorted(manifest["files"], key=manifest["files"].get, reverse=True), MANIFEST]
+def copy(source: storage.Opened, manifest: Manifest, target: Path, overwrite: bool) -> None:
+    target, names = target.resolve(), [*sorted(manifest.files, key=manifest.files.__getitem__, reverse=True), MANIFEST]
     with storage.explained_disk_errors(), storage.lock(target):
         storage.recover(target)
         check_replaceable(target)
@@ -154,14 +155,10 @@ def copy(source: storage.Opened, manifest: dict[str, Any], target: Path, overwri
             list(pool.map(lambda name: _copy_file(folder / name, scratch / name), names))
 
 
-def _is_copy(source: Path, target: Path, manifest: dict[str, Any]) -> bool:
-    if (
-        not is_model(target)
-        or storage.read_json(target / MANIFEST) != manifest
-        or storage.damaged_files(target, manifest["files"])
-    ):
+def _is_copy(source: Path, target: Path, manifest: Manifest) -> bool:
+    if not is_model(target) or read_manifest(target) != manifest or storage.damaged_files(target, manifest.files):
         return False
-    names = [*manifest["files"], MANIFEST]
+    names = [*manifest.files, MANIFEST]
     return storage.checksums(source, names) == storage.checksums(target, names)
 
 

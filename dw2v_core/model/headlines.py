@@ -12,6 +12,7 @@ import zlib
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import msgspec
 import numpy as np
 import pandas as pd
 import pyarrow as pa
@@ -25,6 +26,7 @@ from dw2v_core.corpus.periods import Period
 from dw2v_core.disk import storage
 from dw2v_core.disk.npy import new_array, write_array
 from dw2v_core.model import folder as model_folder
+from dw2v_core.model.manifest import read_manifest
 
 if TYPE_CHECKING:
     from dw2v_core.model.opened import OpenModel
@@ -63,13 +65,13 @@ def verdicts(model: "OpenModel") -> pd.DataFrame | None:
         with model.files.reading() as folder:
             return pd.read_parquet(folder / "verdicts.parquet")
 
-    return model.recent(verdicts, read) if "verdicts.parquet" in model.manifest["files"] else None
+    return model.recent(verdicts, read) if "verdicts.parquet" in model.manifest.files else None
 
 
 def _is_whole(folder: Path, key: str) -> bool:
     try:
-        manifest = storage.read_json(folder / storage.MANIFEST)
-        return manifest["key"] == key and not storage.damaged_files(folder, manifest["files"])
+        manifest = read_manifest(folder)
+        return manifest.key == key and not storage.damaged_files(folder, manifest.files)
     except (OSError, ValueError, KeyError):
         return False
 
@@ -87,7 +89,7 @@ def pack(target: Path, words: list[str], vectors: np.ndarray, counts: np.ndarray
             np.round((steps - rounded)[:, :, :_FINE_WORDS] * _FINER).astype(np.int8).tobytes()
         ),
         "sizes.npz": sizes.getvalue(),
-        "about.json": json.dumps(details | {"words": words}, ensure_ascii=False).encode(),
+        "about.json": msgspec.json.encode(details | {"words": words}),
     }
     with zipfile.ZipFile(target, "w") as archive:
         for name, content in members.items():
@@ -111,4 +113,4 @@ def unpack(archive: zipfile.ZipFile, folder: Path, key: str) -> None:
     pq.write_table(pa.table({"word": words}), folder / "words.parquet")
     shutil.copyfile(VERDICTS, folder / "verdicts.parquet")
     settings = Settings(**details.pop("settings"))
-    model_folder.finish(folder, key=key, periods=periods, settings=settings, details=details)
+    model_folder.finish(folder, key=key, periods=periods, settings=settings, **details)

@@ -13,7 +13,8 @@ import psutil
 from dw2v_core.config.installation import BUILT_IN
 from dw2v_core.disk import storage
 from dw2v_core.errors import Dw2vError
-from dw2v_core.model.folder import MANIFEST, is_model
+from dw2v_core.model.folder import is_model
+from dw2v_core.model.manifest import read_manifest
 from dw2v_core.model.model import Model, opened
 from dw2v_core.model.names import RESERVED, find_folder, has_other_text, models_folder, name_of
 
@@ -38,7 +39,7 @@ def folder_for(name: str) -> Path:
 def key_in(folder: Path) -> str:
     """What tells the model in this folder from any other, whatever its name. Empty if none can be read."""
     try:
-        return str(storage.read_json(folder / MANIFEST)["key"])
+        return read_manifest(folder).key
     except (OSError, ValueError, KeyError, TypeError):
         return ""
 
@@ -116,7 +117,7 @@ def free_name(hint: str) -> str:
 def add(model: Model, hint: str) -> Path:
     """Save a model in the folder that already holds it, or else under a free name like `hint`."""
     with changing():
-        target = holding(opened(model).manifest["key"]) or folder_for(free_name(hint))
+        target = holding(opened(model).manifest.key) or folder_for(free_name(hint))
         model.save(target)  # the same model, which may be damaged
     return target
 

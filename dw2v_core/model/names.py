@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from dw2v_core.config.installation import BUILT_IN
+from dw2v_core.corpus.facts import Outline
 from dw2v_core.disk import storage
 from dw2v_core.model import headlines
 
@@ -18,7 +19,7 @@ def models_folder() -> Path:
 def has_other_text(folder: Path) -> bool:
     """Whether this is a model of anything but the built-in addresses."""
     try:
-        return bool(storage.read_json(folder / "corpus.json")["source"]["inputs"] != [BUILT_IN])
+        return storage.read_record(folder / "corpus.json", Outline).source.inputs != [BUILT_IN]
     except FileNotFoundError:
         return storage.is_model(folder)  # imported vectors
     except (OSError, ValueError, KeyError, TypeError):  # opening it says that it is damaged

@@ -5,7 +5,7 @@ import os
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import cast
 
 import numpy as np
 
@@ -14,13 +14,15 @@ from dw2v_core.compute.recent import Recent
 from dw2v_core.config.installation import BUILT_IN
 from dw2v_core.config.settings import MIN_USES
 from dw2v_core.corpus import shards
-from dw2v_core.corpus.periods import Period, find_period
+from dw2v_core.corpus.periods import find_period
 from dw2v_core.corpus.store import Corpus
 from dw2v_core.disk import cache, local_paths, storage
 from dw2v_core.disk.npy import mapped, read_array
 from dw2v_core.errors import OUT_OF_MEMORY, Dw2vError, UnknownWordError, warn
 from dw2v_core.model import folder as model_folder
 from dw2v_core.model import headlines
+from dw2v_core.model.capabilities import Capability, find_obstacles
+from dw2v_core.model.manifest import read_manifest
 from dw2v_core.model.names import find_folder, models_folder, name_of
 from dw2v_core.model.spelling import find, why_unknown
 
@@ -59,10 +61,10 @@ class OpenModel:
         model_folder.check(folder)
         self.files = storage.Opened(folder, storage.MANIFEST)
         with self.files.reading():
-            self.manifest = storage.read_json(folder / storage.MANIFEST)
-            names = self.manifest["files"]
+            self.manifest = read_manifest(folder)
+            names = self.manifest.files
             self.settings = model_folder.settings_of(folder, self.manifest)
-            self.spans = [Period(**period) for period in self.manifest["periods"]]
+            self.spans = self.manifest.periods
             self.periods = [period.label for period in self.spans]
             self.words: list[str] = shards.read_table(folder / "words.parquet")["word"].to_pylist()
             self.vectors = mapped(folder / "vectors.npy")
@@ -72,8 +74,8 @@ class OpenModel:
                 for name in ("counts", "pooled", "marginals", "drift_maps")
             )
             self.corpus = Corpus(folder) if "corpus.json" in names else None
-        # The description of the corpus, which a model may have without its text.
-        self.info: dict[str, Any] = self.corpus.info if self.corpus else self.manifest.get("corpus", {})
+        self.facts = self.corpus.facts if self.corpus else self.manifest.corpus
+        self._obstacles = find_obstacles(self.manifest, self.settings, self.corpus)
         if self.corpus:
             self.corpus.files.places = self.files.places
         if self.vectors.shape[:2] != (len(self.periods), len(self.words)):
@@ -103,7 +105,7 @@ class OpenModel:
 
     def unknown(self, typed: str) -> UnknownWordError:
         """Why a word is not in the vocabulary, with close spellings. That takes a moment to find."""
-        return why_unknown(typed, self._index, self.corpus, self._no_text)
+        return why_unknown(typed, self._index, self.corpus, self.manifest.no_text)
 
     def word_id(self, typed: str) -> int:
         if (found := self.find_word(typed)) is None:
@@ -128,7 +130,7 @@ class OpenModel:
         return np.arange(first, last + 1)
 
     def has_kept(self, step: str) -> bool:
-        return cache.has(step, cache.result_key(self.manifest["key"], None))
+        return cache.has(step, cache.result_key(self.manifest.key, None))
 
     def kept(self, step: str, build: Callable[[Path], object], inputs: object = None) -> Path:
         """A cached result of this model. Checksums are verified first, so that no result of damaged files is cached."""
@@ -138,16 +140,21 @@ class OpenModel:
                 model_folder.verify(own, self.manifest, spared=[storage.MANIFEST])
             build(folder)
 
-        return cache.cached(step, cache.result_key(self.manifest["key"], inputs), checked)
+        return cache.cached(step, cache.result_key(self.manifest.key, inputs), checked)
 
-    @property
-    def _no_text(self) -> str:
-        return self.manifest.get("no_text", "imported vectors have none")
+    def can(self, capability: Capability) -> bool:
+        return capability not in self._obstacles
+
+    def require(self, capability: Capability, purpose: str) -> None:
+        """`purpose` begins the error's sentence, as "Showing passages" does."""
+        if not self.can(capability):
+            # Where the text is missing, that is the cause to name.
+            needed = Capability.TEXT if self._obstacles[capability] == self.manifest.no_text else capability
+            raise Dw2vError(f"{purpose} needs {needed.value}, and {self._obstacles[capability]}.")
 
     def text(self, purpose: str) -> Corpus:
-        if self.corpus is None:
-            raise Dw2vError(f"{purpose} needs the original text, and {self._no_text}.")
-        return self.corpus
+        self.require(Capability.TEXT, purpose)
+        return cast(Corpus, self.corpus)
 
     def uses(self, period: int | np.ndarray, ids: int | np.ndarray) -> np.ndarray:
         """Counts, or NaN where the model has none."""

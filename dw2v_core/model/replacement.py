@@ -9,6 +9,7 @@ import pandas as pd
 from dw2v_core.corpus import joining, shards
 from dw2v_core.disk import storage
 from dw2v_core.errors import Dw2vError, named
+from dw2v_core.model.manifest import read_manifest
 
 _VECTORS = "vectors.npy"
 
@@ -33,10 +34,10 @@ def check_nothing_lost(target: Path, new: Path) -> None:
 
 
 def _loss(target: Path, new: Path) -> str | None:
-    manifest = storage.read_json(target / storage.MANIFEST)
-    names = [name for name in manifest["files"] if name.startswith("documents/")]
+    manifest = read_manifest(target)
+    names = [name for name in manifest.files if name.startswith("documents/")]
     # The recorded checksums tell what a file held before any damage, which training again may thus mend.
-    old = manifest.get("checksums") or storage.checksums(target, names or [_VECTORS])
+    old = manifest.checksums or storage.checksums(target, names or [_VECTORS])
     if not names:  # the vectors are all that it has, and nothing in the folder can make them again
         is_same = (new / _VECTORS).exists() and storage.checksums(new, [_VECTORS])[_VECTORS] == old[_VECTORS]
         return None if is_same else "with other vectors, and no text to train them from again"

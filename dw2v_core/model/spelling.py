@@ -54,7 +54,7 @@ def why_unknown(typed: str, index: dict[str, int], corpus: Corpus | None, no_tex
     reason = {
         "stop": "is a stop word, too common to have a meaning of its own",
         "symbol": "is a number or a single letter or symbol, and those are left out",
-        "rare": f"is too rare: it occurs {uses}, and this model needs {corpus.info['min_count']}",
+        "rare": f"is too rare: it occurs {uses}, and this model needs {corpus.facts.min_count}",
         "cap": f"is too rare: it occurs {uses}, and this model keeps only the {len(index):,} commonest words",
     }[left_out["left_out"]]
     close = close_spellings(folded, index) if left_out["left_out"] in ("rare", "cap") else []

@@ -10,18 +10,18 @@ from dw2v_core.model.opened import OpenModel
 def method_of(model: OpenModel) -> str:
     settings = model.settings
     if settings.method is None:
-        return f"imported: {model.manifest['imported']}"
+        return f"imported: {model.manifest.imported}"
     if settings.preset and settings.traits.learns_contexts:
         return "dw2v, paper preset: the settings and solver of Yao et al. (2018)"
     return f"{settings.method}: {settings.traits.description}"
 
 
 def source_of(model: OpenModel) -> str:
-    if not model.info:
+    if not model.facts:
         return "imported vectors"
-    source = model.info["source"]
-    names = source.get("inputs", [])
-    return source["credit"] or (
+    source = model.facts.source
+    names = source.inputs
+    return source.credit or (
         ", ".join(names) if len(names) <= 2 else f"{len(names):,} files, {names[0]} to {names[-1]}"
     )
 
@@ -29,8 +29,8 @@ def source_of(model: OpenModel) -> str:
 def outline(model: OpenModel) -> str:
     """The corpus, its span and its size, in a line."""
     parts = [source_of(model), f"{model.periods[0]} to {model.periods[-1]} in {len(model.periods)} periods"]
-    if info := model.info:
-        parts.append(f"{sum(info['documents']):,} documents, {sum(info['words']):,} words")
+    if facts := model.facts:
+        parts.append(f"{sum(facts.documents):,} documents, {sum(facts.words):,} words")
     return "; ".join([*parts, f"a vocabulary of {len(model):,}."])
 
 
@@ -49,7 +49,7 @@ def differences(models: dict[str, OpenModel]) -> dict[str, dict[str, Any]]:
 
 
 def summary(model: OpenModel) -> dict[str, Any]:
-    facts: dict[str, Any] = {
+    rows: dict[str, Any] = {
         "source": source_of(model),
         "method": method_of(model),
         "periods": len(model.periods),
@@ -58,15 +58,16 @@ def summary(model: OpenModel) -> dict[str, Any]:
         "vocabulary": len(model),
         "dimensions": model.vectors.shape[2],
     }
-    if info := model.info:
-        facts |= {"documents": sum(info["documents"]), "words": sum(info["words"]), "minimum count": info["min_count"]}
-        facts |= {name: float(f"{value:.4g}") for name, value in model.manifest["penalties"].items() if value}
+    if facts := model.facts:
+        rows |= {"documents": sum(facts.documents), "words": sum(facts.words), "minimum count": facts.min_count}
+        penalties = dataclasses.asdict(model.manifest.penalties)
+        rows |= {name: float(f"{value:.4g}") for name, value in penalties.items() if value}
     if model.corpus:
-        facts["language"] = model.corpus.info["language"]
-        facts["commonest"] = commonest(model.corpus)
-    return facts
+        rows["language"] = model.corpus.facts.language
+        rows["commonest"] = commonest(model.corpus)
+    return rows
 
 
 def notes_of(model: OpenModel) -> list[str]:
     """With their options still marked, for `errors.worded`."""
-    return model.corpus.info["notes"] if model.corpus else model.manifest.get("notes", [])
+    return model.corpus.facts.notes if model.corpus else model.manifest.notes

@@ -68,7 +68,7 @@ def _view(view: View, scope: str) -> str:
     below, data = figures[0].layout.meta["below"], view.answer.data
     count = f"the first {_ROWS_SHOWN} of " * (len(data) > _ROWS_SHOWN) + f"{len(data):,} row" + "s" * (len(data) != 1)
     said, notes = " ".join(view.findings), map(unstamped, (*view.answer.warnings, *view.answer.notes))
-    source = f"Drawn from the model {view.model.folder.name} ({view.model.manifest['key'][:8]}).{scope}"
+    source = f"Drawn from the model {view.model.folder.name} ({view.model.manifest.key[:8]}).{scope}"
     return (
         _tagged("p", view.changes, "notice")
         + _tagged("p", [each for each in view.findings if each not in below], "finding")

@@ -52,7 +52,7 @@ class Study:
         entries.add(self.path, views.of_picture(picture, note) if picture else entries.Entry(note=note))
         if picture:
             with contextlib.suppress(OSError):  # the export then asks for the model
-                (place := _last_seen(picture._model.manifest["key"])).parent.mkdir(parents=True, exist_ok=True)
+                (place := _last_seen(picture._model.manifest.key)).parent.mkdir(parents=True, exist_ok=True)
                 place.write_bytes(os.fsencode(picture._model.folder.absolute()))
 
     @checked

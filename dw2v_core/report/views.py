@@ -54,7 +54,7 @@ def of_picture(picture: Picture, note: str = "") -> Entry:
         parameters=request.parameters(),
         style=picture._style.parameters() | ({"title": [""]} if picture._style.title == "" else {}),
         model=model.folder.name,
-        model_key=model.manifest["key"],
+        model_key=model.manifest.key,
         findings=_findings(picture._answer),
         labels=[json.loads(each.as_json()) for each in [*picture._followed_labels(), taught] if each],
         examples=taught.stamp if taught else "",
@@ -68,7 +68,7 @@ def of_table(table: pd.DataFrame, model: OpenModel, title: str) -> Entry:
         raise Dw2vError("There is nothing to add. Choose at least one row.")
     rows = table.head(MOST_ROWS).rename(columns=str).astype(object).map(cell_text).to_dict("records")
     title += f" (the first {MOST_ROWS} of {len(table):,} rows)" * (len(table) > MOST_ROWS)
-    return Entry(title=title, model=model.folder.name, model_key=model.manifest["key"], rows=rows)  # type: ignore[arg-type]
+    return Entry(title=title, model=model.folder.name, model_key=model.manifest.key, rows=rows)  # type: ignore[arg-type]
 
 
 def is_own_model(entry: Entry, name: str, folder: Path) -> bool:
@@ -111,12 +111,12 @@ def remade(entry: Entry, model: OpenModel, answering: Callable[[Request], Result
     if entry.model_key:
         changes = [f"Before: {each}" for each in entry.findings if each not in findings]
         changes += [f"Now: {each}" for each in findings if each not in entry.findings]
-        if entry.model_key != model.manifest["key"]:
+        if entry.model_key != model.manifest.key:
             outcome = "These findings changed." if changes else "No stated finding changed, but its numbers may have."
             changes.insert(
                 0,
                 f"This view was added from the model {entry.model} ({entry.model_key[:8]}), and is drawn from another "
-                f"model, {model.folder.name} ({model.manifest['key'][:8]}). {outcome}",
+                f"model, {model.folder.name} ({model.manifest.key[:8]}). {outcome}",
             )
         elif changes:
             changes.insert(0, "The model is the same, but dw2v now states other findings than when this was added.")

@@ -1,6 +1,5 @@
 """A corpus → a model: count, pool and solve, each cached apart so that a new τ repeats only the last."""
 
-import dataclasses
 import shutil
 from pathlib import Path
 
@@ -17,8 +16,9 @@ from dw2v_core.disk import cache, storage
 from dw2v_core.disk.npy import new_array, read_array, write_array
 from dw2v_core.errors import Dw2vError, named
 from dw2v_core.model import folder as model_folder
+from dw2v_core.model.manifest import Penalties
 from dw2v_core.model.opened import OpenModel, open_model
-from dw2v_core.training import methods, pooling, solver
+from dw2v_core.training import methods, pooling
 from dw2v_core.training.pair_counts import Matrices, count_periods
 
 MOST_VECTOR_BYTES = 64e9
@@ -34,7 +34,7 @@ def fit(
     root: Path | None = None,
 ) -> OpenModel:
     """`root` is a folder to work in instead of the cache."""
-    count_key = cache.key_of(corpus.info["key"], settings.of_stage("count"), thinning)
+    count_key = cache.key_of(corpus.facts.key, settings.of_stage("count"), thinning)
     pool_key = cache.key_of(count_key, settings.of_stage("pool"))
     key = cache.key_of(pool_key, settings.of_stage("solve"))
     periods, words = corpus.counts.shape
@@ -65,27 +65,28 @@ def fit(
                 storage.share(source / name, folder / name)
             share_documents(source, folder)
         objective = [value + matrices.squared_norm() / 2 for value in values]
-        details = {"penalties": dataclasses.asdict(penalties), "objective": objective}
-        model_folder.finish(folder, key=key, periods=corpus.periods, settings=settings, details=details)
+        model_folder.finish(
+            folder, key=key, periods=corpus.periods, settings=settings, penalties=penalties, objective=objective
+        )
 
     with cache.run():
         return open_model(cache.cached("model", key, solve, root))
 
 
-def _penalties(settings: Settings, scale: float) -> solver.Penalties:
+def _penalties(settings: Settings, scale: float) -> Penalties:
     """τ carries over between corpora as a multiple of the mean leading eigenvalue of the pooled matrix."""
     if settings.traits.smoothing is None:
-        return solver.Penalties(0.0, 0.0, 0.0)
+        return Penalties(0.0, 0.0, 0.0)
     tau = settings.tau if settings.tau is not None else (settings.smoothing or 0) * scale
     gamma = settings.gamma if settings.gamma is not None else tau
-    return solver.Penalties(settings.ridge, tau, gamma if settings.traits.learns_contexts else 0.0)
+    return Penalties(settings.ridge, tau, gamma if settings.traits.learns_contexts else 0.0)
 
 
 def estimated_memory(corpus: Corpus, settings: Settings, threads: int) -> float:
     """Bytes: each thread holds one period's matrix in three copies, beside the pooled solver's blocks."""
     words = corpus.counts.shape[1]
     # Pairs repeat, so far fewer are distinct than occur; a third is an upper figure for large periods.
-    entries = min(max(corpus.info["tokens"]) * 2 * settings.window / 3, float(words) ** 2)
+    entries = min(max(corpus.facts.tokens) * 2 * settings.window / 3, float(words) ** 2)
     return 5e8 + threads * entries * 24 + words * (settings.dimensions or 0) * 40
 
 

@@ -119,7 +119,7 @@ def _run(job: Path, sources: list[str], settings: dict[str, Any]) -> None:
         with collected_warnings() as doubts:
             model = trained(sources, settings, progress=progress)
         saved = library.add_reserved(model, job.name)
-        key, commonest = opened(model).manifest["key"], summary(opened(model))["commonest"]
+        key, commonest = opened(model).manifest.key, summary(opened(model))["commonest"]
         outcome = Status("done", "Ready", 1, saved.name, key, commonest, doubts)
     except Exception as error:
         outcome = Status("failed", _explain(error))

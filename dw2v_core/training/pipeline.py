@@ -55,9 +55,9 @@ def train(
     Whatever reading lost or assumed is a `Dw2vWarning`. Other notes go to the logger "dw2v". `Model.notes` has both.
     """
     model = trained(source, {"period": period, **settings}, tokenizer=tokenizer, progress=progress, scheduler=scheduler)
-    info = opened(model).text("Training").info
-    for note in info["notes"]:
-        if note in info.get("remarks", ()):
+    facts = opened(model).text("Training").facts
+    for note in facts.notes:
+        if note in facts.remarks:
             logging.getLogger("dw2v").warning(worded(note))  # the lowest level that Python shows unasked
         else:
             warn(note)
@@ -128,7 +128,7 @@ def _prepared(
 ) -> tuple[Corpus, Settings]:
     corpus = steps.prepare(documents, settings, workers, tokenizer)
     if settings.language == "auto":
-        settings = dataclasses.replace(settings, language=corpus.info["language"])
+        settings = dataclasses.replace(settings, language=corpus.facts.language)
     return corpus, settings
 
 
@@ -158,7 +158,7 @@ def _corpus_of(
         stages = ("read", "tokens", "corpus")
         if not adding and settings.of_stage(*stages) == source.settings.of_stage(*stages):
             return corpus, settings
-        if corpus.info["own_tokenizer"]:
+        if corpus.facts.own_tokenizer:
             raise Dw2vError(
                 "This model was split by your own tokenizer. Pass it again to change words, periods or filters, "
                 "or to add text."

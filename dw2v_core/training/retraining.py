@@ -11,7 +11,7 @@ from dw2v_core.corpus import steps
 from dw2v_core.corpus.conditions import split_condition
 from dw2v_core.corpus.periods import month_number
 from dw2v_core.corpus.store import FILES, Corpus
-from dw2v_core.corpus.subset import described
+from dw2v_core.corpus.subset import describe_filters
 from dw2v_core.errors import Dw2vError, named, warn
 from dw2v_core.model import folder as model_folder
 from dw2v_core.model.opened import OpenModel
@@ -58,7 +58,7 @@ def new_documents(source: Source, settings: Settings, given: dict[str, Any], wor
         warn(f"Only new text that passes these filters is added: {', '.join(settings.where)}.")
     if (settings.start or settings.end) and not given.keys() & {"start", "end"}:
         warn(
-            f"The model's dates were limited ({described(dataclasses.replace(settings, where=()))}), but new text of "
+            f"The model's dates were limited ({describe_filters(dataclasses.replace(settings, where=()))}), but new text of "
             f"any date is added. To limit it, give {named('start')} or {named('end')}."
         )
     # Another file's encoding or metadata table would misread these, and its dates would keep out later years.
@@ -82,7 +82,7 @@ def text_of(model: OpenModel) -> Corpus:
     """The model's corpus, with its checksums verified. The vectors may be damaged, since they are made again."""
     corpus = model.text("Training again")
     with model.files.reading() as folder:
-        made_again = [name for name in model.manifest["files"] if name not in FILES and "/" not in name]
+        made_again = [name for name in model.manifest.files if name not in FILES and "/" not in name]
         model_folder.verify(folder, model.manifest, spared=made_again)
     return corpus
 
@@ -110,7 +110,7 @@ def inherited(earlier: Settings, given: dict[str, Any]) -> Settings:
         settings = dataclasses.replace(settings, where=(*others, *settings.where))
     if not Filters(settings).within(Filters(earlier)):
         raise Dw2vError(
-            f"This model holds only part of its source ({described(earlier)}), and these filters need text outside "
+            f"This model holds only part of its source ({describe_filters(earlier)}), and these filters need text outside "
             "that. Narrow them, or train from the original files."
         )
     return settings.resolved()

@@ -14,15 +14,9 @@ from scipy.sparse import csr_array
 
 from dw2v_core.compute.arrays import blocks
 from dw2v_core.compute.work import Workers
+from dw2v_core.model.manifest import Penalties
 
 _BLOCK_BYTES = 8_000_000
-
-
-@dataclass(frozen=True)
-class Penalties:
-    ridge: float
-    tau: float
-    gamma: float
 
 
 @dataclass(frozen=True)

@@ -103,9 +103,7 @@ def _in_context(uses: Uses, reach: int) -> Iterator[tuple[Found, int, dict[str, 
         documents = corpus.documents(batch)
         own = uses[slice(*np.searchsorted(uses.documents, [batch[0], batch[-1] + 1]))]
         rows, texts = np.searchsorted(batch, own.documents), [document["text"] for document in documents]
-        found = (
-            _searched(own, rows, texts, reach) if corpus.info["own_tokenizer"] else _counted(own, rows, texts, reach)
-        )
+        found = _searched(own, rows, texts, reach) if corpus.facts.own_tokenizer else _counted(own, rows, texts, reach)
         yield from zip(found, own.documents.tolist(), (documents[row] for row in rows), strict=True)
 
 
@@ -122,7 +120,7 @@ _last_long: dict[tuple[str, ...], tuple[Wording, np.ndarray]] = {}
 
 def _counted(uses: Uses, rows: np.ndarray, texts: list[str], reach: int) -> Iterator[Found]:
     """A use is found by counting words, so it is the very one that the model saw."""
-    corpus, key = uses.corpus, (uses.corpus.info["key"], *texts)
+    corpus, key = uses.corpus, (uses.corpus.facts.key, *texts)
     wording, tokens_before = split = _last_long.get(key) or _split(corpus, tuple(texts))
     if max(map(len, texts)) > _LONG:
         _last_long.clear()

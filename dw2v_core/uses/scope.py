@@ -127,12 +127,12 @@ class Scope:
         """The words in each period, stop words included, which is what frequencies are out of. NaN if unknown."""
         model = self.model
         if self.documents is None:
-            sizes = model.info.get("words") or (np.nan if model.counts is None else model.counts.sum(axis=1))
+            sizes = model.facts.words if model.facts else (np.nan if model.counts is None else model.counts.sum(axis=1))
             return np.broadcast_to(sizes, len(model.periods))
         corpus = self._corpus
-        if corpus.info["own_tokenizer"]:  # only its tokens can be counted, so they are scaled up to words
-            share = self.period_tokens / np.maximum(corpus.info["tokens"], 1)
-            return np.round(share * corpus.info["words"]).astype(int)
+        if corpus.facts.own_tokenizer:  # only its tokens can be counted, so they are scaled up to words
+            share = self.period_tokens / np.maximum(corpus.facts.tokens, 1)
+            return np.round(share * corpus.facts.words).astype(int)
         index = index_of(corpus)
         return self._sum_by_period(index.stops - index.starts)
 

@@ -173,7 +173,7 @@ def _matching(types: pa.Array, word: str, tokenizer: Tokenizer) -> np.ndarray:
 def find(corpus: Corpus, forms: tuple[str, ...], progress: Progress | None = None) -> Uses:
     """The uses of any of the forms. One that lies within a longer one is not counted again."""
     split = [each for each in (words_of(corpus, form) for form in forms) if each[0]]
-    known = corpus.spellings[: len(corpus.words)] if corpus.info["own_tokenizer"] else corpus.spellings
+    known = corpus.spellings[: len(corpus.words)] if corpus.facts.own_tokenizer else corpus.spellings
     # Matched first against the list of words, which refuses at once and often spares the index.
     choices = [[_matching(known, word, corpus.tokenizer) for word in words] for words, _ in split]
     if not corpus.joined_phrases:  # which would hide their words from that list
@@ -181,7 +181,7 @@ def find(corpus: Corpus, forms: tuple[str, ...], progress: Progress | None = Non
         choices = [own for own in choices if all(map(len, own))]
     ids = np.unique(np.concatenate([np.array([], int), *(each[0] for each in choices)]))
     in_tokens = all(len(each) == 1 for each in choices) and (ids < len(corpus.words)).all()
-    if not split or (in_tokens and (corpus.info["own_tokenizer"] or not corpus.joined_phrases)):
+    if not split or (in_tokens and (corpus.facts.own_tokenizer or not corpus.joined_phrases)):
         return Uses.of_words(corpus, ids.tolist())
     index = index_of(corpus, progress)
     with _ONE_SEARCH:
@@ -266,7 +266,7 @@ def excluded(uses: Uses, others: Uses, whole: Uses) -> tuple[np.ndarray, np.ndar
 
 def _overlap(uses: Uses, others: Uses) -> np.ndarray:
     def extent(each: Uses) -> tuple[np.ndarray, np.ndarray]:
-        if each.corpus.info["own_tokenizer"]:
+        if each.corpus.facts.own_tokenizer:
             return each.starts, each.stops
         first = each.places_in(index_of(each.corpus))
         return first, first + each.lengths

@@ -106,13 +106,13 @@ _OPEN: weakref.WeakKeyDictionary[Corpus, Index] = weakref.WeakKeyDictionary()
 
 
 def index_of(corpus: Corpus, progress: Progress | None = None) -> Index:
-    if corpus.info["own_tokenizer"]:
+    if corpus.facts.own_tokenizer:
         raise Dw2vError(
             "This model was split by your own tokenizer, so only the words of its vocabulary can be found in its text. "
             "Choose among those, or train again with the words that you need."
         )
     if corpus not in _OPEN:
-        key = cache.result_key(corpus.info["key"])
+        key = cache.result_key(corpus.facts.key)
         with work.alone(key, progress) as report, cache.run():
             _OPEN[corpus] = Index(corpus, cache.cached("wording", key, lambda into: _build(into, corpus, report)))
     return _OPEN[corpus]

@@ -122,14 +122,14 @@ def margin(resampled: np.ndarray, shuffled: np.ndarray) -> np.ndarray:
 def _smoothed(model: OpenModel, products: np.ndarray, counts: np.ndarray) -> np.ndarray:
     """Products, as (periods, copies, sets, dimensions), become vectors, with the copies first."""
     B = products.reshape(len(products), -1, products.shape[-1])
-    penalties, W = model.manifest["penalties"], np.asarray(model.pooled)
-    tau = np.full((len(B) - 1, B.shape[1], 1), penalties["tau"], np.float32)
-    diagonal = np.maximum(np.einsum("wd,wd->d", W, W) + penalties["ridge"], 1e-9)
+    penalties, W = model.manifest.penalties, np.asarray(model.pooled)
+    tau = np.full((len(B) - 1, B.shape[1], 1), penalties.tau, np.float32)
+    diagonal = np.maximum(np.einsum("wd,wd->d", W, W) + penalties.ridge, 1e-9)
     if model.drift_maps is None:
         U = adaptive.smooth(B, diagonal, tau)
     else:
         counts = counts.reshape(len(B), -1)
-        sizes, gaps = np.maximum(model.text("").info["tokens"], 1e-9), np.diff(positions(model.spans))
+        sizes, gaps = np.maximum(model.text("").facts.tokens, 1e-9), np.diff(positions(model.spans))
         U = adaptive.smooth(B, diagonal, tau * adaptive.step_weights(counts, sizes, gaps)[:, :, None])
         adaptive.remove_drift(U, model.drift_maps)
     return U.reshape(products.shape).swapaxes(0, 1)

@@ -173,7 +173,7 @@ def test_boilerplate_does_not_drive_the_score_and_can_be_dropped():
     assert table.loc["violin", ["kind", "flagged"]].tolist() == ["formula", False]
     assert table.index[0] == "apple"
     cleaned = dw2v.train(corpus, deduplicate=True, **SMALL)
-    assert sum(opened(cleaned).corpus.info["documents"]) == 2880 + 2
+    assert sum(opened(cleaned).corpus.facts.documents) == 2880 + 2
     assert not dw2v.changes(cleaned).set_index("word").loc["violin", "flagged"]
 
 

@@ -89,7 +89,7 @@ def test_a_stray_year_is_left_out_and_reported():
     corpus.loc[0, "date"] = "0200-01-15"
     model = dw2v.train(corpus, **SMALL)
     assert model.periods == [str(year) for year in range(2000, 2008)]
-    assert any("200-01-15" in note for note in opened(model).corpus.info["notes"])
+    assert any("200-01-15" in note for note in opened(model).corpus.facts.notes)
 
 
 def test_a_run_past_the_limits_is_refused_before_counting(monkeypatch):

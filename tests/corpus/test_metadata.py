@@ -31,7 +31,7 @@ def read(source="texts", metadata="meta.csv", **settings):
     corpus = prepare_corpus(source, Settings(metadata=metadata, period="1y", **settings))
     rows = corpus.documents(list(range(len(corpus.rows))))
     found = {TEXTS.index(row["text"]): (row["date"] // 10000, row["meta.party"]) for row in rows}
-    return [found.get(number) for number in range(4)], " ".join(corpus.info["notes"])
+    return [found.get(number) for number in range(4)], " ".join(corpus.facts.notes)
 
 
 RIGHT = list(zip(YEARS, PARTIES, strict=True))

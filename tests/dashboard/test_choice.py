@@ -31,7 +31,7 @@ def script():
     address.enter("")
     with explained():
         choice.choose()
-        st.text(models.current().manifest["key"])
+        st.text(models.current().manifest.key)
 
 
 def tab(**address):
@@ -58,14 +58,14 @@ def test_a_shared_app_serves_the_named_models_alone(launch, folders, model, tmp_
     assert launch("speeches", tmp_path / "speeches", "--read-only") == ""
     app = tab(model="diaries")
     assert app.selectbox[0].options == ["speeches", "speeches (opened)"]
-    assert seen(app)[0] == opened(model).manifest["key"]
+    assert seen(app)[0] == opened(model).manifest.key
     assert "no model called diaries" in seen(app.run())[1]
 
 
 def test_a_shared_app_whose_model_went_serves_and_trains_nothing(launch, model):
     launch("speeches", "--read-only")
     before = tab()
-    library.delete("speeches", opened(model).manifest["key"])
+    library.delete("speeches", opened(model).manifest.key)
     for app in (before.run(), tab(), tab(model="diaries")):
         assert (seen(app)[0], app.selectbox[0].options) == ("", ["speeches"])
         assert "speeches is gone" in seen(app)[1]
@@ -92,7 +92,7 @@ def test_a_shared_app_with_no_model_named_opens_the_built_in_addresses(launch, s
     library.add(sotu, "sotu")
     launch("--read-only")
     app = tab()
-    assert (app.selectbox[0].options, seen(app)) == (["sotu", "headlines"], (opened(sotu).manifest["key"], ""))
+    assert (app.selectbox[0].options, seen(app)) == (["sotu", "headlines"], (opened(sotu).manifest.key, ""))
 
 
 def test_a_private_app_offers_the_other_models_too(launch):
@@ -105,7 +105,7 @@ def test_a_users_own_headlines_stand_beside_the_built_in_ones(folders, model):
     app = tab(model="headlines")
     assert app.selectbox[0].options == ["diaries", "headlines (yours)", "headlines"]
     assert seen(app) == (library.key_in(headlines.place()), "")
-    assert seen(tab(model="headlines (yours)")) == (opened(model).manifest["key"], "")
+    assert seen(tab(model="headlines (yours)")) == (opened(model).manifest.key, "")
 
 
 @pytest.mark.parametrize(("shared", "offers"), [((), 1), (("speeches", "--read-only"), 0)])
@@ -129,7 +129,7 @@ def test_a_missing_word_is_offered_in_served_models_alone(launch, shared, offers
 
 
 def test_a_tab_follows_a_rename_and_reports_a_replacement_or_deletion(folders, model, awkward_model):
-    key, other = opened(model).manifest["key"], opened(awkward_model).manifest["key"]
+    key, other = opened(model).manifest.key, opened(awkward_model).manifest.key
     app = tab(model="speeches")
     assert seen(app) == (key, "")
     library.rename("speeches", key, "talks")
@@ -189,6 +189,6 @@ def test_sessions_do_not_queue_for_the_threads_of_blas(folders, monkeypatch):
 def test_deleting_one_of_two_identical_models_is_no_rename(folders, model):
     model.save(library.folder_for("copy"))
     app = tab(model="speeches")
-    library.delete("speeches", opened(model).manifest["key"])
+    library.delete("speeches", opened(model).manifest.key)
     key, warning = seen(app.run())
     assert not key and "speeches is gone" in warning

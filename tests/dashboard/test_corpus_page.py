@@ -40,8 +40,8 @@ def test_from_an_upload_to_a_trajectory_then_rename_and_delete(page, model, run,
         monkeypatch.chdir(tmp_path)
         run(*command[1:])
         assert (
-            opened(dw2v.load("./it-s-mine")).manifest["key"]
-            == opened(dw2v.load(home / "models" / "it-s-mine")).manifest["key"]
+            opened(dw2v.load("./it-s-mine")).manifest.key
+            == opened(dw2v.load(home / "models" / "it-s-mine")).manifest.key
         )
 
         page.get_by_role("link", name="Corpus").click()

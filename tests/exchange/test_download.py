@@ -63,7 +63,7 @@ def test_a_download_is_paced_and_trains(api, tmp_path, run):
     first = pd.read_parquet(tmp_path / "nyt-1990-02.parquet").iloc[0].to_dict()
     assert first == {"date": "1990-02-02T18:00:00+0000", "text": f"News\n{TEXTS[0]}", "section": "Arts"}
     model = dw2v.train(tmp_path, period="1y", dimensions=4, where=("section=Arts",))
-    assert (model.periods, opened(model).corpus.info["documents"]) == (["1990", "1991"], [330, 300])
+    assert (model.periods, opened(model).corpus.facts.documents) == (["1990", "1991"], [330, 300])
 
 
 @pytest.mark.parametrize(

@@ -59,7 +59,7 @@ def test_a_kept_word_is_read_however_far_down_a_file_it_is(tmp_path):
     model = import_vectors(paths, aligned=True, max_words=2, periods="before, after")
     assert (model.words, model.periods) == (["null", "drum"], ["before", "after"])
     assert (model.vectors == VECTORS[:2, [0, -1]]).all()
-    assert "2 commonest" in opened(model).manifest["notes"][0]
+    assert "2 commonest" in opened(model).manifest.notes[0]
 
 
 @pytest.mark.parametrize(
@@ -139,7 +139,7 @@ def test_a_word_list_that_has_been_through_a_spreadsheet(tmp_path):
     model = import_vectors(tmp_path / "all.mat", periods="early, late")
     assert model.words == ["pear", "true", "0", "false", "reef", "drum"]
     assert (vectors_of(model, model.words) == VECTORS[:2, [0, 1, 2, 3, 5, 6]]).all()
-    assert opened(model).manifest["notes"] == ["wordIDHash.csv repeats 0. The first row of each was used."]
+    assert opened(model).manifest.notes == ["wordIDHash.csv repeats 0. The first row of each was used."]
 
 
 @pytest.mark.parametrize("form", [{}, {"write_header": False}, {"binary": True}])

@@ -12,7 +12,7 @@ from dw2v_core.model.model import opened
 
 
 def test_packing_keeps_directions_lengths_and_counts(model, tmp_path):
-    details = {"periods": opened(model).manifest["periods"], "settings": dataclasses.asdict(model.settings)}
+    details = {"periods": opened(model).manifest.periods, "settings": dataclasses.asdict(model.settings)}
     headlines.pack(tmp_path / "packed.zip", model.words, model.vectors, model.counts, details)
     (tmp_path / "model").mkdir()
     headlines.unpack(zipfile.ZipFile(tmp_path / "packed.zip"), tmp_path / "model", "key")

@@ -54,32 +54,32 @@ def test_models_added_at_once_all_survive(model, awkward_model, empty_home):
     with ThreadPoolExecutor(6) as pool:
         places = list(pool.map(lambda each: library.add(each, "texts/c.csv"), models))
     assert list(keys()) == ["c", "c-2", "c-3"]
-    assert [library.key_in(place) for place in places] == [opened(each).manifest["key"] for each in models]
+    assert [library.key_in(place) for place in places] == [opened(each).manifest.key for each in models]
 
 
 def test_a_running_job_keeps_its_name(model, waiting_job):
     assert library.add(model, "final").name == "final-2"
-    for taking in (start, lambda: library.rename("final-2", opened(model).manifest["key"], "final")):
+    for taking in (start, lambda: library.rename("final-2", opened(model).manifest.key, "final")):
         with pytest.raises(dw2v.Dw2vError, match="being trained"):
             taking()
     jobs.dismiss("final")
-    library.rename("final-2", opened(model).manifest["key"], "final")
-    assert keys() == {"final": opened(model).manifest["key"]}
+    library.rename("final-2", opened(model).manifest.key, "final")
+    assert keys() == {"final": opened(model).manifest.key}
 
 
 def test_a_job_spares_a_model_that_appeared_under_its_name(model, awkward_model, waiting_job):
     model.save(library.folder_for("final"))
     assert waiting_job(lambda *_, **__: awkward_model).model == "final-2"
-    assert keys() == {"final": opened(model).manifest["key"], "final-2": opened(awkward_model).manifest["key"]}
+    assert keys() == {"final": opened(model).manifest.key, "final-2": opened(awkward_model).manifest.key}
 
 
 def test_ready_does_not_outlive_its_model(model, awkward_model, waiting_job):
     assert waiting_job(lambda *_, **__: model).state == "done"
-    library.rename("final", opened(model).manifest["key"], "draft")
+    library.rename("final", opened(model).manifest.key, "draft")
     assert jobs.statuses() == {}
     assert library.add(awkward_model, "final").name == "final"
     assert jobs.statuses() == {}
-    library.delete("final", opened(awkward_model).manifest["key"])
+    library.delete("final", opened(awkward_model).manifest.key)
     start()
     assert jobs.statuses()["final"].state == "running"
 
@@ -114,11 +114,11 @@ def test_progress_reaches_a_reader_that_holds_the_file_open(waiting_job, empty_h
 @pytest.mark.parametrize("act", [library.delete, lambda name, key: library.rename(name, key, "new")])
 def test_a_stale_dialog_touches_nothing(model, awkward_model, empty_home, act):
     with pytest.raises(dw2v.Dw2vError, match="renamed or deleted"):
-        act("mine", opened(model).manifest["key"])
+        act("mine", opened(model).manifest.key)
     library.add(awkward_model, "mine")
     with pytest.raises(dw2v.Dw2vError, match="another model"):
-        act("mine", opened(model).manifest["key"])
-    assert keys() == {"mine": opened(awkward_model).manifest["key"]}
+        act("mine", opened(model).manifest.key)
+    assert keys() == {"mine": opened(awkward_model).manifest.key}
 
 
 def test_a_reference_is_not_shadowed_by_the_working_folder(model, awkward_model, empty_home, tmp_path, monkeypatch):
@@ -126,14 +126,14 @@ def test_a_reference_is_not_shadowed_by_the_working_folder(model, awkward_model,
     monkeypatch.chdir(tmp_path)
     assert library.reference(place) == "mine"
     awkward_model.save("mine")
-    assert opened(dw2v.load(library.reference(place))).manifest["key"] == opened(model).manifest["key"]
+    assert opened(dw2v.load(library.reference(place))).manifest.key == opened(model).manifest.key
 
 
 def test_uploads_of_one_name_are_all_read_and_count_as_cache(empty_home):
     table = planted_corpus()
     files = [("export.csv", table[part::3].to_csv(index=False).encode()) for part in range(3)]
     corpus = prepare_corpus(keep_uploads(files), dw2v.Settings(period="1y"), None)
-    assert sum(corpus.info["documents"]) == len(table)
+    assert sum(corpus.facts.documents) == len(table)
     assert keep_uploads(files) == keep_uploads(files[::-1])
     assert cache.usage()["uploads"] >= sum(len(content) for _, content in files)
 

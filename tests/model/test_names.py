@@ -17,7 +17,7 @@ STORED = Path(__file__).parents[1] / "data" / "model-with-checksums"
 def test_a_built_in_name_is_not_given_away(name, model, empty_home):
     assert library.add(model, f"{name}.csv").name == f"{name}-2"
     with pytest.raises(dw2v.Dw2vError, match="built-in"):
-        library.rename(f"{name}-2", opened(model).manifest["key"], name)
+        library.rename(f"{name}-2", opened(model).manifest.key, name)
     with pytest.raises(dw2v.Dw2vError, match="built-in"):
         jobs.start(name, ["mine.csv"], dw2v.Settings())
 
@@ -44,5 +44,5 @@ def test_the_addresses_get_their_name_beside_a_users_sotu(sotu, empty_home):
     library.delete("sotu (yours)", library.key_in(folder))
     assert dw2v.load("sotu").words == sotu.words
     for old, new in (("sotu", "addresses"), ("addresses", "sotu")):
-        library.rename(old, opened(sotu).manifest["key"], new)
+        library.rename(old, opened(sotu).manifest.key, new)
         assert list(library.list_models()) == [new]

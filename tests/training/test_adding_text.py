@@ -18,7 +18,7 @@ def text(first_year):
 
 
 def documents(model):
-    return dict(zip(model.periods, opened(model).info["documents"], strict=True))
+    return dict(zip(model.periods, opened(model).facts.documents, strict=True))
 
 
 def each_year(*spans):

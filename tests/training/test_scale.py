@@ -35,7 +35,7 @@ def test_small_shards_and_blocks_give_the_same_model(files, empty_home, monkeypa
     monkeypatch.setattr("dw2v_core.training.pooling._ENTRIES_A_BLOCK", 500)
     monkeypatch.setattr("dw2v_core.training.solver._BLOCK_BYTES", 1)
     model = dw2v.train(files, **SMALL)
-    assert len(opened(model).corpus.info["shard_rows"]) > 20
+    assert len(opened(model).corpus.facts.shard_rows) > 20
     np.testing.assert_allclose(model.vectors, expected, atol=1e-4)
 
 
@@ -113,7 +113,7 @@ def test_another_smoothing_only_solves(model):
     steps = set()
     other = resmoothed(opened(model), 10, lambda step, *_: steps.add(step))
     assert steps == {"Solving"}
-    assert other.manifest["penalties"]["tau"] == pytest.approx(10 * opened(model).manifest["penalties"]["tau"])
+    assert other.manifest.penalties.tau == pytest.approx(10 * opened(model).manifest.penalties.tau)
 
 
 def test_the_cache_can_be_seen_and_cleared_but_not_under_a_run(run, empty_home, tmp_path):

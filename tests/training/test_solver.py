@@ -139,7 +139,7 @@ def trained(**settings):
 @pytest.mark.parametrize("settings", [{"method": "anchored"}, {"method": "dw2v"}, {"preset": "paper"}])
 def test_training_and_its_recorded_objective_follow_the_dense_oracle(settings):
     model, Y, _ = trained(**settings)
-    p = Penalties(**opened(model).manifest["penalties"])
+    p = opened(model).manifest.penalties
     U, W = wide([opened(model).pooled] * 8, [opened(model).pooled] * 8)
     values = []
     for _ in range(1 if model.settings.method == "anchored" else 5):
@@ -152,8 +152,8 @@ def test_training_and_its_recorded_objective_follow_the_dense_oracle(settings):
             W = dense_minimiser(Y, U, p) if model.settings.method == "dw2v" else W
         values.append(dense_objective(Y, U, W, p))
     np.testing.assert_allclose(model.vectors, U, atol=1e-4)
-    assert opened(model).manifest["objective"] == pytest.approx(values, rel=1e-5)
-    assert (np.diff(opened(model).manifest["objective"]) < 0).all()
+    assert opened(model).manifest.objective == pytest.approx(values, rel=1e-5)
+    assert (np.diff(opened(model).manifest.objective) < 0).all()
 
 
 @pytest.mark.parametrize("pmi", ["weighted", "paper"])
@@ -163,7 +163,7 @@ def test_pooled_embedding_is_the_leading_eigenvectors_and_sets_the_scale_of_tau(
     best = (vectors[:, -6:] * values[-6:]) @ vectors[:, -6:].T
     np.testing.assert_allclose(opened(model).pooled @ opened(model).pooled.T, best, atol=1e-3)
     expected = {"ridge": 10, "tau": 3 * values[-6:].mean(), "gamma": 0}
-    assert opened(model).manifest["penalties"] == pytest.approx(expected, rel=1e-4)
+    assert vars(opened(model).manifest.penalties) == pytest.approx(expected, rel=1e-4)
 
 
 def test_embedding_keeps_large_negative_eigenvalues_and_survives_low_rank():

@@ -63,8 +63,8 @@ def test_the_extremes_of_tau(method):
 
 def test_the_papers_preset_leaves_the_vocabulary_alone():
     paper = dw2v.train(SMALL, "1y", preset="paper")
-    assert opened(paper).manifest["penalties"] == {"ridge": 10, "tau": 50, "gamma": 50}
-    assert (paper.vectors.shape[2], len(opened(paper).manifest["objective"]), paper.settings.pmi) == (50, 5, "paper")
+    assert vars(opened(paper).manifest.penalties) == {"ridge": 10, "tau": 50, "gamma": 50}
+    assert (paper.vectors.shape[2], len(opened(paper).manifest.objective), paper.settings.pmi) == (50, 5, "paper")
     assert paper.words == train()[0].words
 
 
@@ -233,7 +233,7 @@ def test_filtering_a_model_equals_filtering_its_files(first, second, whole, tmp_
     assert (again.periods, again.words, again.settings) == (direct.periods, direct.words, direct.settings)
     assert again.counts.sum() < earlier.counts.sum()
     np.testing.assert_array_equal(again.vectors, direct.vectors)
-    assert any(second["where"][0] in note for note in opened(again).corpus.info["notes"])
+    assert any(second["where"][0] in note for note in opened(again).corpus.facts.notes)
 
 
 def test_a_format_1_model_can_be_filtered():

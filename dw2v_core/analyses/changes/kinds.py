@@ -75,7 +75,7 @@ def _tallies(
     included = np.ones(len(corpus.rows), bool) if included is None else included
     size, periods = len(model), len(corpus.periods)
     cases, marks = np.zeros((2, size)), np.zeros((1 + len(_MARKS), periods * size), np.int32)
-    period_of = np.full(sum(corpus.info["shard_rows"]), -1)
+    period_of = np.full(sum(corpus.facts.shard_rows), -1)
     sample = np.flatnonzero(included)[:: len(corpus.tokens) // _MOST_TOKENS + 1]
     period_of[corpus.rows[sample]] = corpus.period_of(sample)
 
@@ -85,8 +85,8 @@ def _tallies(
         return slots[slots >= 0][documents] * size + ids, cased, marked
 
     with corpus.files.reading() as folder:
-        files = [] if corpus.info["own_tokenizer"] else shards.shard_files(folder / "documents")
-        parts = zip(files, np.split(period_of, np.cumsum(corpus.info["shard_rows"])), strict=False)
+        files = [] if corpus.facts.own_tokenizer else shards.shard_files(folder / "documents")
+        parts = zip(files, np.split(period_of, np.cumsum(corpus.facts.shard_rows)), strict=False)
         for cells, cased, marked in workers.each("Reading how words are written", read, parts):
             cases += [np.bincount(cells[each] % size, minlength=size) for each in cased]
             for tally, each in zip(marks, [slice(None), *marked], strict=True):
@@ -199,7 +199,7 @@ def _causes(
 def _wording(uses: Uses, neighbor: int, *, follows: bool) -> str:
     """The commonest wording of the uses and the word next to them, with the stop words that stand between."""
     corpus, word = uses.corpus, uses.corpus.words[neighbor]
-    if corpus.info["own_tokenizer"]:  # which is not kept, so only its tokens are known
+    if corpus.facts.own_tokenizer:  # which is not kept, so only its tokens are known
         return " ".join([uses.spellings[uses.forms[0]], word][:: 1 if follows else -1])
     index, places = index_of(corpus), uses.stops if follows else uses.starts - 1
     others = Uses.of_tokens(corpus, places, np.zeros(len(uses), int), [word])

@@ -43,7 +43,7 @@ def ranking(
     table = headlines.verdicts(model) if len(periods) == len(model.periods) and not turn else None
     if table is None:
         inputs = [periods.tolist(), sorted(without), turn]
-        with work.alone((model.manifest["key"], repr(inputs)), progress) as report:
+        with work.alone((model.manifest.key, repr(inputs)), progress) as report:
             folder = model.kept("ranking", lambda into: every_word(scope, report).to_parquet(into / _FILE), inputs)
         table = pd.read_parquet(folder / _FILE)
     if turn:

@@ -49,7 +49,7 @@ def no_keywords(language: str) -> frozenset[str]:
 @functools.lru_cache(maxsize=4)
 def _stems(corpus: Corpus) -> tuple[np.ndarray, np.ndarray]:
     """Each word's stem as a number, and whether it may be a keyword."""
-    language = corpus.info["language"]
+    language = corpus.facts.language
     stop = no_keywords(language)
     words = _in_one_spelling(corpus.words) if language == "en" else corpus.words
     numbers, _ = pd.factorize(np.array(stemmer(language)(words), object))
@@ -78,7 +78,7 @@ def period_candidates(corpus: Corpus, period: int) -> Candidates:
     found = Candidates.of(stems[words], np.array(corpus.words, object)[words], places + documents)
     ratios = (here / expected)[np.array(found.stems, int)]
     found = dataclasses.replace(found, documents=documents, emphasis=np.log(np.minimum(ratios, _MOST_RATIO)))
-    if corpus.info["own_tokenizer"]:  # its phrases could not be found in the text
+    if corpus.facts.own_tokenizer:  # its phrases could not be found in the text
         return dataclasses.replace(found, follows=np.zeros(len(places), bool))
     return _as_written(found, Uses.of_tokens(corpus, places, words, corpus.words))
 

@@ -44,10 +44,10 @@ class KeywordTimeline(Span):
 def timeline(model: OpenModel, progress: Progress | None) -> pd.DataFrame:
     """period, rank, keyword, word, enters (absent from the period before), leaves (absent from the next)."""
     corpus = model.text("Finding a period's keywords")
-    language = corpus.info["language"]
+    language = corpus.facts.language
 
     def build(folder: Path) -> None:
-        if not corpus.info["own_tokenizer"]:
+        if not corpus.facts.own_tokenizer:
             index_of(corpus, progress)  # once, before the threads need it
         with work.threads(progress) as workers:
             lists = workers.run("Finding keywords", _listed, range(len(model.periods)), model)
