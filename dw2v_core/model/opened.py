@@ -145,6 +145,10 @@ class OpenModel:
     def can(self, capability: Capability) -> bool:
         return capability not in self._obstacles
 
+    def obstacle(self, capability: Capability) -> str:
+        """Why the model lacks a capability, or an empty string if it has it."""
+        return self._obstacles.get(capability, "")
+
     def require(self, capability: Capability, purpose: str) -> None:
         """`purpose` begins the error's sentence, as "Showing passages" does."""
         if not self.can(capability):

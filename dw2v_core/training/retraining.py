@@ -58,8 +58,8 @@ def new_documents(source: Source, settings: Settings, given: dict[str, Any], wor
         warn(f"Only new text that passes these filters is added: {', '.join(settings.where)}.")
     if (settings.start or settings.end) and not given.keys() & {"start", "end"}:
         warn(
-            f"The model's dates were limited ({describe_filters(dataclasses.replace(settings, where=()))}), but new text of "
-            f"any date is added. To limit it, give {named('start')} or {named('end')}."
+            f"The model's dates were limited ({describe_filters(dataclasses.replace(settings, where=()))}), but new "
+            f"text of any date is added. To limit it, give {named('start')} or {named('end')}."
         )
     # Another file's encoding or metadata table would misread these, and its dates would keep out later years.
     unset: dict[str, Any] = {"encoding": Settings().encoding, "metadata": None, "start": None, "end": None}
@@ -110,8 +110,8 @@ def inherited(earlier: Settings, given: dict[str, Any]) -> Settings:
         settings = dataclasses.replace(settings, where=(*others, *settings.where))
     if not Filters(settings).within(Filters(earlier)):
         raise Dw2vError(
-            f"This model holds only part of its source ({describe_filters(earlier)}), and these filters need text outside "
-            "that. Narrow them, or train from the original files."
+            f"This model holds only part of its source ({describe_filters(earlier)}), and these filters need text "
+            "outside that. Narrow them, or train from the original files."
         )
     return settings.resolved()
 
