@@ -1,6 +1,7 @@
 import streamlit as st
 
 from dw2v_core.study import entries, file
+from dw2v_core.study.records import Entry
 from widgets import access, exports, navigation, study
 
 path, editable = file.default_path(), not access.read_only()
@@ -15,7 +16,7 @@ def _open() -> None:
 
 with st.container(horizontal=True, vertical_alignment="center"):
     if editable:
-        st.button("Add a note", on_click=access.saving, args=(entries.add, entries.Entry()))
+        st.button("Add a note", on_click=access.saving, args=(entries.add, Entry()))
         with st.popover("Open a study file"):
             label = "Its entries are added after yours, and its senses are kept beside yours."
             st.file_uploader(label, "json", key="study-file", on_change=_open)
@@ -27,7 +28,9 @@ with st.container(horizontal=True, vertical_alignment="center"):
             )
 
 if not listed:
-    st.info("Nothing is here yet." + " Press “Add to study” under a figure, a table or passages." * editable)
+    advice = " Press “Add to study” under a figure, a table or passages." if editable else ""
+    st.info(f"Nothing is here yet.{advice}")
+study.offer_comparison(shown)
 study.show(listed, editable)
 if removed := [each.id for each in listed if each.removed]:
     with st.popover(f"Empty removed entries ({len(removed)})"):

@@ -10,6 +10,7 @@ from functools import partial
 
 import pandas as pd
 import streamlit as st
+from msgspec import structs
 from streamlit.delta_generator import DeltaGenerator
 
 from dw2v_core.analyses.picture import FORMATS, Picture
@@ -53,7 +54,7 @@ def downloads(
 def _add_to_study(make: Callable[[], entries.Entry], key: str, label: str = "Add to study") -> None:
     if not access.read_only() and st.button(label, f"study-{key}", size="small", on_click=address.write):
         with explained():
-            entries.add(file.default_path(), dataclasses.replace(make(), model=choice.name()))
+            entries.add(file.default_path(), structs.replace(make(), model=choice.name()))
             st.toast("Added. It is on the Study page.")
 
 
@@ -63,7 +64,7 @@ def _kept(table: pd.DataFrame, title: str) -> entries.Entry:
     obeyed = () if address.get("tab") == navigation.LAWS else navigation.PAGES[address.page()].scope
     unused = {"model"} | set(address.SCOPE).difference(obeyed)
     parameters = {name: values for name, values in address.parameters().items() if name not in unused}
-    return dataclasses.replace(entry, analysis=address.page(), parameters=parameters)
+    return structs.replace(entry, analysis=address.page(), parameters=parameters)
 
 
 def cited(found: pd.DataFrame) -> pd.DataFrame:

@@ -24,7 +24,7 @@ from dw2v_core.model import library
 from dw2v_core.report import document, views
 from dw2v_core.report.shared import needs_its_model_alone
 from dw2v_core.study import entries, file
-from dw2v_core.study.entries import Entry
+from dw2v_core.study.records import Entry
 from dw2v_core.uses.query import unstamped
 from state import address, choice, models
 from widgets import access, exports, groups, navigation
@@ -54,18 +54,43 @@ def _model_name(entry: Entry) -> str:
             return name
     raise Dw2vError(
         f"Its model, {entry.model}, was deleted or replaced, or is not on this machine. To draw it from another "
-        "model, save the study and run: dw2v study FILE -o report.html --model MODEL"
+        "model, open that model and press “Compare” at the top of this page."
     )
 
 
-def _remade(entry: Entry) -> views.View:
-    model = models.named(_model_name(entry))
-    return views.remade(entry, model, partial(models.answer, model=model))
+def _is_comparing() -> bool:
+    return address.get("draw_from") == "open"
+
+
+def _drawing_model(entry: Entry) -> str:
+    return choice.name() if _is_comparing() else _model_name(entry)
+
+
+def offer_comparison(shown: list[Entry]) -> None:
+    """A button that draws the figures of other models from the open one, and one that goes back."""
+    name = choice.name()
+    folder, figures = choice.folder_of(name), [each for each in shown if each.is_view]
+    others = sum(not views.is_own_model(each, name, folder) for each in figures)
+    if not others:
+        return
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if _is_comparing():
+            st.button("Stop comparing", "compare-stop", on_click=address.write, kwargs={"draw_from": None})
+            st.caption(plain(f"Figures are drawn from {name}, here and in the report. The study is not changed."))
+        else:
+            label = plain(f"Compare with {name}")
+            st.button(label, "compare-start", type="primary", on_click=address.write, kwargs={"draw_from": "open"})
+            st.caption(plain(f"Figures added from another model than the open one: {others} of {len(figures)}."))
+
+
+def _remake(entry: Entry) -> views.View:
+    model = models.named(_drawing_model(entry))
+    return views.remake(entry, model, partial(models.answer, model=model))
 
 
 def report_downloads(shown: list[Entry], title: str) -> None:
     exports.downloads(
-        "Save report", document.FORMATS, lambda kind: document.report(shown, _remade, kind, title), "report"
+        "Save report", document.FORMATS, lambda kind: document.report(shown, _remake, kind, title), "report"
     )
 
 
@@ -139,19 +164,27 @@ def show(shown: list[Entry], editable: bool) -> None:
 def _body(entry: Entry, place: int) -> None:
     page = ""
     if entry.rows:
+        st.caption(plain(f"Copied from the model {views.model_label(entry.model, entry.model_key)}."))
         st.html(f'<div style="max-height:30em;overflow:auto">{document.rows_html(pd.DataFrame(entry.rows))}</div>')
         if served(entry.model_key) and needs_its_model_alone(entry):
             page, parameters = entry.analysis, entry.parameters
     elif entry.is_view:
-        view = _remade(entry)
-        warn([*view.changes, *map(unstamped, view.answer.warnings)])
+        view = _remake(entry)
+        label = views.model_label(_drawing_model(entry), view.model.manifest.key)
+        st.caption(plain(f"Drawn from the model {label}."))
+        if view.comparison.summary:
+            st.info(plain(view.comparison.summary))
+        if view.comparison.differences:
+            st.dataframe(view.comparison.table(), hide_index=True)
+        warn(list(map(unstamped, view.answer.warnings)))
         if "pairs" in view.answer.tables:
             groups.verdicts(view.answer.tables["pairs"])
         chart(view.answer.draw, f"study-{place}", about=entry.id)
         page, parameters = _address_of(view.request)
         parameters = entry.parameters | parameters
     if page in navigation.PAGES:
-        scope = dict.fromkeys(address.carried()) | parameters | {"model": _model_name(entry)}
+        model = _drawing_model(entry) if entry.is_view else _model_name(entry)
+        scope = dict.fromkeys(address.carried()) | parameters | {"model": model}
         navigation.page_link("Open in its own page", page, **scope)
 
 

@@ -12,6 +12,7 @@ from dw2v_core.corpus.word_lists import language_code, languages, stop_list
 from dw2v_core.encoders.names import described
 from dw2v_core.model import summary
 from dw2v_core.model.opened import OpenModel
+from dw2v_core.uses.scope import Scope
 
 _YAO = (
     "Yao, Z., Sun, Y., Ding, W., Rao, N. and Xiong, H. (2018). Dynamic word embeddings for evolving semantic "
@@ -52,19 +53,35 @@ def shared_methods(views: Sequence[tuple[OpenModel, Request]]) -> tuple[list[str
 
 
 def _request_sentences(model: OpenModel, request: Request) -> list[str]:
-    tested = (request.verdicts(request.scope(model))["verdict"] != verdict.UNTESTED).any()
+    scope = request.scope(model)
+    tested = (request.verdicts(scope)["verdict"] != verdict.UNTESTED).any()
     least = getattr(request, "min_count", 0)
     return [
+        *_scope_sentences(scope),
         request.methods()[0],
         *_encoder_sentences(model, request),
-        verdict.METHOD * bool(tested),
-        f"A word counts as present in a period from {least} uses." * bool(least),
+        verdict.METHOD if tested else "",
+        f"A word counts as present in a period from {least} occurrences." if least else "",
     ]
+
+
+def _scope_sentences(scope: Scope) -> list[str]:
+    sentences = []
+    if len(scope.periods) < len(scope.model.periods):
+        sentences.append(f"The analysis covers {scope.span} ({len(scope.periods)} of these periods).")
+    for each in scope.filters:
+        condition = f"{each.column} is {' or '.join(each.values)}"
+        if each.negated:
+            sentences.append(f"Documents whose {condition} were left out.")
+        else:
+            sentences.append(f"Only documents whose {condition} were used.")
+    return sentences
 
 
 def _record(model: OpenModel) -> str:
     settings = shlex.join(model.settings.arguments()[1])
-    return f"Model {model.manifest.key}" + f"; training settings: {settings}" * bool(settings)
+    record = f"Model {model.manifest.key}"
+    return f"{record}; training settings: {settings}" if settings else record
 
 
 def _encoder_sentences(model: OpenModel, request: Request) -> list[str]:
@@ -90,8 +107,8 @@ def _model_sentences(model: OpenModel) -> list[str]:
     return [
         f"The corpus ({facts['source']}) holds {facts['documents']:,} documents and {facts['words']:,} words "
         f"in {span}.",
-        "Exact duplicates within a period were removed." * settings.deduplicate,
-        "Inflected forms were merged into lemmas with simplemma, without regard to context." * settings.lemmas,
+        "Exact duplicates within a period were removed." if settings.deduplicate else "",
+        "Inflected forms were merged into lemmas with simplemma, without regard to context." if settings.lemmas else "",
         _stop_word_sentence(model),
         f"The vocabulary is {len(model):,} lower-cased words seen at least {facts['minimum count']} times.",
         f"Dynamic word embeddings (Yao et al., 2018) were fitted with dw2v {model.manifest.dw2v_version} to each "
@@ -112,5 +129,6 @@ def _stop_word_sentence(model: OpenModel) -> str:
         source = f"a custom list of {len(set(settings.stop_words)):,}"
     else:
         source = f"dw2v's {languages()[language_code(settings.language)].title()} list"
-    kept = ", ".join(sorted(word for word in stop if word in model))
-    return f"Stop words ({source}) were removed before contexts were counted" + f", except: {kept}" * bool(kept) + "."
+    sentence = f"Stop words ({source}) were removed before contexts were counted"
+    exceptions = ", ".join(sorted(word for word in stop if word in model))
+    return f"{sentence}, except: {exceptions}." if exceptions else f"{sentence}."

@@ -139,17 +139,22 @@ class Request(Options):
             if track.id is None:
                 track.warn_of_limits()
 
-    def run(self, model: OpenModel, progress: Progress | None = None) -> Result:
+    def run(self, model: OpenModel, progress: Progress | None = None, *, for_figure: bool = True) -> Result:
+        """The one way to a result. Without `for_figure`, what only the figure needs is left until it is asked for."""
         with collected_warnings() as warnings:
             scope = self.scope(model)
-            answer = self.compute(scope, progress)
-            answer.table(None)  # now, so that its warnings are collected
+            result = self.compute(scope, progress)
+            # These tables are made now, so that their warnings are collected.
+            result.table(result.main)
+            if for_figure:
+                result.table(None)
             self.warn_of_limits(scope)
         if len(matched := self.matched(scope)):
-            answer.tables["matched"] = matched
+            result.tables["matched"] = matched
         if len(verdicts := self.verdicts(scope)):
-            answer.tables["verdicts"] = verdicts[[*verdict.SHOWN, "sentence"]]
-        return dataclasses.replace(answer, warnings=warnings, notes=self.notes(scope))
+            result.tables["verdicts"] = verdicts[[*verdict.SHOWN, "sentence"]]
+        assumptions = dict.fromkeys(note for track in self.tracks(scope) for note in track.filter_notes)
+        return dataclasses.replace(result, warnings=warnings, notes=self.notes(scope), assumptions=list(assumptions))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -174,7 +179,7 @@ class Followed(Span):
         return [follow(scope, self.word, progress)]
 
     def verdicts(self, scope: Scope) -> pd.DataFrame:
-        return verdict.verdicts(self.tracks(scope) * self.judges, scope.periods)
+        return verdict.verdicts(self.tracks(scope) if self.judges else [], scope.periods)
 
     def with_verdicts(self, scope: Scope, table: pd.DataFrame) -> pd.DataFrame:
         """Each row gets the verdict on its `word`, or on the one query."""
@@ -191,10 +196,10 @@ class Words(Followed):
     def draws_each_word(self) -> bool:
         return True
 
-    def run(self, model: OpenModel, progress: Progress | None = None) -> Result:
-        answer, scope = super().run(model, progress), self.scope(model)
+    def run(self, model: OpenModel, progress: Progress | None = None, *, for_figure: bool = True) -> Result:
+        answer, scope = super().run(model, progress, for_figure=for_figure), self.scope(model)
         names = [track.name for track in self.tracks(scope)]
-        if len(names) <= MOST_WORDS or not self.draws_each_word():
+        if not for_figure or len(names) <= MOST_WORDS or not self.draws_each_word():
             return answer
         with collected_warnings():  # they were given for the whole list
             draw = dataclasses.replace(self, also=self.also[: MOST_WORDS - 1]).compute(scope, progress).draw

@@ -59,6 +59,7 @@ class Result:
     main: str | None = None  # the table that the public function returns and the command prints, if not the first
     warnings: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)  # what each query matched
+    assumptions: list[str] = field(default_factory=list)  # what the notes say was widened or left out; Python warns
 
     @cached_property
     def findings(self) -> list[Finding]:

@@ -6,9 +6,7 @@ from pathlib import Path
 
 from dw2v_core.encoders.names import CORPUS, ENGLISH, MULTILINGUAL
 from dw2v_core.study import entries, lists, senses
-from dw2v_core.study.entries import Entry
-from dw2v_core.study.lists import Named
-from dw2v_core.study.senses import Record
+from dw2v_core.study.records import Entry, Named, Record
 
 
 @dataclass(frozen=True)

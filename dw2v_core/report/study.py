@@ -71,7 +71,7 @@ class Study:
             raise Dw2vError(f"There is no study with entries at {self.path}. Check the name, or add a view first.")
         given = None if model is None else opened(model)
         title = self.path.name.removesuffix(".json").removesuffix(".dw2v")
-        content = document.report(found, lambda entry: views.remade(entry, given or _model_of(entry)), kind, title)
+        content = document.report(found, lambda entry: views.remake(entry, given or _model_of(entry)), kind, title)
         save_file(target, content, overwrite)
 
     def __repr__(self) -> str:

@@ -18,7 +18,8 @@ from dw2v_core.encoders.names import ONLY_RECOMMENDED
 from dw2v_core.errors import Dw2vError
 from dw2v_core.model import headlines, library
 from dw2v_core.model.opened import OpenModel
-from dw2v_core.study.entries import Entry
+from dw2v_core.report.comparison import Comparison, compare, to_saved
+from dw2v_core.study.records import Entry, SavedFinding
 from dw2v_core.word_senses.labels import Labels, kept
 
 MOST_ROWS = 200  # that an entry keeps
@@ -29,17 +30,7 @@ class View(NamedTuple):
     request: Request
     answer: Result
     style: Style
-    findings: list[str]
-    changes: list[str]  # since it was added
-
-
-def _findings(answer: Result) -> list[str]:
-    """The verdicts, and what the figure says of itself."""
-    verdicts = list(answer.tables["verdicts"]["sentence"]) if "verdicts" in answer.tables else []
-    verdicts += list(answer.tables["pairs"]["verdict"]) if "pairs" in answer.tables else []  # of groups
-    text = answer.draw(Screen()).layout.meta
-    said = [*text["above"], *text["below"]]
-    return [each for each in verdicts if each not in " ".join(said)] + said
+    comparison: Comparison  # with the findings that the entry saved
 
 
 def of_picture(picture: Picture, note: str = "") -> Entry:
@@ -55,11 +46,11 @@ def of_picture(picture: Picture, note: str = "") -> Entry:
         style=picture._style.parameters() | ({"title": [""]} if picture._style.title == "" else {}),
         model=model.folder.name,
         model_key=model.manifest.key,
-        findings=_findings(picture._answer),
+        findings=[*to_saved(picture._answer.findings)],
         labels=[json.loads(each.as_json()) for each in [*picture._followed_labels(), taught] if each],
         examples=taught.stamp if taught else "",
     )
-    remade(entry, model, lambda _: picture._answer)  # what cannot be made again is refused now
+    remake(entry, model, lambda _: picture._answer)  # what cannot be made again is refused now
     return entry
 
 
@@ -67,7 +58,8 @@ def of_table(table: pd.DataFrame, model: OpenModel, title: str) -> Entry:
     if table.empty:
         raise Dw2vError("There is nothing to add. Choose at least one row.")
     rows = table.head(MOST_ROWS).rename(columns=str).astype(object).map(cell_text).to_dict("records")
-    title += f" (the first {MOST_ROWS} of {len(table):,} rows)" * (len(table) > MOST_ROWS)
+    if len(table) > MOST_ROWS:
+        title += f" (the first {MOST_ROWS} of {len(table):,} rows)"
     return Entry(title=title, model=model.folder.name, model_key=model.manifest.key, rows=rows)  # type: ignore[arg-type]
 
 
@@ -93,31 +85,44 @@ def _request(entry: Entry) -> Request:
     return kind.from_parameters(entry.parameters, **{"examples": kept(entry.examples)} if entry.examples else {})
 
 
-def remade(entry: Entry, model: OpenModel, answering: Callable[[Request], Result] | None = None) -> View:
+def remake(entry: Entry, model: OpenModel, answering: Callable[[Request], Result] | None = None) -> View:
     guard = ONLY_RECOMMENDED.set(True)
     try:
         request = _request(entry).settled(model)
         request.tracks(request.scope(model))
         answer = answering(request) if answering else request.run(model)
         style = Style.from_parameters(entry.style, title=next(iter(entry.style.get("title", [])), None))
-        findings = _findings(answer)
+        comparison = _compare(entry, model, answer)
     except Dw2vError:
         raise
     except Exception as error:  # whatever one entry holds, the others must still be shown
         raise Dw2vError(f"This view may be damaged ({error!r}). Remove it and add it again.") from error
     finally:
         ONLY_RECOMMENDED.reset(guard)
-    changes = []
-    if entry.model_key:
-        changes = [f"Before: {each}" for each in entry.findings if each not in findings]
-        changes += [f"Now: {each}" for each in findings if each not in entry.findings]
-        if entry.model_key != model.manifest.key:
-            outcome = "These findings changed." if changes else "No stated finding changed, but its numbers may have."
-            changes.insert(
-                0,
-                f"This view was added from the model {entry.model} ({entry.model_key[:8]}), and is drawn from another "
-                f"model, {model.folder.name} ({model.manifest.key[:8]}). {outcome}",
-            )
-        elif changes:
-            changes.insert(0, "The model is the same, but dw2v now states other findings than when this was added.")
-    return View(model, request, answer, style, findings, changes)
+    return View(model, request, answer, style, comparison)
+
+
+def model_label(name: str, key: str) -> str:
+    """A name may pass to another model, so the start of the key goes with it."""
+    return f"{name} ({key[:8]})"
+
+
+def _compare(entry: Entry, model: OpenModel, answer: Result) -> Comparison:
+    saved = [each for each in entry.findings if isinstance(each, SavedFinding)]
+    found = compare(saved, to_saved(answer.findings)) if saved else Comparison()
+    key = model.manifest.key
+    if entry.model_key in ("", key):
+        if not found.differences:
+            return Comparison()
+        opening = "The model is the same, but dw2v now finds other values than when this view was added."
+        return Comparison(f"{opening} {found.summary}", found.differences)
+    opening = (
+        f"This view was added from the model {model_label(entry.model, entry.model_key)}, and is drawn from another "
+        f"model, {model_label(model.folder.name, key)}."
+    )
+    if saved:
+        return Comparison(f"{opening} {found.summary}", found.differences)
+    outcome = "It was saved without the values of its findings, so they cannot be compared."
+    if entry.sentences:
+        outcome += f" When it was added, it said: {' '.join(entry.sentences)}"
+    return Comparison(f"{opening} {outcome}")

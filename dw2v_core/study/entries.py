@@ -3,69 +3,41 @@
 import contextlib
 import uuid
 from collections.abc import Collection, Iterator
-from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
-from typing import Any
 
-from dw2v_core.config.options import Parameters
+from msgspec.structs import replace
+
 from dw2v_core.study import file, lists, senses
+from dw2v_core.study.records import Entry as Entry
 
 _BETWEEN = {"title": " / ", "note": "\n\n"}  # two versions that are both kept
 
 
-@dataclass
-class Entry:
-    """With `rows` it is a table or passages, kept as they were. Else with `analysis` it is a view, or else a note."""
-
-    id: str = field(default_factory=lambda: uuid.uuid4().hex[:12])
-    title: str = ""
-    note: str = ""
-    analysis: str = ""
-    parameters: Parameters = field(default_factory=dict)
-    style: Parameters = field(default_factory=dict)
-    model: str = ""  # a name, never a path
-    model_key: str = ""
-    findings: list[str] = field(default_factory=list)
-    labels: list[dict[str, list[Any]]] = field(default_factory=list)  # of the own senses that it follows
-    examples: str = ""  # the stamp of those that are the request's `examples`
-    rows: list[dict[str, str]] = field(default_factory=list)
-    removed: bool = False  # it can be restored until the user deletes what was removed
-
-    @property
-    def is_view(self) -> bool:
-        return bool(self.analysis and not self.rows)
-
-
-def _checked(path: Path, study: dict[str, Any]) -> list[Entry]:
-    entries = file.records(path, study, "entries", lambda place, fields: replace(Entry(id=str(place)), **fields))
-    if len({each.id for each in entries}) < len(entries):
-        raise file.damaged(path, "two entries have one id")
-    return entries
-
-
 def read(path: Path, with_removed: bool = False) -> list[Entry]:
-    return [each for each in _checked(path, file.read(path)) if with_removed or not each.removed]
+    return [each for each in file.read(path).entries if with_removed or not each.removed]
 
 
 @contextlib.contextmanager
 def _updating(path: Path) -> Iterator[list[Entry]]:
     with file.updating(path) as study:
-        entries = _checked(path, study)
-        yield entries
-        study["entries"] = [{name: value for name, value in asdict(each).items() if value} for each in entries]
+        yield study.entries
+
+
+def _new_id() -> str:
+    return uuid.uuid4().hex[:12]
 
 
 def _append(entries: list[Entry], entry: Entry) -> None:
     if not (entry.analysis or entry.note) or all(replace(each, id=entry.id) != entry for each in entries):
         is_taken = any(each.id == entry.id for each in entries)
-        entries.append(replace(entry, id=Entry().id) if is_taken else entry)
+        entries.append(replace(entry, id=_new_id()) if is_taken else entry)
 
 
 def add(path: Path, *new: Entry) -> None:
     """What is already there, as after a second click, is not added again."""
     with _updating(path) as entries:
         for entry in new:
-            _append(entries, replace(entry, id=Entry().id))
+            _append(entries, replace(entry, id=_new_id()))
 
 
 def _keep_both(entry: Entry, name: str, text: str) -> None:
@@ -80,23 +52,20 @@ def _is_version_of(entry: Entry, other: Entry) -> bool:
 
 
 def merge(path: Path, other: Path) -> None:
-    """Add another study's entries and senses, and its lists and sets where this one has none of that name."""
-    theirs, new = file.read(other), read(other)
-    records = senses.records_in(other, theirs)
-    their_lists, their_sets = (file.section(other, theirs, *each) for each in lists.SECTIONS.items())
+    """Add another study's entries, senses, lists and sets. Nothing of this study's is replaced."""
+    theirs = file.read(other)
     with file.updating(path) as study:
-        study["senses"] = list(map(asdict, senses.merged(senses.records_in(path, study), records)))
-        study["lists"] = their_lists | study.get("lists", {})
-        for column, sets in their_sets.items():
-            study["sets"][column] = sets | study.setdefault("sets", {}).get(column, {})
-    with _updating(path) as entries:
-        for entry in new:
-            if own := next((each for each in entries if _is_version_of(each, entry)), None):
+        study.senses = senses.merged(study.senses, theirs.senses)
+        lists.merge(study, theirs)
+        for entry in theirs.entries:
+            if entry.removed:
+                continue
+            if own := next((each for each in study.entries if _is_version_of(each, entry)), None):
                 own.removed = False
                 _keep_both(own, "title", entry.title)
                 _keep_both(own, "note", entry.note)
             else:
-                _append(entries, entry)
+                _append(study.entries, entry)
 
 
 def write(path: Path, id: str, name: str, seen: str, text: str) -> None:
@@ -134,4 +103,5 @@ def delete_removed(path: Path, ids: Collection[str]) -> None:
 def to_share(path: Path) -> bytes:
     """The file without what was removed."""
     study = file.read(path)
-    return file.encoded(study | {"entries": [each for each in study.get("entries", []) if not each.get("removed")]})
+    study.entries = [each for each in study.entries if not each.removed]
+    return file.encode(study)

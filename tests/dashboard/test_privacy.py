@@ -16,7 +16,7 @@ from dw2v_core.config.installation import DASHBOARD, MODELS_VARIABLE, READ_ONLY_
 from dw2v_core.encoders import language_models
 from dw2v_core.encoders.names import ONNX_FILES
 from dw2v_core.study import entries, file, lists
-from dw2v_core.study.entries import Entry
+from dw2v_core.study.records import Entry, Record
 from planted import TOPICS, planted_corpus
 
 MARKER = "xyzzy"
@@ -110,9 +110,8 @@ def test_nothing_private_reaches_a_visitor(private, speeches, model, run, monkey
     )
     use = dw2v.passages(dw2v.load(speeches), "apple")["use_id"][0]
     with file.updating(study) as sections:
-        sections["later"] = {"section": MARKER}
         taught = {"names": ["fruit", MARKER], "examples": {use: "fruit", "of another text": MARKER}}
-        sections["senses"] = [{"word": "apple", **taught}]
+        sections.senses = [Record("apple", **taught)]
     assert leaks("owner", sent(owner.go("study"))) and leaks("owner", sent(owner.go("popularity?word=apple")))
 
     monkeypatch.setenv(READ_ONLY_VARIABLE, "1")

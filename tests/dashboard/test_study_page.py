@@ -7,7 +7,7 @@ import pytest
 
 from dw2v_core.encoders.names import ENGLISH
 from dw2v_core.study import entries, file, lists
-from dw2v_core.study.entries import Entry
+from dw2v_core.study.records import Entry
 
 OPEN = "Open in its own page"
 
@@ -88,7 +88,6 @@ def test_a_figure_of_groups_keeps_its_verdict(visit, study, show):
     tab = visit(f"groups?model=sotu&word=tax&by=party&show={show}")
     (verdict,) = tab.table("table-pairs")["verdict"]
     assert verdict in tab.press("study-figure-groups").go("study").text
-    assert entries.read(study)[0].findings[0] == verdict
     assert f'<p class="finding" dir="auto">{html.escape(verdict)}' in tab.save("report-html").decode()
 
 

@@ -1,5 +1,6 @@
 """Senses of one's own, taught on the page."""
 
+import json
 import re
 
 import pandas as pd
@@ -43,7 +44,7 @@ def offered(tab):
 
 
 def saved(study):
-    return file.read(study)["senses"][0]
+    return json.loads(study.read_bytes())["senses"][0]
 
 
 def test_senses_seeded_by_queries_give_the_true_shares_and_lead_to_their_lines(taught, truth):

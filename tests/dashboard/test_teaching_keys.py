@@ -1,5 +1,6 @@
 """Labelling lines in Chromium, faster than the page can follow."""
 
+import msgspec
 import pytest
 import streamlit as st
 from playwright.sync_api import expect
@@ -43,7 +44,7 @@ def labelling(server, page, monkeypatch):
         seeding.press("add")
 
     def labels():
-        (record,) = file.read(file.default_path())["senses"]
+        (record,) = msgspec.to_builtins(file.read(file.default_path()).senses)
         return record["examples"] | record["checks"]
 
     def open_tab(tab):

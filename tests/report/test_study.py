@@ -9,7 +9,7 @@ import dw2v_core as dw2v
 from dw2v_core.cli.main import main
 from dw2v_core.config.installation import READ_ONLY_VARIABLE
 from dw2v_core.study import entries, file
-from dw2v_core.study.entries import Entry
+from dw2v_core.study.records import Entry, Record
 from dw2v_core.word_senses import labels as examples
 
 SAVED = Path(__file__).parents[1] / "data" / "study-format-1.dw2v.json"
@@ -27,8 +27,8 @@ def test_a_report_has_each_view_and_one_methods_section(model, tmp_path):
     assert archive.read("01-trajectory/figure.csv") == dw2v.plot.trajectory(model, "apple").file("csv")
 
 
-def test_a_saved_study_opens_on_another_model_and_lists_what_changed(model, tmp_path):
-    with pytest.warns(dw2v.Dw2vWarning, match="another model.*Before: “apple” was steady.*Now: "):
+def test_a_saved_study_opens_on_another_model_and_says_that_sentences_cannot_be_compared(model, tmp_path):
+    with pytest.warns(dw2v.Dw2vWarning, match="another model.*cannot be compared.*“apple” was steady"):
         dw2v.Study(SAVED).export(tmp_path / "report.html", model=model)
     assert "an <mark>apple</mark> a day" in (tmp_path / "report.html").read_text(encoding="utf-8")
 
@@ -101,15 +101,15 @@ def test_opening_a_colleagues_study_replaces_nothing(tmp_path):
     for path, word in ((mine, "fig"), (theirs, "pear")):
         entries.add(path, Entry(note=word))
         with file.updating(path) as study:
-            study |= {"lists": {"fruit": [word], word: [word]}, "sets": {"party": {word: ["Whig"]}}}
-            study["senses"] = [{"word": "apple", "names": [word]}]
+            study.lists, study.sets = {"fruit": [word], word: [word]}, {"party": {"early": [word]}}
+            study.senses = [Record("apple", [word])]
     entries.merge(mine, theirs)
     entries.merge(mine, theirs)
     study = file.read(mine)
-    assert [each["note"] for each in study["entries"]] == ["fig", "pear"]
-    assert study["lists"] == {"fruit": ["fig"], "fig": ["fig"], "pear": ["pear"]}
-    assert study["sets"] == {"party": {"fig": ["Whig"], "pear": ["Whig"]}}
-    assert [(each["names"], each["aside"]) for each in study["senses"]] == [(["fig"], False), (["pear"], True)]
+    assert [each.note for each in study.entries] == ["fig", "pear"]
+    assert study.lists == {"fruit": ["fig"], "fruit (2)": ["pear"], "fig": ["fig"], "pear": ["pear"]}
+    assert study.sets == {"party": {"early": ["fig"], "early (2)": ["pear"]}}
+    assert [(each.names, each.aside) for each in study.senses] == [(["fig"], False), (["pear"], True)]
 
 
 def test_a_wide_table_has_its_sentences_under_their_rows(tmp_path):

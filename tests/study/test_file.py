@@ -11,17 +11,17 @@ from dw2v_core.study import file
 HEAD = {"format": "dw2v-study", "format_version": 1}
 
 
-def test_writers_at_once_lose_nothing_and_keep_unknown_sections(tmp_path):
+def test_writers_at_once_lose_nothing(tmp_path):
     path = tmp_path / "s.json"
-    path.write_text(json.dumps(HEAD | {"later": ["é"]}))
+    path.write_text(json.dumps(HEAD | {"lists": {"é": ["é"]}}))
 
     def add(number):
         with file.updating(path) as study:
-            study.setdefault("numbers", []).append(number)
+            study.lists.setdefault("numbers", []).append(str(number))
 
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(add, range(24)))
-    assert sorted(file.read(path)["numbers"]) == list(range(24))
+    assert sorted(map(int, file.read(path).lists["numbers"])) == list(range(24))
     assert '"é"' in path.read_text(encoding="utf-8")
     assert list(tmp_path.iterdir()) == [path]
 
@@ -29,19 +29,27 @@ def test_writers_at_once_lose_nothing_and_keep_unknown_sections(tmp_path):
 def test_a_writer_that_dies_leaves_the_study_whole_and_free(tmp_path):
     path = tmp_path / "s.json"
     with file.updating(path) as study:
-        study["a"] = 1
+        study.lists["a"] = ["1"]
     dying = (
         "import os, pathlib, sys; from dw2v_core.study import file; os.fsync = lambda _: os._exit(9)\n"
-        "with file.updating(pathlib.Path(sys.argv[1])) as study: study['a'] = 2"
+        "with file.updating(pathlib.Path(sys.argv[1])) as study: study.lists['a'] = ['2']"
     )
     assert subprocess.run([sys.executable, "-c", dying, path], check=False).returncode == 9
     with file.updating(path) as study:
-        assert study == {"a": 1}
+        assert study.lists == {"a": ["1"]}
 
 
 @pytest.mark.parametrize(
     ("text", "message"),
-    [("", "damaged"), ("[]", "damaged"), ('{"a": 1}', "damaged"), (json.dumps(HEAD | {"format_version": 2}), "newer")],
+    [
+        ("", "damaged"),
+        ("[]", "damaged"),
+        ('{"a": 1}', "damaged"),
+        (json.dumps(HEAD | {"format_version": 3}), "newer"),
+        (json.dumps(HEAD | {"later": []}), "unknown field `later`"),
+        (json.dumps(HEAD | {"entries": [{"later": 1}]}), "unknown field `later`"),
+        (json.dumps(HEAD | {"entries": [{"id": "1"}, {}]}), "one id"),
+    ],
 )
 def test_a_file_that_cannot_be_read_is_left_alone(tmp_path, text, message):
     path = tmp_path / "s.json"

@@ -3,17 +3,17 @@
 import html
 import json
 import shutil
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from msgspec.structs import replace
 from playwright.sync_api import expect
 
 import dw2v_core as dw2v
 from browsing import settle
 from dw2v_core.model import headlines, library
 from dw2v_core.study import entries, file, lists, senses
-from dw2v_core.study.entries import Entry
+from dw2v_core.study.records import Entry
 from dw2v_core.word_senses import labels as examples
 
 DATA = Path(__file__).parents[1] / "data"
