@@ -116,3 +116,8 @@ OUT_OF_MEMORY = (
     "This machine ran out of memory. Close other programs and try again: finished steps are kept. "
     "Training needs less with a smaller vocabulary, shorter periods or fewer dimensions."
 )
+
+
+def listed(names: Sequence[str], most: int = 6) -> str:
+    shown = ", ".join(names[:most])
+    return f"{shown} and {len(names) - most:,} more" if len(names) > most else shown

@@ -1,6 +1,7 @@
 """The calls that the manual shows, their types in an editor, and what saved models rely on."""
 
 import ast
+import graphlib
 import io
 import os
 import shlex
@@ -152,6 +153,41 @@ def test_imports_point_up_the_data_flow():
                         downward or (first == "streamlit" and path.name != "app.py")
                     )
     assert wrong == []
+
+
+def imports_that_run(node):
+    """The dotted names that a module imports, at its top or in a function, but not for the type checker alone."""
+    if isinstance(node, ast.Import):
+        yield from (alias.name for alias in node.names)
+    elif isinstance(node, ast.ImportFrom):
+        yield from (f"{node.module}.{alias.name}" for alias in node.names)
+    elif not (isinstance(node, ast.If) and ast.unparse(node.test) == "TYPE_CHECKING"):
+        for child in ast.iter_child_nodes(node):
+            yield from imports_that_run(child)
+
+
+def import_cycle(package):
+    sources = {
+        ".".join(path.relative_to(package.parent).with_suffix("").parts).removesuffix(".__init__"): path.read_bytes()
+        for path in package.rglob("*.py")
+    }
+    graph = {
+        module: {name if name in sources else name.rpartition(".")[0] for name in imports_that_run(ast.parse(source))}
+        for module, source in sources.items()
+    }
+    try:
+        graphlib.TopologicalSorter(graph).prepare()
+    except graphlib.CycleError as error:
+        return error.args[1]
+    return []
+
+
+def test_no_modules_import_each_other(tmp_path):
+    (package := tmp_path / "planted").mkdir()
+    (package / "one.py").write_text("from planted import other")
+    (package / "other.py").write_text("def later():\n    from planted.one import thing")
+    assert set(import_cycle(package)) == {"planted.one", "planted.other"}
+    assert import_cycle(CORE) == []
 
 
 def test_help_needs_no_heavy_library():

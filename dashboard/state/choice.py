@@ -9,11 +9,11 @@ import streamlit as st
 
 import dw2v_core as dw2v
 from dw2v_core.config.installation import BUILT_IN, MODELS_VARIABLE
-from dw2v_core.corpus.conditions import split_condition
 from dw2v_core.corpus.steps import SOTU_CREDIT
 from dw2v_core.model import folder, headlines, library, summary
 from dw2v_core.model.names import name_of
 from dw2v_core.model.opened import open_model
+from dw2v_core.reading.conditions import split_condition
 from state import address
 from widgets import access
 from widgets.messages import progress_bar, warn

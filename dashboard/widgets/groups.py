@@ -11,10 +11,10 @@ from dw2v_core.analyses.groups.analysis import Groups
 from dw2v_core.analyses.groups.members import MOST_GROUPS, read, written
 from dw2v_core.analyses.groups.units import DOCUMENT
 from dw2v_core.analyses.request import with_speakers
-from dw2v_core.corpus.conditions import condition_of, split_condition
-from dw2v_core.corpus.periods import listed
 from dw2v_core.drawing.tables import uses
+from dw2v_core.errors import listed
 from dw2v_core.model.opened import OpenModel
+from dw2v_core.reading.conditions import condition_of, split_condition
 from state import address, models
 from widgets import controls, exports, lists, passages
 from widgets.messages import control_labels, plain

@@ -5,9 +5,8 @@ from typing import NamedTuple
 
 import streamlit as st
 
-from dw2v_core.corpus.periods import listed
 from dw2v_core.disk import cache
-from dw2v_core.errors import Dw2vError
+from dw2v_core.errors import Dw2vError, listed
 from dw2v_core.model import headlines, library, summary
 from dw2v_core.model.opened import open_model
 from dw2v_core.training import jobs

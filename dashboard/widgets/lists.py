@@ -6,7 +6,7 @@ from typing import Any
 
 import streamlit as st
 
-from dw2v_core.corpus.periods import listed
+from dw2v_core.errors import listed
 from dw2v_core.study import lists
 from state import address, models
 from widgets.access import read_only, saving, study

@@ -7,7 +7,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from dw2v_core.analyses.request import Span
-from dw2v_core.corpus.conditions import condition_of, split_condition
+from dw2v_core.reading.conditions import condition_of, split_condition
 from dw2v_core.uses.query import Exclusion
 from state import address, models
 from widgets import controls, lists

@@ -13,12 +13,12 @@ from dw2v_core.analyses.request import with_speakers
 from dw2v_core.analyses.result import Result, Tables
 from dw2v_core.compute.work import Progress
 from dw2v_core.config.options import option
-from dw2v_core.corpus.periods import listed, span_label
+from dw2v_core.corpus.periods import span_label
 from dw2v_core.drawing.chart import Chart, number_axis
 from dw2v_core.drawing.style import MOST_MARKS, Style
 from dw2v_core.drawing.tables import formatted
 from dw2v_core.encoders.contexts import encode
-from dw2v_core.errors import Dw2vError, named
+from dw2v_core.errors import Dw2vError, listed, named
 from dw2v_core.uses.query import Filter
 from dw2v_core.uses.sampling import even_sample
 from dw2v_core.uses.scope import Scope

@@ -20,10 +20,10 @@ from dw2v_core.analyses.request import Request
 from dw2v_core.compute.work import Progress
 from dw2v_core.config.checks import checked
 from dw2v_core.config.options import value_type
-from dw2v_core.corpus.conditions import condition_of
 from dw2v_core.drawing.style import Style
 from dw2v_core.errors import Dw2vError, warn
 from dw2v_core.model.model import Model, opened
+from dw2v_core.reading.conditions import condition_of
 
 Field = dataclasses.Field[Any]
 Period = str | int | datetime.date

@@ -13,10 +13,10 @@ from dw2v_core.analyses.result import Result
 from dw2v_core.compute.work import Progress
 from dw2v_core.config.options import Options, option
 from dw2v_core.config.settings import MIN_USES
-from dw2v_core.corpus.periods import Period, listed, positions
+from dw2v_core.corpus.periods import Period, positions
 from dw2v_core.corpus.store import Corpus
 from dw2v_core.encoders import names as encoder_names
-from dw2v_core.errors import Dw2vError, collected_warnings, named, warn
+from dw2v_core.errors import Dw2vError, collected_warnings, listed, named, warn
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.uses.follow import follow
 from dw2v_core.uses.query import Filter, filters_of

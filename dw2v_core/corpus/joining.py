@@ -7,10 +7,10 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from dw2v_core.corpus import shards
-from dw2v_core.corpus.cleaning import cleaned
 from dw2v_core.corpus.store import METADATA
 from dw2v_core.disk import storage
+from dw2v_core.reading import shards
+from dw2v_core.reading.cleaning import cleaned
 from dw2v_core.reading.columns import find_column
 
 

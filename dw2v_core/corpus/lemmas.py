@@ -10,9 +10,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from dw2v_core.compute.work import Workers
-from dw2v_core.corpus import shards, vocabulary
+from dw2v_core.corpus import vocabulary
 from dw2v_core.corpus.tokenizer import Tokenizer
 from dw2v_core.errors import Dw2vError, named
+from dw2v_core.reading import shards
 
 _CASES = {"a": "", "C": r"^\PL*\p{Lu}", "U": r"^\PL*\p{Lu}{2}"}  # any, capitalised, and in capitals
 _INFLECTED_SHARE = 0.02  # a word stays its own lemma if its inflections have this share of its count

@@ -101,10 +101,6 @@ def positions(periods: Sequence[Period]) -> np.ndarray:
     return np.arange(len(periods), dtype=float)
 
 
-def listed(names: Sequence[str], most: int = 6) -> str:
-    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")
-
-
 def month_number(dates: np.ndarray) -> np.ndarray:
     return dates // 10000 * 12 + np.maximum(dates // 100 % 100, 1) - 1
 

@@ -10,8 +10,8 @@ import pyarrow.compute as pc
 from dw2v_core.compute.arrays import offsets_of
 from dw2v_core.compute.work import Workers
 from dw2v_core.corpus import vocabulary
-from dw2v_core.corpus.shards import read_texts
 from dw2v_core.corpus.tokenizer import Encoded, Tokenizer
+from dw2v_core.reading.shards import read_texts
 
 _PUNCTUATION = r"""[,;:!?()\[\]"“”«»|—]|\.\s"""
 _LEAST_ASSOCIATION = 0.5  # normalised PMI: 0 is chance, 1 is never apart

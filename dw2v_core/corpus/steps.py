@@ -13,8 +13,7 @@ from msgspec.structs import replace
 from dw2v_core.compute.work import Workers
 from dw2v_core.config.installation import BUILT_IN
 from dw2v_core.config.settings import Settings
-from dw2v_core.corpus import joining, lemmas, periodization, shards, subset, token_shards
-from dw2v_core.corpus.conditions import condition_of
+from dw2v_core.corpus import joining, lemmas, periodization, subset, token_shards
 from dw2v_core.corpus.facts import SourceFacts
 from dw2v_core.corpus.language import language_of
 from dw2v_core.corpus.store import Corpus
@@ -24,7 +23,9 @@ from dw2v_core.corpus.word_lists import language_code, languages, stop_list
 from dw2v_core.disk import storage
 from dw2v_core.disk.cache import cached, key_of, scratch_space
 from dw2v_core.errors import Dw2vError, named, warn
+from dw2v_core.reading import shards
 from dw2v_core.reading.catalogue import Catalogue
+from dw2v_core.reading.conditions import condition_of
 from dw2v_core.reading.discovery import Source, find_catalogues, find_inputs
 from dw2v_core.reading.documents import read_input
 from dw2v_core.reading.filters import Filters

@@ -10,13 +10,12 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from dw2v_core.compute.arrays import blocks, offsets_of, scrambled
-from dw2v_core.corpus import shards
 from dw2v_core.corpus.facts import CorpusFacts
-from dw2v_core.corpus.periods import listed
 from dw2v_core.corpus.tokenizer import Tokenizer
 from dw2v_core.disk import cache, storage
 from dw2v_core.disk.npy import read_array
-from dw2v_core.errors import Dw2vError
+from dw2v_core.errors import Dw2vError, listed
+from dw2v_core.reading import shards
 
 FILES = ("corpus.json", "words.parquet", "left_out.parquet", "tokens.npy", "offsets.npy", "rows.npy", "counts.npy")
 METADATA = "meta."

@@ -6,12 +6,12 @@ import numpy as np
 import pyarrow as pa
 
 from dw2v_core.config.settings import Settings
-from dw2v_core.corpus import shards
-from dw2v_core.corpus.conditions import split_condition
 from dw2v_core.corpus.facts import SourceFacts
 from dw2v_core.corpus.store import METADATA
 from dw2v_core.errors import Dw2vError, named
+from dw2v_core.reading import shards
 from dw2v_core.reading.columns import find_column, require_column
+from dw2v_core.reading.conditions import split_condition
 from dw2v_core.reading.filters import Filters
 
 

@@ -12,14 +12,15 @@ import pyarrow.compute as pc
 from dw2v_core.compute.arrays import blocks, offsets_of, ranges
 from dw2v_core.compute.work import Workers, threads
 from dw2v_core.config.settings import Settings
-from dw2v_core.corpus import periodization, periods, shards, vocabulary
+from dw2v_core.corpus import periodization, vocabulary
 from dw2v_core.corpus.facts import CorpusFacts, SourceFacts
 from dw2v_core.corpus.token_shards import read_dates, read_tokens
 from dw2v_core.corpus.tokenizer import Tokenizer
 from dw2v_core.corpus.word_lists import stop_list
 from dw2v_core.disk import storage
 from dw2v_core.disk.npy import new_array, read_array, write_array
-from dw2v_core.errors import Dw2vError, named
+from dw2v_core.errors import Dw2vError, listed, named
+from dw2v_core.reading import shards
 from dw2v_core.reading.report import Remark
 
 _LITTLE_TEXT = 20_000
@@ -70,7 +71,7 @@ def build_corpus(
     kept[["word"]].to_parquet(folder / "words.parquet", index=False)
     seen[seen["left_out"] != ""].to_parquet(folder / "left_out.parquet", index=False)
     if missing := sorted(set(keep) - set(kept["word"])):
-        notes.append(f"These keep-words or phrases never occur in the text: {periods.listed(missing)}.")
+        notes.append(f"These keep-words or phrases never occur in the text: {listed(missing)}.")
 
     pieces = folder / "pieces"
     pieces.mkdir()
@@ -117,7 +118,7 @@ def _size_notes(labels: list[str], words: np.ndarray, tokens: np.ndarray) -> lis
         )
     notes = []
     if thin := [labels[index] for index in np.flatnonzero(thin_periods(words))]:
-        notes.append(f"Thin periods, with under a quarter of the usual text, are noisier: {periods.listed(thin)}.")
+        notes.append(f"Thin periods, with under a quarter of the usual text, are noisier: {listed(thin)}.")
     if np.median(words) < _LITTLE_TEXT:
         notes.append(
             f"There is little text: about {np.median(words):,.0f} words a period. Below {_LITTLE_TEXT:,}, much "

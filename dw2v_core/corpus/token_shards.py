@@ -10,11 +10,12 @@ import pyarrow.parquet as pq
 
 from dw2v_core.compute.work import Workers
 from dw2v_core.config.settings import Settings
-from dw2v_core.corpus import phrases, shards
+from dw2v_core.corpus import phrases
 from dw2v_core.corpus.tokenizer import Encoded, Tokenizer
 from dw2v_core.corpus.word_lists import stop_list
 from dw2v_core.disk.npy import read_array, write_array
 from dw2v_core.errors import Dw2vError, named
+from dw2v_core.reading import shards
 
 _DATE_COLUMNS = ("date", "date_swapped", "label")
 _UNSPACED_RUN = r"[\p{Han}\p{Hiragana}\p{Katakana}ー]{6}|[\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]{20}"

@@ -68,11 +68,6 @@ def in_one_spelling(text: str, language: str) -> str:
     return text.translate(_LETTER_FORMS.get(language, _VOWEL_MARKS))
 
 
-def with_gershayim(text: str) -> str:
-    """Hebrew abbreviations are typed with a quotation mark, which would part them."""
-    return regex.sub('(?<=[א-ת])"(?=[א-ת](?![א-ת]{2}))', "״", text)
-
-
 def fold(text: str, edition: int = 1, language: str = "none") -> str:
     """One spelling for what readers take as the same: case, accents' encoding, ligatures, apostrophes."""
     if language == "tr" and edition > 1:

@@ -6,8 +6,8 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
-from dw2v_core.corpus.periods import MOST_PERIODS, in_order, listed, natural_order
-from dw2v_core.errors import Dw2vError, named
+from dw2v_core.corpus.periods import MOST_PERIODS, in_order, natural_order
+from dw2v_core.errors import Dw2vError, listed, named
 from dw2v_core.exchange import histwords, matlab, parquet, word2vec
 from dw2v_core.exchange.sources import Source
 

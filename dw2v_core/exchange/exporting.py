@@ -9,9 +9,8 @@ from pathlib import Path
 import numpy as np
 
 from dw2v_core.config.checks import checked
-from dw2v_core.corpus.periods import listed
 from dw2v_core.disk.files import output_folder, whole_files
-from dw2v_core.errors import Dw2vError, named, warn
+from dw2v_core.errors import Dw2vError, listed, named, warn
 from dw2v_core.exchange import EXPORT_FORMATS, parquet
 from dw2v_core.exchange.word2vec import write_word2vec
 from dw2v_core.model.model import Model, opened

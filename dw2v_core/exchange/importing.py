@@ -13,10 +13,10 @@ from threadpoolctl import threadpool_limits
 
 from dw2v_core.compute.work import Progress
 from dw2v_core.config.checks import checked
-from dw2v_core.corpus.periods import labelled, listed
+from dw2v_core.corpus.periods import labelled
 from dw2v_core.disk import cache, storage
 from dw2v_core.disk.npy import new_array
-from dw2v_core.errors import Dw2vError, named
+from dw2v_core.errors import Dw2vError, listed, named
 from dw2v_core.exchange import DEFAULT_WORDS, MOST_DIMENSIONS, MOST_WORDS
 from dw2v_core.exchange.discovery import find_source
 from dw2v_core.exchange.sources import Source

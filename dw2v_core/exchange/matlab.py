@@ -10,8 +10,7 @@ from pathlib import Path
 import numpy as np
 import scipy.io
 
-from dw2v_core.corpus.periods import listed
-from dw2v_core.errors import Dw2vError, named
+from dw2v_core.errors import Dw2vError, listed, named
 from dw2v_core.exchange.sources import PeriodFile, Source, fill_from, reading
 
 WORD_LIST = "wordIDHash.csv"

@@ -10,11 +10,10 @@ import shutil
 import zipfile
 import zlib
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import msgspec
 import numpy as np
-import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 import scipy  # loads scipy.fft on first use
@@ -26,10 +25,8 @@ from dw2v_core.corpus.periods import Period
 from dw2v_core.disk import storage
 from dw2v_core.disk.npy import new_array, write_array
 from dw2v_core.model import folder as model_folder
+from dw2v_core.model.capabilities import VERDICTS_FILE
 from dw2v_core.model.manifest import read_manifest
-
-if TYPE_CHECKING:
-    from dw2v_core.model.opened import OpenModel
 
 NAME = "headlines"
 PACKED = ASSETS / "headlines.zip"
@@ -56,16 +53,6 @@ def unpacked() -> Path:
                     with storage.replacing(place()) as scratch:
                         unpack(archive, scratch, key)
     return place()
-
-
-def verdicts(model: "OpenModel") -> pd.DataFrame | None:
-    """Every word's verdict over the whole span, for a model that ships them in place of its text."""
-
-    def read() -> pd.DataFrame:
-        with model.files.reading() as folder:
-            return pd.read_parquet(folder / "verdicts.parquet")
-
-    return model.recent(verdicts, read) if "verdicts.parquet" in model.manifest.files else None
 
 
 def _is_whole(folder: Path, key: str) -> bool:
@@ -111,6 +98,6 @@ def unpack(archive: zipfile.ZipFile, folder: Path, key: str) -> None:
         vectors[:, rows] = unit(scipy.fft.idct(steps, axis=0, norm="ortho")) * norms[:, rows, None]
     write_array(folder / "counts.npy", sizes["counts"].astype(np.int64))
     pq.write_table(pa.table({"word": words}), folder / "words.parquet")
-    shutil.copyfile(VERDICTS, folder / "verdicts.parquet")
+    shutil.copyfile(VERDICTS, folder / VERDICTS_FILE)
     settings = Settings(**details.pop("settings"))
     model_folder.finish(folder, key=key, periods=periods, settings=settings, **details)

@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import cast
 
 import numpy as np
+import pandas as pd
 
 from dw2v_core.compute.arrays import top, unit
 from dw2v_core.compute.recent import Recent
 from dw2v_core.config.installation import BUILT_IN
 from dw2v_core.config.settings import MIN_USES
-from dw2v_core.corpus import shards
 from dw2v_core.corpus.periods import find_period
 from dw2v_core.corpus.store import Corpus
 from dw2v_core.disk import cache, local_paths, storage
@@ -21,10 +21,11 @@ from dw2v_core.disk.npy import mapped, read_array
 from dw2v_core.errors import OUT_OF_MEMORY, Dw2vError, UnknownWordError, warn
 from dw2v_core.model import folder as model_folder
 from dw2v_core.model import headlines
-from dw2v_core.model.capabilities import Capability, find_obstacles
+from dw2v_core.model.capabilities import VERDICTS_FILE, Capability, find_obstacles
 from dw2v_core.model.manifest import read_manifest
 from dw2v_core.model.names import find_folder, models_folder, name_of
 from dw2v_core.model.spelling import find, why_unknown
+from dw2v_core.reading import shards
 
 _LOCAL_WORDS = 30
 
@@ -99,6 +100,14 @@ class OpenModel:
     def period_tokens(self) -> np.ndarray:
         """How many tokens each period has, or 1 where that is none or unknown."""
         return np.ones(len(self.periods)) if self.counts is None else self.counts.sum(axis=1).clip(1)
+
+    @cached_property
+    def stored_verdicts(self) -> pd.DataFrame | None:
+        """Every word's verdict over the whole span, for a model that has them in place of its text."""
+        if not self.can(Capability.STORED_VERDICTS):
+            return None
+        with self.files.reading() as folder:
+            return pd.read_parquet(folder / VERDICTS_FILE)
 
     def find_word(self, typed: str) -> int | None:
         return find(typed, self._index, self.corpus)

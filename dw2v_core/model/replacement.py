@@ -6,10 +6,11 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from dw2v_core.corpus import joining, shards
+from dw2v_core.corpus import joining
 from dw2v_core.disk import storage
 from dw2v_core.errors import Dw2vError, named
 from dw2v_core.model.manifest import read_manifest
+from dw2v_core.reading import shards
 
 _VECTORS = "vectors.npy"
 

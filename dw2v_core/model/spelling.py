@@ -7,8 +7,9 @@ from collections.abc import Container, Iterable
 
 from dw2v_core.corpus import lemmas
 from dw2v_core.corpus.store import Corpus
-from dw2v_core.corpus.tokenizer import Tokenizer, with_gershayim, words_in
+from dw2v_core.corpus.tokenizer import Tokenizer, words_in
 from dw2v_core.errors import UnknownWordError, named
+from dw2v_core.reading.cleaning import with_gershayim
 
 _LONGEST = 200
 

@@ -6,8 +6,7 @@ import pandas as pd
 import pyarrow as pa
 
 from dw2v_core.config.settings import Settings
-from dw2v_core.corpus.periods import listed
-from dw2v_core.errors import Dw2vError, named
+from dw2v_core.errors import Dw2vError, listed, named
 from dw2v_core.reading import cells
 from dw2v_core.reading.columns import find_column, plain_dates
 from dw2v_core.reading.inputs import FILE, TableFile

@@ -13,9 +13,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from more_itertools import constrained_batches
 
-from dw2v_core.corpus.cleaning import repaired
 from dw2v_core.errors import Dw2vError, named
 from dw2v_core.reading import streams
+from dw2v_core.reading.cleaning import repaired
 
 STRINGS = pa.list_(pa.string())
 _DATE_KEY = re.compile("date|time|year|created|published", re.IGNORECASE)

@@ -12,10 +12,9 @@ from more_itertools import constrained_batches
 
 from dw2v_core.config.installation import BUILT_IN
 from dw2v_core.config.settings import Settings
-from dw2v_core.corpus.periods import listed
 from dw2v_core.disk import storage
 from dw2v_core.disk.cache import cache_folder
-from dw2v_core.errors import Dw2vError
+from dw2v_core.errors import Dw2vError, listed
 from dw2v_core.reading import formats, streams
 from dw2v_core.reading.file_dates import file_dates
 from dw2v_core.reading.inputs import ArchiveFile, Frame, Input, StateOfTheUnion, TableFile, TextFiles, on_disk

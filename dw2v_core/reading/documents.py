@@ -11,18 +11,18 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from dw2v_core.config.settings import Settings
-from dw2v_core.corpus.cleaning import LicenceRows, repaired
-from dw2v_core.corpus.shards import ShardWriter
 from dw2v_core.errors import Dw2vError, named
 from dw2v_core.reading import report as reasons
 from dw2v_core.reading.catalogue import Catalogue
 from dw2v_core.reading.cells import is_blank, joined, whole
+from dw2v_core.reading.cleaning import LicenceRows, repaired
 from dw2v_core.reading.columns import Columns, choose_columns, find_column, require_column
 from dw2v_core.reading.date_column import DateColumn
 from dw2v_core.reading.filters import Filters
 from dw2v_core.reading.inputs import FILE, Input, Part
 from dw2v_core.reading.month_names import month_numbers
 from dw2v_core.reading.report import EXAMPLES, Report
+from dw2v_core.reading.shards import ShardWriter
 
 _FROM_NAMES = "Dates were read from the names of the files and their folders."
 

@@ -5,10 +5,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from dw2v_core.config.settings import Settings
-from dw2v_core.corpus.conditions import matches, normalized, quoted, split_condition
 from dw2v_core.errors import Dw2vError, named
 from dw2v_core.reading.cells import STRINGS
 from dw2v_core.reading.columns import find_column
+from dw2v_core.reading.conditions import matches, normalized, quoted, split_condition
 from dw2v_core.reading.dates import LAST_YEAR, last_day, parse_date
 
 

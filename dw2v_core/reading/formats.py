@@ -10,8 +10,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from dw2v_core.config.settings import Settings
-from dw2v_core.corpus.periods import listed
-from dw2v_core.errors import Dw2vError, named
+from dw2v_core.errors import Dw2vError, listed, named
 from dw2v_core.reading import cells, streams
 from dw2v_core.reading.delimited import delimited_chunks, is_delimited
 from dw2v_core.reading.file_dates import file_dates

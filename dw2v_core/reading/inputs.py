@@ -15,8 +15,7 @@ import pandas as pd
 import pyarrow as pa
 
 from dw2v_core.config.settings import Settings
-from dw2v_core.corpus.periods import listed
-from dw2v_core.errors import Dw2vError
+from dw2v_core.errors import Dw2vError, listed
 from dw2v_core.reading import archives, cells, formats, streams
 from dw2v_core.reading.file_dates import file_dates
 from dw2v_core.reading.report import Report

@@ -16,8 +16,7 @@ from typing import IO, Any
 import pyarrow as pa
 import pyzstd
 
-from dw2v_core.corpus.periods import listed
-from dw2v_core.errors import Dw2vError, named
+from dw2v_core.errors import Dw2vError, listed, named
 
 try:  # twice as fast as gzip, where it has a wheel
     from isal import igzip, isal_zlib

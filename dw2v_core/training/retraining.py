@@ -8,7 +8,6 @@ import numpy as np
 from dw2v_core.compute.work import Workers
 from dw2v_core.config.settings import Settings
 from dw2v_core.corpus import steps
-from dw2v_core.corpus.conditions import split_condition
 from dw2v_core.corpus.periods import month_number
 from dw2v_core.corpus.store import FILES, Corpus
 from dw2v_core.corpus.subset import describe_filters
@@ -16,6 +15,7 @@ from dw2v_core.errors import Dw2vError, named, warn
 from dw2v_core.model import folder as model_folder
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.reading.columns import MissingColumnError, find_column
+from dw2v_core.reading.conditions import split_condition
 from dw2v_core.reading.discovery import Source
 from dw2v_core.reading.filters import Filters
 

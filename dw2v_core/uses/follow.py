@@ -6,9 +6,8 @@ import re
 import numpy as np
 
 from dw2v_core.compute.work import Progress
-from dw2v_core.corpus.periods import listed
 from dw2v_core.encoders.names import name_of
-from dw2v_core.errors import Dw2vError, UnknownWordError, collected_warnings
+from dw2v_core.errors import Dw2vError, UnknownWordError, collected_warnings, listed
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.model.spelling import advice_on_several
 from dw2v_core.uses.query import Exclusion, Filter, OwnSense, Query, Sense, parse

@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from urllib.parse import quote, unquote
 
-from dw2v_core.corpus.conditions import split_condition
 from dw2v_core.encoders.names import CORPUS
 from dw2v_core.errors import Dw2vError, named
+from dw2v_core.reading.conditions import split_condition
 
 MOST_CHARACTERS = 2000
 MOST_FORMS = 100

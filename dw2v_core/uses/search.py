@@ -14,12 +14,12 @@ import pyarrow.compute as pc
 from dw2v_core.compute.arrays import blocks, scrambled
 from dw2v_core.compute.work import Progress
 from dw2v_core.corpus import lemmas
-from dw2v_core.corpus.conditions import matches, normalized, quoted
-from dw2v_core.corpus.periods import listed
 from dw2v_core.corpus.store import Corpus
-from dw2v_core.corpus.tokenizer import Tokenizer, with_gershayim
-from dw2v_core.errors import Dw2vError, warn
+from dw2v_core.corpus.tokenizer import Tokenizer
+from dw2v_core.errors import Dw2vError, listed, warn
 from dw2v_core.model.spelling import close_spellings
+from dw2v_core.reading.cleaning import with_gershayim
+from dw2v_core.reading.conditions import matches, normalized, quoted
 from dw2v_core.uses.query import Filter
 from dw2v_core.uses.text_index import Index, index_of, wording_of
 

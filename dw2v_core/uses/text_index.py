@@ -13,12 +13,13 @@ import pyarrow.parquet as pq
 from dw2v_core.compute import work
 from dw2v_core.compute.arrays import offsets_of, runs_taken
 from dw2v_core.compute.work import Progress
-from dw2v_core.corpus import phrases, shards
+from dw2v_core.corpus import phrases
 from dw2v_core.corpus.store import Corpus
 from dw2v_core.corpus.tokenizer import Encoded, Tokenizer
 from dw2v_core.disk import cache
 from dw2v_core.disk.npy import read_array, write_array
 from dw2v_core.errors import Dw2vError
+from dw2v_core.reading import shards
 
 _PAUSE = r"""[,;:!?()\[\]"“”«»|—…]|\.['’]*$"""
 _ABBREVIATION = r"(\pL\.){2}$"

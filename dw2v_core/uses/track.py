@@ -7,9 +7,8 @@ import numpy as np
 
 from dw2v_core.compute.work import Progress
 from dw2v_core.config.settings import MIN_USES
-from dw2v_core.corpus.periods import listed
 from dw2v_core.encoders.names import CORPUS, Function, name_of
-from dw2v_core.errors import Dw2vError, UnknownWordError, named, warn
+from dw2v_core.errors import Dw2vError, UnknownWordError, listed, named, warn
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.uses import vectors
 from dw2v_core.uses.concordance import use_ids

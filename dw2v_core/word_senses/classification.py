@@ -7,10 +7,9 @@ import numpy as np
 
 from dw2v_core.compute.arrays import blocks
 from dw2v_core.compute.work import Progress
-from dw2v_core.corpus.periods import listed
 from dw2v_core.encoders.contexts import encode
 from dw2v_core.encoders.names import CORPUS
-from dw2v_core.errors import Dw2vError
+from dw2v_core.errors import Dw2vError, listed
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.uses.sampling import Encoded, encoded_sample
 from dw2v_core.uses.search import Uses

@@ -13,10 +13,9 @@ from pathlib import Path
 import pandas as pd
 
 from dw2v_core.config.settings import Settings
-from dw2v_core.corpus.periods import listed
 from dw2v_core.disk import storage
 from dw2v_core.disk.files import whole_files
-from dw2v_core.errors import Dw2vError, warn
+from dw2v_core.errors import Dw2vError, listed, warn
 from dw2v_core.reading import streams
 from dw2v_core.reading.delimited import delimited_chunks
 from dw2v_core.reading.report import Report, describe_skipped

@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 
 from dw2v_core.compute.arrays import unit
-from dw2v_core.corpus.periods import listed
+from dw2v_core.errors import listed
 from dw2v_core.uses.sampling import even_sample
 from dw2v_core.uses.search import Uses
 from dw2v_core.word_senses.checking import FEWEST, Check, check_order, random_part

@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 
 import dw2v_core as dw2v
 from dw2v_core.config.settings import Settings
-from dw2v_core.corpus.cleaning import cleaned
 from dw2v_core.corpus.tokenizer import EDITION, Tokenizer
 from dw2v_core.model.model import opened
+from dw2v_core.reading.cleaning import cleaned
 from dw2v_core.training.pipeline import prepare_corpus
 from dw2v_core.uses.text_index import wording_of
 from planted import planted_corpus

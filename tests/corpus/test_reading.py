@@ -17,9 +17,8 @@ import pyarrow.parquet as pq
 import pytest
 
 from dw2v_core.config.settings import Settings
-from dw2v_core.corpus import shards
 from dw2v_core.errors import Dw2vError
-from dw2v_core.reading import archives, streams
+from dw2v_core.reading import archives, shards, streams
 from dw2v_core.reading.discovery import find_inputs
 from dw2v_core.reading.documents import read_input
 from dw2v_core.reading.report import Report, describe_skipped

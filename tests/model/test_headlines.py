@@ -26,7 +26,7 @@ def test_packing_keeps_directions_lengths_and_counts(model, tmp_path):
 def test_the_bundle_is_small_credited_and_answers_the_papers_queries(run):
     assert headlines.PACKED.stat().st_size <= 15e6
     model = dw2v.load("headlines")
-    assert headlines.verdicts(opened(model))["word"].tolist() == model.words
+    assert opened(model).stored_verdicts["word"].tolist() == model.words
     assert model.most_similar("obama", 2016, in_period=2004, topn=1)["word"][0] == "bush"
     assert dw2v.equivalents(model, "obama-2015", start=2018, end=2019, top=1)["word"].tolist() == ["trump"] * 2
     assert dw2v.popularity(model, "enron").set_index("period")["per_million"].idxmax() == "2002"

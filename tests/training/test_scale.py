@@ -29,8 +29,8 @@ def files(tmp_path):
 
 def test_small_shards_and_blocks_give_the_same_model(files, empty_home, monkeypatch):
     expected = np.array(dw2v.train(planted_corpus(), **SMALL).vectors)
-    monkeypatch.setattr("dw2v_core.corpus.shards.SHARD_BYTES", 5000)
-    monkeypatch.setattr("dw2v_core.corpus.shards.ROW_GROUP_BYTES", 2000)
+    monkeypatch.setattr("dw2v_core.reading.shards.SHARD_BYTES", 5000)
+    monkeypatch.setattr("dw2v_core.reading.shards.ROW_GROUP_BYTES", 2000)
     monkeypatch.setattr("dw2v_core.training.cooccurrence._PAIRS_AT_ONCE", 3000)
     monkeypatch.setattr("dw2v_core.training.pooling._ENTRIES_A_BLOCK", 500)
     monkeypatch.setattr("dw2v_core.training.solver._BLOCK_BYTES", 1)

@@ -8,8 +8,8 @@ import pyarrow as pa
 import pytest
 
 import dw2v_core as dw2v
-from dw2v_core.corpus.conditions import matches
 from dw2v_core.model.model import opened
+from dw2v_core.reading.conditions import matches
 from planted import TOPICS
 
 BOTH = "In tag, “US” matches 2 spellings: US, us"

@@ -15,8 +15,7 @@ from dw2v_core.analyses.request import Words, period_option, timeline
 from dw2v_core.analyses.result import Result, Tables
 from dw2v_core.compute.work import Progress
 from dw2v_core.config.options import option
-from dw2v_core.corpus.periods import listed
-from dw2v_core.errors import Dw2vError, named, warn
+from dw2v_core.errors import Dw2vError, listed, named, warn
 from dw2v_core.uses.follow import follow
 from dw2v_core.uses.query import MOST_FORMS, split_queries
 from dw2v_core.uses.scope import Scope

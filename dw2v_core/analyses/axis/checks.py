@@ -5,8 +5,7 @@ import pandas as pd
 
 from dw2v_core.analyses.axis.positions import Sides, axis_of
 from dw2v_core.compute.arrays import unit
-from dw2v_core.corpus.periods import listed
-from dw2v_core.errors import Dw2vError, named
+from dw2v_core.errors import Dw2vError, listed, named
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.uses.track import Track
 

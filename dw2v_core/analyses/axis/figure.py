@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import pandas as pd
 import plotly.graph_objects as go
 
-from dw2v_core.corpus.periods import listed
 from dw2v_core.drawing.chart import Chart, Panel, number_axis, time_axis
 from dw2v_core.drawing.style import Style
 from dw2v_core.drawing.tables import formatted
+from dw2v_core.errors import listed
 
 _CAPTION = "Positions run from −1 to 1. Wide grey band: the middle 90% of ordinary words, their median dashed."
 

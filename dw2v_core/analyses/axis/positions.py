@@ -6,7 +6,7 @@ from scipy.special import stdtrit
 
 from dw2v_core.compute.arrays import unit
 from dw2v_core.compute.work import Progress
-from dw2v_core.corpus.periods import listed
+from dw2v_core.errors import listed
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.uses.track import Track
 from dw2v_core.uses.vectors import REPLICATES, can_solve, margin, solved, undated

@@ -16,10 +16,10 @@ from dw2v_core.analyses.verdict.significance import Sample
 from dw2v_core.analyses.verdict.turns import FEWEST_DOCUMENTS, at, sides
 from dw2v_core.compute.arrays import unit
 from dw2v_core.compute.work import Workers
-from dw2v_core.corpus import shards
 from dw2v_core.corpus.store import Corpus
 from dw2v_core.disk.npy import read_array, write_array
 from dw2v_core.model.opened import OpenModel
+from dw2v_core.reading import shards
 from dw2v_core.uses.search import Uses
 from dw2v_core.uses.text_index import index_of
 

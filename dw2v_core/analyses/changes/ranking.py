@@ -12,7 +12,6 @@ from dw2v_core.compute.arrays import cosine
 from dw2v_core.compute.work import Progress
 from dw2v_core.config.settings import MIN_USES
 from dw2v_core.errors import Dw2vError, named
-from dw2v_core.model import headlines
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.uses.query import Filter, filters_of
 from dw2v_core.uses.search import documents_where
@@ -40,7 +39,7 @@ def ranking(
 ) -> pd.DataFrame:
     """The words that have uses on both sides of some period, or that arrived, most convincing first."""
     scope = scope_of(model, periods, without, turn)
-    table = headlines.verdicts(model) if len(periods) == len(model.periods) and not turn else None
+    table = model.stored_verdicts if len(periods) == len(model.periods) and not turn else None
     if table is None:
         inputs = [periods.tolist(), sorted(without), turn]
         with work.alone((model.manifest.key, repr(inputs)), progress) as report:

@@ -30,7 +30,6 @@ from dw2v_core.analyses.verdict.turns import (
     sides,
     usual_moves,
 )
-from dw2v_core.model import headlines
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.uses.search import Uses
 from dw2v_core.uses.track import Track
@@ -197,7 +196,7 @@ def judge_track(track: Track, periods: np.ndarray, named: int) -> tuple[pd.DataF
     """One row, which has `obstacle` too."""
     model = track.model
     scope = Trial(model, periods, track.scope.documents, named)
-    obstacle, sample, shipped = scope.obstacle, None, headlines.verdicts(model)
+    obstacle, sample, shipped = scope.obstacle, None, model.stored_verdicts
     if shipped is not None and not named and len(periods) == len(model.periods):
         return shipped[shipped["id"] == track.id].assign(obstacle=""), None
     if track.id is not None:

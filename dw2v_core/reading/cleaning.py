@@ -11,8 +11,6 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import regex
 
-from dw2v_core.corpus.tokenizer import with_gershayim
-
 _ENTITY = r"&(?:amp;)*(?:[A-Za-z][A-Za-z0-9]{1,31}|#[0-9]{1,7}|#[xX][0-9A-Fa-f]{1,6});"
 _UNSEEN = r"(?is)<!--.*?-->|<script\b.*?</script>|<style\b.*?</style>|<[!?](?:doctype|xml)[^<>]*>"
 _TAG = regex.compile(
@@ -231,3 +229,8 @@ def _hyphen_between(head: str, tail: str, seen: Counter[str]) -> str:
         return "- "
     two_words = min(len(head), len(tail)) > 3 and seen[first] > 0 and seen[second] > 0
     return "-" * (two_words or (tail[0].isupper() and not head.isupper()))
+
+
+def with_gershayim(text: str) -> str:
+    """Hebrew abbreviations are typed with a quotation mark, which would part them."""
+    return regex.sub('(?<=[א-ת])"(?=[א-ת](?![א-ת]{2}))', "״", text)

@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from dw2v_core.corpus.cleaning import cleaned
+from dw2v_core.reading.cleaning import cleaned
 
 SHARD_BYTES = 16 << 20
 ROW_GROUP_BYTES = 256 << 10
