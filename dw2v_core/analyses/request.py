@@ -17,6 +17,7 @@ from dw2v_core.corpus.periods import Period, positions
 from dw2v_core.corpus.store import Corpus
 from dw2v_core.encoders import names as encoder_names
 from dw2v_core.errors import Dw2vError, collected_warnings, listed, named, warn
+from dw2v_core.model.capabilities import Capability
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.uses.follow import follow
 from dw2v_core.uses.query import Filter, filters_of
@@ -68,10 +69,26 @@ def min_uses() -> Any:
     )
 
 
+class Needs:
+    """What an analysis needs of a model, as in `Needs("Showing passages", Capability.TEXT)`."""
+
+    def __init__(self, purpose: str = "", *capabilities: Capability) -> None:
+        self.purpose, self.capabilities = purpose, capabilities  # the purpose begins the error's sentence
+
+    def met_by(self, model: OpenModel) -> bool:
+        """For a page that decides what to offer."""
+        return all(map(model.can, self.capabilities))
+
+    def check(self, model: OpenModel) -> None:
+        for capability in self.capabilities:
+            model.require(capability, self.purpose)
+
+
 @dataclass(frozen=True, kw_only=True)
 class Request(Options):
     """A subclass's docstring is that of its public function. It reports warnings through `errors.warn`."""
 
+    needs: ClassVar[Needs] = Needs()
     estimates: ClassVar[bool] = True  # whether too few uses make its answer noisy
     judges: ClassVar[bool] = False  # whether it states the verdict on change
     dates_queries: ClassVar[bool] = False  # whether a period may follow a query among the positional arguments
@@ -141,6 +158,7 @@ class Request(Options):
 
     def run(self, model: OpenModel, progress: Progress | None = None, *, for_figure: bool = True) -> Result:
         """The one way to a result. Without `for_figure`, what only the figure needs is left until it is asked for."""
+        self.needs.check(model)
         with collected_warnings() as warnings:
             scope = self.scope(model)
             result = self.compute(scope, progress)
