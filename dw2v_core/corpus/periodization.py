@@ -15,12 +15,11 @@ from dw2v_core.corpus.periods import (
     by_start,
     in_order,
     is_years,
-    listed,
     month_number,
     show_date,
     years,
 )
-from dw2v_core.errors import Dw2vError, named
+from dw2v_core.errors import Dw2vError, listed, named
 from dw2v_core.reading.report import Remark
 
 _YEARLY = ("1y", "5y", "10y", "25y", "50y", "100y")
