@@ -10,6 +10,7 @@ from dw2v_core.analyses.popularity import corpus_sizes
 from dw2v_core.corpus.store import Corpus
 from dw2v_core.errors import Dw2vError, collected_warnings
 from dw2v_core.model import library, names
+from dw2v_core.model.capabilities import Capability
 from dw2v_core.model.opened import OpenModel, open_model
 from dw2v_core.training import jobs
 from dw2v_core.training.pipeline import prepare_corpus
@@ -21,7 +22,7 @@ _OPEN = "add-text-dialog"
 
 def is_possible(model: OpenModel) -> bool:
     """It takes the model's text, and a tokeniser that the app has."""
-    return model.corpus is not None and not model.corpus.facts.own_tokenizer
+    return model.can(Capability.PHRASE_SEARCH)
 
 
 def button(name: str, folder: Path) -> None:

@@ -8,8 +8,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 import pandas as pd
-from rich import progress as bars
-from rich.console import Console
+from tqdm import tqdm
 
 from dw2v_core.compute.work import Progress
 from dw2v_core.config.options import as_flag
@@ -18,11 +17,14 @@ from dw2v_core.drawing.text import CONTROLS, inert
 from dw2v_core.errors import worded
 
 _TERMINAL_ROWS = 100
+_BAR = "{desc:<28} {bar:40} {percentage:3.0f}% {elapsed}"
 
 
 def print_table(table: pd.DataFrame, kind: str) -> None:
     if kind == "csv":
-        sys.stdout.write("\ufeff" * _starts_a_file() + to_csv(table))
+        if _starts_a_file():
+            sys.stdout.write("\ufeff")
+        sys.stdout.write(to_csv(table))
     elif kind == "json":
         print_json(table.to_json(orient="records", force_ascii=False, indent=1))
     else:
@@ -59,23 +61,22 @@ def remark(lines: Iterable[str]) -> None:
 
 @contextlib.contextmanager
 def progress_bars() -> Iterator[Progress]:
-    columns = (
-        bars.TextColumn("{task.description}"),
-        bars.BarColumn(),
-        bars.TaskProgressColumn(),
-        bars.TimeElapsedColumn(),
-    )
-    display = bars.Progress(*columns, console=Console(stderr=True))
-    tasks: dict[str, bars.TaskID] = {}
+    """One bar for each step, in turn. A file or a pipe gets none."""
+    bars: dict[str, tqdm] = {}
+
+    def close() -> None:
+        while bars:
+            bars.popitem()[1].close()
 
     def update(step: str, done: int, total: int) -> None:
-        if step not in tasks:
-            display.start()
-            tasks[step] = display.add_task(step)
-        display.update(tasks[step], completed=done, total=total)
+        if step not in bars:
+            close()
+            bars[step] = tqdm(desc=step, total=total, file=sys.stderr, bar_format=_BAR, disable=None)
+        bar = bars[step]
+        bar.total = total
+        bar.update(done - bar.n)
 
     try:
         yield update
     finally:
-        if tasks:
-            display.stop()
+        close()

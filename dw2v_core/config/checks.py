@@ -3,11 +3,10 @@
 import functools
 import inspect
 import re
+import types
 import typing
-from collections.abc import Callable, Iterator, Set
+from collections.abc import Callable, Iterator, Sequence, Set
 from typing import Any, ParamSpec, TypeVar
-
-from typeguard import CollectionCheckStrategy, TypeCheckError, check_type
 
 from dw2v_core.errors import OUT_OF_MEMORY, Dw2vError
 
@@ -28,7 +27,7 @@ def checked(function: Callable[Arguments, Result]) -> Callable[Arguments, Result
             raise TypeError(f"In {function.__name__}(): {error}. It takes: {names}.") from None
         for name, hint in typing.get_type_hints(function).items():
             if name in call.arguments:
-                call.arguments[name] = _checked(function.__name__, name, call.arguments[name], hint)
+                call.arguments[name] = _check_argument(function.__name__, name, call.arguments[name], hint)
         try:
             return function(*call.args, **call.kwargs)
         except MemoryError:
@@ -38,14 +37,18 @@ def checked(function: Callable[Arguments, Result]) -> Callable[Arguments, Result
 
 
 def has_type(value: Any, hint: Any) -> bool:
-    try:
-        check_type(value, hint, collection_check_strategy=CollectionCheckStrategy.ALL_ITEMS)
-    except TypeCheckError:
-        return False
-    return True
+    """Unions and the items of sequences are checked. Of any other generic type, only the class is."""
+    kind, arguments = typing.get_origin(hint) or hint, typing.get_args(hint)
+    if kind is Any:
+        return True
+    if kind in (typing.Union, types.UnionType):
+        return any(has_type(value, each) for each in arguments)
+    if kind in (Sequence, list) and arguments:
+        return isinstance(value, kind) and all(has_type(item, arguments[0]) for item in value)
+    return isinstance(value, int | float if kind is float else kind)
 
 
-def _checked(function: str, name: str, value: Any, hint: Any) -> Any:
+def _check_argument(function: str, name: str, value: Any, hint: Any) -> Any:
     """NumPy's numbers and arrays, generators and sets are first converted to plain numbers and lists."""
     value = value.tolist() if hasattr(value, "tolist") else list(value) if isinstance(value, Iterator | Set) else value
     if has_type(value, hint):

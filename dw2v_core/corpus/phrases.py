@@ -20,7 +20,7 @@ _LARGE_SHARD = 200_000
 
 def _clauses(texts: pa.Array, tokenizer: Tokenizer) -> tuple[Encoded, np.ndarray]:
     """The texts' clauses, encoded, and the number of each text's first clause."""
-    if tokenizer.pretokenized or tokenizer.custom:
+    if tokenizer.pretokenized:
         return tokenizer.encode(texts), np.arange(len(texts) + 1)
     clauses = pc.split_pattern_regex(texts, _PUNCTUATION)
     return tokenizer.encode(clauses.flatten()), clauses.offsets.to_numpy()

@@ -98,7 +98,7 @@ def documents_in(corpus: Corpus) -> Documents:
     return Documents(source.key, corpus.files.reading, lambda: source, corpus.tokenizer.edition)
 
 
-def narrowed(documents: Documents, earlier: Settings, settings: Settings, workers: Workers) -> Documents:
+def filter_documents(documents: Documents, earlier: Settings, settings: Settings, workers: Workers) -> Documents:
     """Those of a model's documents that pass the filters that `settings` adds to `earlier`."""
     key, description = key_of(documents.key, settings.of_stage("read")), documents.description()
     # The stored documents have passed the earlier conditions, whose columns may not have been kept.
@@ -126,7 +126,7 @@ def narrowed(documents: Documents, earlier: Settings, settings: Settings, worker
     return dataclasses.replace(_cached_documents(key, build), edition=documents.edition)
 
 
-def joined(stored: Documents, new: Documents) -> Documents:
+def join_documents(stored: Documents, new: Documents) -> Documents:
     """A model's documents, and those of `new` that it lacks."""
     key, old, fresh = key_of(stored.key, "joined", new.key), stored.description(), new.description()
 
@@ -168,12 +168,15 @@ def check(settings: Settings) -> None:
 def prepare(documents: Documents, settings: Settings, workers: Workers, split: Split | None = None) -> Corpus:
     """The corpus's `language` is the one that was found, if the settings left it open."""
     if settings.language == "auto":
-        settings = dataclasses.replace(settings, language=_learned("language", documents.key, documents, language_of))
+        settings = dataclasses.replace(
+            settings, language=_learn_once("language", documents.key, documents, language_of)
+        )
         if settings.language != "en":  # the note is stored with the corpus, so it is part of the key
             name = languages()[settings.language].title()
             note = f"The text was taken to be {name}, by its commonest words. If it is not, set {named('language')}."
             documents = dataclasses.replace(documents, key=key_of(documents.key, note), notes=(note,))
-    tokenizer = Tokenizer(settings.pretokenized, split, documents.edition, language_code(settings.language))
+    pretokenized = settings.pretokenized or split is not None
+    tokenizer = Tokenizer(pretokenized, split, documents.edition, language_code(settings.language))
     stop = sorted(stop_list(settings.language, settings.stop_words, tokenizer.edition))
     key = key_of(documents.key, settings.of_stage("tokens"), stop, tokenizer.edition)
     if settings.lemmas:
@@ -183,7 +186,7 @@ def prepare(documents: Documents, settings: Settings, workers: Workers, split: S
             )
         kept = sorted({*stop, *map(tokenizer.fold, settings.keep_words)})
         key = key_of(key, kept, lemmas.lemmatizer(tokenizer.language).__version__)
-        table = _learned("lemmas", key, documents, lambda files: lemmas.learn(files, tokenizer, set(kept), workers))
+        table = _learn_once("lemmas", key, documents, lambda files: lemmas.learn(files, tokenizer, set(kept), workers))
         tokenizer = dataclasses.replace(tokenizer, lemmas=table)
 
     def tokenize(folder: Path) -> None:
@@ -199,7 +202,7 @@ def prepare(documents: Documents, settings: Settings, workers: Workers, split: S
         return _cached_corpus(documents, key, lambda: tokens, tokenizer, settings, workers)
 
 
-def _learned(step: str, key: str, documents: Documents, learn: Callable[[list[Path]], Any]) -> Any:
+def _learn_once(step: str, key: str, documents: Documents, learn: Callable[[list[Path]], Any]) -> Any:
     """What `learn` finds in the documents' shards, cached as JSON."""
 
     def build(folder: Path) -> None:

@@ -95,7 +95,7 @@ def build_corpus(
         min_count=min_count,
         language=tokenizer.language,
         tokenizer={
-            "pretokenized": settings.pretokenized or tokenizer.custom is not None,
+            "pretokenized": tokenizer.pretokenized,
             "edition": tokenizer.edition,
             "language": tokenizer.language,
             "lemmas": tokenizer.lemmas,

@@ -30,7 +30,7 @@ def tokenize(folder: Path, documents: Path, tokenizer: Tokenizer, settings: Sett
         )
     sizes = workers.run("Splitting into words", _tokenize_shard, files, tokenizer, joined, folder)
     unspaced, total = np.sum(sizes, axis=0)
-    if unspaced > total / 5 and not (tokenizer.pretokenized or tokenizer.custom):
+    if unspaced > total / 5 and not tokenizer.pretokenized:
         raise Dw2vError(
             "This text has no spaces between its words, as in Chinese or Japanese. Segment it first (with jieba or "
             f"fugashi, say) and train with {named('pretokenized', True)}, "

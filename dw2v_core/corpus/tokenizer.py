@@ -115,7 +115,7 @@ class Tokenizer:
     """The defaults are those of a model that does not say."""
 
     pretokenized: bool = False
-    custom: Callable[[str], Iterable[str]] | None = None
+    custom: Callable[[str], Iterable[str]] | None = None  # finds the chunks in place of spaces, with `pretokenized`
     edition: int = 1
     language: str = "none"
     lemmas: Mapping[str, str] = field(default_factory=dict, repr=False)
@@ -125,7 +125,7 @@ class Tokenizer:
 
     def split(self, chunk: str) -> tuple[str, ...]:
         """A chunk's words, before any becomes its lemma."""
-        if not (self.pretokenized or self.custom):
+        if not self.pretokenized:
             return words_in(chunk, self.edition, self.language)
         word = " ".join(self.fold(chunk).split())
         return (word,) if word else ()
@@ -174,8 +174,7 @@ class Tokenizer:
 
     def _split(self, chunks: pa.Array) -> tuple[pa.Array, np.ndarray, np.ndarray]:
         """All the chunks' words, and where each chunk's own start and how many they are."""
-        whole = self.pretokenized or self.custom is not None
-        trimmed = chunks if whole else _trimmed(chunks)
+        trimmed = chunks if self.pretokenized else _trimmed(chunks)
         plain = pc.ascii_is_alnum(trimmed).to_numpy(zero_copy_only=False)
         if self.language == "tr":
             plain &= ~pc.match_substring(trimmed, "I").to_numpy(zero_copy_only=False)

@@ -180,10 +180,7 @@ def remove_abandoned(folder: Path) -> None:
     """What killed writers left in a folder. A living writer holds its lock, so its work stays."""
     for writer in {match["writer"] for path in folder.glob(".dw2v-*") if (match := _SCRATCH.fullmatch(path.name))}:
         with contextlib.suppress(OSError), lock(folder / writer, wait=False):
-            if (scratch := folder / f".{writer}.partial").is_dir():
-                shutil.rmtree(scratch)
-            else:  # as an earlier release left it
-                scratch.unlink()
+            shutil.rmtree(folder / f".{writer}.partial")
 
 
 @contextlib.contextmanager

@@ -13,6 +13,7 @@ from dw2v_core.disk.files import output_folder, whole_files
 from dw2v_core.errors import Dw2vError, listed, named, warn
 from dw2v_core.exchange import EXPORT_FORMATS, parquet
 from dw2v_core.exchange.word2vec import write_word2vec
+from dw2v_core.model.capabilities import Capability
 from dw2v_core.model.model import Model, opened
 from dw2v_core.model.opened import OpenModel
 
@@ -37,7 +38,7 @@ def export_vectors(
     source = opened(model)
     if min_count < 0:
         raise Dw2vError(f"{named('min_count')} must be 0 or more, not {min_count}.")
-    if min_count > 1 and source.counts is None:
+    if min_count > 1 and not source.can(Capability.COUNTS):
         raise Dw2vError(f"{named('min_count')} needs counts, and these imported vectors have none. Leave it out.")
     names = [periods] if isinstance(periods, str | int) else source.periods if periods is None else periods
     rows = {

@@ -10,7 +10,6 @@ from typing import Any
 
 import msgspec
 import numpy as np
-import stop_words
 import xxhash
 
 from dw2v_core.config.installation import __version__
@@ -20,11 +19,11 @@ from dw2v_core.disk import storage
 from dw2v_core.disk.npy import read_array, write_array
 from dw2v_core.disk.storage import MANIFEST, MODEL_FORMAT, is_model
 from dw2v_core.errors import Dw2vError, named
+from dw2v_core.model import older_models
 from dw2v_core.model.manifest import Manifest, Version, read_manifest
 from dw2v_core.model.replacement import check_nothing_lost
 
 FORMAT_VERSION = 1
-_UNLISTED = (MANIFEST, "origin.txt")  # an earlier release wrote the second, which nothing reads
 
 
 def finish(folder: Path, *, key: str, periods: list[Period], settings: Settings | None, **details: Any) -> None:
@@ -68,18 +67,14 @@ def verify(folder: Path, manifest: Manifest, spared: Container[str] = ()) -> Non
 
 
 def settings_of(folder: Path, manifest: Manifest) -> Settings:
-    given = manifest.settings or {}
     known = {field.name: field.metadata.get("choices") for field in dataclasses.fields(Settings)}
-    for name, value in given.items():
+    for name, value in (manifest.settings or {}).items():
         if name not in known or (value is not None and value not in (known[name] or [value])):
             raise Dw2vError(
                 f"The model in {folder} has the setting {name} = {value}, from a newer dw2v "
                 f"({manifest.dw2v_version}; this is {__version__}). Upgrade dw2v to open it."
             )
-    if manifest.stop_lists == 1 and given.get("language", "").lower() in ("el", "greek"):
-        # It was trained with the Ancient Greek list alone, and must be described and trained again with that.
-        given = given | {"stop_words": given.get("stop_words") or stop_words.get_stop_words("el")}
-    return Settings(**given).recorded()  # an earlier release kept whole paths
+    return older_models.upgrade_settings(manifest)
 
 
 def damaged(folder: Path, cause: object) -> Dw2vError:
@@ -118,7 +113,7 @@ def check_replaceable(target: Path) -> None:
     if not is_model(target):
         raise Dw2vError(f"{target} exists and is not a dw2v model, so it was left alone. Choose another folder.")
     try:
-        known = {*read_manifest(target).files, *_UNLISTED}
+        known = {*read_manifest(target).files, MANIFEST, *older_models.UNLISTED_FILES}
     except ValueError as error:
         raise Dw2vError(f"The model in {target} is damaged. Delete it, or choose another folder.") from error
     if added := [name for name in storage.file_sizes(target) if name not in known and not _is_system_file(name)]:

@@ -9,6 +9,7 @@ import pandas as pd
 from dw2v_core.corpus import joining
 from dw2v_core.disk import storage
 from dw2v_core.errors import Dw2vError, named
+from dw2v_core.model import older_models
 from dw2v_core.model.manifest import read_manifest
 from dw2v_core.reading import shards
 
@@ -38,7 +39,7 @@ def _loss(target: Path, new: Path) -> str | None:
     manifest = read_manifest(target)
     names = [name for name in manifest.files if name.startswith("documents/")]
     # The recorded checksums tell what a file held before any damage, which training again may thus mend.
-    old = manifest.checksums or storage.checksums(target, names or [_VECTORS])
+    old = older_models.original_checksums(target, manifest, names or [_VECTORS])
     if not names:  # the vectors are all that it has, and nothing in the folder can make them again
         is_same = (new / _VECTORS).exists() and storage.checksums(new, [_VECTORS])[_VECTORS] == old[_VECTORS]
         return None if is_same else "with other vectors, and no text to train them from again"
@@ -50,7 +51,8 @@ def _loss(target: Path, new: Path) -> str | None:
         return None
     others = _without(in_both, {folder / name: checksum for name, checksum in spare.items()})
     lost = int(_copies(differing).sub(_copies(others), fill_value=0).clip(lower=0).sum())
-    return f"with {lost:,} document{'s' * (lost > 1)} that the new one lacks" if lost else None
+    noun = "document" if lost == 1 else "documents"
+    return f"with {lost:,} {noun} that the new one lacks" if lost else None
 
 
 def _without(unwanted: Counter[str], checksums: dict[Path, str]) -> list[Path]:

@@ -11,7 +11,6 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
-from more_itertools import constrained_batches
 
 from dw2v_core.errors import Dw2vError, named
 from dw2v_core.reading import streams
@@ -54,7 +53,7 @@ def from_frame(frame: pd.DataFrame, source: str, encoding: str = "utf-8") -> pa.
 
 
 def from_rows(rows: Iterable[list[str]], names: list[str]) -> Iterator[pa.Table]:
-    for batch in constrained_batches(rows, streams.BLOCK_BYTES, 1 << 15, lambda row: sum(map(len, row)), False):
+    for batch in streams.batches(rows, lambda row: sum(map(len, row)), streams.BLOCK_BYTES, 1 << 15):
         yield pa.table(list(zip(*batch, strict=True)), names=names)
 
 

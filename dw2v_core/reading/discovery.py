@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import TypeAlias
 
 import pandas as pd
-from more_itertools import constrained_batches
 
 from dw2v_core.config.installation import BUILT_IN
 from dw2v_core.config.settings import Settings
@@ -18,6 +17,7 @@ from dw2v_core.errors import Dw2vError, listed
 from dw2v_core.reading import formats, streams
 from dw2v_core.reading.file_dates import file_dates
 from dw2v_core.reading.inputs import ArchiveFile, Frame, Input, StateOfTheUnion, TableFile, TextFiles, on_disk
+from dw2v_core.reading.source_names import name_files
 
 Source: TypeAlias = str | os.PathLike[str] | Sequence[str | os.PathLike[str]] | pd.DataFrame
 
@@ -44,20 +44,23 @@ def find_catalogues(settings: Settings) -> list[TableFile]:
 
 
 def _file_inputs(items: list[str], settings: Settings) -> list[Input]:
-    named, found, roots = set(), set(), set()
+    named = set()
+    roots: dict[Path, Path] = {}  # for each file, the folder that stands for its item
     for item in items:
         path = storage.user_path(item)
         if item and os.path.isfile(path):  # noqa: PTH113 (does not raise for an impossible name)
             named.add(path)
-            roots.add(path.parent)
+            roots.setdefault(path, path.parent)
             continue
-        for match in _matches(item, path):
-            found |= set(_walk(match, item)) if match.is_dir() else {match}
-            roots.add(match if match.is_dir() else match.parent)
-    root = _common_folder(roots)
+        matches = _matches(item, path)
+        root = Path(os.path.commonpath([match if match.is_dir() else match.parent for match in matches]))
+        for match in matches:
+            for file in _walk(match, item) if match.is_dir() else [match]:
+                roots[file] = min(root, roots.get(file, root))  # the outer of two, in whichever order they came
     catalogues = {each.path for each in find_catalogues(settings)}
-    paths = {_name(path, root): path for path in sorted((named | found) - catalogues)}
-    tables, texts, notes = formats.sort_files(on_disk(paths), {_name(path, root) for path in named}, settings)
+    names = name_files({path: root for path, root in roots.items() if path not in catalogues}, named)
+    paths = {names[path]: path for path in sorted(names)}
+    tables, texts, notes = formats.sort_files(on_disk(paths), {names[path] for path in named - catalogues}, settings)
     kinds = {name: ArchiveFile if streams.extension(name) in formats.ARCHIVES else TableFile for name in sorted(tables)}
     inputs: list[Input] = [kind(name, paths[name]) for name, kind in kinds.items()]
     inputs += _batches({name: paths[name] for name in sorted(texts)})
@@ -101,27 +104,12 @@ def _walk(folder: Path, item: str) -> Iterator[Path]:
         yield from (Path(parent, name) for name in files if not formats.is_hidden(name))
 
 
-def _common_folder(folders: set[Path]) -> Path | None:
-    try:
-        root = Path(os.path.commonpath(list(folders)))
-    except ValueError:  # different drives
-        return None
-    # Folders named 1990 or 1990/05 date the files inside them, so they stay in the names.
-    while root.name.isdigit() and len(root.name) in (2, 4):
-        root = root.parent
-    return root
-
-
-def _name(path: Path, root: Path | None) -> str:
-    return path.relative_to(root or path.anchor).as_posix().encode(errors="backslashreplace").decode()
-
-
 def _batches(paths: dict[str, Path]) -> Iterator[TextFiles]:
     def size(name: str) -> int:
         with streams.explained(name):
             return paths[name].stat().st_size
 
     dates = file_dates(list(paths))
-    for names in constrained_batches(paths, BATCH_BYTES, BATCH_FILES, size, strict=False):
+    for names in streams.batches(paths, size, BATCH_BYTES, BATCH_FILES):
         title = names[0] if len(names) == 1 else f"{names[0]} and {len(names) - 1:,} more"
         yield TextFiles(title, {name: paths[name] for name in names}, {name: dates[name] for name in names})

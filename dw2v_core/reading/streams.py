@@ -11,7 +11,7 @@ import zlib
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import PurePosixPath
-from typing import IO, Any
+from typing import IO, Any, TypeVar
 
 import pyarrow as pa
 import pyzstd
@@ -26,6 +26,7 @@ except ImportError:
 BLOCK_BYTES = 4 << 20
 MAX_WHOLE_FILE_BYTES = 1 << 30  # what cannot be streamed: a line, a text file, a .json file or a workbook
 
+Item = TypeVar("Item")
 Files = Mapping[str, Callable[[], Any]]  # how to open each, by name, whether on disk or in an archive
 
 _UNPACKERS: dict[str, Callable[[Any], Any]] = {
@@ -153,3 +154,20 @@ def explained(name: str, encoding: str = "utf-8", advice: str = "") -> Iterator[
         raise Dw2vError(
             f"Cannot read {name} ({error}). It may be damaged, or not what its name says. Download or save it again."
         ) from None
+
+
+def batches(
+    items: Iterable[Item], size_of: Callable[[Item], int], most_bytes: int, most_items: int
+) -> Iterator[list[Item]]:
+    """An item that is larger than `most_bytes` is a batch of its own."""
+    batch: list[Item] = []
+    total = 0
+    for item in items:
+        size = size_of(item)
+        if batch and (total + size > most_bytes or len(batch) == most_items):
+            yield batch
+            batch, total = [], 0
+        batch.append(item)
+        total += size
+    if batch:
+        yield batch

@@ -123,13 +123,18 @@ def _model_if_named(source: Any) -> Any:
     return source
 
 
-def _prepared(
+def _prepare(
     documents: steps.Documents, settings: Settings, workers: Workers, tokenizer: steps.Split | None
 ) -> tuple[Corpus, Settings]:
     corpus = steps.prepare(documents, settings, workers, tokenizer)
     if settings.language == "auto":
         settings = dataclasses.replace(settings, language=corpus.facts.language)
     return corpus, settings
+
+
+def _for_reading(settings: Settings, tokenizer: steps.Split | None) -> Settings:
+    """Text is not cleaned for the user's own tokenizer, which decides what its words are."""
+    return dataclasses.replace(settings, pretokenized=True) if tokenizer else settings
 
 
 def _corpus_of(
@@ -145,9 +150,9 @@ def _corpus_of(
         cache.hold(Path(path))  # an upload
     if source is None:
         settings = settings.resolved()
-        # Whoever splits the text decides its words, so it is not cleaned for them.
-        to_read = dataclasses.replace(settings, pretokenized=True) if tokenizer else settings
-        return _prepared(steps.documents_of(files, to_read, workers), settings, workers, tokenizer)
+        return _prepare(
+            steps.documents_of(files, _for_reading(settings, tokenizer), workers), settings, workers, tokenizer
+        )
     corpus = retraining.text_of(opened(source))
     given, adding = {name: getattr(settings, name) for name in given}, not isinstance(files, list) or bool(files)
     of_files = {name: given.pop(name) for name in retraining.OF_FILES if adding and name in given}
@@ -165,9 +170,10 @@ def _corpus_of(
             )
     documents = steps.documents_in(corpus)
     if adding:
-        to_read = dataclasses.replace(settings, pretokenized=True) if tokenizer else settings
-        documents = steps.joined(documents, retraining.new_documents(files, to_read, of_files, workers))
+        documents = steps.join_documents(
+            documents, retraining.new_documents(files, _for_reading(settings, tokenizer), of_files, workers)
+        )
         settings = dataclasses.replace(settings, **retraining.joined_filters(source.settings, of_files))
     elif settings.of_stage("read") != source.settings.of_stage("read"):
-        documents = steps.narrowed(documents, source.settings, settings, workers)
-    return _prepared(documents, settings, workers, tokenizer)
+        documents = steps.filter_documents(documents, source.settings, settings, workers)
+    return _prepare(documents, settings, workers, tokenizer)

@@ -97,13 +97,14 @@ def source_of(document: dict[Any, Any]) -> str:
 def _in_context(uses: Uses, reach: int) -> Iterator[tuple[Found, int, dict[str, Any]]]:
     """For uses in the corpus's order. Documents are split in batches, each once however many uses it holds."""
     corpus = uses.corpus
+    locate = _locate_by_counting if corpus.is_searchable else _locate_by_spelling
     numbers = np.unique(uses.documents)
     load = np.cumsum(corpus.offsets[numbers + 1] - corpus.offsets[numbers] + 20) // _BATCH_TOKENS
     for batch in np.split(numbers, np.flatnonzero(np.diff(load)) + 1) if len(numbers) else ():
         documents = corpus.documents(batch)
         own = uses[slice(*np.searchsorted(uses.documents, [batch[0], batch[-1] + 1]))]
         rows, texts = np.searchsorted(batch, own.documents), [document["text"] for document in documents]
-        found = _searched(own, rows, texts, reach) if corpus.facts.own_tokenizer else _counted(own, rows, texts, reach)
+        found = locate(own, rows, texts, reach)
         yield from zip(found, own.documents.tolist(), (documents[row] for row in rows), strict=True)
 
 
@@ -118,7 +119,7 @@ def _split(corpus: Corpus, texts: tuple[str, ...]) -> tuple[Wording, np.ndarray]
 _last_long: dict[tuple[str, ...], tuple[Wording, np.ndarray]] = {}
 
 
-def _counted(uses: Uses, rows: np.ndarray, texts: list[str], reach: int) -> Iterator[Found]:
+def _locate_by_counting(uses: Uses, rows: np.ndarray, texts: list[str], reach: int) -> Iterator[Found]:
     """A use is found by counting words, so it is the very one that the model saw."""
     corpus, key = uses.corpus, (uses.corpus.facts.key, *texts)
     wording, tokens_before = split = _last_long.get(key) or _split(corpus, tuple(texts))
@@ -151,7 +152,7 @@ def _counted(uses: Uses, rows: np.ndarray, texts: list[str], reach: int) -> Iter
         )
 
 
-def _searched(uses: Uses, rows: np.ndarray, texts: list[str], reach: int) -> Iterator[Found]:
+def _locate_by_spelling(uses: Uses, rows: np.ndarray, texts: list[str], reach: int) -> Iterator[Found]:
     """A user's own tokeniser is not kept with the model, so its words are looked for by their spelling."""
     corpus = uses.corpus
 

@@ -150,7 +150,8 @@ def words_of(corpus: Corpus, form: str) -> tuple[list[str], np.ndarray]:
 
 
 def _as_handle(corpus: Corpus, name: str) -> str:
-    return "@" * bool(pc.match_substring(corpus.spellings, name.lower().partition("*")[0]).true_count) + name
+    is_known = pc.match_substring(corpus.spellings, name.lower().partition("*")[0]).true_count
+    return f"@{name}" if is_known else name
 
 
 def _matching(types: pa.Array, word: str, tokenizer: Tokenizer) -> np.ndarray:
@@ -173,7 +174,7 @@ def _matching(types: pa.Array, word: str, tokenizer: Tokenizer) -> np.ndarray:
 def find(corpus: Corpus, forms: tuple[str, ...], progress: Progress | None = None) -> Uses:
     """The uses of any of the forms. One that lies within a longer one is not counted again."""
     split = [each for each in (words_of(corpus, form) for form in forms) if each[0]]
-    known = corpus.spellings[: len(corpus.words)] if corpus.facts.own_tokenizer else corpus.spellings
+    known = corpus.spellings if corpus.is_searchable else corpus.spellings[: len(corpus.words)]
     # Matched first against the list of words, which refuses at once and often spares the index.
     choices = [[_matching(known, word, corpus.tokenizer) for word in words] for words, _ in split]
     if not corpus.joined_phrases:  # which would hide their words from that list
@@ -181,7 +182,7 @@ def find(corpus: Corpus, forms: tuple[str, ...], progress: Progress | None = Non
         choices = [own for own in choices if all(map(len, own))]
     ids = np.unique(np.concatenate([np.array([], int), *(each[0] for each in choices)]))
     in_tokens = all(len(each) == 1 for each in choices) and (ids < len(corpus.words)).all()
-    if not split or (in_tokens and (corpus.facts.own_tokenizer or not corpus.joined_phrases)):
+    if not split or (in_tokens and not (corpus.is_searchable and corpus.joined_phrases)):
         return Uses.of_words(corpus, ids.tolist())
     index = index_of(corpus, progress)
     with _ONE_SEARCH:
@@ -266,7 +267,7 @@ def excluded(uses: Uses, others: Uses, whole: Uses) -> tuple[np.ndarray, np.ndar
 
 def _overlap(uses: Uses, others: Uses) -> np.ndarray:
     def extent(each: Uses) -> tuple[np.ndarray, np.ndarray]:
-        if each.corpus.facts.own_tokenizer:
+        if not each.corpus.is_searchable:
             return each.starts, each.stops
         first = each.places_in(index_of(each.corpus))
         return first, first + each.lengths

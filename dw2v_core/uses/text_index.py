@@ -107,7 +107,7 @@ _OPEN: weakref.WeakKeyDictionary[Corpus, Index] = weakref.WeakKeyDictionary()
 
 
 def index_of(corpus: Corpus, progress: Progress | None = None) -> Index:
-    if corpus.facts.own_tokenizer:
+    if not corpus.is_searchable:
         raise Dw2vError(
             "This model was split by your own tokenizer, so only the words of its vocabulary can be found in its text. "
             "Choose among those, or train again with the words that you need."

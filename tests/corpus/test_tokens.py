@@ -46,7 +46,7 @@ def test_encoding_many_texts_equals_splitting_each_chunk(texts):
 
 def test_pretokenized_and_custom_words_stay_whole():
     assert Tokenizer(pretokenized=True).words(" New_York  C++ well-known") == ["new_york", "c++", "well-known"]
-    assert Tokenizer(custom=lambda text: text.split("|")).words("New  York||東京") == ["new york", "東京"]
+    assert Tokenizer(True, custom=lambda text: text.split("|")).words("New  York||東京") == ["new york", "東京"]
 
 
 def test_stop_lists():

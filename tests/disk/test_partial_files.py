@@ -46,7 +46,8 @@ def test_unfinished_work_stays_while_its_writer_lives_and_no_longer(kind, empty_
 
 def test_only_names_that_dw2v_gives_are_removed(tmp_path):
     mine = {tmp_path / name for name in (".thesis.partial", ".thesis.lock", ".dw2v-notes.partial")}
-    for path in (*mine, tmp_path / ".dw2v-0123456789abcdef.partial", tmp_path / ".dw2v-fedcba9876543210.lock"):
+    (tmp_path / ".dw2v-0123456789abcdef.partial").mkdir()
+    for path in (*mine, tmp_path / ".dw2v-fedcba9876543210.lock"):
         path.touch()
     storage.remove_abandoned(tmp_path)
     assert set(tmp_path.iterdir()) == mine
