@@ -28,6 +28,10 @@ PLANTED = {
 }
 
 
+def is_changed(table: pd.DataFrame) -> pd.Series:
+    return table["verdict"] == "changed"
+
+
 def found(base: OpenModel, kind: str) -> str:
     """The share of 60 planted words that are called changed, and in brackets also dated within one period."""
     planted: dict[str, int] = {}
@@ -40,9 +44,9 @@ def found(base: OpenModel, kind: str) -> str:
     with refitted(base, edit) as model:
         table = dw2v.changes(dw2v.Model(model), *planted)
     dated = np.abs(pd.Index(base.periods).get_indexer(table["period"]) - list(planted.values())) <= 1
-    return f"{table['flagged'].mean():.0%}" + f" ({(table['flagged'] & dated).mean():.0%})" * (
-        kind in list(PLANTED)[:2]
-    )
+    if kind in list(PLANTED)[:2]:
+        return f"{is_changed(table).mean():.0%} ({(is_changed(table) & dated).mean():.0%})"
+    return f"{is_changed(table).mean():.0%}"
 
 
 def power(real: OpenModel) -> dict[str, str]:
@@ -50,7 +54,7 @@ def power(real: OpenModel) -> dict[str, str]:
         rows = {name: found(null, kind) for kind, name in PLANTED.items()}
     rows |= {f"{PLANTED[kind]}, real dates": found(real, kind) for kind in ("replacement", "explosion", "rise")}
     table = dw2v.changes(dw2v.Model(real))
-    return rows | {"Real dates, nothing planted": f"{table['flagged'].sum():,} of {len(table):,}"}
+    return rows | {"Real dates, nothing planted": f"{is_changed(table).sum():,} of {len(table):,}"}
 
 
 def well_known(model: OpenModel, gold: Path) -> dict[str, object]:
@@ -58,18 +62,18 @@ def well_known(model: OpenModel, gold: Path) -> dict[str, object]:
     dated = (known["period"].astype(float) - known["year"]).abs() <= 2
     return {
         "words": len(known),
-        "changed": known["flagged"].sum(),
+        "changed": is_changed(known).sum(),
         "dated within two years": dated.sum(),
-        "both": (dated & known["flagged"]).sum(),
+        "both": (dated & is_changed(known)).sum(),
         "median rank": known["index"].fillna(len(model)).median() + 1,
-        "missed": ", ".join(known["word"][~known["flagged"]]),
+        "missed": ", ".join(known["word"][~is_changed(known)]),
     }
 
 
 def against_people(data: Path, name: str) -> dict[str, object]:
     gold = pd.read_csv(data / "judged" / f"{name}_change.csv")
     table = gold.merge(dw2v.changes(judged_model(data, name)[0], *gold["word"]), on="word")
-    changed = table.groupby("binary")["flagged"].agg(lambda own: f"{own.sum()} of {len(own)}")
+    changed = is_changed(table).groupby(table["binary"]).agg(lambda own: f"{own.sum()} of {len(own)}")
     spearman = table["graded"].corr(table["effect"], method="spearman")
     return {
         "set": name,
@@ -88,8 +92,8 @@ def stability(model: OpenModel, data: Path) -> dict[str, object]:
     return {
         "under 2% of uses on one side": (thinner < 0.02).sum(),
         "moved by a decade": moved.sum(),
-        "changed": whole["flagged"].sum(),
-        "changed, and moved by a decade": (moved & whole["flagged"]).sum(),
+        "changed": is_changed(whole).sum(),
+        "changed, and moved by a decade": (moved & is_changed(whole)).sum(),
         "another verdict": (whole["verdict"] != part["verdict"]).sum(),
     }
 

@@ -1,4 +1,4 @@
-"""False alarms of Compare, Senses, meaning, axes, and emerging and vanishing words, on models of shuffled dates."""
+"""False alarms of Compare, Senses, axes, and emerging and vanishing words, on models of shuffled dates."""
 
 from collections.abc import Iterator
 
@@ -7,13 +7,12 @@ import pandas as pd
 from common import BANDS
 
 from dw2v_core.analyses.axis.analysis import Axis
-from dw2v_core.analyses.changes.analysis import Changes
-from dw2v_core.analyses.changes.meaning import GAINED, LOST, REPLACED, SHIFTED, SURROUNDINGS
 from dw2v_core.analyses.changes.turnover import turnover
 from dw2v_core.analyses.compare import Compare
 from dw2v_core.analyses.senses.analysis import Senses
 from dw2v_core.encoders.names import CORPUS, ENGLISH
 from dw2v_core.model.opened import OpenModel
+from dw2v_core.uses.scope import Scope
 from dw2v_core.word_senses.shares import LEVEL
 
 WORDS = 12  # of each band
@@ -51,11 +50,8 @@ def senses(model: OpenModel, word: str) -> Trials:
         )
 
 
-def meanings(model: OpenModel, word: str) -> Trials:
+def encoded_senses(model: OpenModel, word: str) -> Trials:
     """It needs the English encoder: dw2v download encoder."""
-    found = Changes(word=word, encoder=ENGLISH).run(model).tables["top"]["senses"]
-    yield "Meaning: a sense was gained, lost or shifted", found.isin([GAINED, LOST, REPLACED, SHIFTED]).to_numpy()
-    yield "Meaning: other surroundings", (found == SURROUNDINGS).to_numpy()
     moved = Senses(word=word, k=3, encoder=ENGLISH).run(model).tables["test"]["moved"]
     yield "Senses, with the encoder: a sense rose or fell", moved.to_numpy()
 
@@ -75,11 +71,13 @@ def axes(model: OpenModel, words: list[str], random: np.random.Generator) -> Tri
 def false_alarms(name: str, shuffled_model: OpenModel) -> list[dict[str, object]]:
     model, random, rows = shuffled_model, np.random.default_rng(1), []
     totals = np.asarray(model.counts).sum(axis=0)
-    listed = turnover(model, model.period_range(), len(model))["word"]
+    listed = turnover(Scope(model), len(model))["word"]
     for band, (least, most) in BANDS.items():
         ids = np.flatnonzero((totals >= least) & (totals < most) & model.present(slice(None), min_count=3).any(axis=0))
         words = model.names(random.permutation(ids)[:WORDS])
-        trials = [each for word in words for claims in (distances, senses, meanings) for each in claims(model, word)]
+        trials = [
+            each for word in words for claims in (distances, senses, encoded_senses) for each in claims(model, word)
+        ]
         trials += [
             *similarities(model, words),
             *axes(model, words, random),

@@ -12,7 +12,7 @@ from common import BANDS, data_parser, models_of, refitted, show
 
 from dw2v_core.analyses.adopters import EARLY, LATE, Adopters, leads, while_spreading
 from dw2v_core.analyses.changes import ranking
-from dw2v_core.analyses.verdict import ARRIVED, CHANGED, Trial, judge_words, verdicts
+from dw2v_core.analyses.verdict import ARRIVED, CHANGED, judge_words, verdicts
 from dw2v_core.compute.arrays import offsets_of, ranges
 from dw2v_core.corpus.permutation import completed, shuffled
 from dw2v_core.corpus.store import Corpus
@@ -28,7 +28,7 @@ QUERIES = 100
 
 
 def of_words(model: OpenModel, case: str = "") -> Iterator[tuple[str, pd.Series]]:
-    table = ranking.every_word(Trial(model, model.period_range()))
+    table = ranking.every_word(Scope(model))
     totals = np.asarray(model.counts).sum(axis=0)
     for band, (least, most) in ({case: (30, np.inf)} if case else BANDS).items():
         yield f"Changed, {band}", table["verdict"][(totals >= least) & (totals < most)] == CHANGED
@@ -62,8 +62,7 @@ def at_dates(model: OpenModel) -> Iterator[tuple[str, pd.Series]]:
     periods, totals = model.period_range(), np.asarray(model.counts).sum(axis=0)
     ids = np.random.default_rng(0).permutation(np.flatnonzero(totals >= 30))[:3000]
     table = pd.concat(
-        judge_words(Trial(model, periods, named=len(periods) * (part + 1) // 4), np.sort(ids[part::3]))[0]
-        for part in range(3)
+        judge_words(Scope(model), np.sort(ids[part::3]), len(periods) * (part + 1) // 4).table for part in range(3)
     ).dropna(subset="p")
     for band, (least, most) in BANDS.items():
         own = table[(totals[table["id"]] >= least) & (totals[table["id"]] < most)]

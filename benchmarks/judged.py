@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 from common import data_parser, judged_model, show
 from sklearn.metrics import adjusted_rand_score
@@ -56,9 +55,6 @@ def main() -> None:
             words = judged(options.data, name, encoder)
             halves = {"all": words, "first half": words[::2], "second half": words[1::2]}
             rows += [{"set": name, "encoder": encoder, "words": half, **scores(own)} for half, own in halves.items()]
-            if "binary" in words and encoder != CORPUS:
-                people = np.where(words["binary"], "people: gained or lost", "people: neither")
-                show(f"Meaning or topic, {name}", pd.crosstab(words["senses"], people).reset_index())
     show("Against people", rows, 2)
 
 

@@ -232,18 +232,17 @@ def changes(
     """The verdict on each word or query given, in that order. With none, on every word, most convincing first.
 
     Columns: word; verdict (changed, ordinary, arrived, too few uses or untested); period (the first with the new
-    usage); effect (a z-score among words of like frequency); p; q (false discovery rate among these rows); flagged
-    (the verdict is changed); distance; count_before; count_after; warning; kind (use, name, arrival or formula);
-    earliest and latest (the periods in which the new usage grew); second_period (a further turn).
+    usage); effect (a z-score among frequency-matched words); p; q (false discovery rate among these rows); distance;
+    count_before; count_after; warning; kind (use, name, arrival or formula); earliest and latest (the periods in which
+    the new usage grew); second_period (a further change point).
     With `at`, that date alone is tested, and words that you name also have lower and upper (the effect's 95% interval).
     With an encoder, also meaning (how far apart it finds the uses before and after; in a ranking, for the top alone).
-    Words that you name then also have senses (such as gained, lost or surroundings) and meaning_sentence.
 
     word: a word or query, such as civil rights, immigra*, sota|sodan, war[party=Whig] or apple#2 (default: every word)
     also: further words or queries
     start: first period
     end: last period
-    at: the first period of “after” (default: the turning point is searched for)
+    at: the first period of “after” (default: the change point is searched for)
     where: only in the documents with COLUMN=VALUE; may be repeated
     ends_only: compare the first and last period alone, not the span between
     top: list only this many (default: every word, and 30 in a figure)
@@ -265,7 +264,7 @@ def drivers(
     top: int = 12,
     progress: Callable[[str, int, int], None] | None = None,
 ) -> DataFrame:
-    """The context words that account for a word's change across its turning point, or across the date `at`.
+    """The context words that account for a word's change across its change point, or across the date `at`.
 
     Columns: word; change (gained or lost); weight (its share of the change; those of all context words sum to 1);
     count_before and count_after (the uses that have it close by); share_before and share_after (of all the uses);
@@ -276,7 +275,7 @@ def drivers(
     end: last period
     where: only in the documents with COLUMN=VALUE; may be repeated
     without: leave out the documents with COLUMN=VALUE; may be repeated
-    at: the first period of “after” (default: the turning point is searched for)
+    at: the first period of “after” (default: the change point is searched for)
     window: how close a context word is, in words other than stop words
     top: words gained, and words lost
     """
@@ -305,7 +304,7 @@ def adopters(
     end: last period
     where: only in the documents with COLUMN=VALUE; may be repeated
     without: leave out the documents with COLUMN=VALUE; may be repeated
-    at: the first period of “after” (default: the turning point is searched for)
+    at: the first period of “after” (default: the change point is searched for)
     by: the metadata column that says who speaks
     """
 

@@ -39,7 +39,7 @@ def adopters(
     end: last period
     where: only in the documents with COLUMN=VALUE; may be repeated
     without: leave out the documents with COLUMN=VALUE; may be repeated
-    at: the first period of “after” (default: the turning point is searched for)
+    at: the first period of “after” (default: the change point is searched for)
     by: the metadata column that says who speaks
     title: title in place of the figure's own; empty for none
     size: width of the figure (page, one-column, two-column, slide)
@@ -118,7 +118,7 @@ def changes(
     also: further words or queries
     start: first period
     end: last period
-    at: the first period of “after” (default: the turning point is searched for)
+    at: the first period of “after” (default: the change point is searched for)
     where: only in the documents with COLUMN=VALUE; may be repeated
     ends_only: compare the first and last period alone, not the span between
     top: list only this many (default: every word, and 30 in a figure)
@@ -236,7 +236,7 @@ def drivers(
     end: last period
     where: only in the documents with COLUMN=VALUE; may be repeated
     without: leave out the documents with COLUMN=VALUE; may be repeated
-    at: the first period of “after” (default: the turning point is searched for)
+    at: the first period of “after” (default: the change point is searched for)
     window: how close a context word is, in words other than stop words
     top: words gained, and words lost
     title: title in place of the figure's own; empty for none

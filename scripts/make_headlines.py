@@ -9,10 +9,10 @@ import re
 import dw2v_core as dw2v
 from dw2v_core.analyses.changes.ranking import every_word
 from dw2v_core.analyses.gallery import papers_queries
-from dw2v_core.analyses.verdict import Trial
 from dw2v_core.corpus.facts import Outline, SourceFacts
 from dw2v_core.model import headlines
 from dw2v_core.model.model import opened
+from dw2v_core.uses.scope import Scope
 
 COMMONEST = 18_000  # as many as fit in 15 MB
 CREDIT = "Headlines of the New York Times, as collected in sami-amer/headline-effects"
@@ -39,7 +39,7 @@ details = {
     "notes": [f"These are the rounded vectors of the {COMMONEST:,} commonest words and the paper's examples."],
 }
 headlines.pack(headlines.PACKED, model.names(kept), model.vectors[:, kept], model.counts[:, kept], details)
-verdicts = every_word(Trial(model, model.period_range())).iloc[kept].assign(id=range(len(kept)))
+verdicts = every_word(Scope(model)).iloc[kept].assign(id=range(len(kept)))
 measures = verdicts.select_dtypes("floating").columns.drop("p")
 verdicts[measures] = verdicts[measures].round(4)
 verdicts.to_parquet(headlines.VERDICTS, index=False, compression="zstd")

@@ -42,7 +42,7 @@ def show_laws() -> None:
     st.caption(
         "Hamilton et al. found that frequent words change slowly (α < 0) and words of many senses (polysemy) "
         "fast (β > 0). On shuffled dates nothing really changes, so what shows there too is an artefact of "
-        "the method."
+        "the method. The laws are fitted on all periods and documents, whatever is chosen above."
     )
     is_fitted = has_observations(models.current())
     if not is_fitted and access.read_only():
@@ -51,13 +51,13 @@ def show_laws() -> None:
         results.figure(Laws())
         tables = models.answer(Laws()).tables
         results.table(tables["exponents"], "exponents")
-        st.subheader("The most and least varied company, for a word's frequency", anchor=False)
+        st.subheader("The most and least varied contexts, for a word's frequency", anchor=False)
         results.table(tables["polysemy"], "polysemy")
 
 
 request = changes.controls(models.current())
 # With a named date, the figure of typed words is that of their dates, which the first tab shows.
-ranking = replace(request, word=None, also=(), where=()) if request.at else request
+ranking = replace(request, word=None, also=()) if request.at else request
 
 with tabs("Most changed", DROVE, LED, CHART, TURNOVER, LAWS) as tab:
     if tab == "Most changed":

@@ -1,9 +1,8 @@
 import streamlit as st
 
-from dw2v_core.analyses.changes.analysis import Changes
 from dw2v_core.analyses.trajectory.analysis import Trajectory
 from state import models
-from widgets import meaning, passages, results, senses
+from widgets import passages, results, senses
 from widgets.controls import asked, control, further_words, toolbar
 from widgets.questions import questions
 
@@ -22,15 +21,11 @@ with toolbar() as more:
 
 request = asked(Trajectory)
 tables = models.answer(request).tables  # an error comes alone
-scope = {name: getattr(request, name) for name in ("start", "end", "where", "without")}
-with meaning.told(Changes(word=request.word, **scope), request.word):
-    passages.figure_with_passages(request)
-    lead = st.container()
-    questions(request)
-    st.subheader("Neighbours by period", anchor=False)
-    st.caption(
-        "Closest first. In brackets: the similarity (1 is the same use) and the neighbour's uses in that period."
-    )
-    results.table(tables["by-period"], "neighbors", saved=tables["neighbors"])
+passages.figure_with_passages(request)
+lead = st.container()
+questions(request)
+st.subheader("Neighbours by period", anchor=False)
+st.caption("Closest first. In brackets: the similarity (1 is the same use) and the neighbour's uses in that period.")
+results.table(tables["by-period"], "neighbors", saved=tables["neighbors"])
 with lead:  # last, since an encoder takes seconds
     senses.lead()

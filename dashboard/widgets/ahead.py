@@ -7,6 +7,7 @@ import time
 from dw2v_core.analyses.changes.ranking import ranking
 from dw2v_core.compute import work
 from dw2v_core.model.opened import OpenModel
+from dw2v_core.uses.scope import Scope
 from dw2v_core.uses.text_index import index_of
 
 TOKENS = range(2_000_000, 200_000_000)  # a smaller corpus answers at once, and a larger one is not read unasked
@@ -23,7 +24,7 @@ class _Preparation(threading.Thread):
             self._give_way()
             if not (corpus := self.model.text("")).facts.own_tokenizer:
                 index_of(corpus, self._give_way)
-            ranking(self.model, self.model.period_range(), self._give_way, (), 0)
+            ranking(Scope(self.model), 0, self._give_way)
         del self.model
         work.return_freed_memory()
 

@@ -31,8 +31,7 @@ _COLUMNS = {
     "word": _Text(width=110),
     "verdict": _Text(width=100),
     "meaning": _Number(width=75, format="%.2f", help="How far apart the encoder finds the uses before and after."),
-    "senses": _Text(width=110, help="What became of its senses. Click a row for more."),
-    "when": _Text(width=150, help="The turning point, and when the new use grew."),
+    "when": _Text(width=150, help="The change point, and when the new use grew."),
     "change": _Text("from → to", width=260, help="Its neighbours before and after."),
     "kind": _Text(width=70),
     **dict.fromkeys(("effect", "lower", "upper"), _Number(format="%.1f")),
@@ -53,7 +52,7 @@ def controls(model: OpenModel) -> Changes:
             address.bound(st.text_area, label, key="also", shows=pasted, height=220, width=380)
             lists.shelf("words", split_queries(pasted), lambda _, members: {"also": "\n".join(members)})
         if meaning.is_offered():
-            help = "Whether each word gained or lost a sense, by the encoder. It takes some seconds a word."
+            help = "How far apart the encoder finds each word's uses before and after. It takes some seconds a word."
             address.bound(st.toggle, "Meaning", key="meaning", shows=_wants_meaning(), help=help)
         with more():
             control(Changes, "top", "Words listed", placeholder="30")
@@ -63,9 +62,7 @@ def controls(model: OpenModel) -> Changes:
         request = asked(Changes, word=word, kind=kinds, encoder=None)
         if request.tracks(request.scope(model)):
             return request
-    if address.get("where"):
-        st.caption("“Only in” applies to words that you type. The list is of all documents.")
-    return asked(Changes, word=None, also=(), where=(), kind=kinds, encoder=None)
+    return asked(Changes, word=None, also=(), kind=kinds, encoder=None)
 
 
 def _wants_meaning() -> bool:
@@ -80,35 +77,38 @@ def listing(request: Changes) -> None:
     elif request.word:
         for sentence in request.verdicts(request.scope(model))["sentence"]:
             st.markdown(f"**{plain(sentence)}**")
-    with meaning.told(request, request.word):
-        top, every = _rows(model, request)
-        aside = every["kind"][~every["kind"].isin(request.kind or KINDS)].value_counts()
-        counted = ", ".join(f"{count:,} of kind {kind}" for kind, count in aside.items()) * ("rank" in top)
-        notes = ["This shows that usage changed, not why: click a row and read.", *request.notes(request.scope(model))]
-        st.caption(plain(" ".join(notes) + f" Set aside: {counted}." * bool(counted)))
-        if top.empty:
-            st.info("No change is of that kind. Choose another kind.")
-            return
-        _table(model, request, top, every[request.columns if "lower" in every else ranking.COLUMNS])
-        words = list(top["word"])
-        place = words.index(address.get("row")) if address.get("row") in words else 0
-        _evidence(model, request, top.iloc[place], is_typed=bool(request.word) and place == 0)
+    top, every = _rows(model, request)
+    aside = every["kind"][~every["kind"].isin(request.kind or KINDS)].value_counts()
+    notes = ["This shows that usage changed, not why: click a row and read.", *request.notes(request.scope(model))]
+    if "rank" in top and len(aside):
+        counted = ", ".join(f"{count:,} of kind {kind}" for kind, count in aside.items())
+        notes.append(f"Set aside: {counted}.")
+    st.caption(plain(" ".join(notes)))
+    if top.empty:
+        st.info("No change is of that kind. Choose another kind.")
+        return
+    _table(model, request, top, every[request.columns if "lower" in every else ranking.COLUMNS])
+    words = list(top["word"])
+    place = words.index(address.get("row")) if address.get("row") in words else 0
+    _evidence(model, request, top.iloc[place])
 
 
 def _rows(model: OpenModel, request: Changes) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Those to show, and all. Only a ranking has the column `rank`."""
     if request.also or (request.at and request.word):
-        every = _described(model, request)
+        every = _describe_queries(model, request)
         return every, every
-    answer = models.answer(dataclasses.replace(request, word=None, where=()))
+    answer = models.answer(dataclasses.replace(request, word=None))
     top, every = answer.tables["top"], answer.tables["all"]
     warn(answer.warnings)
     top = top.assign(rank=top["rank"].map("{:,}".format))
     if request.word:
-        own = _described(model, request)
-        rank = every.index[every["word"] == own["word"][0]] + 1
+        own = _describe_queries(model, request)
+        # The ranking names a word without the filters, which apply to all its rows.
+        word = passages.unfiltered(own["word"][0], request)
+        rank = every.index[every["word"] == word] + 1
         own = own.assign(rank="▶" + "".join(f" {each:,}" for each in rank))
-        top = pd.concat([own, top[top["word"] != own["word"][0]]], ignore_index=True)
+        top = pd.concat([own, top[top["word"] != word]], ignore_index=True)
     return top, every
 
 
@@ -116,8 +116,7 @@ def _table(model: OpenModel, request: Changes, top: pd.DataFrame, saved: pd.Data
     is_dated = top["verdict"].isin(verdict.DATED)
     shown = top.filter(["rank", "word", "verdict"])
     if _wants_meaning():
-        words = list(top["word"][top["period"].notna()].unique())
-        measured = meaning.columns(dataclasses.replace(request, where=()), words)
+        measured = meaning.column(request.scope(model), top)
         shown, saved = shown.join(measured, on="word"), saved.join(measured, on="word")
     shown = shown.assign(
         when=pd.Series([each.when for each in verdict.findings(top)], top.index).where(is_dated, ""),
@@ -141,26 +140,25 @@ def _table(model: OpenModel, request: Changes, top: pd.DataFrame, saved: pd.Data
     )
 
 
-def _evidence(model: OpenModel, request: Changes, row: pd.Series, is_typed: bool) -> None:
+def _evidence(model: OpenModel, request: Changes, row: pd.Series) -> None:
     st.info(plain(row["sentence"]))
     if pd.isna(row["period"]):
         return
     word = passages.unfiltered(row["word"], request)
-    scope = dataclasses.replace(request, where=())  # a row's word holds its own filters
     request = dataclasses.replace(request, word=word, also=())
-    with meaning.told(scope, None if is_typed else row["word"], "row"):
-        st.caption(plain(_details(row)))
-        if model.corpus:
-            with st.container(horizontal=True, gap="small"):
-                for tab in (navigation.DROVE, navigation.LED)[: 1 + bool(model.corpus.columns)]:
-                    navigation.page_link(f"{tab}?", "changes", word=word, at=request.at, tab=tab)
-        questions(request)
-        warn([f"Take care: {row['warning']}."] * bool(row["warning"]))
-        with st.container(border=True):
-            if not passages.explain_absence():
-                periods, split = request.periods(model), model.period_index(row["period"])
-                sides = [periods[periods < split], periods[periods >= split]]
-                passages.before_and_after(passages.within(request, top=5), sides, ["a fair spread"] * 2)
+    st.caption(plain(_details(row)))
+    if model.corpus:
+        with st.container(horizontal=True, gap="small"):
+            for tab in (navigation.DROVE, navigation.LED)[: 1 + bool(model.corpus.columns)]:
+                navigation.page_link(f"{tab}?", "changes", word=word, at=request.at, tab=tab)
+    questions(request)
+    if row["warning"]:
+        warn([f"Take care: {row['warning']}."])
+    with st.container(border=True):
+        if not passages.explain_absence():
+            periods, split = request.periods(model), model.period_index(row["period"])
+            sides = [periods[periods < split], periods[periods >= split]]
+            passages.before_and_after(passages.within(request, top=5), sides, ["a diverse sample"] * 2)
 
 
 def drivers() -> None:
@@ -191,10 +189,10 @@ def adopters() -> None:
     results.clickable_table(table.drop(columns="query"), "groups", lambda row, _: passages.open_at(picks[row]))
 
 
-def _described(model: OpenModel, request: Changes) -> pd.DataFrame:
+def _describe_queries(model: OpenModel, request: Changes) -> pd.DataFrame:
     def find() -> tuple[pd.DataFrame, list[str]]:
         with working(), collected_warnings() as doubts:
-            return request.described(request.scope(model)), doubts
+            return request.describe_queries(request.scope(model)), doubts
 
     table, doubts = model.recent(request, find)
     warn(doubts)

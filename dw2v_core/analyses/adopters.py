@@ -51,7 +51,7 @@ class Adopters(Across):
         model = scope.model
         track = self.tracks(scope)[0]
         whole = track if track.sense is None else track.whole
-        uses = verdict.Trial(model, scope.periods, track.scope.documents).narrowed(whole.uses)
+        uses = track.scope.with_periods(scope.periods).restrict(whole.uses).distinct()
         if track.sense is not None:
             if self.at is not None:
                 raise Dw2vError(f"A sense is the new usage itself, so it needs no date. Clear {named('at')}.")

@@ -9,7 +9,7 @@ import plotly.graph_objects as go
 
 from dw2v_core.analyses.changes.across import Across
 from dw2v_core.analyses.collocates import beside
-from dw2v_core.analyses.result import Result, Tables
+from dw2v_core.analyses.result import Finding, Result, Tables
 from dw2v_core.compute.arrays import top
 from dw2v_core.compute.work import Progress
 from dw2v_core.config.options import option
@@ -26,8 +26,28 @@ _MOST_DRAWN = 25  # of each kind
 
 
 @dataclass(frozen=True, kw_only=True)
+class Driver(Finding):
+    """A context word that a query gained or lost. The subject is the context word."""
+
+    kind = "driver"
+
+    change: str
+    period: str
+    weight: float
+    share_before: float
+    share_after: float
+
+    @property
+    def sentence(self) -> str:
+        return (
+            f"“{self.subject}” was {self.change} as a context: it is close to {self.share_before:.1%} of the uses "
+            f"before {self.period} and {self.share_after:.1%} since, and accounts for {self.weight:.1%} of the change."
+        )
+
+
+@dataclass(frozen=True, kw_only=True)
 class Drivers(Across):
-    """The context words that account for a word's change across its turning point, or across the date `at`.
+    """The context words that account for a word's change across its change point, or across the date `at`.
 
     Columns: word; change (gained or lost); weight (its share of the change; those of all context words sum to 1);
     count_before and count_after (the uses that have it close by); share_before and share_after (of all the uses);
@@ -67,13 +87,19 @@ class Drivers(Across):
             for side, own in zip(sides, uses, strict=True)
         ]
         subtitle = f"{row['sentence']}\n{spans[0]} against {spans[1]}."
-        return Result(Tables({"drivers": table}), partial(_figure, track.name, table, subtitle))
+        return Result(Tables({"drivers": table}), partial(_figure, track.name, table, subtitle), partial(_find, table))
 
     def methods(self) -> tuple[str, list[str]]:
         return (
             f"The squared distance between the mean contexts before and after (within {self.window} words, stop words "
             "aside) was decomposed into a term for each context word."
         ) + self.date_method, []
+
+
+def _find(table: pd.DataFrame) -> list[Finding]:
+    drawn = table.groupby("change").head(_MOST_DRAWN)
+    rows = drawn[["word", "change", "period", "weight", "share_before", "share_after"]]
+    return [Driver(**row) for row in rows.rename(columns={"word": "subject"}).to_dict("records")]
 
 
 def _figure(name: str, table: pd.DataFrame, subtitle: str, style: Style) -> go.Figure:

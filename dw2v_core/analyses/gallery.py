@@ -4,7 +4,7 @@ import numpy as np
 
 from dw2v_core.analyses.changes import ranking
 from dw2v_core.analyses.equivalence import dated
-from dw2v_core.analyses.verdict import Trial, judge
+from dw2v_core.analyses.verdict import CHANGED, judge
 from dw2v_core.analyses.verdict.turns import Paths
 from dw2v_core.config.installation import ASSETS, BUILT_IN
 from dw2v_core.config.settings import MIN_USES
@@ -13,6 +13,7 @@ from dw2v_core.errors import Dw2vError
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.model.spelling import split_query
 from dw2v_core.study import entries
+from dw2v_core.uses.scope import Scope
 
 GALLERY = ASSETS / "gallery.dw2v.json"
 _BUILT_IN_WORDS = ["energy", "discipline", "values", "health"]
@@ -70,14 +71,14 @@ def examples(model: OpenModel) -> list[str]:
 
 
 def _most_changed(model: OpenModel) -> list[str]:
-    scope, ids = Trial(model, model.period_range()), np.arange(min(len(model), _CANDIDATES_AMONG))
+    scope, ids = Scope(model), np.arange(min(len(model), _CANDIDATES_AMONG))
     if len(scope.periods) < 2:
         return []
-    moved = judge(scope, Paths.of_words(model, scope.periods, ids), None, ids)
+    moved = judge(scope, Paths.of_words(scope, ids), None, ids)
     # A word that is missing from many periods makes a poor map.
     steady = model.present(slice(None), ids).mean(axis=0) >= 0.7
     candidates = np.sort(np.lexsort((-moved["effect"], ~steady))[:_CANDIDATES])
     table = ranking.of_words(scope, [candidates])
-    kind = table["kind"]
-    order = np.lexsort((-table["effect"], table["warning"] != "", kind != "use", ~table["flagged"], kind == "formula"))
+    kind, unchanged = table["kind"], table["verdict"] != CHANGED
+    order = np.lexsort((-table["effect"], table["warning"] != "", kind != "use", unchanged, kind == "formula"))
     return table["word"].iloc[order].tolist()

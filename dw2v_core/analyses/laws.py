@@ -1,9 +1,9 @@
 """Rate of change ∝ frequency^α × polysemy^β (Hamilton et al., 2016), beside the same fit on shuffled dates."""
 
 import dataclasses
+import functools
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 from statistics import NormalDist
 
@@ -13,7 +13,7 @@ import plotly.graph_objects as go
 
 from dw2v_core.analyses.methods_text import HAMILTON
 from dw2v_core.analyses.request import Request
-from dw2v_core.analyses.result import Result, Tables
+from dw2v_core.analyses.result import Finding, Result, Tables
 from dw2v_core.compute import work
 from dw2v_core.compute.arrays import cosine, top
 from dw2v_core.compute.work import Progress
@@ -40,6 +40,28 @@ _Z_95 = NormalDist().inv_cdf(0.975)
 
 
 @dataclass(frozen=True, kw_only=True)
+class Exponent(Finding):
+    """One exponent of one fit, with its 95% interval."""
+
+    kind = "exponent"
+
+    method: str
+    dates: str  # real or shuffled
+    symbol: str
+    value: float
+    lower: float
+    upper: float
+
+    @property
+    def estimate(self) -> str:
+        return f"{self.symbol} = {self.value:.2f} ({self.lower:.2f} to {self.upper:.2f})".replace("-", "−")
+
+    @property
+    def sentence(self) -> str:
+        return f"Under the {self.method} method, on {self.dates} dates, {self.estimate}."
+
+
+@dataclass(frozen=True, kw_only=True)
 class Laws(Request):
     """How the rate of change depends on frequency (alpha) and polysemy (beta), on real and on shuffled dates.
 
@@ -47,19 +69,16 @@ class Laws(Request):
     alpha_lower, alpha_upper, beta_lower and beta_upper.
     """
 
-    def table(self, scope: Scope, progress: Progress | None) -> pd.DataFrame:
-        model = scope.model
-        return exponents(observations(model, progress))
-
     def compute(self, scope: Scope, progress: Progress | None) -> Result:
-        model = scope.model
-        observed = observations(model, progress)
-        fits, words = exponents(observed), by_word(observed)
-        points = words[:: len(words) // MOST_MARKS + 1]
-        return Result(
-            Tables({"points": points, "exponents": fits, "polysemy": extremes(words)}),
-            partial(laws_figure, points, fits),
+        observed = observations(scope.model, progress)
+        fits, words = exponents(observed), functools.cache(lambda: by_word(observed))
+        tables = Tables(
+            points=lambda: words()[:: len(words()) // MOST_MARKS + 1],
+            exponents=fits,
+            polysemy=lambda: extremes(words()),
         )
+        found = _findings(fits)
+        return Result(tables, lambda style: laws_figure(tables["points"], found, style), lambda: [*found], "exponents")
 
     def methods(self) -> tuple[str, list[str]]:
         return (
@@ -149,6 +168,22 @@ def exponents(observed: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(rows)
 
 
+def _findings(fits: pd.DataFrame) -> list[Exponent]:
+    return [
+        Exponent(
+            subject=f"{symbol}, {row['method']}, {row['dates']} dates",
+            method=row["method"],
+            dates=row["dates"],
+            symbol=symbol,
+            value=row[name],
+            lower=row[f"{name}_lower"],
+            upper=row[f"{name}_upper"],
+        )
+        for row in fits.to_dict("records")
+        for name, symbol in (("alpha", "α"), ("beta", "β"))
+    ]
+
+
 def clustered_fit(design: np.ndarray, target: np.ndarray, clusters: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Least-squares coefficients, and their sandwich errors with the usual correction for few clusters."""
     (rows, columns), count = design.shape, clusters.max() + 1
@@ -175,19 +210,17 @@ def extremes(words: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame({"most polysemous": ordered[::-1][:_LISTED], "least polysemous": ordered[:_LISTED]})
 
 
-def laws_figure(words: pd.DataFrame, fits: pd.DataFrame, style: Style) -> go.Figure:
+def laws_figure(words: pd.DataFrame, found: list[Exponent], style: Style) -> go.Figure:
     chart = Chart(style, "Laws of change, on real and on shuffled dates", columns=2)
     measures = (
-        ("per_million", "alpha", "α", "Uses per million words"),
-        ("polysemy", "beta", "β", "Variety of company (polysemy)"),
+        ("per_million", "α", "Uses per million words"),
+        ("polysemy", "β", "Variety of contexts (polysemy)"),
     )
     for method, own in words.groupby("method", sort=False):
-        fitted = fits[fits["method"] == method].set_index("dates")
-        for column, exponent, symbol, x_title in measures:
-            heading = f"Rate of change, {method}"
-            for kind, row in fitted.iterrows():
-                interval = f"{row[exponent]:.2f} ({row[exponent + '_lower']:.2f} to {row[exponent + '_upper']:.2f})"
-                heading += f"\n{kind}: {symbol} = {interval}".replace("-", "−")
+        for column, symbol, x_title in measures:
+            fitted = {each.dates: each for each in found if (each.method, each.symbol) == (method, symbol)}
+            estimates = [f"{dates}: {each.estimate}" for dates, each in fitted.items()]
+            heading = "\n".join([f"Rate of change, {method}", *estimates])
             panel = chart.panel(
                 heading, style.ems(0.2, 9, 14), x=number_axis(x_title, log=True), y=number_axis(log=True)
             )

@@ -45,5 +45,5 @@ def find_obstacles(manifest: Manifest, settings: Settings, corpus: Corpus | None
     if settings.traits.local_maps or not settings.traits.moves:
         obstacles[Capability.MOVES] = f"the {settings.method} method's vectors cannot show how far a word moved"
     if VERDICTS_FILE not in manifest.files:
-        obstacles[Capability.STORED_VERDICTS] = "only the built-in headlines model has them"
+        obstacles[Capability.STORED_VERDICTS] = "this model holds none"
     return obstacles

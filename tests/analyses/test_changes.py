@@ -32,9 +32,9 @@ def changes_of(corpus, settings):
 
 def test_the_planted_change_leads_with_its_year(run, model):
     table = pd.read_csv(io.StringIO(run("changes", model.folder, "--format", "csv")))
-    assert table.loc[0, ["word", "period", "flagged"]].tolist() == ["apple", 2004, True]
+    assert table.loc[0, ["word", "period", "verdict"]].tolist() == ["apple", 2004, "changed"]
     assert table.loc[0, ["count_before", "count_after"]].sum() == model.counts[:, opened(model).word_id("apple")].sum()
-    assert len(table) == len(model) and table["flagged"].sum() <= 4
+    assert len(table) == len(model) and table["verdict"].eq("changed").sum() <= 4
     assert examples(opened(model))[0] == "apple"
     top = Changes().run(opened(model)).tables["top"].iloc[0]
     assert top["before"].split(", ")[0] in TOPICS["fruit"] and top["curve"][0] < 0.1 < 0.7 < top["curve"][-1]
@@ -42,14 +42,14 @@ def test_the_planted_change_leads_with_its_year(run, model):
 
 def test_two_periods_alone(model):
     table = dw2v.changes(model, start=2000, end=2007, ends_only=True).set_index("word")
-    assert table.loc["apple", ["period", "flagged"]].tolist() == ["2007", True]
-    assert not dw2v.changes(model, start=2000, end=2002)["flagged"].any()
+    assert table.loc["apple", ["period", "verdict"]].tolist() == ["2007", "changed"]
+    assert not dw2v.changes(model, start=2000, end=2002)["verdict"].eq("changed").any()
 
 
 def test_shuffled_dates_flag_next_to_nothing_in_any_band_of_frequency(null, sotu):
     table = changes_of(null, sotu.settings)
     bands = pd.cut(table["count_before"] + table["count_after"], [0, 29, 99, 499, np.inf])
-    assert table.groupby(bands)["flagged"].mean().max() <= 0.02
+    assert table["verdict"].eq("changed").groupby(bands).mean().max() <= 0.02
 
 
 @pytest.mark.parametrize(
@@ -66,7 +66,7 @@ def test_shuffled_dates_flag_next_to_nothing_in_any_band_of_frequency(null, sotu
 def test_planted_words_in_real_text(null, sotu, tmp_path, kind, least, most):
     corpus, planted = plant(null, tmp_path / "corpus", kind, 50, opened(sotu).pooled, seed=3)
     found = changes_of(corpus, sotu.settings).reindex(list(planted))
-    assert least <= found["flagged"].eq(True).mean() <= most
+    assert least <= found["verdict"].eq("changed").mean() <= most
     if kind in ("replacement", "explosion"):
         assert (
             np.mean(np.abs(pd.Index(sotu.periods).get_indexer(found["period"]) - list(planted.values())) <= 1) >= 0.75
@@ -121,7 +121,10 @@ def test_a_slow_change_has_a_range_and_a_sudden_one_has_none(varied):
 
 def test_kinds_can_be_chosen_and_formulas_follow_real_changes(run, varied):
     every = dw2v.changes(varied)
-    assert every.query("kind == 'formula'").index.min() > every.query("flagged and kind != 'formula'").index.max()
+    assert (
+        every.query("kind == 'formula'").index.min()
+        > every.query("verdict == 'changed' and kind != 'formula'").index.max()
+    )
     table = pd.read_csv(io.StringIO(run("changes", varied.folder, "--kind", "Arrival,name", "--format=csv")))
     assert table["word"].tolist() == every.query("kind in ['arrival', 'name']")["word"].tolist()
     assert dw2v.changes(varied, "crane", kind="arrival")["word"].tolist() == ["crane"]
@@ -135,7 +138,7 @@ def test_a_kind_with_no_words_draws_an_empty_chart():
 
 def test_a_source_can_be_left_out(varied):
     table = dw2v.changes(varied, without=["section=Almanac"]).set_index("word")
-    assert table.loc["crane", "flagged"] and not table["flagged"].get("buoy", False)
+    assert table.loc["crane", "verdict"] == "changed" != table["verdict"].get("buoy")
     alone = dw2v.changes(varied, "crane", "cran*", "buoy", without=["section=Almanac"])
     assert alone["verdict"].tolist() == ["changed", "changed", "ordinary"]
     assert alone["effect"][:2].tolist() == pytest.approx([table.loc["crane", "effect"]] * 2, rel=1e-3)
@@ -160,7 +163,7 @@ def test_one_file_a_year_is_ranked_but_marked_untested():
     yearly = corpus.groupby(corpus["date"].str[:4])["text"].agg(lambda texts: " ".join(sorted(texts))).reset_index()
     answer = Changes().run(opened(dw2v.train(yearly, **SMALL)))
     assert "too few documents" in answer.warnings[0]
-    assert answer.tables["all"]["q"].isna().all() and not answer.tables["all"]["flagged"].any()
+    assert answer.tables["all"]["q"].isna().all() and not answer.tables["all"]["verdict"].eq("changed").any()
     assert answer.tables["all"]["word"][0] == "apple"
 
 
@@ -170,11 +173,11 @@ def test_boilerplate_does_not_drive_the_score_and_can_be_dropped():
     )
     corpus = pd.concat([planted_corpus(), column])
     table = dw2v.changes(dw2v.train(corpus, **SMALL)).set_index("word")
-    assert table.loc["violin", ["kind", "flagged"]].tolist() == ["formula", False]
+    assert table.loc["violin", "kind"] == "formula" and table.loc["violin", "verdict"] != "changed"
     assert table.index[0] == "apple"
     cleaned = dw2v.train(corpus, deduplicate=True, **SMALL)
     assert sum(opened(cleaned).corpus.facts.documents) == 2880 + 2
-    assert not dw2v.changes(cleaned).set_index("word").loc["violin", "flagged"]
+    assert dw2v.changes(cleaned).set_index("word").loc["violin", "verdict"] != "changed"
 
 
 def test_a_new_phrase_is_no_formula_but_gets_a_warning():
@@ -235,14 +238,12 @@ def test_queries_get_a_row_each_in_the_order_given(run, model):
     assert printed["verdict"].tolist() == table["verdict"].tolist()
     with pytest.raises(dw2v.UnknownWordError):
         dw2v.changes(model, "nosuchword")
-    with pytest.raises(dw2v.Dw2vError, match="that you name"):
-        dw2v.changes(model, where=["section=a"])
 
 
 def test_a_query_with_a_words_uses_gets_that_words_row(model):
     answer = Changes(word="apple", also=("appl*",)).run(opened(model))
     word, query = (answer.tables["top"].iloc[row] for row in (0, 1))
-    same = ["period", "flagged", "count_before", "count_after", "before", "after", "p"]
+    same = ["period", "verdict", "count_before", "count_after", "before", "after", "p"]
     assert (query["word"], query[same].tolist()) == ("appl*", word[same].tolist())
     assert query["effect"] == pytest.approx(word["effect"], rel=0.01)
     assert "apple (" in answer.notes[0]

@@ -25,7 +25,7 @@ from planted import TOPICS, planted_corpus
 def test_a_word_emerges_only_in_many_distinct_documents(texts, listed):
     added = pd.DataFrame({"date": "2007-06-01", "text": texts})
     model = opened(dw2v.train(pd.concat([planted_corpus(), added]), "1y", dimensions=16))
-    assert ("zither" in set(turnover(model, model.period_range(), 10)["word"])) == listed
+    assert ("zither" in set(turnover(Scope(model), 10)["word"])) == listed
 
 
 def test_a_stray_use_does_not_date_an_arrival_or_a_departure():
@@ -36,7 +36,7 @@ def test_a_stray_use_does_not_date_an_arrival_or_a_departure():
         for year in years
     ]
     model = opened(dw2v.train(pd.concat([planted_corpus(), pd.DataFrame(added)]), "1y", dimensions=16))
-    periods = turnover(model, model.period_range(), 10).set_index("word")["period"]
+    periods = turnover(Scope(model), 10).set_index("word")["period"]
     assert (periods["tablet"], periods["telex"]) == ("2006", "2001")
 
 

@@ -18,23 +18,15 @@ def test_the_distance_is_zero_for_like_uses_and_grows_with_the_share_replaced():
     assert found == pytest.approx([0, (2 - 2**0.5) ** 0.5, 2**0.5], abs=1e-3)
 
 
-def test_a_replaced_sense_is_told_as_senses_has_it(model):
-    table = dw2v.changes(model, "apple", "violin", encoder=by_topic)
-    assert table["senses"].tolist() == ["gained and lost", "none found"]
-    assert table["meaning"][0] > 0.9 and table["meaning"][1] < 0.1
-    rise = dw2v.plot.senses(model, "apple", encoder=by_topic).tables["shifts"].query("difference > 0").iloc[0]
-    sentence = f"gained a sense ({rise['label']}), which went from 0% of its uses in 2000–2001 to 100% in 2004"
-    assert sentence in table["meaning_sentence"][0]
-
-
-def test_a_change_that_the_encoder_does_not_see_is_one_of_surroundings(model):
-    row = dw2v.changes(model, "apple", encoder=lambda texts, spans: [[1, 0]] * len(texts)).iloc[0]
-    assert (row["verdict"], row["senses"]) == ("changed", "surroundings") and row["meaning"] == pytest.approx(0)
-
-
-def test_the_corpus_alone_tells_no_sense(model):
-    assert dw2v.changes(model, "apple", encoder="corpus")["senses"][0] == "cannot tell"
+def test_meaning_is_large_for_a_replaced_sense_alone(model):
+    replaced, steady = dw2v.changes(model, "apple", "violin", encoder=by_topic)["meaning"]
+    assert replaced > 0.9 and steady < 0.1
     assert "meaning" not in dw2v.changes(model, "apple")
+
+
+def test_a_change_that_the_encoder_does_not_see_has_no_meaning(model):
+    row = dw2v.changes(model, "apple", encoder=lambda texts, spans: [[1, 0]] * len(texts)).iloc[0]
+    assert row["verdict"] == "changed" and row["meaning"] == pytest.approx(0)
 
 
 def test_a_ranking_has_meaning_for_its_top_and_an_unknown_word_has_none(model):

@@ -12,7 +12,6 @@ import pandas as pd
 import pytest
 
 import dw2v_core as dw2v
-from dw2v_core.analyses.changes import meaning
 from dw2v_core.encoders import language_models
 from dw2v_core.encoders import names as encoder_names
 from dw2v_core.encoders.contexts import contexts, encode
@@ -191,18 +190,8 @@ def test_the_real_encoder_downloads_tells_senses_apart_and_works_offline(sotu, t
     assert table[0]["meaning"] > 3 * table[1]["meaning"] > 0
 
 
-def test_a_sense_is_not_ruled_out_where_the_uses_lie_far_apart(fresh, hub, run, monkeypatch):
+def test_changes_shows_meaning_once_there_is_an_encoder(visit, hub, run):
     run("download", "encoder")
-    for apart, finding in ((0.19, "none found"), (0.21, "cannot tell")):
-        monkeypatch.setattr(meaning, "distance", lambda *sides, apart=apart: apart)
-        assert dw2v.changes(fresh, "violin", "apple", encoder="auto")["senses"].tolist() == [finding, "gained and lost"]
-
-
-def test_pages_tell_meaning_from_topic_once_there_is_an_encoder(visit, hub, run):
-    assert "Meaning or topic?" not in visit("trajectory?word=apple").text
-    run("download", "encoder")
-    for page in ("trajectory", "changes"):
-        assert "“apple” gained a sense" in visit(f"{page}?word=apple").text
     table = visit("changes?also=apple,violin,zzz").enter("toggle", "meaning", True).app.dataframe[0].value
-    assert table["senses"][0] == "gained and lost" and table["meaning"][0] > 5 * table["meaning"][1]
+    assert table["meaning"][0] > 5 * table["meaning"][1]
     assert pd.isna(table["meaning"][2])

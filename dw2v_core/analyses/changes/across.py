@@ -1,4 +1,4 @@
-"""Requests about a turning point, which is searched for or named by the user."""
+"""Requests about a change point, which is searched for or named by the user."""
 
 from dataclasses import dataclass
 
@@ -17,7 +17,7 @@ from dw2v_core.uses.scope import Scope
 class Turning(Span):
     judges = True
 
-    at: str | None = period_option("the first period of “after” (default: the turning point is searched for)")
+    at: str | None = period_option("the first period of “after” (default: the change point is searched for)")
 
     def periods(self, model: OpenModel) -> np.ndarray:
         if len(periods := super().periods(model)) < 2:
@@ -36,12 +36,11 @@ class Turning(Span):
         return int(np.searchsorted(periods, period))
 
     def verdicts(self, scope: Scope) -> pd.DataFrame:
-        model = scope.model
-        return verdict.verdicts(self.tracks(scope), scope.periods, self.turn(model))
+        return verdict.verdicts(self.tracks(scope), scope.periods, self.turn(scope.model))
 
     @property
     def date_method(self) -> str:
-        return f" {verdict.NAMED_METHOD}" * (self.at is not None)
+        return "" if self.at is None else f" {verdict.NAMED_METHOD}"
 
     def warn_of_limits(self, scope: Scope) -> None:
         model = scope.model

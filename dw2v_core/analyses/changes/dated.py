@@ -12,20 +12,21 @@ from dw2v_core.drawing.chart import Chart, time_axis
 from dw2v_core.drawing.style import Style
 from dw2v_core.drawing.tables import formatted
 from dw2v_core.errors import Dw2vError, warn
+from dw2v_core.model.capabilities import Capability
 from dw2v_core.uses import vectors
 from dw2v_core.uses.track import Track
 
 
-def margin(track: Track, scope: verdict.Trial) -> float:
+def margin(track: Track, periods: np.ndarray, turn: int) -> float:
     """Half the 95% interval of the effect at the named date. The peers, being many, are taken as known."""
-    model, periods, turn = track.model, scope.periods, scope.named
-    if not vectors.can_solve(model):
+    model, scope = track.model, track.scope.with_periods(periods)
+    if not model.can(Capability.QUERY_VECTORS):
         warn("There is no interval, since that needs the text and the adaptive or anchored method.")
         return np.nan
 
     def measure() -> float:
         counts = track.counts[periods, None]
-        common, peers = commonness(model, counts, np.array([turn])), usual_moves(model, periods, turn)
+        common, peers = commonness(model, counts, np.array([turn])), usual_moves(scope, turn)
         resampled = vectors.solved(model, [track.uses], vectors.REPLICATES)[1:, :, 0]
         paths = (
             Paths(copies[:, periods].swapaxes(0, 1), counts.repeat(len(copies), axis=1))
@@ -33,18 +34,20 @@ def margin(track: Track, scope: verdict.Trial) -> float:
         )
         return float(vectors.margin(*(effects(each.distances()[turn - 1], common, peers)[0] for each in paths)))
 
-    return model.recent((margin, track.name, turn, *periods), measure)
+    return model.recent((margin, track.key, turn, *periods), measure)
 
 
 def by_date(tracks: list[Track], periods: np.ndarray, found: pd.DataFrame) -> pd.DataFrame:
     """Each track's effect if each period in turn had been named. `found` holds their verdicts."""
     model, places, tables = tracks[0].model, np.arange(1, len(periods)), []
-    peers = list(moves_at(model, periods, places))
+    peers: dict[object, list[pd.DataFrame]] = {}  # by scope, since each query may have its own filters
     for track, (_, row) in zip(tracks, found.iterrows(), strict=True):
         paths, ids = Paths.of_track(track, periods), None if track.id is None else np.array([track.id])
+        if track.scope.key not in peers:
+            peers[track.scope.key] = list(moves_at(track.scope.with_periods(periods), places))
         effect = [
             effects(distance, commonness(model, paths.counts, np.array([place]), ids), own)[0].item()
-            for place, distance, own in zip(places, paths.distances(), peers, strict=True)
+            for place, distance, own in zip(places, paths.distances(), peers[track.scope.key], strict=True)
         ]
         documents = paths.counts
         if model.corpus is not None:
@@ -75,7 +78,9 @@ def figure(dates: pd.DataFrame, found: pd.DataFrame, style: Style) -> go.Figure:
         time_axis(dates["time"], dates["period"], "First period of “after”"),
     )
     for word, own in dates.drop_duplicates(["word", "period"]).groupby("word", sort=False):
-        panel = chart.panel(f"{word}: effect, among words as common", style.ems(0.26, 14, 18) if len(found) == 1 else 8)
+        panel = chart.panel(
+            f"{word}: effect, among frequency-matched words", style.ems(0.26, 14, 18) if len(found) == 1 else 8
+        )
         hover = formatted(own, "{word}, from {period} on", "effect {effect:.1f}")
         panel.line("at each date", own["time"], own["effect"], hover=hover, picks=own[["word", "period"]])
         bar = {"color": style.muted, "width": 1, "dash": "dash"}
@@ -89,6 +94,6 @@ def figure(dates: pd.DataFrame, found: pd.DataFrame, style: Style) -> go.Figure:
     said = [f"{each.sentence} {each.evidence}".strip() for each in verdict.findings(found)]
     caption = (
         f"“Changed” also needs p ≤ {verdict.MOST_P}. A change at one date raises the effect at the dates around it, so "
-        "the named date is the turning point only if the curve peaks there. Gaps: too few documents on one side."
+        "the named date is the change point only if the curve peaks there. Gaps: too few documents on one side."
     )
     return chart.figure(subtitle="\n".join(said), caption=caption)

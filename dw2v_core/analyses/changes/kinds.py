@@ -9,9 +9,8 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
-import xxhash
 
-from dw2v_core.analyses.verdict import ARRIVED, LEAST_EFFECT, Trial
+from dw2v_core.analyses.verdict import ARRIVED, LEAST_EFFECT
 from dw2v_core.analyses.verdict.significance import Sample
 from dw2v_core.analyses.verdict.turns import FEWEST_DOCUMENTS, at, sides
 from dw2v_core.compute.arrays import unit
@@ -20,6 +19,7 @@ from dw2v_core.corpus.store import Corpus
 from dw2v_core.disk.npy import read_array, write_array
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.reading import shards
+from dw2v_core.uses.scope import Scope
 from dw2v_core.uses.search import Uses
 from dw2v_core.uses.text_index import index_of
 
@@ -52,31 +52,29 @@ class Writing:
     sources: Sources
 
 
-def writing_of(model: OpenModel, included: np.ndarray | None, workers: Workers) -> Writing:
-    """How words are written, in an even sample of the included documents. It is kept in the cache."""
-    corpus = model.text("")
+def writing_of(scope: Scope, workers: Workers) -> Writing:
+    """How words are written, in an even sample of the scope's documents in all periods. It is cached."""
+    model, corpus = scope.model, scope.model.text("")
 
     def build(folder: Path) -> None:
-        cases, marks = _tallies(model, corpus, included, workers)
+        cases, marks = _tallies(scope, corpus, workers)
         write_array(folder / "names.npy", _names(model, cases))
         write_array(folder / "marks.npy", marks)
 
-    folder = model.kept("writing", build, None if included is None else xxhash.xxh3_64_hexdigest(included.tobytes()))
+    folder = model.kept("writing", build, sorted(map(str, scope.filters)))
     marks = read_array(folder / "marks.npy")
     columns = {name: corpus.metadata(name, most=_MOST_SOURCES) for name in corpus.columns}
     sources = {name: column for name, column in columns.items() if len(column[1]) > 1}
     return Writing(read_array(folder / "names.npy"), marks, marks.sum(axis=2), sources)
 
 
-def _tallies(
-    model: OpenModel, corpus: Corpus, included: np.ndarray | None, workers: Workers
-) -> tuple[np.ndarray, np.ndarray]:
+def _tallies(scope: Scope, corpus: Corpus, workers: Workers) -> tuple[np.ndarray, np.ndarray]:
     """Each word's uses within a sentence with a capital and without, and `Writing.marks`."""
-    included = np.ones(len(corpus.rows), bool) if included is None else included
-    size, periods = len(model), len(corpus.periods)
+    included = np.ones(len(corpus.rows), bool) if scope.documents is None else scope.documents
+    size, periods = len(scope.model), len(corpus.periods)
     cases, marks = np.zeros((2, size)), np.zeros((1 + len(_MARKS), periods * size), np.int32)
     period_of = np.full(sum(corpus.facts.shard_rows), -1)
-    sample = np.flatnonzero(included)[:: len(corpus.tokens) // _MOST_TOKENS + 1]
+    sample = np.flatnonzero(included)[:: int(scope.period_tokens.sum()) // _MOST_TOKENS + 1]
     period_of[corpus.rows[sample]] = corpus.period_of(sample)
 
     def read(shard: tuple[Path, np.ndarray]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -133,7 +131,7 @@ def _names(model: OpenModel, cases: np.ndarray) -> np.ndarray:
     return (capitals + 2 * (vectors @ fit).clip(0, 1)) / (seen + 2) > _NAME
 
 
-def classified(scope: Trial, writing: Writing, table: pd.DataFrame, sample: Sample) -> pd.DataFrame:
+def classify(scope: Scope, writing: Writing, table: pd.DataFrame, sample: Sample) -> pd.DataFrame:
     """Adds `kind` and `warning` to the verdicts on a sample's words. Only a large move is searched for its cause."""
     ids, turns = table["id"].to_numpy(), table["turn"].to_numpy()
     is_name = writing.names[ids] & (ids >= 0)
@@ -147,7 +145,7 @@ def classified(scope: Trial, writing: Writing, table: pd.DataFrame, sample: Samp
         late = sample.slots[own] >= turns[row]
         # A use weighs 0 if its wording is a copy, and otherwise the share of its side that is in distinct documents.
         new = ~sample.copies[own] * np.where(late, *distinct[::-1, row])
-        causes = _causes(sample.uses[own], late, new, is_name[row], writing.sources)
+        causes = _causes(scope, sample.uses[own], late, new, is_name[row], writing.sources)
         formula[row], warnings[row] = max(causes, key=lambda cause: cause[0], default=(False, ""))
     kinds = np.select([formula, table["verdict"] == ARRIVED, is_name], ["formula", "arrival", "name"], "use")
     return table.assign(kind=kinds, warning=pd.Series(warnings, table.index, "str"))
@@ -168,7 +166,7 @@ def _marked(writing: Writing, periods: np.ndarray, ids: np.ndarray, turns: np.nd
 
 
 def _causes(
-    uses: Uses, late: np.ndarray, new: np.ndarray, is_name: bool, sources: Sources
+    scope: Scope, uses: Uses, late: np.ndarray, new: np.ndarray, is_name: bool, sources: Sources
 ) -> Iterator[tuple[bool, str]]:
     """What supplies most uses on one side of a turn and few on the other, and whether that makes it a formula."""
     corpus, (ids, inside) = uses.corpus, uses.windows(2)
@@ -191,7 +189,9 @@ def _causes(
                 first, last = uses.periods[here][[0, -1]]
                 documents = slice(corpus.bounds[first], corpus.bounds[last + 1])
                 # A word that moves to a large section has often really changed.
-                if (size := np.mean(codes[documents] == found[0])) < found[1] / 4:
+                if (size := np.mean(codes[documents] == found[0], where=scope.chosen_documents[documents])) < found[
+                    1
+                ] / 4:
                     cause = f"{found[1]:.0%} of uses {side} are from one source, {name}: {values[found[0]]}"
                     yield size < _NARROW_SOURCE, cause
 

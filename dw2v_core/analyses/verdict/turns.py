@@ -1,10 +1,12 @@
-"""Where each word's vectors turn, and how far, beside words that are as common. It needs no text.
+"""Each word's change point, and how far it moves there beside frequency-matched words. It needs no text.
 
-Arrays are (periods, words) or (cuts, words). Cut i lies before period i + 1, and a turn is that period's place.
+Arrays are (periods, words) or (cuts, words). Cut i lies before period i + 1, and a turn (a change
+point) is that period's place among the scope's periods.
 """
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -12,7 +14,10 @@ import pandas as pd
 from dw2v_core.compute.arrays import unit
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.uses.sampling import usual_among_peers
+from dw2v_core.uses.scope import Scope
+from dw2v_core.uses.search import Uses
 from dw2v_core.uses.track import Track
+from dw2v_core.uses.vectors import solved_by_form
 
 FEWEST_DOCUMENTS = 5  # on each side of a turn
 FULL_WEIGHT = 100  # uses; a period weighs no more, so that a few years of heavy use do not set the date
@@ -21,6 +26,7 @@ _REFERENCE_WORDS, _PEERS = 2000, 151
 _MAD_TO_SD = 1.4826
 _LEAST_SPREAD = 0.005  # or a tiny distance would look large where no word moves
 _RARE = 30  # uses
+_USES_A_BLOCK, _LEAST_LOAD = 300_000, 400  # a word's vectors take as much memory as so many uses
 
 
 def sides(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -52,7 +58,12 @@ class Paths:
     counts: np.ndarray  # FULL_WEIGHT wherever there is a vector, if the model has no counts
 
     @classmethod
-    def of_words(cls, model: OpenModel, periods: np.ndarray, ids: np.ndarray) -> "Paths":
+    def of_words(cls, scope: Scope, ids: np.ndarray) -> "Paths":
+        """The trained vectors, or with a filter those solved from the chosen documents."""
+        model, periods = scope.model, scope.periods
+        if scope.filters:
+            vectors, counts = solved_by_form(model, Uses.of_words(model.text(""), ids.tolist(), scope.documents))
+            return cls(vectors[periods], counts[periods])
         cells = np.ix_(periods, ids)
         counts = FULL_WEIGHT * (model.norms[cells] > 0) if model.counts is None else model.counts[cells]
         return cls(np.asarray(model.vectors[cells]), counts)
@@ -60,7 +71,7 @@ class Paths:
     @classmethod
     def of_track(cls, track: Track, periods: np.ndarray) -> "Paths":
         if track.id is not None:
-            return cls.of_words(track.model, periods, np.array([track.id]))
+            return cls.of_words(track.scope.with_periods(periods), np.array([track.id]))
         return cls(track.vectors[periods, None], track.counts[periods, None])
 
     def within(self, words: np.ndarray, kept: np.ndarray) -> "Paths":
@@ -88,10 +99,17 @@ class Paths:
             rows.append(1 - np.vecdot(before, after) / lengths.clip(1e-20))
         return np.array(rows).clip(0, 2)
 
-    def main_turns(self, distances: np.ndarray, possible: np.ndarray) -> np.ndarray:
-        """The CUSUM change point, or 0 if no cut is possible. Weighting by the sides' sizes keeps it off thin ends."""
-        before, after = sides(np.minimum(self.counts, FULL_WEIGHT))
-        return (np.where(possible, distances * before * after, -1).argmax(axis=0) + 1) * possible.any(axis=0)
+
+def main_turns(counts: np.ndarray, distances: np.ndarray, possible: np.ndarray) -> np.ndarray:
+    """The CUSUM change point, or 0 if no cut is possible. Weighting by the sides' sizes keeps it off sparse ends."""
+    before, after = sides(np.minimum(counts, FULL_WEIGHT))
+    return (np.where(possible, distances * before * after, -1).argmax(axis=0) + 1) * possible.any(axis=0)
+
+
+def word_blocks(scope: Scope, ids: np.ndarray) -> list[np.ndarray]:
+    """The words in blocks that are small enough to hold all their uses in memory."""
+    totals = np.zeros(len(ids)) if scope.counts is None else scope.counts.sum(axis=0)[ids]
+    return np.split(ids, np.flatnonzero(np.diff(np.cumsum(totals + _LEAST_LOAD) // _USES_A_BLOCK)) + 1)
 
 
 def growth(counts: np.ndarray, sizes: np.ndarray) -> np.ndarray:
@@ -110,26 +128,44 @@ def onsets(counts: np.ndarray, sizes: np.ndarray) -> tuple[np.ndarray, np.ndarra
 
 
 def commonness(model: OpenModel, counts: np.ndarray, turns: np.ndarray, ids: np.ndarray | None = None) -> np.ndarray:
-    """What peers are matched on: the geometric mean of the uses on the two sides, since a thin side is noisy."""
+    """What peers are matched on: the geometric mean of the uses on the two sides, since a sparse side is noisy."""
     if model.counts is None and ids is not None:
         return len(model) / (ids + 1)  # imported word lists come commonest first
     before, after = (at(side, turns).astype(float) for side in sides(counts))
     return np.sqrt(before * after).clip(1)
 
 
-def usual_moves(model: OpenModel, periods: np.ndarray, named: int = 0) -> pd.DataFrame:
-    """How far words of each `commonness` move across their own main turn, or across the `named` one."""
-    return model.recent((usual_moves, named, *periods.tolist()), lambda: next(moves_at(model, periods, [named])))
+class _Reference(NamedTuple):
+    """Words of every frequency, from which a word's frequency-matched peers are taken."""
+
+    ids: np.ndarray
+    counts: np.ndarray
+    distances: np.ndarray
 
 
-def moves_at(model: OpenModel, periods: np.ndarray, places: Iterable[int]) -> Iterator[pd.DataFrame]:
+def _measure_reference(scope: Scope) -> _Reference:
+    ids = np.unique(np.geomspace(1, len(scope.model), _REFERENCE_WORDS).astype(int)) - 1
+    counts, distances = [], []
+    for block in word_blocks(scope, ids):
+        paths = Paths.of_words(scope, block)
+        counts.append(paths.counts)
+        distances.append(paths.distances())
+    return _Reference(ids, np.hstack(counts), np.hstack(distances))
+
+
+def usual_moves(scope: Scope, named: int = 0) -> pd.DataFrame:
+    """How far words of each `commonness` move in the scope, across their own main turn or the `named` one."""
+    return scope.model.recent((usual_moves, scope.key, named), lambda: next(moves_at(scope, [named])))
+
+
+def moves_at(scope: Scope, places: Iterable[int]) -> Iterator[pd.DataFrame]:
     """For each turn, or 0 for every word's own: the `usual` distance and its `spread`, by `commonness`."""
-    ids = np.unique(np.geomspace(1, len(model), _REFERENCE_WORDS).astype(int)) - 1
-    paths = Paths.of_words(model, periods, ids)
-    distances, enough = paths.distances(), has_sides(paths.counts)
+    model = scope.model
+    ids, counts, distances = model.recent((_Reference, scope.key), lambda: _measure_reference(scope))
+    enough = has_sides(counts)
     for place in places:
-        turns = place * enough[place - 1] if place else paths.main_turns(distances, possible_cuts(paths.counts))
-        table = pd.DataFrame({"commonness": commonness(model, paths.counts, turns, ids), "moved": at(distances, turns)})
+        turns = place * enough[place - 1] if place else main_turns(counts, distances, possible_cuts(counts))
+        table = pd.DataFrame({"commonness": commonness(model, counts, turns, ids), "moved": at(distances, turns)})
         table = table[turns > 0].sort_values("commonness", kind="stable", ignore_index=True)
         usual = usual_among_peers(table["moved"], table["commonness"], _PEERS)
         deviation = usual_among_peers((table["moved"] - usual).abs(), table["commonness"], _PEERS)
@@ -137,7 +173,7 @@ def moves_at(model: OpenModel, periods: np.ndarray, places: Iterable[int]) -> It
 
 
 def effects(distances: np.ndarray, common: np.ndarray, peers: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
-    """Each distance as a robust z-score among words that are as common, and their usual distance."""
+    """Each distance as a robust z-score among frequency-matched words, and their usual distance."""
     if peers.empty:
         return distances * np.nan, distances * np.nan
     usual, spread = (np.interp(common, peers["commonness"], peers[name]) for name in ("usual", "spread"))
