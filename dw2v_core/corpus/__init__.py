@@ -1,1 +1,1 @@
-"""Files → dated documents → periods → token ids; passages."""
+"""Dated documents → periods → token ids."""

@@ -45,7 +45,8 @@ def learn_phrases(shards: list[Path], tokenizer: Tokenizer, stop: frozenset[str]
         first, _, second = pair.partition(" ")
         if first != second and first in frequent and second in frequent:
             association = np.log(count * total / (frequent[first] * frequent[second])) / np.log(total / count)
-            learned += [pair] * bool(association >= _LEAST_ASSOCIATION)
+            if association >= _LEAST_ASSOCIATION:
+                learned.append(pair)
     return sorted(learned)
 
 

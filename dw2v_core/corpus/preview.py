@@ -48,7 +48,7 @@ def _placed(files: Sequence[tuple[str, bytes]]) -> dict[str, bytes]:
         *folders, name = given.replace("\\", "/").split("/")
         # An uploaded folder keeps its subfolders, whose names may hold dates too. No other path is followed.
         is_inside = all(re.fullmatch(r"[^.:][^:]*", each) for each in folders)
-        name = "/".join([*folders * is_inside, name.lstrip(".") or "upload"])
+        name = "/".join([*(folders if is_inside else []), name.lstrip(".") or "upload"])
         earlier = seen[name.casefold()]  # some disks ignore case
         seen[name.casefold()] += 1
         folder = f"files/same-name-{str(earlier).translate(_AS_LETTERS)}" if earlier else "files"

@@ -55,6 +55,7 @@ def write_kept(shard: Path, settings: Settings, folder: Path) -> tuple[int, int]
     writer.write(table.filter(keep))
     writer.close()
     for written in shards.shard_files(own):
-        written.replace(folder / "documents" / f"{shard.stem}{written.stem * bool(int(written.stem))}.parquet")
+        name = shard.stem + written.stem if int(written.stem) else shard.stem
+        written.replace(folder / "documents" / f"{name}.parquet")
     own.rmdir()
     return int(np.count_nonzero(keep)), len(table)

@@ -103,7 +103,7 @@ def _of_forms(model: OpenModel, forms: tuple[str, ...], exact: bool, progress: P
     plain = len(forms) == 1 and (exact or "*" not in forms[0])
     if plain and (word := model.find_word(forms[0])) is not None:
         return Track.of_word(model, word)
-    if plain and (model.corpus is None or model.corpus.facts.own_tokenizer):
+    if plain and (model.corpus is None or not model.corpus.is_searchable):
         raise model.unknown(forms[0])
     corpus = model.text(f"Following “{'|'.join(forms)}”")
     uses = find(corpus, forms, progress)

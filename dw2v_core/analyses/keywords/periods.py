@@ -78,7 +78,7 @@ def period_candidates(corpus: Corpus, period: int) -> Candidates:
     found = Candidates.of(stems[words], np.array(corpus.words, object)[words], places + documents)
     ratios = (here / expected)[np.array(found.stems, int)]
     found = dataclasses.replace(found, documents=documents, emphasis=np.log(np.minimum(ratios, _MOST_RATIO)))
-    if corpus.facts.own_tokenizer:  # its phrases could not be found in the text
+    if not corpus.is_searchable:  # its phrases could not be found in the text
         return dataclasses.replace(found, follows=np.zeros(len(places), bool))
     return _as_written(found, Uses.of_tokens(corpus, places, words, corpus.words))
 
