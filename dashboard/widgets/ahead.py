@@ -22,7 +22,7 @@ class _Preparation(threading.Thread):
     def run(self) -> None:
         with contextlib.suppress(Exception):  # the page that needs the answer meets the fault, and explains it
             self._give_way()
-            if not (corpus := self.model.text("")).facts.own_tokenizer:
+            if (corpus := self.model.text("")).is_searchable:
                 index_of(corpus, self._give_way)
             ranking(Scope(self.model), 0, self._give_way)
         del self.model

@@ -83,7 +83,7 @@ def _tallies(scope: Scope, corpus: Corpus, workers: Workers) -> tuple[np.ndarray
         return slots[slots >= 0][documents] * size + ids, cased, marked
 
     with corpus.files.reading() as folder:
-        files = [] if corpus.facts.own_tokenizer else shards.shard_files(folder / "documents")
+        files = shards.shard_files(folder / "documents") if corpus.is_searchable else []
         parts = zip(files, np.split(period_of, np.cumsum(corpus.facts.shard_rows)), strict=False)
         for cells, cased, marked in workers.each("Reading how words are written", read, parts):
             cases += [np.bincount(cells[each] % size, minlength=size) for each in cased]
@@ -199,7 +199,7 @@ def _causes(
 def _wording(uses: Uses, neighbor: int, *, follows: bool) -> str:
     """The commonest wording of the uses and the word next to them, with the stop words that stand between."""
     corpus, word = uses.corpus, uses.corpus.words[neighbor]
-    if corpus.facts.own_tokenizer:  # which is not kept, so only its tokens are known
+    if not corpus.is_searchable:  # which is not kept, so only its tokens are known
         return " ".join([uses.spellings[uses.forms[0]], word][:: 1 if follows else -1])
     index, places = index_of(corpus), uses.stops if follows else uses.starts - 1
     others = Uses.of_tokens(corpus, places, np.zeros(len(uses), int), [word])
