@@ -18,8 +18,8 @@ from dw2v_core.corpus.permutation import completed, shuffled
 from dw2v_core.corpus.store import Corpus
 from dw2v_core.disk.npy import write_array
 from dw2v_core.errors import Dw2vError, collected_warnings
+from dw2v_core.following.follow import follow
 from dw2v_core.model.opened import OpenModel
-from dw2v_core.uses.follow import follow
 from dw2v_core.uses.query import Filter
 from dw2v_core.uses.scope import Scope
 

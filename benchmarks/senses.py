@@ -6,6 +6,8 @@ import numpy as np
 import pandas as pd
 from common import data_parser, models_of, show
 
+from dw2v_core.encoders.names import CORPUS
+from dw2v_core.encoders.samples import UseVectors
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.uses.search import Uses
 from dw2v_core.word_senses.clustering import divide
@@ -36,7 +38,7 @@ def merged_pairs(model: OpenModel, random: np.random.Generator) -> Iterator[Uses
 
 def scores(model: OpenModel, uses: Uses) -> dict[str, float]:
     """Each sense, and the unclear uses, count as their majority word."""
-    division = divide(model, uses)
+    division = divide(UseVectors(model, uses, CORPUS))
     table = pd.DataFrame({"period": uses.periods, "true": uses.forms, "sense": division.labels})
     table["found"] = table.groupby("sense")["true"].transform("mean") > 0.5
     shares = table.groupby("period")[["true", "found"]].mean()
@@ -57,7 +59,9 @@ def main() -> None:
         random, corpus = np.random.default_rng(options.seed), model.text("")
         row = pd.DataFrame([scores(model, uses) for uses in merged_pairs(model, random)]).mean()
         ordinary = random.choice(candidates(model), PAIRS).tolist()
-        row["senses, ordinary"] = np.mean([divide(model, Uses.of_words(corpus, [w])).count for w in ordinary])
+        row["senses, ordinary"] = np.mean(
+            [divide(UseVectors(model, Uses.of_words(corpus, [w]), CORPUS)).count for w in ordinary]
+        )
         rows.append({"corpus": name, **row})
     show("Senses", rows)
 

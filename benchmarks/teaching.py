@@ -10,11 +10,12 @@ from common import data_parser, judged_model, show
 
 from dw2v_core.analyses.senses.analysis import Senses
 from dw2v_core.encoders.names import CORPUS, ENGLISH
+from dw2v_core.following.follow import follow
 from dw2v_core.model.model import opened
 from dw2v_core.uses.concordance import lines
-from dw2v_core.uses.follow import follow
 from dw2v_core.uses.scope import Scope
 from dw2v_core.uses.track import Track
+from dw2v_core.word_senses.classification import classify
 from dw2v_core.word_senses.labels import MOST_OWN, OTHER, Labels
 from dw2v_core.word_senses.teaching import Taught
 
@@ -37,6 +38,10 @@ def labels_of(track: Track, true: np.ndarray, examples: np.ndarray, checks: np.n
     return Labels.of(*(zip(track.ids[rows], true[rows], strict=True) for rows in (examples, checks)))
 
 
+def taught_by(track: Track, labels: Labels, encoder: str) -> Taught:
+    return classify(track, labels, encoder, None)
+
+
 def drawn(true: np.ndarray, count: int, random: np.random.Generator) -> np.ndarray:
     senses = sorted(set(true) - {"", OTHER})
     return np.concatenate([random.choice(np.flatnonzero(true == each), count, replace=False) for each in senses])
@@ -44,7 +49,7 @@ def drawn(true: np.ndarray, count: int, random: np.random.Generator) -> np.ndarr
 
 def balanced(track: Track, true: np.ndarray, examples: np.ndarray, encoder: str, tested: np.ndarray) -> float:
     """The mean recall of the named senses."""
-    taught = track.taught(labels_of(track, true, examples), encoder)
+    taught = taught_by(track, labels_of(track, true, examples), encoder)
     tested = tested & ~np.isin(true, ["", OTHER]) & taught.division.read
     right = np.array(taught.labels.names)[taught.predicted[tested] - 1] == true[tested]
     return pd.Series(right).groupby(true[tested]).mean().mean()
@@ -67,7 +72,7 @@ def learning(track: Track, true: np.ndarray, encoder: str, random: np.random.Gen
     free = ~np.isin(true, ["", OTHER]) & ~np.isin(rows, start)
     pool = free & (random.random(len(true)) < 0.5)
     for _ in range(4):
-        order = doubtful(track.taught(labels_of(track, true, offered), encoder))
+        order = doubtful(taught_by(track, labels_of(track, true, offered), encoder))
         offered = np.append(offered, order[pool[order]][:5])
     chance = np.append(start, random.permutation(rows[pool])[:20])
     sets = {"two a sense": start, "and 20 random": chance, "and 20 doubtful": offered}
@@ -79,8 +84,8 @@ def coverage(track: Track, true: np.ndarray, encoder: str, poor: bool, random: n
     examples, true = drawn(true, 5, random), np.where(true == "", OTHER, true)
     true[examples] = random.permutation(true[examples]) if poor else true[examples]
     labels = labels_of(track, true, examples)
-    labels = labels_of(track, true, examples, track.taught(labels, encoder).to_check(100))
-    tables = Senses(word=track.name, examples=labels, encoder=encoder).compute(track.model, None).tables
+    labels = labels_of(track, true, examples, taught_by(track, labels, encoder).to_check(100))
+    tables = Senses(word=track.name, examples=labels, encoder=encoder).compute(Scope(track.model), None).tables
     actual = pd.crosstab(np.array(track.model.periods)[track.uses.periods], true, normalize="index").stack()
     table = tables["shares"].join(actual.rename("true"), on=["period", "label"])
     whole = tables["senses"].join(pd.Series(true).value_counts(normalize=True).rename("true"), on="label")

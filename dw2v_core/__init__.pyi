@@ -128,7 +128,7 @@ def senses(
     """The senses of a word or query, and their shares of its uses in each period that has any.
 
     Without a language model they are only clusters of usage, often topics. Sense 0 holds the uses with too little
-    context to tell. A language model reads a sample of a common word's uses: count and query are then of that sample.
+    context to tell. A language model classifies up to 50,000 occurrences. Past that, the shares are a sample's.
     Columns: sense, label, period, share, lower, upper (95%), count, per_million, query (which follows that sense),
     verdict (on the word's change, as `changes` gives it).
 

@@ -34,6 +34,7 @@ LAYERS = [
     "uses",
     "encoders",
     "word_senses",
+    "following",
     "drawing",
     "analyses",
     "report",

@@ -15,9 +15,9 @@ from dw2v_core.analyses.gallery import has_papers_words, preset_words, suggested
 from dw2v_core.analyses.request import Request
 from dw2v_core.analyses.result import Result
 from dw2v_core.disk import storage
+from dw2v_core.following.follow import follow
 from dw2v_core.model import folder, headlines, library, spelling, summary
 from dw2v_core.model.opened import OpenModel, open_model
-from dw2v_core.uses.follow import follow
 from dw2v_core.uses.scope import Scope
 from dw2v_core.uses.track import THIN
 from state import address, choice

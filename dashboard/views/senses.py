@@ -4,16 +4,16 @@ import streamlit as st
 
 from dw2v_core.analyses.senses.analysis import Senses
 from dw2v_core.encoders.names import CORPUS
+from dw2v_core.following.current_labels import labels_of
 from dw2v_core.study.senses import Record
 from state import address, models
-from widgets import access, encoder, navigation, own_senses, passages, results, senses, teaching
+from widgets import access, encoder, navigation, own_senses, results, senses, teaching
 from widgets.controls import control, switch, toolbar
 from widgets.messages import explained, plain, working
 from widgets.questions import questions
 
 model = models.current()
 model.text("Telling senses apart")
-encoder.note_in_address()
 
 found = "Clusters of usage" if encoder.chosen() == CORPUS else "Senses found"
 with toolbar() as more:
@@ -33,11 +33,6 @@ with st.container(), working() as progress:
     else:
         with explained():  # a damaged study leaves the senses found
             record, can_teach = own_senses.record_of(track), not access.read_only()
-    if numbered := address.get_all("names") + address.get_all("merge"):
-        st.warning(
-            plain(f"This address names or merges senses by number ({'; '.join(numbered)}). ")
-            + "A number can mean something else after retraining, so that is not applied. Make your own senses instead."
-        )
     teaching.outcome()
 
 if can_teach:
@@ -46,7 +41,7 @@ is_own = started = bool(record.names or record.examples)
 if started:
     with whose:
         is_own = switch("whose", "Which senses", {"own": "Own senses", "found": found}) == "own"
-if is_own and (labels := own_senses.labels_of(track, record)):
+if is_own and (labels := labels_of(track, record)):
     request = replace(request, k=None, examples=labels)  # type: ignore[arg-type]
 teaches = is_own and can_teach
 
@@ -54,7 +49,7 @@ tables = models.answer(request).tables
 left, right = results.beside()
 with left:
     refiles = teaches and address.get("tab", "Teach") == "Teach" and request.labels
-    results.figure(request, senses.lines_at(request) if refiles else passages.open_at)
+    results.figure(request, senses.lines_at(request) if refiles else senses.passages_at(request))
     questions(request)
 with right, st.container(key="senses", gap="xsmall"):
     if teaches:

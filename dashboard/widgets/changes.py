@@ -116,7 +116,7 @@ def _table(model: OpenModel, request: Changes, top: pd.DataFrame, saved: pd.Data
     is_dated = top["verdict"].isin(verdict.DATED)
     shown = top.filter(["rank", "word", "verdict"])
     if _wants_meaning():
-        measured = meaning.column(request.scope(model), top)
+        measured = meaning.column(request, top)
         shown, saved = shown.join(measured, on="word"), saved.join(measured, on="word")
     shown = shown.assign(
         when=pd.Series([each.when for each in verdict.findings(top)], top.index).where(is_dated, ""),

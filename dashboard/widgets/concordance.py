@@ -51,7 +51,7 @@ def listing(request: Passages, pager: DeltaGenerator) -> None:
         )
     else:
         exports.table_downloads(whole, "concordance", label=f"Save all {len(uses):,}", to_study=False)
-    exports.choose_passages(lines(shown), request.word, "concordance")
+    exports.choose_passages(lines(shown), track.name, "concordance")
 
 
 def _aligned(uses: Uses, names: list[str]) -> str:

@@ -8,13 +8,14 @@ from typing import Any, TypeVar
 import streamlit as st
 
 from dw2v_core.analyses.request import Request
+from dw2v_core.analyses.senses.pinning import pin_senses
 from dw2v_core.config.options import from_parameter, value_type
 from dw2v_core.corpus.periods import trimmed_label
 from dw2v_core.errors import Dw2vError
 from dw2v_core.uses.query import MOST_CHARACTERS, split_queries
 from state import address, models
 from widgets import lists
-from widgets.messages import control_labels, explained
+from widgets.messages import control_labels, explained, working
 
 Kind = TypeVar("Kind", bound=Request)
 # Other choices are shown capitalised. An address may give a choice by its name or by its label.
@@ -36,7 +37,8 @@ def asked(kind: type[Kind], /, **fixed: Any) -> Kind:
     parameters = {name: _values(kind, name) for name in kind.__dataclass_fields__ if name not in fixed}
     if "word" in parameters:
         parameters["word"] = [models.word(dated=kind.dates_queries)]
-    return kind.from_parameters(parameters, **fixed)
+    with working() as progress:  # pinned, its answer is cached and saved with the labels of this moment
+        return pin_senses(kind.from_parameters(parameters, **fixed), models.current(), progress)
 
 
 def _values(kind: type[Request], name: str) -> list[str]:

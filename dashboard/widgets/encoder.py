@@ -4,7 +4,7 @@ import streamlit as st
 
 from dw2v_core.encoders.names import AUTO, CORPUS, MEGABYTES, can_run, download, is_here, name_of, recommended
 from state import address, models
-from widgets import access, navigation
+from widgets import access
 from widgets.messages import control_labels, explained, plain, progress_bar
 
 _HELP = (
@@ -17,12 +17,6 @@ def chosen() -> str:
     """The one that the address names, or else the one that `auto` stands for."""
     typed = address.get("encoder").strip()
     return typed if typed not in ("", AUTO) else name_of(models.current(), AUTO)
-
-
-def note_in_address() -> None:
-    """So that a copied link gives the same result after a download."""
-    if address.get("encoder").strip() in ("", AUTO):
-        navigation.note_in_address("encoder", chosen())
 
 
 def choice() -> None:

@@ -22,7 +22,6 @@ from dw2v_core.errors import collected_warnings
 from dw2v_core.report import views
 from dw2v_core.study import entries, file
 from dw2v_core.uses.concordance import quotations
-from dw2v_core.uses.query import unstamped
 from state import address, choice, models
 from widgets import access, navigation
 from widgets.messages import explained, plain, warn
@@ -60,7 +59,7 @@ def _add_to_study(make: Callable[[], entries.Entry], key: str, label: str = "Add
 
 def _kept(table: pd.DataFrame, title: str) -> entries.Entry:
     """With the address that it came from, less the scope that its page does not obey."""
-    entry = views.of_table(table, models.current(), unstamped(title))
+    entry = views.of_table(table, models.current(), title)
     obeyed = () if address.get("tab") == navigation.LAWS else navigation.PAGES[address.page()].scope
     unused = {"model"} | set(address.SCOPE).difference(obeyed)
     parameters = {name: values for name, values in address.parameters().items() if name not in unused}

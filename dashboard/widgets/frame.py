@@ -10,8 +10,9 @@ from threadpoolctl import threadpool_limits
 from dw2v_core.compute import work
 from dw2v_core.encoders.names import ONLY_RECOMMENDED
 from dw2v_core.errors import Dw2vError
+from dw2v_core.following.current_labels import APP_RECORDS
 from state import choice, models
-from widgets import access, ahead, navigation, senses
+from widgets import access, ahead, navigation, own_senses
 from widgets.messages import control_labels, explained
 
 # Every run of a page is a thread, and one that a later word replaced computes on. Threaded BLAS makes them all queue
@@ -25,6 +26,7 @@ def show() -> None:
     access.hide_tracebacks()
     ahead.postpone()
     ONLY_RECOMMENDED.set(access.read_only())
+    APP_RECORDS.set(own_senses.records_of)
     page = navigation.current_page()
     control_labels().clear()
     menu = st.sidebar.container()
@@ -36,7 +38,6 @@ def show() -> None:
                 navigation.menu()
         with contextlib.suppress(Dw2vError):  # the page itself says what is wrong with the model
             models.describe()
-        senses.stamp_in_address()
         with navigation.header(page):
             if page.url_path != "corpus":  # the one page that needs no model
                 models.current()

@@ -5,10 +5,10 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
+from dw2v_core.analyses.changes.analysis import Changes
 from dw2v_core.analyses.changes.meaning import measure
 from dw2v_core.encoders.names import CORPUS, name_of
-from dw2v_core.uses.follow import follow
-from dw2v_core.uses.scope import Scope
+from dw2v_core.following.follow import follow
 from state import models
 from widgets import encoder
 from widgets.messages import plain, working
@@ -20,9 +20,10 @@ def is_offered() -> bool:
     return models.current().corpus is not None and encoder.chosen() != CORPUS
 
 
-def column(scope: Scope, verdicts: pd.DataFrame) -> pd.Series:
+def column(request: Changes, verdicts: pd.DataFrame) -> pd.Series:
     """By word, for the first rows that have a period."""
-    encoder.note_in_address()
+    scope = request.scope(models.current())
+    asked = {track.name: track for track in request.tracks(scope)}
     rows = verdicts.dropna(subset="period").drop_duplicates("word")
     if len(rows) > _MOST_WORDS:
         st.caption(f"Meaning is measured for the first {_MOST_WORDS} words. `dw2v changes --encoder` gives all.")
@@ -30,7 +31,7 @@ def column(scope: Scope, verdicts: pd.DataFrame) -> pd.Series:
     with working() as progress:
         for done, (word, period) in enumerate(zip(rows["word"], rows["period"], strict=True)):
             progress(f"Reading {plain(word)} with the encoder", done, len(rows))
-            track = follow(scope, word)
+            track = asked.get(word) or follow(scope, word)
             key = (measure, track.key, scope.key, period, name)
             distances[word] = scope.model.recent(key, partial(measure, track, scope.periods, period, name, None))
     return pd.Series(distances, dtype=float, name="meaning")

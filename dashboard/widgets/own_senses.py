@@ -10,17 +10,20 @@ from dw2v_core.errors import Dw2vError
 from dw2v_core.study import senses
 from dw2v_core.study.senses import Record
 from dw2v_core.uses.track import Track
-from dw2v_core.word_senses.labels import MOST_OWN, OTHER, Labels, name_key
+from dw2v_core.word_senses.labels import MOST_OWN, OTHER, name_key
 from widgets import access
 from widgets.messages import plain
 
 
+def records_of(track: Track) -> list[Record]:
+    study, whole = access.study(), track.whole
+    return study.senses(whole.name, whole.ids) if study.has_senses(whole.name) else []
+
+
 def record_of(track: Track) -> Record:
     """An empty one if there is none."""
-    study, whole = access.study(), track.whole
-    found = study.senses(whole.name, whole.ids) if study.has_senses(whole.name) else []
-    if not found:
-        return Record(whole.name)
+    if not (found := records_of(track)):
+        return Record(track.whole.name)
     if any(each.examples and not each.aside for each in found[1:]):
         st.caption("This text joins corpora whose senses were taught apart. These are the senses with the most labels.")
     return found[0]
@@ -36,13 +39,6 @@ def offer_others(track: Track) -> None:
             label = plain(f"Switch to the study's other senses: {', '.join(record.names) or OTHER}")
             arguments = senses.switch, record, whole.ids
             st.button(label, f"switch-senses-{place}", on_click=access.saving, args=arguments, size="small")
-
-
-def labels_of(track: Track, record: Record) -> Labels | None:
-    """None while no use in this model is an example."""
-    if not record.examples or record.examples.keys().isdisjoint(track.whole.ids):
-        return None
-    return Labels.of(record.examples.items(), record.checks.items(), record.names)
 
 
 def saving(track: Track, change: Callable[..., None], *arguments: Any) -> None:
@@ -77,6 +73,8 @@ def add(record: Record, name: str) -> str:
 def label(record: Record, examples: Mapping[str, str], checks: Mapping[str, str] | None = None) -> None:
     """A line of the check stays one, so that it never teaches."""
     for use, name in examples.items():
+        if record.examples.get(use) != name:
+            record.parts.pop(use, None)
         (record.checks if use in record.checks else record.examples)[use] = add(record, name)
     for use, name in (checks or {}).items():
         record.examples.pop(use, None)
@@ -107,9 +105,17 @@ def rename(record: Record, old: str, new: str) -> None:
     count, new = len(record.names), add(record, new)
     if len(record.names) > count:
         record.names.insert(place, record.names.pop())
+    else:
+        mark_part(record, [use for use, name in record.examples.items() if name == old])
     for labels in (record.examples, record.checks):
         labels |= {use: new for use, name in labels.items() if name == old}
 
 
+def mark_part(record: Record, uses: list[str]) -> None:
+    """Keep these examples a class of their own within a joined sense."""
+    unmarked = [use for use in uses if use not in record.parts]
+    record.parts |= dict.fromkeys(unmarked, min(unmarked, default=""))
+
+
 def clear(record: Record) -> None:
-    record.names, record.examples, record.checks = [], {}, {}
+    record.names, record.examples, record.checks, record.parts = [], {}, {}, {}

@@ -11,11 +11,11 @@ from dw2v_core.analyses.passages import Passages
 from dw2v_core.analyses.request import Request
 from dw2v_core.corpus.periods import span_label
 from dw2v_core.errors import Dw2vError, collected_warnings
+from dw2v_core.following.follow import follow, link_to
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.report.document import rows_html
 from dw2v_core.uses.concordance import lines, quotations
-from dw2v_core.uses.follow import follow
-from dw2v_core.uses.query import filters_of, unstamped
+from dw2v_core.uses.query import filters_of
 from dw2v_core.uses.scope import Scope
 from dw2v_core.uses.search import documents_where
 from state import address, models
@@ -44,11 +44,11 @@ def quote(request: Passages, name: str = "passages") -> None:
             first, last = (request.period or each for each in (request.start, request.end))
             span = span_label(first or model.periods[0], last or model.periods[-1])
             near, where = f" near “{request.near}”" * bool(request.near), " in these documents" * bool(request.where)
-            st.info(plain(f"“{request.word}” does not occur{near} in {span}{where}."))
+            st.info(plain(f"“{label_of(request.word)}” does not occur{near} in {span}{where}."))
             return
         st.html(rows_html(exports.cited(found)))
         exports.table_downloads(lambda: quotations(found), name, to_study=False)
-        exports.choose_passages(found, request.word, name)
+        exports.choose_passages(found, label_of(request.word), name)
 
 
 def explain_absence() -> bool:
@@ -115,11 +115,19 @@ def before_and_after(request: Passages, sides: list[np.ndarray], notes: list[str
 
 
 def unfiltered(name: str, request: Request) -> str:
-    """A figure names its own words with the page's filter, and their neighbours without."""
+    """The query for a link to a word in a figure. Its own words carry the filter of the page, and others do not."""
     model, wanted = models.current(), filters_of(getattr(request, "where", ()), getattr(request, "without", ()))
     with collected_warnings():  # the page has given them already
         filters = [documents_where(model.text("Filtering"), each)[1] for each in wanted]
-    return name.removesuffix("".join(map(str, filters)))
+    queries = {track.name: str(track.query) for track in request.tracks(request.scope(model))}
+    return link_to(model, queries.get(name, name).removesuffix("".join(map(str, filters))))
+
+
+def label_of(query: str) -> str:
+    """What a figure calls it."""
+    with contextlib.suppress(Dw2vError):  # the passages say what is wrong
+        return follow(Scope(models.current()), query).name
+    return query
 
 
 def browser(pick: Pick, request: Request, name: str | None = None) -> None:
@@ -127,7 +135,7 @@ def browser(pick: Pick, request: Request, name: str | None = None) -> None:
     model, word = models.current(), unfiltered(pick.word, request)
     span = model.period_range(getattr(request, "start", None), getattr(request, "end", None))
     periods = list(dict.fromkeys([*(model.periods[each] for each in span), pick.period]))
-    name = plain(f"“{name or unstamped(word)}”")
+    name = plain(f"“{name or label_of(word)}”")
 
     def moved(period: str) -> dict[str, str]:
         return {"quote": pick.word, "quote_in": period}

@@ -5,7 +5,6 @@ import streamlit as st
 from dw2v_core.analyses.changes.analysis import Changes
 from dw2v_core.analyses.groups.analysis import Groups
 from dw2v_core.analyses.request import Followed
-from dw2v_core.uses.query import unstamped
 from dw2v_core.uses.vectors import can_solve
 from state import address, models
 from widgets import groups, navigation, passages
@@ -32,7 +31,7 @@ def questions(request: Followed | Changes) -> None:
     if isinstance(request, Groups):
         own["passages"] = groups.evidence(request)
     with st.container(horizontal=True, vertical_alignment="center", gap="small", key="questions"):
-        st.caption(plain(f"More on “{unstamped(word)}”"), width="content")
+        st.caption(plain(f"More on “{passages.label_of(word)}”"), width="content")
         for page, (question, can_answer) in offered.items():
             if can_answer and page != request.name:
                 navigation.page_link(question, page, **passages.about(word) | own.get(page, {}))

@@ -11,7 +11,6 @@ from streamlit.delta_generator import DeltaGenerator
 from dw2v_core.analyses.request import Request
 from dw2v_core.drawing import export, tables
 from dw2v_core.drawing.style import Screen
-from dw2v_core.uses.query import unstamped
 from state import address, models
 from widgets import exports
 from widgets.chart import Pick, chart
@@ -26,8 +25,8 @@ def figure(
     draw = functools.cache(answer.draw)
     drawn = draw(Screen())
     with st.container(gap="xsmall"):  # always there, so that the chart keeps its place
-        warn(list(map(unstamped, answer.warnings)))
-        for note in map(unstamped, answer.notes):
+        warn(answer.warnings)
+        for note in answer.notes:
             if note not in " ".join(drawn.layout.meta["above"]):
                 st.caption(plain(note))
     chart(draw, request.name, on_click, about=(models.current().folder, request))

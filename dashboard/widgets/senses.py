@@ -15,9 +15,10 @@ from dw2v_core.drawing.style import Screen
 from dw2v_core.drawing.tables import uses
 from dw2v_core.encoders.names import CORPUS
 from dw2v_core.errors import Dw2vError
-from dw2v_core.uses.follow import follow, stamped
-from dw2v_core.uses.scope import Scope
+from dw2v_core.following.current_labels import labels_of
+from dw2v_core.following.follow import link_to
 from dw2v_core.uses.track import Track
+from dw2v_core.word_senses.sense_set import find_senses, teach_senses
 from state import address, models
 from widgets import encoder, groups, navigation, own_senses, passages
 from widgets.chart import Pick
@@ -33,9 +34,16 @@ def found() -> Senses:
 
 
 def _labels(request: Senses) -> dict[str, str]:
-    """Each sense's, by its query."""
+    """Each sense's, by its query and by its link."""
     about = models.answer(request).tables["senses"]
-    return dict(zip(about["query"], about["label"], strict=True))
+    labels = dict(zip(about["query"], about["label"], strict=True))
+    return labels | {link_to(models.current(), query): label for query, label in labels.items()}
+
+
+def passages_at(request: Senses) -> Callable[[Pick | None], None]:
+    """A callback for a click on a band: show its passages."""
+    links = {query: link_to(models.current(), query) for query in models.answer(request).tables["senses"]["query"]}
+    return lambda pick: passages.open_at(pick and Pick(links.get(pick.word, pick.word), pick.period))
 
 
 def lines_at(request: Senses) -> Callable[[Pick | None], None]:
@@ -55,14 +63,14 @@ def beside(request: Senses) -> None:
 def _cards(request: Senses) -> None:
     tables, column = models.answer(request).tables, groups.telling_column(models.current(), request.where)
     for place, sense in enumerate(tables["senses"].to_dict("records")):
-        number = sense["sense"]
+        number, link = sense["sense"], link_to(models.current(), sense["query"])
         with st.container(border=True, key=f"sense-{number}", gap="xxsmall"):
             st.html(_card(sense, tint_of(place, Screen()), tables["typical"].query(f"sense == {number}")))
             with st.container(horizontal=True, gap="small"):
                 for page in ("trajectory", "passages", *["groups"] * bool(column), "equivalence"):
                     by = {"by": address.get("by") or column} if page == "groups" else {}
                     with st.container(key=f"{page}-of-{number}", width="content"):
-                        navigation.page_link(page.title(), page, word=sense["query"], **by)
+                        navigation.page_link(page.title(), page, word=link, **by)
 
 
 def _card(sense: dict[Any, Any], tint: str, typical: pd.DataFrame) -> str:
@@ -86,20 +94,11 @@ def _card(sense: dict[Any, Any], tint: str, typical: pd.DataFrame) -> str:
 def classifier(track: Track) -> Callable[[Any], list[str]] | None:
     """If the word has own senses: from the ids of its uses to their senses, or "" where the encoder read none."""
     with contextlib.suppress(Dw2vError), working() as progress:  # the Senses page says what is wrong
-        if track.sense is None and (labels := own_senses.labels_of(track, own_senses.record_of(track))):
-            numbers = track.taught(labels, encoder.chosen(), progress).division.labels
+        if track.sense is None and (labels := labels_of(track, own_senses.record_of(track))):
+            numbers = teach_senses(track, labels, encoder.chosen(), progress).division.labels
             names = ["", *labels.names]
             return lambda ids: [names[max(number, 0)] for number in numbers[pd.Index(track.ids).get_indexer(ids)]]
     return None
-
-
-def stamp_in_address() -> None:
-    """So that a bookmark of `apple#2` gives the same sense after retraining, or says that it cannot."""
-    if "#" in (typed := address.get("word")):
-        with contextlib.suppress(Dw2vError), working() as progress:  # the page says what is wrong
-            track = follow(Scope(model := models.current()), typed, progress=progress)
-            if track.sense is not None and (exact := stamped(model, track)) not in (typed, track.name):
-                navigation.note_in_address("word", exact)
 
 
 def lead() -> None:
@@ -110,14 +109,16 @@ def lead() -> None:
         track = there.tracks(there.scope(model))[0]
         if track.sense is not None or track.counts.sum() > _MOST_DIVIDED_UNASKED:
             return
-        if own := own_senses.labels_of(track, own_senses.record_of(track)):
-            labels = list(own.names)
+        if own := labels_of(track, own_senses.record_of(track)):
+            count, labels = len(own.names), list(own.names)
         else:
-            with working() as progress:
-                if track.senses(there.k, there.encoder, progress).count < 2:
-                    return
-            labels = list(models.answer(there).tables["senses"]["label"])
+            with working() as progress:  # nobody asked yet, so a language model reads only its sample
+                division = find_senses(track, there.k, there.encoder, progress, sample_only=True).division
+            if (count := division.count) < 2:
+                return
+            labels = list(models.answer(there).tables["senses"]["label"]) if division.read.all() else []
         noun = "clusters of usage" if there.encoder == CORPUS and not own else "senses"
         with st.container(horizontal=True, vertical_alignment="center", key="lead-to-senses"):
-            navigation.page_link(f"See its {len(labels)} {noun}", "senses")
-            st.caption(plain(f"One path blends the {noun} of “{track.name}”: {'; '.join(labels)}."), width="stretch")
+            navigation.page_link(f"See its {count} {noun}", "senses")
+            named = f": {'; '.join(labels)}" if labels else ""
+            st.caption(plain(f"One path blends the {noun} of “{track.name}”{named}."), width="stretch")

@@ -25,7 +25,6 @@ from dw2v_core.report import document, views
 from dw2v_core.report.shared import needs_its_model_alone
 from dw2v_core.study import entries, file
 from dw2v_core.study.records import Entry
-from dw2v_core.uses.query import unstamped
 from state import address, choice, models
 from widgets import access, exports, groups, navigation
 from widgets.access import saving
@@ -176,7 +175,7 @@ def _body(entry: Entry, place: int) -> None:
             st.info(plain(view.comparison.summary))
         if view.comparison.differences:
             st.dataframe(view.comparison.table(), hide_index=True)
-        warn(list(map(unstamped, view.answer.warnings)))
+        warn(view.answer.warnings)
         if "pairs" in view.answer.tables:
             groups.verdicts(view.answer.tables["pairs"])
         chart(view.answer.draw, f"study-{place}", about=entry.id)

@@ -13,10 +13,10 @@ from dw2v_core.analyses.passages import Passages
 from dw2v_core.analyses.senses.analysis import Senses
 from dw2v_core.config.installation import ASSETS
 from dw2v_core.errors import Dw2vError, collected_warnings
+from dw2v_core.following.follow import follow
 from dw2v_core.study import file
 from dw2v_core.study.senses import Record
 from dw2v_core.uses.concordance import lines, quotations
-from dw2v_core.uses.follow import follow
 from dw2v_core.uses.scope import Scope
 from dw2v_core.uses.track import Track
 from dw2v_core.word_senses.checking import ADVISED, FEWEST
@@ -40,8 +40,14 @@ def start(request: Senses, track: Track, record: Record) -> None:
         if record.undo:
             _undo(track, record)
     with menu, st.container(width=420):
-        about, division = models.answer(request).tables["senses"], track.senses(request.k, request.encoder)
-        st.caption("Name those found. Two with one name are joined. Each starts with its most typical lines.")
+        about, division = (
+            models.answer(request).tables["senses"],
+            request.sense_set(request.scope(models.current())).division,
+        )
+        st.caption(
+            "Name those found. Two with one name are joined. Each is learned anew from its most "
+            "typical lines, so its count can differ."
+        )
         with st.form("start-found", border=False):
             found = dict(zip(about["sense"], about["label"], strict=True))
             keys = {number: f"name-{number}-{division.stamp}" for number in found}
@@ -51,7 +57,10 @@ def start(request: Senses, track: Track, record: Record) -> None:
             def adopt(record: Record) -> None:
                 for number, label in found.items():
                     name = st.session_state[keys[number]].strip() or label
-                    _seed(record, track.ids[seeds_found(division, number)], name)
+                    seeds, before = track.ids[seeds_found(division, number)], len(record.names)
+                    _seed(record, seeds, name)
+                    if len(record.names) == before:
+                        own_senses.mark_part(record, list(seeds))
 
             st.form_submit_button("Start from these", on_click=saving, args=(track, adopt), key="adopt")
         st.caption("Or start from nothing, with a sense or a spreadsheet.")
@@ -210,6 +219,7 @@ def _load(track: Track) -> None:
         for name in filter({*examples.values(), *checks.values()}.__contains__, loaded.names):  # in the sheet's order
             own_senses.add(record, name)
         own_senses.label(record, examples, checks)
+        record.parts |= {use: part for use, part in loaded.parts if use in ids}
         table = loaded.table()
         st.session_state["loaded"] = len(table), table[~table["use_id"].isin(ids)], notes
 

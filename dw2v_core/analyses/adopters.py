@@ -10,7 +10,7 @@ import plotly.graph_objects as go
 from dw2v_core.analyses import verdict
 from dw2v_core.analyses.changes.across import Across
 from dw2v_core.analyses.request import with_speakers
-from dw2v_core.analyses.result import Result, Tables
+from dw2v_core.analyses.result import Finding, Result, Tables
 from dw2v_core.compute.work import Progress
 from dw2v_core.config.options import option
 from dw2v_core.corpus.periods import span_label
@@ -19,7 +19,8 @@ from dw2v_core.drawing.style import MOST_MARKS, Style
 from dw2v_core.drawing.tables import formatted
 from dw2v_core.encoders.contexts import encode
 from dw2v_core.errors import Dw2vError, listed, named
-from dw2v_core.uses.query import Filter
+from dw2v_core.following.follow import follow
+from dw2v_core.uses.query import Filter, Query
 from dw2v_core.uses.sampling import even_sample
 from dw2v_core.uses.scope import Scope
 from dw2v_core.uses.search import Uses
@@ -29,6 +30,32 @@ _LEVEL, _PERMUTATIONS = 0.05, 999
 _FEWEST_DOCUMENTS = 5
 _MOST_USES = 50_000
 _LABELS = 24
+
+
+@dataclass(frozen=True, kw_only=True)
+class Adoption(Finding):
+    kind = "adoption"
+    span: str
+    column: str
+    groups: int
+    tested: int
+    early: str | None
+    late: str | None
+
+    @property
+    def sentence(self) -> str:
+        if not self.tested:
+            return (
+                f"Who led cannot be told: no {self.column} has {_FEWEST_DOCUMENTS} documents "
+                "in periods in which others spoke."
+            )
+        found = [f"{side}: {names}." for side, names in (("Early", self.early), ("Late", self.late)) if names]
+        lead = (
+            f"By {self.column} ({self.tested:,} of {self.groups:,} could be tested), with {self.subject} in {self.span}"
+        )
+        if not found:
+            return f"{lead}, none was early or late beyond chance. A small lead can be missed."
+        return f"{lead}, some differ from their contemporaries beyond chance. {' '.join(found)}"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -48,10 +75,10 @@ class Adopters(Across):
 
     def marked(self, scope: Scope) -> tuple[Uses, np.ndarray]:
         """The uses, and which are of the new usage. Who speaks plays no part in that."""
-        model = scope.model
-        track = self.tracks(scope)[0]
-        whole = track if track.sense is None else track.whole
-        uses = track.scope.with_periods(scope.periods).restrict(whole.uses).distinct()
+        model, track = scope.model, self.tracks(scope)[0]
+        steps = tuple(step for step in track.steps if step not in track.senses_followed)
+        word = track if track.sense is None else follow(scope, str(Query(track.query.forms, steps)))
+        uses = scope.restrict(word.uses).distinct()
         if track.sense is not None:
             if self.at is not None:
                 raise Dw2vError(f"A sense is the new usage itself, so it needs no date. Clear {named('at')}.")
@@ -75,11 +102,22 @@ class Adopters(Across):
             raise Dw2vError(f"No document with “{track.name}” in {span} has a {column}. Set {named('by')} to another.")
         names = [values[code] for code in table.index]
         table = table.assign(**{end: np.array(model.periods)[table[end]] for end in ("first", "last")})
-        table = table.assign(query=[f"{track.name}{Filter(column, (name,))}" for name in names]).reset_index(drop=True)
+        table = table.assign(query=[f"{track.query}{Filter(column, (name,))}" for name in names]).reset_index(drop=True)
         table.insert(0, "group", names)
         usage = f"the new usage of “{track.name}”" if track.sense is None else f"the sense “{track.name}”"
-        said = [*self.verdicts(scope)["sentence"], _sentence(table, f"{usage} in {span}", column)]
-        return Result(Tables({"adopters": table}), partial(_figure, f"Who took up {usage}", table, "\n".join(said)))
+        early, late = (list(table["group"][table["timing"] == timing]) for timing in (EARLY, LATE))
+        finding = Adoption(
+            subject=usage,
+            span=span,
+            column=column,
+            groups=len(table),
+            tested=int(table["z"].count()),
+            early=listed(early, 6) if early else None,
+            late=listed(late[::-1], 6) if late else None,
+        )
+        subtitle = "\n".join([*self.verdicts(scope)["sentence"], finding.sentence])
+        draw = partial(_figure, f"Who took up {usage}", table, subtitle)
+        return Result(Tables({"adopters": table}), draw, lambda: [finding])
 
     def methods(self) -> tuple[str, list[str]]:
         return (
@@ -142,20 +180,6 @@ def leads(documents: pd.DataFrame) -> pd.DataFrame:
     table = table.assign(z=np.where(tested, z, np.nan), p=np.where(tested, p, np.nan))
     table = table.assign(first=groups["period"].min(), last=groups["period"].max())
     return table.sort_values("z", ascending=False, kind="stable")
-
-
-def _sentence(table: pd.DataFrame, usage: str, column: str) -> str:
-    tested = int(table["z"].count())
-    if not tested:
-        return (
-            f"Who led cannot be told: no {column} has {_FEWEST_DOCUMENTS} documents in periods in which others spoke."
-        )
-    early, late = (list(table["group"][table["timing"] == timing]) for timing in (EARLY, LATE))
-    found = [f"{side}: {listed(names, 6)}." for side, names in (("Early", early), ("Late", late[::-1])) if names]
-    lead = f"By {column} ({tested:,} of {len(table):,} could be tested), with {usage}"
-    if not found:
-        return f"{lead}, none was early or late beyond chance. A small lead can be missed."
-    return f"{lead}, some differ from their contemporaries beyond chance. {' '.join(found)}"
 
 
 def _figure(title: str, table: pd.DataFrame, subtitle: str, style: Style) -> go.Figure:

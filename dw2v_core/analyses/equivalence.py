@@ -21,13 +21,13 @@ from dw2v_core.drawing.labels import Box
 from dw2v_core.drawing.style import Style
 from dw2v_core.drawing.tables import uses
 from dw2v_core.errors import Dw2vError, UnknownWordError, named, warn
+from dw2v_core.following.follow import follow
 from dw2v_core.model.equivalents import RERANKED, equivalents_of
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.model.spelling import split_query
-from dw2v_core.uses.follow import follow
-from dw2v_core.uses.query import filters_of, unstamped
+from dw2v_core.uses.query import filters_of
 from dw2v_core.uses.scope import Scope
-from dw2v_core.uses.track import NoUsesError, Track
+from dw2v_core.uses.track import NoUsesError, Track, distinct_tracks
 
 NO_ANSWER = "(none)"
 _DATE = re.compile(r"\d{3}[\d\W]*s?")  # a year, decade, date or range
@@ -80,7 +80,7 @@ class Equivalence(Words):
 
     def _followed(self, scope: Scope, progress: Progress | None) -> tuple[list[Track], list[str]]:
         queries, reasons = self._dated(scope, progress)
-        return list({query.track.name: query.track for query in queries}.values()), reasons
+        return distinct_tracks(query.track for query in queries), reasons
 
     def table(self, scope: Scope, progress: Progress | None) -> pd.DataFrame:
         model = scope.model
@@ -240,7 +240,7 @@ def timeline_figure(runs: pd.DataFrame, periods: list[str], style: Style) -> go.
     width = min((canvas.right - margin) / len(queries), 36 * em)
     for column, query in enumerate(queries):
         left, right = margin + column * width, margin + (column + 1) * width - 0.5 * em
-        canvas.text([left], [head.bottom - 0.8 * em], [shortened(unstamped(query), right - left, em, True)], bold=True)
+        canvas.text([left], [head.bottom - 0.8 * em], [shortened(query, right - left, em, True)], bold=True)
         own = runs[runs["query"] == query]
         order = list(own["word"].unique())
         for run in own.to_dict("records"):

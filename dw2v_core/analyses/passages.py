@@ -16,10 +16,10 @@ from dw2v_core.drawing.chart import Chart, time_axis
 from dw2v_core.drawing.style import Style
 from dw2v_core.drawing.tables import formatted
 from dw2v_core.drawing.tables import uses as in_words
+from dw2v_core.encoders.samples import fair_spread
 from dw2v_core.errors import Dw2vError, named
+from dw2v_core.following.follow import follow
 from dw2v_core.uses.concordance import lines, quotations, use_ids
-from dw2v_core.uses.follow import follow
-from dw2v_core.uses.sampling import fair_spread
 from dw2v_core.uses.scope import Scope
 from dw2v_core.uses.search import Uses, is_near
 from dw2v_core.uses.text_index import index_of

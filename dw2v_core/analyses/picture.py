@@ -1,7 +1,6 @@
 """An answer drawn in a style: shown in a notebook, or saved as any file, up to a zip from which it can be remade."""
 
 import base64
-import contextlib
 import dataclasses
 import json
 import os
@@ -18,6 +17,7 @@ from dw2v_core.analyses.methods_text import methods_text
 from dw2v_core.analyses.request import Request
 from dw2v_core.analyses.result import Result
 from dw2v_core.analyses.senses.analysis import Senses
+from dw2v_core.analyses.senses.pinning import pin_senses
 from dw2v_core.config.checks import checked
 from dw2v_core.disk import local_paths, storage
 from dw2v_core.disk.files import save_file, zipped
@@ -26,9 +26,7 @@ from dw2v_core.drawing.style import Style
 from dw2v_core.errors import Dw2vError
 from dw2v_core.model import library
 from dw2v_core.model.opened import OpenModel, open_model
-from dw2v_core.uses.follow import follow, stamped
 from dw2v_core.uses.query import OwnSense
-from dw2v_core.uses.scope import Scope
 from dw2v_core.word_senses.labels import Labels, file_name, kept
 
 FORMATS = export.FORMATS | tables.FORMATS | {"zip": "application/zip"}
@@ -54,7 +52,8 @@ class Picture:
     """A Picture shows itself in a notebook. It has `figure` (plotly), `tables`, `methods` and `save(path)`."""
 
     def __init__(self, model: OpenModel, request: Request, answer: Result, style: Style) -> None:
-        self._model, self._request, self._answer, self._style = model, request.settled(model), answer, style
+        self._model, self._answer, self._style = model, answer, style
+        self._request = pin_senses(request.settled(model), model)
 
     @cached_property
     def figure(self) -> go.Figure:
@@ -83,7 +82,7 @@ class Picture:
         }
         if others := getattr(self._request, "compare", ()):
             renamed["compare"] = tuple(_model_name(open_model(each).folder) for each in others)
-        words, flags = dataclasses.replace(self._stamped(), **renamed).arguments()
+        words, flags = dataclasses.replace(self._request, **renamed).arguments()
         parts = ["dw2v", "figure", _model_name(self._model.folder), self._request.name, *flags]
         # Words come after `--`, so that one starting with a dash is not taken for a flag.
         return shlex.join([*parts, *self._style.arguments()[1], "-o", out, *["--", *words] * bool(words)])
@@ -104,27 +103,6 @@ class Picture:
             return export.export_figure(self.figure, kind, self._style.dpi)
         return tables.export_table(self._answer.table(table), kind)
 
-    def _stamped(self) -> Request:
-        """So that its numbered senses are the same ones in a retrained model, or are refused."""
-        request = self._request.stamped(self._model) if isinstance(self._request, Senses) else self._request
-        numbered = {track.name for track in request.tracks(request.scope(self._model)) if track.sense is not None}
-
-        def pinned(value: Any) -> Any:
-            if isinstance(value, tuple):
-                return tuple(map(pinned, value))
-            if not (numbered and isinstance(value, str) and "#" in value):
-                return value
-            with contextlib.suppress(Dw2vError):  # it is no query, or one that the figure left out
-                return (
-                    stamped(self._model, track)
-                    if (track := follow(Scope(self._model), value)).name in numbered
-                    else value
-                )
-            return value
-
-        fields = dataclasses.fields(request)
-        return dataclasses.replace(request, **{each.name: pinned(getattr(request, each.name)) for each in fields})
-
     def _inputs(self) -> dict[str, Path | str]:
         """The test set or text that the request reads, as its path or its content, by option."""
         inputs: dict[str, Path | str] = {}
@@ -141,7 +119,7 @@ class Picture:
     def _followed_labels(self) -> list[Labels]:
         """Those of the own senses that its queries follow."""
         steps = [step for track in self._request.tracks(self._request.scope(self._model)) for step in track.steps]
-        return [kept(step.stamp) for step in steps if isinstance(step, OwnSense)]
+        return [kept(step.stamp) for step in steps if isinstance(step, OwnSense) and step.stamp]
 
     def _bundle(self) -> dict[str, bytes]:
         files = {f"figure.{kind}": self.file(kind) for kind in ("svg", "pdf", "png", "csv")}

@@ -17,12 +17,12 @@ from dw2v_core.corpus.periods import Period, positions
 from dw2v_core.corpus.store import Corpus
 from dw2v_core.encoders import names as encoder_names
 from dw2v_core.errors import Dw2vError, collected_warnings, listed, named, warn
+from dw2v_core.following.follow import follow
 from dw2v_core.model.capabilities import Capability
 from dw2v_core.model.opened import OpenModel
-from dw2v_core.uses.follow import follow
 from dw2v_core.uses.query import Filter, filters_of
 from dw2v_core.uses.scope import Scope
-from dw2v_core.uses.track import NoUsesError, Track
+from dw2v_core.uses.track import NoUsesError, Track, distinct_tracks
 
 MOST_WORDS = 8
 QUERY = "query, such as civil rights, immigra*, sota|sodan, war[party=Whig] or apple#2"
@@ -142,7 +142,7 @@ class Request(Options):
     def matched(self, scope: Scope) -> pd.DataFrame:
         """What each query other than a plain word stands for: query, form, count."""
         queries = (track for track in self.tracks(scope) if track.id is None)
-        rows = [(track.name, *each) for track in queries for each in track.uses.matched().items()]
+        rows = [(str(track.query), *each) for track in queries for each in track.uses.matched().items()]
         return pd.DataFrame(rows, columns=["query", "form", "count"])
 
     def notes(self, scope: Scope) -> list[str]:
@@ -242,7 +242,7 @@ class Words(Followed):
                 tracks.append(track)
             except NoUsesError as error:
                 reasons.append(error.marked)
-        return list({track.name: track for track in tracks}.values()), reasons
+        return distinct_tracks(tracks), reasons
 
     def warn_of_limits(self, scope: Scope) -> None:
         for reason in self._followed(scope, None)[1]:

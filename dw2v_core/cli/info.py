@@ -63,8 +63,8 @@ def neighbors(options: argparse.Namespace) -> None:
     """List a word's nearest neighbours."""
     from dw2v_core.analyses import neighbors
     from dw2v_core.cli.output import print_table, remark
+    from dw2v_core.following.follow import follow
     from dw2v_core.model.opened import open_model
-    from dw2v_core.uses.follow import follow
     from dw2v_core.uses.scope import Scope
 
     model = open_model(options.model)

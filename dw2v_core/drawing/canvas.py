@@ -13,7 +13,6 @@ from dw2v_core.drawing.fonts import text_width, wrapped
 from dw2v_core.drawing.labels import Box
 from dw2v_core.drawing.style import Style
 from dw2v_core.drawing.text import inert, left_to_right
-from dw2v_core.uses.query import unstamped
 
 Numbers = Iterable[float | None]
 # For each point: its lines of hover text, or the word and period that a click means.
@@ -81,7 +80,7 @@ class Canvas:
         self._traces: dict[str, dict[str, Any]] = {}
         self._above: list[str] = []
         self._below: list[str] = []
-        self._title = unstamped(title) if style.title is None else style.title
+        self._title = title if style.title is None else style.title
         if not style.on_screen:
             self.paragraph(self._title, scale=1.25, bold=True, color=style.ink)
 
@@ -96,9 +95,9 @@ class Canvas:
     def caption(self, text: str, *, scale: float = 0.92, color: str | None = None) -> None:
         """A paragraph before or after all that is drawn. On screen it is left to the page."""
         if self.style.on_screen:
-            (self._below if self._traces else self._above).append(unstamped(text))
+            (self._below if self._traces else self._above).append(text)
         else:
-            self.paragraph(unstamped(text), scale=scale, color=color)
+            self.paragraph(text, scale=scale, color=color)
 
     def paragraph(self, text: str, *, scale: float = 0.92, bold: bool = False, color: str | None = None) -> None:
         size = self.em * scale

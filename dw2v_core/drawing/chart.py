@@ -13,7 +13,6 @@ from dw2v_core.drawing.canvas import Rows, interaction, literal, page_layout
 from dw2v_core.drawing.fonts import LEADING, shortened, text_width, wrapped
 from dw2v_core.drawing.labels import Box, Placer
 from dw2v_core.drawing.style import Style
-from dw2v_core.uses.query import unstamped
 
 Spec = dict[str, Any]  # in plotly's own terms
 Numbers = Iterable[float]
@@ -182,7 +181,7 @@ class Chart:
 
     def __init__(self, style: Style, title: str, x: Spec | None = None, *, columns: int = 1) -> None:
         self.style, self._x = style, x
-        self._title = unstamped(title) if style.title is None else style.title
+        self._title = title if style.title is None else style.title
         self._columns = columns if style.width / columns >= 24 * style.font else 1
         self._left, self._width = 4 * style.font, style.width - 5.5 * style.font
         self._panels: list[Panel] = []
@@ -199,14 +198,14 @@ class Chart:
         return self.style.series(self.index(name))
 
     def entry(self, name: str) -> str:
-        return literal(shortened(unstamped(name), self._width - 50, self.style.font))
+        return literal(shortened(name, self._width - 50, self.style.font))
 
     def panel(self, heading: str, height: float, *, x: Spec | None = None, y: Spec | None = None) -> Panel:
         """`height` is in ems. By default y is linear and includes zero."""
         em, count = self.style.font, len(self._panels)
         stride = (self._width + self._left + em) / self._columns
         left, width = count % self._columns * stride, stride - self._left - em
-        lines = self._lines(unstamped(heading), width + self._left - em, em, bold=True)
+        lines = self._lines(heading, width + self._left - em, em, bold=True)
         top = self._panels[-1].box.top if left else self._bottom() + (len(lines) * LEADING + 1.2) * em
         number = str(count + 1) if count else ""
         own = "" if self._x else number
@@ -223,7 +222,6 @@ class Chart:
 
     def figure(self, *, subtitle: str = "", caption: str = "") -> go.Figure:
         style, em, muted = self.style, self.style.font, {"color": self.style.muted}
-        subtitle, caption = unstamped(subtitle), unstamped(caption)
         title, above, below = (
             [] if style.on_screen else self._lines(text, style.width - em, scale * em, bold=scale > 1)
             for text, scale in ((self._title, 1.25), (subtitle, 1), (caption, 1))

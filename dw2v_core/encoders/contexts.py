@@ -5,9 +5,8 @@ import weakref
 from pathlib import Path
 
 import numpy as np
-from scipy.sparse import csr_array
 
-from dw2v_core.compute.arrays import blocks, offsets_of, unit
+from dw2v_core.compute.arrays import blocks, unit
 from dw2v_core.compute.work import Progress
 from dw2v_core.disk import cache
 from dw2v_core.disk.npy import read_array, write_array
@@ -17,8 +16,8 @@ from dw2v_core.errors import Dw2vError
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.uses.concordance import MOST_LINES, lines
 from dw2v_core.uses.search import Uses
+from dw2v_core.uses.vectors import NEARNESS, bags
 
-NEARNESS = 1 / np.abs(np.delete(np.arange(-10, 11), 10))  # the weight of each place around a use, from left to right
 _ORDER = 0.7 * np.array([0.25, 1, -1, -0.25])
 _COMMON = 0.001  # a word with this share of the text has half the weight of a rare one
 _IN_CACHE = 8192  # uses whose arrays fit in the processor's cache
@@ -120,12 +119,6 @@ def _of_corpus(model: OpenModel, uses: Uses, dimensions: int | None) -> np.ndarr
         own[:, space.shape[1] :] = bags(ids[:, middle], inside[:, middle], _ORDER, len(model)) @ space
         own /= np.sqrt(np.vecdot(own, own)).clip(1e-12)[:, None]
     return vectors
-
-
-def bags(ids: np.ndarray, inside: np.ndarray, weights: np.ndarray, size: int) -> csr_array:
-    """(uses, words) from `Uses.windows`, with a weight for each place."""
-    values = np.broadcast_to(weights.astype(np.float32), ids.shape)[inside]
-    return csr_array((values, ids[inside], offsets_of(inside.sum(axis=1))), shape=(len(ids), size))
 
 
 def shift_by_word(model: OpenModel, rises: np.ndarray) -> np.ndarray:

@@ -22,8 +22,9 @@ from dw2v_core.corpus.word_lists import language_code
 from dw2v_core.disk import local_paths
 from dw2v_core.errors import Dw2vError, named
 from dw2v_core.model.opened import OpenModel
+from dw2v_core.uses.query import CORPUS_ENCODER
 
-CORPUS, AUTO = "corpus", "auto"
+CORPUS, AUTO = CORPUS_ENCODER, "auto"
 ENGLISH = "Xenova/all-MiniLM-L6-v2"
 MULTILINGUAL = "FacebookAI/xlm-roberta-base"
 MEGABYTES = {ENGLISH: 24, MULTILINGUAL: 1130}  # known beforehand, so that a page can say it without the network

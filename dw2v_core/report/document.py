@@ -19,7 +19,6 @@ from dw2v_core.errors import Dw2vError, warn
 from dw2v_core.report.comparison import Comparison
 from dw2v_core.report.views import View, model_label
 from dw2v_core.study.records import Entry
-from dw2v_core.uses.query import unstamped
 
 FORMATS = {"html": "text/html", "zip": "application/zip"}
 _ROWS_SHOWN = 40
@@ -34,7 +33,7 @@ def _tagged(tag: str, texts: Iterable[str], kind: str = "") -> str:
 
 def _table(table: pd.DataFrame) -> str:
     """Sentences go under their row, since the other columns would squeeze them to a word a line."""
-    cells = table.astype(object).map(lambda cell: escape(unstamped(cell_text(cell))))
+    cells = table.astype(object).map(lambda cell: escape(cell_text(cell)))
     prose = [name for name in cells if len(cells.columns) > 6 and any(len(cell) > 80 for cell in cells[name])]
     names = [name for name in cells if name not in prose]
     rows = "".join(
@@ -94,7 +93,7 @@ def _view(view: View, scope: str) -> str:
     count = "1 row" if len(data) == 1 else f"{len(data):,} rows"
     if len(data) > _ROWS_SHOWN:
         count = f"the first {_ROWS_SHOWN} of {count}"
-    said, notes = " ".join([*stated, *below]), map(unstamped, (*view.answer.warnings, *view.answer.notes))
+    said, notes = " ".join([*stated, *below]), (*view.answer.warnings, *view.answer.notes)
     source = f"Drawn from the model {model_label(view.model.folder.name, view.model.manifest.key)}.{scope}"
     return (
         _comparison(view.comparison)

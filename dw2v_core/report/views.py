@@ -34,7 +34,7 @@ class View(NamedTuple):
 
 
 def of_picture(picture: Picture, note: str = "") -> Entry:
-    request, model = picture._stamped(), picture._model
+    request, model = picture._request, picture._model
     taught = getattr(request, "labels", None)
     if taught:
         request = dataclasses.replace(request, examples=None)  # type: ignore[call-arg]

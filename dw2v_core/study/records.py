@@ -1,7 +1,7 @@
 """What a study holds. These records are its file's format."""
 
 from collections.abc import Collection
-from typing import Any
+from typing import Any, NamedTuple
 
 from msgspec import Struct
 
@@ -48,6 +48,15 @@ class Entry(Stored, omit_defaults=True):
         return [each if isinstance(each, str) else each.sentence for each in self.findings]
 
 
+class Replaced(NamedTuple):
+    """What one step of teaching replaced, with "" for an occurrence that had no value."""
+
+    names: list[str]
+    examples: dict[str, str]
+    checks: dict[str, str]
+    parts: dict[str, str] = {}  # noqa: RUF012, since it is never changed
+
+
 class Record(Stored):
     """The senses that the user taught for one word of one corpus."""
 
@@ -56,9 +65,9 @@ class Record(Stored):
     examples: dict[str, str] = {}  # use_id: name
     checks: dict[str, str] = {}
     anchors: list[str] = []  # some use_ids, by which it is found while it has no label
-    # What each step replaced: names, examples and checks.
-    undo: list[tuple[list[str], dict[str, str], dict[str, str]]] = []
+    undo: list[Replaced] = []
     aside: bool = False  # it is used only where no other record is about the same uses
+    parts: dict[str, str] = {}  # use_id: the mark of its part of a joined sense
 
     @property
     def is_taught(self) -> bool:

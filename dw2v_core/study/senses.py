@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from dw2v_core.errors import Dw2vError
 from dw2v_core.study import file
 from dw2v_core.study.records import Record as Record
+from dw2v_core.study.records import Replaced
 
 _ANCHORS = 20
 _UNDOABLE = 50  # steps
@@ -65,7 +66,12 @@ def changing(path: Path, word: str, ids: Collection[str]) -> Iterator[Record]:
         before = copy.deepcopy(record)
         yield record
         if record != before:
-            step = before.names, _replaced(before.examples, record.examples), _replaced(before.checks, record.checks)
+            step = Replaced(
+                before.names,
+                _replaced(before.examples, record.examples),
+                _replaced(before.checks, record.checks),
+                _replaced(before.parts, record.parts),
+            )
             record.undo = [*record.undo, step][-_UNDOABLE:]
 
 
@@ -77,6 +83,7 @@ def _replaced(old: dict[str, str], new: dict[str, str]) -> dict[str, str]:
 def undo(path: Path, word: str, ids: Collection[str]) -> None:
     with _updating(path, word, ids) as record:
         if record.undo:
-            record.names, examples, checks = record.undo.pop()
+            record.names, examples, checks, parts = record.undo.pop()
             record.examples = {use: name for use, name in (record.examples | examples).items() if name}
             record.checks = {use: name for use, name in (record.checks | checks).items() if name}
+            record.parts = {use: part for use, part in (record.parts | parts).items() if part}

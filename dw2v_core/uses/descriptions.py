@@ -4,10 +4,9 @@ import numpy as np
 import pandas as pd
 
 from dw2v_core.compute.arrays import top, unit
-from dw2v_core.encoders.contexts import NEARNESS
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.uses.search import Uses
-from dw2v_core.uses.vectors import context_counts, pooled_vector
+from dw2v_core.uses.vectors import NEARNESS, context_counts, pooled_vector
 
 _EXCLUSIVITY_POWER = 3
 _LABEL_WORDS = 3

@@ -1,28 +1,30 @@
 """Query syntax: `civil rights`, `immigra*`, `sota|sodan`, `war[country=USA|GBR]`, `war[party!=Whig]`, `apple#2`,
-`security -council`, `security -"security council"`."""
+`cell#biology`, `security -council`, `security -"security council"`."""
 
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from urllib.parse import quote, unquote
 
-from dw2v_core.encoders.names import CORPUS
 from dw2v_core.errors import Dw2vError, named
 from dw2v_core.reading.conditions import split_condition
 
+CORPUS_ENCODER = "corpus"  # what a query means if it names none
 MOST_CHARACTERS = 2000
 MOST_FORMS = 100
 MOST_SENSE_STEPS = 3  # each divides the uses anew
 
-_OWN = r"#(?P<own>[\w %-]+)~(?P<labels>[0-9a-f]{8})"
+_PINNED = r"#(?P<pinned>[\w %-]+)~(?P<labels>[0-9a-f]{8})"
+_NAMED = r"(?<=[^\s|])#(?=[^\s#])"  # after a space it is a hashtag
+_NEXT_STEP = r"(?=\s*(?:[\[#{]|$)|\s+-[^\s-])"
 _EXCLUDED = r'(?<=\s)-(?P<excluded>["“][^"“”]*[^"“”\s|][^"“”]*["”]|[^\s\["“”|-][^\s\[#"“”]*)'
 _STEP = re.compile(
     r"\s*(?:\[(?P<filter>(?:[^\]\\]|\\.)*)\]"
-    rf"|{_EXCLUDED}|(?:{_OWN}"
-    r"|#(?P<senses>\d{1,3}(?:\+\d{1,3})*)(?:/(?P<of>\d{1,3}))?(?:@(?P<stamp>[0-9a-f]{6}))?)"
+    rf"|{_EXCLUDED}|(?:{_PINNED}"
+    r"|#(?P<senses>\d{1,3}(?:\+\d{1,3})*)(?:/(?P<of>\d{1,3}))?(?:@(?P<stamp>[0-9a-f]{6}))?"
+    rf"{_NEXT_STEP}|{_NAMED}(?P<name>[^\[#{{]+?){_NEXT_STEP})"
     r"(?:\{(?P<encoder>[^{}]+)\})?)"
 )
-_STAMPED = re.compile(rf"(?:{_OWN}|#(?P<numbers>\d[\d+/]*)(?:@[0-9a-f]{{6}})?)(?:\{{[^{{}}]+\}})?")
 _FILTER = re.compile(r"((?:[^=\\]|\\.)+?)(!?)=(.*)", re.DOTALL)
 
 
@@ -50,33 +52,40 @@ class Sense:
 
     numbers: tuple[int, ...]
     of: int | None = None
-    encoder: str = CORPUS
+    encoder: str = CORPUS_ENCODER
     stamp: str | None = None
 
     @property
     def name(self) -> str:
         return "+".join(map(str, self.numbers))
 
+    @property
+    def label(self) -> str:
+        return f"#{self.name}/{self.of}" if self.of else f"#{self.name}"
+
     def __str__(self) -> str:
-        return (
-            f"#{self.name}"
-            + f"/{self.of}" * bool(self.of)
-            + f"@{self.stamp}" * bool(self.stamp)
-            + _braced(self.encoder)
-        )
+        stamp = f"@{self.stamp}" if self.stamp else ""
+        return self.label + stamp + _braced(self.encoder, CORPUS_ENCODER)
 
 
 @dataclass(frozen=True)
 class OwnSense:
-    """A user's sense, by its name and the stamp of the labels that teach it, as in `apple#fruit~0c5e77ab`."""
+    """A user's sense. `apple#fruit` follows the word's current labels, and `apple#fruit~0c5e77ab` pins some."""
 
     name: str
-    stamp: str
-    encoder: str = CORPUS
+    stamp: str | None = None
+    encoder: str | None = None
+
+    @property
+    def label(self) -> str:
+        return f"#{self.name}"
 
     def __str__(self) -> str:
-        name = re.sub(r"[^\w -]", lambda sign: "".join(f"%{byte:02X}" for byte in sign[0].encode()), self.name)
-        return f"#{name}~{self.stamp}{_braced(self.encoder)}"
+        # A leading digit is escaped too, or the name would be read as a cluster's number.
+        name = re.sub(r"[^\w -]|^\d|(?<= )-", lambda sign: "%" + sign[0].encode().hex("%").upper(), self.name)
+        if self.stamp is None:
+            return f"#{name}{_braced(self.encoder, None)}"
+        return f"#{name}~{self.stamp}{_braced(self.encoder, CORPUS_ENCODER)}"
 
 
 @dataclass(frozen=True)
@@ -106,8 +115,8 @@ def _forms(typed: str) -> tuple[str, ...]:
 Step = Filter | Exclusion | Sense | OwnSense
 
 
-def _braced(encoder: str) -> str:
-    return "" if encoder == CORPUS else "{" + quote(encoder, safe="/:") + "}"
+def _braced(encoder: str | None, default: str | None) -> str:
+    return "" if encoder is None or encoder == default else "{" + quote(encoder, safe="/:") + "}"
 
 
 @dataclass(frozen=True)
@@ -118,23 +127,32 @@ class Query:
     def __str__(self) -> str:
         return "|".join(self.forms) + "".join(map(str, self.steps))
 
+    @property
+    def label(self) -> str:
+        """As a reader sees it: a sense has only its name or number."""
+        steps = (step.label if isinstance(step, Sense | OwnSense) else str(step) for step in self.steps)
+        return "|".join(self.forms) + "".join(steps)
+
 
 def parse(typed: str) -> Query:
     if len(typed) > MOST_CHARACTERS:
         raise Dw2vError(f"A query may have {MOST_CHARACTERS:,} characters, and this has {len(typed):,}. Shorten it.")
     typed = _readable(typed).strip()
-    start = first.start() if (first := re.search(rf"(?<=.)(?:\[|#\d|{_OWN}|\s-[^\s-])", typed)) else len(typed)
+    first = re.search(rf"(?<=.)(?:\[|#\d|{_PINNED}|{_NAMED}|\s-[^\s-])", typed)
+    start = first.start() if first else len(typed)
     forms = _forms(typed[:start])
     steps: list[Step] = []
     while start < len(typed):
         step = _STEP.match(typed, start)
         if step and step["senses"]:
             numbers, count = tuple(map(int, step["senses"].split("+"))), int(step["of"]) if step["of"] else None
-            steps.append(Sense(numbers, count, unquote(step["encoder"] or CORPUS), step["stamp"]))
+            steps.append(Sense(numbers, count, unquote(step["encoder"] or CORPUS_ENCODER), step["stamp"]))
         elif step and step["excluded"]:
             steps.append(Exclusion.of(step["excluded"]))
-        elif step and step["own"]:
-            steps.append(OwnSense(unquote(step["own"]), step["labels"], unquote(step["encoder"] or CORPUS)))
+        elif step and step["pinned"]:
+            steps.append(OwnSense(unquote(step["pinned"]), step["labels"], unquote(step["encoder"] or CORPUS_ENCODER)))
+        elif step and step["name"]:
+            steps.append(OwnSense(unquote(step["name"]), None, step["encoder"] and unquote(step["encoder"])))
         elif step and (found := parse_filter(step["filter"])):
             steps.append(found)
         else:
@@ -188,17 +206,12 @@ def _by_column(conditions: Iterable[str], option: str) -> tuple[Filter, ...]:
     return tuple(Filter(column, tuple(values), option == "without") for column, values in wanted.items())
 
 
-def unstamped(text: str) -> str:
-    """For a title or a sentence: its senses without the stamps and encoders that make a query exact."""
-    return _STAMPED.sub(lambda sense: "#" + unquote(sense["own"] or sense["numbers"]), text)
-
-
 def abridged(query: str, beside: list[str]) -> str:
-    """For a label: without encoders or the filters that all of `beside` have, and with only the others' values."""
+    """For a label: without the filters that all of `beside` have, and with only the others' values."""
 
     def values(step: re.Match[str]) -> str:
         if not (found := parse_filter(step["filter"] or "")):
-            return unquote(re.split("[{@~]", step[0])[0])
+            return step[0]
         return (
             "" if all(step[0] in each for each in beside) else f" ({'not ' * found.negated}{', '.join(found.values)})"
         )

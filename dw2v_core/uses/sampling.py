@@ -1,35 +1,13 @@
-"""Choosing some of many: an even sample, a fair spread of uses to read, and words to compare a word with."""
+"""Choosing some of many: an even sample, a sample of documents, and words to compare a word with."""
 
 import math
-from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from dw2v_core.compute.arrays import offsets_of, scrambled, top, unit
-from dw2v_core.compute.work import Progress
-from dw2v_core.encoders.contexts import encode
-from dw2v_core.model.opened import OpenModel
-from dw2v_core.uses.search import Uses
+from dw2v_core.compute.arrays import offsets_of, scrambled, top
 
-MOST_ENCODED = 2000  # uses; a language model reads so many in seconds
-_MOST_FOR_SPREAD = 2000
 _DOCUMENTS, _USES = 600, 1500  # about the most that `document_sample` takes of one word
-
-
-@dataclass(frozen=True)
-class Encoded:
-    """A sample of some uses, with their vectors."""
-
-    rows: np.ndarray  # their places among all those uses
-    uses: Uses
-    vectors: np.ndarray
-
-
-def encoded_sample(model: OpenModel, uses: Uses, encoder: str, progress: Progress | None = None) -> Encoded:
-    """All of few uses, or an even sample of each period's. It is the same sample every time."""
-    rows = even_sample(uses.periods, MOST_ENCODED)
-    return Encoded(rows, uses[rows], encode(model, uses[rows], encoder=encoder, progress=progress))
 
 
 def even_sample(strata: np.ndarray, size: int) -> np.ndarray:
@@ -82,30 +60,3 @@ def usual_among_peers(values: pd.Series, commonness: pd.Series, peers: int) -> p
 def words_as_common(counts: np.ndarray, count: float, size: int) -> np.ndarray:
     """The `size` words whose counts are nearest to `count` on a log scale. A word with no uses is never chosen."""
     return top(np.where(counts > 0, -np.abs(np.log1p(counts) - np.log1p(count)), -np.inf), size)
-
-
-def fair_spread(model: OpenModel, uses: Uses, count: int) -> Uses:
-    """Uses that stand for equal shares of all of them, so that a kind of use is shown as often as it occurs.
-
-    The uses are halved again and again along their first principal component, and each part gives its most typical.
-    """
-    if len(uses) <= count:
-        return uses
-    uses = uses[even_sample(np.zeros(len(uses), int), max(_MOST_FOR_SPREAD, count))]
-    contexts = encode(model, uses)
-
-    def chosen(rows: np.ndarray, wanted: int) -> list[int]:
-        if wanted >= len(rows):
-            return rows.tolist()
-        own = contexts[rows]
-        if wanted == 1:
-            return [int(rows[(own @ own.mean(axis=0)).argmax()])]
-        centred = own - own.mean(axis=0)
-        direction = centred[np.vecdot(centred, centred).argmax()]
-        for _ in range(10):  # power iteration
-            direction = unit(centred @ direction @ centred)
-        rows, half = rows[np.argsort(centred @ direction, kind="stable")], wanted // 2
-        cut = round(len(rows) * half / wanted)
-        return chosen(rows[:cut], half) + chosen(rows[cut:], wanted - half)
-
-    return uses[np.sort(chosen(np.arange(len(uses)), count))]

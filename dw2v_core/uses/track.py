@@ -1,24 +1,18 @@
 """A query followed through time. Analyses take a Track, and do not care which kind of query it is."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from functools import cached_property
 
 import numpy as np
 
-from dw2v_core.compute.work import Progress
 from dw2v_core.config.settings import MIN_USES
-from dw2v_core.encoders.names import CORPUS, Function, name_of
 from dw2v_core.errors import Dw2vError, UnknownWordError, listed, named, warn
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.uses import vectors
 from dw2v_core.uses.concordance import use_ids
-from dw2v_core.uses.query import OwnSense, Sense, Step
+from dw2v_core.uses.query import OwnSense, Query, Sense, Step
 from dw2v_core.uses.scope import Scope
 from dw2v_core.uses.search import Uses
-from dw2v_core.word_senses.classification import UseVectors, classify
-from dw2v_core.word_senses.clustering import MOST_SENSES, Division, divide
-from dw2v_core.word_senses.labels import Labels
-from dw2v_core.word_senses.teaching import Taught
 
 THIN = 20  # uses in a period
 
@@ -27,14 +21,14 @@ class Track:
     """A word of the vocabulary has an `id`, and its trained vectors. Anything else is solved from its uses."""
 
     def __init__(self, model: OpenModel, name: str, source: int | Uses) -> None:
-        self.model, self.name = model, name  # the name is a query that gives this track again
+        self.model = model
+        self.name = name  # only a label to show
+        self.query = Query((name,))  # what gives exactly this track again
         self.id = None if isinstance(source, Uses) else int(source)
         self.scope = Scope(model)  # all periods, in the documents that its filters let through
         self.filter_notes: list[str] = []  # what its words and steps widened, left out or assumed
         self._whole: Track | None = None  # not itself: a cycle would keep its uses in memory
-        self.steps: tuple[Step, ...] = ()  # what narrowed `whole` to this
         self._source = source
-        self._encoded: dict[str, UseVectors] = {}  # by encoder
 
     @classmethod
     def of_word(cls, model: OpenModel, word: int) -> "Track":
@@ -43,7 +37,12 @@ class Track:
     @property
     def key(self) -> Hashable:
         """What tells it from the model's other tracks, for a cache."""
-        return self.name
+        return self.query
+
+    @property
+    def steps(self) -> tuple[Step, ...]:
+        """What narrowed `whole` to this."""
+        return self.query.steps
 
     @property
     def whole(self) -> "Track":
@@ -99,40 +98,10 @@ class Track:
         """The vector that stands in period `target` for the query as used in period `source`."""
         return self.vectors[source] if self.id is None else self.model.carry(self.id, source, target)
 
-    def senses(
-        self, count: int | None = None, encoder: str | Function = CORPUS, progress: Progress | None = None
-    ) -> Division:
-        if count is not None and not 1 <= count <= MOST_SENSES:
-            raise Dw2vError(f"A word may be divided into at most {MOST_SENSES} senses, not {count}.")
-        self.model.text("Telling senses apart")
-        name = name_of(self.model, encoder)
-        return self.model.recent(
-            (Division, self.name, count, name), lambda: divide(self.model, self.uses, count, name, progress)
-        )
-
-    def check_stamp(self, division: Division, stamp: str | None) -> None:
-        if stamp not in (None, division.stamp):
-            raise Dw2vError(
-                f"The senses of “{self.name}” are not those that were numbered here: the model or the encoder has "
-                "changed, so a number may now mean something else. Look at its senses again, and choose anew."
-            )
-
-    def taught(self, labels: Labels, encoder: str | Function = CORPUS, progress: Progress | None = None) -> Taught:
-        """Its uses in a user's own senses. Examples teach whether or not its filters let them through."""
-        self.model.text("Telling senses apart")
-        name = name_of(self.model, encoder)
-
-        def teach() -> Taught:
-            return classify(self.whole.name, labels, self.whole._use_vectors(name), self._use_vectors(name), progress)
-
-        return self.model.recent((Taught, self.name, labels, name), teach)
-
-    def _use_vectors(self, encoder: str) -> UseVectors:
-        return self._encoded.setdefault(encoder, UseVectors(self.model, self.uses, self.ids, encoder))
-
     def narrowed(self, step: Step, chosen: np.ndarray, notes: list[str]) -> "Track":
-        track = Track(self.model, f"{self.name}{step}", self.uses[chosen])
-        track._whole, track.steps, track.scope = self.whole, (*self.steps, step), self.scope
+        query = Query(self.query.forms, (*self.steps, step))
+        track = Track(self.model, query.label, self.uses[chosen])
+        track._whole, track.query, track.scope = self.whole, query, self.scope
         track.filter_notes = [*self.filter_notes, *filter(None, notes)]
         return track
 
@@ -197,6 +166,17 @@ class Track:
                 f"“{self.name}” is thin: in {thin} of the {len(used)} periods that use it, it has under {THIN} uses. "
                 "Much of what moves there is noise."
             )
+
+
+def distinct_tracks(tracks: Iterable[Track]) -> list[Track]:
+    """Each once. Tables and figures know a track by its name, so two that differ may not share one."""
+    by_name: dict[str, Track] = {}
+    for track in tracks:
+        if (first := by_name.setdefault(track.name, track)).key != track.key:
+            raise Dw2vError(
+                f"“{first.query}” and “{track.query}” would both be shown as “{track.name}”. Ask for one at a time."
+            )
+    return list(by_name.values())
 
 
 class NoUsesError(Dw2vError):

@@ -12,7 +12,6 @@ from dw2v_core.compute import work
 from dw2v_core.compute.arrays import offsets_of, scrambled
 from dw2v_core.compute.work import Progress
 from dw2v_core.corpus.periods import positions
-from dw2v_core.encoders.contexts import bags
 from dw2v_core.errors import Dw2vError, named
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.training import adaptive
@@ -26,6 +25,7 @@ INTERVALS = (
     f"±1.96 standard deviations over {REPLICATES} resamplings of the documents or {SHUFFLES} permutations of their "
     "dates, whichever is wider, with exact repeats as one unit"
 )
+NEARNESS = 1 / np.abs(np.delete(np.arange(-10, 11), 10))  # the weight of each place around a use, from left to right
 MOST_A_PERIOD = 500_000  # uses; more are sampled
 _MOST_SHUFFLED = 500_000  # uses in all
 _MOST_COUNTED = 200_000
@@ -184,3 +184,9 @@ def _product(
     own = counts if paper else pairs.sum(axis=0)
     ratios = (pairs / np.maximum(own, 1e-9) * (totals.sum() / totals[contexts])[:, None]).astype(np.float32)
     return weighted_logs(ratios, None if paper else pairs).T @ np.asarray(model.pooled)[contexts]
+
+
+def bags(ids: np.ndarray, inside: np.ndarray, weights: np.ndarray, size: int) -> csr_array:
+    """(uses, words) from `Uses.windows`, with a weight for each place."""
+    values = np.broadcast_to(weights.astype(np.float32), ids.shape)[inside]
+    return csr_array((values, ids[inside], offsets_of(inside.sum(axis=1))), shape=(len(ids), size))

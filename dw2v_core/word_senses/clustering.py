@@ -10,8 +10,8 @@ from dw2v_core.compute.arrays import blocks, summed, unit
 from dw2v_core.compute.work import Progress, threads
 from dw2v_core.encoders.contexts import contexts, encode
 from dw2v_core.encoders.names import CORPUS, ENGLISH
-from dw2v_core.model.opened import OpenModel
-from dw2v_core.uses.sampling import encoded_sample, even_sample
+from dw2v_core.encoders.samples import UseVectors
+from dw2v_core.uses.sampling import even_sample
 from dw2v_core.uses.search import Uses
 
 MOST_SENSES = 8
@@ -35,30 +35,21 @@ class Division:
     fits: np.ndarray  # its cosine with that sense
     count: int
     weights: np.ndarray  # how many uses of its period it stands for
+    stamp: str = ""  # of clusters: it differs if they are numbered otherwise, as after training on other text
 
     @property
     def read(self) -> np.ndarray:
         return self.labels != UNREAD
 
-    @property
-    def stamp(self) -> str:
-        """Differs if any use has another number, as after training on other text."""
-        return hashlib.sha256(self.labels.astype(np.int8).tobytes()).hexdigest()[:6]
-
-    def sample_note(self, name: str) -> str:
-        """What a reader must know if only some of the uses were read, or else ""."""
-        return (
-            f"The senses of “{name}” rest on a sample of {self.read.sum():,} of its {len(self.labels):,} uses, spread "
-            "evenly over the periods. A sense's count and passages are those in the sample, so read its frequency "
-            "from Senses alone."
-        ) * (not self.read.all())
-
 
 def divide(
-    model: OpenModel, uses: Uses, wanted: int | None = None, encoder: str = CORPUS, progress: Progress | None = None
+    source: UseVectors, wanted: int | None = None, progress: Progress | None = None, sample_only: bool = False
 ) -> Division:
-    """A language model reads only a sample of many uses. There are fewer senses than `wanted` if they bear no more."""
-    sample = encoded_sample(model, uses, encoder, progress)
+    """A sample finds and numbers the senses, and every occurrence then goes to the nearest.
+
+    There are fewer senses than `wanted` if the occurrences bear no more.
+    """
+    model, uses, encoder, sample = source.model, source.uses, source.encoder, source.sample(progress)
     rows = np.flatnonzero(np.isin(sample.uses.documents, sample.uses.distinct().documents) & sample.vectors.any(axis=1))
     rows = rows[even_sample(sample.uses.periods[rows], _CLUSTERED)]
     apart = _APART_IF_JOINED if encoder in _ALIKE else _APART
@@ -71,7 +62,15 @@ def divide(
     if encoder == CORPUS:  # quick enough for every use
         cosines = np.vstack([encode(model, uses[block]) @ centres.T for block in blocks(len(uses), 50_000)])
         return assigned(uses, np.arange(len(uses)), cosines)
-    return assigned(uses, sample.rows, sample.vectors @ centres.T)
+    cosines = sample.vectors @ centres.T
+    found = assigned(uses, sample.rows, cosines)
+    if sample_only or found.read.all():
+        return found
+    numbers = np.zeros(len(centres), int)
+    np.maximum.at(numbers, cosines.argmax(axis=1), found.labels[sample.rows])
+    cosines = source.every(progress) @ centres[numbers > 0].T
+    labels = numbers[numbers > 0][cosines.argmax(axis=1)] * cosines.any(axis=1)
+    return Division(labels, cosines.max(axis=1), found.count, np.ones(len(uses)), found.stamp)
 
 
 def assigned(uses: Uses, rows: np.ndarray, cosines: np.ndarray) -> Division:
@@ -83,7 +82,8 @@ def assigned(uses: Uses, rows: np.ndarray, cosines: np.ndarray) -> Division:
     sizes = np.bincount(best, weights[rows] * clear, cosines.shape[1])
     numbers = np.argsort(np.argsort(-sizes, kind="stable")) + 1
     labels[rows], fits[rows] = numbers[best] * clear, cosines.max(axis=1)
-    return Division(labels, fits, int(np.count_nonzero(sizes)), weights)
+    stamp = hashlib.sha256(labels.astype(np.int8).tobytes()).hexdigest()[:6]
+    return Division(labels, fits, int(np.count_nonzero(sizes)), weights, stamp)
 
 
 def _neighbour_graph(cosines: np.ndarray) -> np.ndarray:

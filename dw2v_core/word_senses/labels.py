@@ -37,10 +37,17 @@ class Labels:
     names: tuple[str, ...] = (OTHER,)  # a sense's number is its place here, from 1; "other" is last
     examples: Pairs = ()
     checks: Pairs = ()
+    # For the examples of a sense that was joined to another: a use_id, and a mark that they share. The classifier
+    # still learns them as a class apart, so joining senses moves no occurrence, and their counts add up.
+    parts: Pairs = ()
 
     @classmethod
     def of(
-        cls, examples: Iterable[tuple[str, str]] = (), checks: Iterable[tuple[str, str]] = (), names: Iterable[str] = ()
+        cls,
+        examples: Iterable[tuple[str, str]] = (),
+        checks: Iterable[tuple[str, str]] = (),
+        names: Iterable[str] = (),
+        parts: Iterable[tuple[str, str]] = (),
     ) -> "Labels":
         """From pairs of a use_id and a name. `names` gives the senses' order; one with no label is left out.
 
@@ -59,26 +66,37 @@ class Labels:
                 "Mend any misspelt name, or join some."
             )
         first, second = (sorted((u, spelled[name_key(n)]) for u, n in each.items()) for each in (taught, checked))
-        return cls((*own, OTHER), tuple(first), tuple(second))
-
-    def table(self) -> pd.DataFrame:
-        """Columns use_id, sense and check. `read_labels` gives the labels back."""
-        rows = [(*pair, "") for pair in self.examples] + [(*pair, "yes") for pair in self.checks]
-        return pd.DataFrame(
-            sorted(rows, key=lambda row: self.names.index(row[1])), columns=["use_id", "sense", "check"]
+        return cls(
+            (*own, OTHER),
+            tuple(first),
+            tuple(second),
+            tuple(sorted((use, part) for use, part in parts if use in taught)),
         )
 
+    def table(self) -> pd.DataFrame:
+        """Columns use_id, sense, check and, after a join, joined_part. `read_labels` gives the labels back."""
+        rows = [(*pair, "") for pair in self.examples] + [(*pair, "yes") for pair in self.checks]
+        table = pd.DataFrame(
+            sorted(rows, key=lambda row: self.names.index(row[1])), columns=["use_id", "sense", "check"]
+        )
+        return table.assign(joined_part=table["use_id"].map(dict(self.parts)).fillna("")) if self.parts else table
+
     def as_json(self) -> str:
-        return json.dumps({"names": self.names, "examples": self.examples, "checks": self.checks})
+        fields = {"names": self.names, "examples": self.examples, "checks": self.checks}
+        return json.dumps(fields | {"parts": self.parts} if self.parts else fields)
 
     @cached_property
     def stamp(self) -> str:
         """Names exactly these labels in a query."""
         return hashlib.sha256(self.as_json().encode()).hexdigest()[:8]
 
-    def keep(self) -> None:
-        """So that a query with this stamp can be followed, also by another process."""
+    def remember(self) -> None:
+        """So that this process can follow a query with this stamp."""
         _in_use[self.stamp] = self
+
+    def keep(self) -> None:
+        """So that other processes can too. This copy never changes, and is apart from the study's current labels."""
+        self.remember()
         path = storage.home() / "senses" / file_name(self.stamp)
         with contextlib.suppress(OSError, Dw2vError):  # another process then says what it lacks
             if not path.exists():
@@ -120,10 +138,11 @@ def read_labels(source: Labels | pd.DataFrame | str | os.PathLike[str]) -> Label
             f"The examples need one column use_id and one column sense, and have: {listed(list(table.columns), 12)}. "
             "Save lines from Passages, and fill in a column named sense."
         )
-    cells = table.loc[:, ~table.columns.duplicated()].reindex(columns=["use_id", "sense", "check"])
+    cells = table.loc[:, ~table.columns.duplicated()].reindex(columns=["use_id", "sense", "check", "joined_part"])
     found: dict[str, str] = {}
+    parts: dict[str, str] = {}
     checked = set()
-    for row, (use, name, check) in enumerate(cells.astype(object).map(_text).to_numpy().tolist(), 1):
+    for row, (use, name, check, part) in enumerate(cells.astype(object).map(_text).to_numpy().tolist(), 1):
         if not name:
             continue
         use = use.lower() or f"row {row}, which has no use_id"
@@ -133,9 +152,11 @@ def read_labels(source: Labels | pd.DataFrame | str | os.PathLike[str]) -> Label
             raise Dw2vError(f"The column check holds “{check}”. Write yes for a line of the random check, or nothing.")
         if check.lower() in _YES:
             checked.add(use)
+        if part:
+            parts[use] = part
     if not found:
         raise Dw2vError("No row of the examples has a sense. Fill in the column sense for a few lines of each.")
-    return Labels.of(found.items(), [(use, found[use]) for use in checked], found.values())
+    return Labels.of(found.items(), [(use, found[use]) for use in checked], found.values(), parts.items())
 
 
 def _text(cell: object) -> str:

@@ -1,6 +1,6 @@
 """A user's labels → every use in one of their senses, the lines to label next, and the random check.
 
-taught = track.taught(labels, encoder)
+taught = teach_senses(track, labels, encoder).taught
 taught.offered(10), taught.to_check(100)     # rows of `track.uses`; `track.ids[rows]` are their use_ids
 taught.division, taught.check, taught.status()
 """
@@ -44,18 +44,27 @@ def features(vectors: np.ndarray, pool: np.ndarray, smooth: bool) -> np.ndarray:
 
 
 def classifier(
-    examples: np.ndarray, senses: np.ndarray, pool: np.ndarray, count: int
+    examples: np.ndarray, senses: np.ndarray, parts: list[str], pool: np.ndarray, count: int
 ) -> Callable[[np.ndarray], np.ndarray]:
-    """Logistic regression: `features` → the probability of each of `count` senses, of which "other" is the last."""
+    """Logistic regression: `features` → the probability of each of `count` senses, of which "other" is the last.
+
+    Each part of a joined sense is a class, and the sense has the probability of its likeliest part.
+    """
     from sklearn.linear_model import LogisticRegression  # slow to import
 
-    if len(set(senses)) == 1 and senses[0] != count:
+    # Classes are numbered as they first occur, so that neither a new name nor a join alters the fit.
+    pairs = list(zip(senses.tolist(), parts, strict=True))
+    distinct = list(dict.fromkeys(pairs))
+    classes, sense_of = np.array([distinct.index(pair) for pair in pairs], int), [sense for sense, _ in distinct]
+    if len(sense_of) == 1 and sense_of[0] != count:
         unlike = np.argsort(pool @ examples.mean(axis=0), kind="stable")[: max(int(_UNLIKE * len(pool)), 1)]
-        examples, senses = np.vstack([examples, pool[unlike]]), np.append(senses, np.full(len(unlike), count))
-    if len(set(senses)) < 2:
+        examples, classes = np.vstack([examples, pool[unlike]]), np.append(classes, np.ones(len(unlike), int))
+        sense_of.append(count)
+    if len(sense_of) < 2:
         return lambda vectors: np.eye(count)[np.full(len(vectors), -1)]
-    fitted = LogisticRegression(C=_C, class_weight="balanced", max_iter=500).fit(examples, senses)
-    return lambda vectors: fitted.predict_proba(vectors) @ np.eye(count)[fitted.classes_ - 1]
+    fitted = LogisticRegression(C=_C, class_weight="balanced", max_iter=500).fit(examples, classes)
+    membership = np.eye(count)[np.array(sense_of) - 1]
+    return lambda vectors: (fitted.predict_proba(vectors)[:, :, None] * membership).max(axis=1)
 
 
 @dataclass(frozen=True)
@@ -65,7 +74,7 @@ class Taught:
     labels: Labels
     uses: Uses
     ids: np.ndarray
-    rows: np.ndarray  # those that were read: a sample, and all that are labelled
+    rows: np.ndarray  # those that were read: all, or past the limit a sample and those labelled
     chances: np.ndarray  # (rows, senses)
     unmatched: tuple[str, ...]  # the labels' use_ids that are no use of the word in this model
 

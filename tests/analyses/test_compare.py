@@ -6,8 +6,8 @@ import dw2v_core as dw2v
 from dw2v_core.analyses.compare import Compare
 from dw2v_core.compute.arrays import cosine
 from dw2v_core.drawing.style import Style
+from dw2v_core.following.follow import follow
 from dw2v_core.model.model import opened
-from dw2v_core.uses.follow import follow
 from dw2v_core.uses.scope import Scope
 from dw2v_core.uses.vectors import solved, undated
 from planted import TOPICS, planted_corpus

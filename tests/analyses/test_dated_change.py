@@ -6,8 +6,8 @@ import pytest
 
 import dw2v_core as dw2v
 from dw2v_core.analyses.adopters import leads
+from dw2v_core.following.follow import follow
 from dw2v_core.model.model import opened
-from dw2v_core.uses.follow import follow
 from dw2v_core.uses.scope import Scope
 from planted import TOPICS, YEARS, planted_corpus
 

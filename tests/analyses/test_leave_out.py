@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import dw2v_core as dw2v
-from dw2v_core.uses.query import Filter, abridged, parse, unstamped
+from dw2v_core.uses.query import Filter, abridged, parse
 
 WITHOUT = {"without": ["party=Whig"]}
 
@@ -31,7 +31,6 @@ def test_a_filter_is_read_as_it_is_written(wanted):
 
 def test_a_label_says_that_a_value_is_left_out():
     assert abridged("war[party!=Whig]", ["war"]) == "war (not Whig)"
-    assert unstamped("“a#2/3@3fa9c1{x/y}” or “b#law%2C order~0c5e77ab{x/y}”") == "“a#2/3” or “b#law, order”"
 
 
 def test_passages_and_counts_lack_what_is_left_out(model):

@@ -4,7 +4,6 @@ import pytest
 
 import dw2v_core as dw2v
 from dw2v_core.analyses.changes.meaning import distance
-from dw2v_core.uses import sampling
 from planted import TOPICS
 
 
@@ -35,13 +34,3 @@ def test_a_ranking_has_meaning_for_its_top_and_an_unknown_word_has_none(model):
     with pytest.warns(UserWarning, match="zzz"):
         asked = dw2v.changes(model, "zzz", "apple", encoder=by_topic)["meaning"]
     assert pd.isna(asked[0]) and asked[1] == table["meaning"]["apple"]
-
-
-def test_a_sample_is_announced_and_a_query_gives_the_uses_counted(model, monkeypatch):
-    monkeypatch.setattr(sampling, "MOST_ENCODED", 160)
-    fresh = dw2v.load(model.folder)
-    with pytest.warns(UserWarning, match="a sample of 160 of its"):
-        tables = dw2v.plot.senses(fresh, "apple", encoder=by_topic).tables
-    about, whole = tables["senses"], dw2v.passages(fresh, "apple")["section"].value_counts(normalize=True)
-    assert [len(dw2v.passages(fresh, query)) for query in about["query"]] == about["count"].tolist() == [80, 80]
-    assert about["share"].tolist() == pytest.approx(whole.tolist())

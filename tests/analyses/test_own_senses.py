@@ -9,9 +9,10 @@ import pandas as pd
 import pytest
 
 import dw2v_core as dw2v
+from dw2v_core.following.follow import follow
 from dw2v_core.model.model import opened
-from dw2v_core.uses.follow import follow
 from dw2v_core.uses.scope import Scope
+from dw2v_core.word_senses.sense_set import find_senses
 from dw2v_core.word_senses.teaching import seeds_found, seeds_near
 from planted import planted_corpus
 
@@ -137,7 +138,7 @@ def test_seeds(model):
     assert set(track.ids[seeds_near(track.uses, follow(Scope(opened(model)), "barn").uses)]) < set(
         dw2v.passages(model, "barn")["use_id"]
     )
-    assert track.senses().labels[seeds_found(track.senses(), 2)].tolist() == [2] * 8
+    assert find_senses(track).division.labels[seeds_found(find_senses(track).division, 2)].tolist() == [2] * 8
 
 
 @pytest.mark.slow

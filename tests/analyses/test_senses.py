@@ -7,11 +7,12 @@ import pytest
 from scipy.stats import binomtest
 
 import dw2v_core as dw2v
+from dw2v_core.following.follow import follow
 from dw2v_core.model.model import opened
 from dw2v_core.model.spelling import split_query
-from dw2v_core.uses.follow import follow
 from dw2v_core.uses.scope import Scope
 from dw2v_core.word_senses.clustering import _merged
+from dw2v_core.word_senses.sense_set import find_senses
 from dw2v_core.word_senses.shares import intervals, shifts
 from planted import TOPICS, planted_corpus
 
@@ -105,7 +106,9 @@ def test_uses_with_no_context_are_unclear_and_a_period_with_none_has_no_share():
 
 
 def test_the_same_input_gives_the_same_senses(model):
-    first, second = (follow(Scope(opened(dw2v.load(model.folder))), "pea*|ship").senses(4) for _ in range(2))
+    first, second = (
+        find_senses(follow(Scope(opened(dw2v.load(model.folder))), "pea*|ship"), 4).division for _ in range(2)
+    )
     assert first.labels.tolist() == second.labels.tolist()
 
 
@@ -115,7 +118,7 @@ def test_the_same_sentence_has_the_same_sense_in_any_year():
     )
     track = follow(Scope(opened(dw2v.train(pd.concat([planted_corpus(), torn]), "1y", dimensions=16))), "apple")
     own = np.isin(track.uses.documents, follow(Scope(track.model), "apple[section=torn]").uses.documents)
-    early, late = track.senses(2).labels[own]
+    early, late = find_senses(track, 2).division.labels[own]
     assert early == late
 
 

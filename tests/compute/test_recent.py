@@ -10,9 +10,9 @@ import pytest
 from dw2v_core.analyses.result import Result
 from dw2v_core.analyses.trajectory.analysis import Trajectory
 from dw2v_core.compute import recent
+from dw2v_core.following.follow import follow
 from dw2v_core.model.model import opened
 from dw2v_core.model.opened import open_model
-from dw2v_core.uses.follow import follow
 from dw2v_core.uses.scope import Scope
 
 

@@ -97,8 +97,7 @@ def test_the_check_is_blind_and_a_spreadsheet_completes_it(taught, truth):
 
 
 def test_names_stay_with_their_uses_in_another_model_and_off_other_text(visit, study, served, tmp_path, monkeypatch):
-    tab = visit("senses?word=apple&names=1=old")
-    assert "not applied" in tab.text and "old" not in set(tab.table("table-shares")["label"])
+    tab = visit("senses?word=apple")
     for box in tab.app.text_input:
         if box.key.startswith("name-"):
             box.set_value(f"mine {box.key[5]}")
@@ -123,9 +122,9 @@ def test_a_damaged_study_is_explained_and_the_clusters_still_show(visit, study, 
     assert "left as it is" in text and "Clusters of usage of apple" in text
 
 
-def test_a_typed_number_is_stamped_and_a_stamp_of_other_senses_is_refused(visit, model):
+def test_a_typed_number_is_followed_and_a_stamp_of_other_senses_is_refused(visit, model):
     query = dw2v.senses(model, "apple", encoder="corpus")["query"][0]
-    assert query in visit("passages?word=apple%231").text
+    assert f"{len(dw2v.passages(model, query)):,} uses in all" in visit("passages?word=apple%231").text
     assert "not those that were numbered" in visit("passages?word=apple%231@000000").text
 
 
@@ -149,3 +148,18 @@ def test_a_label_that_is_shown_can_be_corrected(taught, study):
     use = offered(taught.go(f"{PAGE}&lines=Those I labelled"))[0]
     taught.press(f"label-{use}-other-was-{saved(study)['examples'][use]}")
     assert saved(study)["examples"][use] == "other"
+
+
+def test_a_link_follows_the_current_labels_which_python_leaves_alone_and_a_join_adds_counts(visit, model, study):
+    tab = add(add(add(visit("senses?word=apple"), "a", "pear"), "b", "plum"), "c", "laptop")
+    before = tab.table("table-shares").groupby("label")["count"].sum()
+    stored = study.read_bytes()
+    dw2v.senses(model, "apple", examples=dw2v.passages(model, "apple").head(3).assign(sense="a"), encoder="corpus")
+    assert study.read_bytes() == stored
+    assert f"{before['a']:,} uses in all" in visit("passages?word=apple%23a").text
+    next(each for each in tab.go("senses?word=apple&tab=Edit").app.text_input if each.value == "b").set_value("a")
+    after = tab.run().table("table-shares").groupby("label")["count"].sum()
+    assert after.to_dict() == {"a": before["a"] + before["b"], "c": before["c"]}
+    assert f"{after['a']:,} uses in all" in visit("passages?word=apple%23a").text
+    assert "Its senses are: a, c" in visit("passages?word=apple%23b").text
+    assert tab.press("undo").table("table-shares").groupby("label")["count"].sum().equals(before)

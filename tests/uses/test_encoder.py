@@ -16,8 +16,8 @@ from dw2v_core.encoders import language_models
 from dw2v_core.encoders import names as encoder_names
 from dw2v_core.encoders.contexts import contexts, encode
 from dw2v_core.encoders.names import ENGLISH, ONNX_FILES
+from dw2v_core.following.follow import follow
 from dw2v_core.model.model import opened
-from dw2v_core.uses.follow import follow
 from dw2v_core.uses.query import Query, Sense, parse, split_queries
 from dw2v_core.uses.scope import Scope
 from planted import TOPICS, planted_corpus

@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 
 import dw2v_core as dw2v
 from dw2v_core.compute.arrays import cosine
+from dw2v_core.following.follow import follow
 from dw2v_core.model.model import opened
 from dw2v_core.uses import search, vectors
-from dw2v_core.uses.follow import follow
 from dw2v_core.uses.query import Filter, Query, filters_of, parse, split_queries
 from dw2v_core.uses.scope import Scope
 from planted import TOPICS, planted_corpus

@@ -16,7 +16,7 @@ from dw2v_core.analyses.result import Result, Tables
 from dw2v_core.compute.work import Progress
 from dw2v_core.config.options import option
 from dw2v_core.errors import Dw2vError, listed, named, warn
-from dw2v_core.uses.follow import follow
+from dw2v_core.following.follow import follow
 from dw2v_core.uses.query import MOST_FORMS, split_queries
 from dw2v_core.uses.scope import Scope
 from dw2v_core.uses.vectors import INTERVALS

@@ -5,7 +5,7 @@ import pandas as pd
 from scipy.special import bdtr, xlogy
 
 from dw2v_core.compute.arrays import top
-from dw2v_core.uses.follow import follow
+from dw2v_core.following.follow import follow
 from dw2v_core.uses.scope import Scope
 
 _QUIET = 0.03  # the rate on the quiet side, as a share of the rate on the other

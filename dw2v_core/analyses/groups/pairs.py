@@ -13,7 +13,6 @@ from dw2v_core.compute.arrays import top
 from dw2v_core.compute.work import threads
 from dw2v_core.corpus.periods import positions, span_label
 from dw2v_core.model.opened import OpenModel
-from dw2v_core.uses.query import unstamped
 from dw2v_core.uses.sampling import words_as_common
 from dw2v_core.uses.search import Uses
 from dw2v_core.uses.track import Track
@@ -43,7 +42,7 @@ def compare(
             curves += [{"a": one.name, "b": other.name} | each for each in _through_time(model, sample)]
     pairs = pd.DataFrame(rows)
     pairs.insert(pairs.columns.get_loc("documents_a"), "p_adjusted", holm(pairs["p"]))
-    pairs["verdict"] = [_verdict(unstamped(track.name), row, pairs["p"].count()) for row in pairs.to_dict("records")]
+    pairs["verdict"] = [_verdict(track.name, row, pairs["p"].count()) for row in pairs.to_dict("records")]
     if (refused := pairs["obstacle"] != "").any():
         pairs.loc[refused, "verdict"] += " " + _alternative(track, groups[0].filter.column, periods)
     columns = ["a", "b", "period", "time", "distance", "lower", "upper", "documents"]

@@ -27,7 +27,7 @@ def points_of(word: str, tracks: dict[str, Track], periods: np.ndarray) -> pd.Da
             continue
         labels = [track.model.periods[each] for each in used]
         near = neighbors(track, used, _NEIGHBORS, MIN_USES).groupby("period")["neighbor"].agg(list)
-        path = {"group": group, "query": track.name, "period": labels, "count": track.counts[used]}
+        path = {"group": group, "query": str(track.query), "period": labels, "count": track.counts[used]}
         paths.append(pd.DataFrame(path | {"neighbors": [near.get(label, []) for label in labels]}))
         vectors.append(track.vectors[used])
     if not paths:

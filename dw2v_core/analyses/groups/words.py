@@ -54,7 +54,7 @@ def describe(track: Track, groups: list[Group], sets: list[Uses]) -> tuple[pd.Da
         near = pd.DataFrame({"word": nearest, "count": counts[model.exact_ids(nearest)]})
         words += [each.assign(group=group.name, kind=kind) for kind, each in (("nearest", near), ("context", context))]
         rows.append(
-            (group.name, len(uses), ", ".join(nearest), ", ".join(context["word"]), f"{track.name}{group.filter}")
+            (group.name, len(uses), ", ".join(nearest), ", ".join(context["word"]), f"{track.query}{group.filter}")
         )
     about = pd.DataFrame(rows, columns=["group", "count", "nearest", "context", "query"])
     return about, pd.concat(words, ignore_index=True)[["group", "kind", "word", "count"]]

@@ -1,10 +1,8 @@
 """Which meanings a word has, and how their shares rose and fell."""
 
-import dataclasses
 import re
 from dataclasses import dataclass
 from functools import cached_property, partial
-from typing import Self
 
 import numpy as np
 import pandas as pd
@@ -13,20 +11,21 @@ from dw2v_core.analyses import own_senses
 from dw2v_core.analyses.request import Followed, encoder_option
 from dw2v_core.analyses.result import Result, Tables
 from dw2v_core.analyses.senses.figure import UNCLEAR, shares_figure
+from dw2v_core.analyses.senses.findings import SenseShift, largest_shifts, sense_shares
 from dw2v_core.compute.work import Progress
 from dw2v_core.config.options import option
 from dw2v_core.corpus.periods import positions, span_label
-from dw2v_core.encoders.names import AUTO, CORPUS, name_of
+from dw2v_core.encoders.names import AUTO, CORPUS
 from dw2v_core.errors import Dw2vError, named, warn
-from dw2v_core.model.opened import OpenModel
+from dw2v_core.following.current_labels import register
 from dw2v_core.uses.concordance import lines, quotations
 from dw2v_core.uses.descriptions import distinctive_words, label_of, nearest_words
-from dw2v_core.uses.query import OwnSense, Sense
 from dw2v_core.uses.scope import Scope
 from dw2v_core.uses.track import Track
 from dw2v_core.word_senses.checking import FEWEST
 from dw2v_core.word_senses.clustering import MOST_SENSES, Division
 from dw2v_core.word_senses.labels import Labels, read_labels
+from dw2v_core.word_senses.sense_set import SenseSet, find_senses, teach_senses, too_many_to_follow
 from dw2v_core.word_senses.shares import LARGE, LEVEL, PERMUTATIONS, intervals, shifts
 from dw2v_core.word_senses.teaching import Taught
 
@@ -39,7 +38,7 @@ class Senses(Followed):
     """The senses of a word or query, and their shares of its uses in each period that has any.
 
     Without a language model they are only clusters of usage, often topics. Sense 0 holds the uses with too little
-    context to tell. A language model reads a sample of a common word's uses: count and query are then of that sample.
+    context to tell. A language model classifies up to 50,000 occurrences. Past that, the shares are a sample's.
     Columns: sense, label, period, share, lower, upper (95%), count, per_million, query (which follows that sense),
     verdict (on the word's change, as `changes` gives it).
 
@@ -76,53 +75,47 @@ class Senses(Followed):
     def labels(self) -> Labels | None:
         return None if self.examples is None else read_labels(self.examples)
 
-    def taught(self, scope: Scope, progress: Progress | None = None) -> Taught | None:
+    def sense_set(self, scope: Scope, progress: Progress | None = None) -> SenseSet:
+        track = self.tracks(scope, progress)[0]
         if self.labels is None:
-            return None
-        return self.tracks(scope, progress)[0].taught(self.labels, self.encoder, progress)
+            return find_senses(track, self.k, self.encoder, progress)
+        return teach_senses(track, self.labels, self.encoder, progress)
 
-    def stamped(self, model: OpenModel) -> Self:
-        """With the stamp that ties its merges and names to the senses as they now are."""
-        if not (self.merge or self.names):
-            return self
-        return dataclasses.replace(
-            self, stamp=self.stamp or self.tracks(self.scope(model))[0].senses(self.k, self.encoder).stamp
-        )
+    def taught(self, scope: Scope, progress: Progress | None = None) -> Taught | None:
+        return None if self.labels is None else self.sense_set(scope, progress).taught
 
     def notes(self, scope: Scope) -> list[str]:
         taught = self.taught(scope)
         return super().notes(scope) + (own_senses.notes(taught) if taught else [])
 
     def compute(self, scope: Scope, progress: Progress | None) -> Result:
-        model = scope.model
-        track, periods = self.tracks(scope, progress)[0], model.period_range(self.start, self.end)
+        model, track, periods = scope.model, self.tracks(scope, progress)[0], scope.periods
         track.periods_of_use(periods, 1)
-        encoder = name_of(model, self.encoder)
-        taught = self.taught(scope, progress)
-        division = taught.division if taught else track.senses(self.k, encoder, progress)
+        senses = self.sense_set(scope, progress)
+        encoder, division, taught = senses.encoder, senses.division, senses.taught
         noun = "cluster" if encoder == CORPUS and not taught else "sense"
         if self.merge or self.names:
-            track.check_stamp(division, self.stamp)
+            senses.check_stamp(self.stamp)
         if division.count < (self.k or 0):
             warn(f"The uses of “{track.name}” bear only {division.count} of the {self.k} {noun}s asked for.")
-        if note := division.sample_note(track.name):
-            warn(note)
-        groups = [each for each in self.groups(division.count) if np.isin(division.labels, each).any()]
-        members = {numbers[0]: np.isin(division.labels, numbers) for numbers in groups}
+        if not division.read.all():
+            warn(f"These shares and counts are of a sample of {division.read.sum():,}. {too_many_to_follow(track)}")
+        groups = [each for each in self.groups(division.count) if senses.members(each).any()]
+        members = {numbers[0]: senses.members(numbers) for numbers in groups}
         in_span = np.isin(track.uses.periods, periods)
-        about = _described(track, division, members, in_span)
+        about = _describe_senses(track, division, members, in_span)
         if taught:
-            taught.labels.keep()
+            register(track, taught.labels, encoder)
             for warning in taught.warnings():
                 warn(warning)
             about["label"] = [taught.labels.names[number - 1] for number in members]
-            about["query"] = [f"{track.name}{OwnSense(name, taught.labels.stamp, encoder)}" for name in about["label"]]
         else:
             about["label"] = list(map(self.own_names(list(members)).get, about["sense"], about["label"]))
-            about["query"] = [f"{track.name}{Sense(numbers, self.k, encoder, division.stamp)}" for numbers in groups]
-        shares = _shares(track, division, about, members, periods, Sense((0,), self.k, encoder, division.stamp))
+        about["query"] = [senses.query(numbers) for numbers in groups]
+        shares = _shares(track, division, about, members, periods, senses.query((0,)))
         moves = _moves(track, division, about, members, periods, taught)
-        sentence = _sentence(track.name, noun, len(about), moves)
+        shifted = largest_shifts(track.name, noun, moves)
+        sentence = _sentence(track.name, noun, len(about), moves, shifted)
         if taught:
             shares, about = own_senses.estimated(track, taught, shares, about, periods)
             sentence = f"{sentence} {taught.status()}"
@@ -139,7 +132,8 @@ class Senses(Followed):
         if taught:
             own_senses.add_tables(tables, taught)
             words = f"Senses of {track.name}", subtitle, own_senses.caption(taught)
-        return Result(tables, partial(shares_figure, shares, timeline.iloc[periods], self.show, *words))
+        draw = partial(shares_figure, shares, timeline.iloc[periods], self.show, *words)
+        return Result(tables, draw, lambda: [*sense_shares(track.name, scope.span, about), *shifted])
 
     def methods(self) -> tuple[str, list[str]]:
         if self.labels:
@@ -172,15 +166,9 @@ class Senses(Followed):
         return {int(match[1]): match[2].strip() for match in found if match}
 
 
-def moves_of(track: Track, periods: np.ndarray, encoder: str, progress: Progress | None) -> pd.DataFrame:
-    """The table `shifts` that `Senses` gives by default for the span of these periods."""
-    division, span = track.senses(None, encoder, progress), np.arange(periods[0], periods[-1] + 1)
-    members = {number: division.labels == number for number in range(1, division.count + 1)}
-    about = _described(track, division, members, np.isin(track.uses.periods, span))
-    return _moves(track, division, about, members, span)
-
-
-def _described(track: Track, division: Division, members: dict[int, np.ndarray], in_span: np.ndarray) -> pd.DataFrame:
+def _describe_senses(
+    track: Track, division: Division, members: dict[int, np.ndarray], in_span: np.ndarray
+) -> pd.DataFrame:
     """A row a sense: its label and words, and the periods between which all but its stray uses lie.
 
     `covered` is the share of its uses that have a word of the label beside them.
@@ -211,7 +199,7 @@ def _shares(
     about: pd.DataFrame,
     members: dict[int, np.ndarray],
     periods: np.ndarray,
-    unclear: Sense,
+    unclear: str,
 ) -> pd.DataFrame:
     used, known, tables = periods[track.counts[periods] > 0], about.set_index("sense"), []
     for number, chosen in (members | {0: division.labels == 0}).items():
@@ -227,7 +215,7 @@ def _shares(
                 .join(own)
                 .assign(
                     per_million=own["share"] * track.per_million()[used],
-                    query=known["query"].get(number, f"{track.name}{unclear}"),
+                    query=known["query"].get(number, unclear),
                 )
             )
     return pd.concat(tables, ignore_index=True)
@@ -273,21 +261,14 @@ def _typical(track: Track, division: Division, members: dict[int, np.ndarray]) -
     return table.drop_duplicates(["sense", "text"], ignore_index=True)
 
 
-def _sentence(name: str, noun: str, count: int, moves: pd.DataFrame) -> str:
+def _sentence(name: str, noun: str, count: int, moves: pd.DataFrame, shifted: list[SenseShift]) -> str:
     """The largest rise and fall. Whether the word changed is not for the shares to say."""
     if count == 1:
         return f"The uses of “{name}” are shown as one {noun}. That does not show that it has one meaning."
     if moves.empty:
         return "Shares in one period cannot show a rise or fall."
-    standing = moves[moves["stands"]]
-    told = [
-        f"{noun.title()} {row['sense']} ({row['label']}) {verb} from {row['share_before']:.0%} of the uses in "
-        f"{row['before']} to {row['share_after']:.0%} in {row['after']}."
-        for verb, own in (("rose", standing["difference"] > 0), ("fell", standing["difference"] < 0))
-        for row in standing[own].head(1).to_dict("records")
-    ]
-    if told:
-        return " ".join(told)
+    if shifted:
+        return " ".join(each.sentence for each in shifted)
     if (moves["p"] <= LEVEL).any():
         return f"The shares differ through time by more than chance, but by no clear {100 * LARGE:.0f} points."
     return (
@@ -302,5 +283,6 @@ def _wording(name: str, encoder: str, division: Division, subtitle: str) -> tupl
         caption = "These are clusters of usage, and may be topics rather than meanings."
         return f"Clusters of usage of {name}", subtitle, caption
     caption = "A language model found these senses. Some may be topics or formulas, and a rare one may be missing."
-    sample = f" Shares are from a sample of {division.read.sum():,} uses." * (not division.read.all())
-    return f"Senses of {name}", subtitle, caption + sample
+    if not division.read.all():
+        caption += f" Shares are from a sample of {division.read.sum():,} uses."
+    return f"Senses of {name}", subtitle, caption

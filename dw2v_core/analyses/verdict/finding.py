@@ -8,7 +8,6 @@ import pandas as pd
 
 from dw2v_core.analyses.result import Finding
 from dw2v_core.corpus.periods import span_label
-from dw2v_core.uses.query import unstamped
 
 CHANGED, ORDINARY, ARRIVED, TOO_FEW, UNTESTED = "changed", "ordinary", "arrived", "too few uses", "untested"
 DATED = (CHANGED, ARRIVED, UNTESTED)  # for the others, the period is only where the word came nearest to a change
@@ -101,7 +100,7 @@ def findings(table: pd.DataFrame) -> list[Verdict]:
     """One for each row of a table of verdicts."""
     values = table.filter([field.name for field in dataclasses.fields(Verdict)]).to_dict("records")
     return [
-        Verdict(subject=unstamped(word), **{name: value for name, value in row.items() if pd.notna(value)})
+        Verdict(subject=word, **{name: value for name, value in row.items() if pd.notna(value)})
         for word, row in zip(table["word"], values, strict=True)
     ]
 

@@ -1,56 +1,80 @@
 """What the user typed → a Track: find its forms, then narrow their uses step by step."""
 
-import dataclasses
 import re
 
-import numpy as np
-
 from dw2v_core.compute.work import Progress
-from dw2v_core.encoders.names import name_of
+from dw2v_core.encoders.names import CORPUS, name_of
+from dw2v_core.encoders.samples import can_read_all
 from dw2v_core.errors import Dw2vError, UnknownWordError, collected_warnings, listed
+from dw2v_core.following.current_labels import current_labels
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.model.spelling import advice_on_several
-from dw2v_core.uses.query import Exclusion, Filter, OwnSense, Query, Sense, parse
+from dw2v_core.uses.query import Exclusion, Filter, OwnSense, Query, Sense, Step, parse
 from dw2v_core.uses.scope import Scope
 from dw2v_core.uses.search import LONGEST_PHRASE, NEIGHBOURHOOD, Uses, documents_where, excluded, find, words_of
 from dw2v_core.uses.track import NoUsesError, Track
 from dw2v_core.word_senses.labels import kept, name_key
+from dw2v_core.word_senses.sense_set import find_senses, teach_senses, too_many_to_follow
 
 
 def follow(scope: Scope, typed: str, progress: Progress | None = None) -> Track:
     """The query in the scope's documents, through all periods of the model."""
-    model, filters = scope.model, scope.asked
-    return model.recent((typed, *filters), lambda: _followed(model, typed, filters, progress))
-
-
-def stamped(model: OpenModel, track: Track) -> str:
-    """Its name, with a stamp on each numbered sense, so that it never gives other uses in a retrained model."""
-    forms, steps = (track.whole.name,), list(track.steps)
-    for place, step in enumerate(steps):
-        if isinstance(step, Sense):
-            divided = follow(Scope(model), str(Query(forms, track.steps[:place])))
-            steps[place] = dataclasses.replace(step, stamp=divided.senses(step.of, step.encoder).stamp)
-    return str(Query(forms, tuple(steps)))
-
-
-def _followed(model: OpenModel, typed: str, filters: tuple[Filter, ...], progress: Progress | None) -> Track:
+    model = scope.model
     # A word of the vocabulary, spelled exactly, always wins over the syntax.
     exact = typed.strip() in model or typed.strip().lower() in model
     query = Query((typed.strip(),)) if exact else parse(typed)
-    query = Query(query.forms, query.steps + filters)
-    track = _of_forms(model, query.forms, exact, progress)
-    track.filter_notes = [] if model.corpus is None else _widenings(track, query.forms)
+    word = model.recent((_of_forms, query.forms, exact), lambda: _with_notes(model, query.forms, exact, progress))
+    steps = tuple(_pin(word, step) if isinstance(step, OwnSense) else step for step in query.steps)
+    query = Query(query.forms, steps + scope.asked)
+    return model.recent((follow, query, exact), lambda: _narrow(word, query, progress)) if query.steps else word
+
+
+def link_to(model: OpenModel, typed: str) -> str:
+    """The query for a link: a sense that it pins to the word's current labels follows those as they change."""
+    if "~" not in typed or typed in model:
+        return typed
+    query = parse(typed)
+    current = current_labels(follow(Scope(model), "|".join(query.forms)))
+
+    def release(step: Step) -> Step:
+        if not (current and isinstance(step, OwnSense) and step.stamp == current.labels.stamp):
+            return step
+        return OwnSense(step.name, None, None if step.encoder == name_of(model, current.encoder) else step.encoder)
+
+    return str(Query(query.forms, tuple(map(release, query.steps))))
+
+
+def _pin(word: Track, step: OwnSense) -> OwnSense:
+    if step.stamp:
+        return step
+    word.model.text(f"Following “{word.name}{step.label}”")
+    if (current := current_labels(word)) is None:
+        raise Dw2vError(
+            f"“{word.name}” has no sense named “{step.name}”, since none of its senses has been taught. Teach them "
+            f"under Senses, or follow a cluster by its number, as in {word.name}#1. For a phrase, type a space."
+        )
+    current.labels.remember()
+    return OwnSense(step.name, current.labels.stamp, name_of(word.model, step.encoder or current.encoder))
+
+
+def _with_notes(model: OpenModel, forms: tuple[str, ...], exact: bool, progress: Progress | None) -> Track:
+    track = _of_forms(model, forms, exact, progress)
+    track.filter_notes = [] if model.corpus is None else _widenings(track, forms)
+    return track
+
+
+def _narrow(track: Track, query: Query, progress: Progress | None) -> Track:
     for step in query.steps:
-        model.text(f"Following “{query}”")
+        track.model.text(f"Following “{query.label}”")
         match step:
             case Filter():
                 track = _filtered(track, step)
             case Exclusion():
                 track = _excluding(track, step, progress)
             case Sense():
-                track = _in_sense(track, dataclasses.replace(step, encoder=name_of(model, step.encoder)), progress)
+                track = _in_sense(track, step, progress)
             case OwnSense():
-                track = _in_own_sense(track, dataclasses.replace(step, encoder=name_of(model, step.encoder)), progress)
+                track = _in_own_sense(track, step, progress)
     return track
 
 
@@ -77,26 +101,36 @@ def _excluding(track: Track, step: Exclusion, progress: Progress | None) -> Trac
     return track.narrowed(step, ~gone, [f"Left out {gone.sum():,} of the {len(gone):,} uses of “{track.name}”: {how}."])
 
 
+def _encoder_for(track: Track, step: Sense | OwnSense) -> str:
+    """Refuses before anything is encoded, if the sense would hold only a sample."""
+    encoder = name_of(track.model, step.encoder or CORPUS)
+    if not can_read_all(track.uses, encoder):
+        raise Dw2vError(too_many_to_follow(track))
+    return encoder
+
+
 def _in_sense(track: Track, step: Sense, progress: Progress | None) -> Track:
-    division = track.senses(step.of, step.encoder, progress)
-    track.check_stamp(division, step.stamp)
-    if max(step.numbers) > division.count:
-        found = f"{division.count} sense{'s' * (division.count != 1)}"
+    senses = find_senses(track, step.of, _encoder_for(track, step), progress)
+    senses.check_stamp(step.stamp)
+    if max(step.numbers) > (count := senses.division.count):
+        found = "1 sense" if count == 1 else f"{count} senses"
         raise Dw2vError(f"“{track.name}” has {found}, so there is no #{max(step.numbers)}. Look at its senses first.")
-    if not (chosen := np.isin(division.labels, step.numbers)).any():
+    if not (chosen := senses.members(step.numbers)).any():
         raise Dw2vError(f"No use of “{track.name}” is unclear. Its senses are numbered from 1.")
-    return track.narrowed(step, chosen, [division.sample_note(track.name)])
+    return track.narrowed(senses.step(step.numbers), chosen, [])
 
 
 def _in_own_sense(track: Track, step: OwnSense, progress: Progress | None) -> Track:
-    labels = kept(step.stamp)
-    taught = track.taught(labels, step.encoder, progress)
-    numbers = [place for place, name in enumerate(labels.names, 1) if name_key(name) == name_key(step.name)]
-    if not (chosen := np.isin(taught.division.labels, numbers)).any():
-        raise NoUsesError(
-            f"No use of “{track.name}” is in the sense “{step.name}”. Its senses are: {listed(list(labels.names), 8)}."
-        )
-    return track.narrowed(step, chosen, [taught.status(), *taught.warnings(), taught.division.sample_note(track.name)])
+    labels = kept(str(step.stamp))
+    numbers = tuple(place for place, name in enumerate(labels.names, 1) if name_key(name) == name_key(step.name))
+    choices = f"Its senses are: {listed(list(labels.names), 8)}."
+    if not numbers:
+        raise Dw2vError(f"“{track.name}” has no sense named “{step.name}”. {choices}")
+    senses = teach_senses(track, labels, _encoder_for(track, step), progress)
+    if not (chosen := senses.members(numbers)).any():
+        raise NoUsesError(f"No use of “{track.name}” is in the sense “{step.name}”. {choices}")
+    notes = [senses.taught.status(), *senses.taught.warnings()] if senses.taught else []
+    return track.narrowed(senses.step(numbers), chosen, notes)
 
 
 def _of_forms(model: OpenModel, forms: tuple[str, ...], exact: bool, progress: Progress | None) -> Track:
