@@ -110,9 +110,9 @@ def _brief(values: list[str], group: str) -> str:
 
 def unit() -> None:
     names = list(dict.fromkeys([DOCUMENT, *with_speakers(models.current(), "Comparing groups").columns]))
-    controls.select("unit", "Count as one voice", names, placeholder="found from the metadata", width=300)
+    controls.select("unit", "Unit of the test", names, placeholder="found from the metadata", width=300)
     st.caption(
-        "The test deals these out between the groups at random. By default it takes the coarsest column whose "
+        "The test permutes these between the groups at random. By default it takes the coarsest column whose "
         "values keep to one group, such as the speaker. With documents, one person's habits can pass for the "
         "group's.",
         width="stretch",

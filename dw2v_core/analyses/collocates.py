@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
+from dw2v_core.analyses.neighbors import RankedWords
 from dw2v_core.analyses.request import Followed
 from dw2v_core.analyses.result import Result, Tables
 from dw2v_core.compute.arrays import top
@@ -24,6 +25,10 @@ from dw2v_core.uses.track import Track
 
 _RYCHLY = "Rychlý, P. (2008). A lexicographer-friendly association score. RASLAN 2008."
 _LINES = 6
+
+
+class StrongestCollocates(RankedWords):
+    kind = "strongest collocates"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -59,11 +64,12 @@ class Collocates(Followed):
         followed = _words_to_draw(np.where(np.isfinite(eligible), 2**scores * counts / (counts + 10), 0))
         curves = table(np.tile(steps, len(followed)), np.repeat(followed, len(steps)))
         curves["time"] = np.tile(positions(model.spans)[periods], len(followed))
-        tables = {
-            "collocates": table(np.repeat(steps, list(map(len, leaders))), np.concatenate(leaders)),
-            "curves": curves,
-        }
-        return Result(Tables(tables), partial(_figure, track.name, curves, self.min_count))
+        found = table(np.repeat(steps, list(map(len, leaders))), np.concatenate(leaders))
+        return Result(
+            Tables(collocates=found, curves=curves),
+            draw=partial(_figure, track.name, curves, self.min_count),
+            find=partial(StrongestCollocates.of_table, found.assign(query=track.name), ["query", "period"], "word"),
+        )
 
     def methods(self) -> tuple[str, list[str]]:
         return (
@@ -91,13 +97,9 @@ def beside(uses: Uses, window: int, size: int) -> np.ndarray:
 def _log_dice(track: Track, period: int, window: int) -> tuple[np.ndarray, np.ndarray]:
     """For every word: the uses that have it close by, and the score, which is NaN if there are none."""
     uses = track.uses.between(period, period)
-    corpus, together = uses.corpus, beside(uses, window, len(track.model))
+    together = beside(uses, window, len(track.model))
     together[track.own_words] = 0
-    alone = corpus.counts[period]
-    if track.scope.documents is not None:
-        offsets = corpus.period_offsets(period)
-        passes = np.repeat(track.scope.documents[corpus.bounds[period] : corpus.bounds[period + 1]], np.diff(offsets))
-        alone = np.bincount(corpus.tokens[offsets[0] : offsets[-1]][passes], minlength=len(alone))
+    alone = np.asarray(track.scope.counts)[period]
     dice = np.minimum(2 * together / np.maximum(len(uses) + alone, 1), 1)
     return together, 14 + np.log2(np.where(together > 0, dice, np.nan))
 
@@ -109,7 +111,8 @@ def _words_to_draw(strengths: np.ndarray) -> np.ndarray:
     for stretch in stretches:
         totals = (stretch if len(stretch) else strengths).sum(axis=0)
         totals[chosen] = 0
-        chosen += [int(totals.argmax())] * bool(totals.any())
+        if totals.any():
+            chosen.append(int(totals.argmax()))
     return np.array(chosen)
 
 

@@ -9,17 +9,16 @@ import plotly.graph_objects as go
 
 from dw2v_core.analyses.methods_text import HAMILTON
 from dw2v_core.analyses.request import Words, period_option, timeline
-from dw2v_core.analyses.result import Result, Tables
+from dw2v_core.analyses.result import Finding, Result, Tables
 from dw2v_core.compute.arrays import cosine, unit
 from dw2v_core.compute.work import Progress
 from dw2v_core.config.options import option
 from dw2v_core.drawing.chart import Chart, time_axis
 from dw2v_core.drawing.style import Style
-from dw2v_core.drawing.tables import formatted
+from dw2v_core.drawing.tables import formatted, records
 from dw2v_core.errors import Dw2vError, named, warn
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.uses.scope import Scope
-from dw2v_core.uses.search import Uses
 from dw2v_core.uses.track import Track
 from dw2v_core.uses.vectors import INTERVALS, REPLICATES, SHUFFLES, can_solve, margin, solved, undated
 
@@ -27,6 +26,22 @@ _TOP = 10
 _CANDIDATES = 25
 _SIMILARITY = "Similarity to"
 _STEPS = "Distance from itself in the period before"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Curve(Finding):
+    """The ends of one measure of one word."""
+
+    kind = "curve"
+
+    first_period: str
+    first: float
+    last_period: str
+    last: float
+
+    @property
+    def sentence(self) -> str:
+        return f"{self.subject}: {self.first:.2f} in {self.first_period}, and {self.last:.2f} in {self.last_period}."
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -66,23 +81,39 @@ class Compare(Words):
             found = replace(found, curves=found.curves[kinds == self.panel].reset_index(drop=True))
         if found.curves.empty:
             raise Dw2vError(f"“{self.word}” cannot be measured in this one period. Choose a longer span.")
-        sentences = " ".join(self.verdicts(scope)["sentence"]) * (self.panel != "similarity")
+        sentences = "" if self.panel == "similarity" else " ".join(self.verdicts(scope)["sentence"])
         return Result(
             Tables({"curves": self.with_verdicts(scope, found.curves), "neighbors": found.nearest}),
             partial(_figure, found, [track.name for track in tracks], self.panel, sentences),
+            partial(_curve_ends, found.curves),
         )
 
     def methods(self) -> tuple[str, list[str]]:
-        chance = (
-            f" Any chance level is the greatest distance in {SHUFFLES} permutations of a word's documents, "
-            "with each period's number of uses kept and exact repeats as one unit. It holds for each point alone."
+        text = "Similarity and displacement are cosines, as in Hamilton et al. (2016)."
+        if self.panel != "similarity":
+            text += (
+                f" Any chance level is the greatest distance in {SHUFFLES} permutations of a word's documents, "
+                "with each period's number of uses kept and exact repeats as one unit. It holds for each point alone."
+            )
+        if self.intervals:
+            text += f" Intervals of similarity are {INTERVALS}."
+        return text, [HAMILTON]
+
+
+def _curve_ends(curves: pd.DataFrame) -> list[Finding]:
+    found: list[Finding] = []
+    for (word, measure), own in curves.dropna(subset="value").groupby(["word", "measure"], sort=False):
+        first, last = records(own.iloc[[0, -1]])
+        found.append(
+            Curve(
+                subject=f"{measure}, for {word}",
+                first_period=first["period"],
+                first=float(first["value"]),
+                last_period=last["period"],
+                last=float(last["value"]),
+            )
         )
-        intervals = f" Intervals of similarity are {INTERVALS}."
-        return (
-            "Similarity and displacement are cosines, as in Hamilton et al. (2016)."
-            + chance * (self.panel != "similarity")
-            + intervals * self.intervals
-        ), [HAMILTON]
+    return found
 
 
 @dataclass(frozen=True)
@@ -106,15 +137,18 @@ def comparison(
     frame = first_used if reference is None else reference
     starts = _references(tracks, periods, reference, min_count)
     query = tracks[0].vectors[frame] * (tracks[0] in starts)  # a zero vector has no neighbours
-    candidates, cosines = model.nearest(query, frame, _CANDIDATES, max(min_count, 1), tracks[0].own_words)
+    candidates, cosines = tracks[0].scope.nearest(query, frame, _CANDIDATES, max(min_count, 1), tracks[0].own_words)
     nearest = pd.DataFrame(
-        {"neighbor": model.names(candidates), "similarity": cosines, "count": model.uses(frame, candidates)}
+        {"neighbor": model.names(candidates), "similarity": cosines, "count": tracks[0].scope.count(frame, candidates)}
     )
     every = np.arange(len(model.periods))
     vectors = np.array([[track.carry(int(period), frame) for track in tracks] for period in every])[None]
     if resample:
-        corpus = model.text("Resampling documents")
-        sets = [*(track.uses for track in tracks), *(Uses.of_words(corpus, [candidate]) for candidate in candidates)]
+        model.text("Resampling documents")
+        sets = [
+            *(track.uses for track in tracks),
+            *(tracks[0].scope.occurrences([candidate]) for candidate in candidates),
+        ]
         vectors, others = np.split(solved(model, sets, REPLICATES, progress), [len(tracks)], axis=2)
         closeness = np.vecdot(unit(others[1:, frame]), vectors[1:, frame, :1])
         nearest["stays_in_top_ten"] = ((-closeness).argsort(axis=1).argsort(axis=1) < _TOP).mean(axis=0)
@@ -175,14 +209,19 @@ def _references(tracks: list[Track], periods: np.ndarray, given: int | None, min
 def _figure(found: Comparison, words: list[str], shown: str, sentences: str, style: Style) -> go.Figure:
     curves, measured = found.curves, found.curves["value"].notna()
     starts = ", ".join(f"{word} from {period}" for word, period in found.references.items())
-    caption = f"Measured: {starts}. " * (len(set(found.references.values())) > 1 and shown in ("all", "displacement"))
+    caption = ""
+    if len(set(found.references.values())) > 1 and shown in ("all", "displacement"):
+        caption += f"Measured: {starts}. "
     if curves["chance"].notna().any():
         caption += "Shaded: what shuffled dates give. With no change, a curve is above it at 1 point in 20 or fewer. "
     elif not curves["measure"].str.startswith(_SIMILARITY).all():
         caption += "Noise alone gives a distance, and this model cannot show how much. "
-    caption += "Bands of similarity: 95% intervals. " * bool("lower" in curves and curves["lower"].notna().any())
-    caption += "Hollow marks: a word is rare there. " * (not curves["present"][measured].all())
-    caption += "Gaps: a word has no uses in a period that the measure needs." * (not measured.all())
+    if "lower" in curves and curves["lower"].notna().any():
+        caption += "Bands of similarity: 95% intervals. "
+    if not curves["present"][measured].all():
+        caption += "Hollow marks: a word is rare there. "
+    if not measured.all():
+        caption += "Gaps: a word has no uses in a period that the measure needs."
     title = f"{'Similarity and displacement' if shown == 'all' else shown.title()} of {', '.join(words)}"
     chart = Chart(style, title, time_axis(curves["time"], curves["period"]))
     for measure, own in curves.groupby("measure", sort=False):

@@ -3,15 +3,16 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from dw2v_core.analyses.neighbors import by_period
+from dw2v_core.analyses.neighbors import MOST_FINDINGS, by_period
 from dw2v_core.analyses.request import Words, period_option
-from dw2v_core.analyses.result import Result, Tables
+from dw2v_core.analyses.result import Finding, Result, Tables
+from dw2v_core.compute.arrays import number_or_none
 from dw2v_core.compute.work import Progress
 from dw2v_core.config.options import option
 from dw2v_core.corpus.periods import span_label
@@ -19,13 +20,12 @@ from dw2v_core.drawing.canvas import Canvas, Target
 from dw2v_core.drawing.fonts import shortened, text_width
 from dw2v_core.drawing.labels import Box
 from dw2v_core.drawing.style import Style
-from dw2v_core.drawing.tables import uses
+from dw2v_core.drawing.tables import records, uses
 from dw2v_core.errors import Dw2vError, UnknownWordError, named, warn
 from dw2v_core.following.follow import follow
 from dw2v_core.model.equivalents import RERANKED, equivalents_of
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.model.spelling import split_query
-from dw2v_core.uses.query import filters_of
 from dw2v_core.uses.scope import Scope
 from dw2v_core.uses.track import NoUsesError, Track, distinct_tracks
 
@@ -33,6 +33,20 @@ NO_ANSWER = "(none)"
 _DATE = re.compile(r"\d{3}[\d\W]*s?")  # a year, decade, date or range
 _CLOSE = 0.03  # in score
 _WEAK_AND_STRONG = (0.45, 0.75)  # cosines
+
+
+@dataclass(frozen=True, kw_only=True)
+class Equivalent(Finding):
+    kind = "equivalent"
+
+    word: str | None
+    similarity: float | None
+
+    @property
+    def sentence(self) -> str:
+        if self.word is None:
+            return f"There is no equivalent of {self.subject}."
+        return f"The equivalent of {self.subject} is “{self.word}” (similarity {self.similarity:.2f})."
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -52,8 +66,7 @@ class Equivalence(Words):
 
     def _period_and_further_queries(self, scope: Scope) -> tuple[str | None, tuple[str, ...]]:
         """A period straight after the first word is the same as `period`."""
-        model = scope.model
-        if not self.also or not (self.also[0] in model.periods or _DATE.fullmatch(self.also[0])):
+        if not self.also or not (self.also[0] in scope.model.periods or _DATE.fullmatch(self.also[0])):
             return self.period, self.also
         if self.period is not None:
             raise Dw2vError(
@@ -66,12 +79,11 @@ class Equivalence(Words):
 
     def _dated(self, scope: Scope, progress: Progress | None) -> tuple[list["DatedQuery"], list[str]]:
         """The queries, and why further ones were left out."""
-        model = scope.model
         period, further = self._period_and_further_queries(scope)
         queries, reasons = [], []
-        for typed in [self.word, *whole_queries(model, further)]:
+        for typed in [self.word, *whole_queries(scope.model, further)]:
             try:
-                queries.append(dated(model, typed, period, self.where, progress, without=self.without))
+                queries.append(dated(scope, typed, period, progress))
             except NoUsesError as error:
                 if not queries:
                     raise
@@ -82,25 +94,16 @@ class Equivalence(Words):
         queries, reasons = self._dated(scope, progress)
         return distinct_tracks(query.track for query in queries), reasons
 
-    def table(self, scope: Scope, progress: Progress | None) -> pd.DataFrame:
-        model = scope.model
-        queries = self._queries(scope, progress)
-        period, _ = self._period_and_further_queries(scope)
-        if period is not None and queries[0].period != model.period_index(period):
-            warn(f"“{self.word}” names its own period, so {named('period', period)} does not apply to it.")
-        return equivalents(model, queries, self._searched(scope), self.top, self._left_out(scope), self.min_count)
-
     def _searched(self, scope: Scope) -> np.ndarray:
-        model = scope.model
         if not self.targets:
-            return model.period_range(self.start, self.end)
+            return scope.periods
         for name, value in (("start", self.start), ("end", self.end)):
             if value is not None:
                 warn(f"{named(name, value)} is not used, because {named('targets')} names the periods to search.")
-        return np.unique([model.period_index(name) for name in self.targets])
+        return np.unique([scope.model.period_index(name) for name in self.targets])
 
-    def _left_out(self, scope: Scope) -> list[int]:
-        model = scope.model
+    def _excluded_ids(self, model: OpenModel) -> list[int]:
+        """From the whole vocabulary, so that excluding a word which the scope lacks is no error."""
         ids = []
         for word in self.exclude:
             try:
@@ -112,14 +115,23 @@ class Equivalence(Words):
 
     def compute(self, scope: Scope, progress: Progress | None) -> Result:
         model = scope.model
-        table = self.table(scope, progress)
-        merged = runs(table, model.periods)
+        queries = self._queries(scope, progress)
+        period, _ = self._period_and_further_queries(scope)
+        if period is not None and queries[0].period != model.period_index(period):
+            warn(f"“{self.word}” names its own period, so {named('period', period)} does not apply to it.")
+        table = equivalents(model, queries, self._searched(scope), self.top, self._excluded_ids(model), self.min_count)
+        merged = cache(partial(runs, table, model.periods))
         tables = {
-            "runs": merged.drop(columns=["first", "last"]),
+            "runs": lambda: merged().drop(columns=["first", "last"]),
             "answers": table,
-            "by-period": by_period(table, ["query", "period"], "word"),
+            "by-period": partial(by_period, table, ["query", "period"], "word"),
         }
-        return Result(Tables(tables), partial(timeline_figure, merged, list(table["period"].unique())))
+        return Result(
+            Tables(tables),
+            draw=lambda style: timeline_figure(merged(), list(table["period"].unique()), style),
+            find=partial(_best_answers, table),
+            main="answers",
+        )
 
     def methods(self) -> tuple[str, list[str]]:
         return (
@@ -150,22 +162,15 @@ def whole_queries(model: OpenModel, entries: Iterable[str]) -> list[str]:
     return queries
 
 
-def dated(
-    model: OpenModel,
-    typed: str,
-    period: str | None = None,
-    where: tuple[str, ...] = (),
-    progress: Progress | None = None,
-    *,
-    without: tuple[str, ...] = (),
-) -> DatedQuery:
+def dated(scope: Scope, typed: str, period: str | None = None, progress: Progress | None = None) -> DatedQuery:
     """A period typed with the word comes before `period`. With neither, the one where the word is commonest."""
+    model = scope.model
     typed, own = split_query(typed, model, model.periods)
     if own and own not in model.periods and (run_on := re.fullmatch(r"(\d\S*)\s+([^\W\d].*\d{3}.*)", own)):
         raise Dw2vError(f"Give each query apart, or put commas between further ones: {typed}-{run_on[1]}, {run_on[2]}.")
     period = own or period
     try:
-        track = follow(Scope(model, filters=filters_of(where, without)), typed, progress)
+        track = follow(scope, typed, progress)
     except UnknownWordError:
         # Only now is it clear that this is no name such as covid-19.
         if not (short := re.fullmatch(r"(.+?)[\s,:'’-]+(\d\d?s?)", typed)):
@@ -185,21 +190,34 @@ def equivalents(
     """
     rows = []
     for query in queries:
-        measurable = query.track.measurable_from(query.period)
+        scope, measurable = query.track.scope, query.track.measurable_from(query.period)
         for period in periods:
             vector = query.track.carry(query.period, period) * measurable  # a zero vector has no neighbours
             ids, cosines, scores = equivalents_of(
-                model, vector, query.track.id, query.period, period, topn + 1, min_count, exclude
+                model, vector, query.track.id, query.period, period, topn + 1, min_count, exclude, scope.counts
             )
             names = model.names(ids)
-            close = [name * bool(gap <= _CLOSE) for name, gap in zip(names[1:], -np.diff(scores), strict=True)] + [""]
-            found = zip(names, cosines.tolist(), model.uses(period, ids).tolist(), close, strict=False)
+            close = [name if gap <= _CLOSE else "" for name, gap in zip(names[1:], -np.diff(scores), strict=True)] + [
+                ""
+            ]
+            found = zip(names, cosines.tolist(), scope.count(period, ids).tolist(), close, strict=False)
             answers = list(found)[:topn] or [(NO_ANSWER, np.nan, 0, "")]
             rows += [(query.name, model.periods[period], rank, *each) for rank, each in enumerate(answers, 1)]
     table = pd.DataFrame(rows, columns=["query", "period", "rank", "word", "similarity", "count", "runner_up"])
     if (table["similarity"].notna() & (table["count"] == 0)).any():
         warn("Some answers have no uses in their period, and only echo other periods. Raise the minimum count to 1.")
     return table
+
+
+def _best_answers(table: pd.DataFrame) -> list[Finding]:
+    return [
+        Equivalent(
+            subject=f"{row['query']} in {row['period']}",
+            word=None if row["word"] == NO_ANSWER else row["word"],
+            similarity=number_or_none(row["similarity"]),
+        )
+        for row in records(table[table["rank"] == 1].head(MOST_FINDINGS))
+    ]
 
 
 def runs(table: pd.DataFrame, periods: list[str]) -> pd.DataFrame:

@@ -53,7 +53,7 @@ def _answerable(model: OpenModel, queries: list[str]) -> list[str]:
         if model.find_word(split_query(typed, model, model.periods)[0]) is None:
             return False
         try:
-            query = dated(model, typed)
+            query = dated(Scope(model), typed)
         except Dw2vError:
             return False
         return bool(query.track.used(MIN_USES)[query.period])

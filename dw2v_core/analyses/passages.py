@@ -8,7 +8,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from dw2v_core.analyses.request import Followed, period_option, timeline
-from dw2v_core.analyses.result import Result, Tables
+from dw2v_core.analyses.result import Finding, Result, Tables
 from dw2v_core.compute.work import Progress
 from dw2v_core.config.options import option
 from dw2v_core.corpus.alphabets import alphabetical_ranks
@@ -29,6 +29,17 @@ _SORTED_WORDS = 3
 
 
 @dataclass(frozen=True, kw_only=True)
+class Occurrences(Finding):
+    kind = "occurrences"
+
+    count: int
+
+    @property
+    def sentence(self) -> str:
+        return f"“{self.subject}” has {in_words(self.count)}."
+
+
+@dataclass(frozen=True, kw_only=True)
 class Passages(Followed):
     """One row for each use of a word or query, unless `top` or `sample` asks for fewer.
 
@@ -40,22 +51,20 @@ class Passages(Followed):
     period: str | None = period_option("only this period", positional=True)
     near: str | None = option(None, "only the uses with this word or query close by")
     window: int = option(5, "how close that is, in words other than stop words", bounds=(1, 20))
-    top: int | None = option(None, "only this many, as a fair spread of the kinds of use", bounds=(1, 10**9))
+    top: int | None = option(None, "only this many, as a diverse sample of the kinds of use", bounds=(1, 10**9))
     sample: int | None = option(None, "only this many, drawn at random", bounds=(1, 10**9))
     seed: int = option(0, "seed of the random sample", bounds=(0, 2**32 - 1))
     sort: str = option("date", "order: by date, or by the words beside the match", choices=("date", "left", "right"))
 
     def tracks(self, scope: Scope, progress: Progress | None = None) -> list[Track]:
-        model = scope.model
-        near = [follow(Scope(model), self.near, progress=progress)] if self.near else []
+        near = [follow(scope, self.near, progress)] if self.near else []
         return [*super().tracks(scope, progress), *near]
 
     def matching(self, scope: Scope, progress: Progress | None = None) -> Uses:
         """Every use that the filters let through."""
-        model = scope.model
         periods = scope.periods
         if self.period is not None:
-            if (only := model.period_index(self.period)) not in periods:
+            if (only := scope.model.period_index(self.period)) not in periods:
                 raise Dw2vError(f"{self.period} is not between {named('start')} and {named('end')}. Clear one of them.")
             periods = np.array([only])
         uses = self.tracks(scope, progress)[0].uses.between(periods[0], periods[-1])
@@ -63,31 +72,41 @@ class Passages(Followed):
 
     def chosen(self, scope: Scope, progress: Progress | None = None) -> Uses:
         """The uses to list, in order. A page reads the lines of a few at a time."""
-        model = scope.model
         uses = self.matching(scope, progress)
         if self.sample and self.sample < len(uses):
             uses = uses[np.sort(np.random.default_rng(self.seed).choice(len(uses), self.sample, replace=False))]
         if self.top:
-            uses = fair_spread(model, uses, self.top)
+            uses = fair_spread(scope.model, uses, self.top)
         uses = uses[np.lexsort((uses.corpus.dates[uses.documents], uses.periods))]
         return uses if self.sort == "date" else uses[_alphabetical(uses, self.sort, progress)]
 
-    def table(self, scope: Scope, progress: Progress | None) -> pd.DataFrame:
+    def _concordance(self, scope: Scope, progress: Progress | None) -> pd.DataFrame:
         uses, sense = self.chosen(scope, progress), self.tracks(scope, progress)[0].sense
         table = lines(uses).assign(use_id=pd.array(use_ids(uses), "str"))
         return table if sense is None else table.rename(columns={"sense": "sense (metadata)"}).assign(sense=sense)
 
     def compute(self, scope: Scope, progress: Progress | None) -> Result:
-        model = scope.model
-        track, periods = self.tracks(scope, progress)[0], scope.periods
-        counts = timeline(model.spans).assign(count=self.matching(scope).counts()).iloc[periods]
-        tables = Tables(passages=partial(self.table, scope, None), counts=counts)
-        tables["quotations"] = lambda: quotations(lines(self.chosen(scope)))
-        return Result(tables, partial(_figure, track.name, self.near, counts))
+        name = self.tracks(scope, progress)[0].name
+        subject = f"{name} near {self.near}" if self.near else name
+        counts = timeline(scope.model.spans).assign(count=self.matching(scope, progress).counts()).iloc[scope.periods]
+        tables = Tables(
+            passages=partial(self._concordance, scope, None),
+            counts=counts,
+            quotations=lambda: quotations(lines(self.chosen(scope))),
+        )
+        return Result(
+            tables,
+            draw=partial(_figure, name, f"Uses of {subject}", counts),
+            find=lambda: [Occurrences(subject=subject, count=int(counts["count"].sum()))],
+        )
 
     def methods(self) -> tuple[str, list[str]]:
-        sampled = f"{self.sample or 0:,} uses were drawn at random, with seed {self.seed}. " * bool(self.sample)
-        return sampled + "The uses listed are a spread over the kinds of context." * bool(self.top), []
+        sentences = []
+        if self.sample:
+            sentences.append(f"{self.sample:,} uses were drawn at random, with seed {self.seed}.")
+        if self.top:
+            sentences.append("The uses listed are a diverse sample of the kinds of context.")
+        return " ".join(sentences), []
 
 
 def _alphabetical(uses: Uses, side: str, progress: Progress | None) -> np.ndarray:
@@ -101,8 +120,7 @@ def _alphabetical(uses: Uses, side: str, progress: Progress | None) -> np.ndarra
     return np.lexsort(ranks.T[::-1])
 
 
-def _figure(name: str, near: str | None, counts: pd.DataFrame, style: Style) -> go.Figure:
-    title = f"Uses of {name}" + f" near {near}" * bool(near)
+def _figure(name: str, title: str, counts: pd.DataFrame, style: Style) -> go.Figure:
     chart = Chart(style, title, time_axis(counts["time"], counts["period"]))
     hover = formatted(counts, "{period}", "{count:uses}")
     panel = chart.panel(f"{in_words(counts['count'].sum())} in all", style.ems(0.08, 5, 12))

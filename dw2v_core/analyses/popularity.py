@@ -8,7 +8,8 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from dw2v_core.analyses.request import Request, Words, timeline
-from dw2v_core.analyses.result import Result, Tables
+from dw2v_core.analyses.result import Finding, Result, Tables
+from dw2v_core.compute.arrays import number_or_none
 from dw2v_core.compute.work import Progress
 from dw2v_core.config.options import option
 from dw2v_core.corpus.facts import Outline
@@ -25,6 +26,38 @@ from dw2v_core.uses.vectors import can_solve
 
 
 @dataclass(frozen=True, kw_only=True)
+class Peak(Finding):
+    kind = "peak frequency"
+
+    period: str | None  # None if it never occurs, or the model has no counts
+    per_million: float | None
+    count: int  # in that period
+    total: int  # in all the chosen periods
+
+    @property
+    def sentence(self) -> str:
+        if self.period is None:
+            return f"No occurrence of “{self.subject}” is counted in these periods."
+        return (
+            f"“{self.subject}” is most frequent in {self.period}, at {self.per_million:,.1f} per million words "
+            f"({self.count:,} of its {self.total:,} occurrences)."
+        )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Size(Finding):
+    kind = "size"
+
+    periods: int
+    words: int
+    documents: int
+
+    @property
+    def sentence(self) -> str:
+        return f"The corpus has {self.words:,} words in {self.documents:,} documents and {self.periods:,} periods."
+
+
+@dataclass(frozen=True, kw_only=True)
 class Popularity(Words):
     """Vector norm and frequency through time. Columns: word, period, norm, scaled_norm, per_million, count and more."""
 
@@ -34,11 +67,12 @@ class Popularity(Words):
         """A frequency of zero is an answer too."""
 
     def compute(self, scope: Scope, progress: Progress | None) -> Result:
-        model = scope.model
-        table = popularity(model, self.tracks(scope, progress), scope.periods, self.min_count)
-        if model.counts is None:
+        table = popularity(scope, self.tracks(scope, progress), self.min_count)
+        if scope.counts is None:
             warn("These imported vectors have no counts, so there are no frequencies.")
-        return Result(Tables({"popularity": table}), partial(popularity_figure, table, self.scaled))
+        return Result(
+            Tables({"popularity": table}), partial(popularity_figure, table, self.scaled), partial(_peaks, table)
+        )
 
     def methods(self) -> tuple[str, list[str]]:
         return "Popularity is the vector's norm, shown with uses per million words.", []
@@ -49,9 +83,30 @@ class Sizes(Request):
     """The amount of text in each period. Columns: period, time, words, documents, thin."""
 
     def compute(self, scope: Scope, progress: Progress | None) -> Result:
-        model = scope.model
-        table = period_sizes(model)
-        return Result(Tables({"sizes": table}), partial(sizes_figure, table))
+        table = period_sizes(scope.model).iloc[scope.periods]
+        return Result(Tables({"sizes": table}), partial(sizes_figure, table), partial(_size, table))
+
+
+def _peaks(table: pd.DataFrame) -> list[Finding]:
+    peaks: list[Finding] = []
+    for word, own in table.groupby("word", sort=False):
+        if not (total := int(own["count"].sum())):
+            peaks.append(Peak(subject=str(word), period=None, per_million=None, count=0, total=0))
+            continue
+        # A few occurrences in a small period are no peak, unless no period has more.
+        best = own.sort_values(["present", "per_million"], ascending=False).iloc[0]
+        rate = number_or_none(best["per_million"])
+        peaks.append(
+            Peak(subject=str(word), period=best["period"], per_million=rate, count=int(best["count"]), total=total)
+        )
+    return peaks
+
+
+def _size(table: pd.DataFrame) -> list[Finding]:
+    if "words" not in table:
+        return []
+    words, documents = int(table["words"].sum()), int(table["documents"].sum())
+    return [Size(subject="corpus", periods=len(table), words=words, documents=documents)]
 
 
 def corpus_sizes(periods: list[Period], facts: Outline) -> pd.DataFrame:
@@ -67,14 +122,18 @@ def period_sizes(model: OpenModel) -> pd.DataFrame:
 
 
 def typical_norms(model: OpenModel) -> np.ndarray:
-    """Each period's median norm over one set of words, those present in the most periods."""
+    """Each period's median norm over one set of words, those present in the most periods.
+
+    It is the unit of the model's vectors, and so the same in every scope.
+    """
     presence = model.present(slice(None)).sum(axis=0)
     steady = np.flatnonzero(presence >= np.quantile(presence, 0.95))
     return np.maximum(np.median(model.norms[:, steady], axis=1), 1e-12)
 
 
-def popularity(model: OpenModel, tracks: list[Track], periods: np.ndarray, min_count: int) -> pd.DataFrame:
+def popularity(scope: Scope, tracks: list[Track], min_count: int) -> pd.DataFrame:
     """A word has no norm in a period without uses. Filtered, its frequency is out of the text that passes."""
+    model = scope.model
     times, typical, tables = timeline(model.spans), typical_norms(model), []
     for track in tracks:
         norm = np.where(track.used(), _norms(track), np.nan)
@@ -84,7 +143,7 @@ def popularity(model: OpenModel, tracks: list[Track], periods: np.ndarray, min_c
             present=track.used(min_count),
             period_words=track.scope.period_words if model.facts else np.nan,
         )
-        tables.append(table.iloc[periods])
+        tables.append(table.iloc[scope.periods])
     return pd.concat(tables, ignore_index=True)
 
 
@@ -102,9 +161,7 @@ def _norms(track: Track) -> np.ndarray:
 def popularity_figure(table: pd.DataFrame, scaled: bool, style: Style) -> go.Figure:
     words = list(table["word"].unique())
     chart = Chart(style, "Popularity of " + ", ".join(words), time_axis(table["time"], table["period"]))
-    measures = (
-        {"scaled_norm": "How established (1 is typical)"} if scaled else {"norm": "How established (vector length)"}
-    )
+    measures = {"scaled_norm": "Vector norm (1 is typical)"} if scaled else {"norm": "Vector norm"}
     if table["count"].notna().any():
         measures["per_million"] = "Uses per million words"
     for column, title in measures.items():
@@ -119,7 +176,7 @@ def popularity_figure(table: pd.DataFrame, scaled: bool, style: Style) -> go.Fig
         hover = formatted(sizes, "{period}", "{period_words:,} words")
         panel.bars("", sizes["time"], sizes["period_words"], color=style.pale(style.muted, 0.5), hover=hover)
     caption = "Hollow marks: the word is rare, so its value leans on other periods. Gaps: it has no uses."
-    return chart.figure(caption=caption * (not table["present"].all()))
+    return chart.figure(caption="" if table["present"].all() else caption)
 
 
 def sizes_figure(table: pd.DataFrame, style: Style) -> go.Figure:
@@ -133,5 +190,5 @@ def sizes_figure(table: pd.DataFrame, style: Style) -> go.Figure:
     thin = table[table["thin"]]
     for time, size in zip(thin["time"], thin[column], strict=True):
         panel.text(time, size, "▼", yanchor="bottom", font={"color": style.series(1), "size": 0.7 * style.font})
-    caption = "▼ Thin: under a quarter of the usual text, so results there are noisier."
-    return chart.figure(caption=caption * bool(len(thin)))
+    caption = "▼ Sparse: under a quarter of the usual text, so results there are noisier."
+    return chart.figure(caption=caption if len(thin) else "")

@@ -55,3 +55,8 @@ def top(scores: np.ndarray, count: int) -> np.ndarray:
     best = np.argpartition(-scores, count)[:count] if count < len(scores) else np.arange(len(scores))
     best = best[np.lexsort((best, -scores[best]))]
     return best[np.isfinite(scores[best])]
+
+
+def number_or_none(value: float) -> float | None:
+    """A plain float that JSON can hold: None in place of NaN."""
+    return None if np.isnan(value) else float(value)

@@ -29,12 +29,17 @@ def equivalents_of(
     topn: int,
     min_count: int,
     exclude: Sequence[int] = (),
+    counts: np.ndarray | None = None,
 ) -> Answers:
-    """The nearest by cosine, reranked under the default method. `word` is the query's id, if it has one."""
-    ids, cosines = model.nearest(vector, target, max(topn, RERANKED), min_count, exclude)
+    """The nearest by cosine, reranked under the default method.
+
+    `word` is the query's id, if it has one. `counts` are those of the chosen documents, by default all.
+    """
+    counts = model.counts if counts is None else counts
+    ids, cosines = model.nearest(vector, target, max(topn, RERANKED), min_count, exclude, counts)
     scores, order, first = cosines.copy(), np.arange(len(ids)), slice(RERANKED)
-    if model.settings.traits.reranks and model.counts is not None and source != target and len(ids):
-        scores[first] = _scores(model, model.counts, vector, word, ids[first], source, target)
+    if model.settings.traits.reranks and counts is not None and source != target and len(ids):
+        scores[first] = _scores(model, counts, vector, word, ids[first], source, target)
         order[first] = np.argsort(-scores[first], kind="stable")
     return Answers(*(each[order[:topn]] for each in (ids, cosines, scores)))
 
@@ -54,12 +59,12 @@ def _scores(
     sharpened = unit(own + _SHARPENING * uses / (uses + _HALF_SHARP) * (own - (before + after) / 2))
     # A word that has a close match of its own in the query's period is that word's equivalent rather.
     # That match is sought among the candidates themselves, which spares a search of the vocabulary for each.
-    earlier = unit(model.vectors[source, ids[model.present(source, ids)]])
+    earlier = unit(model.vectors[source, ids[model.present(source, ids, counts=counts)]])
     rivals = (own @ np.vstack([earlier, unit(vector)]).T).max(axis=1)
     # A hub, which is near many of the candidates, stands for their whole class and not for one role.
     hubness = np.sort(own @ own.T)[:, -_HUB_NEIGHBOURS - 1 : -1].sum(axis=1) / _HUB_NEIGHBOURS
     # A role's holder is much talked of, and more than at the query's time. A word that leaves its role falls silent.
-    then, now = (np.log((counts[period, ids] + 1) / model.period_tokens[period]) for period in (source, target))
+    then, now = (np.log((counts[period, ids] + 1) / max(counts[period].sum(), 1)) for period in (source, target))
     rises = (now - then).clip(-_MOST_LOG_RATIO, _MOST_LOG_RATIO)
     prominence = _COMMON * now + _RISE * rises + _OWN_FALL * (ids == word) * rises.clip(max=0)
     return sharpened @ unit(vector) - _RIVAL * rivals - _HUB * hubness + prominence

@@ -174,11 +174,16 @@ class OpenModel:
         return self.norms[period, ids] * np.nan if self.counts is None else self.counts[period, ids]
 
     def present(
-        self, period: int | slice | np.ndarray, ids: int | slice | np.ndarray = slice(None), min_count: int = MIN_USES
+        self,
+        period: int | slice | np.ndarray,
+        ids: int | slice | np.ndarray = slice(None),
+        min_count: int = MIN_USES,
+        counts: np.ndarray | None = None,
     ) -> np.ndarray:
-        """Where words are used enough for their vectors to rest on the period's own text."""
+        """Where words have a vector and at least `min_count` occurrences. A Scope gives its own `counts`."""
+        counts = self.counts if counts is None else counts
         has_vector = self.norms[period, ids] > 0
-        return has_vector if self.counts is None else has_vector & (self.counts[period, ids] >= min_count)
+        return has_vector if counts is None else has_vector & (counts[period, ids] >= min_count)
 
     def carry(self, word: int | np.ndarray, source: int, target: int) -> np.ndarray:
         """The vector that stands in period `target` for the word as used in period `source`."""
@@ -193,16 +198,25 @@ class OpenModel:
         near = top(cosines, _LOCAL_WORDS)
         return np.linalg.lstsq(self.vectors[source, near].T, vector, rcond=None)[0] @ self.vectors[target, near]
 
-    def similarities(self, vectors: np.ndarray, period: int, min_count: int = MIN_USES) -> np.ndarray:
+    def similarities(
+        self, vectors: np.ndarray, period: int, min_count: int = MIN_USES, counts: np.ndarray | None = None
+    ) -> np.ndarray:
         """Cosines of one vector or several with every word of a period; −∞ for a word that is no answer."""
         cosines = unit(vectors) @ np.asarray(self.vectors[period]).T / np.maximum(self.norms[period], 1e-20)
-        possible = self.present(period, min_count=min_count) & vectors.any(axis=-1, keepdims=True)
+        possible = self.present(period, min_count=min_count, counts=counts) & vectors.any(axis=-1, keepdims=True)
         return np.where(possible, np.clip(cosines, -1, 1), -np.inf)
 
     def nearest(
-        self, vector: np.ndarray, period: int, topn: int, min_count: int = MIN_USES, exclude: Sequence[int] = ()
+        self,
+        vector: np.ndarray,
+        period: int,
+        topn: int,
+        min_count: int = MIN_USES,
+        exclude: Sequence[int] = (),
+        counts: np.ndarray | None = None,
     ) -> tuple[np.ndarray, np.ndarray]:
-        cosines = self.similarities(vector, period, min_count)
+        """The ids and cosines of the closest words that are present in the period."""
+        cosines = self.similarities(vector, period, min_count, counts)
         cosines[list(exclude)] = -np.inf
         best = top(cosines, topn)
         return best, cosines[best]

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dw2v_core.compute.arrays import top
 from dw2v_core.config.settings import MIN_USES
 from dw2v_core.corpus.periods import span_label
 from dw2v_core.corpus.store import Corpus
@@ -79,6 +78,11 @@ class Scope:
             return self.model.counts
         return self.model.recent((_count_words, self.key[1]), lambda: _count_words(self._corpus, documents))
 
+    @property
+    def total_counts(self) -> np.ndarray:
+        """Each word's occurrences in the chosen periods together."""
+        return np.asarray(self.counts)[self.periods].sum(axis=0)
+
     def count(self, period: int | np.ndarray, ids: int | np.ndarray) -> np.ndarray:
         """Occurrences, or NaN where the model has no counts."""
         return self.model.uses(period, ids) if self.counts is None else self.counts[period, ids]
@@ -87,18 +91,13 @@ class Scope:
         self, period: int | slice | np.ndarray, ids: int | slice | np.ndarray = slice(None), min_count: int = MIN_USES
     ) -> np.ndarray:
         """Where words have a vector, and at least `min_count` occurrences."""
-        has_vector = self.model.norms[period, ids] > 0
-        return has_vector if self.counts is None else has_vector & (self.counts[period, ids] >= min_count)
+        return self.model.present(period, ids, min_count, self.counts)
 
     def nearest(
         self, vector: np.ndarray, period: int, topn: int, min_count: int = MIN_USES, exclude: Sequence[int] = ()
     ) -> tuple[np.ndarray, np.ndarray]:
         """The ids and cosines of the closest words that are present in the period."""
-        cosines = self.model.similarities(vector, period, min_count=0)
-        cosines[~self.present(period, min_count=min_count)] = -np.inf
-        cosines[list(exclude)] = -np.inf
-        best = top(cosines, topn)
-        return best, cosines[best]
+        return self.model.nearest(vector, period, topn, min_count, exclude, self.counts)
 
     def occurrences(self, ids: list[int]) -> Uses:
         """Of these words of the vocabulary, in the chosen periods and documents."""

@@ -45,7 +45,7 @@ def solved(model: OpenModel, sets: list[Uses], replicates: int = 0, progress: Pr
         )
     periods, copies = range(len(model.periods)), replicates + 1
     with work.threads(progress) as workers:
-        parts = workers.run("Resampling documents" * bool(replicates), _products, periods, model, sets, copies)
+        parts = workers.run("Resampling documents" if replicates else "", _products, periods, model, sets, copies)
     B, counts = (np.stack(each) for each in zip(*parts, strict=True))
     return _smoothed(model, B, counts)
 

@@ -48,6 +48,6 @@ def test_random_poles_seldom_pass():
     for _ in range(40):
         drawn = [follow(Scope(model), word) for word in random.choice(words, 8, replace=False).tolist()]
         poles = dict.fromkeys(drawn[:4], -1) | dict.fromkeys(drawn[4:], 1)
-        ordinary, left_out, known = checks.measure(model, poles, {}, model.period_range(), 3)
+        ordinary, left_out, known = checks.measure(Scope(model), poles, {}, 3)
         verdicts.append(checks.judge(left_out, known, ordinary)[0])
     assert verdicts.count("passes") <= 2

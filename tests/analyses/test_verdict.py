@@ -94,7 +94,7 @@ def test_a_thin_first_period_does_not_set_the_date(histories):
 
 def journey(model, word):
     table, model = dw2v.trajectory(model, word), opened(model)
-    return trace(model, [follow(Scope(model), word)], model.period_range(), table, "pca", 3)
+    return trace([follow(Scope(model), word)], model.period_range(), table, "pca", 3)
 
 
 @pytest.mark.parametrize(

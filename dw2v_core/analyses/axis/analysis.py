@@ -11,10 +11,12 @@ import pandas as pd
 from dw2v_core.analyses.axis import checks
 from dw2v_core.analyses.axis.figure import AxisFigure
 from dw2v_core.analyses.axis.positions import Sides, ends, place, turnover_warning
+from dw2v_core.analyses.neighbors import MOST_FINDINGS
 from dw2v_core.analyses.request import Words, period_option, timeline
-from dw2v_core.analyses.result import Result, Tables
+from dw2v_core.analyses.result import Finding, Result, Tables
 from dw2v_core.compute.work import Progress
 from dw2v_core.config.options import option
+from dw2v_core.drawing.tables import records
 from dw2v_core.errors import Dw2vError, listed, named, warn
 from dw2v_core.following.follow import follow
 from dw2v_core.uses.query import MOST_FORMS, split_queries
@@ -26,6 +28,29 @@ _GARG = (
     "Garg, N., Schiebinger, L., Jurafsky, D. and Zou, J. (2018). Word embeddings quantify 100 years of gender and "
     "ethnic stereotypes. Proceedings of the National Academy of Sciences 115(16)."
 )
+
+
+@dataclass(frozen=True, kw_only=True)
+class AxisCheck(Finding):
+    kind = "axis check"
+
+    verdict: str
+    reasons: str
+
+    @property
+    def sentence(self) -> str:
+        return f"This axis {'is unchecked' if self.verdict == 'unchecked' else self.verdict}: {self.reasons}"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Position(Finding):
+    kind = "position"
+
+    position: float
+
+    @property
+    def sentence(self) -> str:
+        return f"The position of {self.subject} is {self.position:.2f}."
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -61,11 +86,14 @@ class Axis(Words):
 
     def compute(self, scope: Scope, progress: Progress | None) -> Result:
         model = scope.model
+        tracks, periods = self.tracks(scope, progress), scope.periods
+        # The words share one axis, so it is made from the documents that all of them are limited to.
+        shared = [each for each in tracks[0].scope.filters if all(each in track.scope.filters for track in tracks)]
+        scope = Scope(model, periods, shared)
         poles = self._sides(scope, "poles", progress)
         known = self._sides(scope, "known", progress) if self.known else {}
         if both := [track.name for track in known if track.name in {pole.name for pole in poles}]:
             raise Dw2vError(f"“{both[0]}” is in a pole, so it cannot test the axis. Take it out of {named('known')}.")
-        tracks, periods = self.tracks(scope, progress), scope.periods
         for track in [*tracks, *poles, *known]:
             track.periods_of_use(periods, 1)
         for side in (-1, 1):
@@ -81,55 +109,68 @@ class Axis(Words):
         if chosen not in periods:
             raise Dw2vError(f"The axis has no place in {self.period}. Choose a period shown that uses both poles.")
 
-        spread, left_out, tested = checks.measure(model, poles, known, periods, least)
+        spread, left_out, tested = checks.measure(scope.with_periods(periods), poles, known, least)
         verdict, reasons = checks.judge(left_out, tested, spread)
-        sentence = f"This axis {'is ' * (verdict == 'unchecked')}{verdict}: {reasons}"
+        check = AxisCheck(subject="axis", verdict=verdict, reasons=reasons)
+        sentence = check.sentence
         if verdict != "passes":
             warn(sentence)
         placed, means = (table.assign(verdict=verdict) for table in place(model, tracks, poles, periods, progress))
-        names = [listed([track.name for track in poles if poles[track] == side], 4) for side in (-1, 1)]
+        filters = "".join(map(str, shared))  # the title has them
+        names = [
+            listed([track.name.removesuffix(filters) for track in poles if poles[track] == side], 4) for side in (-1, 1)
+        ]
         tables = {
             **({"mean": means} if self.mean else {}),
             "positions": placed,
             "ordinary": spread,
-            "ends": ends(model, poles, chosen, least).assign(verdict=verdict),
+            "ends": ends(scope, poles, chosen, least).assign(verdict=verdict),
             "poles": left_out,
             "known": tested,
             "verdict": pd.DataFrame({"verdict": [verdict], "reasons": [sentence]}),
         }
         figure = AxisFigure(timeline(model.spans).iloc[periods[0] : periods[-1] + 1], spread, names, sentence)
         if not self.mean:
-            return Result(Tables(tables), partial(figure.of_words, placed, least))
+            return Result(Tables(tables), partial(figure.of_words, placed, least), partial(_findings, check, placed))
         if turnover := turnover_warning(placed, means):
             warn(turnover)
         words = [track.name for track in tracks]
         pooled = "|".join(words) if len(words) <= MOST_FORMS and all(each.id is not None for each in tracks) else None
-        return Result(Tables(tables), partial(figure.of_mean, means, words, pooled))
+        find = partial(_findings, check, means.assign(word="the mean"))
+        return Result(Tables(tables), partial(figure.of_mean, means, words, pooled), find)
 
     def methods(self) -> tuple[str, list[str]]:
         mean = (
             " The list's position is the unweighted mean over the words that a period uses (Garg et al. 2018). Its "
             "interval is widened to Student's t interval over those words, where that is wider."
         )
-        return (
+        text = (
             f"In each period the axis runs from the mean unit vector of one pole ({self.poles[0]}) to that of the "
             f"other ({self.poles[1]}), and a position is a cosine with it. Any intervals are {INTERVALS}, and take "
             "the choice of pole words as given."
-        ) + mean * self.mean, [_GARG] * self.mean
+        )
+        return (text + mean, [_GARG]) if self.mean else (text, [])
 
     def _sides(self, scope: Scope, name: str, progress: Progress | None) -> Sides:
-        model = scope.model
         sides = [split_queries(side) for side in getattr(self, name)]
         if len(sides) != 2 or not all(0 < len(side) <= _MOST_A_SIDE for side in sides):
             raise Dw2vError(
                 f"{named(name)} needs two lists of 1 to {_MOST_A_SIDE} words, such as “bad, worst” and “good, best”."
             )
         first, second = (
-            {track.name: track for track in (follow(Scope(model), typed, progress) for typed in side)} for side in sides
+            {track.name: track for track in (follow(scope, typed, progress) for typed in side)} for side in sides
         )
         if both := sorted(first.keys() & second.keys()):
             raise Dw2vError(f"“{both[0]}” is on both sides of {named(name)}. Take it out of one.")
         return dict.fromkeys(first.values(), -1) | dict.fromkeys(second.values(), 1)
+
+
+def _findings(check: AxisCheck, table: pd.DataFrame) -> list[Finding]:
+    rows = records(table.head(MOST_FINDINGS))
+    return [
+        check,
+        *(Position(subject=f"{row['word']} in {row['period']}", position=float(row["position"])) for row in rows),
+    ]
 
 
 def _with_commas(side: Any) -> Any:

@@ -6,7 +6,7 @@ import pandas as pd
 from dw2v_core.analyses.axis.positions import Sides, axis_of
 from dw2v_core.compute.arrays import unit
 from dw2v_core.errors import Dw2vError, listed, named
-from dw2v_core.model.opened import OpenModel
+from dw2v_core.uses.scope import Scope
 from dw2v_core.uses.track import Track
 
 _ORDINARY = 2000  # words a period, spread evenly over the vocabulary
@@ -14,20 +14,19 @@ _RIGHT = 0.75  # the share of words that must fall on their own side
 _AGREEMENT = 0.8  # the least correlation with the axis that lacks one pole word
 
 
-def measure(
-    model: OpenModel, poles: Sides, known: Sides, periods: np.ndarray, least: int
-) -> tuple[pd.DataFrame, pd.DataFrame, pd.DataFrame]:
+def measure(scope: Scope, poles: Sides, known: Sides, least: int) -> tuple[pd.DataFrame, pd.DataFrame, pd.DataFrame]:
     """The spread of ordinary words; each pole word on the axis made without it; and the known words."""
+    model, periods = scope.model, scope.periods
     spared = [track for track, side in poles.items() if list(poles.values()).count(side) > 1]
     first, second = ([track for track in poles if poles[track] == side] for side in (-1, 1))
-    # Opposites keep the same company, so "man" left in its pole would pull "woman" across. Pairs go out together.
+    # Opposites share their contexts, so "man" left in its pole would pull "woman" across. Pairs go out together.
     opposite = dict(zip(first + second, second + first, strict=True)) if len(first) == len(second) else {}
     absent = [{track} for track in spared] + [{track, opposite.get(track, track)} for track in spared]
     without = [axis_of({track: side for track, side in poles.items() if track not in out}) for out in absent]
     lines = np.stack([axis_of(poles), *without], axis=1)
     quantiles, agreements = [], []
     for period in periods:
-        ids = np.flatnonzero(model.present(period, min_count=least))
+        ids = np.flatnonzero(scope.present(period, min_count=least))
         if len(ids) < 3:
             raise Dw2vError(f"Too few words have {least} uses in {model.periods[period]}. Lower {named('min_count')}.")
         places = lines[period] @ unit(model.vectors[period, ids[:: len(ids) // _ORDINARY + 1]]).T
@@ -90,5 +89,7 @@ def judge(left_out: pd.DataFrame, known: pd.DataFrame, ordinary: pd.DataFrame) -
             "unchecked",
             "random words could make poles as distinct. Add words to them, or words whose side is known.",
         )
-    untested = " No words of known side were given, so it may still not measure what you mean." * known.empty
-    return "passes", f"{'; '.join(passed)}.{untested}"
+    reasons = f"{'; '.join(passed)}."
+    if known.empty:
+        reasons += " No words of known side were given, so it may still not measure what you mean."
+    return "passes", reasons

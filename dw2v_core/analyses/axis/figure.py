@@ -28,8 +28,11 @@ class AxisFigure:
                 panel.band(word, rows["time"], rows["lower"], rows["upper"])
             hover, picks = formatted(rows, "{word}, {period}", "Position: {position:.3f}"), rows[["word", "period"]]
             panel.line(word, rows["time"], rows["position"], solid=~(rows["count"] < least), hover=hover, picks=picks)
-        caption = _CAPTION + " Bands along the lines: 95% intervals." * bool(placed["lower"].notna().any())
-        caption += " Hollow marks: a word is rare there." * bool((placed["count"] < least).any())
+        caption = _CAPTION
+        if placed["lower"].notna().any():
+            caption += " Bands along the lines: 95% intervals."
+        if (placed["count"] < least).any():
+            caption += " Hollow marks: a word is rare there."
         return chart.figure(subtitle=self.verdict, caption=caption)
 
     def of_mean(self, means: pd.DataFrame, words: list[str], pooled: str | None, style: Style) -> go.Figure:

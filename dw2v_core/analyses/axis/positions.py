@@ -8,6 +8,7 @@ from dw2v_core.compute.arrays import unit
 from dw2v_core.compute.work import Progress
 from dw2v_core.errors import listed
 from dw2v_core.model.opened import OpenModel
+from dw2v_core.uses.scope import Scope
 from dw2v_core.uses.track import Track
 from dw2v_core.uses.vectors import REPLICATES, can_solve, margin, solved, undated
 
@@ -77,10 +78,11 @@ def turnover_warning(placed: pd.DataFrame, means: pd.DataFrame) -> str:
     )
 
 
-def ends(model: OpenModel, poles: Sides, period: int, least: int) -> pd.DataFrame:
+def ends(scope: Scope, poles: Sides, period: int, least: int) -> pd.DataFrame:
+    model = scope.model
     own, tables = [word for track in poles for word in track.own_words], []
     for pole, side in (("first", -1), ("second", 1)):
-        ids, cosines = model.nearest(side * axis_of(poles)[period], period, _END, least, own)
+        ids, cosines = scope.nearest(side * axis_of(poles)[period], period, _END, least, own)
         table = {"pole": pole, "period": model.periods[period], "word": model.names(ids), "position": side * cosines}
-        tables.append(pd.DataFrame(table).assign(count=model.uses(period, ids)))
+        tables.append(pd.DataFrame(table).assign(count=scope.count(period, ids)))
     return pd.concat(tables, ignore_index=True)

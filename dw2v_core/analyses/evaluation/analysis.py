@@ -1,7 +1,7 @@
 """Model + test set → scores: section 6 of the paper."""
 
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 import pandas as pd
@@ -10,17 +10,30 @@ import plotly.graph_objects as go
 from dw2v_core.analyses.evaluation import alignment, clustering
 from dw2v_core.analyses.evaluation.gold import pair_periods, read_gold, word_ids
 from dw2v_core.analyses.request import Request, min_uses
-from dw2v_core.analyses.result import Result, Tables
+from dw2v_core.analyses.result import Finding, Result, Tables
 from dw2v_core.compute.work import Progress
 from dw2v_core.config.installation import ASSETS
 from dw2v_core.config.options import option
 from dw2v_core.drawing.chart import Chart, number_axis, time_axis
 from dw2v_core.drawing.style import Style
+from dw2v_core.drawing.tables import records
 from dw2v_core.errors import Dw2vError, warn
 from dw2v_core.model.opened import OpenModel, open_model
 from dw2v_core.uses.scope import Scope
 
 BUILT_IN_ROLES = ASSETS / "sotu_roles.csv"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Score(Finding):
+    kind = "score"
+
+    value: float
+    scored: int
+
+    @property
+    def sentence(self) -> str:
+        return f"{self.subject}: {self.value:.3f}, from {self.scored:,} items."
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -46,11 +59,6 @@ class Evaluation(Request):
     compare: tuple[str, ...] = option((), "the name or folder of another model to score; may be repeated")
     min_count: int = min_uses()
 
-    def table(self, scope: Scope, progress: Progress | None) -> pd.DataFrame:
-        model = scope.model
-        table = self._scores_by_model(model, self.test, progress)
-        return table if self.compare else table.drop(columns="model")
-
     def compute(self, scope: Scope, progress: Progress | None) -> Result:
         model = scope.model
         table = self._scores_by_model(model, "alignment" if self.test == "gap" else self.test, progress)
@@ -62,12 +70,22 @@ class Evaluation(Request):
                     f"Only {scored} of the test set's words can be scored in {name}: too few to make "
                     f"{' or '.join(missing)} clusters. Give a test set with more than {clustering.CLUSTERS[-1]} words."
                 )
+        scores, find = self._for_output(table), partial(_findings, table)
         if "clusters" in table:
-            return Result(Tables({"scores": table}), partial(_clustering_figure, table))
+            return Result(Tables(scores=scores), partial(_clustering_figure, table), find)
         if "rate" in table:
-            return Result(Tables({"scores": table}), partial(_robustness_figure, table))
-        gaps = self._scores_by_model(model, "gap", progress)
-        return Result(Tables({"gaps": gaps, "scores": table}), partial(_gaps_figure, gaps, table))
+            return Result(Tables(scores=scores), partial(_robustness_figure, table), find)
+        gaps = cache(partial(self._scores_by_model, model, "gap", None))
+        return Result(
+            Tables(gaps=lambda: self._for_output(gaps()), scores=scores),
+            draw=lambda style: _gaps_figure(gaps(), table, style),
+            find=find,
+            main="gaps" if self.test == "gap" else "scores",
+        )
+
+    def _for_output(self, table: pd.DataFrame) -> pd.DataFrame:
+        """A table names the model only if there are several."""
+        return table if self.compare else table.drop(columns="model")
 
     def check(self, model: OpenModel) -> None:
         """Raise what would stop the robustness test of any of the models, before one of them is trained."""
@@ -118,6 +136,18 @@ class Evaluation(Request):
             return alignment.robustness(model, data, progress)
         ranked = alignment.ranked_pairs(model, data, self.min_count)
         return alignment.by_gap(ranked) if test == "gap" else alignment.scores(ranked)
+
+
+def _findings(table: pd.DataFrame) -> list[Finding]:
+    """The first model's scores. They do not name it, so that a study can compare them with another model's."""
+    if "clusters" in table:
+        score, subject = "NMI", "NMI with {clusters} clusters"
+    elif "rate" in table:
+        score, subject = "MRR", "MRR with {rate:.1%} of word pairs kept"
+    else:
+        score, subject = "MRR", "MRR on {pairs} pairs"
+    rows = records(table[table["model"] == table["model"].iloc[0]].dropna(subset=score))
+    return [Score(subject=subject.format(**row), value=float(row[score]), scored=int(row["scored"])) for row in rows]
 
 
 def _warn_if_ill_suited(model: OpenModel, pairs: pd.DataFrame) -> None:

@@ -1,35 +1,45 @@
 """Who means what: how groups of speakers differ in their use of a word."""
 
-import contextlib
 import itertools
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
+import pandas as pd
 
 from dw2v_core.analyses import verdict
-from dw2v_core.analyses.groups import figure, paths
+from dw2v_core.analyses.groups import figure
 from dw2v_core.analyses.groups.distance import PERMUTATIONS
 from dw2v_core.analyses.groups.members import MOST_GROUPS, Group, pair_of, read, written
 from dw2v_core.analyses.groups.pairs import PEERS, compare
 from dw2v_core.analyses.groups.units import DOCUMENT
 from dw2v_core.analyses.groups.words import describe, most_different
+from dw2v_core.analyses.neighbors import RankedWords, neighbors
 from dw2v_core.analyses.request import QUERY, Followed, with_speakers
 from dw2v_core.analyses.result import Result, Tables
+from dw2v_core.analyses.trajectory.figure import trajectory_figure
+from dw2v_core.analyses.trajectory.path import Journey, trace
 from dw2v_core.compute.arrays import top
 from dw2v_core.compute.work import Progress
 from dw2v_core.config.options import option
-from dw2v_core.errors import Dw2vError, collected_warnings, named
-from dw2v_core.uses.query import Filter, filters_of
+from dw2v_core.config.settings import MIN_USES
+from dw2v_core.errors import Dw2vError, collected_warnings, named, warn
+from dw2v_core.uses.follow import follow
+from dw2v_core.uses.query import Filter
 from dw2v_core.uses.scope import Scope
 from dw2v_core.uses.search import documents_where
-from dw2v_core.uses.track import Track
+from dw2v_core.uses.track import NoUsesError, Track
 
+_MAP_NEIGHBORS = 3
 _RODRIGUEZ = (
     "Rodriguez, P. L., Spirling, A. and Stewart, B. M. (2023). Embedding regression: models for context-specific "
     "description and inference. American Political Science Review 117(4)."
 )
+
+
+class MostDifferent(RankedWords):
+    kind = "most differently used words"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -63,25 +73,38 @@ class Groups(Followed):
         return super().tracks(scope, progress) if self.word else []
 
     def compute(self, scope: Scope, progress: Progress | None) -> Result:
-        model = scope.model
-        groups = self._groups(scope)
         if not self.word:
-            table = most_different(model, groups, self.unit, progress)
-            return Result(Tables({"words": table}), partial(figure.list_figure, table))
-        track = self.tracks(scope, progress)[0]
-        sets = [track.uses[group.documents[track.uses.documents]] for group in groups]
-        pairs, over_time = compare(track, groups, self.unit, scope.periods)
-        about, words = describe(track, groups, sets)
-        tables = Tables(pairs=pairs, groups=about, words=words, **{"through-time": over_time})
-        if self.show == "map":
-            tracks = {
-                group.name: Track(model, query, uses)
-                for group, query, uses in zip(groups, about["query"], sets, strict=True)
-            }
-            points = paths.points_of(track.name, tracks, scope.periods)
-            tables["map"] = points.assign(neighbors=points["neighbors"].str.join(", "))
-            return Result(tables, partial(paths.map_figure, track.name, points))
-        return Result(tables, partial(figure.distance_figure, track.name, pairs, over_time, about))
+            for note in scope.notes:  # with a word, its own note says what the filters matched
+                warn(note)
+            table = most_different(scope.model, self._groups(scope), self.unit, progress)
+            find = partial(MostDifferent.of_table, table.assign(of="the groups"), ["of"], "word")
+            return Result(Tables(words=table), partial(figure.list_figure, table), find)
+        track, groups = self.tracks(scope, progress)[0], self._groups(scope)
+        pairs, through_time, findings = compare(track, groups, self.unit, scope.periods)
+        about, words = describe(track, groups, [group.scope.restrict(track.uses) for group in groups])
+        tables = Tables({"pairs": pairs, "groups": about, "words": words, "through-time": through_time})
+        if self.show == "distance":
+            return Result(
+                tables, partial(figure.distance_figure, track.name, pairs, through_time, about), findings.copy
+            )
+        journey = cache(partial(_trace_groups, self._group_tracks(self.word, groups), scope.periods))
+        tables["map"] = lambda: _map_table(journey())
+        title = f"Who means what by “{track.name}”"
+        return Result(tables, lambda style: trajectory_figure(journey(), False, style, title), findings.copy)
+
+    def _group_tracks(self, word: str, groups: list[Group]) -> dict[str, Track]:
+        """The word in each group that uses it enough for the map."""
+        tracks = {}
+        for group in groups:
+            try:
+                track = follow(group.scope, word)
+                track.periods_of_use(group.scope.periods, MIN_USES)
+                tracks[group.name] = track
+            except NoUsesError:
+                warn(f"{group.name} is not on the map: it has fewer than {MIN_USES} uses of “{word}” in every period.")
+        if not tracks:
+            raise Dw2vError(f"No group has {MIN_USES} uses of “{word}” in any period. Choose larger groups.")
+        return tracks
 
     def notes(self, scope: Scope) -> list[str]:
         model = scope.model
@@ -89,7 +112,7 @@ class Groups(Followed):
             pairs = itertools.combinations(self._groups(scope), 2)
         units = dict.fromkeys(pair_of(model.text(""), each, self.unit)[1] for each in pairs)
         why = "the metadata has nothing coarser" if list(units) == [DOCUMENT] else "the groups are made of these"
-        note = f"The unit, which counts as one voice, is the {' or the '.join(units)}"
+        note = f"The unit of the test is the {' or the '.join(units)}"
         return [*super().notes(scope), f"{note}." if self.unit else f"{note}: {why}.", *verdict.notes(model)]
 
     def methods(self) -> tuple[str, list[str]]:
@@ -97,22 +120,16 @@ class Groups(Followed):
             "Each document gave one vector of the word's contexts. The distance is the squared difference between the "
             "groups' means within strata of time, less its mean under permutation (compare Rodriguez et al., 2023). "
             f"It was tested by {PERMUTATIONS} permutations of the units between the groups, with Holm's correction "
-            f"for several pairs, and set beside that of {PEERS} words of like frequency. Exact repeats of a document "
+            f"for several pairs, and set beside that of {PEERS} frequency-matched words. Exact repeats of a document "
             "were counted once."
         ), [_RODRIGUEZ]
 
     def _groups(self, scope: Scope) -> list[Group]:
-        model = scope.model
-        corpus = with_speakers(model, "Comparing groups", self.by)
-        periods = scope.periods
-        allowed = np.zeros(corpus.bounds[-1], bool)
-        allowed[corpus.bounds[periods[0]] : corpus.bounds[periods[-1] + 1]] = True
-        # A word's own note says what the filters matched.
-        with collected_warnings() if self.word else contextlib.nullcontext():
-            for each in filters_of(self.where, self.without):
-                allowed &= documents_where(corpus, each)[0]
+        corpus = with_speakers(scope.model, "Comparing groups", self.by)
+        if self.word:  # its own filters choose documents too
+            scope = self.tracks(scope)[0].scope.with_periods(scope.periods)
         codes, values = corpus.metadata(self.by)
-        sizes = np.bincount(codes[allowed & (codes >= 0)], minlength=len(values))
+        sizes = np.bincount(codes[scope.chosen_documents & (codes >= 0)], minlength=len(values))
         commonest = top(sizes.astype(float), 2)
         asked = [read(typed, values) for typed in self.groups] or [
             (values[each], (values[each],)) for each in commonest
@@ -130,10 +147,23 @@ class Groups(Followed):
         groups = []
         for name, members in asked:
             passes, spelled = documents_where(corpus, Filter(self.by, members))
-            groups.append(Group(name, spelled, passes, passes & allowed))
+            groups.append(Group(name, spelled, passes, scope.with_filters(spelled)))
         for one, other in itertools.combinations(groups, 2):
             if (both := one.documents & other.documents).any():
                 raise Dw2vError(
                     f"{values[codes[both.argmax()]]} is in both {one.name} and {other.name}. Keep it in one."
                 )
         return groups
+
+
+def _trace_groups(tracks: dict[str, Track], periods: np.ndarray) -> Journey:
+    table = pd.concat([neighbors(track, periods, _MAP_NEIGHBORS) for track in tracks.values()], ignore_index=True)
+    return trace(list(tracks.values()), periods, table, "tsne", MIN_USES, groups=list(tracks))
+
+
+def _map_table(journey: Journey) -> pd.DataFrame:
+    """A row for each group and period of use."""
+    nearest = journey.neighbors.groupby(["word", "period"])["neighbor"].agg(", ".join).rename("neighbors")
+    points = journey.points[journey.points["kind"] == "path"].join(nearest, on=["word", "period"])
+    points = points.assign(group=points["word"].map(journey.groups), query=points["word"])
+    return points[["group", "query", "period", "count", "neighbors", "x", "y"]]

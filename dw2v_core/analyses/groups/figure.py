@@ -25,9 +25,10 @@ def distance_figure(
     caption.append("Bands: 95% intervals. Gaps: a group hardly uses the word then.")
     if pd.notna(usual := pairs["usual"].median()):
         panel.rule(usual)
-        caption[-1] += " Dashed: the usual distance for words as common."
+        caption[-1] += " Dashed: the usual distance for frequency-matched words."
     verdicts = pairs.sort_values("distance", ascending=False, kind="stable")["verdict"][:_MOST_VERDICTS].tolist()
-    verdicts += [f"The other {len(pairs) - _MOST_VERDICTS} pairs are in the table."] * (len(pairs) > _MOST_VERDICTS)
+    if len(pairs) > _MOST_VERDICTS:
+        verdicts.append(f"The other {len(pairs) - _MOST_VERDICTS} pairs are in the table.")
     subtitle = "" if style.on_screen else "\n".join(verdicts)  # the page says them above the figure
     return chart.figure(subtitle=subtitle, caption="\n".join(caption))
 

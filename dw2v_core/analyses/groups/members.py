@@ -10,6 +10,7 @@ from dw2v_core.analyses.groups.distance import Pair
 from dw2v_core.analyses.groups.units import DOCUMENT, unit_column, units_of
 from dw2v_core.corpus.store import Corpus
 from dw2v_core.uses.query import Filter, parse_filter
+from dw2v_core.uses.scope import Scope
 
 MOST_GROUPS = 6
 
@@ -19,7 +20,11 @@ class Group:
     name: str
     filter: Filter
     members: np.ndarray  # whether each document is the group's
-    documents: np.ndarray  # those of them within the span and the filters
+    scope: Scope  # those of them within the span and the filters
+
+    @property
+    def documents(self) -> np.ndarray:
+        return self.scope.chosen_documents
 
 
 def written(name: str, values: Any) -> str:

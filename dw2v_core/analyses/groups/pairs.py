@@ -1,7 +1,8 @@
 """One word in each pair of groups: the test, the distance through time, and the verdict."""
 
 import itertools
-from typing import Any
+from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -9,7 +10,8 @@ import pandas as pd
 from dw2v_core.analyses.groups.distance import FEWEST_DOCUMENTS, PERMUTATIONS, Pair, Sample
 from dw2v_core.analyses.groups.members import MOST_GROUPS, Group, pair_of
 from dw2v_core.analyses.groups.units import DOCUMENT, units_of
-from dw2v_core.compute.arrays import top
+from dw2v_core.analyses.result import Finding
+from dw2v_core.compute.arrays import number_or_none, top
 from dw2v_core.compute.work import threads
 from dw2v_core.corpus.periods import positions, span_label
 from dw2v_core.model.opened import OpenModel
@@ -24,10 +26,51 @@ _REMARKABLE = 0.9
 _STRETCHES = 12
 
 
-def compare(
-    track: Track, groups: list[Group], given_unit: str | None, periods: np.ndarray
-) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """A row for each pair, and a row for each pair and stretch of time."""
+@dataclass(frozen=True, kw_only=True)
+class GroupDifference(Finding):
+    kind = "group difference"
+
+    word: str
+    a: str
+    b: str
+    unit: str
+    distance: float | None
+    p_adjusted: float | None
+    share_less: float | None
+    tests: int  # the pairs that p allows for
+    obstacle: str  # why they cannot be compared, if so
+    advice: str = ""
+
+    @property
+    def sentence(self) -> str:
+        both, word, unit = f"{self.a} and {self.b}", self.word, self.unit
+        question = f"Whether {both} use “{word}” differently cannot be answered"
+        if self.obstacle:
+            return f"{question}: {self.obstacle}. {self.advice}"
+        if self.p_adjusted is None and unit == DOCUMENT:
+            return f"{question}: they use it in too few documents of the same periods. Widen the groups or the span."
+        if self.p_adjusted is None:
+            return (
+                f"{question}: they have too few units (each {unit} is one) to tell a group from its members. "
+                f"Widen the groups or the span, or choose a finer unit: {DOCUMENT} compares only these texts."
+            )
+        allowing = f" allowing for {self.tests} pairs" if self.tests > 1 else ""
+        test = f"p = {self.p_adjusted:.2g}{allowing}, with the {unit} as the unit of the test"
+        if self.p_adjusted > 0.05:
+            return f"{both} use “{word}” no more differently than chance would have it ({test})."
+        if self.share_less is not None and self.share_less >= _REMARKABLE:
+            share = min(self.share_less, 1 - 1 / PEERS)
+            return f"{both} use “{word}” differently ({test}), and more so than {share:.0%} of frequency-matched words."
+        return f"{both} differ on “{word}” ({test}), but much as on other words: it may be style alone."
+
+
+class Comparison(NamedTuple):
+    pairs: pd.DataFrame  # a row for each pair
+    through_time: pd.DataFrame  # a row for each pair and stretch of time
+    findings: list[Finding]
+
+
+def compare(track: Track, groups: list[Group], given_unit: str | None, periods: np.ndarray) -> Comparison:
     model, rows, curves = track.model, [], []
     with threads():  # small products, for which BLAS's own threads cost more than they give
         peers = _peers(track, groups)
@@ -42,24 +85,34 @@ def compare(
             curves += [{"a": one.name, "b": other.name} | each for each in _through_time(model, sample)]
     pairs = pd.DataFrame(rows)
     pairs.insert(pairs.columns.get_loc("documents_a"), "p_adjusted", holm(pairs["p"]))
-    pairs["verdict"] = [_verdict(track.name, row, pairs["p"].count()) for row in pairs.to_dict("records")]
-    if (refused := pairs["obstacle"] != "").any():
-        pairs.loc[refused, "verdict"] += " " + _alternative(track, groups[0].filter.column, periods)
+    advice = _alternative(track, groups[0].filter.column, periods) if (pairs["obstacle"] != "").any() else ""
+    findings: list[Finding] = [
+        GroupDifference(
+            subject=f"{track.name}, {row['a']} and {row['b']}",
+            word=track.name,
+            a=row["a"],
+            b=row["b"],
+            unit=row["unit"],
+            distance=number_or_none(row["distance"]),
+            p_adjusted=number_or_none(row["p_adjusted"]),
+            share_less=number_or_none(row["share_less"]),
+            tests=int(pairs["p"].count()),
+            obstacle=row["obstacle"],
+            advice=advice if row["obstacle"] else "",
+        )
+        for row in pairs.to_dict("records")
+    ]
+    pairs["verdict"] = [finding.sentence for finding in findings]
     columns = ["a", "b", "period", "time", "distance", "lower", "upper", "documents"]
-    return pairs.drop(columns="obstacle"), pd.DataFrame(curves, columns=columns)
+    return Comparison(pairs.drop(columns="obstacle"), pd.DataFrame(curves, columns=columns), findings)
 
 
 def _peers(track: Track, groups: list[Group]) -> list[Uses]:
     """The uses of other words that the groups use as often."""
     documents = np.any([group.documents for group in groups], axis=0)
-    counts = word_counts(track.model, documents)
+    counts = np.sum([group.scope.total_counts for group in groups], axis=0)
     counts[track.own_words] = 0
     return uses_by_word(track.model, groups, words_as_common(counts, documents[track.uses.documents].sum(), PEERS))
-
-
-def word_counts(model: OpenModel, documents: np.ndarray) -> np.ndarray:
-    corpus = model.text("")
-    return np.bincount(corpus.tokens[np.repeat(documents, np.diff(corpus.offsets))], minlength=len(model))
 
 
 def uses_by_word(model: OpenModel, groups: list[Group], ids: np.ndarray) -> list[Uses]:
@@ -116,28 +169,6 @@ def holm(p: pd.Series) -> pd.Series:
     """Holm's step-down correction, over the pairs that could be tested."""
     ranked = p.dropna().sort_values()
     return (ranked * np.arange(len(ranked), 0, -1)).cummax().clip(upper=1).reindex(p.index)
-
-
-def _verdict(word: str, found: dict[str, Any], tests: int) -> str:
-    one, other, unit = found["a"], found["b"], found["unit"]
-    question = f"Whether {one} and {other} use “{word}” differently cannot be answered"
-    if found["obstacle"]:
-        return f"{question}: {found['obstacle']}."
-    if np.isnan(found["p"]) and unit == DOCUMENT:
-        return f"{question}: they use it in too few documents of the same periods. Widen the groups or the span."
-    if np.isnan(found["p"]):
-        return (
-            f"{question}: they have too few voices (each {unit} is one) to tell a group from its members. "
-            f"Widen the groups or the span, or choose a finer unit: {DOCUMENT} compares only these texts."
-        )
-    allowing = f" allowing for {tests} pairs" * bool(tests > 1)
-    test = f"p = {found['p_adjusted']:.2g}{allowing}, with each {unit} as one voice"
-    if found["p_adjusted"] > 0.05:
-        return f"{one} and {other} use “{word}” no more differently than chance would have it ({test})."
-    if found["share_less"] >= _REMARKABLE:
-        share = min(found["share_less"], 1 - 1 / PEERS)
-        return f"{one} and {other} use “{word}” differently ({test}), and more so than {share:.0%} of words as common."
-    return f"{one} and {other} differ on “{word}” ({test}), but much as on other words: it may be style alone."
 
 
 def _alternative(track: Track, column: str, periods: np.ndarray) -> str:

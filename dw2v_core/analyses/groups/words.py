@@ -7,7 +7,7 @@ import pandas as pd
 
 from dw2v_core.analyses.groups.distance import FEWEST_DOCUMENTS
 from dw2v_core.analyses.groups.members import Group, pair_of
-from dw2v_core.analyses.groups.pairs import distance_of, uses_by_word, word_counts
+from dw2v_core.analyses.groups.pairs import distance_of, uses_by_word
 from dw2v_core.compute.arrays import top
 from dw2v_core.compute.work import Progress, threads
 from dw2v_core.errors import Dw2vError, warn
@@ -24,7 +24,7 @@ _WORDS = 8  # of each kind, to describe a group
 def most_different(
     model: OpenModel, groups: list[Group], given_unit: str | None, progress: Progress | None
 ) -> pd.DataFrame:
-    counts = np.sort([word_counts(model, group.documents) for group in groups], axis=0)[-2]
+    counts = np.sort([group.scope.total_counts for group in groups], axis=0)[-2]
     ids = top(np.where(counts >= 2 * FEWEST_DOCUMENTS, counts, -np.inf), _LISTED)
     words, tables = uses_by_word(model, groups, ids), []
     with threads(progress) as workers:
@@ -48,7 +48,7 @@ def describe(track: Track, groups: list[Group], sets: list[Uses]) -> tuple[pd.Da
     model, rows, words = track.model, [], []
     contexts = distinctive_words(model, sets, track.own_words, _WORDS)
     for group, uses, context in zip(groups, sets, contexts, strict=True):
-        counts = word_counts(model, group.documents)
+        counts = group.scope.total_counts
         unused = np.flatnonzero(counts == 0).tolist()
         nearest = nearest_words(model, uses, [*track.own_words, *unused], _WORDS) if len(uses) else []
         near = pd.DataFrame({"word": nearest, "count": counts[model.exact_ids(nearest)]})

@@ -3,7 +3,7 @@
 import itertools
 import os
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 import pandas as pd
@@ -11,6 +11,7 @@ import pandas as pd
 from dw2v_core.analyses.keywords import extraction
 from dw2v_core.analyses.keywords.figure import keywords_figure, laid_out
 from dw2v_core.analyses.keywords.selection import METHODS_TEXT, Choices
+from dw2v_core.analyses.neighbors import RankedWords
 from dw2v_core.analyses.request import Request, period_option
 from dw2v_core.analyses.result import Result, Tables
 from dw2v_core.compute.work import Progress
@@ -18,12 +19,16 @@ from dw2v_core.config.options import option
 from dw2v_core.corpus.periods import show_date
 from dw2v_core.corpus.store import Corpus
 from dw2v_core.corpus.word_lists import read_text
-from dw2v_core.errors import Dw2vError, named
+from dw2v_core.errors import Dw2vError
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.uses.concordance import source_of
 from dw2v_core.uses.scope import Scope
 
 LISTED_DOCUMENTS = 300
+
+
+class BestKeywords(RankedWords):
+    kind = "keywords"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -33,7 +38,9 @@ class Keywords(Request, Choices):
     Columns: keyword, score, level, count, word (the best word of a phrase).
     """
 
-    period: str | None = period_option("the period; with a text, the one whose vectors are used", positional=True)
+    period: str | None = period_option(
+        "the period (default: the last); with a text, the one whose vectors are used", positional=True
+    )
     document: int | None = option(None, "a document's number within the period, from 1", bounds=(1, 10**12))
     text: str | None = option(None, "a text of your own: a UTF-8 file, or in Python a string or a Path", content=True)
 
@@ -42,25 +49,24 @@ class Keywords(Request, Choices):
             object.__setattr__(self, "text", read_text(os.fspath(self.text)))
         super().__post_init__()
 
-    def table(self, scope: Scope, progress: Progress | None) -> pd.DataFrame:
-        model = scope.model
-        if self.period is None and self.text is None:
-            raise Dw2vError(
-                f"Name a period, or give {named('text')}. The keyword timeline lists every period's keywords."
-            )
-        return self._extraction(model, self._text(model)[0]).keywords()
-
     def compute(self, scope: Scope, progress: Progress | None) -> Result:
         model = scope.model
         text, title = self._text(model)
         found = self._extraction(model, text)
-        words, edges = laid_out(found)
-        tables = {"words": words, "keywords": found.keywords()}
+        keywords, graph = found.keywords(), cache(partial(laid_out, found))
+        tables = Tables(words=lambda: graph()[0], keywords=keywords)
         if text is not None:
             cuts = [0, *np.ravel(found.spans), len(text)]
             pieces = [text[start:stop] for start, stop in itertools.pairwise(cuts)]
             tables["text"] = pd.DataFrame({"text": pieces, "keyword": np.arange(len(pieces)) % 2 == 1})
-        return Result(Tables(tables), partial(keywords_figure, words, edges, title, model.periods[self._period(model)]))
+        period = model.periods[self._period(model)]
+        subject = period if text is None else "the text"
+        return Result(
+            tables,
+            draw=lambda style: keywords_figure(*graph(), title, period, style),
+            find=lambda: [BestKeywords(subject=subject, words=", ".join(keywords["keyword"]))],
+            main="keywords",
+        )
 
     def methods(self) -> tuple[str, list[str]]:
         return METHODS_TEXT

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from dw2v_core.analyses.keywords.analysis import BestKeywords
 from dw2v_core.analyses.keywords.candidates import stemmer
 from dw2v_core.analyses.keywords.extraction import of_period
 from dw2v_core.analyses.keywords.figure import timeline_figure
@@ -34,7 +35,9 @@ class KeywordTimeline(Span):
                 "No word is much commoner in one of these periods than in the others. Try a document's keywords."
             )
         return Result(
-            Tables({"keywords": table, "turnover": comings_and_goings(table)}), partial(timeline_figure, table)
+            Tables(keywords=table, turnover=partial(comings_and_goings, table)),
+            draw=partial(timeline_figure, table),
+            find=partial(BestKeywords.of_table, table, ["period"], "keyword"),
         )
 
     def methods(self) -> tuple[str, list[str]]:

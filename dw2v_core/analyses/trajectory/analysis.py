@@ -1,15 +1,15 @@
 """A word's path through the space of meanings (the paper's Figure 3)."""
 
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 
 import pandas as pd
 
-from dw2v_core.analyses.neighbors import by_period, neighbors
+from dw2v_core.analyses.neighbors import Neighbors, by_period, neighbors
 from dw2v_core.analyses.request import Words
 from dw2v_core.analyses.result import Result, Tables
 from dw2v_core.analyses.trajectory.figure import trajectory_figure
-from dw2v_core.analyses.trajectory.path import trace
+from dw2v_core.analyses.trajectory.path import Journey, trace
 from dw2v_core.compute.work import Progress
 from dw2v_core.config.options import option
 from dw2v_core.uses.scope import Scope
@@ -36,21 +36,26 @@ class Trajectory(Words):
     projection: str = option("tsne", "how vectors become a map", choices=("tsne", "pca"))
     play: bool = option(False, "add a slider that plays through time (on screen and in HTML)")
 
-    def table(self, scope: Scope, progress: Progress | None) -> pd.DataFrame:
-        periods = scope.periods
-        tables = [neighbors(track, periods, self.neighbors, self.min_count) for track in self.tracks(scope, progress)]
-        return self.with_verdicts(scope, pd.concat(tables, ignore_index=True))
-
     def compute(self, scope: Scope, progress: Progress | None) -> Result:
-        model = scope.model
-        table, periods = self.table(scope, progress), scope.periods
-        journey = trace(model, self.tracks(scope), periods, table, self.projection, self.min_count)
+        tracks = self.tracks(scope, progress)
+        each_word = [neighbors(track, scope.periods, self.neighbors, self.min_count) for track in tracks]
+        table = self.with_verdicts(scope, pd.concat(each_word, ignore_index=True))
+
+        @cache
+        def journey() -> Journey:
+            return trace(tracks, scope.periods, table, self.projection, self.min_count)
+
         tables = {
-            "points": journey.points,
+            "points": lambda: journey().points,
             "neighbors": table,
-            "by-period": by_period(table, ["word", "period"], "neighbor"),
+            "by-period": partial(by_period, table, ["word", "period"], "neighbor"),
         }
-        return Result(Tables(tables), partial(trajectory_figure, journey, self.play))
+        return Result(
+            Tables(tables),
+            draw=lambda style: trajectory_figure(journey(), self.play, style),
+            find=partial(Neighbors.of_table, table, ["word", "period"], "neighbor"),
+            main="neighbors",
+        )
 
     def methods(self) -> tuple[str, list[str]]:
         nearest = "Neighbours are the nearest words by cosine."

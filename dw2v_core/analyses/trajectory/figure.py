@@ -23,13 +23,14 @@ _CONTROLS = 70  # pixels above the map, for Play
 _PATH_SHARE = 0.88  # of the map's width and height
 
 
-def trajectory_figure(journey: Journey, play: bool, style: Style) -> go.Figure:
+def trajectory_figure(journey: Journey, play: bool, style: Style, title: str = "") -> go.Figure:
     points, periods = journey.points, journey.periods
     words = list(points["word"][points["kind"] == "path"].unique())
-    canvas = Canvas(style, f"{', '.join(words)}, {span_label(periods[0], periods[-1])}")
+    canvas = Canvas(style, title or f"{', '.join(words)}, {span_label(periods[0], periods[-1])}")
     for sentence in journey.verdicts["sentence"]:
         canvas.caption(sentence, scale=1, color=style.ink)
-    _chapter_strip(canvas, journey)
+    if not journey.groups:
+        _chapter_strip(canvas, journey)
 
     em = canvas.em
     box = canvas.take(style.ems(0.42, 24, 36) * em)
@@ -38,7 +39,10 @@ def trajectory_figure(journey: Journey, play: bool, style: Style) -> go.Figure:
     on_path = (points["kind"] == "path").to_numpy()
     places = fitted(plane, inner, keep_shape=True) if journey.projection == "pca" else _spread(plane, on_path, inner)
     step = pd.Index(periods).get_indexer(points["period"])
-    colors = [style.ramp(each / max(len(periods) - 1, 1)) for each in step]
+    if journey.groups:
+        colors = [style.series(words.index(word)) for word in points["of"]]
+    else:
+        colors = [style.ramp(each / max(len(periods) - 1, 1)) for each in step]
     points = points.assign(x=places[:, 0], y=places[:, 1], step=step, color=colors)
     paths = [points[(points["kind"] == "path") & (points["word"] == word)] for word in words]
 
@@ -47,7 +51,7 @@ def trajectory_figure(journey: Journey, play: bool, style: Style) -> go.Figure:
         _path(canvas, placer, path, index)
     for word, path in zip(words, paths, strict=True):
         name = word if text_width(word, em, True) <= _NAME_EMS * em else abridged(word, words)
-        _date_marks(canvas, placer, path.iloc[sorted({0, len(path) - 1})], name)
+        _date_marks(canvas, placer, path.iloc[sorted({0, len(path) - 1})], journey.groups.get(word, name))
     leaders = [word for each in itertools.zip_longest(*journey.chapters["words"]) for word in each if word]
     leaders += list(journey.neighbors["neighbor"][:1])  # the nearest neighbour in the first period
     neighbors = points[points["kind"] == "neighbor"]
@@ -57,13 +61,24 @@ def trajectory_figure(journey: Journey, play: bool, style: Style) -> go.Figure:
     others = neighbors[~neighbors["word"].isin(leaders)].head(int(box.width * box.height / em**2 / 38))
     shown |= _neighbor_labels(canvas, placer, others, bold=False)
 
-    scale = "The map keeps the widest differences" if journey.projection == "pca" else "Only the path is to scale"
-    gaps = " Dotted steps skip periods in which the word is rare or absent." * any(
-        (path["step"].diff() > 1).any() for path in paths
-    )
-    evidence = " ".join(filter(None, [journey.undrawn, *journey.verdicts["evidence"]]))
-    canvas.caption(f"Labels are nearest neighbours, coloured by when. {scale}.{gaps} {evidence}", scale=0.85)
+    canvas.caption(_caption(journey, paths), scale=0.85)
     return _animated(canvas, journey, points, shown) if play else canvas.figure(to_scale=True)
+
+
+def _caption(journey: Journey, paths: list[pd.DataFrame]) -> str:
+    sentences = [f"Labels are nearest neighbours, coloured by {'group' if journey.groups else 'when'}."]
+    if journey.projection == "pca":
+        sentences.append("The map keeps the widest differences.")
+    elif journey.groups:
+        sentences.append(
+            "Only the paths are to scale. Few uses also move a mark, so only the test says that groups differ."
+        )
+    else:
+        sentences.append("Only the path is to scale.")
+    if any((path["step"].diff() > 1).any() for path in paths):
+        sentences.append("Dotted steps skip periods in which the word is rare or absent.")
+    sentences += [journey.undrawn, *(verdict.evidence(row) for _, row in journey.verdicts.iterrows())]
+    return " ".join(filter(None, sentences))
 
 
 def _spread(plane: np.ndarray, on_path: np.ndarray, box: Box) -> np.ndarray:
@@ -108,7 +123,7 @@ def _chapter_strip(canvas: Canvas, journey: Journey) -> None:
         for word in chapter["words"]:
             text = shortened(word, width - em / 3, em, True)
             is_listed = not (stacked or style.on_screen or word == chapter["words"][-1])
-            canvas.text([x], [y], [text + "," * is_listed], bold=True, color=middle)
+            canvas.text([x], [y], [f"{text}," if is_listed else text], bold=True, color=middle)
             period = _peak_period(neighbors, word, [periods[step] for step in steps])
             place = label_box(x, y, text, em, True, centred=False)
             canvas.clickable([Target(place, [word, period], [f"{word}, {period}"])])

@@ -1,5 +1,6 @@
 """A word's path through the space of meanings, with the neighbours it passes."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -21,51 +22,68 @@ FULL_TRAVEL = 0.55  # the cosine distance from which a path fills the map
 class Journey:
     points: pd.DataFrame  # kind (path or neighbor), word, period, x, y, of, similarity, count, weight
     neighbors: pd.DataFrame
-    chapters: pd.DataFrame  # first, last, words: the first word's history in a few steps
+    chapters: pd.DataFrame  # first, last, words: the first word's history in a few steps, or a row for each group
     verdicts: pd.DataFrame
     undrawn: str  # what the test counts and the map lacks
     periods: list[str]
     projection: str
+    groups: dict[str, str]  # each path's group, if the paths are one word in several groups
 
 
 def trace(
-    model: OpenModel, tracks: list[Track], periods: np.ndarray, table: pd.DataFrame, method: str, min_count: int
+    tracks: list[Track],
+    periods: np.ndarray,
+    table: pd.DataFrame,
+    method: str,
+    min_count: int,
+    groups: Sequence[str] = (),
 ) -> Journey:
+    """`table` has the tracks' neighbours. `groups` names each track's group, to compare the paths and not their ends."""
+    model = tracks[0].model
     paths = {track: track.periods_of_use(periods, min_count) for track in tracks}
     scored = table.assign(weight=_weights(table), index=pd.Index(model.periods).get_indexer(table["period"]))
     scored = scored[~scored["neighbor"].isin([track.name for track in tracks])]
 
     frame = int(paths[tracks[0]][-1])
     each = [_steps(track, used, frame) for track, used in paths.items()]
-    judged = verdicts(tracks, periods)
+    judged = verdicts([] if groups else tracks, periods)
     changed = judged[:1][judged["verdict"][:1] == CHANGED]
     turns = [periods[turn] for row in changed.to_dict("records") for turn in (row["turn"], row["second"]) if turn]
-    chapters = _chapters(model, paths[tracks[0]], turns, scored[scored["word"] == tracks[0].name])
+    summarised = tracks if groups else tracks[:1]
+    chapters = pd.concat(
+        [_chapters(model, paths[track], turns, scored[scored["word"] == track.name]) for track in summarised]
+    )
     points = pd.concat([*each, _landmarks(model, scored, chapters, frame)], ignore_index=True)
     vectors = np.stack(points.pop("vector").to_list())
-    plane = projection.pca(vectors) if method == "pca" else _around_paths(points, vectors, _links(points, scored))
-    points[["x", "y"]] = projection.facing_right(plane, np.arange(len(each[0])))
+    if method == "pca":
+        plane = projection.pca(vectors)
+    else:
+        # Several paths cannot all be true to each other on a plane. Unless groups are compared, each is true to itself.
+        plane = _around_paths(points, vectors, _links(points, scored), between_paths=1 if groups else 0.02)
+    points[["x", "y"]] = projection.facing_right(plane, np.arange(sum(map(len, each[: len(summarised)]))))
     covered = periods[np.any([track.scope.has_documents[periods] for track in tracks], axis=0)]
     labels = model.periods[covered[0] : covered[-1] + 1]
     undrawn = " ".join(filter(None, (_undrawn(track, periods, used) for track, used in paths.items())))
-    return Journey(points.drop(columns="index"), table, chapters, judged, undrawn, labels, method)
+    group_of = {track.name: group for track, group in zip(tracks, groups, strict=False)}
+    return Journey(points.drop(columns="index"), table, chapters, judged, undrawn, labels, method, group_of)
 
 
 def _undrawn(track: Track, periods: np.ndarray, drawn: np.ndarray) -> str:
-    thin = periods[track.used()[periods]]
+    used = periods[track.used()[periods]]
     ends = [
         f"{track.counts[end].sum():,} in {span_label(*(track.model.periods[each] for each in end[[0, -1]]))}"
-        for end in (thin[thin < drawn[0]], thin[thin > drawn[-1]])
+        for end in (used[used < drawn[0]], used[used > drawn[-1]])
         if len(end)
     ]
-    return f"Uses of “{track.name}” that count but are too thin to draw: {' and '.join(ends)}." * bool(ends)
+    if not ends:
+        return ""
+    return f"Uses of “{track.name}” that count but are too sparse to draw: {' and '.join(ends)}."
 
 
-def _around_paths(points: pd.DataFrame, vectors: np.ndarray, links: np.ndarray) -> np.ndarray:
+def _around_paths(points: pd.DataFrame, vectors: np.ndarray, links: np.ndarray, between_paths: float) -> np.ndarray:
     """The paths to scale, in units of cosine distance, and the neighbours around them by t-SNE."""
     words = points["word"][points["kind"] == "path"].to_numpy()
-    # Several paths cannot all be true to each other on a plane, so each is true to itself first.
-    paths = projection.to_scale(vectors[: len(words)], np.where(words[:, None] == words, 1, 0.02))
+    paths = projection.to_scale(vectors[: len(words)], np.where(words[:, None] == words, 1, between_paths))
     scale = _TSNE_SPAN / max(np.ptp(paths, axis=0).max(), FULL_TRAVEL)
     return projection.tsne(vectors, links, paths * scale) / scale if len(points) > len(words) else paths
 
