@@ -342,7 +342,7 @@ def extract_keywords(
 
     A Picture shows itself in a notebook. It has `figure` (plotly), `tables`, `methods` and `save(path)`.
 
-    period: the period; with a text, the one whose vectors are used
+    period: the period (default: the last); with a text, the one whose vectors are used
     method: how words are chosen from the graph (corerank, textrank, attraction, main, dens, inf)
     cut: where a ranked list ends (number, percent, elbow)
     top: words kept by the number cut
@@ -477,7 +477,7 @@ def passages(
     without: leave out the documents with COLUMN=VALUE; may be repeated
     near: only the uses with this word or query close by
     window: how close that is, in words other than stop words
-    top: only this many, as a fair spread of the kinds of use
+    top: only this many, as a diverse sample of the kinds of use
     sample: only this many, drawn at random
     seed: seed of the random sample
     sort: order: by date, or by the words beside the match (date, left, right)
@@ -505,7 +505,7 @@ def popularity(
     greyscale: bool = False,
     progress: Callable[[str, int, int], None] | None = None,
 ) -> Picture:
-    """The picture of dw2v_core.popularity. How established a word was, and how often it was used.
+    """The picture of dw2v_core.popularity. A word's vector norm, and how often it was used.
 
     A Picture shows itself in a notebook. It has `figure` (plotly), `tables`, `methods` and `save(path)`.
 

@@ -66,7 +66,9 @@ def test_keywords_reads_a_file_and_never_gives_a_timeline(model, run, tmp_path):
     (file := tmp_path / "speech.txt").write_text(text := "Linear systems of equations need linear algebra.")
     printed = pd.read_csv(io.StringIO(run("keywords", model.folder, "--text", file, "--format=csv")))
     assert printed["keyword"].tolist() == dw2v.extract_keywords(model, text=text)["keyword"].tolist()
-    assert "Name a period" in run("keywords", model.folder, "--top", 20, fails=True)
+    assert run("keywords", model.folder, "--document", 1) == run(
+        "keywords", model.folder, model.periods[-1], "--document", 1
+    )
 
 
 def test_near_is_a_query(model):

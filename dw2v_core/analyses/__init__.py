@@ -29,7 +29,7 @@ ANALYSES = [
     _analysis(
         "trajectory", "trajectory.analysis.Trajectory", "A word's path through time, among the words used most like it."
     ),
-    _analysis("popularity", "popularity.Popularity", "How established a word was, and how often it was used."),
+    _analysis("popularity", "popularity.Popularity", "A word's vector norm, and how often it was used."),
     _analysis(
         "equivalence",
         "equivalence.Equivalence",

@@ -142,7 +142,7 @@ class Request(Options):
     def matched(self, scope: Scope) -> pd.DataFrame:
         """What each query other than a plain word stands for: query, form, count."""
         queries = (track for track in self.tracks(scope) if track.id is None)
-        rows = [(str(track.query), *each) for track in queries for each in track.uses.matched().items()]
+        rows = [(str(track.query), *each) for track in queries for each in scope.restrict(track.uses).matched().items()]
         return pd.DataFrame(rows, columns=["query", "form", "count"])
 
     def notes(self, scope: Scope) -> list[str]:

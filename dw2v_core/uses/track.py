@@ -115,7 +115,7 @@ class Track:
         periods = model.period_range() if periods is None else periods
         if model.counts is None:
             return int(periods[np.linalg.norm(self.vectors[periods], axis=1).argmax()])
-        rates = self.counts / np.maximum(model.facts.words if model.facts else model.counts.sum(axis=1), 1)
+        rates = self.counts / np.maximum(self.scope.period_words, 1)
         return int(periods[(rates * (1 + 1e6 * self.used(MIN_USES)))[periods].argmax()])
 
     def periods_of_use(self, periods: np.ndarray, min_count: int = MIN_USES) -> np.ndarray:

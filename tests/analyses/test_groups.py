@@ -45,7 +45,7 @@ def spoken_corpus():
 
 @pytest.fixture
 def one_peer(monkeypatch):
-    """The words as common take most of the time, and p does not depend on them."""
+    """The frequency-matched words take most of the time, and p does not depend on them."""
     monkeypatch.setattr("dw2v_core.analyses.groups.pairs.PEERS", 1)
 
 
@@ -100,9 +100,9 @@ def test_the_order_and_names_of_groups_change_no_number(spoken, word):
     ("asked", "reason"),
     [
         ({"by": "era"}, "hardly overlap in time"),
-        ({"by": "speaker", "groups": {"North": NORTH[:2], "South": SOUTH[:2]}}, "too few voices (each speaker is one)"),
-        ({"by": "speaker", "groups": {"One": NORTH[:1], "South": SOUTH}}, "too few voices (each speaker is one)"),
-        ({"by": "side", "unit": "side"}, "too few voices (each side is one)"),
+        ({"by": "speaker", "groups": {"North": NORTH[:2], "South": SOUTH[:2]}}, "too few units (each speaker is one)"),
+        ({"by": "speaker", "groups": {"One": NORTH[:1], "South": SOUTH}}, "too few units (each speaker is one)"),
+        ({"by": "side", "unit": "side"}, "too few units (each side is one)"),
     ],
 )
 def test_some_questions_cannot_be_answered(spoken, one_peer, asked, reason):
@@ -199,7 +199,7 @@ def test_the_unit_is_found_from_the_metadata_and_named(habits, one_peer, asked, 
     pair = picture.tables["pairs"].iloc[0]
     assert pair["unit"] == unit
     assert f"each {unit} " in pair["verdict"]
-    assert f"counts as one voice, is the {unit}" in picture.methods
+    assert f"The unit of the test is the {unit}" in picture.methods
 
 
 def test_speakers_who_never_share_a_period_are_still_the_unit(home):

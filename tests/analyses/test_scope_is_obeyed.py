@@ -23,6 +23,8 @@ VARIANTS = {
     "compare": [{"also": ("pear",), "intervals": True}],
     "groups": [{"word": None}, {"show": "map"}],
     "passages": [{"near": "p*"}],
+    "trajectory": [{"neighbors": 30}],
+    "equivalence": [{"top": 30}],
 }
 SCOPES = {
     "where": {"where": ("batch=clean",)},
@@ -38,6 +40,8 @@ def make_corpus(poisoned_years):
         for number in range(120):
             topic = [FRUIT, TOOLS][number % 2]
             words = [*random.choice(topic, 8), *(["apple"] if (topic is TOOLS) == (year >= 2006) else [])]
+            if number % 10 == 0:
+                words.append(f"news{'abcdefghij'[year - YEARS[0]]}")  # so that each year has a keyword
             speaker = number // 2 % 12
             rows.append((year, " ".join(random.permutation(words)), "clean", f"s{speaker}", "ns"[speaker % 2]))
         for number in range(20 + 10 * (year - YEARS[0]) if year in poisoned_years else 0):
@@ -96,7 +100,8 @@ def test_no_table_shows_or_counts_an_excluded_document(corpora, analysis, option
 def test_the_poison_shows_when_nothing_is_excluded(corpora, way):
     for analysis in ANALYSES:
         if analysis.name in ("trajectory", "collocates", "passages"):
-            assert "poison" in analysis.request(word="apple").run(corpora[way][0]).main_table.to_csv()
+            request = analysis.request(word="apple", **({"neighbors": 30} if analysis.name == "trajectory" else {}))
+            assert "poison" in request.run(corpora[way][0]).main_table.to_csv()
 
 
 @pytest.mark.parametrize("name", ["trajectory", "equivalence", "popularity", "collocates", "compare", "axis", "groups"])

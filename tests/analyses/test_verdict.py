@@ -105,7 +105,7 @@ def test_chapters_begin_at_the_verdicts_turns(histories, word, firsts):
 
 
 def test_thin_periods_that_the_test_counts_are_named(histories):
-    assert journey(histories, "drone").undrawn.endswith("too thin to draw: 8 in 2000–2003.")
+    assert journey(histories, "drone").undrawn.endswith("too sparse to draw: 8 in 2000–2003.")
     assert journey(histories, "apple").undrawn == ""
 
 

@@ -68,6 +68,11 @@ class Keywords(Request, Choices):
             main="keywords",
         )
 
+    def notes(self, scope: Scope) -> list[str]:
+        if self.period is None and self.text is None:
+            return [f"No period was named, so this is the last, {scope.model.periods[-1]}."]
+        return []
+
     def methods(self) -> tuple[str, list[str]]:
         return METHODS_TEXT
 

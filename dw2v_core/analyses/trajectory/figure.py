@@ -77,7 +77,7 @@ def _caption(journey: Journey, paths: list[pd.DataFrame]) -> str:
         sentences.append("Only the path is to scale.")
     if any((path["step"].diff() > 1).any() for path in paths):
         sentences.append("Dotted steps skip periods in which the word is rare or absent.")
-    sentences += [journey.undrawn, *(verdict.evidence(row) for _, row in journey.verdicts.iterrows())]
+    sentences += [journey.undrawn, *journey.verdicts["evidence"]]
     return " ".join(filter(None, sentences))
 
 

@@ -38,7 +38,7 @@ def trace(
     min_count: int,
     groups: Sequence[str] = (),
 ) -> Journey:
-    """`table` has the tracks' neighbours. `groups` names each track's group, to compare the paths and not their ends."""
+    """`table` has the tracks' neighbours. `groups` names each track's group, if the map compares groups."""
     model = tracks[0].model
     paths = {track: track.periods_of_use(periods, min_count) for track in tracks}
     scored = table.assign(weight=_weights(table), index=pd.Index(model.periods).get_indexer(table["period"]))
