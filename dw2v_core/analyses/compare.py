@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
+from dw2v_core.analyses import verdict
 from dw2v_core.analyses.methods_text import HAMILTON
 from dw2v_core.analyses.request import Words, period_option, timeline
 from dw2v_core.analyses.result import Finding, Result, Tables
@@ -85,7 +86,7 @@ class Compare(Words):
         return Result(
             Tables({"curves": self.with_verdicts(scope, found.curves), "neighbors": found.nearest}),
             partial(_figure, found, [track.name for track in tracks], self.panel, sentences),
-            partial(_curve_ends, found.curves),
+            lambda: [*verdict.findings(self.verdicts(scope)), *_curve_ends(found.curves)],
         )
 
     def methods(self) -> tuple[str, list[str]]:

@@ -9,7 +9,7 @@ from statsmodels.stats.multitest import multipletests
 
 import dw2v_core as dw2v
 from dw2v_core.analyses.groups.members import read, written
-from dw2v_core.analyses.groups.pairs import _verdict, holm
+from dw2v_core.analyses.groups.pairs import GroupDifference, holm
 from dw2v_core.model.model import opened
 from dw2v_core.model.summary import notes_of
 from planted import TOPICS, TURN, YEARS
@@ -118,8 +118,9 @@ def test_one_party_against_several_is_tested_by_their_speakers(sotu, one_peer):
 
 
 def test_a_refusal_does_not_advise_the_unit_that_it_has():
-    found = {"a": "North", "b": "South", "unit": "document", "obstacle": "", "p": np.nan}
-    assert _verdict("apple", found, 1).endswith("too few documents of the same periods. Widen the groups or the span.")
+    found = {"a": "North", "b": "South", "unit": "document", "obstacle": "", "tests": 1}
+    finding = GroupDifference(subject="apple", word="apple", distance=None, p_adjusted=None, share_less=None, **found)
+    assert finding.sentence.endswith("too few documents of the same periods. Widen the groups or the span.")
 
 
 @pytest.fixture(scope="module")

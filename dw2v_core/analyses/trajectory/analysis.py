@@ -5,6 +5,7 @@ from functools import cache, partial
 
 import pandas as pd
 
+from dw2v_core.analyses import verdict
 from dw2v_core.analyses.neighbors import Neighbors, by_period, neighbors
 from dw2v_core.analyses.request import Words
 from dw2v_core.analyses.result import Result, Tables
@@ -53,7 +54,10 @@ class Trajectory(Words):
         return Result(
             Tables(tables),
             draw=lambda style: trajectory_figure(journey(), self.play, style),
-            find=partial(Neighbors.of_table, table, ["word", "period"], "neighbor"),
+            find=lambda: [
+                *verdict.findings(self.verdicts(scope)),
+                *Neighbors.of_table(table, ["word", "period"], "neighbor"),
+            ],
             main="neighbors",
         )
 

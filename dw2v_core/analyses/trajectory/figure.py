@@ -66,7 +66,10 @@ def trajectory_figure(journey: Journey, play: bool, style: Style, title: str = "
 
 
 def _caption(journey: Journey, paths: list[pd.DataFrame]) -> str:
-    sentences = [f"Labels are nearest neighbours, coloured by {'group' if journey.groups else 'when'}."]
+    if journey.groups:
+        sentences = ["Labels are nearest neighbours, coloured by group. One that groups share is shown once."]
+    else:
+        sentences = ["Labels are nearest neighbours, coloured by when."]
     if journey.projection == "pca":
         sentences.append("The map keeps the widest differences.")
     elif journey.groups:
