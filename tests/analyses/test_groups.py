@@ -199,7 +199,7 @@ def test_the_unit_is_found_from_the_metadata_and_named(habits, one_peer, asked, 
     picture = dw2v.plot.groups(habits, FILLERS[0], **asked)
     pair = picture.tables["pairs"].iloc[0]
     assert pair["unit"] == unit
-    assert f"each {unit} " in pair["verdict"]
+    assert f"with the {unit} as the unit" in pair["verdict"]
     assert f"The unit of the test is the {unit}" in picture.methods
 
 
