@@ -25,7 +25,7 @@ from dw2v_core.compute.work import Progress
 from dw2v_core.config.options import option
 from dw2v_core.config.settings import MIN_USES
 from dw2v_core.errors import Dw2vError, collected_warnings, named, warn
-from dw2v_core.uses.follow import follow
+from dw2v_core.following.follow import follow
 from dw2v_core.uses.query import Filter
 from dw2v_core.uses.scope import Scope
 from dw2v_core.uses.search import documents_where
