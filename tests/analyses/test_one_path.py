@@ -37,9 +37,11 @@ def test_the_methods_name_the_chosen_span_and_documents(model):
     assert "covers" not in dw2v.plot.popularity(model, "apple").methods
 
 
-@pytest.mark.parametrize("analysis", [each for each in ANALYSES if each.request.needs], ids=lambda each: each.name)
+@pytest.mark.parametrize(
+    "analysis", [each for each in ANALYSES if each.request.needs.capabilities], ids=lambda each: each.name
+)
 def test_what_an_analysis_needs_is_checked_before_anything_else(analysis, served):
     imported = opened(dw2v.load(served / "models" / "imported"))
-    assert not analysis.request.can_run(imported)
-    with pytest.raises(dw2v.Dw2vError, match=f"^{analysis.request.purpose} needs the original text"):
-        analysis.request.check_model(imported)
+    assert not analysis.request.needs.met_by(imported)
+    with pytest.raises(dw2v.Dw2vError, match=f"^{analysis.request.needs.purpose} needs the original text"):
+        analysis.request.needs.check(imported)

@@ -44,7 +44,9 @@ def test_findings_that_come_and_go_are_listed():
 
 
 def test_numpy_values_and_gaps_are_saved_as_plain_ones():
-    (saved,) = to_saved([Verdict(subject="a", verdict=np.str_("ordinary"), effect=np.float32(0.5), p=np.nan, usual=pd.NA)])
+    (saved,) = to_saved(
+        [Verdict(subject="a", verdict=np.str_("ordinary"), effect=np.float32(0.5), p=np.nan, usual=pd.NA)]
+    )
     assert [saved.values[name] for name in ("verdict", "effect", "p", "usual")] == ["ordinary", 0.5, None, None]
 
 
