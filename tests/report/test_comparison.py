@@ -54,7 +54,7 @@ def test_numpy_values_and_gaps_are_saved_as_plain_ones():
 def test_a_report_lists_exactly_the_equivalents_that_differ(model, tmp_path):
     other = dw2v.train(planted_corpus(documents_a_year=60), period="1y", dimensions=8)
     study = dw2v.Study(tmp_path / "s.json")
-    study.add(dw2v.plot.equivalence(model, "apple", period=2007))
+    study.add(dw2v.plot.equivalents(model, "apple", period=2007))
     first, second = (dw2v.equivalents(each, "apple", period=2007).query("rank == 1") for each in (model, other))
     differing = int((first["equivalent"].to_numpy() != second["equivalent"].to_numpy()).sum())
     study.export(tmp_path / "other.html", model=other)
