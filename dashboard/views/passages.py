@@ -7,7 +7,7 @@ from widgets import concordance, results
 from widgets.controls import asked, control, row, tabs, toolbar
 from widgets.questions import questions
 
-models.current().text("Showing passages")
+Passages.needs.check(models.current())
 
 with toolbar() as more:
     if address.get("tab") == "Collocates":

@@ -13,7 +13,7 @@ from widgets.messages import explained, plain, working
 from widgets.questions import questions
 
 model = models.current()
-model.text("Telling senses apart")
+Senses.needs.check(model)
 
 found = "Clusters of usage" if encoder.chosen() == CORPUS else "Senses found"
 with toolbar() as more:

@@ -147,9 +147,10 @@ def _evidence(model: OpenModel, request: Changes, row: pd.Series) -> None:
     word = passages.unfiltered(row["word"], request)
     request = dataclasses.replace(request, word=word, also=())
     st.caption(plain(_details(row)))
-    if model.corpus:
+    tabs = {navigation.DROVE: Drivers, navigation.LED: Adopters}
+    if offered := [tab for tab, kind in tabs.items() if kind.needs.met_by(model)]:
         with st.container(horizontal=True, gap="small"):
-            for tab in (navigation.DROVE, navigation.LED)[: 1 + bool(model.corpus.columns)]:
+            for tab in offered:
                 navigation.page_link(f"{tab}?", "changes", word=word, at=request.at, tab=tab)
     questions(request)
     if row["warning"]:
@@ -179,10 +180,11 @@ def drivers() -> None:
 def adopters() -> None:
     model = models.current()
     request = asked(Adopters)
-    if columns := model.text("Finding who led").columns:
-        by = request.by or groups.telling_column(model, request.where) or columns[0]
-        select("by", "Who speaks", list(dict.fromkeys([*columns, by])), by, width=210)
-        request = dataclasses.replace(request, by=by)
+    Adopters.needs.check(model)
+    columns = groups.columns(model)
+    by = request.by or groups.telling_column(model, request.where) or columns[0]
+    select("by", "Who speaks", list(dict.fromkeys([*columns, by])), by, width=210)
+    request = dataclasses.replace(request, by=by)
     table = models.answer(request).data
     passages.figure_with_passages(request)
     picks = [Pick(*each) for each in table[["query", "last"]].to_numpy()]

@@ -38,7 +38,7 @@ def listing(request: Passages, pager: DeltaGenerator) -> None:
 
     def whole() -> pd.DataFrame:
         """Not in a column `sense`, or loading the sheet would make labels of the guesses."""
-        table = request.table(request.scope(model), None)
+        table = request.run(model, for_figure=False).main_table
         if track.sense is not None:
             return table.rename(columns={"sense": "classified_as"})
         return table.assign(classified_as=classify(table["use_id"])) if classify else table

@@ -54,7 +54,7 @@ def quote(request: Passages, name: str = "passages") -> None:
 def explain_absence() -> bool:
     """Whether the model has no text, in which case this says why."""
     try:
-        models.current().text("Showing passages")
+        Passages.needs.check(models.current())
     except Dw2vError as error:
         st.caption(labelled(error.marked))
         return True

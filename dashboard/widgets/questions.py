@@ -4,6 +4,7 @@ import streamlit as st
 
 from dw2v_core.analyses.changes.analysis import Changes
 from dw2v_core.analyses.groups.analysis import Groups
+from dw2v_core.analyses.passages import Passages
 from dw2v_core.analyses.request import Followed
 from dw2v_core.uses.vectors import can_solve
 from state import address, models
@@ -23,7 +24,7 @@ def questions(request: Followed | Changes) -> None:
         "popularity": ("How common?", True),
         "equivalence": ("What stood in its place?", can_move),
         "senses": ("In which senses?", has_text and track.sense is None),
-        "passages": ("On what evidence?", has_text),
+        "passages": ("On what evidence?", Passages.needs.met_by(model)),
         "groups": ("Who says it, and how?", bool(column)),
         "changes": ("Before and after?", can_move and has_text and model.pooled is not None),
     }

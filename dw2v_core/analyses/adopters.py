@@ -9,7 +9,7 @@ import plotly.graph_objects as go
 
 from dw2v_core.analyses import verdict
 from dw2v_core.analyses.changes.across import Across
-from dw2v_core.analyses.request import with_speakers
+from dw2v_core.analyses.request import Needs, with_speakers
 from dw2v_core.analyses.result import Finding, Result, Tables
 from dw2v_core.compute.work import Progress
 from dw2v_core.config.options import option
@@ -20,6 +20,7 @@ from dw2v_core.drawing.tables import formatted
 from dw2v_core.encoders.contexts import encode
 from dw2v_core.errors import Dw2vError, listed, named
 from dw2v_core.following.follow import follow
+from dw2v_core.model.capabilities import Capability
 from dw2v_core.uses.query import Filter, Query
 from dw2v_core.uses.sampling import even_sample
 from dw2v_core.uses.scope import Scope
@@ -67,6 +68,8 @@ class Adopters(Across):
     the new usage, each document counting once); expected (that share among all who spoke in the same periods);
     z (how far ahead); p (corrected for the number of groups); first and last (its periods); query (for its passages).
     """
+
+    needs = Needs("Finding who led", Capability.METADATA)
 
     by: str = option("", "the metadata column that says who speaks")
 

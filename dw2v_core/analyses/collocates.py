@@ -8,7 +8,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from dw2v_core.analyses.neighbors import RankedWords
-from dw2v_core.analyses.request import Followed
+from dw2v_core.analyses.request import Followed, Needs
 from dw2v_core.analyses.result import Result, Tables
 from dw2v_core.compute.arrays import top
 from dw2v_core.compute.work import Progress
@@ -19,6 +19,7 @@ from dw2v_core.drawing.chart import Chart, number_axis, time_axis
 from dw2v_core.drawing.style import Style
 from dw2v_core.drawing.tables import formatted
 from dw2v_core.errors import Dw2vError, named
+from dw2v_core.model.capabilities import Capability
 from dw2v_core.uses.scope import Scope
 from dw2v_core.uses.search import Uses
 from dw2v_core.uses.track import Track
@@ -39,6 +40,7 @@ class Collocates(Followed):
     word close by).
     """
 
+    needs = Needs("Finding collocates", Capability.TEXT)
     estimates = False
 
     window: int = option(5, "how close a collocate is, in words other than stop words", bounds=(1, 20))

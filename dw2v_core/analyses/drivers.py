@@ -9,6 +9,7 @@ import plotly.graph_objects as go
 
 from dw2v_core.analyses.changes.across import Across
 from dw2v_core.analyses.collocates import beside
+from dw2v_core.analyses.request import Needs
 from dw2v_core.analyses.result import Finding, Result, Tables
 from dw2v_core.compute.arrays import top
 from dw2v_core.compute.work import Progress
@@ -20,6 +21,7 @@ from dw2v_core.drawing.style import Style
 from dw2v_core.drawing.tables import formatted
 from dw2v_core.encoders.contexts import shift_by_word
 from dw2v_core.errors import Dw2vError, named
+from dw2v_core.model.capabilities import Capability
 from dw2v_core.uses.scope import Scope
 
 _MOST_DRAWN = 25  # of each kind
@@ -54,12 +56,13 @@ class Drivers(Across):
     period (the first of "after"); verdict (on the change). passages(..., near=word) gives the lines.
     """
 
+    needs = Needs("Finding what drove a change", Capability.TEXT)
+
     window: int = option(5, "how close a context word is, in words other than stop words", bounds=(1, 20))
     top: int = option(12, "words gained, and words lost", bounds=(1, 500))
 
     def compute(self, scope: Scope, progress: Progress | None) -> Result:
         model = scope.model
-        model.text("Finding what drove a change")
         track, sides, row = self.tracks(scope, progress)[0], self.sides(scope), self.verdicts(scope).iloc[0]
         uses = [track.uses.between(side[0], side[-1]) for side in sides]
         counts = np.array([beside(each, self.window, len(model)) for each in uses])

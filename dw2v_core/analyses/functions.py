@@ -17,6 +17,7 @@ from pandas.api.types import is_list_like
 from dw2v_core.analyses import Analysis
 from dw2v_core.analyses.picture import Picture
 from dw2v_core.analyses.request import Request
+from dw2v_core.analyses.result import Result
 from dw2v_core.compute.work import Progress
 from dw2v_core.config.checks import checked
 from dw2v_core.config.options import value_type
@@ -33,12 +34,11 @@ _PAIRED = ("where", "without", "names")  # lists of KEY=VALUE, for which a dict 
 
 def table_function(analysis: Analysis) -> Callable[..., pd.DataFrame]:
     def call(model: Model, request: Request, progress: Progress | None) -> pd.DataFrame:
-        scope = request.scope(opened(model))
-        table = request.table(scope, progress)
-        request.warn_of_limits(scope)
-        _warn_of_spellings(model, request)
-        if len(matched := request.matched(scope)):
-            table.attrs["matched"] = matched.to_dict("records")
+        result = request.run(opened(model), progress, for_figure=False)
+        _warn(result)
+        table = result.main_table
+        if "matched" in result.tables:
+            table.attrs["matched"] = result.tables["matched"].to_dict("records")
         return table
 
     return _function(analysis, "dw2v_core", inspect.getdoc(analysis.request) or "", (), pd.DataFrame, call)
@@ -46,22 +46,18 @@ def table_function(analysis: Analysis) -> Callable[..., pd.DataFrame]:
 
 def picture_function(analysis: Analysis) -> Callable[..., Picture]:
     def call(model: Model, request: Request, progress: Progress | None, **style: Any) -> Picture:
-        look, answer = Style(**style), request.run(opened(model), progress)
-        for warning in answer.warnings:
-            warn(warning)
-        _warn_of_spellings(model, request)
-        return Picture(opened(model), request, answer, look)
+        look, result = Style(**style), request.run(opened(model), progress)
+        _warn(result)
+        return Picture(opened(model), request, result, look)
 
     about = f"The picture of dw2v_core.{analysis.function}. {analysis.purpose}\n\n{inspect.getdoc(Picture)}"
     return _function(analysis, "dw2v_core.plot", about, dataclasses.fields(Style), Picture, call)
 
 
-def _warn_of_spellings(model: Model, request: Request) -> None:
-    """The page and the commands show these among their notes."""
-    for note in dict.fromkeys(
-        note for track in request.tracks(request.scope(opened(model))) for note in track.filter_notes
-    ):
-        warn(note)
+def _warn(result: Result) -> None:
+    """Python has no place for notes, so it also warns of the assumptions among them."""
+    for message in dict.fromkeys([*result.warnings, *result.assumptions]):
+        warn(message)
 
 
 def _function(
@@ -84,7 +80,9 @@ def _function(
         given = _bound(analysis, signature, arguments, keywords)
         request = kind(**{name: given.pop(name) for name in fields if name in given})
         model, progress = given.pop("model"), given.pop("progress", None)
-        return call(model, request.fetched(opened(model), partial(print, file=sys.stderr), progress), progress, **given)
+        return call(
+            model, request.download_encoder(opened(model), partial(print, file=sys.stderr), progress), progress, **given
+        )
 
     function.__name__ = function.__qualname__ = analysis.function
     function.__module__ = module

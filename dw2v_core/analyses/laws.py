@@ -12,7 +12,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from dw2v_core.analyses.methods_text import HAMILTON
-from dw2v_core.analyses.request import Request
+from dw2v_core.analyses.request import Needs, Request
 from dw2v_core.analyses.result import Finding, Result, Tables
 from dw2v_core.compute import work
 from dw2v_core.compute.arrays import cosine, top
@@ -23,6 +23,7 @@ from dw2v_core.disk import cache
 from dw2v_core.drawing.chart import Chart, number_axis
 from dw2v_core.drawing.style import MOST_MARKS, Style
 from dw2v_core.errors import Dw2vError
+from dw2v_core.model.capabilities import Capability
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.training.cooccurrence import count_pairs, marginals, ppmi
 from dw2v_core.training.fitting import fit
@@ -68,6 +69,8 @@ class Laws(Request):
     It trains three more models, once. Columns: method, dates, alpha, beta, words, rows, and the 95% intervals
     alpha_lower, alpha_upper, beta_lower and beta_upper.
     """
+
+    needs = Needs("Fitting the laws of change", Capability.TEXT)
 
     def compute(self, scope: Scope, progress: Progress | None) -> Result:
         observed = observations(scope.model, progress)

@@ -86,7 +86,7 @@ def _record(model: OpenModel) -> str:
 
 def _encoder_sentences(model: OpenModel, request: Request) -> list[str]:
     """The request's own encoder, and those of the senses that its queries follow."""
-    own = getattr(request.settled(model), "encoder", None)
+    own = getattr(request.resolve_encoder(model), "encoder", None)
     names = dict.fromkeys(
         [own, *(step.encoder for track in request.tracks(request.scope(model)) for step in track.senses_followed)]
     )

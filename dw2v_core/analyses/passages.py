@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from dw2v_core.analyses.request import Followed, period_option, timeline
+from dw2v_core.analyses.request import Followed, Needs, period_option, timeline
 from dw2v_core.analyses.result import Finding, Result, Tables
 from dw2v_core.compute.work import Progress
 from dw2v_core.config.options import option
@@ -19,6 +19,7 @@ from dw2v_core.drawing.tables import uses as in_words
 from dw2v_core.encoders.samples import fair_spread
 from dw2v_core.errors import Dw2vError, named
 from dw2v_core.following.follow import follow
+from dw2v_core.model.capabilities import Capability
 from dw2v_core.uses.concordance import lines, quotations, use_ids
 from dw2v_core.uses.scope import Scope
 from dw2v_core.uses.search import Uses, is_near
@@ -47,6 +48,7 @@ class Passages(Followed):
     added text) and, if the query follows a sense, sense.
     """
 
+    needs = Needs("Showing passages", Capability.TEXT)
     estimates = False
     period: str | None = period_option("only this period", positional=True)
     near: str | None = option(None, "only the uses with this word or query close by")

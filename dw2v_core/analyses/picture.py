@@ -16,7 +16,6 @@ import plotly.graph_objects as go
 from dw2v_core.analyses.methods_text import methods_text
 from dw2v_core.analyses.request import Request
 from dw2v_core.analyses.result import Result
-from dw2v_core.analyses.senses.analysis import Senses
 from dw2v_core.analyses.senses.pinning import pin_senses
 from dw2v_core.config.checks import checked
 from dw2v_core.disk import local_paths, storage
@@ -53,7 +52,7 @@ class Picture:
 
     def __init__(self, model: OpenModel, request: Request, answer: Result, style: Style) -> None:
         self._model, self._answer, self._style = model, answer, style
-        self._request = pin_senses(request.settled(model), model)
+        self._request = pin_senses(request.resolve_encoder(model), model)
 
     @cached_property
     def figure(self) -> go.Figure:
@@ -85,7 +84,7 @@ class Picture:
         words, flags = dataclasses.replace(self._request, **renamed).arguments()
         parts = ["dw2v", "figure", _model_name(self._model.folder), self._request.name, *flags]
         # Words come after `--`, so that one starting with a dash is not taken for a flag.
-        return shlex.join([*parts, *self._style.arguments()[1], "-o", out, *["--", *words] * bool(words)])
+        return shlex.join([*parts, *self._style.arguments()[1], "-o", out, *(["--", *words] if words else [])])
 
     @checked
     def save(self, path: str | os.PathLike[str], *, table: str | None = None, overwrite: bool = False) -> None:
@@ -126,8 +125,8 @@ class Picture:
         files |= {f"{name}.csv": self.file("csv", name) for name in list(self.tables)[1:]}
         for name, value in self._inputs().items():
             files[_input_file(name)] = value.read_bytes() if isinstance(value, Path) else value.encode()
-        if isinstance(self._request, Senses) and self._request.labels:  # a workbook cannot be read under that name
-            files[_input_file("examples")] = tables.export_table(self._request.labels.table(), "csv")
+        if labels := self._request.labels:  # as CSV, since a workbook cannot be read under that name
+            files[_input_file("examples")] = tables.export_table(labels.table(), "csv")
         files |= {file_name(each.stamp): each.as_json().encode() for each in self._followed_labels()}
         inputs = {name: _input_file(name) for name in self._inputs()}
         remade = Picture(self._model, dataclasses.replace(self._request, **inputs), self._answer, self._style)

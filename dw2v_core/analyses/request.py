@@ -3,6 +3,7 @@
 import dataclasses
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -23,6 +24,7 @@ from dw2v_core.model.opened import OpenModel
 from dw2v_core.uses.query import Filter, filters_of
 from dw2v_core.uses.scope import Scope
 from dw2v_core.uses.track import NoUsesError, Track, distinct_tracks
+from dw2v_core.word_senses.labels import Labels
 
 MOST_WORDS = 8
 QUERY = "query, such as civil rights, immigra*, sota|sodan, war[party=Whig] or apple#2"
@@ -35,12 +37,8 @@ def timeline(periods: list[Period]) -> pd.DataFrame:
 
 def with_speakers(model: OpenModel, purpose: str, by: str | None = None) -> Corpus:
     """The corpus, if it has metadata. `by` is the option that names the speakers' column, and may not be empty."""
+    model.require(Capability.METADATA, purpose)
     corpus = model.text(purpose)
-    if not corpus.columns:
-        raise Dw2vError(
-            "This model's documents have no metadata, so nothing says who speaks. "
-            "Train on a table with a column such as party, country or author."
-        )
     if by == "":
         raise Dw2vError(f"Name the column that says who speaks with {named('by')}, from: {listed(corpus.columns, 40)}.")
     return corpus
@@ -97,15 +95,20 @@ class Request(Options):
     def name(self) -> str:
         return next(each.name for each in ANALYSES if each.path.endswith(f".{type(self).__name__}"))
 
-    def settled(self, model: OpenModel) -> Self:
+    @cached_property
+    def labels(self) -> Labels | None:
+        """The labelled examples that it was given, if it takes any."""
+        return None
+
+    def resolve_encoder(self, model: OpenModel) -> Self:
         """With its encoder, if it has one, under the name of the one that is really used."""
         if (encoder := getattr(self, "encoder", None)) is None:
             return self
         return dataclasses.replace(self, encoder=encoder_names.name_of(model, encoder))  # type: ignore[call-arg]
 
-    def fetched(self, model: OpenModel, announce: Callable[[str], object], progress: Progress | None) -> Self:
-        """`settled`, after any download. For Python and the commands, where to name a hub model is to ask for it."""
-        request = self.settled(model)
+    def download_encoder(self, model: OpenModel, announce: Callable[[str], object], progress: Progress | None) -> Self:
+        """`resolve_encoder`, after any download. In Python and the commands, to name a hub model is to ask for it."""
+        request = self.resolve_encoder(model)
         if (name := getattr(request, "encoder", None)) is not None and encoder_names.needs_download(name):
             encoder_names.download(name, announce, progress)
         return request
@@ -122,10 +125,6 @@ class Request(Options):
 
     def compute(self, scope: Scope, progress: Progress | None) -> Result:
         raise NotImplementedError
-
-    def table(self, scope: Scope, progress: Progress | None) -> pd.DataFrame:
-        """What the public function returns and the command prints."""
-        return self.compute(scope, progress).main_table
 
     def methods(self) -> tuple[str, list[str]]:
         """Sentences for a paper's methods, and the works that they cite."""

@@ -43,7 +43,7 @@ def _save(options: argparse.Namespace) -> None:
     format_of(options.out)
     request, style, model = build(options, options.analysis.request), build(options, Style), open_model(options.model)
     with progress_bars() as progress:
-        request = request.fetched(model, lambda line: remark([line]), progress)
+        request = request.download_encoder(model, lambda line: remark([line]), progress)
         answer = request.run(model, progress)
     remark([*answer.notes, *answer.warnings])
     Picture(model, request, answer, style).save(options.out, table=options.table, overwrite=options.overwrite)
@@ -60,11 +60,8 @@ def _print(options: argparse.Namespace) -> None:
     keep_freed_memory()
     request, model = build(options, options.analysis.request), open_model(options.model)
     with progress_bars() as progress:
-        request = request.fetched(model, lambda line: remark([line]), progress)
-        found = request.table(request.scope(model), progress) if options.table is None else request.run(model, progress)
-    if options.table is None:
-        request.warn_of_limits(request.scope(model))
-        remark([*request.notes(request.scope(model)), *request.verdicts(request.scope(model))["sentence"][:MOST_WORDS]])
-    else:
-        remark([*found.notes, *found.warnings])
-    print_table(found if options.table is None else found.table(options.table), options.format)
+        request = request.download_encoder(model, lambda line: remark([line]), progress)
+        result = request.run(model, progress, for_figure=options.table is not None)
+    verdicts = result.tables["verdicts"]["sentence"][:MOST_WORDS] if "verdicts" in result.tables else []
+    remark([*result.notes, *result.warnings, *verdicts])
+    print_table(result.table(options.table or result.main), options.format)

@@ -32,7 +32,9 @@ def find_obstacles(manifest: Manifest, settings: Settings, corpus: Corpus | None
         obstacles[Capability.QUERY_VECTORS] = manifest.no_text
     else:
         if not corpus.columns:
-            obstacles[Capability.METADATA] = "this corpus has no columns other than its text and dates"
+            obstacles[Capability.METADATA] = (
+                "this corpus has no metadata. Train on a table with a column such as party, country or author"
+            )
         if not corpus.is_searchable:
             obstacles[Capability.PHRASE_SEARCH] = "this model was split by your own tokenizer, which is not stored"
         if not settings.traits.fixed_contexts:

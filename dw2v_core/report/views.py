@@ -35,7 +35,7 @@ class View(NamedTuple):
 
 def of_picture(picture: Picture, note: str = "") -> Entry:
     request, model = picture._request, picture._model
-    taught = getattr(request, "labels", None)
+    taught = request.labels
     if taught:
         request = dataclasses.replace(request, examples=None)  # type: ignore[call-arg]
     entry = Entry(
@@ -88,7 +88,7 @@ def _request(entry: Entry) -> Request:
 def remake(entry: Entry, model: OpenModel, answering: Callable[[Request], Result] | None = None) -> View:
     guard = ONLY_RECOMMENDED.set(True)
     try:
-        request = _request(entry).settled(model)
+        request = _request(entry).resolve_encoder(model)
         request.tracks(request.scope(model))
         answer = answering(request) if answering else request.run(model)
         style = Style.from_parameters(entry.style, title=next(iter(entry.style.get("title", [])), None))

@@ -42,6 +42,7 @@ def test_the_methods_name_the_chosen_span_and_documents(model):
 )
 def test_what_an_analysis_needs_is_checked_before_anything_else(analysis, served):
     imported = opened(dw2v.load(served / "models" / "imported"))
+    words = {"word": "apple"} if "word" in analysis.request.__dataclass_fields__ else {}
     assert not analysis.request.needs.met_by(imported)
     with pytest.raises(dw2v.Dw2vError, match=f"^{analysis.request.needs.purpose} needs the original text"):
-        analysis.request.needs.check(imported)
+        analysis.request(**words).run(imported)

@@ -56,7 +56,7 @@ def test_a_report_lists_exactly_the_equivalents_that_differ(model, tmp_path):
     study = dw2v.Study(tmp_path / "s.json")
     study.add(dw2v.plot.equivalents(model, "apple", period=2007))
     first, second = (dw2v.equivalents(each, "apple", period=2007).query("rank == 1") for each in (model, other))
-    differing = int((first["equivalent"].to_numpy() != second["equivalent"].to_numpy()).sum())
+    differing = int((first["word"].to_numpy() != second["word"].to_numpy()).sum())
     study.export(tmp_path / "other.html", model=other)
     assert f"Another answer: {differing} of" in html.unescape((tmp_path / "other.html").read_text(encoding="utf-8"))
     study.export(tmp_path / "same.html")

@@ -16,7 +16,7 @@ from dw2v_core.analyses.groups.pairs import PEERS, compare
 from dw2v_core.analyses.groups.units import DOCUMENT
 from dw2v_core.analyses.groups.words import describe, most_different
 from dw2v_core.analyses.neighbors import RankedWords, neighbors
-from dw2v_core.analyses.request import QUERY, Followed, with_speakers
+from dw2v_core.analyses.request import QUERY, Followed, Needs, with_speakers
 from dw2v_core.analyses.result import Result, Tables
 from dw2v_core.analyses.trajectory.figure import trajectory_figure
 from dw2v_core.analyses.trajectory.path import Journey, trace
@@ -26,6 +26,7 @@ from dw2v_core.config.options import option
 from dw2v_core.config.settings import MIN_USES
 from dw2v_core.errors import Dw2vError, collected_warnings, named, warn
 from dw2v_core.following.follow import follow
+from dw2v_core.model.capabilities import Capability
 from dw2v_core.uses.query import Filter
 from dw2v_core.uses.scope import Scope
 from dw2v_core.uses.search import documents_where
@@ -51,6 +52,8 @@ class Groups(Followed):
     words that are as common), share_less (of those), p_adjusted (for the number of pairs), documents_a and
     documents_b (without exact repeats), unit (what was permuted), verdict.
     """
+
+    needs = Needs("Comparing groups", Capability.METADATA)
 
     word: str | None = option(None, f"a word or {QUERY}", positional=True)  # type: ignore[assignment]
     by: str = option("", "the metadata column that says who speaks")

@@ -12,11 +12,12 @@ from dw2v_core.analyses.keywords.extraction import of_period
 from dw2v_core.analyses.keywords.figure import timeline_figure
 from dw2v_core.analyses.keywords.periods import no_keywords
 from dw2v_core.analyses.keywords.selection import METHODS_TEXT, Choices
-from dw2v_core.analyses.request import Span
+from dw2v_core.analyses.request import Needs, Span
 from dw2v_core.analyses.result import Result, Tables
 from dw2v_core.compute import work
 from dw2v_core.compute.work import Progress
 from dw2v_core.errors import Dw2vError
+from dw2v_core.model.capabilities import Capability
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.uses.scope import Scope
 from dw2v_core.uses.text_index import index_of
@@ -25,6 +26,8 @@ from dw2v_core.uses.text_index import index_of
 @dataclass(frozen=True, kw_only=True)
 class KeywordTimeline(Span):
     """Each period's distinctive keywords. Columns: period, rank, keyword, word, enters, leaves."""
+
+    needs = Needs("Finding a period's keywords", Capability.TEXT)
 
     def compute(self, scope: Scope, progress: Progress | None) -> Result:
         model = scope.model

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from dw2v_core.analyses import own_senses
-from dw2v_core.analyses.request import Followed, encoder_option
+from dw2v_core.analyses.request import Followed, Needs, encoder_option
 from dw2v_core.analyses.result import Result, Tables
 from dw2v_core.analyses.senses.figure import UNCLEAR, shares_figure
 from dw2v_core.analyses.senses.findings import SenseShift, largest_shifts, sense_shares
@@ -18,6 +18,7 @@ from dw2v_core.corpus.periods import positions, span_label
 from dw2v_core.encoders.names import AUTO, CORPUS
 from dw2v_core.errors import Dw2vError, named, warn
 from dw2v_core.following.current_labels import register
+from dw2v_core.model.capabilities import Capability
 from dw2v_core.uses.concordance import lines, quotations
 from dw2v_core.uses.descriptions import distinctive_words, label_of, nearest_words
 from dw2v_core.uses.scope import Scope
@@ -47,6 +48,7 @@ class Senses(Followed):
     then allow for the classifier's errors, and the column `checked` is true.
     """
 
+    needs = Needs("Telling senses apart", Capability.TEXT)
     judges = True
 
     k: int | None = option(None, "how many senses (default: as many as stand apart)", bounds=(1, MOST_SENSES))
