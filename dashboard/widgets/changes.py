@@ -147,8 +147,8 @@ def _evidence(model: OpenModel, request: Changes, row: pd.Series) -> None:
     word = passages.unfiltered(row["word"], request)
     request = dataclasses.replace(request, word=word, also=())
     st.caption(plain(_details(row)))
-    tabs = {navigation.DROVE: Drivers, navigation.LED: Adopters}
-    if offered := [tab for tab, kind in tabs.items() if kind.needs.met_by(model)]:
+    tabs = {navigation.DROVE: Drivers.needs, navigation.LED: Adopters.needs}
+    if offered := [tab for tab, needs in tabs.items() if needs.met_by(model)]:
         with st.container(horizontal=True, gap="small"):
             for tab in offered:
                 navigation.page_link(f"{tab}?", "changes", word=word, at=request.at, tab=tab)

@@ -27,6 +27,7 @@ HAMILTON = (
 def methods_text(model: OpenModel, request: Request, notes: Sequence[str]) -> str:
     sentences = [
         *_model_sentences(model),
+        *scope_sentences(request.scope(model)),
         *notes,
         *_request_sentences(model, request),
         *request.verdicts(request.scope(model))["sentence"],
@@ -57,7 +58,6 @@ def _request_sentences(model: OpenModel, request: Request) -> list[str]:
     tested = (request.verdicts(scope)["verdict"] != verdict.UNTESTED).any()
     least = getattr(request, "min_count", 0)
     return [
-        *_scope_sentences(scope),
         request.methods()[0],
         *_encoder_sentences(model, request),
         verdict.METHOD if tested else "",
@@ -65,10 +65,13 @@ def _request_sentences(model: OpenModel, request: Request) -> list[str]:
     ]
 
 
-def _scope_sentences(scope: Scope) -> list[str]:
+def scope_sentences(scope: Scope) -> list[str]:
+    """The span and the documents that were chosen. A report gives them under each figure."""
     sentences = []
     if len(scope.periods) < len(scope.model.periods):
-        sentences.append(f"The analysis covers {scope.span} ({len(scope.periods)} of these periods).")
+        sentences.append(
+            f"The analysis covers {scope.span} ({len(scope.periods)} of {len(scope.model.periods)} periods)."
+        )
     for each in scope.filters:
         condition = f"{each.column} is {' or '.join(each.values)}"
         if each.negated:

@@ -7,7 +7,7 @@ import pandas as pd
 from msgspec import structs
 from plotly.offline import get_plotlyjs
 
-from dw2v_core.analyses.methods_text import shared_methods
+from dw2v_core.analyses.methods_text import scope_sentences, shared_methods
 from dw2v_core.analyses.picture import Picture
 from dw2v_core.config.installation import ASSETS
 from dw2v_core.disk.files import zipped
@@ -55,9 +55,8 @@ def rows_html(table: pd.DataFrame) -> str:
 
 
 def _scope(entry: Entry) -> str:
-    """Neither a table nor every figure says which documents it is about."""
-    # The list of changes is of all documents, and its typed words carry their filter in their names.
-    names = [name for name in _SCOPE if entry.parameters.get(name) and (entry.analysis, name) != ("changes", "where")]
+    """A copied table does not say which documents it is about."""
+    names = [name for name in _SCOPE if entry.parameters.get(name)]
     chosen = "; ".join(f"{_SCOPE[name]} {', '.join(entry.parameters[name])}" for name in names)
     return f" Settings: {chosen}." if chosen else ""
 
@@ -83,7 +82,7 @@ def _warn_of_changes(heading: str, comparison: Comparison) -> None:
         warn(" ".join([f"{heading}: {comparison.summary}", *examples]))
 
 
-def _view(view: View, scope: str) -> str:
+def _view(view: View) -> str:
     """The figure is laid out for a page and for a phone. Its captions are text, and the heading is its title."""
     figures = [view.answer.draw(Screen(pixels=width, greyscale=view.style.greyscale)) for width in (680, 335)]
     layouts = ",".join(each.to_json() for each in figures)
@@ -94,7 +93,8 @@ def _view(view: View, scope: str) -> str:
     if len(data) > _ROWS_SHOWN:
         count = f"the first {_ROWS_SHOWN} of {count}"
     said, notes = " ".join([*stated, *below]), (*view.answer.warnings, *view.answer.notes)
-    source = f"Drawn from the model {model_label(view.model.folder.name, view.model.manifest.key)}.{scope}"
+    source = f"Drawn from the model {model_label(view.model.folder.name, view.model.manifest.key)}."
+    source = " ".join([source, *scope_sentences(view.request.scope(view.model))])
     return (
         _comparison(view.comparison)
         + _tagged("p", stated, "finding")
@@ -122,7 +122,7 @@ def report(entries: list[Entry], remake: Callable[[Entry], View], kind: str, tit
             files[f"{number:02}-table.csv"] = export_table(table, "csv")
         elif entry.is_view:
             try:
-                body = _view(view := remake(entry), _scope(entry))
+                body = _view(view := remake(entry))
                 views.append(view)
                 _warn_of_changes(heading, view.comparison)
                 if kind == "zip":

@@ -18,11 +18,12 @@ SAVED = Path(__file__).parents[1] / "data" / "study-format-1.dw2v.json"
 def test_a_report_has_each_view_and_one_methods_section(model, tmp_path):
     study = dw2v.Study(tmp_path / "fruit.dw2v.json")
     study.add(dw2v.plot.trajectory(model, "apple", dpi=50), note="<b>A turn</b>")
-    study.add(dw2v.plot.popularity(model, "violin", greyscale=True, dpi=50))
+    study.add(dw2v.plot.popularity(model, "violin", start=2002, greyscale=True, dpi=50))
     assert main(["study", str(study.path), "-o", str(tmp_path / "report.zip")]) == 0
     archive = zipfile.ZipFile(tmp_path / "report.zip")
     page = archive.read("report.html").decode()
     assert [page.count(each) for each in ("<figure data", "* plotly.js v", "The vocabulary is")] == [2, 1, 1]
+    assert page.count("The analysis covers 2002–2007") == 1
     assert "&lt;b&gt;A turn" in page and page.count("Drawn from the model") == 2
     assert archive.read("01-trajectory/figure.csv") == dw2v.plot.trajectory(model, "apple").file("csv")
 
