@@ -88,8 +88,8 @@ class Passages(Followed):
         return table if sense is None else table.rename(columns={"sense": "sense (metadata)"}).assign(sense=sense)
 
     def compute(self, scope: Scope, progress: Progress | None) -> Result:
-        name = self.tracks(scope, progress)[0].name
-        subject = f"{name} near {self.near}" if self.near else name
+        names = [track.name for track in self.tracks(scope, progress)]
+        name, subject = names[0], " near ".join(names)
         counts = timeline(scope.model.spans).assign(count=self.matching(scope, progress).counts()).iloc[scope.periods]
         tables = Tables(
             passages=partial(self._concordance, scope, None),
