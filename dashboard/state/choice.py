@@ -24,7 +24,7 @@ class Opened(NamedTuple):
     key: str
     notice: str = ""  # why this is not quite what was asked for; it stays until another model is picked
     beside: tuple[str, ...] = ()  # the names of the models at the last run; a copy among them is no new name
-    asked: str = ""  # what the address called it
+    asked: str | None = None  # what the address calls it, which a rename does not change
 
 
 def _named() -> list[Path]:
@@ -94,13 +94,18 @@ def choose() -> None:
         opened = _from_address(names, keys)
     elif keys.get(opened.name) != opened.key:
         opened = _followed(opened, keys)
-        address.amend(model=opened.name)
     st.session_state["opened"] = opened._replace(beside=tuple(keys), asked=address.get("model"))
     # A model that is gone stays in the list while it is chosen.
     options = list(dict.fromkeys([*names, opened.name]))
-    address.bound(st.sidebar.selectbox, "Model", options, key="model", shows=opened.name, writes=switched)
+    address.bound(st.sidebar.selectbox, "Model", options, key="model", shows=opened.name, writes=_pick)
     with top:
         warn([opened.notice] if opened.notice else [])
+
+
+def _pick(name: str) -> dict[str, Any]:
+    """Open the model afresh: after a rename, the address may already hold this name for another."""
+    st.session_state["opened"] = st.session_state["opened"]._replace(asked=None)
+    return switched(name)
 
 
 def switched(name: str) -> dict[str, Any]:

@@ -12,7 +12,6 @@ from dw2v_core.errors import Dw2vError
 from dw2v_core.model import library
 from dw2v_core.report.shared import Reader
 from dw2v_core.study import file
-from state import address
 
 
 def read_only() -> bool:
@@ -41,7 +40,6 @@ def hide_tracebacks() -> None:
 
 def saving(change: Callable[..., object], *arguments: Any) -> None:
     """A callback: `change(study, *arguments)`. It acts on the file as that then is, so two tabs lose nothing."""
-    address.write()
     try:
         if not read_only():
             change(file.default_path(), *arguments)

@@ -166,7 +166,7 @@ def toolbar() -> Iterator[Callable[[], contextlib.AbstractContextManager[None]]]
             yield
         named = [label for name, label in control_labels().items() if name not in before and address.get(name)]
         with bar.container(horizontal=True, vertical_alignment="center", gap="xsmall", width="content", key="more"):
-            st.toggle("More", key="more-fold", on_change=address.write)
+            st.toggle("More", key="more-fold")
             if named:
                 st.caption(f"Set: {', '.join(named)}", width="content")
 

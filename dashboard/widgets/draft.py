@@ -31,35 +31,40 @@ class Upload:
 
 
 @st.cache_resource(max_entries=100, show_spinner=False)
-def _stored(token: str) -> dict[str, Any]:
+def _entries_of(token: str) -> dict[str, Any]:
     return {}
 
 
 def entries() -> dict[str, Any]:
-    return _stored(token) if (token := address.get("draft")) else {}
+    return _entries_of(token) if (token := address.get("draft")) else {}
 
 
-def _saved(values: dict[str, Any]) -> dict[str, str]:
+def _store(values: dict[str, Any]) -> dict[str, str]:
     """Store the values, and return the parameter that finds them."""
     token = address.get("draft") or st.session_state.setdefault("new-draft", secrets.token_hex(8))
-    _stored(token).update(values)
+    _entries_of(token).update(values)
     return {"draft": token}
 
 
 def write(values: dict[str, Any]) -> None:
     """A callback."""
-    address.write(**_saved(values))
+    address.write(**_store(values))
 
 
 def kept(widget: Callable[..., Any], *arguments: Any, key: str, blank: Any = None, **details: Any) -> Any:
     """Draw a widget that shows its entry, or else `blank`."""
     shown = entries().get(key, blank)
-    return address.bound(widget, *arguments, key=key, shows=shown, writes=lambda new: _saved({key: new}), **details)
+    return address.bound(widget, *arguments, key=key, shows=shown, writes=lambda new: _store({key: new}), **details)
 
 
 def note_given(key: str, is_given: bool) -> None:
     """A callback: have the address say whether a view rests on this upload or pasted text, which it cannot hold."""
-    address.write(given=[each for each in address.get_all("given") if each != key] + [key] * is_given)
+    address.write(given=_given(key, is_given))
+
+
+def _given(key: str, is_given: bool) -> list[str]:
+    others = [each for each in address.get_all("given") if each != key]
+    return [*others, key] if is_given else others
 
 
 def report_lost(key: str, what: str) -> bool:
@@ -75,8 +80,7 @@ def upload(label: str, key: str, **details: Any) -> Upload | None:
     box = f"{key}-{details.get('accept_multiple_files', '')}"
 
     def forget(is_replaced: bool) -> None:
-        write({key: None})
-        note_given(key, is_replaced)
+        address.write(**_store({key: None}), given=_given(key, is_replaced))
 
     files: Any = st.file_uploader(label, key=box, on_change=lambda: forget(bool(st.session_state[box])), **details)
     found = entries().get(key)
@@ -84,6 +88,7 @@ def upload(label: str, key: str, **details: Any) -> Upload | None:
         found = entries()[key] = Upload(files if isinstance(files, list) else [files])
     elif found and not files:
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.text(f"Still using your upload: {found.name}" + f" ({found.count:,} files)" * (found.count > 1))
+            count = f" ({found.count:,} files)" if found.count > 1 else ""
+            st.text(f"Still using your upload: {found.name}{count}")
             st.button("Remove", key=f"forget-{key}", on_click=forget, args=(False,))
     return found

@@ -52,6 +52,7 @@ def offer() -> None:
             "download-encoder",
             icon=":material/download:",
             on_click=address.write,
+            kwargs={"encoder": None},  # the default becomes this encoder once it is here
         )
         st.caption(
             plain(f"{name}, from huggingface.co, tells senses apart better. Your text stays on this computer."),
@@ -61,5 +62,4 @@ def offer() -> None:
         with explained():
             with progress_bar(f"{MEGABYTES[name]:,} MB") as progress:
                 download(name, lambda size: None, progress)
-            address.write(encoder=name)
             st.rerun()

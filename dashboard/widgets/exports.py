@@ -41,7 +41,7 @@ def downloads(
     """
     row = st.container(horizontal=True, vertical_alignment="center", gap="xsmall", width="content")
     row.caption(label, width="content")
-    button = partial(row.button, size="small", on_click=address.write)
+    button = partial(row.button, size="small")
     clicked = [kind for kind in formats if button(_NAMES.get(kind, kind.upper()), f"save-{key or name}-{kind}")]
     for kind in clicked:  # after them all, since a button that shifts loses a click
         with row, explained():
@@ -51,7 +51,7 @@ def downloads(
 
 
 def _add_to_study(make: Callable[[], entries.Entry], key: str, label: str = "Add to study") -> None:
-    if not access.read_only() and st.button(label, f"study-{key}", size="small", on_click=address.write):
+    if not access.read_only() and st.button(label, f"study-{key}", size="small"):
         with explained():
             entries.add(file.default_path(), structs.replace(make(), model=choice.name()))
             st.toast("Added. It is on the Study page.")
@@ -79,7 +79,7 @@ def choose_passages(found: pd.DataFrame, word: str, key: str) -> None:
         labels = [f"{a.date}: …{a.left[-40:]}{a.match}{a.right[:40]}…" for a in table.itertuples()]  # type: ignore[index, str-bytes-safe]
         with st.container(height=260 if len(labels) > 5 else "content", border=False):
             ticks = [
-                st.checkbox(plain(each), key=f"tick-{key}-{at}-{hash(each)}", on_change=address.write)
+                st.checkbox(plain(each), key=f"tick-{key}-{at}-{hash(each)}")
                 for at, each in enumerate(labels)
             ]
         label = f"Add {sum(ticks)} ticked" if any(ticks) else f"Add all {len(ticks)}"
@@ -102,7 +102,7 @@ def figure_downloads(request: Request, answer: Result, with_table: bool = True) 
     model, style, key = models.current(), Style(), request.name
     with st.container(horizontal=True, vertical_alignment="center"):
         place = st.container(width="content")
-        for_print = st.toggle("Format for print", key=f"format-{key}", on_change=address.write)
+        for_print = st.toggle("Format for print", key=f"format-{key}")
     with st.container(border=for_print, key=f"print-{key}"), explained():
         if for_print:
             style = _style(key, subject=(model.folder, request))

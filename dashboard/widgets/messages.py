@@ -64,9 +64,11 @@ def explained() -> Iterator[None]:
 def _correct(typed: str, word: str) -> None:
     """Replace whole entries only, and keep the period that follows one."""
     entry = re.compile(rf"((?:^|[,\n])\s*){re.escape(typed)}(?=\s*(?:$|[,@\n])|[\s:-]+\d{{3}})")
+    changes = {}
     for name in control_labels():
         if any(map(entry.search, texts := address.get_all(name))):
-            address.write(**{name: [entry.sub(lambda found: found[1] + word, text) for text in texts]})
+            changes[name] = [entry.sub(lambda found: found[1] + word, text) for text in texts]
+    address.write(**changes)
 
 
 @contextlib.contextmanager

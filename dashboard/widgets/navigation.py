@@ -1,20 +1,22 @@
 """The pages, their headers, and the links between them."""
 
 import contextlib
-import json
 from collections.abc import Iterator
 from typing import Any, NamedTuple
+from uuid import uuid4
 
 import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
 from dw2v_core.analyses import ANALYSES
+from dw2v_core.config.installation import ASSETS
 from state import address, models
 from widgets import access, scope
 from widgets.messages import explained, warn
 
 # The tabs of Changes that other pages link to.
 DROVE, LED, CHART, LAWS = "What drove it", "Who led", "Against frequency", "Laws of change"
+_HISTORY_SCRIPT = (ASSETS / "history.js").read_text(encoding="utf-8")
 
 
 class Entry(NamedTuple):
@@ -34,7 +36,7 @@ PAGES = {
         "",
         "Home",
         "home",
-        "dw2v shows how a word's meaning moved, from the company it kept in each period.",
+        "dw2v shows how a word's meaning moved, from its contexts in each period.",
         address.SCOPE,
     ),
     "trajectory": _analysis("trajectory", "Follow a word", "route"),
@@ -65,6 +67,7 @@ def current_page() -> StreamlitPage:
     page = st.navigation([_page(name) for name in _served()], position="hidden")
     address.enter(page.url_path)
     st.set_page_config(page_title=f"{page.title} · dw2v")
+    run_in_browser(f"{_HISTORY_SCRIPT} // {uuid4()}")  # in every run
     run_in_browser(f"document.querySelector('[data-testid=stMain]').scrollTo(0, 0); // on arriving at {page.title}")
     return page
 
@@ -76,18 +79,6 @@ def _served() -> list[str]:
 def run_in_browser(script: str) -> None:
     """It runs once, and again whenever the script changes."""
     st.html(f"<script class=unseen>{script}</script>", unsafe_allow_javascript=True)
-
-
-def note_in_address(name: str, value: str) -> None:
-    """Make the address more exact. As a step of the history, that would undo Back."""
-    address.extend(**{name: value})
-    with st.sidebar:  # where the script takes no room from the page
-        run_in_browser(
-            f"{{ const url = new URL(location); url.searchParams.set('{name}', {json.dumps(value)}); "
-            f"history.replaceState(history.state, '', url); }} // {hash(repr(address.parameters()))}".replace(
-                "<", r"\x3c"
-            )
-        )
 
 
 def menu() -> None:

@@ -94,6 +94,9 @@ def _choose_values(columns: list[str], conditions: list[str], name: str, key: st
     column = st.selectbox("Column", columns, columns.index(first), key=f"{key}-column", width=300)
     others = [each for each in conditions if each not in under(column)]
     own = [split_condition(each)[1] for each in under(column)]
+    help = f"The {models.MOST_LISTED:,} commonest are listed."
+    if name == "where":
+        help += " A document needs any one value of each column that you use."
     address.bound(
         st.multiselect,
         "Values",
@@ -102,8 +105,7 @@ def _choose_values(columns: list[str], conditions: list[str], name: str, key: st
         accept_new_options=True,
         select_all=False,
         placeholder="choose or type",
-        help=f"The {models.MOST_LISTED:,} commonest are listed."
-        + " A document needs any one value of each column that you use." * (name == "where"),
+        help=help,
         key=f"{key}-values",
         shows=own,
         writes=only,

@@ -4,10 +4,11 @@ import re
 from urllib.parse import parse_qsl, quote, urlparse
 
 import pandas as pd
+import pytest
 from playwright.sync_api import expect
 
 import dw2v_core as dw2v
-from browsing import click_label, download, figure, shows, type_in
+from browsing import click_label, download, figure, settle, shows, type_in
 from planted import AWKWARD, TOPICS
 
 
@@ -61,6 +62,74 @@ def test_back_and_forward_undo_and_redo_each_step(page, app):
         page.go_forward()
         sees(page, *seen)
     expect(box(page, "start")).to_have_value("2002")
+
+
+def history(page):
+    return page.evaluate("navigation.entries().map(entry => entry.url)")
+
+
+BURST = """async ([moves, pause]) => {
+  for (const move of moves) {
+    await new Promise(moved => { addEventListener("popstate", moved, {once: true}); history.go(move); });
+    await new Promise(paused => setTimeout(paused, pause));
+  }
+}"""
+
+
+@pytest.mark.parametrize("titles", [("Popularity", "Popularity"), ("Passages", "Trajectory")], ids=["within", "across"])
+def test_bursts_of_back_and_forward_leave_the_history_as_it_was(page, app, titles):
+    page.goto(f"{app}/popularity?word=apple")
+    views = [("popularity", "apple")]
+    shows(page, *views[0])
+    for title, word in zip(titles, ("violin", "anchor"), strict=True):
+        if title.lower() != views[-1][0]:
+            turn_to(page, title)
+            views.append((title.lower(), views[-1][1]))
+            shows(page, *views[-1])
+        type_in(page, "word", word)
+        views.append((title.lower(), word))
+        shows(page, *views[-1])
+    entries, last = history(page), len(views) - 1
+    assert entries == [f"{app}/{name}?word={word}" for name, word in views]
+    place = last
+    for pause in (0, 15, 40, 100):
+        for moves in ([-1] * last, [1, 1, -1], [-1] + [1] * last):
+            page.evaluate(BURST, [moves, pause])
+            place += sum(moves)
+            shows(page, *views[place])
+            expect(box(page, "word")).to_have_value(views[place][1])
+            assert (history(page), page.url) == (entries, entries[place])
+
+
+@pytest.mark.parametrize("earlier", ["apple", "violin"])
+def test_text_typed_without_enter_does_not_survive_back(page, app, earlier):
+    page.goto(f"{app}/popularity?word={earlier}&start=2002")
+    shows(page, "popularity", earlier)
+    if earlier == "apple":
+        type_in(page, "word", "violin")
+    else:
+        pick(page, "start", "2003")
+    expect(page).not_to_have_url(f"{app}/popularity?word={earlier}&start=2002")
+    shows(page, "popularity", "violin")
+    entries = history(page)
+    box(page, "word").fill("barn")
+    page.go_back()
+    expect(box(page, "start")).to_have_value("2002")
+    expect(box(page, "word")).to_have_value(earlier)
+    settle(page)
+    assert history(page) == entries
+    page.locator(".st-key-scaled label").first.click()
+    expect(page).to_have_url(f"{app}/popularity?word={earlier}&start=2002&scaled=true")
+
+
+def test_a_word_typed_without_enter_outlasts_a_control_that_writes_no_address(page, app):
+    page.goto(f"{app}/trajectory?word=apple")
+    shows(page, "trajectory", "apple")
+    box(page, "word").fill("violin")
+    page.locator(".st-key-more label").click()
+    expect(page.locator(".st-key-folded")).to_be_visible()
+    shows(page, "trajectory", "violin, 2000–2007")
+    assert history(page) == [f"{app}/trajectory?word={word}" for word in ("apple", "violin")]
 
 
 def test_a_word_typed_without_enter_reaches_whatever_is_clicked_next(page, app):

@@ -136,7 +136,8 @@ def test_a_tab_follows_a_rename_and_reports_a_replacement_or_deletion(folders, m
     library.rename("diaries", other, "speeches")
     assert seen(app.run())[0] == key
     assert "now called talks" in seen(app)[1]
-    assert app.query_params["model"] in ("talks", ["talks"])
+    assert app.selectbox[0].value == "talks"
+    assert app.query_params["model"] in ("speeches", ["speeches"])  # only a control writes the address
     library.delete("talks", key)
     for _ in range(2):
         assert seen(app.run())[0] == ""

@@ -72,16 +72,9 @@ def test_a_second_action_that_overtakes_the_address_keeps_the_first(visit):
     assert tab.enter("toggle", "scaled", True).address == {"word": "violin", "scaled": "true"}
 
 
-def test_a_control_that_lags_behind_back_does_not_undo_it(visit):
-    tab = visit("popularity?word=anchor").go("popularity?word=violin")
-    tab.app.query_params = {"word": "apple"}
-    assert tab.enter("text_input", "word", "anchor").address == {"word": "apple"}
-
-
-def test_a_cleared_control_comes_back_only_if_it_is_set_alone(visit):
+def test_a_new_word_clears_the_number_of_senses_until_it_is_set_again(visit):
     tab = visit("senses?word=apple&k=3").enter("text_input", "word", "violin")
-    tab.app.number_input(key="k").set_value(3)
-    assert tab.enter("selectbox", "start", "2001").address == {"word": "violin", "start": "2001", "encoder": "corpus"}
+    assert tab.enter("selectbox", "start", "2001").address == {"word": "violin", "start": "2001"}
     assert tab.enter("number_input", "k", 3).address["k"] == "3"
 
 

@@ -1,0 +1,81 @@
+// Keeps Streamlit's browser side in step with the address. It is run at the start of each run of the app.
+window.addressGuard ??= (() => {
+  const BOXES = ":is(.stTextInput, .stTextArea, .stNumberInput):not(.stForm *) :is(input, textarea)";
+  const LINKS = ".stPageLink a";
+  let edit = null; // the box being typed in, with the text that it had
+  let isTextInFlight = false;
+  let heldClick = null;
+  let isInHistory = false; // from Back or Forward until the reader's next action
+  const listen = (type, listener) => addEventListener(type, listener, true);
+
+  // After quick presses of Back, Streamlit writes history for a page already left, or for a control that still has an
+  // earlier value. Refuse that write, and have the app read the address again.
+  for (const name of ["pushState", "replaceState"]) {
+    const write = history[name].bind(history);
+    history[name] = (...entry) => {
+      if (isInHistory) setTimeout(() => isInHistory && dispatchEvent(new PopStateEvent("popstate")));
+      else write(...entry);
+    };
+  }
+  listen("popstate", () => {
+    discardEdit();
+    heldClick = null;
+    isInHistory = true;
+  });
+  for (const type of ["pointerdown", "click", "keydown", "input", "drop"]) {
+    listen(type, (event) => {
+      const isHistoryShortcut = event.altKey || event.metaKey || event.button > 2 || event.key?.startsWith("Browser");
+      if (!isHistoryShortcut) isInHistory = false;
+    });
+  }
+
+  // Streamlit keeps unsent text in a box, whatever value the app sets.
+  function discardEdit() {
+    if (!edit) return;
+    const { box, text } = edit;
+    Reflect.set(Object.getPrototypeOf(box), "value", text, box); // past React's own setter, so that React sees a change
+    box.dispatchEvent(new Event("input", { bubbles: true }));
+    box.blur();
+  }
+  function endEdit() {
+    if (edit && edit.box.value !== edit.text && edit.box.validity.valid) isTextInFlight = true;
+    edit = null;
+  }
+  listen("beforeinput", ({ target }) => {
+    if (target.matches(BOXES) && edit?.box !== target) edit = { box: target, text: target.value };
+  });
+  listen("focusout", endEdit);
+  listen("keydown", ({ key, target, ctrlKey, metaKey }) => {
+    if (key === "Enter" && (target.matches("input") || ctrlKey || metaKey)) endEdit();
+  });
+
+  // A click that leaves a box also sends its text. The click waits until that text is in the address, and a link
+  // until it has been redrawn, or it would act on the old word.
+  const mustWait = (target) => isTextInFlight || (target.matches(LINKS) && target.closest('[data-stale="true"]'));
+  listen("click", (event) => {
+    const target = event.target.closest(`${LINKS}, .stButton button, .stCheckbox label`);
+    if (!target || !mustWait(target)) return;
+    event.preventDefault();
+    event.stopPropagation();
+    heldClick = { target, label: target.textContent };
+  });
+  listen("pointerdown", () => {
+    if (heldClick) isTextInFlight = false; // no click waits twice for an answer that may never come
+    heldClick = null;
+  });
+  function releaseClick() {
+    if (!heldClick || mustWait(heldClick.target)) return;
+    const { target, label } = heldClick;
+    heldClick = null;
+    if (target.textContent === label) target.click();
+  }
+  new MutationObserver(releaseClick).observe(document.body, { subtree: true, attributeFilter: ["data-stale"] });
+
+  return {
+    beginRun() {
+      isTextInFlight = false;
+      releaseClick();
+    },
+  };
+})();
+addressGuard.beginRun();
