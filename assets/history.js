@@ -1,21 +1,29 @@
 // Keeps Streamlit's browser side in step with the address. It is run at the start of each run of the app.
 window.addressGuard ??= (() => {
-  const BOXES = ":is(.stTextInput, .stTextArea, .stNumberInput):not(.stForm *) :is(input, textarea)";
+  // A form's boxes wait for its button, and the study's titles and notes are saved as they are typed.
+  const OTHERS = '.stForm *, [class*="st-key-text-"]';
+  const BOXES = `:is(.stTextInput, .stTextArea, .stNumberInput):not(${OTHERS}) :is(input, textarea)`;
   const LINKS = ".stPageLink a";
   let edit = null; // the box being typed in, with the text that it had
   let isTextInFlight = false;
   let heldClick = null;
   let isInHistory = false; // from Back or Forward until the reader's next action
+  let isOutOfStep = false; // the app has tried to write history in that time
   const listen = (type, listener) => addEventListener(type, listener, true);
 
   // After quick presses of Back, Streamlit writes history for a page already left, or for a control that still has an
-  // earlier value. Refuse that write, and have the app read the address again.
+  // earlier value. Refuse that write, and have the app read the address again once its run has ended.
   for (const name of ["pushState", "replaceState"]) {
     const write = history[name].bind(history);
     history[name] = (...entry) => {
-      if (isInHistory) setTimeout(() => isInHistory && dispatchEvent(new PopStateEvent("popstate")));
+      if (isInHistory) isOutOfStep = true;
       else write(...entry);
     };
+  }
+  function rereadAddress() {
+    if (!isOutOfStep || !document.querySelector('[data-test-script-state="notRunning"]')) return;
+    isOutOfStep = false;
+    if (isInHistory) dispatchEvent(new PopStateEvent("popstate"));
   }
   listen("popstate", () => {
     discardEdit();
@@ -69,12 +77,18 @@ window.addressGuard ??= (() => {
     heldClick = null;
     if (target.textContent === label) target.click();
   }
-  new MutationObserver(releaseClick).observe(document.body, { subtree: true, attributeFilter: ["data-stale"] });
+
+  function catchUp() {
+    releaseClick();
+    rereadAddress();
+  }
+  const watched = { subtree: true, attributeFilter: ["data-stale", "data-test-script-state"] };
+  new MutationObserver(catchUp).observe(document.body, watched);
 
   return {
     beginRun() {
       isTextInFlight = false;
-      releaseClick();
+      catchUp();
     },
   };
 })();

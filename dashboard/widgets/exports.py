@@ -78,10 +78,7 @@ def choose_passages(found: pd.DataFrame, word: str, key: str) -> None:
     with st.popover("Add to study", key=f"choose-{key}"):
         labels = [f"{a.date}: …{a.left[-40:]}{a.match}{a.right[:40]}…" for a in table.itertuples()]  # type: ignore[index, str-bytes-safe]
         with st.container(height=260 if len(labels) > 5 else "content", border=False):
-            ticks = [
-                st.checkbox(plain(each), key=f"tick-{key}-{at}-{hash(each)}")
-                for at, each in enumerate(labels)
-            ]
+            ticks = [st.checkbox(plain(each), key=f"tick-{key}-{at}-{hash(each)}") for at, each in enumerate(labels)]
         label = f"Add {sum(ticks)} ticked" if any(ticks) else f"Add all {len(ticks)}"
         _add_to_study(lambda: _kept(table[ticks] if any(ticks) else table, f"Passages: {word}"), f"lines-{key}", label)
 

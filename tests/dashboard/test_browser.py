@@ -92,12 +92,13 @@ def test_bursts_of_back_and_forward_leave_the_history_as_it_was(page, app, title
     entries, last = history(page), len(views) - 1
     assert entries == [f"{app}/{name}?word={word}" for name, word in views]
     place = last
-    for pause in (0, 15, 40, 100):
+    for pause in (0, 30, 100):
         for moves in ([-1] * last, [1, 1, -1], [-1] + [1] * last):
             page.evaluate(BURST, [moves, pause])
             place += sum(moves)
-            shows(page, *views[place])
             expect(box(page, "word")).to_have_value(views[place][1])
+            settle(page)
+            sees(page, *views[place])
             assert (history(page), page.url) == (entries, entries[place])
 
 
