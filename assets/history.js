@@ -9,6 +9,7 @@ window.addressGuard ??= (() => {
   let heldClick = null;
   let isInHistory = false; // from Back or Forward until the reader's next action
   let isOutOfStep = false; // the app has tried to write history in that time
+  const isRunning = () => !document.querySelector('[data-test-script-state="notRunning"]');
   const listen = (type, listener) => addEventListener(type, listener, true);
 
   // After quick presses of Back, Streamlit writes history for a page already left, or for a control that still has an
@@ -21,7 +22,7 @@ window.addressGuard ??= (() => {
     };
   }
   function rereadAddress() {
-    if (!isOutOfStep || !document.querySelector('[data-test-script-state="notRunning"]')) return;
+    if (!isOutOfStep || isRunning()) return;
     isOutOfStep = false;
     if (isInHistory) dispatchEvent(new PopStateEvent("popstate"));
   }
@@ -74,6 +75,7 @@ window.addressGuard ??= (() => {
   function releaseClick() {
     if (!heldClick || mustWait(heldClick.target)) return;
     const { target, label } = heldClick;
+    if (isRunning() && !target.matches(LINKS)) return; // it would send the old values of controls not yet redrawn
     heldClick = null;
     if (target.textContent === label) target.click();
   }

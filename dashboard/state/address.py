@@ -1,5 +1,6 @@
 """The address is the record of a view. Controls write it, and a page is drawn from it alone."""
 
+import inspect
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -76,5 +77,9 @@ def bound(
         entered = st.session_state[key]
         write(**(writes(entered) if writes else {key: entered}))
 
-    st.session_state[key] = shows  # in every run, since a browser that draws the widget late misses earlier ones
+    # A browser that draws the widget late, or anew, starts from its default.
+    default = next(name for name in ("index", "default", "value") if name in inspect.signature(widget).parameters)
+    if default not in details:
+        details[default] = list(arguments[1]).index(shows) if default == "index" else shows
+    st.session_state[key] = shows
     return widget(*arguments, key=key, on_change=on_change, **details)
