@@ -5,6 +5,7 @@ import pandas as pd
 
 from dw2v_core.compute.arrays import top, unit
 from dw2v_core.model.opened import OpenModel
+from dw2v_core.uses.scope import Scope
 from dw2v_core.uses.search import Uses
 from dw2v_core.uses.vectors import NEARNESS, context_counts, pooled_vector
 
@@ -49,10 +50,11 @@ def label_of(model: OpenModel, uses: Uses, candidates: list[str]) -> tuple[str, 
     return ", ".join(chosen) + " and others" * bool(covered.mean() < 0.5) if chosen else "various", covered.mean()
 
 
-def nearest_words(model: OpenModel, uses: Uses, ignored: list[int], count: int) -> list[str]:
-    """The words used most like this set of uses, over all periods."""
+def nearest_words(scope: Scope, uses: Uses, ignored: list[int], count: int) -> list[str]:
+    """The words of the scope that are used most like this set of occurrences."""
+    model = scope.model
     cosines = unit(np.asarray(model.pooled)) @ unit(pooled_vector(model, uses, ignored))
     # Among near equals, the commoner word is the better known.
     scores = cosines + 0.02 * np.log(np.asarray(model.counts).sum(axis=0).clip(1))
-    scores[ignored] = -np.inf
+    scores[ignored] = scores[scope.total_counts == 0] = -np.inf
     return model.names(top(scores, count))

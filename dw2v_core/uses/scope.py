@@ -129,7 +129,7 @@ class Scope:
             sizes = model.facts.words if model.facts else (np.nan if model.counts is None else model.counts.sum(axis=1))
             return np.broadcast_to(sizes, len(model.periods))
         corpus = self._corpus
-        if corpus.facts.own_tokenizer:  # only its tokens can be counted, so they are scaled up to words
+        if not corpus.is_searchable:  # only its tokens can be counted, so they are scaled up to words
             share = self.period_tokens / np.maximum(corpus.facts.tokens, 1)
             return np.round(share * corpus.facts.words).astype(int)
         index = index_of(corpus)

@@ -31,13 +31,6 @@ SCOPES = {
     "without": {"without": ("batch=poisoned",)},
     "span": {"start": str(FIRST_CLEAN_YEAR)},
 }
-KNOWN_LEAKS = {
-    "senses-0-span": pytest.mark.xfail(
-        reason="A sense's label and words come from all periods, so that it keeps its name.",
-        raises=AssertionError,
-        strict=True,
-    )
-}
 
 
 def make_corpus(poisoned_years):
@@ -78,7 +71,7 @@ def cases():
         for way, scope in SCOPES.items():
             for number, variant in enumerate([{}, *VARIANTS.get(analysis.name, [])] if scope.keys() <= fields else []):
                 name = f"{analysis.name}-{number}-{way}"
-                yield pytest.param(analysis, needs | variant | scope, way, id=name, marks=KNOWN_LEAKS.get(name, ()))
+                yield pytest.param(analysis, needs | variant | scope, way, id=name)
 
 
 def occurrence_counts(analysis, name, table):

@@ -49,8 +49,7 @@ def describe(track: Track, groups: list[Group], sets: list[Uses]) -> tuple[pd.Da
     contexts = distinctive_words(model, sets, track.own_words, _WORDS)
     for group, uses, context in zip(groups, sets, contexts, strict=True):
         counts = group.scope.total_counts
-        unused = np.flatnonzero(counts == 0).tolist()
-        nearest = nearest_words(model, uses, [*track.own_words, *unused], _WORDS) if len(uses) else []
+        nearest = nearest_words(group.scope, uses, track.own_words, _WORDS) if len(uses) else []
         near = pd.DataFrame({"word": nearest, "count": counts[model.exact_ids(nearest)]})
         words += [each.assign(group=group.name, kind=kind) for kind, each in (("nearest", near), ("context", context))]
         rows.append(

@@ -53,7 +53,7 @@ def timeline(model: OpenModel, progress: Progress | None) -> pd.DataFrame:
     language = corpus.facts.language
 
     def build(folder: Path) -> None:
-        if not corpus.facts.own_tokenizer:
+        if corpus.is_searchable:
             index_of(corpus, progress)  # once, before the threads need it
         with work.threads(progress) as workers:
             lists = workers.run("Finding keywords", _listed, range(len(model.periods)), model)

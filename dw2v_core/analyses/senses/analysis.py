@@ -105,7 +105,7 @@ class Senses(Followed):
         groups = [each for each in self.groups(division.count) if senses.members(each).any()]
         members = {numbers[0]: senses.members(numbers) for numbers in groups}
         in_span = np.isin(track.uses.periods, periods)
-        about = _describe_senses(track, division, members, in_span)
+        about = _describe_senses(track, division, members, periods)
         if taught:
             register(track, taught.labels, encoder)
             for warning in taught.warnings():
@@ -169,27 +169,31 @@ class Senses(Followed):
 
 
 def _describe_senses(
-    track: Track, division: Division, members: dict[int, np.ndarray], in_span: np.ndarray
+    track: Track, division: Division, members: dict[int, np.ndarray], periods: np.ndarray
 ) -> pd.DataFrame:
     """A row a sense: its label and words, and the periods between which all but its stray uses lie.
 
     `covered` is the share of its uses that have a word of the label beside them.
-    The label and words come from all its uses, so that it keeps its name. The rest is of the uses in the span.
+    All of it describes the occurrences in the span. A sense keeps its number, whatever the span.
     """
-    model, rows = track.model, []
-    sets = [track.uses[chosen] for chosen in members.values()]
+    model, scope, rows = track.model, track.scope.with_periods(periods), []
+    in_span = np.isin(track.uses.periods, periods)
+    sets = [track.uses[chosen & in_span] for chosen in members.values()]
     if not sets:
         raise Dw2vError(f"No use of “{track.name}” has a word beside it to tell its sense by. Choose a commoner word.")
     contexts = distinctive_words(model, sets, track.own_words, 2 * _WORDS)
     for number, uses, context in zip(members, sets, contexts, strict=True):
-        nearest = nearest_words(model, uses, track.own_words, _WORDS)
+        if not len(uses):
+            rows.append((number, "absent from this span", 0, 0.0, "", "", "", "", np.nan))
+            continue
+        nearest = nearest_words(scope, uses, track.own_words, _WORDS)
         label, covered = label_of(model, uses, list(context["word"]))
         shown = members[number] & in_span
         counts = np.bincount(track.uses.periods[shown], division.weights[shown], len(model.periods))
         weights = np.cumsum(counts / (track.counts + 10))
         first, last = np.searchsorted(weights, [0.02 * weights[-1], 0.98 * weights[-1]])
         words = [", ".join(each) for each in (nearest, context["word"][:_WORDS])]
-        span = (model.periods[first], model.periods[last]) if shown.any() else ("", "")
+        span = model.periods[first], model.periods[last]
         rows.append((number, label, shown.sum(), counts.sum() / in_span.sum(), *span, *words, covered))
     columns = ["sense", "label", "count", "share", "appears", "fades", "nearest", "context", "covered"]
     return pd.DataFrame(rows, columns=columns)
