@@ -1,8 +1,12 @@
 """The analyses from Python."""
 
+import dataclasses
+import doctest
 import gzip
 import inspect
 import io
+import operator
+import re
 import subprocess
 import sys
 
@@ -11,19 +15,74 @@ import pandas as pd
 import pytest
 
 import dw2v_core as dw2v
-from dw2v_core.analyses import BY_FUNCTION
+from dw2v_core.analyses import ANALYSES
 from dw2v_core.analyses.laws import clustered_fit
-from planted import TOPICS
+from dw2v_core.drawing.style import Style
+from planted import TOPICS, planted_corpus
+
+FUNCTIONS = [name for name in dw2v.plot.__all__ if name != "Picture"]
 
 
-@pytest.mark.parametrize("name", BY_FUNCTION)
-def test_a_function_and_its_picture_take_and_explain_the_same_arguments(name):
+def defaults_of(function):
+    """As a request has them: no further words are an empty tuple, and a word that must be given is empty."""
+    return {
+        name: () if each.kind is each.VAR_POSITIONAL else "" if each.default is each.empty else each.default
+        for name, each in inspect.signature(function).parameters.items()
+        if name not in ("model", "progress")
+    }
+
+
+@pytest.mark.parametrize("analysis", ANALYSES, ids=lambda each: each.name)
+def test_a_function_and_its_picture_take_the_fields_of_their_request(analysis):
+    (name,) = [
+        name
+        for name in FUNCTIONS
+        if f"({analysis.request.__name__}, locals())" in inspect.getsource(getattr(dw2v, name))
+    ]
     table, picture = getattr(dw2v, name), getattr(dw2v.plot, name)
-    own = inspect.signature(table).parameters
-    assert {key: inspect.signature(picture).parameters[key] for key in own} == dict(own)
-    for key in own.keys() - {"model", "progress"}:
-        assert f"\n{key}: " in table.__doc__ and f"\n{key}: " in picture.__doc__
-    assert name in dir(dw2v) and name in dir(dw2v.plot)
+    fields, style = dataclasses.fields(analysis.request), dataclasses.fields(Style)
+    assert f"({analysis.request.__name__}, locals())" in inspect.getsource(picture)
+    assert defaults_of(table) == {field.name: field.default for field in fields}
+    assert defaults_of(picture) == {field.name: field.default for field in fields + style}
+    own, drawn = inspect.signature(table).parameters, inspect.signature(picture).parameters
+    assert {key: drawn[key] for key in own} == dict(own)
+    for field in fields + style:
+        if choices := field.metadata.get("choices"):
+            assert str(list(choices)) in str(drawn[field.name].annotation)
+    parameters = inspect.getdoc(table).partition("Parameters\n----------\n")[2].partition("\nReturns\n")[0]
+    assert re.findall(r"^\*?(\w+)$", parameters, re.MULTILINE) == list(own)
+
+
+@pytest.fixture(scope="module")
+def small_sotu(home):
+    """The planted corpus, with the words and the column that the examples use."""
+    corpus = planted_corpus()
+    words = {"Apple": "energy", "laptop": "oil", "storm": "war", "crew": "army", "song": "peace", "piano": "trade"}
+    corpus["text"] = corpus["text"].replace(words, regex=True)
+    corpus["party"] = np.random.default_rng(0).choice(["Democratic", "Republican"], len(corpus))
+    corpus.loc[corpus["section"] == "government", "party"] = "Whig"
+    return dw2v.train(corpus, period="1y", dimensions=16)
+
+
+@pytest.mark.filterwarnings("ignore::dw2v_core.Dw2vWarning")
+@pytest.mark.parametrize(
+    "name",
+    [
+        *FUNCTIONS,
+        *(f"plot.{name}" for name in dw2v.plot.__all__),
+        *("train", "load", "import_vectors", "export_vectors", "Model", "Study"),
+    ],
+)
+def test_the_example_in_a_docstring_runs(name, small_sotu, tmp_path, monkeypatch):
+    examples = doctest.DocTestParser().get_examples(inspect.getdoc(operator.attrgetter(name)(dw2v)))
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setitem(vars(dw2v), "train", {"sotu": small_sotu}.__getitem__)
+    made = {"dw2v": dw2v}
+    exec("".join(example.source for example in examples), made)
+    if "picture" in made:
+        assert made["picture"].figure.layout.width
+    else:
+        assert len(made.get("table", made.get("files", made.get("model"))))
 
 
 def test_a_model_shows_only_what_is_public(model):

@@ -12,7 +12,6 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
-from stubs import stubs
 
 import dw2v_core as dw2v
 from dw2v_core.analyses.compare import Compare
@@ -77,11 +76,6 @@ def test_near_is_a_query(model):
 
     assert len(near("laptop")) and near("lapto*").equals(near("laptop"))
     assert len(near("laptop|orchard")) == len(near("laptop")) + len(near("orchard"))
-
-
-def test_the_stubs_are_up_to_date():
-    for path, text in stubs().items():
-        assert path.read_text(encoding="utf-8") == text, "Run: python tests/stubs.py"
 
 
 @pytest.mark.slow

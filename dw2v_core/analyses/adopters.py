@@ -61,13 +61,7 @@ class Adoption(Finding):
 
 @dataclass(frozen=True, kw_only=True)
 class Adopters(Across):
-    """Who took up a word's new usage early and who late. If the query is a sense, who took up that sense.
-
-    A row for each value of the column `by`, the furthest ahead first, over the periods until the usage had spread.
-    Columns: group; timing (early, late, within chance or too few uses); documents; count (uses); count_new; share (of
-    the new usage, each document counting once); expected (that share among all who spoke in the same periods);
-    z (how far ahead); p (corrected for the number of groups); first and last (its periods); query (for its passages).
-    """
+    """The request behind `dw2v.adopters` and `dw2v.plot.adopters`."""
 
     needs = Needs("Finding who led", Capability.METADATA)
 

@@ -34,11 +34,7 @@ class StrongestCollocates(RankedWords):
 
 @dataclass(frozen=True, kw_only=True)
 class Collocates(Followed):
-    """Each period's strongest collocates of a word or query.
-
-    Columns: period, word, score (logDice: 14 at most, and one less is half as strong), count (the uses that have the
-    word close by).
-    """
+    """The request behind `dw2v.collocates` and `dw2v.plot.collocates`."""
 
     needs = Needs("Finding collocates", Capability.TEXT)
     estimates = False

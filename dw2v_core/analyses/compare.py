@@ -47,12 +47,7 @@ class Curve(Finding):
 
 @dataclass(frozen=True, kw_only=True)
 class Compare(Words):
-    """The similarity of a word to others through time, and how far each moved from itself.
-
-    Columns: measure, word, period, value, count, chance, and with `intervals`, lower and upper (for similarity).
-    Noise alone gives a distance. With no change it exceeds `chance` at one point in 20 or fewer. That column is empty
-    if the model cannot solve vectors from its text. `verdict` is the word's, as `changes` gives it.
-    """
+    """The request behind `dw2v.compare` and `dw2v.plot.compare`."""
 
     judges = True
 

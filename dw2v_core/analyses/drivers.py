@@ -49,12 +49,7 @@ class Driver(Finding):
 
 @dataclass(frozen=True, kw_only=True)
 class Drivers(Across):
-    """The context words that account for a word's change across its change point, or across the date `at`.
-
-    Columns: word; change (gained or lost); weight (its share of the change; those of all context words sum to 1);
-    count_before and count_after (the uses that have it close by); share_before and share_after (of all the uses);
-    period (the first of "after"); verdict (on the change). passages(..., near=word) gives the lines.
-    """
+    """The request behind `dw2v.drivers` and `dw2v.plot.drivers`."""
 
     needs = Needs("Finding what drove a change", Capability.TEXT)
 

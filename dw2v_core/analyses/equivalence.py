@@ -51,11 +51,7 @@ class Equivalent(Finding):
 
 @dataclass(frozen=True, kw_only=True)
 class Equivalence(Words):
-    """What stood in each period where a word stands in one. The period may follow the word, as in
-    `equivalents(model, "soviet", 1955)`. Write further queries as "blasio-2015".
-
-    Columns: query, period, rank, word, similarity, count, runner_up (the next answer, if it is close behind).
-    """
+    """The request behind `dw2v.equivalents` and `dw2v.plot.equivalents`."""
 
     dates_queries = True
 

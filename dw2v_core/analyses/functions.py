@@ -1,147 +1,954 @@
-"""An analysis as two public functions, for its table and its picture. Both take their signature from its request."""
+"""Each analysis as a function that gives its table. Its parameters are the fields of its request."""
 
-import dataclasses
-import datetime
-import inspect
-import numbers
-import os
-import sys
-from collections.abc import Callable, Iterable, Mapping
-from functools import partial
-from inspect import Parameter
+from collections.abc import Callable, Iterable
+from os import PathLike
 from typing import Any, Literal
 
 import pandas as pd
-from pandas.api.types import is_list_like
 
-from dw2v_core.analyses import Analysis
-from dw2v_core.analyses.picture import Picture
-from dw2v_core.analyses.request import Request
-from dw2v_core.analyses.result import Result
+from dw2v_core.analyses.adopters import Adopters
+from dw2v_core.analyses.axis.analysis import Axis
+from dw2v_core.analyses.calls import Period, checked_call, run_table
+from dw2v_core.analyses.changes.analysis import Changes
+from dw2v_core.analyses.collocates import Collocates
+from dw2v_core.analyses.compare import Compare
+from dw2v_core.analyses.drivers import Drivers
+from dw2v_core.analyses.equivalence import Equivalence
+from dw2v_core.analyses.evaluation.analysis import Evaluation
+from dw2v_core.analyses.groups.analysis import Groups
+from dw2v_core.analyses.keywords.analysis import Keywords
+from dw2v_core.analyses.keywords.timeline import KeywordTimeline
+from dw2v_core.analyses.laws import Laws
+from dw2v_core.analyses.passages import Passages
+from dw2v_core.analyses.popularity import Popularity, Sizes
+from dw2v_core.analyses.senses.analysis import Senses
+from dw2v_core.analyses.trajectory.analysis import Trajectory
 from dw2v_core.compute.work import Progress
-from dw2v_core.config.checks import checked
-from dw2v_core.config.options import value_type
-from dw2v_core.drawing.style import Style
-from dw2v_core.errors import Dw2vError, warn
-from dw2v_core.model.model import Model, opened
-from dw2v_core.reading.conditions import condition_of
-
-Field = dataclasses.Field[Any]
-Period = str | int | datetime.date
-
-_PAIRED = ("where", "without", "names")  # lists of KEY=VALUE, for which a dict may stand
+from dw2v_core.model.model import Model
+from dw2v_core.word_senses.labels import Labels
 
 
-def table_function(analysis: Analysis) -> Callable[..., pd.DataFrame]:
-    def call(model: Model, request: Request, progress: Progress | None) -> pd.DataFrame:
-        result = request.run(opened(model), progress, for_figure=False)
-        _warn(result)
-        table = result.main_table
-        if "matched" in result.tables:
-            table.attrs["matched"] = result.tables["matched"].to_dict("records")
-        return table
+@checked_call
+def trajectory(
+    model: Model,
+    word: str | Iterable[str],
+    *also: str,
+    start: Period | None = None,
+    end: Period | None = None,
+    where: Iterable[Any] = (),
+    without: Iterable[Any] = (),
+    min_count: int = 3,
+    neighbors: int = 5,
+    projection: Literal["tsne", "pca"] = "tsne",
+    play: bool = False,
+    progress: Progress | None = None,
+) -> pd.DataFrame:
+    """List a word's nearest neighbours in each period that uses it.
 
-    return _function(analysis, "dw2v_core", inspect.getdoc(analysis.request) or "", (), pd.DataFrame, call)
+    Parameters
+    ----------
+    model
+        The model, as `train`, `load` or `import_vectors` gives it.
+    word
+        A word or query, such as civil rights, immigra*, sota|sodan, war[party=Whig] or apple#2.
+    *also
+        Any further words or queries.
+    start
+        The first period to include.
+    end
+        The last period to include.
+    where
+        Look only in the documents with COLUMN=VALUE. Give a list of such conditions, or a dict.
+    without
+        Leave out the documents with COLUMN=VALUE. Give a list of such conditions, or a dict.
+    min_count
+        The fewest uses for a word to count in a period. With 0, unused words can be equivalents.
+    neighbors
+        How many neighbours to take from each period.
+    projection
+        How vectors become a map.
+    play
+        Add a slider that plays through time (on screen and in HTML).
+    progress
+        This function is called as `progress(step, done, total)` while the work goes on.
 
+    Returns
+    -------
+    pandas.DataFrame
+        There is a row for each word, period and neighbour. The columns are `word`, `period`, `rank`, `neighbor`,
+        `similarity`, `count` and `verdict`. `verdict` is the verdict on the word's change, as `changes` gives it.
 
-def picture_function(analysis: Analysis) -> Callable[..., Picture]:
-    def call(model: Model, request: Request, progress: Progress | None, **style: Any) -> Picture:
-        look, result = Style(**style), request.run(opened(model), progress)
-        _warn(result)
-        return Picture(opened(model), request, result, look)
-
-    about = f"The picture of dw2v_core.{analysis.function}. {analysis.purpose}\n\n{inspect.getdoc(Picture)}"
-    return _function(analysis, "dw2v_core.plot", about, dataclasses.fields(Style), Picture, call)
-
-
-def _warn(result: Result) -> None:
-    """Python has no place for notes, so it also warns of the assumptions among them."""
-    for message in dict.fromkeys([*result.warnings, *result.assumptions]):
-        warn(message)
-
-
-def _function(
-    analysis: Analysis, module: str, about: str, extra: tuple[Field, ...], result: type, call: Callable[..., Any]
-) -> Callable[..., Any]:
-    kind = analysis.request
-    fields = {field.name: field for field in dataclasses.fields(kind)}
-    leading = [name for name, field in fields.items() if field.metadata.get("positional")]
-    described = {name: fields[name] for name in leading} | fields | {field.name: field for field in extra}
-    signature = inspect.Signature(
-        [
-            Parameter("model", Parameter.POSITIONAL_OR_KEYWORD, annotation=Model),
-            *(_parameter(field, kind) for field in described.values()),
-            Parameter("progress", Parameter.KEYWORD_ONLY, default=None, annotation=Progress | None),
-        ],
-        return_annotation=result,
-    )
-
-    def function(*arguments: Any, **keywords: Any) -> Any:
-        given = _bound(analysis, signature, arguments, keywords)
-        request = kind(**{name: given.pop(name) for name in fields if name in given})
-        model, progress = given.pop("model"), given.pop("progress", None)
-        return call(
-            model, request.download_encoder(opened(model), partial(print, file=sys.stderr), progress), progress, **given
-        )
-
-    function.__name__ = function.__qualname__ = analysis.function
-    function.__module__ = module
-    function.__doc__ = "\n".join([about, "", *map(_help, described.values())])
-    function.__signature__ = signature  # type: ignore[attr-defined]
-    function.__annotations__ = {"model": Model, "progress": Progress | None}  # the request checks the rest
-    return checked(function)
+    Examples
+    --------
+    >>> model = dw2v.train("sotu")
+    >>> table = dw2v.trajectory(model, "energy", neighbors=3)
+    """
+    return run_table(Trajectory, locals())
 
 
-def _bound(
-    analysis: Analysis, signature: inspect.Signature, arguments: tuple[Any, ...], keywords: dict[str, Any]
-) -> dict[str, Any]:
-    """The arguments by name, as the request takes them."""
-    given = signature.bind(*arguments, **keywords).arguments
-    if "also" in signature.parameters and given.get("word") is not None:
-        words = [*_listed(given["word"]), *given.get("also", ())]
-        given["word"], given["also"] = words[0], words[1:]
-        years = [each for each in given["also"] if isinstance(each, numbers.Number)]
-        if years and not analysis.request.dates_queries:
-            names = ", ".join(f"{name}=" for name in ("period", "start", "end") if name in signature.parameters)
-            raise Dw2vError(
-                f"{analysis.function}() would take {years[0]} for a further word. Give a period as one of: {names}."
-            )
-    for name in _PAIRED:
-        if isinstance(pairs := given.get(name), Mapping):
-            paired = "{}={}".format if name == "names" else condition_of
-            given[name] = [paired(key, each) for key, value in pairs.items() for each in _listed(value)]
-    return given
+@checked_call
+def popularity(
+    model: Model,
+    word: str | Iterable[str],
+    *also: str,
+    start: Period | None = None,
+    end: Period | None = None,
+    where: Iterable[Any] = (),
+    without: Iterable[Any] = (),
+    min_count: int = 3,
+    scaled: bool = False,
+    progress: Progress | None = None,
+) -> pd.DataFrame:
+    """Measure a word's vector norm and its frequency in each period.
+
+    Parameters
+    ----------
+    model
+        The model, as `train`, `load` or `import_vectors` gives it.
+    word
+        A word or query, such as civil rights, immigra*, sota|sodan, war[party=Whig] or apple#2.
+    *also
+        Any further words or queries.
+    start
+        The first period to include.
+    end
+        The last period to include.
+    where
+        Look only in the documents with COLUMN=VALUE. Give a list of such conditions, or a dict.
+    without
+        Leave out the documents with COLUMN=VALUE. Give a list of such conditions, or a dict.
+    min_count
+        The fewest uses for a word to count in a period. With 0, unused words can be equivalents.
+    scaled
+        Divide each norm by its period's typical norm.
+    progress
+        This function is called as `progress(step, done, total)` while the work goes on.
+
+    Returns
+    -------
+    pandas.DataFrame
+        There is a row for each word and period. The columns are `word`, `period`, `time`, `norm`, `scaled_norm`,
+        `per_million`, `count`, `present` and `period_words`.
+
+    Examples
+    --------
+    >>> model = dw2v.train("sotu")
+    >>> table = dw2v.popularity(model, "energy", "oil")
+    """
+    return run_table(Popularity, locals())
 
 
-def _listed(value: Any) -> list[Any]:
-    """Never empty, so that an empty list is refused by the request instead of passing for no filter."""
-    return (list(value) or [""]) if is_list_like(value) else [value]
+@checked_call
+def equivalents(
+    model: Model,
+    word: str | Iterable[str],
+    *also: Period,
+    start: Period | None = None,
+    end: Period | None = None,
+    where: Iterable[Any] = (),
+    without: Iterable[Any] = (),
+    min_count: int = 3,
+    period: Period | None = None,
+    targets: Period | Iterable[Period] = (),
+    top: int = 3,
+    exclude: Iterable[Any] = (),
+    progress: Progress | None = None,
+) -> pd.DataFrame:
+    """Find what stood in each period where a word stands in one.
+
+    The period may follow the word. Write further queries as "blasio-2015".
+
+    Parameters
+    ----------
+    model
+        The model, as `train`, `load` or `import_vectors` gives it.
+    word
+        A word or query, such as civil rights, immigra*, sota|sodan, war[party=Whig] or apple#2.
+    *also
+        Any further words or queries.
+    start
+        The first period to include.
+    end
+        The last period to include.
+    where
+        Look only in the documents with COLUMN=VALUE. Give a list of such conditions, or a dict.
+    without
+        Leave out the documents with COLUMN=VALUE. Give a list of such conditions, or a dict.
+    min_count
+        The fewest uses for a word to count in a period. With 0, unused words can be equivalents.
+    period
+        The period of each query that names none. The default is the period in which it is commonest.
+    targets
+        Search only this period. Give one, or a list.
+    top
+        How many answers to list for each period.
+    exclude
+        A word to leave out of the answers. Give one, or a list.
+    progress
+        This function is called as `progress(step, done, total)` while the work goes on.
+
+    Returns
+    -------
+    pandas.DataFrame
+        There is a row for each answer. The columns are `query`, `period`, `rank`, `word`, `similarity`, `count` and
+        `runner_up`, which is the next answer if it is close behind.
+
+    Examples
+    --------
+    >>> model = dw2v.train("sotu")
+    >>> table = dw2v.equivalents(model, "energy", 2005)
+    """
+    return run_table(Equivalence, locals())
 
 
-def _parameter(field: Field, request: type[Request]) -> Parameter:
-    positional = field.metadata.get("positional")
-    if positional and value_type(field) is tuple:
-        return Parameter(field.name, Parameter.VAR_POSITIONAL, annotation=Period if request.dates_queries else str)
-    kind = Parameter.POSITIONAL_OR_KEYWORD if positional else Parameter.KEYWORD_ONLY
-    default = Parameter.empty if positional and field.default == "" else field.default
-    accepted = _accepted_type(field)
-    if field.name == "word" and hasattr(request, "also"):
-        accepted |= Iterable[str]
-    return Parameter(field.name, kind, default=default, annotation=accepted | None if default is None else accepted)
+@checked_call
+def senses(
+    model: Model,
+    word: str,
+    *,
+    start: Period | None = None,
+    end: Period | None = None,
+    where: Iterable[Any] = (),
+    without: Iterable[Any] = (),
+    k: int | None = None,
+    merge: Iterable[Any] = (),
+    names: Iterable[Any] = (),
+    show: Literal["shares", "frequency", "intervals"] = "shares",
+    encoder: str | Callable[..., Any] = "auto",
+    examples: str | PathLike[str] | pd.DataFrame | Labels | None = None,
+    stamp: str | None = None,
+    progress: Progress | None = None,
+) -> pd.DataFrame:
+    """Find the senses of a word or query, and their shares of its uses in each period.
+
+    Without a language model they are only clusters of usage, often topics. Sense 0 holds the uses with too little
+    context to tell. A language model classifies up to 50,000 occurrences. Past that, the shares are a sample's.
+
+    With `examples` the senses are your own, and `label` is your name for each. The picture's table `next` has lines to
+    label, and `check` a random sample to label blind. Add those rows to the examples: the shares and intervals then
+    allow for the classifier's errors, and the column `checked` is true.
+
+    Parameters
+    ----------
+    model
+        The model, as `train`, `load` or `import_vectors` gives it.
+    word
+        A word or query, such as civil rights, immigra*, sota|sodan, war[party=Whig] or apple#2.
+    start
+        The first period to include.
+    end
+        The last period to include.
+    where
+        Look only in the documents with COLUMN=VALUE. Give a list of such conditions, or a dict.
+    without
+        Leave out the documents with COLUMN=VALUE. Give a list of such conditions, or a dict.
+    k
+        How many senses. The default is as many as stand apart.
+    merge
+        Senses to show as one, such as 1+3. Give one, or a list.
+    names
+        Your own label for a sense, such as 2=fruit. Give one, or a list.
+    show
+        Stacked shares, uses per million words, or shares with intervals.
+    encoder
+        What reads each use: auto, corpus, a model of the Hugging Face hub (which is then downloaded) or a folder.
+    examples
+        Your own senses: a table with the columns use_id and sense.
+    stamp
+        Refuse merge and names unless the senses are still those with this stamp.
+    progress
+        This function is called as `progress(step, done, total)` while the work goes on.
+
+    Returns
+    -------
+    pandas.DataFrame
+        There is a row for each sense and period with any uses. The columns are `sense`, `label`, `period`, `share`,
+        `lower` and `upper` (its 95% interval), `count`, `per_million`, `query` (which follows that sense) and
+        `verdict`. `verdict` is the verdict on the word's change, as `changes` gives it.
+
+    Examples
+    --------
+    >>> model = dw2v.train("sotu")
+    >>> table = dw2v.senses(model, "energy", k=2, encoder="corpus")
+    """
+    return run_table(Senses, locals())
 
 
-def _accepted_type(field: Field) -> Any:
-    """What a caller may give, which is wider than what the request stores."""
-    if choices := field.metadata.get("choices"):
-        return Literal[tuple(choices)]
-    accepted = Period if field.metadata.get("period") else value_type(field)
-    if value_type(field) is tuple:
-        return accepted | Iterable[Period] if accepted is Period else Iterable[Any]
-    if field.metadata.keys() & {"file", "content"}:
-        accepted |= os.PathLike[str]
-    return accepted | field.metadata.get("also", accepted)
+@checked_call
+def passages(
+    model: Model,
+    word: str,
+    period: Period | None = None,
+    *,
+    start: Period | None = None,
+    end: Period | None = None,
+    where: Iterable[Any] = (),
+    without: Iterable[Any] = (),
+    near: str | None = None,
+    window: int = 5,
+    top: int | None = None,
+    sample: int | None = None,
+    seed: int = 0,
+    sort: Literal["date", "left", "right"] = "date",
+    progress: Progress | None = None,
+) -> pd.DataFrame:
+    """List the uses of a word or query, each in its sentence.
+
+    Parameters
+    ----------
+    model
+        The model, as `train`, `load` or `import_vectors` gives it.
+    word
+        A word or query, such as civil rights, immigra*, sota|sodan, war[party=Whig] or apple#2.
+    period
+        Take only this period.
+    start
+        The first period to include.
+    end
+        The last period to include.
+    where
+        Look only in the documents with COLUMN=VALUE. Give a list of such conditions, or a dict.
+    without
+        Leave out the documents with COLUMN=VALUE. Give a list of such conditions, or a dict.
+    near
+        Take only the uses with this word or query close by.
+    window
+        How close that is, in words other than stop words.
+    top
+        Take only this many, as a diverse sample of the kinds of use.
+    sample
+        Take only this many, drawn at random.
+    seed
+        The seed of the random sample.
+    sort
+        Order: by date, or by the words beside the match.
+    progress
+        This function is called as `progress(step, done, total)` while the work goes on.
+
+    Returns
+    -------
+    pandas.DataFrame
+        There is a row for each use, unless `top` or `sample` asks for fewer. The columns are `left`, `match`, `right`,
+        `period`, `date`, `source`, each metadata column, and `use_id`, which outlasts retraining and added text. A
+        query that follows a sense adds `sense`.
+
+    Examples
+    --------
+    >>> model = dw2v.train("sotu")
+    >>> table = dw2v.passages(model, "energy", 2005, top=5)
+    """
+    return run_table(Passages, locals())
 
 
-def _help(field: Field) -> str:
-    choices = field.metadata.get("choices")
-    return f"{field.name}: {field.metadata['help']}" + (f" ({', '.join(choices)})" if choices else "")
+@checked_call
+def collocates(
+    model: Model,
+    word: str,
+    *,
+    start: Period | None = None,
+    end: Period | None = None,
+    where: Iterable[Any] = (),
+    without: Iterable[Any] = (),
+    window: int = 5,
+    top: int = 10,
+    min_count: int = 3,
+    progress: Progress | None = None,
+) -> pd.DataFrame:
+    """List each period's strongest collocates of a word or query.
+
+    Parameters
+    ----------
+    model
+        The model, as `train`, `load` or `import_vectors` gives it.
+    word
+        A word or query, such as civil rights, immigra*, sota|sodan, war[party=Whig] or apple#2.
+    start
+        The first period to include.
+    end
+        The last period to include.
+    where
+        Look only in the documents with COLUMN=VALUE. Give a list of such conditions, or a dict.
+    without
+        Leave out the documents with COLUMN=VALUE. Give a list of such conditions, or a dict.
+    window
+        How close a collocate is, in words other than stop words.
+    top
+        How many collocates to list for each period.
+    min_count
+        The fewest uses that must have a word close by.
+    progress
+        This function is called as `progress(step, done, total)` while the work goes on.
+
+    Returns
+    -------
+    pandas.DataFrame
+        There is a row for each period and collocate. The columns are `period`, `word`, `score` and `count` (the uses
+        that have the word close by). The score is logDice: it is 14 at most, and one less is half as strong.
+
+    Examples
+    --------
+    >>> model = dw2v.train("sotu")
+    >>> table = dw2v.collocates(model, "energy", top=5)
+    """
+    return run_table(Collocates, locals())
+
+
+@checked_call
+def changes(
+    model: Model,
+    word: str | Iterable[str] | None = None,
+    *also: str,
+    start: Period | None = None,
+    end: Period | None = None,
+    at: Period | None = None,
+    where: Iterable[Any] = (),
+    ends_only: bool = False,
+    top: int | None = None,
+    kind: Iterable[Any] = (),
+    without: Iterable[Any] = (),
+    encoder: str | Callable[..., Any] | None = None,
+    progress: Progress | None = None,
+) -> pd.DataFrame:
+    """Test whether words changed, and when.
+
+    The words or queries that you give are judged in that order. If you give none, every word is judged, and the most
+    convincing change comes first.
+
+    Parameters
+    ----------
+    model
+        The model, as `train`, `load` or `import_vectors` gives it.
+    word
+        A word or query, such as civil rights, immigra*, sota|sodan, war[party=Whig] or apple#2. The default is every
+        word.
+    *also
+        Any further words or queries.
+    start
+        The first period to include.
+    end
+        The last period to include.
+    at
+        The first period of “after”. By default, the change point is searched for.
+    where
+        Look only in the documents with COLUMN=VALUE. Give a list of such conditions, or a dict.
+    ends_only
+        Compare the first and last period alone, not the span between.
+    top
+        List only this many. The default is every word, and 30 in a figure.
+    kind
+        List only this kind of change: use, name, arrival, formula. Give one, or a list.
+    without
+        Leave out the documents with COLUMN=VALUE. Give a list of such conditions, or a dict.
+    encoder
+        Also measure `meaning`, with this encoder: auto, corpus, a model of the Hugging Face hub (which is then
+        downloaded) or a folder.
+    progress
+        This function is called as `progress(step, done, total)` while the work goes on.
+
+    Returns
+    -------
+    pandas.DataFrame
+        There is a row for each word. The columns are `word`, `verdict` (changed, ordinary, arrived, too few uses or
+        untested), `period` (the first with the new usage), `effect` (a z-score among frequency-matched words), `p`, `q`
+        (the false discovery rate among these rows), `distance`, `count_before`, `count_after`, `warning`, `kind` (use,
+        name, arrival or formula), `earliest` and `latest` (the periods in which the new usage grew) and `second_period`
+        (a further change point).
+
+        With `at`, that date alone is tested, and words that you name also have `lower` and `upper`, the effect's 95%
+        interval. An encoder adds `meaning`, which is how far apart it finds the uses before and after. In a ranking,
+        only the top words have it.
+
+    Examples
+    --------
+    >>> model = dw2v.train("sotu")
+    >>> table = dw2v.changes(model, "energy", "oil")
+    """
+    return run_table(Changes, locals())
+
+
+@checked_call
+def drivers(
+    model: Model,
+    word: str,
+    *,
+    start: Period | None = None,
+    end: Period | None = None,
+    where: Iterable[Any] = (),
+    without: Iterable[Any] = (),
+    at: Period | None = None,
+    window: int = 5,
+    top: int = 12,
+    progress: Progress | None = None,
+) -> pd.DataFrame:
+    """Find the context words that account for a word's change.
+
+    The change is taken across the word's change point, or across the date `at`. `passages` with `near` gives the lines
+    behind a context word.
+
+    Parameters
+    ----------
+    model
+        The model, as `train`, `load` or `import_vectors` gives it.
+    word
+        A word or query, such as civil rights, immigra*, sota|sodan, war[party=Whig] or apple#2.
+    start
+        The first period to include.
+    end
+        The last period to include.
+    where
+        Look only in the documents with COLUMN=VALUE. Give a list of such conditions, or a dict.
+    without
+        Leave out the documents with COLUMN=VALUE. Give a list of such conditions, or a dict.
+    at
+        The first period of “after”. By default, the change point is searched for.
+    window
+        How close a context word is, in words other than stop words.
+    top
+        How many words gained, and how many lost, to list.
+    progress
+        This function is called as `progress(step, done, total)` while the work goes on.
+
+    Returns
+    -------
+    pandas.DataFrame
+        There is a row for each context word. The columns are `word`, `change` (gained or lost), `weight` (its share of
+        the change, which sums to 1 over all context words), `count_before` and `count_after` (the uses that have it
+        close by), `share_before` and `share_after` (of all the uses), `period` (the first of “after”) and `verdict`.
+        `verdict` is the verdict on the word's change, as `changes` gives it.
+
+    Examples
+    --------
+    >>> model = dw2v.train("sotu")
+    >>> table = dw2v.drivers(model, "energy", top=5)
+    """
+    return run_table(Drivers, locals())
+
+
+@checked_call
+def adopters(
+    model: Model,
+    word: str,
+    *,
+    start: Period | None = None,
+    end: Period | None = None,
+    where: Iterable[Any] = (),
+    without: Iterable[Any] = (),
+    at: Period | None = None,
+    by: str = "",
+    progress: Progress | None = None,
+) -> pd.DataFrame:
+    """Find who took up a word's new usage early, and who late.
+
+    If the query is a sense, it finds who took up that sense. It reads the periods until the usage had spread.
+
+    Parameters
+    ----------
+    model
+        The model, as `train`, `load` or `import_vectors` gives it.
+    word
+        A word or query, such as civil rights, immigra*, sota|sodan, war[party=Whig] or apple#2.
+    start
+        The first period to include.
+    end
+        The last period to include.
+    where
+        Look only in the documents with COLUMN=VALUE. Give a list of such conditions, or a dict.
+    without
+        Leave out the documents with COLUMN=VALUE. Give a list of such conditions, or a dict.
+    at
+        The first period of “after”. By default, the change point is searched for.
+    by
+        The metadata column that says who speaks.
+    progress
+        This function is called as `progress(step, done, total)` while the work goes on.
+
+    Returns
+    -------
+    pandas.DataFrame
+        There is a row for each value of the column `by`, the furthest ahead first. The columns are `group`, `timing`
+        (early, late, within chance or too few uses), `documents`, `count` (uses), `count_new`, `share` (of the new
+        usage, each document counting once), `expected` (that share among all who spoke in the same periods), `z` (how
+        far ahead), `p` (corrected for the number of groups), `first` and `last` (its periods) and `query` (for its
+        passages).
+
+    Examples
+    --------
+    >>> model = dw2v.train("sotu")
+    >>> table = dw2v.adopters(model, "energy", by="party")
+    """
+    return run_table(Adopters, locals())
+
+
+@checked_call
+def laws(model: Model, *, progress: Progress | None = None) -> pd.DataFrame:
+    """Estimate how the rate of change depends on frequency and polysemy.
+
+    The estimates are made on real and on shuffled dates. The first call trains three more models.
+
+    Parameters
+    ----------
+    model
+        The model, as `train`, `load` or `import_vectors` gives it.
+    progress
+        This function is called as `progress(step, done, total)` while the work goes on.
+
+    Returns
+    -------
+    pandas.DataFrame
+        The columns are `method`, `dates`, `alpha` (for frequency), `beta` (for polysemy), `words`, `rows`, and the 95%
+        intervals `alpha_lower`, `alpha_upper`, `beta_lower` and `beta_upper`.
+
+    Examples
+    --------
+    >>> model = dw2v.train("sotu")
+    >>> table = dw2v.laws(model)
+    """
+    return run_table(Laws, locals())
+
+
+@checked_call
+def compare(
+    model: Model,
+    word: str | Iterable[str],
+    *also: str,
+    start: Period | None = None,
+    end: Period | None = None,
+    where: Iterable[Any] = (),
+    without: Iterable[Any] = (),
+    min_count: int = 3,
+    period: Period | None = None,
+    intervals: bool = False,
+    panel: Literal["all", "similarity", "displacement", "steps"] = "all",
+    progress: Progress | None = None,
+) -> pd.DataFrame:
+    """Measure a word's similarity to others through time, and how far each moved from itself.
+
+    Parameters
+    ----------
+    model
+        The model, as `train`, `load` or `import_vectors` gives it.
+    word
+        A word or query, such as civil rights, immigra*, sota|sodan, war[party=Whig] or apple#2.
+    *also
+        Any further words or queries.
+    start
+        The first period to include.
+    end
+        The last period to include.
+    where
+        Look only in the documents with COLUMN=VALUE. Give a list of such conditions, or a dict.
+    without
+        Leave out the documents with COLUMN=VALUE. Give a list of such conditions, or a dict.
+    min_count
+        The fewest uses for a word to count in a period. With 0, unused words can be equivalents.
+    period
+        The period to measure from. The default is each word's first period of use.
+    intervals
+        Add 95% intervals to the similarities, from resampling documents.
+    panel
+        One measure only: between the words, from the reference period, or from the period before.
+    progress
+        This function is called as `progress(step, done, total)` while the work goes on.
+
+    Returns
+    -------
+    pandas.DataFrame
+        The columns are `measure`, `word`, `period`, `time`, `value`, `present`, `count`, `chance` and `verdict`. With
+        `intervals`, similarities also have `lower` and `upper`. `verdict` is the verdict on the word's change, as
+        `changes` gives it.
+
+        Noise alone gives a distance. With no change, the distance exceeds `chance` at one point in 20 or fewer. That
+        column is empty if the model cannot solve vectors from its text.
+
+    Examples
+    --------
+    >>> model = dw2v.train("sotu")
+    >>> table = dw2v.compare(model, "energy", "oil")
+    """
+    return run_table(Compare, locals())
+
+
+@checked_call
+def axis(
+    model: Model,
+    word: str | Iterable[str],
+    *also: str,
+    start: Period | None = None,
+    end: Period | None = None,
+    where: Iterable[Any] = (),
+    without: Iterable[Any] = (),
+    min_count: int = 3,
+    poles: Iterable[Any] = (),
+    known: Iterable[Any] = (),
+    period: Period | None = None,
+    mean: bool = False,
+    progress: Progress | None = None,
+) -> pd.DataFrame:
+    """Place words between two poles, in each period that uses them.
+
+    A position is the cosine with the line from the first pole to the second. An axis that fails its checks gives a
+    warning.
+
+    Parameters
+    ----------
+    model
+        The model, as `train`, `load` or `import_vectors` gives it.
+    word
+        A word or query, such as civil rights, immigra*, sota|sodan, war[party=Whig] or apple#2.
+    *also
+        Any further words or queries.
+    start
+        The first period to include.
+    end
+        The last period to include.
+    where
+        Look only in the documents with COLUMN=VALUE. Give a list of such conditions, or a dict.
+    without
+        Leave out the documents with COLUMN=VALUE. Give a list of such conditions, or a dict.
+    min_count
+        The fewest uses for a word to count in a period. With 0, unused words can be equivalents.
+    poles
+        The two poles, each a list of words or queries, with opposites in the same order.
+    known
+        For each pole, words known to be on its side.
+    period
+        The period in which to list the words at each end. The default is the last.
+    mean
+        Give the mean position of the words, each counting once.
+    progress
+        This function is called as `progress(step, done, total)` while the work goes on.
+
+    Returns
+    -------
+    pandas.DataFrame
+        The columns are `word`, `period`, `position`, `lower` and `upper` (its 95% interval, which is empty if the model
+        cannot resample its text), `count` and `verdict` (passes, fails or unchecked).
+
+        With `mean`, a row is a period. It also has `words` (how many of the list it uses) and `constant` (the mean of
+        only the words that every period uses).
+
+    Examples
+    --------
+    >>> model = dw2v.train("sotu")
+    >>> table = dw2v.axis(model, "energy", poles=(["war", "army"], ["peace", "trade"]))
+    """
+    return run_table(Axis, locals())
+
+
+@checked_call
+def groups(
+    model: Model,
+    word: str | None = None,
+    *,
+    start: Period | None = None,
+    end: Period | None = None,
+    where: Iterable[Any] = (),
+    without: Iterable[Any] = (),
+    by: str = "",
+    groups: Iterable[Any] = (),
+    unit: str | None = None,
+    show: Literal["distance", "map"] = "distance",
+    progress: Progress | None = None,
+) -> pd.DataFrame:
+    """Test whether groups of speakers use a word differently.
+
+    If you give no word, it lists the words that they use most differently.
+
+    Parameters
+    ----------
+    model
+        The model, as `train`, `load` or `import_vectors` gives it.
+    word
+        A word or query, such as civil rights, immigra*, sota|sodan, war[party=Whig] or apple#2.
+    start
+        The first period to include.
+    end
+        The last period to include.
+    where
+        Look only in the documents with COLUMN=VALUE. Give a list of such conditions, or a dict.
+    without
+        Leave out the documents with COLUMN=VALUE. Give a list of such conditions, or a dict.
+    by
+        The metadata column that says who speaks.
+    groups
+        The groups are a list of values of the column `by`, or a dict such as {"West": ["USA", "GBR"], "East": ["RUS"]}.
+        By default they are the two commonest values.
+    unit
+        A column, such as the speaker, or document: what is permuted. The default is found from the metadata.
+    show
+        The distance through time, or the groups' paths on one map.
+    progress
+        This function is called as `progress(step, done, total)` while the work goes on.
+
+    Returns
+    -------
+    pandas.DataFrame
+        For a word, there is a row for each pair of groups. The columns are `a`, `b`, `distance` (0 is no more than
+        chance), `p`, `lower`, `upper`, `usual` (the median distance of words that are as common), `share_less` (of
+        those), `p_adjusted` (for the number of pairs), `documents_a` and `documents_b` (without exact repeats), `unit`
+        (what was permuted) and `verdict`.
+
+    Examples
+    --------
+    >>> model = dw2v.train("sotu")
+    >>> table = dw2v.groups(model, "energy", by="party")
+    """
+    return run_table(Groups, locals())
+
+
+@checked_call
+def extract_keywords(
+    model: Model,
+    period: Period | None = None,
+    *,
+    method: Literal["corerank", "textrank", "attraction", "main", "dens", "inf"] = "corerank",
+    cut: Literal["number", "percent", "elbow"] = "number",
+    top: int = 20,
+    percent: int = 33,
+    levels: Literal["truss", "core"] = "truss",
+    window: int = 11,
+    document: int | None = None,
+    text: str | PathLike[str] | None = None,
+    progress: Progress | None = None,
+) -> pd.DataFrame:
+    """Find the distinctive keywords of a period, or the keywords of one document or text.
+
+    Parameters
+    ----------
+    model
+        The model, as `train`, `load` or `import_vectors` gives it.
+    period
+        The period (default: the last); with a text, the one whose vectors are used.
+    method
+        How words are chosen from the graph.
+    cut
+        Where a ranked list ends.
+    top
+        How many words the number cut keeps.
+    percent
+        The share kept by the percent cut.
+    levels
+        Decomposition of a document's graph; a period's is core.
+    window
+        Words this close are linked.
+    document
+        A document's number within the period, from 1.
+    text
+        A text of your own, as a string or as the Path of a UTF-8 file.
+    progress
+        This function is called as `progress(step, done, total)` while the work goes on.
+
+    Returns
+    -------
+    pandas.DataFrame
+        There is a row for each keyword. The columns are `keyword`, `score`, `level`, `count` and `word`, which is the
+        best word of a phrase.
+
+    Examples
+    --------
+    >>> model = dw2v.train("sotu")
+    >>> table = dw2v.extract_keywords(model, 2005, top=10)
+    """
+    return run_table(Keywords, locals())
+
+
+@checked_call
+def keyword_timeline(
+    model: Model, *, start: Period | None = None, end: Period | None = None, progress: Progress | None = None
+) -> pd.DataFrame:
+    """List each period's distinctive keywords.
+
+    Parameters
+    ----------
+    model
+        The model, as `train`, `load` or `import_vectors` gives it.
+    start
+        The first period to include.
+    end
+        The last period to include.
+    progress
+        This function is called as `progress(step, done, total)` while the work goes on.
+
+    Returns
+    -------
+    pandas.DataFrame
+        There is a row for each period and keyword. The columns are `period`, `rank`, `keyword`, `word`, `enters` and
+        `leaves`.
+
+    Examples
+    --------
+    >>> model = dw2v.train("sotu")
+    >>> table = dw2v.keyword_timeline(model, start=2000)
+    """
+    return run_table(KeywordTimeline, locals())
+
+
+@checked_call
+def sizes(model: Model, *, progress: Progress | None = None) -> pd.DataFrame:
+    """Count the text in each period.
+
+    Parameters
+    ----------
+    model
+        The model, as `train`, `load` or `import_vectors` gives it.
+    progress
+        This function is called as `progress(step, done, total)` while the work goes on.
+
+    Returns
+    -------
+    pandas.DataFrame
+        There is a row for each period. The columns are `period`, `time`, `words`, `documents` and `thin`.
+
+    Examples
+    --------
+    >>> model = dw2v.train("sotu")
+    >>> table = dw2v.sizes(model)
+    """
+    return run_table(Sizes, locals())
+
+
+@checked_call
+def evaluate(
+    model: Model,
+    gold: str | PathLike[str] | pd.DataFrame | None = None,
+    *,
+    test: Literal["alignment", "gap", "clustering", "robustness"] | None = None,
+    column: str | None = None,
+    compare: Iterable[Any] = (),
+    min_count: int = 3,
+    progress: Progress | None = None,
+) -> pd.DataFrame:
+    """Score a model on a test set of pairs, or of word–label–year triplets.
+
+    Without `gold` or `column`, the test set is the small model-labelled one that was made for the built-in corpus.
+
+    Parameters
+    ----------
+    model
+        The model, as `train`, `load` or `import_vectors` gives it.
+    gold
+        The test set is a file or DataFrame of pairs or triplets.
+    test
+        The test is "alignment" (the default for pairs), "gap" (alignment by the years between the two), "robustness" or
+        "clustering" (the default for triplets).
+    column
+        Build the clustering test set from this metadata column.
+    compare
+        The name or folder of another model to score. Give one, or a list.
+    min_count
+        The fewest uses for a word to count in a period. With 0, unused words can be equivalents.
+    progress
+        This function is called as `progress(step, done, total)` while the work goes on.
+
+    Returns
+    -------
+    pandas.DataFrame
+        The table holds the chosen test's scores. The column `scored` says how many of the test set's items could be
+        scored, and `compare` adds the column `model`.
+
+    Examples
+    --------
+    >>> model = dw2v.train("sotu")
+    >>> table = dw2v.evaluate(model, column="party")
+    """
+    return run_table(Evaluation, locals())

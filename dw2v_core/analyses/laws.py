@@ -64,11 +64,7 @@ class Exponent(Finding):
 
 @dataclass(frozen=True, kw_only=True)
 class Laws(Request):
-    """How the rate of change depends on frequency (alpha) and polysemy (beta), on real and on shuffled dates.
-
-    It trains three more models, once. Columns: method, dates, alpha, beta, words, rows, and the 95% intervals
-    alpha_lower, alpha_upper, beta_lower and beta_upper.
-    """
+    """The request behind `dw2v.laws` and `dw2v.plot.laws`."""
 
     needs = Needs("Fitting the laws of change", Capability.TEXT)
 

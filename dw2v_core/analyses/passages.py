@@ -42,11 +42,7 @@ class Occurrences(Finding):
 
 @dataclass(frozen=True, kw_only=True)
 class Passages(Followed):
-    """One row for each use of a word or query, unless `top` or `sample` asks for fewer.
-
-    Columns: left, match, right, period, date, source, each metadata column, use_id (which outlasts retraining and
-    added text) and, if the query follows a sense, sense.
-    """
+    """The request behind `dw2v.passages` and `dw2v.plot.passages`."""
 
     needs = Needs("Showing passages", Capability.TEXT)
     estimates = False

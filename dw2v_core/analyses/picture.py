@@ -48,7 +48,30 @@ def _model_name(folder: Path) -> str:
 
 
 class Picture:
-    """A Picture shows itself in a notebook. It has `figure` (plotly), `tables`, `methods` and `save(path)`."""
+    """A picture holds an analysis's figure and tables, and shows itself in a notebook.
+
+    It has `figure` (a plotly figure), `tables`, `methods` and `save`. Each function in `dw2v.plot` gives one, and takes
+    the style keywords below.
+
+    Other Parameters
+    ----------------
+    title
+        A title in place of the figure's own. An empty one leaves the title out.
+    size
+        The width of the figure is "page", "one-column", "two-column" or "slide".
+    font_size
+        The size of the labels in points. The default suits the figure's size.
+    dpi
+        The resolution of a PNG.
+    greyscale
+        Whether to tell things apart by shade, dash and symbol in place of colour.
+
+    Examples
+    --------
+    >>> model = dw2v.train("sotu")
+    >>> picture = dw2v.plot.popularity(model, "energy", size="one-column")
+    >>> picture.save("energy.svg")
+    """
 
     def __init__(self, model: OpenModel, request: Request, answer: Result, style: Style) -> None:
         self._model, self._answer, self._style = model, answer, style

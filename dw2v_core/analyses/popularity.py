@@ -59,7 +59,7 @@ class Size(Finding):
 
 @dataclass(frozen=True, kw_only=True)
 class Popularity(Words):
-    """Vector norm and frequency through time. Columns: word, period, norm, scaled_norm, per_million, count and more."""
+    """The request behind `dw2v.popularity` and `dw2v.plot.popularity`."""
 
     scaled: bool = option(False, "divide each norm by its period's typical norm")
 
@@ -80,7 +80,7 @@ class Popularity(Words):
 
 @dataclass(frozen=True, kw_only=True)
 class Sizes(Request):
-    """The amount of text in each period. Columns: period, time, words, documents, thin."""
+    """The request behind `dw2v.sizes` and `dw2v.plot.sizes`."""
 
     def compute(self, scope: Scope, progress: Progress | None) -> Result:
         table = period_sizes(scope.model).iloc[scope.periods]

@@ -84,16 +84,20 @@ class Needs:
 
 @dataclass(frozen=True, kw_only=True)
 class Request(Options):
-    """A subclass's docstring is that of its public function. It reports warnings through `errors.warn`."""
+    """A subclass's fields are the parameters of its public function. It reports warnings through `errors.warn`."""
 
     needs: ClassVar[Needs] = Needs()
     estimates: ClassVar[bool] = True  # whether too few uses make its answer noisy
     judges: ClassVar[bool] = False  # whether it states the verdict on change
     dates_queries: ClassVar[bool] = False  # whether a period may follow a query among the positional arguments
 
+    @classmethod
+    def analysis_name(cls) -> str:
+        return next(each.name for each in ANALYSES if each.path.endswith(f".{cls.__name__}"))
+
     @property
     def name(self) -> str:
-        return next(each.name for each in ANALYSES if each.path.endswith(f".{type(self).__name__}"))
+        return self.analysis_name()
 
     @cached_property
     def labels(self) -> Labels | None:

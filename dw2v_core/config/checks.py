@@ -5,7 +5,7 @@ import inspect
 import re
 import types
 import typing
-from collections.abc import Callable, Iterator, Sequence, Set
+from collections.abc import Callable, Container, Iterator, Sequence, Set
 from typing import Any, ParamSpec, TypeVar
 
 from dw2v_core.errors import OUT_OF_MEMORY, Dw2vError
@@ -14,8 +14,8 @@ Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
 
-def checked(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
-    """Check each call against the function's annotations."""
+def checked(function: Callable[Arguments, Result], only: Container[str] | None = None) -> Callable[Arguments, Result]:
+    """Check each call against the function's annotations, or against those of the parameters in `only`."""
 
     @functools.wraps(function)
     def wrapper(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> Result:
@@ -26,7 +26,7 @@ def checked(function: Callable[Arguments, Result]) -> Callable[Arguments, Result
             names = ", ".join(name for name in signature.parameters if name != "self")
             raise TypeError(f"In {function.__name__}(): {error}. It takes: {names}.") from None
         for name, hint in typing.get_type_hints(function).items():
-            if name in call.arguments:
+            if name in call.arguments and (only is None or name in only):
                 call.arguments[name] = _check_argument(function.__name__, name, call.arguments[name], hint)
         try:
             return function(*call.args, **call.kwargs)

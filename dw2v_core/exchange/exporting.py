@@ -28,10 +28,31 @@ def export_vectors(
     min_count: int = 1,
     overwrite: bool = False,
 ) -> list[Path]:
-    """Write a word2vec file for each period, or one Parquet table, and return the paths.
+    """Write a word2vec file for each period, or one Parquet table.
 
-    `format` is word2vec, word2vec-binary or parquet. A word is left out of a period in which it has no vector,
-    or fewer than `min_count` uses. A file that holds something else is replaced only with `overwrite`.
+    Parameters
+    ----------
+    model
+        The model, or its folder or name.
+    folder
+        The folder to write to.
+    format
+        The format is "word2vec", "word2vec-binary" or "parquet".
+    periods
+        The periods to write. The default is all of them.
+    min_count
+        A word is left out of a period in which it has fewer uses than this, or no vector.
+    overwrite
+        Whether to replace a file that holds something else.
+
+    Returns
+    -------
+    list of pathlib.Path
+        These are the files that were written.
+
+    Examples
+    --------
+    >>> files = dw2v.export_vectors(dw2v.train("sotu"), "vectors")
     """
     if format not in EXPORT_FORMATS:
         raise Dw2vError(f"There is no format “{format}”. Choose one of: {', '.join(EXPORT_FORMATS)}.")

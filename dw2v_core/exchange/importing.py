@@ -35,10 +35,32 @@ def import_vectors(
     max_words: int = DEFAULT_WORDS,
     progress: Progress | None = None,
 ) -> Model:
-    """Make a model of word2vec files (one a period), a HistWords folder, .mat files, or an exported Parquet table.
+    """Make a model of vectors that were trained elsewhere.
 
-    word2vec files are rotated into one space unless they are `aligned`. `words` is the word list of .mat files.
-    `periods` names the periods in the order of `paths`, in place of the names that the files give.
+    Parameters
+    ----------
+    paths
+        Give word2vec files (one for each period), a HistWords folder, .mat files or an exported Parquet table.
+    aligned
+        Whether word2vec files already share one space. If they do not, they are rotated into one.
+    words
+        The word list of .mat files.
+    periods
+        The periods' names in the order of `paths`, in place of the names that the files give.
+    max_words
+        The most words to keep.
+    progress
+        This function is called as `progress(step, done, total)` while the work goes on.
+
+    Returns
+    -------
+    Model
+        The model has vectors but no text.
+
+    Examples
+    --------
+    >>> files = dw2v.export_vectors(dw2v.train("sotu"), "vectors")
+    >>> model = dw2v.import_vectors(files, aligned=True)
     """
     if not 2 <= max_words <= MOST_WORDS:
         raise Dw2vError(f"{named('max_words')} must be from 2 to {MOST_WORDS:,}, not {max_words:,}.")

@@ -15,11 +15,29 @@ from dw2v_core.model.summary import notes_of
 
 
 class Model:
-    """Word vectors for every period, in one space. `train`, `load` and `import_vectors` give one.
+    """A model holds word vectors for every period, in one space.
 
-    periods: labels, oldest first.  words: the vocabulary.  vectors: float32 (periods, words, dimensions).
-    counts: (periods, words), or None for imported vectors that have none.
-    settings: how it was trained.  folder: where it was opened.
+    `train`, `load` and `import_vectors` each give one.
+
+    Attributes
+    ----------
+    periods
+        The periods' labels, oldest first.
+    words
+        The vocabulary.
+    vectors
+        A float32 array of shape (periods, words, dimensions).
+    counts
+        An array of shape (periods, words), or None for imported vectors that have no counts.
+    settings
+        How the model was trained.
+    folder
+        Where the model was opened.
+
+    Examples
+    --------
+    >>> model = dw2v.train("sotu")
+    >>> table = model.most_similar("energy", 2005)
     """
 
     def __init__(self, folder: str | os.PathLike[str] | OpenModel) -> None:
@@ -81,7 +99,23 @@ class Model:
 
 @checked
 def load(folder: str | os.PathLike[str]) -> Model:
-    """Open a saved model, by its folder or by its name among the user's models. The arrays stay on disk."""
+    """Open a saved model.
+
+    Parameters
+    ----------
+    folder
+        The model's folder, or its name among your models.
+
+    Returns
+    -------
+    Model
+        The model's arrays stay on disk.
+
+    Examples
+    --------
+    >>> dw2v.train("sotu").save("sotu-model")
+    >>> model = dw2v.load("sotu-model")
+    """
     return Model(folder)
 
 

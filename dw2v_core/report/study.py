@@ -39,7 +39,20 @@ def _model_of(entry: entries.Entry) -> OpenModel:
 
 
 class Study:
-    """Views with notes, in one JSON file. It opens the file at `path`, or starts one. `add` also saves."""
+    """A study holds views with notes, in one JSON file.
+
+    Parameters
+    ----------
+    path
+        The file to open, or to start if there is none. `add` saves to it.
+
+    Examples
+    --------
+    >>> model = dw2v.train("sotu")
+    >>> study = dw2v.Study("energy.dw2v.json")
+    >>> study.add(dw2v.plot.popularity(model, "energy"), note="How often it was used.")
+    >>> study.export("report.html")
+    """
 
     @checked
     def __init__(self, path: str | os.PathLike[str]) -> None:

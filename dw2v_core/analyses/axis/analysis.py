@@ -55,13 +55,7 @@ class Position(Finding):
 
 @dataclass(frozen=True, kw_only=True)
 class Axis(Words):
-    """Where words stand between two poles, in each period that uses them. It warns if the axis fails its checks.
-
-    Position is the cosine with the line from the first pole to the second. Columns: word, period, position, lower,
-    upper (95%; empty if the model cannot resample its text), count, verdict (passes, fails or unchecked).
-    With `mean`, a row is a period, and there are also words (how many of the list it uses) and constant (the mean of
-    only the words that every period uses).
-    """
+    """The request behind `dw2v.axis` and `dw2v.plot.axis`."""
 
     poles: tuple[str, ...] = option(
         (),

@@ -32,15 +32,7 @@ _TOP_COLUMNS = ["rank", *ranking.COLUMNS, "before", "after", "curve", "usual", "
 
 @dataclass(frozen=True, kw_only=True)
 class Changes(Turning):
-    """The verdict on each word or query given, in that order. With none, on every word, most convincing first.
-
-    Columns: word; verdict (changed, ordinary, arrived, too few uses or untested); period (the first with the new
-    usage); effect (a z-score among frequency-matched words); p; q (false discovery rate among these rows); distance;
-    count_before; count_after; warning; kind (use, name, arrival or formula); earliest and latest (the periods in which
-    the new usage grew); second_period (a further change point).
-    With `at`, that date alone is tested, and words that you name also have lower and upper (the effect's 95% interval).
-    With an encoder, also meaning (how far apart it finds the uses before and after; in a ranking, for the top alone).
-    """
+    """The request behind `dw2v.changes` and `dw2v.plot.changes`."""
 
     word: str | None = option(None, f"a word or {QUERY} (default: every word)", positional=True)
     also: tuple[str, ...] = option((), "further words or queries", positional=True)

@@ -38,12 +38,7 @@ class Score(Finding):
 
 @dataclass(frozen=True, kw_only=True)
 class Evaluation(Request):
-    """Score a model on a test set: a file or DataFrame of pairs, or of word–label–year triplets.
-
-    `test` is "alignment" (the default for pairs), "gap" (alignment by the years between the two), "robustness",
-    or "clustering" (the default for triplets). `column` builds triplets from a metadata column instead.
-    With neither, the test set is the small model-labelled one made for the built-in corpus.
-    """
+    """The request behind `dw2v.evaluate` and `dw2v.plot.evaluate`."""
 
     gold: str | None = option(
         None,

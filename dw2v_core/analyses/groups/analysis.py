@@ -45,13 +45,7 @@ class MostDifferent(RankedWords):
 
 @dataclass(frozen=True, kw_only=True)
 class Groups(Followed):
-    """Whether groups of speakers use a word differently. With no word, the words that they use most differently.
-
-    `groups` is a list of values of the column `by`, or a dict such as {"West": ["USA", "GBR"], "East": ["RUS"]}.
-    A row a pair. Columns: a, b, distance (0 is no more than chance), p, lower, upper, usual (the median distance of
-    words that are as common), share_less (of those), p_adjusted (for the number of pairs), documents_a and
-    documents_b (without exact repeats), unit (what was permuted), verdict.
-    """
+    """The request behind `dw2v.groups` and `dw2v.plot.groups`."""
 
     needs = Needs("Comparing groups", Capability.METADATA)
 

@@ -33,10 +33,7 @@ class BestKeywords(RankedWords):
 
 @dataclass(frozen=True, kw_only=True)
 class Keywords(Request, Choices):
-    """The distinctive keywords of a period, or the keywords of one of its documents, or of `text`.
-
-    Columns: keyword, score, level, count, word (the best word of a phrase).
-    """
+    """The request behind `dw2v.extract_keywords` and `dw2v.plot.extract_keywords`."""
 
     period: str | None = period_option(
         "the period (default: the last); with a text, the one whose vectors are used", positional=True

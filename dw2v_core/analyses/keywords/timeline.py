@@ -25,7 +25,7 @@ from dw2v_core.uses.text_index import index_of
 
 @dataclass(frozen=True, kw_only=True)
 class KeywordTimeline(Span):
-    """Each period's distinctive keywords. Columns: period, rank, keyword, word, enters, leaves."""
+    """The request behind `dw2v.keyword_timeline` and `dw2v.plot.keyword_timeline`."""
 
     needs = Needs("Finding a period's keywords", Capability.TEXT)
 

@@ -36,17 +36,7 @@ _TYPICAL = 3
 
 @dataclass(frozen=True, kw_only=True)
 class Senses(Followed):
-    """The senses of a word or query, and their shares of its uses in each period that has any.
-
-    Without a language model they are only clusters of usage, often topics. Sense 0 holds the uses with too little
-    context to tell. A language model classifies up to 50,000 occurrences. Past that, the shares are a sample's.
-    Columns: sense, label, period, share, lower, upper (95%), count, per_million, query (which follows that sense),
-    verdict (on the word's change, as `changes` gives it).
-
-    With `examples` the senses are your own, and `label` is your name for each. The picture's table `next` has lines
-    to label, and `check` a random sample to label blind. Add those rows to the examples: the shares and intervals
-    then allow for the classifier's errors, and the column `checked` is true.
-    """
+    """The request behind `dw2v.senses` and `dw2v.plot.senses`."""
 
     needs = Needs("Telling senses apart", Capability.TEXT)
     judges = True

@@ -26,10 +26,7 @@ _OPENTSNE = (
 
 @dataclass(frozen=True, kw_only=True)
 class Trajectory(Words):
-    """A word's nearest neighbours in each period that uses it.
-
-    Columns: word, period, rank, neighbor, similarity, count, verdict (on change, as `changes` gives it).
-    """
+    """The request behind `dw2v.trajectory` and `dw2v.plot.trajectory`."""
 
     judges = True
 
