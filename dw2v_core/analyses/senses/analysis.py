@@ -166,7 +166,8 @@ def _describe_senses(
     `covered` is the share of its uses that have a word of the label beside them.
     All of it describes the occurrences in the span. A sense keeps its number, whatever the span.
     """
-    model, scope, rows = track.model, track.scope.with_periods(periods), []
+    model, scope = track.model, track.scope.with_periods(periods)
+    rows: list[tuple[object, ...]] = []
     in_span = np.isin(track.uses.periods, periods)
     sets = [track.uses[chosen & in_span] for chosen in members.values()]
     if not sets:
