@@ -13,7 +13,7 @@ _PAGE = """
 import sys
 sys.path.insert(0, {dashboard!r})
 import streamlit as st
-from dw2v_core.analyses.trajectory import Trajectory
+from dw2v_core.analyses.trajectory.analysis import Trajectory
 from dw2v_core.model.opened import open_model
 from widgets.chart import chart
 
