@@ -10,6 +10,7 @@ from scipy.stats import spearmanr
 
 import dw2v_core as dw2v
 from dw2v_core.analyses.evaluation.gold import PAIR_COLUMNS
+from dw2v_core.compute.arrays import unit
 from dw2v_core.config.settings import METHODS
 from dw2v_core.model.model import opened
 
@@ -61,6 +62,23 @@ def clustering(model: dw2v.Model, gold: Path) -> dict[str, object]:
     }
 
 
+def path_widths(model: dw2v.Model) -> dict[str, object]:
+    """The median of the greatest cosine distance between two periods of a word, among those with uses enough."""
+    inner, verdicts = opened(model), dw2v.changes(model)
+    ids = inner.exact_ids(verdicts["word"].tolist())
+    uses = inner.counts.sum(axis=0)[ids]
+
+    def width(word: int) -> float:
+        path = unit(model.vectors[inner.present(slice(None), word), word])
+        return 1 - (path @ path.T).min(initial=1)
+
+    kinds = {
+        "ordinary, 100–499 uses": (verdicts["verdict"] == "ordinary") & (uses >= 100) & (uses < 500),
+        "changed, over 2,000 uses": (verdicts["verdict"] == "changed") & (uses > 2000),
+    }
+    return {kind: float(np.median([width(word) for word in ids[chosen]])) for kind, chosen in kinds.items()}
+
+
 def norm_guards(headlines: Path) -> list[dict[str, object]]:
     model = dw2v.train(headlines, period="1y", keep_words=NORM_WORDS)
     return [
@@ -88,6 +106,7 @@ def main() -> None:
             models[name], _ = skip_gram(models["adaptive"], home / name, pooled=pooled)
         show("Alignment", [{"model": name} | alignment(model, gold) for name, model in models.items()])
         show("Clustering", [{"model": name} | clustering(model, gold) for name, model in models.items()])
+        show("Path width", [{"model": name} | path_widths(models[name]) for name in ("adaptive", "anchored")], 2)
         show("Coverage of concepts.csv", dw2v.evaluate(models["adaptive"], gold / "concepts.csv").head(1))
         show("Norms of the default", norm_guards(headlines), 2)
         thinned = {

@@ -32,6 +32,7 @@ details = {
     "periods": model.manifest.periods,
     "settings": model.manifest.settings,
     "penalties": model.manifest.penalties,
+    "adaptive_edition": model.manifest.adaptive_edition,
     "corpus": Outline(
         source=SourceFacts(credit=CREDIT), documents=facts.documents, words=facts.words, min_count=facts.min_count
     ),

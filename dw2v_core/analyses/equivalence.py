@@ -132,8 +132,8 @@ class Equivalence(Words):
     def methods(self) -> tuple[str, list[str]]:
         return (
             "Equivalents are the words of each period nearest by cosine to the query's vector. Under the adaptive "
-            f"method, the first {RERANKED} are reranked with less smoothing, by their best match in the query's "
-            "period, by their hubness, and by their frequency and its rise."
+            f"method, the first {RERANKED} are reranked by a score that undoes some smoothing, penalises hubs and "
+            "favours words that are frequent or have become so."
         ), []
 
 

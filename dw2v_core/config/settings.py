@@ -26,10 +26,9 @@ class Method:
 
 METHODS = {
     "adaptive": Method(
-        "one shared space, smoothed through time except where a word's use jumps",
+        "one shared space, smoothed through time as far as each word's evidence allows",
         "adapted",
         smoothing=3.0,
-        pmi="tapered",
         fixed_contexts=True,
         reranks=True,
     ),

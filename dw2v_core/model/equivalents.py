@@ -6,12 +6,13 @@ from typing import NamedTuple
 import numpy as np
 
 from dw2v_core.compute.arrays import unit
+from dw2v_core.model import older_models
 from dw2v_core.model.opened import OpenModel
 
 RERANKED = 40
-_SHARPENING, _HALF_SHARP = 5, 1000  # the second is a count of uses
-_RIVAL, _HUB, _HUB_NEIGHBOURS = 0.3, 0.2, 10
-_COMMON, _RISE, _OWN_FALL, _MOST_LOG_RATIO = 0.02, 0.01, 0.04, 3
+_SHARPENING, _HUB, _COMMON, _RISE = 2.5, 0.6, 0.02, 0.02  # the weights of the score's terms
+_HALF_SHARP = 1000  # uses
+_HUB_NEIGHBOURS, _MOST_LOG_RATIO = 10, 3
 
 
 class Answers(NamedTuple):
@@ -53,18 +54,19 @@ def _scores(
     source: int,
     target: int,
 ) -> np.ndarray:
+    is_older = older_models.is_first_adaptive(model.manifest)
+    sharpening, hub, rise = older_models.FIRST_RERANKING if is_older else (_SHARPENING, _HUB, _RISE)
     before, own, after = (unit(model.vectors[np.clip(target + step, 0, len(counts) - 1), ids]) for step in (-1, 0, 1))
     # Smoothing carries a name past its years in a role. Unsharp masking undoes that where there are uses enough.
     uses = counts[target, ids, None]
-    sharpened = unit(own + _SHARPENING * uses / (uses + _HALF_SHARP) * (own - (before + after) / 2))
-    # A word that has a close match of its own in the query's period is that word's equivalent rather.
-    # That match is sought among the candidates themselves, which spares a search of the vocabulary for each.
-    earlier = unit(model.vectors[source, ids[model.present(source, ids, counts=counts)]])
-    rivals = (own @ np.vstack([earlier, unit(vector)]).T).max(axis=1)
+    sharpened = unit(own + sharpening * uses / (uses + _HALF_SHARP) * (own - (before + after) / 2))
     # A hub, which is near many of the candidates, stands for their whole class and not for one role.
     hubness = np.sort(own @ own.T)[:, -_HUB_NEIGHBOURS - 1 : -1].sum(axis=1) / _HUB_NEIGHBOURS
-    # A role's holder is much talked of, and more than at the query's time. A word that leaves its role falls silent.
+    # A role's holder is much talked of, and more than at the query's time.
     then, now = (np.log((counts[period, ids] + 1) / max(counts[period].sum(), 1)) for period in (source, target))
     rises = (now - then).clip(-_MOST_LOG_RATIO, _MOST_LOG_RATIO)
-    prominence = _COMMON * now + _RISE * rises + _OWN_FALL * (ids == word) * rises.clip(max=0)
-    return sharpened @ unit(vector) - _RIVAL * rivals - _HUB * hubness + prominence
+    scores = sharpened @ unit(vector) - hub * hubness + _COMMON * now + rise * rises
+    if is_older:
+        rivals = np.vstack([model.vectors[source, ids[model.present(source, ids, counts=counts)]], vector])
+        scores -= older_models.first_penalties(own, unit(rivals), (ids == word) * rises)
+    return scores

@@ -30,6 +30,7 @@ class Version(msgspec.Struct, frozen=True, kw_only=True):
 class Manifest(Version, frozen=True, kw_only=True):
     dw2v_version: str
     stop_lists: int = 1  # the edition of the stop lists that it was trained with
+    adaptive_edition: int = 1  # and that of the adaptive method
     key: str
     settings: dict[str, Any] | None  # as stored; `OpenModel.settings` has them checked and upgraded
     periods: list[Period]

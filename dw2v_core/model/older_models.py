@@ -7,6 +7,7 @@ by the edition of the tokeniser that it was trained with, so `corpus/tokenizer.p
 from collections.abc import Iterable
 from pathlib import Path
 
+import numpy as np
 import stop_words
 
 from dw2v_core.config.settings import Settings
@@ -28,3 +29,21 @@ def upgrade_settings(manifest: Manifest) -> Settings:
 def original_checksums(folder: Path, manifest: Manifest, names: Iterable[str]) -> dict[str, str]:
     """The first models recorded none, so their files are taken to be as they were written."""
     return manifest.checksums or storage.checksums(folder, names)
+
+
+# The first edition of the adaptive method damped no contexts and smoothed rare words as lightly as common ones. A query
+# must be solved as the model's words were, and the noisier vectors keep the reranking that was tuned for them.
+FIRST_RERANKING = (5, 0.2, 0.01)  # the weights of sharpening, hubness and rise
+
+
+def is_first_adaptive(manifest: Manifest) -> bool:
+    return manifest.adaptive_edition == 1
+
+
+def first_step_weights(steadiness: np.ndarray, gaps: np.ndarray) -> np.ndarray:
+    return (steadiness**1.5 * (np.median(gaps) / gaps)[:, None]).astype(np.float32)
+
+
+def first_penalties(candidates: np.ndarray, rivals: np.ndarray, own_rises: np.ndarray) -> np.ndarray:
+    """Against a candidate that has a close match in the query's period, and the query's own word if it fell silent."""
+    return 0.3 * (candidates @ rivals.T).max(axis=1) - 0.04 * own_rises.clip(max=0)

@@ -1,8 +1,8 @@
-"""The default method: `anchored`, with smoothing that yields to events, and each period's common drift taken out.
+"""The default method: `anchored`, with smoothing that follows each word's evidence, and common drift taken out.
 
 1. With W the pooled embedding, WᵀW is diagonal, so equation 6 splits into one tridiagonal system for each word and
-   dimension. That lets τ differ by word and step: it is weakened where the word's count jumps, so a name takes up
-   a role in the year it arrives, and weakened across a longer gap in time.
+   dimension. That lets τ differ by word and step. The fewer a word's uses, the more of its movement is noise, and the
+   tighter the tie. It gives way where the word's count jumps, or its contexts differ by more than their own scatter.
 2. Each period has its own topics and style, which push all its words the same way. One linear map a period, fitted
    from the words' directions there to their directions overall, removes that. A word's own change remains.
 """
@@ -13,7 +13,14 @@ from dw2v_core.compute.arrays import unit
 from dw2v_core.compute.work import Workers
 from dw2v_core.training.solver import Penalties, row_blocks
 
-_JUMP_POWER = 1.5
+EDITION = 2  # recorded in the manifest; model/older_models.py has the rules of the first
+
+_PLAIN_COUNT = 2000  # a word with so many uses a period is tied by τ itself
+_MANY_STEPS = 20  # a span that is cut into fewer has longer steps, in which a word moves further
+_CHANCE = 2  # by chance, a word's best cut seldom parts its contexts by more than this many times their noise
+_SHARPNESS = 16  # how strongly the best cut is preferred; a gradual change has many that are nearly as good
+_RELEASE = 6  # the slack that a certain change adds, for a word with one use a period
+_JUMP_POWER = 3
 _JUMP_PRIOR = 20  # added to both counts, so that a rare word's noise is no jump
 _MIN_COUNT_TO_FIT = 5
 _HALF_WEIGHT = 20  # the count at which a word has half the weight of a common one in the map's fit
@@ -21,14 +28,60 @@ _MAP_RIDGE = 0.3  # shrinks a drift map towards the identity, as a share of the 
 _LEAST_MAP_RIDGE = 5.0  # with few words, a map could otherwise explain away a single word's change
 
 
-def step_weights(counts: np.ndarray, sizes: np.ndarray, gaps: np.ndarray) -> np.ndarray:
-    """The share of τ that ties each word's period to the next: (periods − 1, words)."""
+def damping(W: np.ndarray) -> np.ndarray:
+    """A weight for each context. Common ones have long vectors, and would drown those that tell words apart."""
+    lengths = np.sqrt(np.vecdot(W, W))
+    return np.sqrt(lengths.mean() / np.maximum(lengths, 1e-9))
+
+
+def step_weights(B: np.ndarray, counts: np.ndarray, sizes: np.ndarray, gaps: np.ndarray) -> np.ndarray:
+    """The multiple of τ that ties each word's period to the next: (periods − 1, words). B holds Y(t)·D·W."""
+    uses = 1 + (counts[1:] + counts[:-1]) / 2
+    # 1/τ is the variance of a step, so the slack for slow drift and that for a change add up.
+    slack = np.sqrt(uses / _PLAIN_COUNT) + _RELEASE * change_shares(B, counts) / uses
+    shortness = min(len(gaps) / _MANY_STEPS, 1) * np.median(gaps) / gaps
+    return (steadiness(counts, sizes) ** _JUMP_POWER * shortness[:, None] / slack).astype(np.float32)
+
+
+def steadiness(counts: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+    """The smaller of a word's counts on the two sides of each step, over the larger."""
     # Both counts are scaled to the smaller period, so a thin period is not mistaken for an event.
     smaller = np.minimum(sizes[1:], sizes[:-1])
     before = counts[:-1] * (smaller / sizes[:-1])[:, None] + _JUMP_PRIOR
     after = counts[1:] * (smaller / sizes[1:])[:, None] + _JUMP_PRIOR
-    weights = (np.minimum(before, after) / np.maximum(before, after)) ** _JUMP_POWER
-    return (weights * (np.median(gaps) / gaps)[:, None]).astype(np.float32)
+    return np.minimum(before, after) / np.maximum(before, after)
+
+
+def change_shares(B: np.ndarray, counts: np.ndarray) -> np.ndarray:
+    """From 0 to 1, how surely each word changed at each step.
+
+    As in the James–Stein estimator, that is the share of the difference across the step that noise does not explain.
+    One change shows at the cuts around it too, so they divide it among them.
+    """
+    ratios = np.maximum(_signal_to_noise(B, counts), 1e-9)
+    preference = (ratios / ratios.max(axis=0)) ** _SHARPNESS
+    return preference / preference.sum(axis=0) * np.maximum(1 - _CHANCE / ratios, 0)
+
+
+def _signal_to_noise(B: np.ndarray, counts: np.ndarray) -> np.ndarray:
+    """At each cut, the squared difference of the mean directions before and after, over what noise would give.
+
+    A word's noise is its own scatter from one period to the next, to which a lasting change adds only once.
+    """
+    lengths = np.sqrt(np.vecdot(B, B)).clip(1e-9)
+    weights = np.sqrt(counts) * (lengths > 1e-9)  # a direction's precision grows more slowly than its count
+    paired = weights[1:] * weights[:-1] / (weights[1:] + weights[:-1]).clip(1e-9)
+    scatter = paired * (2 - 2 * np.vecdot(B[1:], B[:-1]) / (lengths[1:] * lengths[:-1]))
+    steps = np.count_nonzero(paired, axis=0)
+    noise = np.where(steps > 0, (scatter.sum(axis=0) / steps.clip(1)).clip(1e-3), np.inf)
+
+    scales, whole = (weights / lengths).astype(np.float32), weights.sum(axis=0).clip(1e-9)
+    total, before, signal = np.einsum("tw,twd->wd", scales, B), np.zeros_like(B[0]), np.empty_like(paired)
+    for t, share in enumerate((np.cumsum(weights[:-1], axis=0) / whole).astype(np.float32)):
+        before += scales[t, :, None] * B[t]
+        excess = before - share[:, None] * total
+        signal[t] = np.vecdot(excess, excess) / (whole * share * (1 - share)).clip(1e-3)
+    return signal / noise
 
 
 def smooth(B: np.ndarray, diagonal: np.ndarray, tau: np.ndarray) -> np.ndarray:
@@ -57,24 +110,23 @@ def solve(
     gaps: np.ndarray,
     penalties: Penalties,
     workers: Workers,
-) -> tuple[float, np.ndarray]:
-    """Fill U. Returns the objective after step 1, less ½Σ‖Y‖², and the maps of step 2."""
+) -> np.ndarray:
+    """Fill U, and return the maps of step 2."""
     sizes = np.maximum(counts.sum(axis=1), 1e-9)
     diagonal = np.maximum(eigenvalues + penalties.ridge, 1e-9).astype(np.float32)
 
-    def smooth_block(rows: slice) -> tuple[float, np.ndarray]:
+    def smooth_block(rows: slice) -> np.ndarray:
         B = np.array(YW[:, rows])
-        tau = np.float32(penalties.tau) * step_weights(counts[:, rows], sizes, gaps)
+        tau = np.float32(penalties.tau) * step_weights(B, counts[:, rows], sizes, gaps)
         U[:, rows] = X = smooth(B, diagonal, tau[:, :, None])
-        return float(np.vecdot(B, X).sum(dtype=np.float64)), _moments(X, counts[:, rows])
+        return _moments(X, counts[:, rows])
 
-    fit, moments = 0.0, np.zeros((len(U), len(diagonal), 2 * len(diagonal)))
-    for block_fit, block_moments in workers.each("", smooth_block, row_blocks(U)):
-        fit += block_fit
+    moments = np.zeros((len(U), len(diagonal), 2 * len(diagonal)))
+    for block_moments in workers.each("", smooth_block, row_blocks(U)):
         moments += block_moments
     maps = np.array([_drift_map(*np.hsplit(period, 2)) for period in moments])
     workers.run("", remove_drift, [U[:, rows] for rows in row_blocks(U)], maps)
-    return (penalties.ridge * len(U) * float(eigenvalues.sum()) - fit) / 2, maps
+    return maps
 
 
 def remove_drift(U: np.ndarray, maps: np.ndarray) -> None:

@@ -18,7 +18,7 @@ from dw2v_core.errors import Dw2vError, named
 from dw2v_core.model import folder as model_folder
 from dw2v_core.model.manifest import Penalties
 from dw2v_core.model.opened import OpenModel, open_model
-from dw2v_core.training import methods, pooling
+from dw2v_core.training import adaptive, methods, pooling
 from dw2v_core.training.pair_counts import Matrices, count_periods
 
 MOST_VECTOR_BYTES = 64e9
@@ -66,7 +66,13 @@ def fit(
             share_documents(source, folder)
         objective = [value + matrices.squared_norm() / 2 for value in values]
         model_folder.finish(
-            folder, key=key, periods=corpus.periods, settings=settings, penalties=penalties, objective=objective
+            folder,
+            key=key,
+            periods=corpus.periods,
+            settings=settings,
+            penalties=penalties,
+            objective=objective,
+            adaptive_edition=adaptive.EDITION,
         )
 
     with cache.run():

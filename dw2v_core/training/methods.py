@@ -79,14 +79,17 @@ def joint(U: np.ndarray, problem: Problem) -> list[float]:
 
 
 def adapted(U: np.ndarray, problem: Problem) -> list[float]:
+    """It reports no objective, since its penalties depend on the data."""
     problem.workers.progress(_STEP, 0, 2)
-    products, counts = problem.products(problem.pooled), problem.matrices.counts()
+    W, damped = read_array(problem.pooled), problem.scratch / "damped.npy"
+    write_array(damped, W * adaptive.damping(W)[:, None])
+    products, counts = problem.products(damped), problem.matrices.counts()
     problem.workers.progress(_STEP, 1, 2)
     eigenvalues = read_array(problem.pooled.with_name("eigenvalues.npy"))
-    value, maps = adaptive.solve(U, products, eigenvalues, counts, problem.gaps, problem.penalties, problem.threads)
+    maps = adaptive.solve(U, products, eigenvalues, counts, problem.gaps, problem.penalties, problem.threads)
     write_array(problem.scratch.parent / "drift_maps.npy", maps)
     problem.workers.progress(_STEP, 2, 2)
-    return [value]
+    return []
 
 
 def static(U: np.ndarray, problem: Problem) -> list[float]:

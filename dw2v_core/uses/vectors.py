@@ -13,6 +13,7 @@ from dw2v_core.compute.arrays import offsets_of, scrambled
 from dw2v_core.compute.work import Progress
 from dw2v_core.corpus.periods import positions
 from dw2v_core.errors import Dw2vError, named
+from dw2v_core.model import older_models
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.training import adaptive
 from dw2v_core.training.cooccurrence import weighted_logs
@@ -61,7 +62,7 @@ def solved_by_form(model: OpenModel, uses: Uses) -> tuple[np.ndarray, np.ndarray
         own = np.repeat(counts[-1] if paper else pairs.sum(axis=1), np.diff(pairs.indptr))
         ratios = (pairs.data * totals.sum() / (own * totals[pairs.indices]).clip(1e-9)).astype(np.float32)
         pairs.data = weighted_logs(ratios, None if paper else pairs.data)
-        products.append(pairs @ np.asarray(model.pooled))
+        products.append(pairs @ _context_vectors(model))
     return _smoothed(model, np.array(products)[:, None], np.array(counts))[0], np.array(counts)
 
 
@@ -70,7 +71,7 @@ def pooled_vector(model: OpenModel, uses: Uses, ignored: list[int]) -> np.ndarra
     W, totals = np.asarray(model.pooled), np.asarray(model.counts).sum(axis=0)
     pairs = context_counts(model, uses, _taper(model), ignored)
     contexts = np.flatnonzero(pairs)
-    product = _product(model, totals, contexts, pairs[contexts, None], np.array([len(uses)]))[0]
+    product = _ppmi(model, totals, contexts, pairs[contexts, None], np.array([len(uses)]))[0] @ W[contexts]
     return product / np.maximum(np.einsum("wd,wd->d", W, W), 1e-9)
 
 
@@ -104,9 +105,7 @@ def undated(model: OpenModel, uses: Uses, first: int, last: int) -> np.ndarray:
         permuted = csr_array((np.ones(taken.size, np.float32), taken.ravel(), rows), shape=(SHUFFLES, len(uses)))
         pairs = permuted @ by_use * np.float32(count / max(kept[period], 1))
         contexts = _contexts(model, period, pairs)
-        products.append(
-            _product(model, np.asarray(model.marginals)[period], contexts, pairs[:, contexts].toarray().T, count)
-        )
+        products.append(_product(model, period, contexts, pairs[:, contexts].toarray().T, count))
     return _smoothed(model, np.stack(products)[:, :, None], np.repeat(whole, SHUFFLES))[:, :, 0]
 
 
@@ -130,7 +129,11 @@ def _smoothed(model: OpenModel, products: np.ndarray, counts: np.ndarray) -> np.
     else:
         counts = counts.reshape(len(B), -1)
         sizes, gaps = np.maximum(model.text("").facts.tokens, 1e-9), np.diff(positions(model.spans))
-        U = adaptive.smooth(B, diagonal, tau * adaptive.step_weights(counts, sizes, gaps)[:, :, None])
+        if older_models.is_first_adaptive(model.manifest):
+            weights = older_models.first_step_weights(adaptive.steadiness(counts, sizes), gaps)
+        else:
+            weights = adaptive.step_weights(B, counts, sizes, gaps)
+        U = adaptive.smooth(B, diagonal, tau * weights[:, :, None])
         adaptive.remove_drift(U, model.drift_maps)
     return U.reshape(products.shape).swapaxes(0, 1)
 
@@ -148,7 +151,7 @@ def _products(period: int, model: OpenModel, sets: list[Uses], copies: int) -> t
         by_use = _by_use(model, whole[::step]) * np.float32(step)
         contexts = _contexts(model, period, by_use)
         pairs = by_use[:, contexts].T @ weights[places[::step]]
-        products[:, column] = _product(model, np.asarray(model.marginals)[period], contexts, pairs, counts[:, column])
+        products[:, column] = _product(model, period, contexts, pairs, counts[:, column])
     return products, counts
 
 
@@ -176,14 +179,28 @@ def _contexts(model: OpenModel, period: int, met: csr_array) -> np.ndarray:
     return np.flatnonzero((counts > 0) & (np.asarray(model.marginals)[period] > 0))
 
 
-def _product(
+def _context_vectors(model: OpenModel) -> np.ndarray:
+    """What training multiplied Y(t) by."""
+    W = np.asarray(model.pooled)
+    if model.drift_maps is None or older_models.is_first_adaptive(model.manifest):
+        return W
+    return model.recent((_context_vectors,), lambda: W * adaptive.damping(W)[:, None])
+
+
+def _product(model: OpenModel, period: int, contexts: np.ndarray, pairs: np.ndarray, counts: np.ndarray) -> np.ndarray:
+    """Rows of Y(t)·W."""
+    totals = np.asarray(model.marginals)[period]
+    return _ppmi(model, totals, contexts, pairs, counts) @ _context_vectors(model)[contexts]
+
+
+def _ppmi(
     model: OpenModel, totals: np.ndarray, contexts: np.ndarray, pairs: np.ndarray, counts: np.ndarray
 ) -> np.ndarray:
-    """Rows of Y(t)·W, from counts of pairs as (contexts, copies) and every word's marginal count."""
+    """Rows of Y, from counts of pairs as (contexts, copies) and every word's marginal count."""
     paper = model.settings.pmi == "paper"
     own = counts if paper else pairs.sum(axis=0)
     ratios = (pairs / np.maximum(own, 1e-9) * (totals.sum() / totals[contexts])[:, None]).astype(np.float32)
-    return weighted_logs(ratios, None if paper else pairs).T @ np.asarray(model.pooled)[contexts]
+    return weighted_logs(ratios, None if paper else pairs).T
 
 
 def bags(ids: np.ndarray, inside: np.ndarray, weights: np.ndarray, size: int) -> csr_array:

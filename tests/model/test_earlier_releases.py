@@ -8,6 +8,9 @@ import numpy as np
 import pytest
 
 import dw2v_core as dw2v
+from dw2v_core.model.model import opened
+from dw2v_core.uses.search import Uses
+from dw2v_core.uses.vectors import solved
 from planted import TOPICS, planted_corpus
 
 DATA = Path(__file__).parents[1] / "data"
@@ -27,6 +30,14 @@ def test_its_arrays_and_settings_open_and_outlast_a_save(folder, tmp_path, run):
     assert np.array_equal(model.counts, np.load(folder / "counts.npy"))
     assert model.periods == [period["label"] for period in manifest["periods"]]
     assert model.settings.dimensions == manifest["shape"][2]
+
+
+@pytest.mark.parametrize("folder", [DATA / "model-format-1", WITH_CHECKSUMS], ids=lambda folder: folder.name)
+def test_a_query_is_solved_as_its_words_were(folder):
+    model = opened(dw2v.load(folder))
+    word = model.word_id("apple")
+    vectors = solved(model, [Uses.of_words(model.corpus, [word], None)])[0, :, 0]
+    np.testing.assert_allclose(vectors, model.vectors[:, word], atol=1e-4)
 
 
 def test_its_vectors_text_and_metadata_give_what_was_planted():

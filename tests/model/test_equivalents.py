@@ -42,11 +42,11 @@ def test_a_long_chain_of_senses_is_refused(model):
     ("then", "now", "best"),
     [
         ([100, 100], [100, 300], "other"),  # the commoner
-        ([1000, 10], [100, 90], "other"),  # the query's own word fell silent
+        ([1000, 10], [100, 90], "other"),  # the one that rose
         ([10, 1000], [90, 100], "query"),  # it rose, and the other fell
     ],
 )
 def test_counts_decide_between_words_that_are_as_near(then, now, best):
-    model = SimpleNamespace(vectors=np.ones((2, 2, 4)), period_tokens=np.ones(2), present=lambda *_: slice(None))
+    model = SimpleNamespace(vectors=np.ones((2, 2, 4)), manifest=SimpleNamespace(adaptive_edition=2))
     scores = equivalents._scores(model, np.array([then, now]), np.ones(4), 0, np.arange(2), 0, 1)
     assert ["query", "other"][scores.argmax()] == best

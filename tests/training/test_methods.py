@@ -1,6 +1,9 @@
 from collections import Counter
+from functools import partial
+from string import ascii_lowercase
 
 import numpy as np
+import pandas as pd
 import pytest
 import scipy.linalg
 from hypothesis import given
@@ -13,6 +16,8 @@ from dw2v_core.model.model import opened
 from dw2v_core.training import adaptive
 from dw2v_core.training.cooccurrence import count_pairs
 from dw2v_core.training.solver import Penalties
+from dw2v_core.uses.search import Uses
+from dw2v_core.uses.vectors import solved, solved_by_form
 from planted import TOPICS, planted_corpus
 
 
@@ -47,11 +52,60 @@ def test_adaptive_smoothing_equals_a_dense_solve(scale):
         np.testing.assert_allclose(U[:, word, axis], np.linalg.solve(system, B[:, word, axis]), atol=1e-5)
 
 
-def test_the_tie_weakens_at_a_jump_and_a_gap_but_not_in_a_thin_period():
-    weights = adaptive.step_weights(
-        np.array([[60], [300], [3], [300]]), np.array([100, 100, 1, 100]), np.array([1, 1, 2])
-    )
-    assert weights[:, 0].tolist() == pytest.approx([(80 / 320) ** 1.5, 1, 0.5])
+def test_the_tie_weakens_at_a_jump_and_a_gap_and_with_more_uses():
+    def weights(counts, sizes=(1, 1, 1, 1), gaps=(1, 1, 1)):
+        B = np.ones((4, 1, 2), np.float32)
+        return adaptive.step_weights(B, np.array(counts)[:, None], np.array(sizes), np.array(gaps))[:, 0]
+
+    steady = weights([99] * 4)
+    assert weights([399] * 4) / steady == pytest.approx([0.5] * 3)
+    assert weights([99] * 4, gaps=(1, 1, 2)) / steady == pytest.approx([1, 1, 0.5])
+    assert weights([0, 198, 0, 198]) / steady == pytest.approx([(20 / 218) ** 3] * 3)
+    assert weights([0, 198, 0, 198], sizes=(1e-9, 1, 1e-9, 1)) / steady == pytest.approx([1] * 3)  # thin periods
+
+
+@pytest.fixture(scope="module")
+def rare_words():
+    """Over 24 years, two words have four uses a year, among topics that overlap. "turner" changes its topic in 2012."""
+    random, rows = np.random.default_rng(0), []
+    topics = [[f"{first}{second}x" for second in ascii_lowercase] for first in ascii_lowercase[:20]]
+    for year in range(2000, 2024):
+        rare = [("keeper", 0), ("turner", 1 if year < 2012 else 2)] * 4
+        for word, topic in rare + [("", number % 20) for number in range(600)]:
+            words = [
+                topics[topic if random.random() < 0.5 else random.integers(20)][random.integers(26)] for _ in "abcdef"
+            ]
+            rows.append({"date": f"{year}-06-01", "text": " ".join([*words[:3], word, *words[3:]])})
+    return partial(dw2v.train, pd.DataFrame(rows), period="1y", dimensions=32, language="none")
+
+
+def distances_of(model, word):
+    path = model.vectors[:, model.words.index(word)]
+    return 1 - cosine(path[:, None], path[None])
+
+
+def test_a_steady_rare_words_path_is_short(rare_words):
+    assert distances_of(rare_words(), "keeper").max() < 0.1
+    assert distances_of(rare_words(smoothing=0), "keeper").max() > 0.5
+
+
+def test_a_rare_word_that_changes_without_growing_keeps_its_change_and_is_smooth_on_both_sides(rare_words):
+    distances = distances_of(rare_words(), "turner")
+    assert distances[0, -1] > 0.5
+    assert distances.diagonal(1).argmax() == 11 and distances[11, 12] > 0.2
+    assert max(distances[:12, :12].max(), distances[12:, 12:].max()) < 0.1
+
+
+def test_the_greatest_smoothing_holds_even_a_changed_word_still(rare_words):
+    assert distances_of(rare_words(smoothing=10**6), "turner").max() < 1e-3
+
+
+def test_a_query_with_a_change_has_the_trained_vectors(rare_words):
+    model = opened(rare_words())
+    word = model.word_id("turner")
+    uses = Uses.of_words(model.corpus, [word], None)
+    for vectors in (solved(model, [uses], 2)[0], solved_by_form(model, uses)[0]):
+        np.testing.assert_allclose(vectors[:, 0], model.vectors[:, word], atol=1e-4)
 
 
 @pytest.mark.parametrize("method", ["adaptive", "aligned", "transformed"])
