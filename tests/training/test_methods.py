@@ -85,8 +85,8 @@ def distances_of(model, word):
 
 
 def test_a_steady_rare_words_path_is_short(rare_words):
-    assert distances_of(rare_words(), "keeper").max() < 0.1
-    assert distances_of(rare_words(smoothing=0), "keeper").max() > 0.5
+    smoothed, raw = (distances_of(model, "keeper").max() for model in (rare_words(), rare_words(smoothing=0)))
+    assert smoothed < raw / 10
 
 
 def test_a_rare_word_that_changes_without_growing_keeps_its_change_and_is_smooth_on_both_sides(rare_words):
