@@ -33,7 +33,10 @@ def is_changed(table: pd.DataFrame) -> pd.Series:
 
 
 def found(base: OpenModel, kind: str) -> str:
-    """The share of 60 planted words that are called changed, and in brackets also dated within one period."""
+    """The share of 60 planted words that are called changed, and in brackets also dated within one period.
+
+    Words that only rise may really have changed, so they are shown beside the same words left as they were.
+    """
     planted: dict[str, int] = {}
 
     def edit(corpus: Corpus, folder: Path) -> Corpus:
@@ -44,6 +47,9 @@ def found(base: OpenModel, kind: str) -> str:
     with refitted(base, edit) as model:
         table = dw2v.changes(dw2v.Model(model), *planted)
     dated = np.abs(pd.Index(base.periods).get_indexer(table["period"]) - list(planted.values())) <= 1
+    if kind == "rise":
+        untouched = dw2v.changes(dw2v.Model(base), *planted)
+        return f"{is_changed(table).mean():.0%} (unthinned: {is_changed(untouched).mean():.0%})"
     if kind in list(PLANTED)[:2]:
         return f"{is_changed(table).mean():.0%} ({(is_changed(table) & dated).mean():.0%})"
     return f"{is_changed(table).mean():.0%}"
