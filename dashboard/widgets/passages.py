@@ -152,5 +152,8 @@ def browser(pick: Pick, request: Request, name: str | None = None) -> None:
                 navigation.page_link("All its passages", "passages", **about(word))
         if not explain_absence():
             label = f"{name} in"
-            address.bound(st.selectbox, label, periods, key="quote_in", shows=pick.period, writes=moved, width=260)
+            # The figure picks this period, not the address. Under one key for all picks, a browser that lags would
+            # send the last pick's period with its next action, as if the reader had chosen it.
+            key = f"quote_in-{hash(pick)}"
+            address.bound(st.selectbox, label, periods, key=key, shows=pick.period, writes=moved, width=260)
             quote(within(request, word=word, period=pick.period, start=None, end=None, top=5))
