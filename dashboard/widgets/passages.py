@@ -138,7 +138,8 @@ def browser(pick: Pick, request: Request, name: str | None = None) -> None:
     name = plain(f"“{name or label_of(word)}”")
 
     def moved(period: str) -> dict[str, str]:
-        return {"quote": pick.word, "quote_in": period}
+        """After an interrupted run, Streamlit also calls back with the period that was already shown."""
+        return {} if period == pick.period else {"quote": pick.word, "quote_in": period}
 
     with st.container(key="clicked" if picked() else "evidence").container(border=True, key="picked", gap="xsmall"):
         if picked():
