@@ -39,5 +39,5 @@ def skip_gram(model: dw2v.Model, scratch: Path, *, pooled: bool) -> tuple[dw2v.M
     for name in ("words.parquet", "counts.npy"):
         storage.share(model.folder / name, result / name)
     write_array(result / "vectors.npy", vectors)
-    folder.finish(result, key="gensim", periods=opened(model).spans, settings=None, details={"imported": "gensim"})
+    folder.finish(result, key="gensim", periods=opened(model).spans, settings=None, imported="gensim")
     return dw2v.load(result), seconds

@@ -10,7 +10,7 @@ from dw2v_core.config.installation import __version__
 from dw2v_core.corpus.tokenizer import EDITION
 from dw2v_core.corpus.word_lists import language_code, languages, stop_list
 from dw2v_core.encoders.names import described
-from dw2v_core.model import summary
+from dw2v_core.model import older_models, summary
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.uses.scope import Scope
 
@@ -117,6 +117,10 @@ def _model_sentences(model: OpenModel) -> list[str]:
         f"Dynamic word embeddings (Yao et al., 2018) were fitted with dw2v {model.manifest.dw2v_version} to each "
         f"period's {weighting}positive pointwise mutual information, in a window of {settings.window} words.",
         f"The method was {facts['method']} (d = {facts['dimensions']}{penalties}, seed {settings.seed}).",
+        "Common contexts were damped, and τ was scaled for each word and step by the word's counts and by how far its "
+        "contexts differed beyond their own scatter."
+        if settings.method == "adaptive" and not older_models.is_first_adaptive(model.manifest)
+        else "",
         *model.manifest.notes,
     ]
 
