@@ -60,7 +60,7 @@ def test_shuffled_dates_flag_next_to_nothing_in_any_band_of_frequency(null, sotu
         ("mixture", 0.25, 1),
         ("gradual", 0.3, 1),
         ("frequency", 0, 0.02),
-        ("rise", 0, 0.05),
+        ("rise", 0, 0.02),
     ],
 )
 def test_planted_words_in_real_text(null, sotu, tmp_path, kind, least, most):
@@ -71,6 +71,15 @@ def test_planted_words_in_real_text(null, sotu, tmp_path, kind, least, most):
         assert (
             np.mean(np.abs(pd.Index(sotu.periods).get_indexer(found["period"]) - list(planted.values())) <= 1) >= 0.75
         )
+
+
+def test_on_real_dates_a_rise_alone_is_called_changed_no_more_often_than_the_same_words_unthinned(sotu, tmp_path):
+    model, thinned, untouched = opened(sotu), 0, 0
+    for seed in range(3):
+        corpus, planted = plant(model.corpus, tmp_path / str(seed), "rise", 60, model.pooled, seed)
+        thinned += changes_of(corpus, sotu.settings).loc[list(planted), "verdict"].eq("changed").sum()
+        untouched += dw2v.changes(sotu, *planted)["verdict"].eq("changed").sum()
+    assert thinned <= untouched + untouched**0.5  # one standard error
 
 
 @pytest.fixture(scope="module")

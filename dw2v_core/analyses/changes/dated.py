@@ -6,7 +6,7 @@ import plotly.graph_objects as go
 
 from dw2v_core.analyses import verdict
 from dw2v_core.analyses.request import MOST_WORDS
-from dw2v_core.analyses.verdict.turns import Paths, commonness, effects, has_sides, moves_at, sides, usual_moves
+from dw2v_core.analyses.verdict.turns import Paths, Yardstick, has_sides, moves_at, sides, usual_moves
 from dw2v_core.corpus.periods import positions
 from dw2v_core.drawing.chart import Chart, time_axis
 from dw2v_core.drawing.style import Style
@@ -26,13 +26,13 @@ def margin(track: Track, periods: np.ndarray, turn: int) -> float:
 
     def measure() -> float:
         counts = track.counts[periods, None]
-        common, peers = commonness(model, counts, np.array([turn])), usual_moves(scope, turn)
+        yardstick = Yardstick.of(scope, usual_moves(scope, turn), counts, np.array([turn]))
         resampled = vectors.solved(model, [track.uses], vectors.REPLICATES)[1:, :, 0]
         paths = (
             Paths(copies[:, periods].swapaxes(0, 1), counts.repeat(len(copies), axis=1))
             for copies in (resampled, vectors.undated(model, track.uses, periods[0], periods[-1]))
         )
-        return float(vectors.margin(*(effects(each.distances()[turn - 1], common, peers)[0] for each in paths)))
+        return float(vectors.margin(*(yardstick.effects(each.distances()[turn - 1]) for each in paths)))
 
     return model.recent((margin, track.key, turn, *periods), measure)
 
@@ -43,10 +43,11 @@ def by_date(tracks: list[Track], periods: np.ndarray, found: pd.DataFrame) -> pd
     peers: dict[object, list[pd.DataFrame]] = {}  # by scope, since each query may have its own filters
     for track, (_, row) in zip(tracks, found.iterrows(), strict=True):
         paths, ids = Paths.of_track(track, periods), None if track.id is None else np.array([track.id])
+        scope = track.scope.with_periods(periods)
         if track.scope.key not in peers:
-            peers[track.scope.key] = list(moves_at(track.scope.with_periods(periods), places))
+            peers[track.scope.key] = list(moves_at(scope, places))
         effect = [
-            effects(distance, commonness(model, paths.counts, np.array([place]), ids), own)[0].item()
+            Yardstick.of(scope, own, paths.counts, np.array([place]), ids).effects(distance).item()
             for place, distance, own in zip(places, paths.distances(), peers[track.scope.key], strict=True)
         ]
         documents = paths.counts

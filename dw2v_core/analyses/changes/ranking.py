@@ -8,7 +8,7 @@ import pandas as pd
 from dw2v_core.analyses.changes import kinds
 from dw2v_core.analyses.verdict.finding import ARRIVED, CHANGED
 from dw2v_core.analyses.verdict.rule import Judgement, find_obstacle, judge_track, judge_words, stored_verdicts
-from dw2v_core.analyses.verdict.turns import Paths, usual_moves, word_blocks
+from dw2v_core.analyses.verdict.turns import Paths, thinned_moves, usual_moves, word_blocks
 from dw2v_core.compute import work
 from dw2v_core.compute.arrays import cosine
 from dw2v_core.compute.work import Progress
@@ -55,6 +55,7 @@ def every_word(scope: Scope, turn: int = 0, progress: Progress | None = None) ->
 
 def of_words(scope: Scope, blocks: list[np.ndarray], turn: int = 0, progress: Progress | None = None) -> pd.DataFrame:
     usual_moves(scope, turn)  # now, or every thread would measure them
+    thinned_moves(scope)
     with work.threads(progress) as workers:
         writing = None if find_obstacle(scope.model) else kinds.writing_of(scope, workers)
         tables = workers.run(

@@ -17,11 +17,12 @@ from dw2v_core.analyses.verdict.finding import (
 )
 from dw2v_core.analyses.verdict.significance import Contexts, Sample
 from dw2v_core.analyses.verdict.turns import (
+    EXPLOSION,
     FEWEST_DOCUMENTS,
     Paths,
+    Yardstick,
     at,
     commonness,
-    effects,
     growth,
     has_sides,
     main_turns,
@@ -51,7 +52,7 @@ NAMED_METHOD = (
 
 _SUGGESTIVE_P = 0.05
 _TO_SEE = 30  # documents on each side of some cut; with so many, a new meaning is found nine times in ten
-_SURGE, _EXPLOSION = 5, 20  # times as common
+_SURGE = 5  # times as common
 _FEWEST_IN_CORPUS = 4 * FEWEST_DOCUMENTS
 
 
@@ -86,14 +87,15 @@ def judge(
     documents = counts if sample is None else sample.documents
 
     def effect_at(turns: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        return effects(np.where(turns > 0, at(distances, turns), np.nan), commonness(model, counts, turns, ids), peers)
+        yardstick = Yardstick.of(scope, peers, counts, turns, ids)
+        return yardstick.effects(np.where(turns > 0, at(distances, turns), np.nan)), yardstick.usual
 
     # A word that surges is dated by its start, if it changed there.
     onset, surge = onsets(counts if sample is None else sample.counts, sizes)
     possible = possible_cuts(documents)
     start = np.full_like(onset, named) if named else onset
     earlier, later = (at(side, start) for side in sides(documents))
-    arrived = (surge >= _EXPLOSION) & (earlier < FEWEST_DOCUMENTS) & (later >= FEWEST_DOCUMENTS) & (sample is not None)
+    arrived = (surge >= EXPLOSION) & (earlier < FEWEST_DOCUMENTS) & (later >= FEWEST_DOCUMENTS) & (sample is not None)
     if named:
         arrived &= onset == start
         turns, measured = start, at(has_sides(documents), start)
@@ -150,8 +152,7 @@ def _turns_within(scope: Scope, paths: Paths, contexts: Contexts) -> tuple[np.nd
     """Binary segmentation: a further turn must pass the same test on one side of the first. Also its effect."""
     distances = paths.distances()
     turns = main_turns(paths.counts, distances, possible_cuts(contexts.sizes()))
-    peers = usual_moves(scope)
-    effect = effects(at(distances, turns), commonness(scope.model, paths.counts, turns), peers)[0]
+    effect = Yardstick.of(scope, usual_moves(scope), paths.counts, turns).effects(at(distances, turns))
     passes = (turns > 0) & (effect > LEAST_EFFECT) & (contexts.p_values() <= MOST_P)
     return turns * passes, effect * passes
 

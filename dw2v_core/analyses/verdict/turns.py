@@ -11,18 +11,21 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from dw2v_core.compute.arrays import unit
+from dw2v_core.compute.arrays import scrambled, unit
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.uses.sampling import usual_among_peers
 from dw2v_core.uses.scope import Scope
 from dw2v_core.uses.search import Uses
 from dw2v_core.uses.track import Track
-from dw2v_core.uses.vectors import solved_by_form
+from dw2v_core.uses.vectors import can_solve, solved_by_form
 
 FEWEST_DOCUMENTS = 5  # on each side of a turn
 FULL_WEIGHT = 100  # uses; a period weighs no more, so that a few years of heavy use do not set the date
+EXPLOSION = 20  # times as common
 
 _REFERENCE_WORDS, _PEERS = 2000, 151
+_THINNED_WORDS, _FEWEST_THINNED = 1000, 30
+_MOST_TO_THIN = 5000  # uses; commoner words are slow to solve again
 _MAD_TO_SD = 1.4826
 _LEAST_SPREAD = 0.005  # or a tiny distance would look large where no word moves
 _RARE = 30  # uses
@@ -165,16 +168,72 @@ def moves_at(scope: Scope, places: Iterable[int]) -> Iterator[pd.DataFrame]:
     enough = has_sides(counts)
     for place in places:
         turns = place * enough[place - 1] if place else main_turns(counts, distances, possible_cuts(counts))
-        table = pd.DataFrame({"commonness": commonness(model, counts, turns, ids), "moved": at(distances, turns)})
-        table = table[turns > 0].sort_values("commonness", kind="stable", ignore_index=True)
-        usual = usual_among_peers(table["moved"], table["commonness"], _PEERS)
-        deviation = usual_among_peers((table["moved"] - usual).abs(), table["commonness"], _PEERS)
-        yield table[["commonness"]].assign(usual=usual, spread=(_MAD_TO_SD * deviation).clip(lower=_LEAST_SPREAD))
+        yield _usual_by(commonness(model, counts, turns, ids)[turns > 0], at(distances, turns)[turns > 0])
 
 
-def effects(distances: np.ndarray, common: np.ndarray, peers: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
-    """Each distance as a robust z-score among frequency-matched words, and their usual distance."""
-    if peers.empty:
-        return distances * np.nan, distances * np.nan
-    usual, spread = (np.interp(common, peers["commonness"], peers[name]) for name in ("usual", "spread"))
-    return (distances - usual) / spread, usual
+def _usual_by(common: np.ndarray, moved: np.ndarray) -> pd.DataFrame:
+    table = pd.DataFrame({"commonness": common, "moved": moved})
+    table = table.sort_values("commonness", kind="stable", ignore_index=True)
+    usual = usual_among_peers(table["moved"], table["commonness"], _PEERS)
+    deviation = usual_among_peers((table["moved"] - usual).abs(), table["commonness"], _PEERS)
+    return table[["commonness"]].assign(usual=usual, spread=(_MAD_TO_SD * deviation).clip(lower=_LEAST_SPREAD))
+
+
+def thinned_moves(scope: Scope) -> pd.DataFrame:
+    """As `usual_moves`, for words that explode and do nothing else: most uses before their turn are dropped."""
+    return scope.model.recent((thinned_moves, scope.key), lambda: _measure_thinned(scope))
+
+
+def _measure_thinned(scope: Scope) -> pd.DataFrame:
+    model = scope.model
+    if scope.counts is None or not can_solve(model):
+        return pd.DataFrame()
+    totals = scope.total_counts
+    ids = np.flatnonzero((totals >= FEWEST_DOCUMENTS * EXPLOSION) & (totals <= _MOST_TO_THIN))
+    if len(ids) < _FEWEST_THINNED:
+        return pd.DataFrame()
+    ids = ids[np.unique(np.geomspace(1, len(ids), _THINNED_WORDS).astype(int)) - 1]
+    common, moved = [], []
+    for block in word_blocks(scope, ids):
+        whole = Paths.of_words(scope, block)
+        turns = main_turns(whole.counts, whole.distances(), possible_cuts(whole.counts))
+        uses = Uses.of_words(model.text(""), block.tolist(), scope.documents)
+        kept = (uses.periods >= scope.periods[turns][uses.forms]) | (scrambled(uses.starts) % EXPLOSION == 0)
+        thin = Paths(*(each[scope.periods] for each in solved_by_form(model, uses[np.flatnonzero(kept)])))
+        measured = (turns > 0) & at(has_sides(thin.counts), turns)
+        common.append(commonness(model, thin.counts, turns)[measured])
+        moved.append(at(thin.distances(), turns)[measured])
+    return _usual_by(np.concatenate(common), np.concatenate(moved))
+
+
+class Yardstick(NamedTuple):
+    """For each word, how far its frequency-matched peers move."""
+
+    usual: np.ndarray
+    spread: np.ndarray
+
+    @classmethod
+    def of(
+        cls, scope: Scope, peers: pd.DataFrame, counts: np.ndarray, turns: np.ndarray, ids: np.ndarray | None = None
+    ) -> "Yardstick":
+        """As a rise nears an explosion, the `peers` give way to words that were thinned so as to explode too.
+
+        Such a word's few earlier uses are noisy, and smoothing does not tie them to the later ones as a steady word's.
+        """
+        if peers.empty:
+            return cls(*np.full((2, len(turns)), np.nan))
+        common = commonness(scope.model, counts, turns, ids)
+        found = _read_off(peers, common)
+        rises = at(growth(counts, scope.period_tokens[scope.periods]), turns) * (turns > 0)
+        shares = np.interp(np.log(rises.clip(1)), np.log([EXPLOSION / 2, EXPLOSION]), [0, 1])
+        if shares.any() and len(thinned := thinned_moves(scope)) >= _FEWEST_THINNED:
+            found += shares * (_read_off(thinned, common) - found)
+        return cls(*found)
+
+    def effects(self, distances: np.ndarray) -> np.ndarray:
+        """Each distance as a robust z-score."""
+        return (distances - self.usual) / self.spread
+
+
+def _read_off(peers: pd.DataFrame, common: np.ndarray) -> np.ndarray:
+    return np.array([np.interp(common, peers["commonness"], peers[name]) for name in Yardstick._fields])
