@@ -40,6 +40,9 @@ def is_first_adaptive(manifest: Manifest) -> bool:
     return manifest.adaptive_edition == 1
 
 
+FIRST_JUMP_PRIOR = 20  # what that edition added to the counts on both sides of a step
+
+
 def first_step_weights(steadiness: np.ndarray, gaps: np.ndarray) -> np.ndarray:
     return (steadiness**1.5 * (np.median(gaps) / gaps)[:, None]).astype(np.float32)
 

@@ -15,13 +15,13 @@ from dw2v_core.training.solver import Penalties, row_blocks
 
 EDITION = 2  # recorded in the manifest; model/older_models.py has the rules of the first
 
-_PLAIN_COUNT = 2000  # a word with so many uses a period is tied by τ itself
+_PLAIN_COUNT = 1200  # a word with so many uses a period is tied by τ itself
 _MANY_STEPS = 20  # a span that is cut into fewer has longer steps, in which a word moves further
-_CHANCE = 2  # by chance, a word's best cut seldom parts its contexts by more than this many times their noise
+_CHANCE = 2.5  # a steady word's best cut seldom parts its contexts by more than this many times their noise
 _SHARPNESS = 16  # how strongly the best cut is preferred; a gradual change has many that are nearly as good
-_RELEASE = 6  # the slack that a certain change adds, for a word with one use a period
-_JUMP_POWER = 3
-_JUMP_PRIOR = 20  # added to both counts, so that a rare word's noise is no jump
+_RELEASE = 8  # the slack that a certain change adds, for a word with one use a period
+_JUMP_POWER = 2.5
+_JUMP_PRIOR = 7  # added to both counts, so that a rare word's noise is no jump
 _MIN_COUNT_TO_FIT = 5
 _HALF_WEIGHT = 20  # the count at which a word has half the weight of a common one in the map's fit
 _MAP_RIDGE = 0.3  # shrinks a drift map towards the identity, as a share of the mean eigenvalue
@@ -43,12 +43,12 @@ def step_weights(B: np.ndarray, counts: np.ndarray, sizes: np.ndarray, gaps: np.
     return (steadiness(counts, sizes) ** _JUMP_POWER * shortness[:, None] / slack).astype(np.float32)
 
 
-def steadiness(counts: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+def steadiness(counts: np.ndarray, sizes: np.ndarray, prior: int = _JUMP_PRIOR) -> np.ndarray:
     """The smaller of a word's counts on the two sides of each step, over the larger."""
     # Both counts are scaled to the smaller period, so a thin period is not mistaken for an event.
     smaller = np.minimum(sizes[1:], sizes[:-1])
-    before = counts[:-1] * (smaller / sizes[:-1])[:, None] + _JUMP_PRIOR
-    after = counts[1:] * (smaller / sizes[1:])[:, None] + _JUMP_PRIOR
+    before = counts[:-1] * (smaller / sizes[:-1])[:, None] + prior
+    after = counts[1:] * (smaller / sizes[1:])[:, None] + prior
     return np.minimum(before, after) / np.maximum(before, after)
 
 

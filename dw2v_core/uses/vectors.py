@@ -130,7 +130,9 @@ def _smoothed(model: OpenModel, products: np.ndarray, counts: np.ndarray) -> np.
         counts = counts.reshape(len(B), -1)
         sizes, gaps = np.maximum(model.text("").facts.tokens, 1e-9), np.diff(positions(model.spans))
         if older_models.is_first_adaptive(model.manifest):
-            weights = older_models.first_step_weights(adaptive.steadiness(counts, sizes), gaps)
+            weights = older_models.first_step_weights(
+                adaptive.steadiness(counts, sizes, older_models.FIRST_JUMP_PRIOR), gaps
+            )
         else:
             weights = adaptive.step_weights(B, counts, sizes, gaps)
         U = adaptive.smooth(B, diagonal, tau * weights[:, :, None])

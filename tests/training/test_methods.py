@@ -60,7 +60,7 @@ def test_the_tie_weakens_at_a_jump_and_a_gap_and_with_more_uses():
     steady = weights([99] * 4)
     assert weights([399] * 4) / steady == pytest.approx([0.5] * 3)
     assert weights([99] * 4, gaps=(1, 1, 2)) / steady == pytest.approx([1, 1, 0.5])
-    assert weights([0, 198, 0, 198]) / steady == pytest.approx([(20 / 218) ** 3] * 3)
+    assert weights([0, 198, 0, 198]) / steady == pytest.approx([(7 / 205) ** 2.5] * 3)
     assert weights([0, 198, 0, 198], sizes=(1e-9, 1, 1e-9, 1)) / steady == pytest.approx([1] * 3)  # thin periods
 
 

@@ -131,11 +131,11 @@ def onsets(counts: np.ndarray, sizes: np.ndarray) -> tuple[np.ndarray, np.ndarra
 
 
 def commonness(model: OpenModel, counts: np.ndarray, turns: np.ndarray, ids: np.ndarray | None = None) -> np.ndarray:
-    """What peers are matched on: the geometric mean of the uses on the two sides, since a sparse side is noisy."""
+    """What peers are matched on: the harmonic mean of the counts on the two sides, since their noise adds up."""
     if model.counts is None and ids is not None:
         return len(model) / (ids + 1)  # imported word lists come commonest first
     before, after = (at(side, turns).astype(float) for side in sides(counts))
-    return np.sqrt(before * after).clip(1)
+    return (2 * before * after / (before + after).clip(1)).clip(1)
 
 
 class _Reference(NamedTuple):
