@@ -9,6 +9,7 @@ import streamlit as st
 from dw2v_core.config.options import Parameters, as_parameter
 
 SCOPE = ("model", "word", "start", "end", "where", "without")
+COMPARING = ("home", "trajectory", "popularity", "equivalence", "compare")  # the pages that take several words
 _CARRIED = (*SCOPE, "k", "encoder", "by", "groups", "draft", "given")
 _CLICKED = ("quote", "quote_in", "row", "page")
 # What loses its meaning when a parameter changes: other uses have other senses, another period other documents.
@@ -29,6 +30,10 @@ def enter(page: str) -> None:
     """Begin a run: read the address that the page is drawn from."""
     st.session_state["page-name"] = page
     st.session_state["address"] = {name: st.query_params.get_all(name) for name in st.query_params}
+    if (page or "home") in COMPARING and get_all("also"):  # as a request names its further words
+        words = ", ".join(filter(None, [get("word"), *get_all("also")]))
+        del parameters()["also"]
+        parameters()["word"] = [words]
 
 
 def changed(parameters: Parameters, changes: Mapping[str, Any]) -> Parameters:

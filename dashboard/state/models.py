@@ -10,6 +10,7 @@ from typing import TypeVar
 import streamlit as st
 
 import dw2v_core as dw2v
+from dw2v_core.analyses.equivalence import whole_queries
 from dw2v_core.analyses.evaluation.analysis import Evaluation
 from dw2v_core.analyses.gallery import has_papers_words, preset_words, suggested_words
 from dw2v_core.analyses.request import Request
@@ -18,6 +19,7 @@ from dw2v_core.disk import storage
 from dw2v_core.following.follow import follow
 from dw2v_core.model import folder, headlines, library, spelling, summary
 from dw2v_core.model.opened import OpenModel, open_model
+from dw2v_core.uses.query import split_queries
 from dw2v_core.uses.scope import Scope
 from dw2v_core.uses.track import THIN
 from state import address, choice
@@ -115,15 +117,31 @@ def papers_words() -> list[str]:
     return []
 
 
-def word(dated: bool = False) -> str:
-    """The reader's word, or an example. Unless `dated`, “obama-2015” is “obama”."""
+def queries() -> list[str]:
+    """The entries of the search box, as typed. A comma may also belong to a word, or stand before its period."""
     model, typed = current(), address.get("word").strip()
+    return [typed] if typed in model else whole_queries(model, split_queries(typed))
+
+
+def words(dated: bool = False) -> list[str]:
+    """The reader's words, or an example. Unless `dated`, “obama-2015” is “obama”."""
+    return [each if dated else split_period(each)[0] for each in queries()] or [first_example(current())]
+
+
+def word(dated: bool = False) -> str:
+    return words(dated)[0]
+
+
+def split_period(typed: str) -> tuple[str, str | None]:
+    """An entry's query, and the period that follows it."""
+    model = current()
     with contextlib.suppress(dw2v.Dw2vError):  # “boeing 747” names no period
         alone, period = spelling.split_query(typed, model, model.periods)
-        if period is not None and not dated:
+        if period is not None:
             model.period_index(period)
-            return typed if _is_in_the_text(typed) else alone  # as “war of 1812” may be
-    return typed or first_example(model)
+            if not _is_in_the_text(typed):  # as “war of 1812” may be
+                return alone, period
+    return typed, None
 
 
 def _is_in_the_text(typed: str) -> bool:

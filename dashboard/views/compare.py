@@ -4,14 +4,13 @@ from dw2v_core.analyses.axis.analysis import Axis
 from dw2v_core.analyses.compare import Compare
 from state import models
 from widgets import passages, results
-from widgets.controls import asked, control, further_words, row, switch, toolbar, word_list
+from widgets.controls import asked, control, row, switch, toolbar, word_list
 from widgets.messages import control_labels, plain
 from widgets.questions import questions
 
 
 def show_similarity() -> None:
     with toolbar() as more:
-        further_words(Compare)
         control(Compare, "intervals", "Intervals")
         with more():
             control(Compare, "min_count", "Min. uses")
@@ -36,7 +35,6 @@ def show_similarity() -> None:
 
 def show_axis() -> None:
     with toolbar() as more:
-        further_words(Axis)
         control(Axis, "mean", "Mean of the words")
         with more():
             control(Axis, "min_count", "Min. uses")

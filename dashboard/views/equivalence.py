@@ -1,17 +1,15 @@
 import streamlit as st
 
-from dw2v_core.analyses.equivalence import Equivalence, whole_queries
+from dw2v_core.analyses.equivalence import Equivalence
 from dw2v_core.model.spelling import split_query
-from dw2v_core.uses.query import split_queries
-from state import address, models
+from state import models
 from widgets import passages, results
-from widgets.controls import asked, control, further_words, toolbar
+from widgets.controls import asked, control, toolbar
 from widgets.questions import questions
 
 model = models.current()
 own_period = split_query(models.word(dated=True), model, model.periods)[1]
 with toolbar() as more:
-    further_words(Equivalence, "word-year, word-year")
     control(Equivalence, "period", "As used in", placeholder="as typed" if own_period else "its peak", width=125)
     with more():
         control(Equivalence, "top", "Answers")
@@ -19,7 +17,7 @@ with toolbar() as more:
         control(Equivalence, "targets", "Periods to search", placeholder="all between From and To", help=None)
         control(Equivalence, "exclude", "Words to skip", placeholder="words, with commas", help=None)
 
-request = asked(Equivalence, also=whole_queries(model, split_queries(", ".join(address.get_all("also")))))
+request = asked(Equivalence)
 passages.figure_with_passages(request)
 questions(request)
 tables = models.answer(request).tables

@@ -3,11 +3,10 @@ import streamlit as st
 from dw2v_core.analyses.popularity import Popularity
 from state import models
 from widgets import passages, results
-from widgets.controls import asked, control, further_words, toolbar
+from widgets.controls import asked, control, toolbar
 from widgets.questions import questions
 
 with toolbar() as more:
-    further_words(Popularity)
     control(Popularity, "scaled", "Scale by period", help="Allow for the amount of text in each period.")
     with more():
         control(Popularity, "min_count", "Min. uses")

@@ -3,7 +3,7 @@ import streamlit as st
 from dw2v_core.analyses.trajectory.analysis import Trajectory
 from state import models
 from widgets import passages, results, senses
-from widgets.controls import asked, control, further_words, toolbar
+from widgets.controls import asked, control, toolbar
 from widgets.questions import questions
 
 MAP_HELP = (
@@ -12,7 +12,6 @@ MAP_HELP = (
 )
 
 with toolbar() as more:
-    further_words(Trajectory)
     control(Trajectory, "play", "Play", help=None)
     with more():
         control(Trajectory, "neighbors", "Neighbours")

@@ -12,12 +12,15 @@ from dw2v_core.analyses.senses.pinning import pin_senses
 from dw2v_core.config.options import from_parameter, value_type
 from dw2v_core.corpus.periods import trimmed_label
 from dw2v_core.errors import Dw2vError
+from dw2v_core.model.capabilities import Capability
 from dw2v_core.uses.query import MOST_CHARACTERS, split_queries
 from state import address, models
 from widgets import lists
 from widgets.messages import control_labels, explained, working
 
 Kind = TypeVar("Kind", bound=Request)
+# Without these, a control is shown only if the address sets it, so that it can be unset.
+_NEEDS = {"min_count": Capability.COUNTS, "intervals": Capability.TEXT}
 # Other choices are shown capitalised. An address may give a choice by its name or by its label.
 _LABELS = {
     "tsne": "Scaling + t-SNE",
@@ -36,7 +39,10 @@ def asked(kind: type[Kind], /, **fixed: Any) -> Kind:
     """The request that the address holds, except for the fields given here."""
     parameters = {name: _values(kind, name) for name in kind.__dataclass_fields__ if name not in fixed}
     if "word" in parameters:
-        parameters["word"] = [models.word(dated=kind.dates_queries)]
+        first, *further = models.words(dated=kind.dates_queries)
+        parameters["word"] = [first]
+        if "also" in parameters and address.page() in address.COMPARING:
+            parameters["also"] = further
     with working() as progress:  # pinned, its answer is cached and saved with the labels of this moment
         return pin_senses(kind.from_parameters(parameters, **fixed), models.current(), progress)
 
@@ -71,6 +77,8 @@ def control(kind: type[Request], name: str, label: str, **details: Any) -> Any:
     holds, help, value = value_type(field), field.metadata["help"], field.default
     with contextlib.suppress(Dw2vError):
         value = from_parameter(field, values)
+    if name in _NEEDS and not values and not models.current().can(_NEEDS[name]):
+        return value
     control_labels()[name] = label
     details = {"help": f"{help[0].upper()}{help[1:]}."} | details
 
@@ -133,12 +141,6 @@ def pages(count: int, size: int, place: Any = st) -> slice:
     if last > 1:
         address.bound(place.pagination, last, key="page", shows=page, max_visible_pages=5)
     return slice((page - 1) * size, page * size)
-
-
-def further_words(kind: type[Request], placeholder: str = "words, with commas") -> None:
-    control(kind, "also", "Compare with", placeholder=placeholder, help=None)
-    words = [*filter(None, [address.get("word")]), *_values(kind, "also")]
-    lists.menu("words", words, lambda _, members: {"word": members[0], "also": ", ".join(members[1:]) or None})
 
 
 def word_list(name: str, label: str, **details: Any) -> str:

@@ -12,7 +12,7 @@ from dw2v_core.encoders.names import ONLY_RECOMMENDED
 from dw2v_core.errors import Dw2vError
 from dw2v_core.following.current_labels import APP_RECORDS
 from state import choice, models
-from widgets import access, ahead, navigation, own_senses
+from widgets import access, ahead, navigation, own_senses, search
 from widgets.messages import control_labels, explained
 
 # Every run of a page is a thread, and one that a later word replaced computes on. Threaded BLAS makes them all queue
@@ -38,6 +38,8 @@ def show() -> None:
                 navigation.menu()
         with contextlib.suppress(Dw2vError):  # the page itself says what is wrong with the model
             models.describe()
+            with st.session_state["status"]:
+                navigation.run_in_browser(search.suggestion_script(models.current()))
         with navigation.header(page):
             if page.url_path != "corpus":  # the one page that needs no model
                 models.current()

@@ -11,12 +11,13 @@ from streamlit.navigation.page import StreamlitPage
 from dw2v_core.analyses import ANALYSES
 from dw2v_core.config.installation import ASSETS
 from state import address, models
-from widgets import access, scope
+from widgets import access, scope, search
 from widgets.messages import explained, warn
 
 # The tabs of Changes that other pages link to.
 DROVE, LED, CHART, LAWS = "What drove it", "Who led", "Against frequency", "Laws of change"
 _HISTORY_SCRIPT = (ASSETS / "history.js").read_text(encoding="utf-8")
+_MENU_SCRIPT = (ASSETS / "menu.js").read_text(encoding="utf-8")
 
 
 class Entry(NamedTuple):
@@ -69,6 +70,7 @@ def current_page() -> StreamlitPage:
     st.set_page_config(page_title=f"{page.title} · dw2v")
     run_in_browser(f"{_HISTORY_SCRIPT} // {uuid4()}")  # in every run
     run_in_browser(f"document.querySelector('[data-testid=stMain]').scrollTo(0, 0); // on arriving at {page.title}")
+    run_in_browser(_MENU_SCRIPT)
     return page
 
 
@@ -96,17 +98,18 @@ def menu() -> None:
 def header(page: StreamlitPage) -> Iterator[None]:
     """The title and the scope, around the page."""
     entry, menus = PAGES[address.page()], []
-    with st.container(horizontal=True, vertical_alignment="bottom", key="header"):
-        st.title(entry.title if page.url_path else "Words through time", anchor=False)
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall", key="header"):
+        st.title(entry.title if page.url_path else "Words through time", anchor=False, width="content")
         if entry.scope:
-            with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall", width="content"):
-                menus = scope.show(entry.scope)
-    with st.container(gap="xsmall"):
+            menus = scope.show(entry.scope)
+    with st.container(gap="xsmall", key="purpose"):
         st.caption(entry.purpose)
         scope.note_unused(entry.scope)
         warn([st.session_state.pop("unsaved")] if "unsaved" in st.session_state else [])
         if "word" in entry.scope:
-            models.offer_others_if_thin(address.get("word"))
+            search.note_further_words()
+            for typed in models.queries():
+                models.offer_others_if_thin(typed)
     with explained():
         yield
     for fill in menus:

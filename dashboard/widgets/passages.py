@@ -33,7 +33,7 @@ def within(request: Request, **own: Any) -> Passages:
 
 def about(word: str) -> dict[str, str]:
     """What a link must change in the reader's scope to be about this word."""
-    return {} if address.get("word") and word == models.word().lower() else {"word": word}
+    return {} if address.get("word") and [word] == [each.lower() for each in models.words()] else {"word": word}
 
 
 def quote(request: Passages, name: str = "passages") -> None:

@@ -10,33 +10,25 @@ from dw2v_core.analyses.request import Span
 from dw2v_core.reading.conditions import condition_of, split_condition
 from dw2v_core.uses.query import Exclusion
 from state import address, models
-from widgets import controls, lists
+from widgets import controls, lists, search
 from widgets.messages import control_labels, plain
 
-_SYNTAX = """A word, or a query:
-- `civil rights`: a phrase
-- `immigra*`: any letters in place of the star
-- `sota|sodan`: any of these forms, taken as one
-- `security -council`: not with that word nearby; `security -"security council"`: not in that phrase
-- `freedom[party=Republican]`: only in some documents"""
 LABELS = {"start": "From", "end": "To", "where": "Only in", "without": "Leave out"}
-
-
-def word_box() -> None:
-    example = f"such as {models.first_example(models.current())}"
-    controls.text("word", "Word", placeholder=example, help=_SYNTAX, icon=":material/search:", width=220)
 
 
 def show(names: Collection[str]) -> list[Callable[[], None]]:
     """Returns what fills the filters' menus. Their values are slow to list, so that waits for the page."""
     periods = models.current().periods
     if "word" in names:
-        word_box()
+        search.box()
     for name, period in (("start", periods[0]), ("end", periods[-1])):
         if name in names:
-            controls.control(Span, name, LABELS[name], placeholder=period, help=None, width=110)
+            controls.control(Span, name, LABELS[name], placeholder=period, help=None, width=100)
     keys = {"where": "only-in", "without": "without-filter"}
-    return [fill for name, key in keys.items() if name in names for fill in _documents(name, key, "word" in names)]
+    menus = [fill for name, key in keys.items() if name in names for fill in _documents(name, key, "word" in names)]
+    if "word" in names and address.page() in address.COMPARING:
+        lists.menu("words", models.queries(), lambda _, members: {"word": ", ".join(members)})
+    return menus
 
 
 def note_unused(names: Collection[str]) -> None:
@@ -51,7 +43,7 @@ def _documents(name: str, key: str, has_word: bool) -> list[Callable[[], None]]:
     """A field of COLUMN=VALUE conditions, with one parameter for each."""
     corpus, conditions = models.current().corpus, address.get_all(name)
     columns = corpus.columns if corpus else []
-    of_uses = name == "without" and has_word and bool(address.get("word"))
+    of_uses = name == "without" and has_word and bool(corpus and address.get("word"))
     if not columns and not conditions and not of_uses:
         return []
     title = control_labels()[name] = LABELS[name]
@@ -67,7 +59,8 @@ def _documents(name: str, key: str, has_word: bool) -> list[Callable[[], None]]:
 def _leave_out_uses() -> None:
     def write() -> None:
         if (step := Exclusion.of(st.session_state["excluded"])).forms:
-            address.write(word=f"{address.get('word')}{step}")
+            entries = map(models.split_period, models.queries())
+            address.write(word=", ".join(f"{word}{step}" + (f"@{at}" if at else "") for word, at in entries))
 
     with st.form("exclusion", clear_on_submit=True, border=False, width=300):
         st.text_input("Uses in this phrase, or near this word", key="excluded", max_chars=200)

@@ -8,7 +8,7 @@ from dw2v_core.model.model import Model
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.training.pipeline import resmoothed
 from state import choice, models
-from widgets import navigation, scope
+from widgets import navigation, search
 from widgets.chart import chart
 from widgets.controls import row, select
 from widgets.messages import plain, progress_bar
@@ -30,7 +30,7 @@ def trial() -> None:
         factor = select("factor", "Smoothing, against now", _FACTORS, format_func="× {:g}".format, width=200)
         if factor is None:
             return
-        scope.word_box()
+        search.box()
         keeping = st.container(width="content")
     with progress_bar("Solving again") as progress:
         other = resmoothed(model, factor, progress)

@@ -220,5 +220,6 @@ def abridged(query: str, beside: list[str]) -> str:
 
 
 def split_queries(text: str) -> list[str]:
-    """Queries with commas, tabs or line breaks between. A comma inside a filter belongs to its value."""
-    return [part.strip() for part in re.findall(r"(?:\[(?:[^\]\\]|\\.)*\]|[^,\t\r\n])+", text) if part.strip()]
+    """Queries with commas, tabs or line breaks between. A comma inside a filter or quotes belongs to them."""
+    parts = re.findall(r'(?:\[(?:[^\]\\]|\\.)*\]|"[^"\t\r\n]*"|[^,\t\r\n])+', text)
+    return [part.strip() for part in parts if part.strip()]
