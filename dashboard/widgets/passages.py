@@ -81,7 +81,7 @@ def where_used(pick: Pick) -> Pick:
     return pick
 
 
-def figure_with_passages(request: Request) -> None:
+def figure_with_passages(request: Request, opening: Pick | None = None) -> None:
     """The passages have their place before any click, so that a click leaves the figure as it is."""
     model = models.current()
     models.answer(request)  # an error takes the page's whole width
@@ -89,7 +89,7 @@ def figure_with_passages(request: Request) -> None:
     with left:
         offered = results.figure(request, open_at)
     with right:
-        if pick := picked() or (_first(model, request, offered) if offered and model.corpus else None):
+        if pick := picked() or (opening or _first(model, request, offered) if offered and model.corpus else None):
             browser(pick, request)
         else:
             explain_absence()

@@ -28,7 +28,7 @@ ANALYSES = [
     Analysis(
         "equivalence",
         "equivalence.Equivalence",
-        "What stood in other periods where a word stands in one.",
+        "Find the word that played the same role in another year.",
         "equivalents",
     ),
     Analysis("senses", "senses.analysis.Senses", "Which meanings a word has, and how their shares rose and fell."),

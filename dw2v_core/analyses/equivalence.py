@@ -7,8 +7,8 @@ from functools import cache, partial
 
 import numpy as np
 import pandas as pd
-import plotly.graph_objects as go
 
+from dw2v_core.analyses.equivalence_figure import equivalence_figure
 from dw2v_core.analyses.neighbors import MOST_FINDINGS, by_period
 from dw2v_core.analyses.request import Words, period_option
 from dw2v_core.analyses.result import Finding, Result, Tables
@@ -16,11 +16,7 @@ from dw2v_core.compute.arrays import number_or_none
 from dw2v_core.compute.work import Progress
 from dw2v_core.config.options import option
 from dw2v_core.corpus.periods import span_label
-from dw2v_core.drawing.canvas import Canvas, Target
-from dw2v_core.drawing.fonts import shortened, text_width
-from dw2v_core.drawing.labels import Box
-from dw2v_core.drawing.style import Style
-from dw2v_core.drawing.tables import records, uses
+from dw2v_core.drawing.tables import records
 from dw2v_core.errors import Dw2vError, UnknownWordError, named, warn
 from dw2v_core.following.follow import follow
 from dw2v_core.model.equivalents import RERANKED, equivalents_of
@@ -32,7 +28,6 @@ from dw2v_core.uses.track import NoUsesError, Track, distinct_tracks
 NO_ANSWER = "(none)"
 _DATE = re.compile(r"\d{3}[\d\W]*s?")  # a year, decade, date or range
 _CLOSE = 0.03  # in score
-_WEAK_AND_STRONG = (0.45, 0.75)  # cosines
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -121,12 +116,14 @@ class Equivalence(Words):
             "runs": lambda: merged().drop(columns=["first", "last"]),
             "answers": table,
             "by-period": partial(by_period, table, ["query", "period"], "word"),
+            "by-query": partial(by_query, table, model.periods),
         }
         return Result(
             Tables(tables),
-            draw=lambda style: timeline_figure(merged(), list(table["period"].unique()), style),
+            draw=lambda style: equivalence_figure(table, merged(), style),
             find=partial(_best_answers, table),
             main="answers",
+            latex="by-query",
         )
 
     def methods(self) -> tuple[str, list[str]]:
@@ -217,75 +214,35 @@ def _best_answers(table: pd.DataFrame) -> list[Finding]:
 
 
 def runs(table: pd.DataFrame, periods: list[str]) -> pd.DataFrame:
-    """Successive periods with the same best answer and runner-up as one row, with its mean cosine and total count."""
+    """Successive periods with the same best answer as one row, with its mean cosine and total count.
+
+    A run has a runner-up only if the same word is close behind in all its periods.
+    """
     best = table[table["rank"] == 1]
-    keys = best[["query", "word", "runner_up"]]
-    skipped = best["period"].map(periods.index).diff() != 1
-    groups = best.groupby(((keys != keys.shift()).any(axis=1) | skipped).cumsum())
+    groups = best.groupby(_run_numbers(best[["query", "word"]], best["period"], periods))
     merged = groups.agg(
         query=("query", "first"),
         first=("period", "first"),
         last=("period", "last"),
         word=("word", "first"),
-        runner_up=("runner_up", "first"),
+        runner_up=("runner_up", lambda words: words.iloc[0] if words.nunique() == 1 else ""),
         similarity=("similarity", "mean"),
     ).assign(count=groups["count"].sum(min_count=1))
     merged.insert(1, "periods", list(map(span_label, merged["first"], merged["last"])))
     return merged.reset_index(drop=True)
 
 
-def timeline_figure(runs: pd.DataFrame, periods: list[str], style: Style) -> go.Figure:
-    queries = list(runs["query"].unique())
-    canvas = Canvas(style, "Equivalents through time")
-    canvas.caption(
-        "The closest word in each period, with its similarity (1 at most) and, if there is room, its uses. "
-        "Pale is a weak match. After “or” stands a close runner-up."
-    )
-    em = canvas.em
-    # A period in which no column starts a new answer needs no row of full height.
-    starts = set(runs["first"]) | {periods[-1]}
-    heights = [1.55 * em if period in starts or len(periods) <= 25 else 0.4 * em for period in periods]
-    head = canvas.take(2.2 * em)
-    rows = {period: canvas.take(height) for period, height in zip(periods, heights, strict=True)}
-    named = {shortened(period, 7 * em, 0.88 * em): row for period, row in rows.items() if row.height > em}
-    margin = canvas.left + max(text_width(label, 0.88 * em) for label in named) + 0.6 * em
-    middles = [row.top + row.height / 2 for row in named.values()]
-    canvas.text([canvas.left] * len(named), middles, named, size=0.88 * em, color=style.muted)
-    width = min((canvas.right - margin) / len(queries), 36 * em)
-    for column, query in enumerate(queries):
-        left, right = margin + column * width, margin + (column + 1) * width - 0.5 * em
-        canvas.text([left], [head.bottom - 0.8 * em], [shortened(query, right - left, em, True)], bold=True)
-        own = runs[runs["query"] == query]
-        order = list(own["word"].unique())
-        for run in own.to_dict("records"):
-            box = Box(left, rows[run["first"]].top + em / 14, right, rows[run["last"]].bottom - em / 14)
-            _block(canvas, box, run, style.series(order.index(run["word"])))
-            if pd.notna(run["similarity"]):
-                about = [f"{run['periods']}: similarity {run['similarity']:.2f}", uses(run["count"])]
-                canvas.clickable(
-                    Target(
-                        Box(left, rows[each].top, right, rows[each].bottom),
-                        [run["word"], each],
-                        [f"{run['word']}, {each}", *about],
-                    )
-                    for each in periods[periods.index(run["first"]) : periods.index(run["last"]) + 1]
-                )
-    return canvas.figure()
+def by_query(table: pd.DataFrame, periods: list[str]) -> pd.DataFrame:
+    """The paper's Table 1: a column of best answers for each query. Successive periods that agree share a row."""
+    best = table[table["rank"] == 1]
+    wide = best.pivot(index="period", columns="query", values="word")
+    wide = wide.loc[best["period"].unique(), best["query"].unique()].rename_axis(columns=None).reset_index()
+    groups = wide.groupby(_run_numbers(wide.drop(columns="period"), wide["period"], periods))
+    spans = list(map(span_label, groups["period"].first(), groups["period"].last()))
+    return groups.first().assign(period=spans).rename(columns={"period": "periods"}).reset_index(drop=True)
 
 
-def _block(canvas: Canvas, box: Box, run: dict, color: str) -> None:
-    em, style = canvas.em, canvas.style
-    # Some word is always closest, so a poor answer must not look like a good one.
-    strength = float(np.interp(np.nan_to_num(run["similarity"]), _WEAK_AND_STRONG, (0, 1)))
-    canvas.rectangle(box, style.pale(color, 0.95 - 0.22 * strength))
-    canvas.rectangle(Box(box.left, box.top, box.left + 0.25 * em, box.bottom), style.pale(color, 0.7 * (1 - strength)))
-    middle, room = box.top + box.height / 2, box.width - em
-    word = shortened(" or ".join(filter(None, [run["word"], run["runner_up"]])), room, em)
-    canvas.text([box.left + 0.6 * em], [middle], [word])
-    if pd.isna(run["similarity"]):
-        return
-    cosine = f"{run['similarity']:.2f}"
-    for detail in (" · ".join(filter(None, [cosine, uses(run["count"])])), cosine):
-        if text_width(word, em) + text_width(detail, 0.85 * em) + 0.5 * em <= room:
-            canvas.text([box.right - 0.4 * em], [middle], [detail], size=0.85 * em, color=style.muted, align="right")
-            break
+def _run_numbers(keys: pd.DataFrame, labels: pd.Series, periods: list[str]) -> pd.Series:
+    """A new run starts where a key changes or a period is skipped."""
+    skipped = labels.map(periods.index).diff() != 1
+    return ((keys != keys.shift()).any(axis=1) | skipped).cumsum()

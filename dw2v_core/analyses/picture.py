@@ -111,7 +111,7 @@ class Picture:
 
     @checked
     def save(self, path: str | os.PathLike[str], *, table: str | None = None, overwrite: bool = False) -> None:
-        """Write an svg, pdf, png, html or zip file; or as csv or tex the table with this name (default: the first).
+        """Write an svg, pdf, png, html or zip file; or as csv or tex the table with this name (default: the figure's).
 
         A file that dw2v did not save, or that was changed since, is replaced only with `overwrite`.
         """
@@ -123,6 +123,8 @@ class Picture:
             return zipped(self._bundle())
         if kind in export.FORMATS:
             return export.export_figure(self.figure, kind, self._style.dpi)
+        if kind == "tex":
+            table = table or self._answer.latex
         return tables.export_table(self._answer.table(table), kind)
 
     def _inputs(self) -> dict[str, Path | str]:

@@ -57,6 +57,7 @@ class Result:
     draw: Callable[[Style], go.Figure]
     find: Callable[[], list[Finding]] = list
     main: str | None = None  # the table that the public function returns and the command prints, if not the first
+    latex: str | None = None  # the table that a LaTeX file holds, if not the first
     warnings: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)  # what each query matched
     assumptions: list[str] = field(default_factory=list)  # what the notes say was widened or left out; Python warns

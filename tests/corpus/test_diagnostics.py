@@ -90,4 +90,4 @@ def test_an_address_may_name_a_period_by_its_whole_span(empty_home):
     assert (model.periods[0], model.periods[-1]) == ("2008–2009", "2025–2026")
     model.save(storage.home() / "models" / "mine")
     app = Tab(f"equivalence?model=mine&word={NOUNS[0]}&period=2025–2029&targets=2005–2009").app
-    assert (app.selectbox(key="period").value, app.multiselect(key="targets").value) == ("2025–2026", ["2008–2009"])
+    assert (app.selectbox(key="year-0").value, app.multiselect(key="targets").value) == ("2025–2026", ["2008–2009"])

@@ -56,13 +56,13 @@ def test_a_choice_is_given_by_its_label_or_its_name(visit, model, choice):
 
 
 def test_controls_write_the_address_and_the_address_sets_them(visit):
-    tab = visit("equivalence?word=bruno").enter("selectbox", "period", "2006").enter("selectbox", "end", "2005")
+    tab = visit("equivalence?word=bruno").enter("selectbox", "year-0", "2007").enter("selectbox", "end", "2005")
     tab.enter("text_input", "exclude", "president, veto")
-    assert tab.address == {"word": "bruno", "period": "2006", "end": "2005", "exclude": "president, veto"}
+    assert tab.address == {"word": "bruno", "year": "bruno@2007", "end": "2005", "exclude": "president, veto"}
     runs = tab.table("equivalence")[["periods", "word"]]
-    assert runs.to_numpy().tolist() == [["2000–2003", "alden"], ["2004", "bruno"], ["2005", "bruno"]]
+    assert runs.to_numpy().tolist() == [["2000–2003", "alden"], ["2004–2005", "bruno"]]
     tab.go("equivalence?word=alden&period=2001-06-01")
-    shown = [tab.app.session_state[key] for key in ("word", "period", "end", "exclude")]
+    shown = [tab.app.session_state[key] for key in ("word", "year-0", "end", "exclude")]
     assert shown == ["alden", "2001", None, ""]
 
 
