@@ -75,6 +75,10 @@ class Dw2vError(_Marked, ValueError):
     """A problem the user can mend; commands and pages show it without a traceback."""
 
 
+class NoTextError(Dw2vError):
+    """The model lacks the original text, which the answer needs."""
+
+
 class UnknownWordError(Dw2vError, KeyError):
     """A word outside the vocabulary, with the closest spellings that are inside it."""
 

@@ -67,7 +67,7 @@ def available() -> dict[str, Path]:
     named = _named()
     own = library_models() if not access.read_only() else {} if named else _built_in_models()
     # The default must not move as models come and go, or old links would open another model.
-    own = dict(sorted(own.items(), key=lambda item: item[0] != BUILT_IN))
+    own = dict(sorted(own.items(), key=lambda item: (item[0] != headlines.NAME, item[0] != BUILT_IN)))
     found: dict[str, Path] = {}
     for path in named:
         name = name_of(path)
@@ -77,29 +77,45 @@ def available() -> dict[str, Path]:
     return {name: path for name, path in (found | own).items() if folder.is_model(path)}
 
 
+def listed() -> list[str]:
+    """The names in the sidebar. The State of the Union is among them before it is trained, if the app may train."""
+    names = list(st.session_state["folders"])
+    return names if access.read_only() or BUILT_IN in names else [*names, BUILT_IN]
+
+
+def _train_built_in() -> str:
+    """Returns the model's name, which is another if the user has renamed it."""
+    from dw2v_core.training.pipeline import trained  # most runs do not need it
+
+    with progress_bar("Training on the State of the Union addresses, which is done once") as progress:
+        return name_of(library.add(trained(BUILT_IN, {}, progress=progress), BUILT_IN))
+
+
 def choose() -> None:
     """The sidebar's list. A tab never passes to another model without saying so."""
     st.session_state["offered"] = set()
     top = st.container()  # always there, so that what it shows does not move the page's other elements
-    if not _named() and not library.list_models():
-        with top, progress_bar("First start, training on the State of the Union addresses") as progress:
-            from dw2v_core.training.pipeline import trained  # only a first start needs it
-
-            library.add(trained(BUILT_IN, {}, progress=progress), BUILT_IN)
+    opened, asked, failure = st.session_state.get("opened"), address.get("model"), ""
+    is_new_choice = opened is None or opened.asked != asked
+    if is_new_choice and asked == BUILT_IN and not access.read_only() and BUILT_IN not in available():
+        try:
+            with top:
+                asked = _train_built_in()
+        except dw2v.Dw2vError as error:  # the other models still work
+            failure = error.marked
     st.session_state["folders"] = folders = available()
     keys = {name: library.key_in(path) for name, path in folders.items()}
     names = list(keys) or [path.name for path in _named()[:1]] or [headlines.NAME]
-    opened = st.session_state.get("opened")
-    if opened is None or opened.asked != address.get("model"):
-        opened = _from_address(names, keys)
+    if opened is None or is_new_choice:
+        opened = _from_address(asked or names[0], names, keys)
     elif keys.get(opened.name) != opened.key:
         opened = _followed(opened, keys)
     st.session_state["opened"] = opened._replace(beside=tuple(keys), asked=address.get("model"))
     # A model that is gone stays in the list while it is chosen.
-    options = list(dict.fromkeys([*names, opened.name]))
+    options = list(dict.fromkeys([*names, *listed(), opened.name]))
     address.bound(st.sidebar.selectbox, "Model", options, key="model", shows=opened.name, writes=_pick)
     with top:
-        warn([opened.notice] if opened.notice else [])
+        warn([line for line in (failure, opened.notice) if line])
 
 
 def _pick(name: str) -> dict[str, Any]:
@@ -126,8 +142,7 @@ def name() -> str:
     return st.session_state["opened"].name
 
 
-def _from_address(names: list[str], keys: dict[str, str]) -> Opened:
-    asked = address.get("model") or names[0]
+def _from_address(asked: str, names: list[str], keys: dict[str, str]) -> Opened:
     name = asked if asked in names else names[0]
     notice = f"There is no model called {asked} here. What you see is from {name}."
     return Opened(name, keys.get(name, ""), notice if name != asked and name in keys else "")

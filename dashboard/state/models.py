@@ -5,19 +5,20 @@ import gc
 import hashlib
 from collections.abc import Callable
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import streamlit as st
 
 import dw2v_core as dw2v
 from dw2v_core.analyses.equivalence import whole_queries
 from dw2v_core.analyses.evaluation.analysis import Evaluation
-from dw2v_core.analyses.gallery import has_papers_words, preset_words, suggested_words
+from dw2v_core.analyses.gallery import preset_words, suggested_words
 from dw2v_core.analyses.request import Request
 from dw2v_core.analyses.result import Result
+from dw2v_core.config.installation import BUILT_IN
 from dw2v_core.disk import storage
 from dw2v_core.following.follow import follow
-from dw2v_core.model import folder, headlines, library, spelling, summary
+from dw2v_core.model import folder, library, spelling, summary
 from dw2v_core.model.opened import OpenModel, open_model
 from dw2v_core.uses.query import split_queries
 from dw2v_core.uses.scope import Scope
@@ -70,6 +71,15 @@ def offer_others_with(typed: str) -> None:
                 st.button(label, key=f"switch-{name}", type="primary", on_click=_switch, args=(name,))
 
 
+def offer_text(label: str, *, keep_words: bool = True, **look: Any) -> None:
+    """On a model without text, a button that opens this page on the State of the Union addresses."""
+    is_new = BUILT_IN not in st.session_state["offered"]
+    if is_new and current().corpus is None and BUILT_IN in choice.listed():
+        st.session_state["offered"].add(BUILT_IN)
+        changes = {} if keep_words else dict.fromkeys(("word", "start", "end"))
+        st.button(label, f"switch-{BUILT_IN}", on_click=_switch, args=(BUILT_IN,), kwargs=changes, **look)
+
+
 def offer_others_if_thin(typed: str) -> None:
     """For a word with no vector here, of which the text has too few uses to say much."""
     model = current()
@@ -80,8 +90,8 @@ def offer_others_if_thin(typed: str) -> None:
             offer_others_with(word)
 
 
-def _switch(name: str) -> None:
-    address.write(**choice.switched(name))
+def _switch(name: str, **changes: None) -> None:
+    address.write(**choice.switched(name) | changes)
 
 
 def describe() -> None:
@@ -100,21 +110,13 @@ def current() -> OpenModel:
 
 
 commonest = remembered(lambda model, column: model.text("Filtering").commonest(column, MOST_LISTED))
-_preset_words, _has_papers_words = remembered(preset_words), remembered(has_papers_words)
+_preset_words = remembered(preset_words)
 example_words = remembered(suggested_words)
 
 
 def first_example(model: OpenModel) -> str:
     """Changed words are sought only for a model that no preset fits."""
     return (_preset_words(model) or example_words(model))[0]
-
-
-def papers_words() -> list[str]:
-    """Those that the headlines can show, if the app serves that model and the open one lacks them."""
-    with contextlib.suppress(dw2v.Dw2vError):
-        if not _has_papers_words(current()) and _has_papers_words(other := named(headlines.NAME)):
-            return _preset_words(other)
-    return []
 
 
 def queries() -> list[str]:

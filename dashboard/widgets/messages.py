@@ -9,7 +9,7 @@ import streamlit as st
 from dw2v_core.compute.work import Progress
 from dw2v_core.config.options import as_flag
 from dw2v_core.drawing.text import inert, left_to_right
-from dw2v_core.errors import Dw2vError, Mention, UnknownWordError, worded
+from dw2v_core.errors import Dw2vError, Mention, NoTextError, UnknownWordError, worded
 from state import address
 from widgets import access, training_form
 
@@ -45,11 +45,14 @@ def warn(lines: list[str]) -> None:
 
 @contextlib.contextmanager
 def explained() -> Iterator[None]:
+    from state.models import offer_others_with, offer_text  # which imports this module
+
     try:
         yield
+    except NoTextError as error:
+        st.info(labelled(error.marked))
+        offer_text("Open this page on the State of the Union", type="primary")
     except UnknownWordError as error:
-        from state.models import offer_others_with  # which imports this module
-
         st.warning(labelled(error.marked_reason))
         offer_others_with(error.typed)
         if error.suggestions:
@@ -57,6 +60,7 @@ def explained() -> Iterator[None]:
                 st.text("Did you mean")
                 for word in dict.fromkeys(error.suggestions):
                     st.button(plain(word), on_click=_correct, args=(error.typed, word))
+        offer_text("Look in the State of the Union")
     except Dw2vError as error:
         st.warning(labelled(error.marked))
 

@@ -94,19 +94,36 @@ def menu() -> None:
             st.page_link(_page(name), query_params=address.carried(), width="stretch")
 
 
+def overview() -> None:
+    """A line for each other page that the menu lists."""
+    with st.container(key="overview", gap="xsmall"):
+        for name in _served():
+            if name not in ("home", "gallery"):
+                with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+                    with st.container(width=90):
+                        page_link(PAGES[name].title, name)
+                    st.caption(PAGES[name].purpose)
+
+
+def _can_work(page: str) -> bool:
+    """Whether the open model has what the page's request needs."""
+    return all(each.request.needs.met_by(models.current()) for each in ANALYSES if each.name == page)
+
+
 @contextlib.contextmanager
 def header(page: StreamlitPage) -> Iterator[None]:
     """The title and the scope, around the page."""
     entry, menus = PAGES[address.page()], []
+    obeyed = entry.scope if entry.scope and _can_work(address.page()) else ()
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall", key="header"):
         st.title(entry.title if page.url_path else "Words through time", anchor=False, width="content")
-        if entry.scope:
-            menus = scope.show(entry.scope)
+        if obeyed:
+            menus = scope.show(obeyed)
     with st.container(gap="xsmall", key="purpose"):
         st.caption(entry.purpose)
         scope.note_unused(entry.scope)
         warn([st.session_state.pop("unsaved")] if "unsaved" in st.session_state else [])
-        if "word" in entry.scope:
+        if "word" in obeyed:
             search.note_further_words()
             for typed in models.queries():
                 models.offer_others_if_thin(typed)

@@ -160,10 +160,12 @@ class OpenModel:
 
     def require(self, capability: Capability, purpose: str) -> None:
         """`purpose` begins the error's sentence, as "Showing passages" does."""
-        if not self.can(capability):
-            # Where the text is missing, that is the cause to name.
-            needed = Capability.TEXT if self._obstacles[capability] == self.manifest.no_text else capability
-            raise Dw2vError(f"{purpose} needs {needed.value}, and {self._obstacles[capability]}.")
+        if self.can(capability):
+            return
+        obstacle = self._obstacles[capability]
+        if obstacle == self.manifest.no_text:  # where the text is missing, that is the cause to name
+            raise NoTextError(f"{purpose} needs {Capability.TEXT.value}, and {obstacle}.")
+        raise Dw2vError(f"{purpose} needs {capability.value}, and {obstacle}.")
 
     def text(self, purpose: str) -> Corpus:
         self.require(Capability.TEXT, purpose)

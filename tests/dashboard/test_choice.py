@@ -88,22 +88,22 @@ def test_a_shared_app_with_no_model_named_serves_none_of_the_users(folders, mode
         assert (app.selectbox[0].options, seen(app)[0]) == (["headlines"], library.key_in(headlines.place()))
 
 
-def test_a_shared_app_with_no_model_named_opens_the_built_in_addresses(launch, sotu):
+def test_a_shared_app_with_no_model_named_serves_the_built_in_addresses(launch, sotu):
     library.add(sotu, "sotu")
     launch("--read-only")
-    app = tab()
-    assert (app.selectbox[0].options, seen(app)) == (["sotu", "headlines"], (opened(sotu).manifest.key, ""))
+    app = tab(model="sotu")
+    assert (app.selectbox[0].options, seen(app)) == (["headlines", "sotu"], (opened(sotu).manifest.key, ""))
 
 
 def test_a_private_app_offers_the_other_models_too(launch):
     launch("speeches")
-    assert tab().selectbox[0].options == ["speeches", "diaries", "headlines"]
+    assert tab().selectbox[0].options == ["speeches", "headlines", "diaries", "sotu"]
 
 
 def test_a_users_own_headlines_stand_beside_the_built_in_ones(folders, model):
     folders[0].rename(folders[0].with_name("headlines"))
     app = tab(model="headlines")
-    assert app.selectbox[0].options == ["diaries", "headlines (yours)", "headlines"]
+    assert app.selectbox[0].options == ["headlines", "diaries", "headlines (yours)", "sotu"]
     assert seen(app) == (library.key_in(headlines.place()), "")
     assert seen(tab(model="headlines (yours)")) == (opened(model).manifest.key, "")
 
