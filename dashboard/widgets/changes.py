@@ -155,8 +155,8 @@ def _evidence(model: OpenModel, request: Changes, row: pd.Series) -> None:
     questions(request)
     if row["warning"]:
         warn([f"Take care: {row['warning']}."])
-    with st.container(border=True):
-        if not passages.explain_absence():
+    if model.corpus:
+        with st.container(border=True):
             periods, split = request.periods(model), model.period_index(row["period"])
             sides = [periods[periods < split], periods[periods >= split]]
             passages.before_and_after(passages.within(request, top=5), sides, ["a diverse sample"] * 2)

@@ -21,7 +21,7 @@ from dw2v_core.uses.search import documents_where
 from state import address, models
 from widgets import exports, navigation, results
 from widgets.chart import Pick
-from widgets.messages import explained, labelled, plain
+from widgets.messages import explained, plain
 
 
 def within(request: Request, **own: Any) -> Passages:
@@ -49,16 +49,6 @@ def quote(request: Passages, name: str = "passages") -> None:
         st.html(rows_html(exports.cited(found)))
         exports.table_downloads(lambda: quotations(found), name, to_study=False)
         exports.choose_passages(found, label_of(request.word), name)
-
-
-def explain_absence() -> bool:
-    """Whether the model has no text, in which case this says why."""
-    try:
-        Passages.needs.check(models.current())
-    except Dw2vError as error:
-        st.caption(labelled(error.marked))
-        return True
-    return False
 
 
 def open_at(pick: Pick | None) -> None:
@@ -91,8 +81,6 @@ def figure_with_passages(request: Request, opening: Pick | None = None) -> None:
     with right:
         if pick := picked() or (opening or _first(model, request, offered) if offered and model.corpus else None):
             browser(pick, request)
-        else:
-            explain_absence()
 
 
 def _first(model: OpenModel, request: Request, offered: list[Pick]) -> Pick:
@@ -151,7 +139,7 @@ def browser(pick: Pick, request: Request, name: str | None = None) -> None:
                 navigation.page_link(f"Trajectory of {name}", "trajectory", **about(word))
             if model.corpus:
                 navigation.page_link("All its passages", "passages", **about(word))
-        if not explain_absence():
+        if model.corpus:
             label = f"{name} in"
             # The figure picks this period, not the address. Under one key for all picks, a browser that lags would
             # send the last pick's period with its next action, as if the reader had chosen it.

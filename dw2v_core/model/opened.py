@@ -18,7 +18,7 @@ from dw2v_core.corpus.periods import find_period
 from dw2v_core.corpus.store import Corpus
 from dw2v_core.disk import cache, local_paths, storage
 from dw2v_core.disk.npy import mapped, read_array
-from dw2v_core.errors import OUT_OF_MEMORY, Dw2vError, UnknownWordError, warn
+from dw2v_core.errors import OUT_OF_MEMORY, Dw2vError, NoTextError, UnknownWordError, warn
 from dw2v_core.model import folder as model_folder
 from dw2v_core.model import headlines
 from dw2v_core.model.capabilities import VERDICTS_FILE, Capability, find_obstacles

@@ -216,7 +216,7 @@ def test_the_gallery_borrows_the_headlines_and_its_links_keep_them(visit):
     [
         ("trajectory?model=headlines", "apple, 1997–2021"),
         ("keywords?model=headlines", "dw2v download nyt"),
-        ("trajectory?model=imported", "needs the original text"),
+        ("?model=imported", "need the original text"),
         ("popularity?model=imported", "no counts"),
         ("equivalence?model=imported", "Equivalents through time"),
         ("changes?model=imported", "Untested"),
