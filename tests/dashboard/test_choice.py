@@ -121,7 +121,9 @@ def test_a_missing_word_is_offered_in_served_models_alone(launch, shared, offers
                 models.current().word_id("Obama")
 
     launch(*shared)
-    app = AppTest.from_function(asking, default_timeout=60).run()
+    app = AppTest.from_function(asking, default_timeout=60)
+    app.query_params["model"] = "speeches"
+    app.run()
     switches = [button for button in app.button if button.key == "switch-headlines"]
     assert (len(switches), len(app.exception)) == (offers, 0)
     for switch in switches:

@@ -30,7 +30,7 @@ def own_models(model, empty_home, monkeypatch):
 
 def visit(page, **address):
     app = AppTest.from_file(DASHBOARD, default_timeout=60).switch_page(f"views/{page}.py")
-    app.query_params.update(address)
+    app.query_params.update({"model": "first"} | address)
     return app.run()
 
 

@@ -103,7 +103,8 @@ def test_passages_that_are_left_out_are_not_quoted(visit, page):
 
 
 def test_the_passages_beside_a_figure_follow_their_list(visit):
-    tab = visit("popularity?word=apple&also=violin&quote=violin&quote_in=2001").enter("selectbox", "quote_in", "2003")
+    tab = visit("popularity?word=apple&also=violin&quote=violin&quote_in=2001")
+    tab.enter("selectbox", next(each.key for each in tab.app.selectbox if each.key.startswith("quote_in")), "2003")
     assert {(match, source[:4]) for match, source in tab.quoted()} == {("violin", "2003")}
     assert "quote" not in tab.enter("text_input", "word", "barn").address
 

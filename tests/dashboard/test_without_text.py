@@ -21,9 +21,9 @@ def test_the_copyright_is_named_only_on_home_and_where_text_is_asked_for(visit, 
     assert visit(f"{page}?model=headlines&word=amazon").text.count("copyrighted") == (page in ("", "passages"))
 
 
-@pytest.mark.parametrize(("model", "shown"), [("planted", {"intervals", "min_count"}), ("imported", set())])
-def test_controls_that_cannot_work_are_not_shown(visit, model, shown):
-    app = visit(f"compare?model={model}&word=apple").app
+@pytest.mark.parametrize(("name", "shown"), [("planted", {"intervals", "min_count"}), ("imported", set())])
+def test_controls_that_cannot_work_are_not_shown(visit, name, shown):
+    app = visit(f"compare?model={name}&word=apple").app
     assert {each.key for each in [*app.toggle, *app.number_input]} & {"intervals", "min_count"} == shown
 
 
