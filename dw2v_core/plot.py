@@ -68,6 +68,7 @@ def trajectory(
     font_size: float | None = None,
     dpi: int = 300,
     greyscale: bool = False,
+    caption: bool = True,
     progress: Progress | None = None,
 ) -> Picture:
     """Draw a word's path through time, among the words used most like it.
@@ -98,11 +99,13 @@ def popularity(
     without: Iterable[Any] = (),
     min_count: int = 3,
     scaled: bool = False,
+    panels: str | Iterable[Literal["norm", "frequency", "size"]] = ("norm", "frequency", "size"),
     title: str | None = None,
     size: Literal["page", "one-column", "two-column", "slide"] = "page",
     font_size: float | None = None,
     dpi: int = 300,
     greyscale: bool = False,
+    caption: bool = True,
     progress: Progress | None = None,
 ) -> Picture:
     """Draw a word's vector norm and its frequency through time.
@@ -141,6 +144,7 @@ def equivalents(
     font_size: float | None = None,
     dpi: int = 300,
     greyscale: bool = False,
+    caption: bool = True,
     progress: Progress | None = None,
 ) -> Picture:
     """Draw a word's equivalents in each period.
@@ -181,6 +185,7 @@ def senses(
     font_size: float | None = None,
     dpi: int = 300,
     greyscale: bool = False,
+    caption: bool = True,
     progress: Progress | None = None,
 ) -> Picture:
     """Draw how a word's senses rose and fell.
@@ -221,6 +226,7 @@ def passages(
     font_size: float | None = None,
     dpi: int = 300,
     greyscale: bool = False,
+    caption: bool = True,
     progress: Progress | None = None,
 ) -> Picture:
     """Draw the result of a search for a word's uses.
@@ -257,6 +263,7 @@ def collocates(
     font_size: float | None = None,
     dpi: int = 300,
     greyscale: bool = False,
+    caption: bool = True,
     progress: Progress | None = None,
 ) -> Picture:
     """Draw the words that stand near a word, period by period.
@@ -295,6 +302,7 @@ def changes(
     font_size: float | None = None,
     dpi: int = 300,
     greyscale: bool = False,
+    caption: bool = True,
     progress: Progress | None = None,
 ) -> Picture:
     """Draw which words changed, and when.
@@ -331,6 +339,7 @@ def drivers(
     font_size: float | None = None,
     dpi: int = 300,
     greyscale: bool = False,
+    caption: bool = True,
     progress: Progress | None = None,
 ) -> Picture:
     """Draw the context words that a word gained and lost.
@@ -366,6 +375,7 @@ def adopters(
     font_size: float | None = None,
     dpi: int = 300,
     greyscale: bool = False,
+    caption: bool = True,
     progress: Progress | None = None,
 ) -> Picture:
     """Draw who took up a new usage early, and who late.
@@ -394,6 +404,7 @@ def laws(
     font_size: float | None = None,
     dpi: int = 300,
     greyscale: bool = False,
+    caption: bool = True,
     progress: Progress | None = None,
 ) -> Picture:
     """Draw the rate of change against frequency and polysemy.
@@ -431,6 +442,7 @@ def compare(
     font_size: float | None = None,
     dpi: int = 300,
     greyscale: bool = False,
+    caption: bool = True,
     progress: Progress | None = None,
 ) -> Picture:
     """Draw how close words were, and how far each moved.
@@ -469,6 +481,7 @@ def axis(
     font_size: float | None = None,
     dpi: int = 300,
     greyscale: bool = False,
+    caption: bool = True,
     progress: Progress | None = None,
 ) -> Picture:
     """Draw where words stand between two poles.
@@ -506,6 +519,7 @@ def groups(
     font_size: float | None = None,
     dpi: int = 300,
     greyscale: bool = False,
+    caption: bool = True,
     progress: Progress | None = None,
 ) -> Picture:
     """Draw how differently groups of speakers use a word.
@@ -543,6 +557,7 @@ def extract_keywords(
     font_size: float | None = None,
     dpi: int = 300,
     greyscale: bool = False,
+    caption: bool = True,
     progress: Progress | None = None,
 ) -> Picture:
     """Draw the keywords of a period, a document or a text.
@@ -573,6 +588,7 @@ def keyword_timeline(
     font_size: float | None = None,
     dpi: int = 300,
     greyscale: bool = False,
+    caption: bool = True,
     progress: Progress | None = None,
 ) -> Picture:
     """Draw each period's distinctive keywords.
@@ -601,6 +617,7 @@ def sizes(
     font_size: float | None = None,
     dpi: int = 300,
     greyscale: bool = False,
+    caption: bool = True,
     progress: Progress | None = None,
 ) -> Picture:
     """Draw the amount of text in each period.
@@ -634,6 +651,7 @@ def evaluate(
     font_size: float | None = None,
     dpi: int = 300,
     greyscale: bool = False,
+    caption: bool = True,
     progress: Progress | None = None,
 ) -> Picture:
     """Draw a model's scores on a test set.

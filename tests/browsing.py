@@ -113,6 +113,9 @@ def click_label(page, name, label, across=0.5):
 
 
 def download(page, key):
+    """Save a file from an Export menu, and close the menu."""
+    page.locator(f".st-key-export-{key.rpartition('-')[0]} button").first.click()
     with page.expect_download() as started:
         page.locator(f".st-key-save-{key} button").first.click()
+    page.keyboard.press("Escape")
     return Path(started.value.path()).read_bytes()

@@ -63,6 +63,10 @@ class Tab:
         """Each passage's match, and its date and source."""
         return re.findall(r"<mark>([^<]*)</mark>[^<]*<small>([^<]*)</small>", self.text)
 
+    def open_export(self, figure):
+        self.app.session_state[f"export-{figure}"] = True
+        return self.run()
+
     def save(self, key):
         return base64.b64decode(re.search(r";base64,([^']*)'", self.press(f"save-{key}").text)[1])
 

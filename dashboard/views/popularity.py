@@ -9,13 +9,14 @@ from widgets.questions import questions
 with toolbar() as more:
     control(Popularity, "scaled", "Scale by period", help="Allow for the amount of text in each period.")
     with more():
+        control(Popularity, "panels", "Panels", help=None)
         control(Popularity, "min_count", "Min. uses")
 
 request = asked(Popularity)
 passages.figure_with_passages(request)
 st.caption(
-    "A word is established when it keeps a company of its own. The measure is the length of its vector (“norm” in the "
-    "table), which is smoother than frequency. It also grows with a period's text: scale by period to take that out."
+    "The vector norm is the length of a word's vector. It grows as the word gains contexts of its own, and is smoother "
+    "than frequency. It also grows with the amount of text in a period, which Scale by period takes out."
 )
 questions(request)
 st.subheader("By period", anchor=False)

@@ -28,7 +28,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
             )
 
 if not listed:
-    advice = " Press “Add to study” under a figure, a table or passages." if editable else ""
+    advice = " “Add to study” is in the Export menu of a figure or table, and under passages." if editable else ""
     st.info(f"Nothing is here yet.{advice}")
 study.offer_comparison(shown)
 study.show(listed, editable)

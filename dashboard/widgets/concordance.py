@@ -50,7 +50,7 @@ def listing(request: Passages, pager: DeltaGenerator) -> None:
             "Choose fewer periods, or a random sample."
         )
     else:
-        exports.table_downloads(whole, "concordance", label=f"Save all {len(uses):,}", to_study=False)
+        exports.table_menu(whole, "concordance", label=f"Export all {len(uses):,}", to_study=False)
     exports.choose_passages(lines(shown), track.name, "concordance")
 
 

@@ -9,7 +9,7 @@ import streamlit as st
 
 from dw2v_core.analyses.request import Request
 from dw2v_core.analyses.senses.pinning import pin_senses
-from dw2v_core.config.options import from_parameter, value_type
+from dw2v_core.config.options import as_parameter, from_parameter, value_type
 from dw2v_core.corpus.periods import trimmed_label
 from dw2v_core.errors import Dw2vError
 from dw2v_core.model.capabilities import Capability
@@ -83,7 +83,10 @@ def control(kind: type[Request], name: str, label: str, **details: Any) -> Any:
     details = {"help": f"{help[0].upper()}{help[1:]}."} | details
 
     def bound(widget: Callable[..., Any], *arguments: Any, shows: Any = value, **look: Any) -> Any:
-        look |= {"key": name, "writes": lambda new: {name: None if new == field.default else new}} | details
+        look |= {
+            "key": name,
+            "writes": lambda new: {name: None if as_parameter(new) == as_parameter(field.default) else new},
+        } | details
         return address.bound(widget, label, *arguments, shows=shows, **look)
 
     if field.metadata.get("period"):
@@ -92,6 +95,8 @@ def control(kind: type[Request], name: str, label: str, **details: Any) -> Any:
             return bound(st.multiselect, periods, shows=values, width=240)
         return bound(st.selectbox, periods, index=None, width=160)
     if choices := field.metadata.get("choices"):
+        if holds is tuple:
+            return bound(st.pills, choices, shows=list(value), format_func=_label, selection_mode="multi")
         if len(choices) > 3:
             return bound(st.selectbox, choices, format_func=_label, width=210)
         return bound(st.segmented_control, choices, format_func=_label, required=True)

@@ -1,4 +1,4 @@
-"""Saving figures and tables. A file is made in the run that its button starts, so it is of what that run shows."""
+"""The Export menus. A file is made in the run that its button starts, so it is of what that run shows."""
 
 import base64
 import dataclasses
@@ -7,6 +7,7 @@ import re
 import time
 from collections.abc import Callable, Mapping
 from functools import partial
+from typing import Any
 
 import pandas as pd
 import streamlit as st
@@ -16,6 +17,7 @@ from streamlit.delta_generator import DeltaGenerator
 from dw2v_core.analyses.picture import FORMATS, Picture
 from dw2v_core.analyses.request import Request
 from dw2v_core.analyses.result import Result
+from dw2v_core.analyses.trajectory.analysis import Trajectory
 from dw2v_core.drawing import tables
 from dw2v_core.drawing.style import SIZES, Style
 from dw2v_core.errors import collected_warnings
@@ -27,27 +29,37 @@ from widgets import access, navigation
 from widgets.messages import explained, plain, warn
 
 _NAMES = {"tex": "LaTeX", "zip": "Zip of all"}
+_MOST_OFFERED = 20_000  # words in a list; more would slow the browser
 # It ends in the time, or the same file could not be saved twice.
 _SAVE = """fetch('%s').then(file => file.blob()).then(file =>
     Object.assign(document.createElement('a'), {href: URL.createObjectURL(file), download: %s}).click()); // %s"""
 
 
-def downloads(
-    label: str, formats: Mapping[str, str], make: Callable[[str], bytes], name: str, key: str = ""
-) -> DeltaGenerator:
-    """A row of buttons, returned for more.
+def _buttons(
+    formats: Mapping[str, str], make: Callable[[str], bytes], name: Callable[[str], str], key: str, page: DeltaGenerator
+) -> None:
+    """A button for each format. The file goes to the browser through `page`, which stays when a menu closes.
 
     st.download_button would hand over the file of the run before, while a word just typed is on its way.
     """
-    row = st.container(horizontal=True, vertical_alignment="center", gap="xsmall", width="content")
-    row.caption(label, width="content")
-    button = partial(row.button, size="small")
-    clicked = [kind for kind in formats if button(_NAMES.get(kind, kind.upper()), f"save-{key or name}-{kind}")]
+    button = partial(st.button, size="small")
+    clicked = [kind for kind in formats if button(_NAMES.get(kind, kind.upper()), f"save-{key}-{kind}")]
     for kind in clicked:  # after them all, since a button that shifts loses a click
-        with row, explained():
+        with explained():
             content = f"data:{formats[kind].replace(' ', '')};base64,{base64.b64encode(make(kind)).decode()}"
-            navigation.run_in_browser(_SAVE % (content, json.dumps(f"{name}.{kind}"), time.time()))
-    return row
+            with page:
+                navigation.run_in_browser(_SAVE % (content, json.dumps(f"{name(kind)}.{kind}"), time.time()))
+
+
+def _row() -> DeltaGenerator:
+    return st.container(horizontal=True, vertical_alignment="center", gap="xsmall")
+
+
+def downloads(label: str, formats: Mapping[str, str], make: Callable[[str], bytes], name: str) -> None:
+    """A row of buttons, for a page whose purpose is to save a file."""
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", width="content") as row:
+        st.caption(label, width="content")
+        _buttons(formats, make, lambda _: name, name, row)
 
 
 def _add_to_study(make: Callable[[], entries.Entry], key: str, label: str = "Add to study") -> None:
@@ -83,49 +95,93 @@ def choose_passages(found: pd.DataFrame, word: str, key: str) -> None:
         _add_to_study(lambda: _kept(table[ticks] if any(ticks) else table, f"Passages: {word}"), f"lines-{key}", label)
 
 
-def table_downloads(
-    make: Callable[[], pd.DataFrame], name: str, label: str = "Save table", to_study: bool = True
-) -> DeltaGenerator:
-    row = downloads(label, tables.FORMATS, lambda kind: tables.export_table(make(), kind), name, f"table-{name}")
-    if to_study:
-        word = address.get("word") if "word" in navigation.PAGES[address.page()].scope else ""
-        title = ": ".join(filter(None, [name.replace("-", " ").capitalize(), word]))
-        with row:
-            _add_to_study(lambda: _kept(make(), title), f"table-{name}")
-    return row
+def table_menu(
+    make: Callable[[], pd.DataFrame],
+    name: str,
+    label: str = "Export",
+    to_study: bool = True,
+    long_form: pd.DataFrame | None = None,
+) -> None:
+    key, page = f"table-{name}", st.container(width="content", gap=None)
+    with page.popover(label, size="small", key=f"export-{key}"):
+        with _row():
+            _buttons(tables.FORMATS, lambda kind: tables.export_table(make(), kind), lambda _: name, key, page)
+            if to_study:
+                word = address.get("word") if "word" in navigation.PAGES[address.page()].scope else ""
+                title = ": ".join(filter(None, [name.replace("-", " ").capitalize(), word]))
+                _add_to_study(lambda: _kept(make(), title), key)
+        if long_form is not None:
+            with _row():
+                st.caption("All its data, in long form", width="content")
+                csv = {"csv": tables.FORMATS["csv"]}
+                _buttons(csv, partial(tables.export_table, long_form), lambda _: f"{name}-full", f"{key}-full", page)
 
 
-def figure_downloads(request: Request, answer: Result, with_table: bool = True) -> None:
-    model, style, key = models.current(), Style(), request.name
-    with st.container(horizontal=True, vertical_alignment="center"):
-        place = st.container(width="content")
-        for_print = st.toggle("Format for print", key=f"format-{key}")
-    with st.container(border=for_print, key=f"print-{key}"), explained():
-        if for_print:
-            style = _style(key, subject=(model.folder, request))
+def figure_menu(request: Request, answer: Result, with_table: bool = True) -> None:
+    """Nothing is drawn for it until it is open. The style sheet puts its button in the figure's corner."""
+    model, key = models.current(), request.name
+    page = st.container(key=f"corner-{key}", horizontal_alignment="right", gap=None)
+    menu = page.popover("Export", size="small", key=f"export-{key}", on_change="rerun")
+    with menu, st.container(key=f"print-{key}"), explained():
+        formats_row = _row()
+        settings, preview = st.columns([2, 3])
+        with settings:
+            style = _style(key, subject=(model.folder, _without_labels(request)))
+
+        def picture(**changes: Any) -> Picture:
+            return Picture(model, request, answer, dataclasses.replace(style, **changes))
+
+        with formats_row:
+            formats = {kind: mime for kind, mime in FORMATS.items() if with_table or kind not in tables.FORMATS}
+            _buttons(formats, lambda kind: picture().file(kind), partial(_file_name, request, style), key, page)
+            _add_to_study(lambda: views.of_picture(picture()), f"figure-{key}")
+        if not menu.open:
+            return
+        if isinstance(request, Trajectory):
+            with settings:
+                _label_controls(request, answer)
+        with preview:
             with collected_warnings() as doubts:
-                preview = Picture(model, request, answer, dataclasses.replace(style, dpi=150)).file("png")
+                st.image(picture(dpi=150).file("png"), width="stretch")
             warn(doubts)
-            st.image(preview, "Preview. The buttons above save this.", width=round(style.width * 1.25))
-            st.code(Picture(model, request, answer, style).command(), "bash", wrap_lines=True)
-        name = re.sub(r"\W+", "-", f"{request.name} {getattr(request, 'word', None) or ''}").strip("-")[:60]
-        formats = {kind: mime for kind, mime in FORMATS.items() if with_table or kind not in tables.FORMATS}
-        picture = Picture(model, request, answer, style)
-        with place, downloads("Save figure", formats, picture.file, name, key):
-            _add_to_study(lambda: views.of_picture(picture), f"figure-{key}")
+        st.code(picture().command(), "bash", wrap_lines=True)
+
+
+def _file_name(request: Request, style: Style, kind: str) -> str:
+    words = [getattr(request, "word", None) or "", *getattr(request, "also", ())]
+    name = re.sub(r"\W+", "-", " ".join([request.name, *words]))[:60].strip("-")
+    return name if kind in tables.FORMATS else f"{name}-{style.size}"
+
+
+def _without_labels(request: Request) -> Request:
+    return dataclasses.replace(request, hide=(), label=()) if isinstance(request, Trajectory) else request
+
+
+def _label_controls(request: Trajectory, answer: Result) -> None:
+    """They write the address, so that the map on the page changes with its export."""
+    drawn = sorted(answer.data["word"][answer.data["kind"] != "path"])
+    choices = {"hide": ("Remove labels", drawn), "label": ("Add labels", models.current().words[:_MOST_OFFERED])}
+    for name, (label, words) in choices.items():
+        chosen = list(getattr(request, name))
+        options = list(dict.fromkeys([*chosen, *words]))
+        details = {"filter_mode": "prefix", "placeholder": "Type a word", "select_all": False}
+        address.bound(st.multiselect, label, options, key=name, shows=chosen, **details)
 
 
 def _style(key: str, subject: object) -> Style:
     """The size and look stay for the next figure. The title belongs to its subject."""
-    with st.container(horizontal=True, vertical_alignment="bottom"):
+    with _row():
         sizes = {name: f"{name.replace('-', ' ').capitalize()}, {inches:g} in" for name, (inches, _) in SIZES.items()}
-        size = st.selectbox("Size", list(sizes), 2, format_func=sizes.__getitem__, key=f"size-{key}", width=190)
-        with st.container(key=f"title-{key}", width=200):
-            title = st.text_input("Title", placeholder="automatic", key=f"title-{key}-{hash(subject)}", max_chars=200)
-        points = st.number_input(
-            "Font, pt", 5.0, 24.0, None, 0.5, "%g", key=f"font-{key}", placeholder=f"{SIZES[size][1]:g}", width=100
-        )
-        dpi = st.selectbox("PNG, dpi", (150, 300, 600), 1, key=f"dpi-{key}", width=100)
-        greyscale = st.toggle("Greyscale", key=f"grey-{key}")
-        untitled = st.toggle("No title", key=f"untitled-{key}")
-    return Style(size=size, title="" if untitled else title or None, font_size=points, dpi=dpi, greyscale=greyscale)
+        sizes["slide"] = "Slide, 16:9"
+        size = st.selectbox("Size", list(sizes), 2, format_func=sizes.__getitem__, key=f"size-{key}", width=180)
+        usual = f"{SIZES[size][1]:g}"
+        points = st.number_input("Font, pt", 5.0, 24.0, None, 0.5, "%g", key=f"font-{key}", placeholder=usual, width=80)
+        dpi = st.selectbox("PNG, dpi", (150, 300, 600), 1, key=f"dpi-{key}", width=90)
+    with st.container(key=f"title-{key}"):
+        title = st.text_input("Title", placeholder="automatic", key=f"title-{key}-{hash(subject)}", max_chars=200)
+    with st.container(horizontal=True):
+        titled = st.checkbox("Title", True, key=f"titled-{key}")
+        caption = st.checkbox("Caption", True, key=f"caption-{key}")
+        greyscale = st.checkbox("Greyscale", key=f"grey-{key}")
+    heading = (title or None) if titled else ""
+    return Style(size=size, title=heading, font_size=points, dpi=dpi, greyscale=greyscale, caption=caption)

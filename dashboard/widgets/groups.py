@@ -146,4 +146,4 @@ def side_by_side(request: Groups, about: pd.DataFrame, words: pd.DataFrame) -> N
             if group["count"]:
                 spread = passages.within(request, word=group["query"], where=(), top=_PASSAGES)
                 passages.quote(spread, f"passages-{index + 1}")
-    exports.table_downloads(lambda: words, "group-words", label="Save these words")
+    exports.table_menu(lambda: words, "group-words", label="Export these words")

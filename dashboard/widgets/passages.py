@@ -47,7 +47,7 @@ def quote(request: Passages, name: str = "passages") -> None:
             st.info(plain(f"“{label_of(request.word)}” does not occur{near} in {span}{where}."))
             return
         st.html(rows_html(exports.cited(found)))
-        exports.table_downloads(lambda: quotations(found), name, to_study=False)
+        exports.table_menu(lambda: quotations(found), name, to_study=False)
         exports.choose_passages(found, label_of(request.word), name)
 
 

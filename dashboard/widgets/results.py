@@ -1,4 +1,4 @@
-"""Showing an answer's figure and tables, each with its downloads."""
+"""Showing an answer's figure and tables, each with its Export menu."""
 
 import functools
 from collections.abc import Callable
@@ -9,7 +9,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from dw2v_core.analyses.request import Request
-from dw2v_core.drawing import export, tables
+from dw2v_core.drawing import export
 from dw2v_core.drawing.style import Screen
 from state import address, models
 from widgets import exports
@@ -29,8 +29,11 @@ def figure(
         for note in answer.notes:
             if note not in " ".join(drawn.layout.meta["above"]):
                 st.caption(plain(note))
-    chart(draw, request.name, on_click, about=(models.current().folder, request))
-    exports.figure_downloads(request, answer, with_table)
+    with st.container(gap=None):
+        corner = st.container()
+        chart(draw, request.name, on_click, about=(models.current().folder, request))
+        with corner:  # after the chart, which need not wait for a preview
+            exports.figure_menu(request, answer, with_table)
     warn(export.fonts_of(drawn)[1])
     return list(dict.fromkeys(Pick(*each) for trace in drawn.data for each in trace.customdata or ()))
 
@@ -48,11 +51,8 @@ def table(data: pd.DataFrame, name: str, *, saved: pd.DataFrame | None = None, *
     }
     details["column_config"] = decimals | details.get("column_config", {})
     st.dataframe(data, hide_index=True, placeholder="", **details)
-    row = exports.table_downloads(lambda: data.drop(columns="curve", errors="ignore"), name)  # a chart has no text
-    if saved is not None:
-        with row:
-            formats, make = {"csv": tables.FORMATS["csv"]}, functools.partial(tables.export_table, saved)
-            exports.downloads("or all its data, in long form", formats, make, f"{name}-full", f"table-{name}-full")
+    # A column of small charts has no text to save.
+    exports.table_menu(lambda: data.drop(columns="curve", errors="ignore"), name, long_form=saved)
 
 
 def clickable_table(data: pd.DataFrame, name: str, on_click: Callable[[int, str], None], **details: Any) -> None:

@@ -200,7 +200,7 @@ def _edit(request: Senses, track: Track, record: Record, taught: Taught | None) 
     if taught:
         tables = models.answer(request).tables
         for table, label in {"next": "Lines to teach", "check": "Lines to check", "examples": "My labels"}.items():
-            exports.table_downloads(partial(tables.__getitem__, table), table, label=label)
+            exports.table_menu(partial(tables.__getitem__, table), table, label=label)
     _load(track)
     st.button("Start over", "start-over", on_click=saving, args=(track, own_senses.clear), size="small")
     st.caption(plain(f"Labels are kept in {file.default_path()}."))

@@ -97,6 +97,7 @@ def popularity(
     without: Iterable[Any] = (),
     min_count: int = 3,
     scaled: bool = False,
+    panels: str | Iterable[Literal["norm", "frequency", "size"]] = ("norm", "frequency", "size"),
     progress: Progress | None = None,
 ) -> pd.DataFrame:
     """Measure a word's vector norm and its frequency in each period.
@@ -121,6 +122,8 @@ def popularity(
         The fewest uses for a word to count in a period. With 0, unused words can be equivalents.
     scaled
         Divide each norm by its period's typical norm.
+    panels
+        The panels of the figure: the vector norm, the frequency and the size of each period. The table has them all.
     progress
         This function is called as `progress(step, done, total)` while the work goes on.
 

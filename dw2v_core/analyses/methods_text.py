@@ -24,7 +24,7 @@ HAMILTON = (
 )
 
 
-def methods_text(model: OpenModel, request: Request, notes: Sequence[str]) -> str:
+def methods_text(model: OpenModel, request: Request, notes: Sequence[str], captions: Sequence[str] = ()) -> str:
     sentences = [
         *_model_sentences(model),
         *scope_sentences(request.scope(model)),
@@ -33,10 +33,10 @@ def methods_text(model: OpenModel, request: Request, notes: Sequence[str]) -> st
         *request.verdicts(request.scope(model))["sentence"],
         f"The figure was made with dw2v {__version__}.",
     ]
-    return (
-        "\n\n".join([" ".join(filter(None, sentences)), _record(model), "References", _YAO, *request.methods()[1]])
-        + "\n"
-    )
+    methods = " ".join(filter(None, sentences))
+    caption = " ".join(each for each in captions if each not in methods)
+    paragraphs = [methods, caption and f"Caption: {caption}", _record(model), "References", _YAO, *request.methods()[1]]
+    return "\n\n".join(filter(None, paragraphs)) + "\n"
 
 
 def shared_methods(views: Sequence[tuple[OpenModel, Request]]) -> tuple[list[str], list[str]]:

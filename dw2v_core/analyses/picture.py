@@ -21,9 +21,10 @@ from dw2v_core.config.checks import checked
 from dw2v_core.disk import local_paths, storage
 from dw2v_core.disk.files import save_file, zipped
 from dw2v_core.drawing import export, tables
-from dw2v_core.drawing.style import Style
+from dw2v_core.drawing.slides import draw_slide
+from dw2v_core.drawing.style import Print, Screen, Style
 from dw2v_core.errors import Dw2vError
-from dw2v_core.model import library
+from dw2v_core.model import library, summary
 from dw2v_core.model.opened import OpenModel, open_model
 from dw2v_core.uses.query import OwnSense
 from dw2v_core.word_senses.labels import Labels, file_name, kept
@@ -58,13 +59,16 @@ class Picture:
     title
         A title in place of the figure's own. An empty one leaves the title out.
     size
-        The width of the figure is "page", "one-column", "two-column" or "slide".
+        The width of the figure is "page", "one-column", "two-column" or "slide". A slide is 16:9.
     font_size
         The size of the labels in points. The default suits the figure's size.
     dpi
         The resolution of a PNG.
     greyscale
         Whether to tell things apart by shade, dash and symbol in place of colour.
+    caption
+        Whether to print the sentences above and below the drawing. `methods` has them either way, and the line that
+        names the corpus stays.
 
     Examples
     --------
@@ -80,7 +84,8 @@ class Picture:
     @cached_property
     def figure(self) -> go.Figure:
         """Changes to it, as by `update_layout`, are in what is shown and saved afterwards."""
-        return self._answer.draw(self._style)
+        style = Print(**self._style.given(), credit=summary.credit_line(self._model))
+        return draw_slide(self._answer.draw, style) if style.size == "slide" else self._answer.draw(style)
 
     @property
     def tables(self) -> Mapping[str, pd.DataFrame]:
@@ -89,8 +94,9 @@ class Picture:
 
     @property
     def methods(self) -> str:
-        """A paragraph for a paper, with its references."""
-        return methods_text(self._model, self._request, self._answer.notes)
+        """A paragraph for a paper, with the figure's sentences and the references."""
+        around = self._answer.draw(Screen()).layout.meta
+        return methods_text(self._model, self._request, self._answer.notes, [*around["above"], *around["below"]])
 
     def command(self, out: str = "figure.svg") -> str:
         """The command that makes this picture. It holds no absolute path.

@@ -18,11 +18,14 @@ from dw2v_core.corpus.token_ids import thin_periods
 from dw2v_core.drawing.chart import Chart, number_axis, time_axis
 from dw2v_core.drawing.style import Style
 from dw2v_core.drawing.tables import formatted
-from dw2v_core.errors import warn
+from dw2v_core.errors import Dw2vError, named, warn
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.uses.scope import Scope
 from dw2v_core.uses.track import Track
 from dw2v_core.uses.vectors import can_solve
+
+PANELS = ("norm", "frequency", "size")
+_SIZE_SHARE = 0.4  # the height of the panel of sizes, to that of another
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -62,6 +65,7 @@ class Popularity(Words):
     """The request behind `dw2v.popularity` and `dw2v.plot.popularity`."""
 
     scaled: bool = option(False, "divide each norm by its period's typical norm")
+    panels: tuple[str, ...] = option(PANELS, "a panel to draw", choices=PANELS, usage="; repeatable (default: all)")
 
     def needed_uses(self) -> None:
         """A frequency of zero is an answer too."""
@@ -70,9 +74,12 @@ class Popularity(Words):
         table = popularity(scope, self.tracks(scope, progress), self.min_count)
         if scope.counts is None:
             warn("These imported vectors have no counts, so there are no frequencies.")
-        return Result(
-            Tables({"popularity": table}), partial(popularity_figure, table, self.scaled), partial(_peaks, table)
-        )
+        measures = dict(zip(PANELS, ("norm", "count", "period_words"), strict=True))
+        known = [name for name, column in measures.items() if name == "norm" or table[column].notna().any()]
+        if not (panels := tuple(name for name in known if name in self.panels)):
+            raise Dw2vError(f"There is no panel to draw. For this model, {named('panels')} can be: {', '.join(known)}.")
+        draw = partial(popularity_figure, table, self.scaled, panels)
+        return Result(Tables({"popularity": table}), draw, partial(_peaks, table))
 
     def methods(self) -> tuple[str, list[str]]:
         return "Popularity is the vector's norm, shown with uses per million words.", []
@@ -158,25 +165,30 @@ def _norms(track: Track) -> np.ndarray:
     return np.full(len(track.counts), np.nan)
 
 
-def popularity_figure(table: pd.DataFrame, scaled: bool, style: Style) -> go.Figure:
+def popularity_figure(table: pd.DataFrame, scaled: bool, panels: tuple[str, ...], style: Style) -> go.Figure:
     words = list(table["word"].unique())
     chart = Chart(style, "Popularity of " + ", ".join(words), time_axis(table["time"], table["period"]))
-    measures = {"scaled_norm": "Vector norm (1 is typical)"} if scaled else {"norm": "Vector norm"}
-    if table["count"].notna().any():
+    measures = {}
+    if "norm" in panels:
+        measures = {"scaled_norm": "Vector norm (1 is typical)"} if scaled else {"norm": "Vector norm"}
+    if "frequency" in panels:
         measures["per_million"] = "Uses per million words"
+    shares = len(measures) + _SIZE_SHARE * ("size" in panels)
+    room = chart.room_on_screen(len(panels), words) if style.on_screen else style.ems(0.42, 17, 32)
+    height = max(room / shares, 4)
     for column, title in measures.items():
-        panel = chart.panel(title, style.ems(0.18, 7, 14))
+        panel = chart.panel(title, height, y=number_axis(zero=True) | {"nticks": 4 if height < 8 else 6})
         for word in words:
             own = table[table["word"] == word]
             hover = formatted(own, "{word}, {period}", f"{title}: {{{column}:,.2f}}", "{count:uses}")
             panel.line(word, own["time"], own[column], hover=hover, solid=own["present"], picks=own[["word", "period"]])
-    sizes = table.drop_duplicates("period")
-    if sizes["period_words"].notna().any():
-        panel = chart.panel("Words in the period", 3.5, y=number_axis(zero=True) | {"nticks": 3})
+    if "size" in panels:
+        sizes = table.drop_duplicates("period")
+        panel = chart.panel("Words in the period", _SIZE_SHARE * height, y=number_axis(zero=True) | {"nticks": 3})
         hover = formatted(sizes, "{period}", "{period_words:,} words")
         panel.bars("", sizes["time"], sizes["period_words"], color=style.pale(style.muted, 0.5), hover=hover)
-    caption = "Hollow marks: the word is rare, so its value leans on other periods. Gaps: it has no uses."
-    return chart.figure(caption="" if table["present"].all() else caption)
+    caption = "Hollow marks: the word is rare, so its norm leans on other periods. Gaps: it does not occur."
+    return chart.figure(caption=caption if measures and not table["present"].all() else "")
 
 
 def sizes_figure(table: pd.DataFrame, style: Style) -> go.Figure:

@@ -34,7 +34,7 @@ def add_format(parser: argparse.ArgumentParser) -> None:
 def add_options(parser: argparse.ArgumentParser, kind: type[Options]) -> None:
     for field in dataclasses.fields(kind):
         value, default = value_type(field), field.default
-        shown = default not in (None, (), "") and value is not bool
+        shown = default not in (None, "") and value not in (bool, tuple)
         help = field.metadata["help"] + field.metadata.get("usage", "") + f" (default: {default})" * shown
         details: dict[str, Any] = {"help": help.replace("%", "%%")}
         if field.metadata.get("positional"):
@@ -42,11 +42,11 @@ def add_options(parser: argparse.ArgumentParser, kind: type[Options]) -> None:
             parser.add_argument(field.name, metavar=field.name.upper(), nargs=many, **details)  # type: ignore[arg-type]
             continue
         if value is bool:
-            details |= {"action": "store_true", "default": None}
+            details |= {"action": argparse.BooleanOptionalAction if default else "store_true", "default": None}
         elif field.metadata.get("content"):
             details |= {"type": Path, "metavar": "FILE"}
         elif "choices" in field.metadata:
-            details["choices"] = field.metadata["choices"]
+            details |= {"choices": field.metadata["choices"], "action": "append" if value is tuple else "store"}
         else:
             details["metavar"] = "PERIOD" if field.metadata.get("period") else flag(field.name).split("-")[-1].upper()
             details |= {"action": "append"} if value is tuple else {"type": value}

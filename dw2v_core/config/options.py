@@ -78,8 +78,8 @@ class Options:
             values = value if isinstance(value, tuple) else (value,)
             if field.metadata.get("positional"):
                 positional += [str(each) for each in values if each is not None]
-            elif value is True:
-                flags.append(flag(field.name))
+            elif isinstance(value, bool) and value != field.default:
+                flags.append(flag(field.name if value else f"no_{field.name}"))
             elif value != field.default:
                 flags += [f"{flag(field.name)}={each}" for each in values]
         return positional, flags
@@ -112,7 +112,7 @@ def _checked(field: dataclasses.Field[Any], value: Any) -> Any:
     if kind is tuple:
         several = isinstance(value, Iterable) and not isinstance(value, str)
         values = sorted(value) if isinstance(value, set | frozenset) else value if several else [value]
-        return tuple(_text(field, each) for each in values)
+        return tuple(_chosen(field, _text(field, each)) for each in values)
     if kind is bool and (isinstance(value, Iterable) or value not in (True, False)):
         raise Dw2vError(f"{named(field.name)} must be True or False, not {value!r:.40}.")
     if kind in (int, float):
@@ -122,7 +122,10 @@ def _checked(field: dataclasses.Field[Any], value: Any) -> Any:
             noun = "a whole number" if kind is int else "a number"
             span = f"from {low:,} to {high:,}" if math.isfinite(high) else f"of {low:,} or more"
             raise Dw2vError(f"{named(field.name)} must be {noun} {span}, not {value}.")
-    value = _text(field, value) if kind is str else kind(value)
+    return _chosen(field, _text(field, value) if kind is str else kind(value))
+
+
+def _chosen(field: dataclasses.Field[Any], value: Any) -> Any:
     choices = field.metadata.get("choices")
     if choices and value not in choices:
         raise Dw2vError(f"{named(field.name)} must be one of {', '.join(choices)}, not {value}.")

@@ -17,6 +17,7 @@ from dw2v_core.drawing.text import inert, left_to_right
 Numbers = Iterable[float | None]
 # For each point: its lines of hover text, or the word and period that a click means.
 Rows = Iterable[Sequence[str]]
+_CREDIT = 0.85  # the size of the line that names the corpus, in ems
 _LAYERS = {"none": 0, "lines": 1, "markers": 2, "text": 3}
 _POSITIONS = {"left": "middle right", "center": "middle center", "right": "middle left"}
 
@@ -81,12 +82,13 @@ class Canvas:
         self._above: list[str] = []
         self._below: list[str] = []
         self._title = title if style.title is None else style.title
+        self._credit = wrapped(style.credit, self.right - self.left, _CREDIT * self.em) if style.credit else []
         if not style.on_screen:
             self.paragraph(self._title, scale=1.25, bold=True, color=style.ink)
 
     @property
     def height(self) -> int:
-        return math.ceil(self.y + self.em / 2)
+        return math.ceil(self.y + len(self._credit) * 1.4 * _CREDIT * self.em + self.em / 2)
 
     def take(self, height: float) -> Box:
         self.y += height
@@ -94,6 +96,8 @@ class Canvas:
 
     def caption(self, text: str, *, scale: float = 0.92, color: str | None = None) -> None:
         """A paragraph before or after all that is drawn. On screen it is left to the page."""
+        if not self.style.caption:
+            return
         if self.style.on_screen:
             (self._below if self._traces else self._above).append(text)
         else:
@@ -199,6 +203,8 @@ class Canvas:
     def figure(self, frames: Sequence[dict[str, Any]] = (), *, to_scale: bool = False, **extra: Any) -> go.Figure:
         """The first frame is drawn beneath the rest. `to_scale` keeps its proportions on a wider screen."""
         style, height = self.style, self.height
+        if self._credit:
+            self.paragraph(style.credit, scale=_CREDIT)
         hidden = {"visible": False, "fixedrange": True, "constrain": "domain"}
         layout = page_layout(style, height, self._title, self._above, self._below) | {
             "margin": {"l": 0, "r": 0, "t": 0, "b": 0, "autoexpand": False},

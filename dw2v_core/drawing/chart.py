@@ -12,7 +12,7 @@ import plotly.graph_objects as go
 from dw2v_core.drawing.canvas import Rows, interaction, literal, page_layout
 from dw2v_core.drawing.fonts import LEADING, shortened, text_width, wrapped
 from dw2v_core.drawing.labels import Box, Placer
-from dw2v_core.drawing.style import Style
+from dw2v_core.drawing.style import SCREEN_HEIGHT, Style
 
 Spec = dict[str, Any]  # in plotly's own terms
 Numbers = Iterable[float]
@@ -61,9 +61,12 @@ class Panel:
             marker["size"] = [size if each else 1.4 * size for each in filled]
         line = {"color": style.series(index), "width": 0.15 * style.font, "dash": style.dash(index)}
         look = {"mode": "lines+markers", "line": line, "marker": marker | {"opacity": 1, "line": {"width": 0}}}
-        self._add(
-            name, xs, y, look | {"unselected": {"marker": {"opacity": 1}}, "cliponaxis": False} | extra, hover, picks
-        )
+        look |= {"unselected": {"marker": {"opacity": 1}}, "cliponaxis": False} | extra
+        # A legend copies a line's first mark. Where that is hollow, an empty line with a solid mark takes the entry.
+        starts_hollow = marker["symbol"][0].endswith("-open")
+        self._add(name, xs, y, look | ({"showlegend": False} if starts_hollow else {}), hover, picks)
+        if starts_hollow and name and name not in self.chart.listed:
+            self._add(name, [math.nan], [math.nan], look | {"marker": {"size": size, "symbol": style.symbol(index)}})
 
     def band(self, name: str, x: Numbers, low: Numbers, high: Numbers, color: str | None = None) -> None:
         """Draw it before the line of the same name. It does not span a gap, and is a short bar at a lone value."""
@@ -200,6 +203,11 @@ class Chart:
     def entry(self, name: str) -> str:
         return literal(shortened(name, self._width - 50, self.style.font))
 
+    def room_on_screen(self, panels: int, names: Sequence[str]) -> float:
+        """The ems that so many panels can share, under headings of one line and a legend of these names."""
+        around = self._legend_height(names) + self._foot()
+        return (SCREEN_HEIGHT - 1 - around) / self.style.font - 1.5 - panels * (LEADING + 1.2)
+
     def panel(self, heading: str, height: float, *, x: Spec | None = None, y: Spec | None = None) -> Panel:
         """`height` is in ems. By default y is linear and includes zero."""
         em, count = self.style.font, len(self._panels)
@@ -222,11 +230,14 @@ class Chart:
 
     def figure(self, *, subtitle: str = "", caption: str = "") -> go.Figure:
         style, em, muted = self.style, self.style.font, {"color": self.style.muted}
+        if not style.caption:
+            subtitle = caption = ""
         title, above, below = (
             [] if style.on_screen else self._lines(text, style.width - em, scale * em, bold=scale > 1)
             for text, scale in ((self._title, 1.25), (subtitle, 1), (caption, 1))
         )
-        legend, foot, inner = self._legend_height(), self._foot(), self._panels[-1].box.bottom
+        below += self._lines(style.credit, style.width - em, em)
+        legend, foot, inner = self._legend_height(self.listed), self._foot(), self._panels[-1].box.bottom
         top = (1 + 1.25 * LEADING * len(title) + LEADING * len(above)) * em + legend
         bottom = foot + (0.5 + LEADING * len(below)) * em
         self._note("subtitle", above, {"y": 1, "yanchor": "bottom", "yshift": legend, "font": muted})
@@ -246,6 +257,7 @@ class Chart:
             },
             "xaxis": axis | {"showgrid": False, "tickangle": 0, "ticks": "outside", "tickcolor": style.faint},
             "yaxis": axis | {"nticks": 6},
+            "margin": {"t": top},  # by which the exporter tells this margin from a user's
         }
         layout = page_layout(style, height, self._title, subtitle.splitlines(), caption.splitlines()) | {
             "title": {"text": "<br>".join(title)},
@@ -268,9 +280,9 @@ class Chart:
     def _bottom(self) -> float:
         return self._panels[-1].box.bottom + (0 if self._x else self._foot()) if self._panels else 0
 
-    def _legend_height(self) -> float:
+    def _legend_height(self, names: Sequence[str]) -> float:
         """Plotly sets a legend that needs more than one row as a grid."""
-        widths = [min(text_width(name, self.style.font) + 50, self._width) for name in self.listed]
+        widths = [min(text_width(name, self.style.font) + 50, self._width) for name in names]
         rows = bool(widths) if sum(widths) <= self._width else math.ceil(len(widths) / (self._width // max(widths)))
         return rows * (max(LEADING * self.style.font, 16) + 3) + 10 * bool(rows)
 

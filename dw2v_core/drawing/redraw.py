@@ -166,7 +166,8 @@ class _Page:
             given = zip(spec.range, (low, high), strict=True)
             low, high = (auto if end is None else 10.0**end if log else end for end, auto in given)
         axis.set_minor_locator(ticker.NullLocator())
-        axis.set_major_formatter(ticker.FuncFormatter(lambda value, _: _short_number(value)))
+        largest = max(abs(low), abs(high))
+        axis.set_major_formatter(ticker.FuncFormatter(lambda value, _: _short_number(value, largest, log)))
         if spec.tickformat:
             axis.set_major_formatter(ticker.StrMethodFormatter(f"{{x:{spec.tickformat.replace('d', '.0f')}}}"))
         if spec.tickvals is not None:
@@ -210,6 +211,8 @@ class _Page:
                 corner = (0, 1 - above / height)
                 key = self.page.legend(handles, names, loc="upper left", bbox_to_anchor=corner, ncols=columns, **look)
                 above += key.get_window_extent().height + em / 2
+                if top == layout.template.layout.margin.t:  # it was left for plotly's legend, which is taller
+                    top = above
             lowest = list(self.panels.values())[-1]
             top, bottom = max(top, above), max(bottom, below + (3.7 if lowest.get_xlabel() else 2.1) * em)
             left = max(left, (5.6 if any(axes.get_ylabel() for axes in self.panels.values()) else 3.9) * em)
@@ -303,6 +306,8 @@ def _color(color: Any) -> Any:
     return "#" + bytes(round(part * scale) for part, scale in zip(parts, (1, 1, 1, 255), strict=False)).hex()
 
 
-def _short_number(value: float) -> str:
-    size, suffix = next((each for each in ((1e9, "B"), (1e6, "M"), (1e4, "k")) if abs(value) >= each[0]), (1, ""))
-    return f"{round(value / (1e3 if suffix == 'k' else size), 10) + 0:g}{suffix}".replace("-", "−")
+def _short_number(value: float, largest: float, log: bool) -> str:
+    """A linear axis has one unit, which suits its largest value. On a logarithmic one, each tick has its own."""
+    units = ((1e9, "B"), (1e6, "M"), (1e3, "k")) if value and largest >= 1e4 else ()
+    unit, suffix = next((each for each in units if (value if log else largest) >= each[0]), (1, ""))
+    return f"{round(value / unit, 10) + 0:g}{suffix}".replace("-", "−")

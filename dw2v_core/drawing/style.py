@@ -8,7 +8,9 @@ from dw2v_core.errors import Dw2vError
 
 # Inches wide, points of type.
 SIZES = {"page": (10.0, 9.75), "one-column": (3.5, 7.0), "two-column": (7.2, 8.0), "slide": (13.33, 15.0)}
+LEAST_POINTS = 5
 PIXELS_AN_INCH = 96
+SCREEN_HEIGHT = 390  # pixels that a drawing can take and still be in view on a laptop
 MOST_MARKS = 2500  # more would only slow the browser
 
 # After Okabe and Ito, safe for colour-blind readers; dashes and symbols repeat the distinction.
@@ -25,12 +27,16 @@ class Style(Options):
     faint: ClassVar[str] = "#e4e4e4"
     paper: ClassVar[str] = "#ffffff"
     _TIME: ClassVar[list[str]] = ["#1272b6", "#7a4fb5", "#c2387a", "#c75b00"]  # early to late, and fit for text
+    credit = ""  # the line that names the corpus; only `Print` has one
 
     title: str | None = option(None, "title in place of the figure's own; empty for none")
     size: str = option("page", "width of the figure", choices=tuple(SIZES))
-    font_size: float | None = option(None, "size of the labels in points (default: to suit the size)", bounds=(5, 24))
+    font_size: float | None = option(
+        None, "size of the labels in points (default: to suit the size)", bounds=(LEAST_POINTS, 24)
+    )
     dpi: int = option(300, "resolution of a PNG", bounds=(50, 1200))
     greyscale: bool = option(False, "no colour: tell things apart by shade, dash and symbol")
+    caption: bool = option(True, "the sentences above and below the drawing")
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -70,6 +76,17 @@ class Style(Options):
         stops = ["#8c8c8c", "#000000"] if self.greyscale else self._TIME
         place = min(max(share, 0.0), 0.9999) * (len(stops) - 1)
         return _mix(stops[int(place)], stops[int(place) + 1], place % 1)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Print(Style):
+    """A figure that leaves dw2v, with what a picture adds to the user's style."""
+
+    credit: str = option("", "the line that names the corpus")
+    squeeze: float = option(1.0, "share of its usual height that a drawing gets", bounds=(0, 1))
+
+    def ems(self, share: float, least: float, most: float) -> float:
+        return self.squeeze * super().ems(share, least, most)
 
 
 @dataclass(frozen=True, kw_only=True)

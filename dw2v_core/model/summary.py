@@ -26,6 +26,15 @@ def source_of(model: OpenModel) -> str:
     )
 
 
+def credit_line(model: OpenModel) -> str:
+    """What a figure says of its corpus: the credit that came with it, or else the model's name and its files."""
+    source = source_of(model)
+    has_name = model.manifest.key not in model.folder.name  # one that was not saved lies under its key
+    if has_name and not (model.facts and model.facts.source.credit):
+        source = f"{model.folder.name} ({source})"
+    return f"Corpus: {source}."
+
+
 def outline(model: OpenModel) -> str:
     """The corpus, its span and its size, in a line."""
     parts = [source_of(model), f"{model.periods[0]} to {model.periods[-1]} in {len(model.periods)} periods"]

@@ -138,8 +138,10 @@ def test_a_word_typed_without_enter_reaches_whatever_is_clicked_next(page, app):
     sees(page, "popularity", "apple")
     for word, held in (("violin", 0), ("anchor", 90)):
         box(page, "word").fill(word)
+        page.locator(".st-key-export-popularity button").first.click(delay=held)
         with page.expect_download() as started:
             page.locator(".st-key-save-popularity-csv button").click(delay=held)
+        page.keyboard.press("Escape")
         assert started.value.suggested_filename == f"popularity-{word}.csv"
         assert set(pd.read_csv(started.value.path())["word"]) == {word}
     box(page, "word").fill("barn")

@@ -194,14 +194,14 @@ def test_keywords_are_of_the_document_that_is_named(visit, model):
 
 
 def test_a_print_format_reaches_the_zip_and_its_title_stays_with_its_word(visit):
-    tab = visit("popularity?word=apple").enter("toggle", "format-popularity", True)
+    tab = visit("popularity?word=apple")
     next(each for each in tab.app.text_input if each.label == "Title").set_value("My own")
     archive = zipfile.ZipFile(
         io.BytesIO(tab.enter("selectbox", "size-popularity", "one-column").save("popularity-zip"))
     )
     assert Image.open(archive.open("figure.png")).width == 1050
     assert b"My own" in archive.read("figure.svg")
-    tab.enter("text_input", "word", "violin")
+    tab.go("popularity?word=violin").open_export("popularity")
     assert tab.app.code[0].value == "dw2v figure planted popularity --size=one-column -o figure.svg -- violin"
 
 

@@ -44,11 +44,11 @@ def sent(tab):
 
 
 def saved_from(tab, address):
-    """The page with Format for print open, and every file that it saves. A zip holds the other print formats."""
+    """The page with its Export menus open, and every file that it saves. A zip holds the other print formats."""
     tab.go(address)
-    for toggle in tab.app.toggle:
-        if toggle.label == "Format for print":
-            toggle.set_value(True)
+    for size in tab.app.selectbox:
+        if size.label == "Size":
+            tab.app.session_state[size.key.replace("size", "export", 1)] = True
     shown = {"page": sent(tab.run())}
     for key in [each.key for each in tab.app.button if re.fullmatch(r"save-.*-(zip|html|csv|json)", each.key or "")]:
         next(each for each in tab.app.button if each.key == key).click()
