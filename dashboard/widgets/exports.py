@@ -164,8 +164,9 @@ def _label_controls(request: Trajectory, answer: Result) -> None:
     for name, (label, words) in choices.items():
         chosen = list(getattr(request, name))
         options = list(dict.fromkeys([*chosen, *words]))
-        details = {"filter_mode": "prefix", "placeholder": "Type a word", "select_all": False}
-        address.bound(st.multiselect, label, options, key=name, shows=chosen, **details)
+        details: dict[str, Any] = {"filter_mode": "prefix", "placeholder": "Type a word", "select_all": False}
+        details["writes"] = lambda words, name=name: {name: words}
+        address.bound(st.multiselect, label, options, key=f"labels-{name}", shows=chosen, **details)
 
 
 def _style(key: str, subject: object) -> Style:

@@ -25,8 +25,8 @@ def test_a_file_has_the_chosen_panels_and_is_named_by_its_size(visit):
 def test_a_label_that_is_removed_leaves_the_page_and_the_file(visit):
     tab = visit("trajectory?word=apple")
     before = tab.save("trajectory-svg").decode()
-    options = tab.open_export("trajectory").app.multiselect(key="hide").options
+    options = tab.open_export("trajectory").app.multiselect(key="labels-hide").options
     word = next(each for each in options if f">{each}<" in before)
-    tab.app.multiselect(key="hide").set_value([word])
+    tab.app.multiselect(key="labels-hide").set_value([word])
     assert tab.open_export("trajectory").address["hide"] == word
     assert f">{word}<" not in tab.save("trajectory-svg").decode()
