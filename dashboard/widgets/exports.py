@@ -174,14 +174,14 @@ def _style(key: str, subject: object) -> Style:
     with _row():
         sizes = {name: f"{name.replace('-', ' ').capitalize()}, {inches:g} in" for name, (inches, _) in SIZES.items()}
         sizes["slide"] = "Slide, 16:9"
-        size = st.selectbox("Size", list(sizes), 2, format_func=sizes.__getitem__, key=f"size-{key}", width=180)
+        size = st.selectbox("Size", list(sizes), format_func=sizes.__getitem__, key=f"size-{key}", width=180)
         usual = f"{SIZES[size][1]:g}"
         points = st.number_input("Font, pt", 5.0, 24.0, None, 0.5, "%g", key=f"font-{key}", placeholder=usual, width=80)
         dpi = st.selectbox("PNG, dpi", (150, 300, 600), 1, key=f"dpi-{key}", width=90)
     with st.container(key=f"title-{key}"):
         title = st.text_input("Title", placeholder="automatic", key=f"title-{key}-{hash(subject)}", max_chars=200)
     with st.container(horizontal=True):
-        titled = st.checkbox("Title", True, key=f"titled-{key}")
+        titled = st.checkbox("Show title", True, key=f"titled-{key}")
         caption = st.checkbox("Caption", True, key=f"caption-{key}")
         greyscale = st.checkbox("Greyscale", key=f"grey-{key}")
     heading = (title or None) if titled else ""
