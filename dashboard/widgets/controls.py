@@ -96,7 +96,7 @@ def control(kind: type[Request], name: str, label: str, **details: Any) -> Any:
         return bound(st.selectbox, periods, index=None, width=160)
     if choices := field.metadata.get("choices"):
         if holds is tuple:
-            return bound(st.pills, choices, shows=list(value), format_func=_label, selection_mode="multi")
+            return bound(st.pills, choices, shows=as_parameter(value), format_func=_label, selection_mode="multi")
         if len(choices) > 3:
             return bound(st.selectbox, choices, format_func=_label, width=210)
         return bound(st.segmented_control, choices, format_func=_label, required=True)

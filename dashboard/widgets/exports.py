@@ -17,7 +17,6 @@ from streamlit.delta_generator import DeltaGenerator
 from dw2v_core.analyses.picture import FORMATS, Picture
 from dw2v_core.analyses.request import Request
 from dw2v_core.analyses.result import Result
-from dw2v_core.analyses.trajectory.analysis import Trajectory
 from dw2v_core.drawing import tables
 from dw2v_core.drawing.style import SIZES, Style
 from dw2v_core.errors import collected_warnings
@@ -57,7 +56,8 @@ def _row() -> DeltaGenerator:
 
 def downloads(label: str, formats: Mapping[str, str], make: Callable[[str], bytes], name: str) -> None:
     """A row of buttons, for a page whose purpose is to save a file."""
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", width="content") as row:
+    row = st.container(horizontal=True, vertical_alignment="center", gap="xsmall", width="content")
+    with row:
         st.caption(label, width="content")
         _buttons(formats, make, lambda _: name, name, row)
 
@@ -125,8 +125,9 @@ def figure_menu(request: Request, answer: Result, with_table: bool = True) -> No
     with menu, st.container(key=f"print-{key}"), explained():
         formats_row = _row()
         settings, preview = st.columns([2, 3])
+        subject = [each for each in request.parameters().items() if each[0] not in ("hide", "label")]
         with settings:
-            style = _style(key, subject=(model.folder, _without_labels(request)))
+            style = _style(key, subject=(model.folder, repr(subject)))
 
         def picture(**changes: Any) -> Picture:
             return Picture(model, request, answer, dataclasses.replace(style, **changes))
@@ -137,7 +138,7 @@ def figure_menu(request: Request, answer: Result, with_table: bool = True) -> No
             _add_to_study(lambda: views.of_picture(picture()), f"figure-{key}")
         if not menu.open:
             return
-        if isinstance(request, Trajectory):
+        if hasattr(request, "hide"):
             with settings:
                 _label_controls(request, answer)
         with preview:
@@ -153,11 +154,7 @@ def _file_name(request: Request, style: Style, kind: str) -> str:
     return name if kind in tables.FORMATS else f"{name}-{style.size}"
 
 
-def _without_labels(request: Request) -> Request:
-    return dataclasses.replace(request, hide=(), label=()) if isinstance(request, Trajectory) else request
-
-
-def _label_controls(request: Trajectory, answer: Result) -> None:
+def _label_controls(request: Request, answer: Result) -> None:
     """They write the address, so that the map on the page changes with its export."""
     drawn = sorted(answer.data["word"][answer.data["kind"] != "path"])
     choices = {"hide": ("Remove labels", drawn), "label": ("Add labels", models.current().words[:_MOST_OFFERED])}

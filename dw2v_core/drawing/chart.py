@@ -60,7 +60,7 @@ class Panel:
             marker["symbol"] = [style.symbol(index) + "-open" * (not each) for each in filled]
             marker["size"] = [size if each else 1.4 * size for each in filled]
         line = {"color": style.series(index), "width": 0.15 * style.font, "dash": style.dash(index)}
-        look = {"mode": "lines+markers", "line": line, "marker": marker | {"opacity": 1, "line": {"width": 0}}}
+        look: Spec = {"mode": "lines+markers", "line": line, "marker": marker | {"opacity": 1, "line": {"width": 0}}}
         look |= {"unselected": {"marker": {"opacity": 1}}, "cliponaxis": False} | extra
         # A legend copies a line's first mark. Where that is hollow, an empty line with a solid mark takes the entry.
         starts_hollow = marker["symbol"][0].endswith("-open")
