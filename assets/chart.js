@@ -8,10 +8,8 @@ window.figureFitter ??= (() => {
     const { width, height, datarevision } = plot.layout;
     source.layouts ??= JSON.parse(source.dataset.layouts).sort((a, b) => a.layout.width - b.layout.width);
     const best = source.layouts.findLast((each) => each.layout.width <= width) ?? source.layouts[0];
-    // A map keeps its proportions, so it needs more height to use more width.
     const isMap = Boolean(best.layout.yaxis.scaleanchor);
-    const growth = isMap && width > 1.2 * best.layout.width ? 1.25 : 1;
-    box.style.height = `${Math.round(best.layout.height * growth)}px`;
+    box.style.height = `${best.layout.height}px`;
     const isResized = Math.abs(plot.parentElement.clientHeight - height) < 2; // else Streamlit is about to redraw
     // Plotly narrows an axis to keep a map's proportions, and does not widen it again.
     const isShrunk = [plot.layout.xaxis, plot.layout.yaxis].every((axis) => axis.domain?.[0] > 0.005);

@@ -63,6 +63,8 @@ def trajectory(
     neighbors: int = 5,
     projection: Literal["tsne", "pca"] = "tsne",
     play: bool = False,
+    hide: Iterable[str] = (),
+    label: Iterable[str] = (),
     title: str | None = None,
     size: Literal["page", "one-column", "two-column", "slide"] = "page",
     font_size: float | None = None,

@@ -15,9 +15,9 @@ _CLICKED = ("quote", "quote_in", "row", "page")
 # What loses its meaning when a parameter changes: other uses have other senses, another period other documents.
 _OF_THE_TEXT = ("by", "groups", "unit", "period", "year", "at", "targets", "document", "first", "column")
 _DEPENDENTS = {
-    "model": ("k", "encoder", "compare", *_OF_THE_TEXT),
+    "model": ("k", "encoder", "compare", "hide", "label", *_OF_THE_TEXT),
     **dict.fromkeys(("where", "without", "encoder"), ("k",)),
-    "word": ("k", "lines"),
+    "word": ("k", "lines", "hide", "label"),
     "by": ("groups",),
     "period": ("document", "first"),
     "first": ("document",),

@@ -11,12 +11,13 @@ MAP_HELP = (
     "PCA keeps the widest differences, and may crowd the rest."
 )
 
-with toolbar() as more:
-    control(Trajectory, "play", "Play", help=None)
-    with more():
-        control(Trajectory, "neighbors", "Neighbours")
-        control(Trajectory, "min_count", "Min. uses")
-        control(Trajectory, "projection", "Map", help=MAP_HELP)
+with toolbar() as more, more():
+    control(Trajectory, "neighbors", "Neighbours")
+    control(Trajectory, "min_count", "Min. uses")
+    control(Trajectory, "projection", "Map", help=MAP_HELP)
+    control(Trajectory, "hide", "Remove labels", placeholder="words, with commas", help=None)
+    control(Trajectory, "label", "Add labels", placeholder="words, with commas", help=None)
+    control(Trajectory, "play", "Slider in saved HTML", help=None)
 
 request = asked(Trajectory)
 tables = models.answer(request).tables  # an error comes alone

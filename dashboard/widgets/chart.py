@@ -2,7 +2,7 @@
 
 import html
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import plotly.graph_objects as go
 import streamlit as st
@@ -14,7 +14,7 @@ from dw2v_core.drawing.text import inert, left_to_right
 
 # Labels are placed for each of these widths. The first is sent at once, and chart.js changes to the widest that fits.
 # Stretching that to the container only moves labels apart.
-_WIDTHS = (Screen.pixels, 320, 880)
+_WIDTHS = (Screen.pixels, 320, 680, 880)
 _STYLE, _SCRIPT = ((ASSETS / name).read_text() for name in ("chart.css", "chart.js"))
 
 
@@ -32,7 +32,7 @@ def chart(
 ) -> None:
     """Draw a figure across its parent. A click is forgotten when `about` changes.
 
-    `on_click` is a callback. It gets None when a second click takes the first one back.
+    `on_click` is a callback.
     """
     drawn, identity = answer_draw(Screen(pixels=_WIDTHS[0])), f"chart-{key}-{hash(about)}"
     text, first = drawn.layout.meta, drawn.to_json()
@@ -46,7 +46,7 @@ def chart(
             theme=None,
             config=export.PLOTLY_CONFIG | ({} if drawn.layout.dragmode else {"displayModeBar": False}),
             alt=text["title"],
-            on_select=(lambda: on_click(_clicked(st.session_state[identity]))) if on_click else "rerun",
+            on_select=(lambda: on_click(_clicked(identity))) if on_click else "rerun",
             selection_mode="points",
         )
         layouts = ",".join([first, *(answer_draw(Screen(pixels=width)).to_json() for width in _WIDTHS[1:])])
@@ -58,6 +58,9 @@ def _paragraphs(kind: str, texts: list[str]) -> str:
     return "".join(f'<p class="figure-{kind}">{html.escape(left_to_right(inert(text)))}</p>' for text in texts)
 
 
-def _clicked(event: Any) -> Pick | None:
-    picks = [point["customdata"] for point in event.selection.points if point.get("customdata")]
-    return Pick(*(picks[0].values() if isinstance(picks[0], dict) else picks[0])) if picks else None
+def _clicked(identity: str) -> Pick | None:
+    """Plotly keeps a point selected after Close or Back, and reports the next click on it as an empty selection."""
+    picks = [point["customdata"] for point in st.session_state[identity].selection.points if point.get("customdata")]
+    if picks:
+        st.session_state[f"last-{identity}"] = Pick(*(picks[0].values() if isinstance(picks[0], dict) else picks[0]))
+    return st.session_state.get(f"last-{identity}")

@@ -54,7 +54,7 @@ def _values(kind: type[Request], name: str) -> list[str]:
         return []
     if about.get("period"):
         return [period_label(each) or each for each in values if each]
-    if name in ("also", "exclude"):  # typed in one box
+    if name in ("also", "exclude", "hide", "label"):  # typed in one box
         return [query for each in values for query in split_queries(each)]
     names = {_label(each): each for each in about.get("choices", ())}
     return [names.get(each, each) for each in values]

@@ -9,6 +9,8 @@ import streamlit as st
 
 from dw2v_core.analyses.passages import Passages
 from dw2v_core.analyses.request import Request
+from dw2v_core.analyses.trajectory.analysis import Trajectory
+from dw2v_core.analyses.trajectory.similarity import similarities, similarity_figure
 from dw2v_core.corpus.periods import span_label
 from dw2v_core.errors import Dw2vError, collected_warnings
 from dw2v_core.following.follow import follow, link_to
@@ -20,7 +22,7 @@ from dw2v_core.uses.scope import Scope
 from dw2v_core.uses.search import documents_where
 from state import address, models
 from widgets import exports, navigation, results
-from widgets.chart import Pick
+from widgets.chart import Pick, chart
 from widgets.messages import explained, plain
 
 
@@ -75,16 +77,23 @@ def figure_with_passages(request: Request, opening: Pick | None = None) -> None:
     """The passages have their place before any click, so that a click leaves the figure as it is."""
     model = models.current()
     models.answer(request)  # an error takes the page's whole width
-    left, right = results.beside() if model.corpus else (st.container(), st.container())
+    has_panel = bool(model.corpus) or isinstance(request, Trajectory)
+    left, right = results.beside() if has_panel else (st.container(), st.container())
     with left:
         offered = results.figure(request, open_at)
     with right:
-        if pick := picked() or (opening or _first(model, request, offered) if offered and model.corpus else None):
+        if pick := picked() or (opening or _first(model, request, offered) if offered and has_panel else None):
             browser(pick, request)
 
 
 def _first(model: OpenModel, request: Request, offered: list[Pick]) -> Pick:
-    """The page's own word, or else the figure's first, in the period on screen in which it is commonest."""
+    """The page's own word, or else the figure's first, in the period on screen in which it is commonest.
+
+    Without text there are no passages, so it is the first neighbour.
+    """
+    if not model.corpus:
+        names = [track.name for track in request.tracks(request.scope(model))]
+        return next((pick for pick in offered if pick.word not in names), offered[0])
     drawn = {pick.word for pick in offered}
     own = next((track for track in request.tracks(request.scope(model)) if track.name in drawn), None)
     word, track = (own.name, own) if own else (offered[0].word, follow(Scope(model), offered[0].word))
@@ -118,6 +127,16 @@ def label_of(query: str) -> str:
     return query
 
 
+def _similarity(pick: Pick, request: Trajectory) -> None:
+    """The curve of a clicked word against the other words on the map."""
+    model = models.current()
+    scope, neighbor = request.scope(model), int(model.exact_ids([pick.word])[0])
+    tracks = [track for track in request.tracks(scope) if neighbor not in track.own_words]
+    if neighbor >= 0 and tracks:
+        table = similarities(tracks, neighbor, scope.periods, request.min_count)
+        chart(lambda screen: similarity_figure(table, screen), "similarity", open_at, about=(request, pick.word))
+
+
 def browser(pick: Pick, request: Request, name: str | None = None) -> None:
     """A word's passages in one period. After a click, the style sheet keeps them in view, on a phone too."""
     model, word = models.current(), unfiltered(pick.word, request)
@@ -132,8 +151,12 @@ def browser(pick: Pick, request: Request, name: str | None = None) -> None:
     with st.container(key="clicked" if picked() else "evidence").container(border=True, key="picked", gap="xsmall"):
         if picked():
             st.button("Close", "close", type="tertiary", on_click=open_at, args=(None,))
+        elif model.corpus:
+            st.caption("**Passages**, a diverse sample. Click a word or mark in the figure.")
         else:
-            st.caption("**Passages**, a fair spread. Click a word or mark in the figure.")
+            st.caption("Click any neighbour on the map.")
+        if isinstance(request, Trajectory):
+            _similarity(pick, request)
         with st.container(horizontal=True, gap="small"):
             if about(word) or request.name != "trajectory":
                 navigation.page_link(f"Trajectory of {name}", "trajectory", **about(word))

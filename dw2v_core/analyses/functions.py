@@ -41,6 +41,8 @@ def trajectory(
     neighbors: int = 5,
     projection: Literal["tsne", "pca"] = "tsne",
     play: bool = False,
+    hide: Iterable[str] = (),
+    label: Iterable[str] = (),
     progress: Progress | None = None,
 ) -> pd.DataFrame:
     """List a word's nearest neighbours in each period that uses it.
@@ -69,6 +71,10 @@ def trajectory(
         How vectors become a map.
     play
         Add a slider that plays through time (on screen and in HTML).
+    hide
+        Words whose labels are left off the picture's map.
+    label
+        Further words to label on the picture's map, each near the period to which it is most similar.
     progress
         This function is called as `progress(step, done, total)` while the work goes on.
 

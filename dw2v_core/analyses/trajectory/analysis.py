@@ -32,16 +32,20 @@ class Trajectory(Words):
 
     neighbors: int = option(5, "neighbours taken from each period", bounds=(1, 30))
     projection: str = option("tsne", "how vectors become a map", choices=("tsne", "pca"))
-    play: bool = option(False, "add a slider that plays through time (on screen and in HTML)")
+    play: bool = option(False, "add a slider that plays through time in a notebook or an HTML file")
+    hide: tuple[str, ...] = option((), "a word whose label is left off the map; may be repeated")
+    label: tuple[str, ...] = option((), "a further word to label on the map; may be repeated")
 
     def compute(self, scope: Scope, progress: Progress | None) -> Result:
         tracks = self.tracks(scope, progress)
         each_word = [neighbors(track, scope.periods, self.neighbors, self.min_count) for track in tracks]
         table = self.with_verdicts(scope, pd.concat(each_word, ignore_index=True))
+        model = scope.model
+        hidden, labelled = ([model.word_id(word) for word in words] for words in (self.hide, self.label))
 
         @cache
         def journey() -> Journey:
-            return trace(tracks, scope.periods, table, self.projection, self.min_count)
+            return trace(tracks, scope.periods, table, self.projection, self.min_count, labelled=labelled)
 
         tables = {
             "points": lambda: journey().points,
@@ -50,7 +54,9 @@ class Trajectory(Words):
         }
         return Result(
             Tables(tables),
-            draw=lambda style: trajectory_figure(journey(), self.play, style),
+            draw=lambda style: trajectory_figure(
+                journey(), self.play or style.on_screen, style, hide=model.names(hidden), label=model.names(labelled)
+            ),
             find=lambda: [
                 *verdict.findings(self.verdicts(scope)),
                 *Neighbors.of_table(table, ["word", "period"], "neighbor"),
@@ -65,6 +71,7 @@ class Trajectory(Words):
         how = (
             "The word's periods are placed by metric scaling of their cosine distances, and its neighbours around "
             "them by t-SNE (van der Maaten and Hinton, 2008) with openTSNE (Poličar et al., 2024), holding the "
-            "periods fixed."
+            "periods fixed. A path's reach is the greatest cosine distance between two of its periods. The disc's "
+            "diameter is the median reach of frequency-matched words in the same periods."
         )
         return f"{nearest} {how}", [_TSNE, _OPENTSNE]

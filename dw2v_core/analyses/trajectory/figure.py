@@ -2,13 +2,15 @@
 
 import dataclasses
 import itertools
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from dw2v_core.analyses.trajectory.path import FULL_TRAVEL, Journey
+from dw2v_core.analyses.trajectory.path import Journey
+from dw2v_core.analyses.verdict import findings
 from dw2v_core.corpus.periods import span_label
 from dw2v_core.drawing.canvas import Canvas, Target, label_box, literal
 from dw2v_core.drawing.fonts import shortened, text_width
@@ -18,33 +20,49 @@ from dw2v_core.drawing.tables import formatted, records
 from dw2v_core.uses.query import abridged
 
 _DATED_MARKS = 9
+_ANYWHERE = (0, 0.1, 0.8, 1.6, 2.6, 4, 6, 8, 11, 15)  # ems that a label may move from its spot
 _NAME_EMS = 14  # the room for a path's name at its ends
-_CONTROLS = 70  # pixels above the map, for Play
+_SCREEN_HEIGHT = 390  # pixels, so that a laptop shows the whole figure
+_CONTROLS = 34  # pixels above the map, for Play
 _PATH_SHARE = 0.88  # of the map's width and height
 
 
-def trajectory_figure(journey: Journey, play: bool, style: Style, title: str = "") -> go.Figure:
+def trajectory_figure(
+    journey: Journey, play: bool, style: Style, title: str = "", *, hide: Sequence[str] = (), label: Sequence[str] = ()
+) -> go.Figure:
     points, periods = journey.points, journey.periods
-    words = list(points["word"][points["kind"] == "path"].unique())
+    words = list(journey.reaches["word"])
+    chapters = [[word for word in leaders if word not in hide] for leaders in journey.chapters["words"]]
+    journey = dataclasses.replace(journey, chapters=journey.chapters.assign(words=chapters))
+    by_word = len(words) > 1 or bool(journey.groups)  # else colours tell the time
     canvas = Canvas(style, title or f"{', '.join(words)}, {span_label(periods[0], periods[-1])}")
-    for sentence in journey.verdicts["sentence"]:
-        canvas.caption(sentence, scale=1, color=style.ink)
-    if not journey.groups:
+    if not by_word:
+        for sentence in journey.verdicts["sentence"]:
+            canvas.caption(sentence, scale=1, color=style.ink)
         _chapter_strip(canvas, journey)
+    elif not journey.groups:
+        _word_strip(canvas, journey)
 
     em = canvas.em
-    box = canvas.take(style.ems(0.42, 24, 36) * em)
-    inner = box.inset(2.5 * em, 1.5 * em)
-    plane = points[["x", "y"]].to_numpy()
-    on_path = (points["kind"] == "path").to_numpy()
-    places = fitted(plane, inner, keep_shape=True) if journey.projection == "pca" else _spread(plane, on_path, inner)
+    height = style.ems(0.42, 24, 36) * em
+    if style.on_screen and not journey.groups:  # a phone scrolls anyway, and its strips take more rows
+        height = _SCREEN_HEIGHT - _CONTROLS - canvas.height - 1.5 * em if style.width > 30 * em else height
+    box = canvas.take(max(height, 14 * em))
+    inner = box.inset(2.5 * em, 0.9 * em)
+    if journey.projection == "pca":
+        places = fitted(points[["x", "y"]].to_numpy(), inner, keep_shape=True)
+    else:
+        places, scale = _spread(journey, inner)
     step = pd.Index(periods).get_indexer(points["period"])
-    if journey.groups:
+    if by_word:
         colors = [style.series(words.index(word)) for word in points["of"]]
     else:
         colors = [style.ramp(each / max(len(periods) - 1, 1)) for each in step]
     points = points.assign(x=places[:, 0], y=places[:, 1], step=step, color=colors)
     paths = [points[(points["kind"] == "path") & (points["word"] == word)] for word in words]
+    if journey.projection != "pca":
+        _discs(canvas, paths, journey.reaches["usual"].to_numpy() * scale)
+        _scale_key(canvas, journey, scale)
 
     placer = Placer(box)
     for index, path in enumerate(paths):
@@ -52,14 +70,20 @@ def trajectory_figure(journey: Journey, play: bool, style: Style, title: str = "
     for word, path in zip(words, paths, strict=True):
         name = word if text_width(word, em, True) <= _NAME_EMS * em else abridged(word, words)
         _date_marks(canvas, placer, path.iloc[sorted({0, len(path) - 1})], journey.groups.get(word, name))
-    leaders = [word for each in itertools.zip_longest(*journey.chapters["words"]) for word in each if word]
+    leaders = [word for each in itertools.zip_longest(*chapters) for word in each if word]
     leaders += list(journey.neighbors["neighbor"][:1])  # the nearest neighbour in the first period
-    neighbors = points[points["kind"] == "neighbor"]
-    shown = _neighbor_labels(canvas, placer, neighbors[neighbors["word"].isin(leaders)], bold=True)
+    neighbors = points[(points["kind"] == "neighbor") & ~points["word"].isin(hide)]
+    asked, leading = neighbors["word"].isin(label), neighbors["word"].isin(leaders)
+    shown = _neighbor_labels(canvas, placer, neighbors[asked], _ANYWHERE, bold=True)
+    shown |= _neighbor_labels(canvas, placer, neighbors[leading & ~asked], _ANYWHERE[:6], bold=True)
     for path in paths:
-        _date_marks(canvas, placer, path.iloc[1 : -1 : -(-len(path) * len(paths) // _DATED_MARKS)])
-    others = neighbors[~neighbors["word"].isin(leaders)].head(int(box.width * box.height / em**2 / 38))
-    shown |= _neighbor_labels(canvas, placer, others, bold=False)
+        # Dates would bury a short path.
+        dates = min(_DATED_MARKS // len(paths), int(np.ptp(path[["x", "y"]].to_numpy(), axis=0).sum() / (5 * em)))
+        if dates:
+            stride = -(-len(path) // dates)
+            _date_marks(canvas, placer, path.iloc[stride:-1:stride])
+    others = neighbors[~leading & ~asked].head(int(box.width * box.height / em**2 / 38))
+    shown |= _neighbor_labels(canvas, placer, others, _ANYWHERE[:4], bold=False)
 
     canvas.caption(_caption(journey, paths), scale=0.85)
     return _animated(canvas, journey, points, shown) if play else canvas.figure(to_scale=True)
@@ -68,6 +92,8 @@ def trajectory_figure(journey: Journey, play: bool, style: Style, title: str = "
 def _caption(journey: Journey, paths: list[pd.DataFrame]) -> str:
     if journey.groups:
         sentences = ["Labels are nearest neighbours, coloured by group. One that groups share is shown once."]
+    elif len(paths) > 1:
+        sentences = [*journey.verdicts["sentence"], "Labels are nearest neighbours, coloured by word."]
     else:
         sentences = ["Labels are nearest neighbours, coloured by when."]
     if journey.projection == "pca":
@@ -77,35 +103,96 @@ def _caption(journey: Journey, paths: list[pd.DataFrame]) -> str:
             "Only the paths are to scale. Few uses also move a mark, so only the test says that groups differ."
         )
     else:
-        sentences.append("Only the path is to scale.")
+        sentences.append(
+            "Only the path is to scale." if len(paths) == 1 else "Each path is to scale, but not the gaps between them."
+        )
+        if journey.reaches["usual"].notna().any():
+            sentences.append("A path that fits its disc reaches no further than a typical frequency-matched word.")
     if any((path["step"].diff() > 1).any() for path in paths):
         sentences.append("Dotted steps skip periods in which the word is rare or absent.")
     sentences += [journey.undrawn, *journey.verdicts["evidence"]]
     return " ".join(filter(None, sentences))
 
 
-def _spread(plane: np.ndarray, on_path: np.ndarray, box: Box) -> np.ndarray:
-    """Piecewise linear: the paths are to scale, so a short one is small, and the points around them fill the box."""
-    low, high = plane[on_path].min(axis=0), plane[on_path].max(axis=0)
+def _spread(journey: Journey, box: Box) -> tuple[np.ndarray, float]:
+    """The points' places, and the pixels to a cosine distance of 1.
+
+    Piecewise linear: the paths and their discs are to scale, and the points around them fill the box.
+    """
+    plane = journey.points[["x", "y"]].to_numpy()
+    paths = journey.points[journey.points["kind"] == "path"].groupby("word", sort=False)[["x", "y"]]
+    lows, highs = paths.min().to_numpy(), paths.max().to_numpy()
+    middles, radii = (lows + highs) / 2, journey.reaches[["usual"]].to_numpy() / 2
+    low, high = np.fmin(lows, middles - radii).min(axis=0), np.fmax(highs, middles + radii).max(axis=0)
     size, corner = np.array([box.width, box.height]), np.array([box.left, box.top])
-    scale = (_PATH_SHARE * size / np.maximum(high - low, [FULL_TRAVEL, 1e-9])).min()
-    below, above = low - plane.min(axis=0), plane.max(axis=0) - high
+    scale = (_PATH_SHARE * size / np.maximum(high - low, [journey.full_travel, 1e-9])).min()
+    below, above = (low - plane.min(axis=0)).clip(0), (plane.max(axis=0) - high).clip(0)
     slack = size - scale * (high - low)
     start = slack * np.clip((below + 1e-9) / (below + above + 2e-9), 0.3, 0.7)
     knots = np.array([low - below - 1e-9, low, high + 1e-12, high + above + 1e-9])
     places = corner + np.array([0 * size, start, start + size - slack, size])
-    return np.column_stack([np.interp(plane[:, axis], knots[:, axis], places[:, axis]) for axis in (0, 1)])
+    return np.column_stack([np.interp(plane[:, axis], knots[:, axis], places[:, axis]) for axis in (0, 1)]), scale
+
+
+def _disc(canvas: Canvas, x: float, y: float, diameter: float) -> None:
+    angles, style = np.linspace(0, 2 * np.pi, 60), canvas.style
+    canvas.area(x + diameter / 2 * np.cos(angles), y + diameter / 2 * np.sin(angles), style.pale("#808080", 0.85))
+
+
+def _discs(canvas: Canvas, paths: list[pd.DataFrame], diameters: np.ndarray) -> None:
+    for path, diameter in zip(paths, diameters, strict=True):
+        if diameter > 0:
+            x, y = ((path[axis].min() + path[axis].max()) / 2 for axis in "xy")
+            _disc(canvas, x, y, diameter)
+
+
+def _scale_key(canvas: Canvas, journey: Journey, scale: float) -> None:
+    """A scale bar of a round length, and what the discs mean."""
+    em, muted = canvas.em, canvas.style.muted
+    size, x, y = 0.85 * em, canvas.left, canvas.take(1.4 * em).top + 0.8 * em
+    distance = next((each for each in (0.5, 0.2, 0.1, 0.05, 0.02) if each * scale <= 7 * em), 0.01)
+    end, text = x + distance * scale, f"cosine distance {distance:g}"
+    canvas.through([(x, y - 0.3 * em), (x, y + 0.2 * em), (end, y + 0.2 * em), (end, y - 0.3 * em)], muted, width=0.09)
+    canvas.text([end + 0.4 * em], [y], [text], size=size, color=muted)
+    if journey.reaches["usual"].isna().all():
+        return
+    key = "reach of frequency-matched words"
+    if len(journey.reaches) == 1:
+        (row,) = records(journey.reaches)
+        key = f"frequency-matched words reach {row['usual']:.2f}; this path {row['reach']:.2f}"
+    x = end + text_width(text, size) + 2 * em
+    if x + 1.4 * em + text_width(key, size) > canvas.right:
+        x, y = canvas.left, canvas.take(1.3 * em).top + 0.7 * em
+    _disc(canvas, x + 0.55 * em, y, 1.1 * em)
+    canvas.text([x + 1.4 * em], [y], [shortened(key, canvas.right - x - 1.4 * em, size)], size=size, color=muted)
+
+
+def _word_strip(canvas: Canvas, journey: Journey) -> None:
+    """The key to several paths: each word's colour and mark, its verdict and its reach."""
+    em, style, room = canvas.em, canvas.style, canvas.right - canvas.left
+    columns = max(min(len(journey.reaches), int(room / (11 * em))), 1)
+    width, verdicts = room / columns, {each.subject: each.summary for each in findings(journey.verdicts)}
+    for index, row in enumerate(records(journey.reaches)):
+        if index % columns == 0:
+            top = canvas.take(3.7 * em).top
+        x, color = canvas.left + index % columns * width, style.series(index)
+        canvas.marks([x + 0.4 * em], [top + 0.6 * em], color, size=0.75, symbol=style.symbol(index))
+        name = shortened(row["word"], width - 1.5 * em, em, True)
+        canvas.text([x + 1.1 * em], [top + 0.6 * em], [name], bold=True, color=color)
+        reach = f"reach {row['reach']:.2f}" + (f", usual {row['usual']:.2f}" if pd.notna(row["usual"]) else "")
+        lines = [shortened(line, width - em / 2, 0.88 * em) for line in (verdicts.get(row["word"], ""), reach)]
+        canvas.text([x, x], [top + 1.8 * em, top + 2.9 * em], lines, size=0.88 * em, color=[style.ink, style.muted])
 
 
 def _chapter_strip(canvas: Canvas, journey: Journey) -> None:
     """The key to the colours: each stretch of time, with its leading neighbours."""
     em, style, periods = canvas.em, canvas.style, journey.periods
-    canvas.take(0.5 * em)
+    canvas.take(0 if style.on_screen else 0.5 * em)
     chapters, neighbors = records(journey.chapters), records(journey.neighbors)
     width = (canvas.right - canvas.left) / len(chapters)
     room = width - 1.4 * em
     stacked = any(text_width(", ".join(each["words"]), em, True) > room for each in chapters)
-    box = canvas.take((5.9 if stacked else 3.5) * em)
+    box = canvas.take((5.6 if stacked else 3.2) * em)
     for column, chapter in enumerate(chapters):
         left = box.left + column * width
         steps = range(periods.index(chapter["first"]), periods.index(chapter["last"]) + 1)
@@ -184,11 +271,13 @@ def _date_marks(canvas: Canvas, placer: Placer, marks: pd.DataFrame, name: str =
             canvas.label(centre, text, size, named, style.ink if named else style.muted, [row["word"], row["period"]])
 
 
-def _neighbor_labels(canvas: Canvas, placer: Placer, neighbors: pd.DataFrame, *, bold: bool) -> dict[str, np.ndarray]:
+def _neighbor_labels(
+    canvas: Canvas, placer: Placer, neighbors: pd.DataFrame, moves: Sequence[float], *, bold: bool
+) -> dict[str, np.ndarray]:
     """A neighbour is drawn as its label, moved a little if its own spot is taken."""
     em = canvas.em
     size = em * (1.1 if bold else 0.95)
-    gaps = tuple(gap * em for gap in ((0, 0.1, 0.8, 1.6, 2.6, 4) if bold else (0, 0.1, 0.8, 1.6)))
+    gaps = tuple(gap * em for gap in moves)
     placed = {}
     hovers = formatted(neighbors, "{word}, {period}", "similarity {similarity:.2f} to {of}", "{count:uses}")
     for row, hover in zip(records(neighbors), hovers, strict=True):
@@ -213,34 +302,31 @@ def _animated(canvas: Canvas, journey: Journey, points: pd.DataFrame, shown: dic
         frame = Canvas(dataclasses.replace(style, title=""), "")
         frame.through(spokes, style.pale(style.muted, 0.35), width=0.1)
         frame.marks(here["x"], here["y"], style.ink, size=1.5, hollow=True)
-        frames.append({"name": literal(str(period)), "data": frame.traces, "traces": [0, 1]})
+        corner = [canvas.right], [canvas.y - 0.6 * canvas.em]
+        frame.text(*corner, [shortened(str(period), 6 * canvas.em, canvas.em, True)], bold=True, align="right")
+        frames.append({"name": literal(str(period)), "data": frame.traces, "traces": [0, 1, 2]})
     height = canvas.height + _CONTROLS
     margin = {"l": 0, "r": 0, "t": _CONTROLS, "b": 0, "autoexpand": False}
-    at = {"y": 1, "yanchor": "bottom", "xanchor": "left"}
-    jump = {"mode": "immediate", "frame": {"duration": 0, "redraw": False}, "transition": {"duration": 0}}
-    run = jump | {"frame": {"duration": 700, "redraw": False}, "fromcurrent": True}
-    buttons = [
-        {"label": "Play", "method": "animate", "args": [None, run]},
-        {"label": "Pause", "method": "animate", "args": [[None], jump]},
-    ]
-    steps = [{"label": frame["name"], "method": "animate", "args": [[frame["name"]], jump]} for frame in frames]
-    menu = {
-        "type": "buttons",
-        "direction": "left",
-        "showactive": False,
-        "buttons": buttons,
-        "x": 0.005,
-        "pad": {"b": 20},
-    }
-    start = 170 / style.width
+    top = {"y": 1 + _CONTROLS / canvas.height, "yanchor": "top", "xanchor": "left"}
+    # Without `redraw`, plotly takes no more clicks on the map after a frame.
+    jump = {"mode": "immediate", "frame": {"duration": 0, "redraw": True}, "transition": {"duration": 0}}
+    run = jump | {"frame": {"duration": 700, "redraw": True}, "fromcurrent": True}
+    button = {"label": "Play", "method": "animate", "args": [None, run]}
+    menu = {"type": "buttons", "showactive": False, "buttons": [button], "x": 0.005, "pad": {"t": 1}}
+    start = 70 / style.width
     slider = {
-        "steps": steps,
+        "steps": [{"label": each["name"], "method": "animate", "args": [[each["name"]], jump]} for each in frames],
         "x": start,
-        "len": 0.96 - start,
+        "len": 0.97 - start,
         "pad": {"t": 0},
-        "currentvalue": {"offset": 2},
-        "ticklen": 3,
+        "currentvalue": {"visible": False},
+        "font": {"size": 10, "color": style.muted},
+        "ticklen": 0,
+        "minorticklen": 0,
     }
-    return canvas.figure(
-        frames, to_scale=True, updatemenus=[menu | at], sliders=[slider | at], height=height, margin=margin
+    figure = canvas.figure(
+        frames, to_scale=True, updatemenus=[menu | top], sliders=[slider | top], height=height, margin=margin
     )
+    for index in frames[0]["traces"]:  # until it plays, no period is singled out
+        figure.data[index].update(x=[None], y=[None])
+    return figure

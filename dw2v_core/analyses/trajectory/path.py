@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from dw2v_core.analyses.trajectory.reach import measure_reach, usual_reach
 from dw2v_core.analyses.verdict import CHANGED, verdicts
 from dw2v_core.compute.arrays import cosine
 from dw2v_core.corpus.periods import span_label
@@ -15,19 +16,22 @@ from dw2v_core.uses.track import Track
 
 _MOST_NEIGHBORS = 70
 _TSNE_SPAN = 16  # the length, in t-SNE's units, of a path that travels in full
-FULL_TRAVEL = 0.55  # the cosine distance from which a path fills the map
+# A path fills the map if it reaches so many times as far as frequency-matched words, and at least this far.
+_FULL_TIMES, _LEAST_FULL_TRAVEL = 3, 0.3
 
 
 @dataclass(frozen=True)
 class Journey:
     points: pd.DataFrame  # kind (path or neighbor), word, period, x, y, of, similarity, count, weight
     neighbors: pd.DataFrame
-    chapters: pd.DataFrame  # first, last, words: the first word's history in a few steps, or a row for each group
+    chapters: pd.DataFrame  # first, last, words: one path's history in a few steps, or a row for each path
     verdicts: pd.DataFrame
     undrawn: str  # what the test counts and the map lacks
     periods: list[str]
     projection: str
     groups: dict[str, str]  # each path's group, if the paths are one word in several groups
+    reaches: pd.DataFrame  # word, reach, and the usual reach of frequency-matched words
+    full_travel: float  # the cosine distance from which a path fills the map
 
 
 def trace(
@@ -37,8 +41,12 @@ def trace(
     method: str,
     min_count: int,
     groups: Sequence[str] = (),
+    labelled: Sequence[int] = (),
 ) -> Journey:
-    """`table` has the tracks' neighbours. `groups` names each track's group, if the map compares groups."""
+    """`table` has the tracks' neighbours. `groups` names each track's group, if the map compares groups.
+
+    The words `labelled` are on the map even if they are no neighbours.
+    """
     model = tracks[0].model
     paths = {track: track.periods_of_use(periods, min_count) for track in tracks}
     scored = table.assign(weight=_weights(table), index=pd.Index(model.periods).get_indexer(table["period"]))
@@ -47,25 +55,38 @@ def trace(
     frame = int(paths[tracks[0]][-1])
     each = [_steps(track, used, frame) for track, used in paths.items()]
     judged = verdicts([] if groups else tracks, periods)
-    changed = judged[:1][judged["verdict"][:1] == CHANGED]
+    changed = judged[(judged["verdict"] == CHANGED) & (len(tracks) == 1)]
     turns = [periods[turn] for row in changed.to_dict("records") for turn in (row["turn"], row["second"]) if turn]
-    summarised = tracks if groups else tracks[:1]
     chapters = pd.concat(
-        [_chapters(model, paths[track], turns, scored[scored["word"] == track.name]) for track in summarised]
+        [_chapters(model, paths[track], turns, scored[scored["word"] == track.name]) for track in tracks]
     )
-    points = pd.concat([*each, _landmarks(model, scored, chapters, frame)], ignore_index=True)
+    reaches = pd.DataFrame(
+        {
+            "word": [track.name for track in tracks],
+            "reach": [measure_reach(np.stack(steps["vector"].to_list())) for steps in each],
+            "usual": [np.nan if groups else usual_reach(track, used, min_count) for track, used in paths.items()],
+        }
+    )
+    full_travel = float(np.fmax(_FULL_TIMES * reaches["usual"].max(), _LEAST_FULL_TRAVEL))
+    for word in labelled:
+        if model.words[word] not in {*scored["neighbor"], *reaches["word"]}:
+            scored = pd.concat([scored, _closest_approach(paths, word, min_count)], ignore_index=True)
+    wanted = [*model.names(labelled), *(word for words in chapters["words"] for word in words)]
+    points = pd.concat([*each, _landmarks(model, scored, wanted, frame)], ignore_index=True)
     vectors = np.stack(points.pop("vector").to_list())
     if method == "pca":
         plane = projection.pca(vectors)
     else:
         # Several paths cannot all be true to each other on a plane. Unless groups are compared, each is true to itself.
-        plane = _around_paths(points, vectors, _links(points, scored), between_paths=1 if groups else 0.02)
-    points[["x", "y"]] = projection.facing_right(plane, np.arange(sum(map(len, each[: len(summarised)]))))
+        plane = _around_paths(points, vectors, _links(points, scored), full_travel, between_paths=1 if groups else 0.02)
+    points[["x", "y"]] = projection.facing_right(plane, np.arange(sum(map(len, each if groups else each[:1]))))
     covered = periods[np.any([track.scope.has_documents[periods] for track in tracks], axis=0)]
     labels = model.periods[covered[0] : covered[-1] + 1]
     undrawn = " ".join(filter(None, (_undrawn(track, periods, used) for track, used in paths.items())))
     group_of = {track.name: group for track, group in zip(tracks, groups, strict=False)}
-    return Journey(points.drop(columns="index"), table, chapters, judged, undrawn, labels, method, group_of)
+    return Journey(
+        points.drop(columns="index"), table, chapters, judged, undrawn, labels, method, group_of, reaches, full_travel
+    )
 
 
 def _undrawn(track: Track, periods: np.ndarray, drawn: np.ndarray) -> str:
@@ -80,11 +101,13 @@ def _undrawn(track: Track, periods: np.ndarray, drawn: np.ndarray) -> str:
     return f"Uses of “{track.name}” that count but are too sparse to draw: {' and '.join(ends)}."
 
 
-def _around_paths(points: pd.DataFrame, vectors: np.ndarray, links: np.ndarray, between_paths: float) -> np.ndarray:
+def _around_paths(
+    points: pd.DataFrame, vectors: np.ndarray, links: np.ndarray, full_travel: float, between_paths: float
+) -> np.ndarray:
     """The paths to scale, in units of cosine distance, and the neighbours around them by t-SNE."""
     words = points["word"][points["kind"] == "path"].to_numpy()
     paths = projection.to_scale(vectors[: len(words)], np.where(words[:, None] == words, 1, between_paths))
-    scale = _TSNE_SPAN / max(np.ptp(paths, axis=0).max(), FULL_TRAVEL)
+    scale = _TSNE_SPAN / max(np.ptp(paths, axis=0).max(), full_travel)
     return projection.tsne(vectors, links, paths * scale) / scale if len(points) > len(words) else paths
 
 
@@ -112,14 +135,30 @@ def _steps(track: Track, used: np.ndarray, frame: int) -> pd.DataFrame:
     )
 
 
-def _landmarks(model: OpenModel, scored: pd.DataFrame, chapters: pd.DataFrame, frame: int) -> pd.DataFrame:
+def _closest_approach(paths: dict[Track, np.ndarray], word: int, min_count: int) -> pd.DataFrame:
+    """A row that makes any word a neighbour, of the path and period to which it is most similar."""
+    other, rows = Track.of_word(next(iter(paths)).model, word), []
+    used = other.periods_of_use(np.unique(np.concatenate(list(paths.values()))), min_count)
+    for track, drawn in paths.items():
+        for period in np.intersect1d(drawn, used):
+            similarity = cosine(track.vectors[[period]], other.vectors[period])[0]
+            rows.append((track.name, track.model.periods[period], period, similarity, other.counts[period]))
+    table = pd.DataFrame(rows, columns=["word", "period", "index", "similarity", "count"])
+    return table.nlargest(1, "similarity").assign(neighbor=other.name, rank=1, weight=1.0)
+
+
+def _landmarks(model: OpenModel, scored: pd.DataFrame, wanted: list[str], frame: int) -> pd.DataFrame:
     """Each neighbour once, as it was in the period nearest the middle of its time beside the word."""
     total = scored.groupby("neighbor")["weight"].transform("sum")
     middle = (scored["index"] * scored["weight"]).groupby(scored["neighbor"]).transform("sum") / total
     once = scored.assign(weight=total, away=(scored["index"] - middle).abs()).sort_values("away", kind="stable")
     once = once.drop_duplicates("neighbor")
-    named = once["neighbor"].isin([word for words in chapters["words"] for word in words])
-    once = once.assign(named=named).sort_values(["named", "weight"], ascending=False).head(_MOST_NEIGHBORS)
+    named = once["neighbor"].isin(wanted)
+    once = (
+        once.assign(named=named)
+        .sort_values(["named", "weight"], ascending=False)
+        .head(max(_MOST_NEIGHBORS, len(wanted)))
+    )
     ids = model.exact_ids(once["neighbor"].to_list())
     vectors = [model.carry(word, period, frame) for word, period in zip(ids, once["index"], strict=True)]
     once = once.assign(

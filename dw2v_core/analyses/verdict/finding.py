@@ -35,6 +35,7 @@ class Verdict(Finding):
     usual: float | None = None  # the distance of frequency-matched words
     named: bool = False  # whether the user named the period
     obstacle: str = ""  # why it is untested
+    span: str = ""  # the periods that were judged
 
     @property
     def sentence(self) -> str:
@@ -48,14 +49,21 @@ class Verdict(Finding):
         if self.verdict == ARRIVED:
             return f"{word} arrived in {_with_article(self.period)}: it has too few earlier uses to compare with."
         if self.verdict == TOO_FEW:
-            return f"{word} has too few uses in these periods to tell whether its use changed."
+            return f"{self._too_few_clause(self._in_span or ' in these periods')}."
         date = f"from {_with_article(self.period)} on"
         if self.earliest != self.latest:
             date = f"around {_with_article(self.period)} (the date is uncertain: {self.earliest} to {self.latest})"
-        sentence = f"The use of {word} changed {date}, {_BOTH_BARS}."
+        sentence = f"The use of {word} changed {date}, {_BOTH_BARS}{self._in_span}."
         if self.second_period:
             sentence += f" It has a second change point in {_with_article(self.second_period)}."
         return sentence
+
+    @property
+    def summary(self) -> str:
+        """In a few words, for a figure's key."""
+        if self.verdict in (CHANGED, ARRIVED):
+            return f"{self.verdict} in {_with_article(self.period)}"
+        return "no unusual change" if self.verdict == ORDINARY else self.verdict
 
     @property
     def evidence(self) -> str:
@@ -87,13 +95,28 @@ class Verdict(Finding):
             return f"the use of {word} differs between before and since, {_BOTH_BARS}"
         if self.verdict == ARRIVED:
             return f"{word} arrived: it has too few earlier uses to compare with"
-        return f"{word} has too few uses before or since to tell whether its use changed"
+        return self._too_few_clause(" before or since")
+
+    @property
+    def _in_span(self) -> str:
+        return f" in {self.span}" if self.span else ""
+
+    def _conditions(self) -> str:
+        """Which one of the two conditions failed, since p alone may be tiny. "" if both did."""
+        if self.effect is not None and self.effect > LEAST_EFFECT:
+            return "it moved further than frequency-matched words, but chance could explain that"
+        if self.p is not None and self.p <= MOST_P:
+            return "its contexts shifted more than chance, but many frequency-matched words moved as far"
+        return ""
 
     def _ordinary_clause(self) -> str:
-        """It says which bar was missed, since p alone may be tiny."""
-        is_large = self.effect is not None and self.effect > LEAST_EFFECT
-        bar = "chance would move it" if is_large else "many frequency-matched words"
-        return f"use of “{self.subject}” shows no unusual change: it moved no further than {bar}"
+        reason = self._conditions() or "it moved no further than chance or many frequency-matched words"
+        return f"use of “{self.subject}” shows no unusual change{self._in_span}: {reason}"
+
+    def _too_few_clause(self, where: str) -> str:
+        if self.p is not None and (reason := self._conditions()):
+            return f"“{self.subject}” has too few uses{where} to rule a change in or out: {reason}"
+        return f"“{self.subject}” has too few uses{where} to tell whether its use changed"
 
 
 def findings(table: pd.DataFrame) -> list[Verdict]:

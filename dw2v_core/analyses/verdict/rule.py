@@ -204,8 +204,9 @@ def verdicts(tracks: list[Track], periods: np.ndarray, named: int = 0) -> pd.Dat
     """A row for each, as in any table of changes, with its `sentence` and `evidence`. One period gives no rows."""
 
     def row(track: Track) -> pd.Series:
+        span = track.scope.with_periods(periods).span
         key = (verdicts, track.key, named, *periods)
-        return track.model.recent(key, lambda: judge_track(track, periods, named).table.iloc[0])
+        return track.model.recent(key, lambda: judge_track(track, periods, named).table.assign(span=span).iloc[0])
 
     rows = [row(track) for track in tracks if len(periods) > 1]
     return with_sentences(pd.DataFrame(rows, columns=None if rows else [*SHOWN, "obstacle"]).reset_index(drop=True))
