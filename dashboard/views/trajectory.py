@@ -15,8 +15,6 @@ with toolbar() as more, more():
     control(Trajectory, "neighbors", "Neighbours")
     control(Trajectory, "min_count", "Min. uses")
     control(Trajectory, "projection", "Map", help=MAP_HELP)
-    control(Trajectory, "hide", "Remove labels", placeholder="words, with commas", help=None)
-    control(Trajectory, "label", "Add labels", placeholder="words, with commas", help=None)
     control(Trajectory, "play", "Slider in saved HTML", help=None)
 
 request = asked(Trajectory)

@@ -128,11 +128,11 @@ def label_of(query: str) -> str:
 
 
 def _similarity(pick: Pick, request: Trajectory) -> None:
-    """The curve of a clicked word against the other words on the map."""
+    """The curve of a clicked neighbour against each word on the map."""
     model = models.current()
     scope, neighbor = request.scope(model), int(model.exact_ids([pick.word])[0])
-    tracks = [track for track in request.tracks(scope) if neighbor not in track.own_words]
-    if neighbor >= 0 and tracks:
+    tracks = request.tracks(scope)
+    if neighbor >= 0 and pick.word not in [track.name for track in tracks]:
         table = similarities(tracks, neighbor, scope.periods, request.min_count)
         chart(lambda screen: similarity_figure(table, screen), "similarity", open_at, about=(request, pick.word))
 

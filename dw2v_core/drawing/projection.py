@@ -18,16 +18,15 @@ def pca(vectors: np.ndarray) -> np.ndarray:
     return np.pad(points, ((0, 0), (0, 2 - points.shape[1])))
 
 
-def to_scale(vectors: np.ndarray, weights: np.ndarray) -> np.ndarray:
+def to_scale(vectors: np.ndarray) -> np.ndarray:
     """Points as far apart as the vectors' cosine distances, as nearly as a plane allows (SMACOF)."""
     directions = unit(vectors.astype(np.float64))
     wanted = np.maximum(1 - directions @ directions.T, 0)
-    inverse = np.linalg.pinv(np.diag(weights.sum(axis=1)) - weights, hermitian=True)
     points = pca(vectors) + np.random.default_rng(0).normal(0, 1e-6, (len(vectors), 2))
     for _ in range(100):
-        pulls = weights * wanted / np.maximum(np.linalg.norm(points[:, None] - points, axis=2), 1e-9)
+        pulls = wanted / np.maximum(np.linalg.norm(points[:, None] - points, axis=2), 1e-9)
         np.fill_diagonal(pulls, 0)
-        points = inverse @ (pulls.sum(axis=1, keepdims=True) * points - pulls @ points)
+        points = (pulls.sum(axis=1, keepdims=True) * points - pulls @ points) / len(points)
     return points
 
 

@@ -7,7 +7,12 @@ from scipy.spatial.distance import pdist
 from sklearn.manifold import trustworthiness
 
 import dw2v_core as dw2v
+from dw2v_core.analyses.trajectory.analysis import Trajectory
+from dw2v_core.analyses.trajectory.reach import usual_reach
+from dw2v_core.analyses.trajectory.similarity import similarities
 from dw2v_core.drawing import projection
+from dw2v_core.drawing.style import Screen
+from dw2v_core.model.opened import open_model
 from planted import TOPICS
 
 
@@ -30,8 +35,8 @@ def stress(model, word, *also, **options):
     return np.linalg.norm(drawn * (drawn @ true) / (drawn @ drawn) - true) / np.linalg.norm(true)
 
 
-def texts(model, word):
-    return [text for trace in dw2v.plot.trajectory(model, word).figure.data for text in trace.text or ()]
+def texts(model, word, **options):
+    return [text for trace in dw2v.plot.trajectory(model, word, **options).figure.data for text in trace.text or ()]
 
 
 @pytest.mark.parametrize("size", ["page", "one-column"])
@@ -48,6 +53,51 @@ def test_a_steady_word_is_drawn_small_with_one_chapter_and_a_changed_one_with_tw
         assert "2000–2007" in (steady := texts(model, word)) and "no unusual change" in steady[1]
     assert {"2000–2003", "2004–2007", "apple 2000", "apple 2007"} <= set(said)
     assert said[1].startswith("The use of “apple” changed")
+
+
+def test_the_scale_bar_and_the_disc_are_on_the_scale_of_the_path(sotu):
+    figure, path = dw2v.plot.trajectory(sotu, "energy").figure, drawn_path(sotu, "energy")
+    true = pdist(sotu.vectors[list(map(sotu.periods.index, path.index)), sotu.words.index("energy")], "cosine")
+    scale = pdist(path) @ true / (true @ true)
+    said = {text.split()[0]: text.replace(";", "").split() for text in texts(sotu, "energy")}
+    bar = next(trace for trace in figure.data if trace.mode == "lines" and trace.line.color == Screen.muted)
+    disc = next(trace for trace in figure.data if trace.fill and len(trace.x) > 100 and None not in trace.x[:60])
+    assert (bar.x[2] - bar.x[1]) / scale == pytest.approx(float(said["cosine"][-1]), rel=0.1)
+    assert np.ptp(disc.x[:60]) / scale == pytest.approx(float(said["frequency-matched"][3]), rel=0.1)
+    assert float(said["frequency-matched"][-1]) == pytest.approx(true.max(), abs=0.006)
+
+
+def test_only_a_changed_word_reaches_far_beyond_frequency_matched_words(model):
+    scope = Trajectory().scope(open_model(model.folder))
+    for word, is_far in [("apple", True), (TOPICS["music"][0], False)]:
+        (track,) = Trajectory(word=word).tracks(scope)
+        assert (pdist(track.vectors, "cosine").max() > 5 * usual_reach(track, scope.periods, 3)) == is_far
+
+
+def test_a_neighbours_curve_passes_through_its_similarities_in_the_table(model):
+    request, table = Trajectory(word="apple"), dw2v.plot.trajectory(model, "apple").tables["neighbors"]
+    scope, word = request.scope(open_model(model.folder)), table["neighbor"][0]
+    curve = similarities(request.tracks(scope), model.words.index(word), scope.periods, 3).set_index("period")
+    rows = table[table["neighbor"] == word]
+    assert curve["similarity"][rows["period"]].tolist() == pytest.approx(rows["similarity"].tolist(), abs=1e-4)
+    assert curve["similarity"].iloc[0] > curve["similarity"].iloc[-1] + 0.3
+
+
+def test_labels_can_be_taken_off_and_put_on(model):
+    leader, far = dw2v.plot.trajectory(model, "apple").tables["neighbors"]["neighbor"][0], TOPICS["music"][0]
+    before, after = texts(model, "apple"), texts(model, "apple", hide=[leader], label=[far])
+    assert leader in before and far not in before
+    assert far in after and not {leader, f"{leader},"} & set(after)
+    with pytest.raises(dw2v.Dw2vError, match="violn"):
+        texts(model, "apple", label=["violn"])
+
+
+def test_several_paths_stand_apart_within_the_screens_height(sotu):
+    words = ["energy", "health", "security"]
+    answer = Trajectory(word=words[0], also=words[1:]).run(open_model(sotu.folder))
+    points = answer.tables["points"].query("kind == 'path'").groupby("word", sort=False)["x"]
+    assert (points.max().to_numpy()[:-1] < points.min().to_numpy()[1:]).all()
+    assert answer.draw(Screen(pixels=680)).layout.height <= 390
 
 
 def test_the_caption_gives_the_turn_that_the_verdict_rests_on(model):

@@ -151,11 +151,16 @@ def test_plain_changes_in_real_text(sotu):
     assert table["verdict"].tolist() == ["changed"] * 3 + ["ordinary"] * 3
 
 
+@pytest.mark.parametrize("verdict", ["ordinary", "too few uses"])
 @pytest.mark.parametrize(
-    ("effect", "p", "bar"), [(0.4, 0.0001, "many frequency-matched words"), (2.0, 0.3, "chance would move it")]
+    ("effect", "p", "reason"),
+    [
+        (0.4, 0.0001, "its contexts shifted more than chance, but many frequency-matched words moved as far"),
+        (2.0, 0.03, "it moved further than frequency-matched words, but chance could explain that"),
+    ],
 )
-def test_an_ordinary_word_is_told_which_bar_it_missed(effect, p, bar):
-    row = {"subject": "war", "verdict": "ordinary", "period": "1914", "effect": effect, "p": p}
+def test_a_word_that_did_not_change_is_told_which_condition_failed(verdict, effect, p, reason):
+    row = {"subject": "war", "verdict": verdict, "period": "1914", "effect": effect, "p": p, "span": "1900–1950"}
     free, dated = Verdict(**row).sentence, Verdict(**row, named=True).sentence
-    assert free == f"The use of “war” shows no unusual change: it moved no further than {bar}."
-    assert dated == f"At the date that was named, 1914, t{free[1:]}"
+    assert free.endswith(f": {reason}.") and dated.endswith(f": {reason}.")
+    assert "in 1900–1950" in free and dated.startswith("At the date that was named, 1914, ")

@@ -270,7 +270,7 @@ def test_saved_html_plays_with_no_network(page, app, tmp_path):
     (tmp_path / "figure.html").write_bytes(download(page, "trajectory-html"))
     page.goto((tmp_path / "figure.html").as_uri())
     page.get_by_text("Play").click()
-    expect(page.locator(".slider-group > .slider-label")).to_have_text("2007")
+    expect(page.locator(".textpoint").get_by_text("2007", exact=True)).to_be_visible()
 
 
 def test_a_key_files_a_line_and_another_undoes_it(page, app):

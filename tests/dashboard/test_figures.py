@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from browsing import figure, running
+from browsing import click_label, figure, running
 
 _PAGE = """
 import sys
@@ -20,6 +20,7 @@ from widgets.chart import chart
 st.set_page_config(layout="wide")
 answer = st.cache_resource(lambda: Trajectory(word="apple").run(open_model({model!r})))()
 chart(answer.draw, "map", lambda pick: st.session_state.update(pick=pick))
+st.button("Close", on_click=lambda: st.session_state.update(pick=None))
 pick = st.session_state.get("pick")
 st.text(f"Picked: {{pick and pick.word}}.")
 """
@@ -74,3 +75,18 @@ def test_a_tap_picks_the_word_tapped(browser, address):
             box = figure(page, "map").get_by_text(word, exact=True).last.bounding_box()
             page.touchscreen.tap(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
             expect(page.get_by_text(f"Picked: {word}.")).to_be_visible()
+
+
+def test_every_click_counts_after_play_and_on_the_same_word(browser, address):
+    with browser.new_page(viewport={"width": 1280, "height": 900}) as page:
+        page.goto(address)
+        page.wait_for_function(_LAID_OUT, arg=880)
+        word = [text for text in page.locator(".textpoint text").all_text_contents() if text.isalpha()][-1]
+        page.locator(".updatemenu-button").click()
+        expect(figure(page, "map").get_by_text("2001", exact=True).first).to_be_attached()
+        page.locator(".slider-rail-touch-rect").click(force=True)
+        for _ in range(2):
+            click_label(page, "map", word)
+            expect(page.get_by_text(f"Picked: {word}.")).to_be_visible()
+            page.get_by_role("button", name="Close").click()
+            expect(page.get_by_text("Picked: None.")).to_be_visible()

@@ -37,7 +37,7 @@ def test_a_request_comes_back_from_its_parameters(asked):
     ("wrong", "message"),
     [
         ("neighbors=many", "“Neighbours” must be a whole number from 1 to 30"),
-        ("play=perhaps", "“Play” must be True or False"),
+        ("play=perhaps", "“Slider in saved HTML” must be True or False"),
         ("projection=globe", "“Map” must be one of tsne, pca"),
         ("start=1066", "1066"),
     ],

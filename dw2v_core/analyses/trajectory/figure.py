@@ -47,6 +47,9 @@ def trajectory_figure(
     height = style.ems(0.42, 24, 36) * em
     if style.on_screen and not journey.groups:  # a phone scrolls anyway, and its strips take more rows
         height = _SCREEN_HEIGHT - _CONTROLS - canvas.height - 1.5 * em if style.width > 30 * em else height
+    if len(words) > 1 and not journey.groups and style.width < 40 * em:  # one path under another
+        journey = dataclasses.replace(journey, points=points.assign(x=points["y"], y=points["x"]))
+        points, height = journey.points, max(height, 11 * em * min(len(words), 4))
     box = canvas.take(max(height, 14 * em))
     inner = box.inset(2.5 * em, 0.9 * em)
     if journey.projection == "pca":
@@ -85,6 +88,8 @@ def trajectory_figure(
     others = neighbors[~leading & ~asked].head(int(box.width * box.height / em**2 / 38))
     shown |= _neighbor_labels(canvas, placer, others, _ANYWHERE[:4], bold=False)
 
+    for sentence in journey.verdicts["sentence"] if by_word else ():
+        canvas.caption(sentence, scale=0.85, color=style.ink)
     canvas.caption(_caption(journey, paths), scale=0.85)
     return _animated(canvas, journey, points, shown) if play else canvas.figure(to_scale=True)
 
@@ -93,7 +98,7 @@ def _caption(journey: Journey, paths: list[pd.DataFrame]) -> str:
     if journey.groups:
         sentences = ["Labels are nearest neighbours, coloured by group. One that groups share is shown once."]
     elif len(paths) > 1:
-        sentences = [*journey.verdicts["sentence"], "Labels are nearest neighbours, coloured by word."]
+        sentences = ["Labels are nearest neighbours, coloured by word."]
     else:
         sentences = ["Labels are nearest neighbours, coloured by when."]
     if journey.projection == "pca":
@@ -103,11 +108,12 @@ def _caption(journey: Journey, paths: list[pd.DataFrame]) -> str:
             "Only the paths are to scale. Few uses also move a mark, so only the test says that groups differ."
         )
     else:
-        sentences.append(
-            "Only the path is to scale." if len(paths) == 1 else "Each path is to scale, but not the gaps between them."
-        )
+        sentences.append("Only the path is to scale." if len(paths) == 1 else "The paths stand apart, on one scale.")
         if journey.reaches["usual"].notna().any():
-            sentences.append("A path that fits its disc reaches no further than a typical frequency-matched word.")
+            sentences.append(
+                "A disc is as wide as a typical frequency-matched word's path. The verdict rests on the means before "
+                "and after one date, so it can differ."
+            )
     if any((path["step"].diff() > 1).any() for path in paths):
         sentences.append("Dotted steps skip periods in which the word is rare or absent.")
     sentences += [journey.undrawn, *journey.verdicts["evidence"]]
@@ -318,9 +324,9 @@ def _animated(canvas: Canvas, journey: Journey, points: pd.DataFrame, shown: dic
         "steps": [{"label": each["name"], "method": "animate", "args": [[each["name"]], jump]} for each in frames],
         "x": start,
         "len": 0.97 - start,
-        "pad": {"t": 0},
+        "pad": {"t": 6},
         "currentvalue": {"visible": False},
-        "font": {"size": 10, "color": style.muted},
+        "font": {"size": 1, "color": "rgba(0,0,0,0)"},  # the map names the period
         "ticklen": 0,
         "minorticklen": 0,
     }

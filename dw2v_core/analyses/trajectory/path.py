@@ -77,9 +77,11 @@ def trace(
     if method == "pca":
         plane = projection.pca(vectors)
     else:
-        # Several paths cannot all be true to each other on a plane. Unless groups are compared, each is true to itself.
-        plane = _around_paths(points, vectors, _links(points, scored), full_travel, between_paths=1 if groups else 0.02)
-    points[["x", "y"]] = projection.facing_right(plane, np.arange(sum(map(len, each if groups else each[:1]))))
+        pinned = _place_paths(each, together=bool(groups))
+        plane = _around_paths(pinned, vectors, _links(points, scored), full_travel)
+    if method == "pca" or groups or len(tracks) == 1:
+        plane = projection.facing_right(plane, np.arange(sum(map(len, each if groups else each[:1]))))
+    points[["x", "y"]] = plane
     covered = periods[np.any([track.scope.has_documents[periods] for track in tracks], axis=0)]
     labels = model.periods[covered[0] : covered[-1] + 1]
     undrawn = " ".join(filter(None, (_undrawn(track, periods, used) for track, used in paths.items())))
@@ -101,14 +103,26 @@ def _undrawn(track: Track, periods: np.ndarray, drawn: np.ndarray) -> str:
     return f"Uses of “{track.name}” that count but are too sparse to draw: {' and '.join(ends)}."
 
 
-def _around_paths(
-    points: pd.DataFrame, vectors: np.ndarray, links: np.ndarray, full_travel: float, between_paths: float
-) -> np.ndarray:
-    """The paths to scale, in units of cosine distance, and the neighbours around them by t-SNE."""
-    words = points["word"][points["kind"] == "path"].to_numpy()
-    paths = projection.to_scale(vectors[: len(words)], np.where(words[:, None] == words, 1, between_paths))
+def _place_paths(each: list[pd.DataFrame], together: bool) -> np.ndarray:
+    """In units of cosine distance. Unless they go `together`, paths stand side by side and run downwards.
+
+    Words that pass through the same role, as presidents do, would be a tangle on one plane.
+    """
+    paths = [np.stack(steps["vector"].to_list()) for steps in each]
+    if together or len(paths) == 1:
+        return projection.to_scale(np.vstack(paths))
+    planes = [projection.facing_right(projection.to_scale(path), np.arange(len(path)))[:, ::-1] for path in paths]
+    width, height = np.max([np.ptp(plane, axis=0) for plane in planes], axis=0).clip(_LEAST_FULL_TRAVEL / 2)
+    cell = np.array([max(1.4 * width, height), 1.3 * height])
+    columns = len(paths) if len(paths) <= 4 else -(-len(paths) // 2)
+    middles = [(plane.min(axis=0) + plane.max(axis=0)) / 2 for plane in planes]
+    return np.vstack([plane - middles[i] + cell * [i % columns, i // columns] for i, plane in enumerate(planes)])
+
+
+def _around_paths(paths: np.ndarray, vectors: np.ndarray, links: np.ndarray, full_travel: float) -> np.ndarray:
+    """The paths' places, then the neighbours' around them by t-SNE."""
     scale = _TSNE_SPAN / max(np.ptp(paths, axis=0).max(), full_travel)
-    return projection.tsne(vectors, links, paths * scale) / scale if len(points) > len(words) else paths
+    return projection.tsne(vectors, links, paths * scale) / scale if len(vectors) > len(paths) else paths
 
 
 def _weights(table: pd.DataFrame) -> pd.Series:
