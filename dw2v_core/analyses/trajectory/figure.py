@@ -15,14 +15,13 @@ from dw2v_core.corpus.periods import span_label
 from dw2v_core.drawing.canvas import Canvas, Target, label_box, literal
 from dw2v_core.drawing.fonts import shortened, text_width
 from dw2v_core.drawing.labels import Box, Placer, fitted
-from dw2v_core.drawing.style import Style
+from dw2v_core.drawing.style import SCREEN_HEIGHT, Style
 from dw2v_core.drawing.tables import formatted, records
 from dw2v_core.uses.query import abridged
 
 _DATED_MARKS = 9
 _ANYWHERE = (0, 0.1, 0.8, 1.6, 2.6, 4, 6, 8, 11, 15)  # ems that a label may move from its spot
 _NAME_EMS = 14  # the room for a path's name at its ends
-_SCREEN_HEIGHT = 390  # pixels, so that a laptop shows the whole figure
 _CONTROLS = 34  # pixels above the map, for Play
 _PATH_SHARE = 0.88  # of the map's width and height
 
@@ -46,7 +45,7 @@ def trajectory_figure(
     em = canvas.em
     height = style.ems(0.42, 24, 36) * em
     if style.on_screen and not journey.groups:  # a phone scrolls anyway, and its strips take more rows
-        height = _SCREEN_HEIGHT - _CONTROLS - canvas.height - 1.5 * em if style.width > 30 * em else height
+        height = SCREEN_HEIGHT - _CONTROLS - canvas.height - 1.5 * em if style.width > 30 * em else height
     if len(words) > 1 and not journey.groups and style.width < 40 * em:  # one path under another
         journey = dataclasses.replace(journey, points=points.assign(x=points["y"], y=points["x"]))
         points, height = journey.points, max(height, 11 * em * min(len(words), 4))
