@@ -129,7 +129,7 @@ def test_nothing_private_reaches_a_visitor(private, speeches, model, run, monkey
         found += leaks(address, sent(visitor.go(address)))
         assert visitor.app.warning
     assert not found, "\n".join(found)
-    assert {"report.zip", "trajectory-apple.zip", "evaluation.zip", "group-words.csv"} <= searched
+    assert {"report.zip", "trajectory-apple-page.zip", "evaluation-page.zip", "group-words.csv"} <= searched
 
 
 def test_a_zip_names_no_folder_and_still_remakes_its_data(private, speeches, run, tmp_path, monkeypatch):
