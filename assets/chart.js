@@ -32,5 +32,12 @@ window.figureFitter ??= (() => {
   // gets the mouse events that the browser makes of a tap, which begin with a move to the place tapped.
   const hide = (event) => event.target.matches(".nsewdrag") && event.stopPropagation();
   document.addEventListener("touchstart", hide, { capture: true, passive: true });
+
+  // Each frame of Play redraws the figure, which would lose a click. So a press on the figure stops it.
+  function stop({ target }) {
+    const plot = target.closest(".js-plotly-plot");
+    if (plot?.layout.sliders && !target.closest(".updatemenu-button")) Plotly.animate(plot, [], { mode: "immediate" });
+  }
+  document.addEventListener("pointerdown", stop, { capture: true });
   return observer;
 })();

@@ -82,9 +82,11 @@ def test_every_click_counts_after_play_and_on_the_same_word(browser, address):
         page.goto(address)
         page.wait_for_function(_LAID_OUT, arg=880)
         word = [text for text in page.locator(".textpoint text").all_text_contents() if text.isalpha()][-1]
+        start = page.locator(".slider-grip-rect").get_attribute("transform")
         page.locator(".updatemenu-button").click()
-        expect(figure(page, "map").get_by_text("2001", exact=True).first).to_be_attached()
+        expect(page.locator(".slider-grip-rect")).not_to_have_attribute("transform", start)
         page.locator(".slider-rail-touch-rect").click(force=True)
+        page.wait_for_function("!document.querySelector('.js-plotly-plot')._transitionData._frameQueue?.length")
         for _ in range(2):
             click_label(page, "map", word)
             expect(page.get_by_text(f"Picked: {word}.")).to_be_visible()
