@@ -9,6 +9,7 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import streamlit as st
 from msgspec import structs
@@ -156,8 +157,13 @@ def _file_name(request: Request, style: Style, kind: str) -> str:
 
 def _label_controls(request: Request, answer: Result) -> None:
     """They write the address, so that the map on the page changes with its export."""
-    drawn = sorted(answer.data["word"][answer.data["kind"] != "path"])
-    choices = {"hide": ("Remove labels", drawn), "label": ("Add labels", models.current().words[:_MOST_OFFERED])}
+    model, points = models.current(), answer.data
+    drawn = sorted(points["word"][points["kind"] != "path"])
+    # Only a word that occurs in a period of the path has a place on the map.
+    periods = np.flatnonzero(np.isin(model.periods, points["period"][points["kind"] == "path"]))
+    present = np.any([model.present(int(each), getattr(request, "min_count", 1)) for each in periods], axis=0)
+    offered = model.names(np.flatnonzero(present)[:_MOST_OFFERED])
+    choices = {"hide": ("Remove labels", drawn), "label": ("Add labels", offered)}
     for name, (label, words) in choices.items():
         chosen = list(getattr(request, name))
         options = list(dict.fromkeys([*chosen, *words]))

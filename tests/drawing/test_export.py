@@ -1,5 +1,6 @@
 """What an exported figure says and how it is shaped."""
 
+import html
 import io
 import re
 
@@ -18,7 +19,7 @@ from dw2v_core.model.model import opened
 
 
 def texts(svg):
-    return re.findall(r">([^<]+)</text>", svg.decode())
+    return [html.unescape(each) for each in re.findall(r">([^<]+)</text>", svg.decode())]
 
 
 @pytest.mark.parametrize("name", ["trajectory", "popularity", "equivalents"])
