@@ -1,9 +1,9 @@
-"""The one search box."""
+"""The one search box, and the header that holds it."""
 
 import pytest
 from playwright.sync_api import expect
 
-from browsing import shows
+from browsing import figure, shows
 
 
 @pytest.mark.parametrize("page", ["", "trajectory", "popularity", "equivalence", "compare"])
@@ -60,3 +60,12 @@ def test_on_a_phone_the_menu_closes_after_a_tap(page, app):
     link.click()
     shows(page, "popularity", "apple")
     expect(link).not_to_be_in_viewport()
+
+
+@pytest.mark.parametrize("name", ["trajectory", "popularity", "equivalence"])
+def test_the_whole_figure_is_in_view_on_a_laptop(page, app, name):
+    page.set_viewport_size({"width": 1366, "height": 680})
+    page.goto(f"{app}/{name}?model=headlines&word=amazon")
+    shows(page, name, "amazon")
+    drawing = figure(page, name).get_by_test_id("stPlotlyChart").bounding_box()
+    assert drawing["y"] + drawing["height"] <= 680
