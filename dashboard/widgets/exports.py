@@ -161,7 +161,7 @@ def _label_controls(request: Request, answer: Result) -> None:
     drawn = sorted(points["word"][points["kind"] != "path"])
     # Only a word that occurs in a period of the path has a place on the map.
     periods = np.flatnonzero(np.isin(model.periods, points["period"][points["kind"] == "path"]))
-    present = np.any([model.present(int(each), getattr(request, "min_count", 1)) for each in periods], axis=0)
+    present = request.scope(model).present(periods, min_count=getattr(request, "min_count", 1)).any(axis=0)
     offered = model.names(np.flatnonzero(present)[:_MOST_OFFERED])
     choices = {"hide": ("Remove labels", drawn), "label": ("Add labels", offered)}
     for name, (label, words) in choices.items():

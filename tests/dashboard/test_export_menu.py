@@ -26,6 +26,7 @@ def test_a_label_that_is_removed_leaves_the_page_and_the_file(visit):
     tab = visit("trajectory?word=apple")
     before = tab.save("trajectory-svg").decode()
     options = tab.open_export("trajectory").app.multiselect(key="labels-hide").options
+    assert {"violin", "anchor", "barn"} <= set(tab.app.multiselect(key="labels-label").options)
     word = next(each for each in options if f">{each}<" in before)
     tab.app.multiselect(key="labels-hide").set_value([word])
     assert tab.open_export("trajectory").address["hide"] == word
