@@ -1,6 +1,7 @@
-"""The words to offer first: the paper's, from the bundled study, or a model's most changed."""
+"""The words to offer first: the paper's, from the bundled study, or a model's words with a story."""
 
 import numpy as np
+import pandas as pd
 
 from dw2v_core.analyses.changes import ranking
 from dw2v_core.analyses.equivalence import dated
@@ -18,7 +19,8 @@ from dw2v_core.uses.scope import Scope
 GALLERY = ASSETS / "gallery.dw2v.json"
 _BUILT_IN_WORDS = ["energy", "discipline", "values", "health"]
 _SUGGESTED = 8
-_CANDIDATES, _CANDIDATES_AMONG = 48, 4000  # the words that moved most, among the commonest
+_CANDIDATES, _CANDIDATES_AMONG = 80, 4000  # the likeliest words, among the commonest
+_PEERS, _LONG = 201, 0.7  # a long vector is longer than this share of so many words of like frequency
 
 
 def papers_queries(analysis: str = "") -> list[str]:
@@ -41,10 +43,8 @@ def preset_words(model: OpenModel) -> list[str]:
 
 
 def suggested_words(model: OpenModel) -> list[str]:
-    """A fitting preset's words first, then the corpus's own most changed."""
+    """A fitting preset's words first, then the corpus's own words with a story."""
     preset = preset_words(model)
-    if preset and model.corpus is None:
-        return preset
     return list(dict.fromkeys(preset + examples(model)))[:_SUGGESTED]
 
 
@@ -62,23 +62,28 @@ def _answerable(model: OpenModel, queries: list[str]) -> list[str]:
 
 
 def examples(model: OpenModel) -> list[str]:
-    """Common words that changed. Only those whose vectors moved most are tested, so this does not wait for the list."""
+    """Common words for a subject that changed as they grew commoner. Only the likeliest are tested, which is quick."""
     try:
-        folder = model.kept("examples", lambda into: storage.write_json(into / "words.json", _most_changed(model)))
+        folder = model.kept("stories", lambda into: storage.write_json(into / "words.json", _with_a_story(model)))
     except Dw2vError:
         return model.words[:_SUGGESTED]
     return storage.read_json(folder / "words.json")[:_SUGGESTED] or model.words[:_SUGGESTED]
 
 
-def _most_changed(model: OpenModel) -> list[str]:
-    scope, ids = Scope(model), np.arange(min(len(model), _CANDIDATES_AMONG))
+def _with_a_story(model: OpenModel) -> list[str]:
+    scope, ids = Scope(model), np.arange(min(model.trained_words, _CANDIDATES_AMONG))
     if len(scope.periods) < 2:
         return []
-    moved = judge(scope, Paths.of_words(scope, ids), None, ids)
+    stored = model.stored_verdicts
+    moved = judge(scope, Paths.of_words(scope, ids), None, ids) if stored is None else stored.iloc[ids]
+    # A word for a subject keeps narrow company, so its vector is long beside those of words that are as frequent.
+    longest = pd.Series(model.norms[:, ids].max(axis=0))
+    is_subject = longest >= longest.rolling(_PEERS, min_periods=1, center=True).quantile(_LONG)
     # A word that is missing from many periods makes a poor map.
-    steady = model.present(slice(None), ids).mean(axis=0) >= 0.7
-    candidates = np.sort(np.lexsort((-moved["effect"], ~steady))[:_CANDIDATES])
-    table = ranking.of_words(scope, [candidates])
-    kind, unchanged = table["kind"], table["verdict"] != CHANGED
-    order = np.lexsort((-table["effect"], table["warning"] != "", kind != "use", unchanged, kind == "formula"))
-    return table["word"].iloc[order].tolist()
+    is_steady = model.present(slice(None), ids).mean(axis=0) >= 0.7
+    story = (moved["effect"] * (1 + moved["rise"])).fillna(0).to_numpy()
+    candidates = np.lexsort((-story, ~is_subject, ~is_steady))[:_CANDIDATES]
+    table = ranking.of_words(scope, [np.sort(candidates)]) if stored is None else stored.iloc[candidates]
+    own = table["id"].to_numpy()
+    faults = (~is_subject[own], ~is_steady[own], table["verdict"] != CHANGED, table["kind"] == "formula")
+    return table["word"].iloc[np.lexsort((-story[own], table["warning"] != "", *faults))].tolist()

@@ -133,7 +133,7 @@ def typical_norms(model: OpenModel) -> np.ndarray:
 
     It is the unit of the model's vectors, and so the same in every scope.
     """
-    presence = model.present(slice(None)).sum(axis=0)
+    presence = model.present(slice(None), slice(model.trained_words)).sum(axis=0)
     steady = np.flatnonzero(presence >= np.quantile(presence, 0.95))
     return np.maximum(np.median(model.norms[:, steady], axis=1), 1e-12)
 

@@ -63,7 +63,8 @@ def _scores(
     # A hub, which is near many of the candidates, stands for their whole class and not for one role.
     hubness = np.sort(own @ own.T)[:, -_HUB_NEIGHBOURS - 1 : -1].sum(axis=1) / _HUB_NEIGHBOURS
     # A role's holder is much talked of, and more than at the query's time.
-    then, now = (np.log((counts[period, ids] + 1) / max(counts[period].sum(), 1)) for period in (source, target))
+    trained = counts[:, : model.trained_words]
+    then, now = (np.log((counts[period, ids] + 1) / max(trained[period].sum(), 1)) for period in (source, target))
     rises = (now - then).clip(-_MOST_LOG_RATIO, _MOST_LOG_RATIO)
     scores = sharpened @ unit(vector) - hub * hubness + _COMMON * now + rise * rises
     if is_older:

@@ -24,7 +24,7 @@ from dw2v_core.model import headlines
 from dw2v_core.model.capabilities import VERDICTS_FILE, Capability, find_obstacles
 from dw2v_core.model.manifest import read_manifest
 from dw2v_core.model.names import find_folder, models_folder, name_of
-from dw2v_core.model.spelling import find, why_unknown
+from dw2v_core.model.spelling import find, letters_of, why_unknown
 from dw2v_core.reading import shards
 
 _LOCAL_WORDS = 30
@@ -75,6 +75,8 @@ class OpenModel:
                 for name in ("counts", "pooled", "marginals", "drift_maps")
             )
             self.corpus = Corpus(folder) if "corpus.json" in names else None
+        # Stored queries follow these. They can be asked about, but are no answers and add nothing to a period's size.
+        self.trained_words = len(self.words) - self.manifest.stored_queries
         self.facts = self.corpus.facts if self.corpus else self.manifest.corpus
         self._obstacles = find_obstacles(self.manifest, self.settings, self.corpus)
         if self.corpus:
@@ -99,7 +101,9 @@ class OpenModel:
     @cached_property
     def period_tokens(self) -> np.ndarray:
         """How many tokens each period has, or 1 where that is none or unknown."""
-        return np.ones(len(self.periods)) if self.counts is None else self.counts.sum(axis=1).clip(1)
+        if self.counts is None:
+            return np.ones(len(self.periods))
+        return self.counts[:, : self.trained_words].sum(axis=1).clip(1)
 
     @cached_property
     def stored_verdicts(self) -> pd.DataFrame | None:
@@ -115,6 +119,18 @@ class OpenModel:
     def unknown(self, typed: str) -> UnknownWordError:
         """Why a word is not in the vocabulary, with close spellings. That takes a moment to find."""
         return why_unknown(typed, self._index, self.corpus, self.manifest.no_text)
+
+    @cached_property
+    def _by_letters(self) -> dict[str, list[int]]:
+        spelled: dict[str, list[int]] = {}
+        for index, word in enumerate(self.words):
+            spelled.setdefault(letters_of(word), []).append(index)
+        return spelled
+
+    def other_spellings(self, word: str) -> list[int]:
+        """The words that differ from this one only in punctuation and spaces, as a.i. does from ai."""
+        letters = letters_of(word)
+        return [each for each in self._by_letters.get(letters, []) if letters and self.words[each] != word]
 
     def word_id(self, typed: str) -> int:
         if (found := self.find_word(typed)) is None:
@@ -206,6 +222,7 @@ class OpenModel:
         """Cosines of one vector or several with every word of a period; −∞ for a word that is no answer."""
         cosines = unit(vectors) @ np.asarray(self.vectors[period]).T / np.maximum(self.norms[period], 1e-20)
         possible = self.present(period, min_count=min_count, counts=counts) & vectors.any(axis=-1, keepdims=True)
+        possible[..., self.trained_words :] = False
         return np.where(possible, np.clip(cosines, -1, 1), -np.inf)
 
     def nearest(

@@ -75,7 +75,7 @@ def advice_on_several(typed: str) -> str:
 
 
 def close_spellings(word: str, candidates: Iterable[str]) -> list[str]:
-    """The five closest at most, closest first, whatever their accents and case."""
+    """The five closest at most, closest first, whatever their accents, case and punctuation."""
     wanted = _bare(word)
     spelled: dict[str, list[str]] = {}
     for other in candidates:
@@ -85,7 +85,12 @@ def close_spellings(word: str, candidates: Iterable[str]) -> list[str]:
     return [other for bare in closest for other in spelled[bare]][:5]
 
 
+def letters_of(word: str) -> str:
+    return re.sub(r"[\s.'’&_/-]", "", word)
+
+
 def _bare(word: str) -> str:
+    word = letters_of(word)
     if word.isascii():
         return word.lower()
     return "".join(each for each in unicodedata.normalize("NFKD", word.casefold()) if not unicodedata.combining(each))

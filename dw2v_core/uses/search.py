@@ -186,10 +186,10 @@ def find(corpus: Corpus, forms: tuple[str, ...], progress: Progress | None = Non
         return Uses.of_words(corpus, ids.tolist())
     index = index_of(corpus, progress)
     with _ONE_SEARCH:
-        return _located(corpus, index, *_occurrences(index, split, corpus.tokenizer))
+        return located(corpus, index, *_occurrences(index, split, corpus.tokenizer))
 
 
-def _located(corpus: Corpus, index: Index, places: np.ndarray, numbers: np.ndarray, spellings: list[str]) -> Uses:
+def located(corpus: Corpus, index: Index, places: np.ndarray, numbers: np.ndarray, spellings: list[str]) -> Uses:
     documents = index.document_of(places)
     order = np.argsort(documents, kind="stable")[np.count_nonzero(documents < 0) :]
     places, numbers, documents = places[order], numbers[order], documents[order]

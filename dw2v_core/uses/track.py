@@ -83,9 +83,10 @@ class Track:
     @cached_property
     def own_words(self) -> list[int]:
         """The vocabulary's words that it is made of, which say nothing as its neighbours."""
-        if self.id is not None:
+        if self.id is not None and self.id < self.model.trained_words:
             return [self.id]
-        ids = self.model.exact_ids([word for form in self.uses.matched().index for word in {form, *form.split(" ")}])
+        forms = self.uses.matched().index if self.id is None else [self.name]
+        ids = self.model.exact_ids([word for form in forms for word in {form, *form.split(" ")}])
         return sorted(set(ids[ids >= 0].tolist()))
 
     def used(self, min_count: int = 1) -> np.ndarray:

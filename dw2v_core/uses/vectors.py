@@ -58,6 +58,8 @@ def solved_by_form(model: OpenModel, uses: Uses) -> tuple[np.ndarray, np.ndarray
         here = uses.between(period, period)
         forms = csr_array((np.ones(len(here), np.float32), (here.forms, np.arange(len(here)))), (size, len(here)))
         pairs = forms @ _by_use(model, here)
+        pairs.data *= totals[pairs.indices] > 0  # as in `_contexts`
+        pairs.eliminate_zeros()
         counts.append(np.bincount(here.forms, minlength=size))
         own = np.repeat(counts[-1] if paper else pairs.sum(axis=1), np.diff(pairs.indptr))
         ratios = (pairs.data * totals.sum() / (own * totals[pairs.indices]).clip(1e-9)).astype(np.float32)

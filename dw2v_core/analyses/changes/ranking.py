@@ -41,6 +41,7 @@ def ranking(scope: Scope, turn: int, progress: Progress | None) -> pd.DataFrame:
                 "ranking", lambda into: every_word(scope, turn, report).to_parquet(into / _FILE), inputs
             )
         table = pd.read_parquet(folder / _FILE)
+    table = table[table["id"] < model.trained_words]
     if turn:
         table = table[table["effect"].notna() | (table["verdict"] == ARRIVED)]
     if not (table["turn"] > 0).any():

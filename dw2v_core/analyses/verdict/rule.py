@@ -13,6 +13,7 @@ from dw2v_core.analyses.verdict.finding import (
     ORDINARY,
     TOO_FEW,
     UNTESTED,
+    findings,
     with_sentences,
 )
 from dw2v_core.analyses.verdict.significance import Contexts, Sample
@@ -181,13 +182,22 @@ def judge_words(scope: Scope, ids: np.ndarray, named: int = 0) -> Judgement:
     return Judgement(table.assign(word=model.names(ids), id=ids, obstacle=obstacle), sample)
 
 
+def _whole_span(model: OpenModel, word: int) -> dict[str, str]:
+    """The stored verdict, for a question that it does not answer."""
+    if (stored := model.stored_verdicts) is None:
+        return {}
+    sentence = findings(stored[stored["id"] == word])[0].sentence
+    return {"whole_span": f"Over the whole span, {Scope(model).span}: {sentence}"}
+
+
 def judge_track(track: Track, periods: np.ndarray, named: int) -> Judgement:
     """One row. The track is compared with words that are filtered as it is."""
     model, scope, sample = track.model, track.scope.with_periods(periods), None
     if track.id is not None:
         if (stored := stored_verdicts(scope, named)) is not None:
             return Judgement(stored[stored["id"] == track.id].assign(obstacle=""), None)
-        return judge_words(scope, np.array([track.id]), named)
+        table, sample = judge_words(scope, np.array([track.id]), named)
+        return Judgement(table.assign(**_whole_span(model, track.id)), sample)
     if model.can(Capability.QUERY_VECTORS):
         if not (obstacle := find_obstacle(model)):
             uses = scope.restrict(track.uses).distinct()

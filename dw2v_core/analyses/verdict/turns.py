@@ -147,7 +147,7 @@ class _Reference(NamedTuple):
 
 
 def _measure_reference(scope: Scope) -> _Reference:
-    ids = np.unique(np.geomspace(1, len(scope.model), _REFERENCE_WORDS).astype(int)) - 1
+    ids = np.unique(np.geomspace(1, scope.model.trained_words, _REFERENCE_WORDS).astype(int)) - 1
     counts, distances = [], []
     for block in word_blocks(scope, ids):
         paths = Paths.of_words(scope, block)
