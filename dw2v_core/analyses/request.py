@@ -155,6 +155,9 @@ class Request(Options):
         return matched + (verdict.notes(scope.model) if self.judges else [])
 
     def warn_of_limits(self, scope: Scope) -> None:
+        names = {track.name for track in self.tracks(scope)}
+        for track in self.tracks(scope):
+            track.warn_of_spellings(names)
         for track in self.tracks(scope) if self.estimates else ():
             if track.id is None:
                 track.warn_of_limits()

@@ -1,6 +1,6 @@
 """A query followed through time. Analyses take a Track, and do not care which kind of query it is."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Container, Hashable, Iterable
 from functools import cached_property
 
 import numpy as np
@@ -15,6 +15,7 @@ from dw2v_core.uses.scope import Scope
 from dw2v_core.uses.search import Uses
 
 THIN = 20  # uses in a period
+_FAIR_SHARE = 0.25
 
 
 class Track:
@@ -124,7 +125,8 @@ class Track:
         if not used[periods].any():
             if not used.any() and self.id is None and self.uses.corpus.left_out(self.name):
                 unknown = self.model.unknown(self.name)
-                raise RareWordError(unknown.marked_reason, unknown.suggestions, unknown.typed)
+                reason = f"{unknown.marked_reason} Popularity still counts it, and Passages shows its uses."
+                raise RareWordError(reason, unknown.suggestions, unknown.typed)
             advice = f"It is used in {labels[used.argmax()]}." if used.any() else f"Lower {named('min_count')}."
             lack = f"has fewer than {min_count} uses in every" if min_count > 1 else "has no uses in any"
             raise NoUsesError(
@@ -157,6 +159,14 @@ class Track:
             return " ".join([f"{found}.", *self.filter_notes])
         counted = listed([f"{form} ({number:,})" for form, number in forms.items()], 8)
         return " ".join([f"{found}: {counted}.", *self.filter_notes])
+
+    def warn_of_spellings(self, asked: Container[str]) -> None:
+        """Point to a spelling that differs only in punctuation and has a fair share of the uses, as a.i. beside ai."""
+        model = self.model
+        for other in model.other_spellings(self.name):
+            uses = model.uses(model.period_range(), other).sum()
+            if model.words[other] not in asked and uses >= _FAIR_SHARE * self.counts.sum():
+                warn(f"“{model.words[other]}” is counted apart from “{self.name}”, with {uses:,} uses. Try it too.")
 
     def warn_of_limits(self) -> None:
         if (self.counts > vectors.MOST_A_PERIOD).any():

@@ -144,6 +144,8 @@ def test_without_text_only_shipped_verdicts_conclude(model, tmp_path):
         row = dw2v.plot.trajectory(each, word, **span).tables["verdicts"].iloc[0]
         assert row["verdict"] == "untested" and "no text" in row["sentence"]
     assert len(journey(imported, "apple").chapters) == 1
+    whole, part = (dw2v.plot.trajectory(headlines, "amazon", start=year).tables["verdicts"] for year in (1997, 2000))
+    assert part["sentence"][0].startswith("Over the whole span, 1997–2021: " + whole["sentence"][0][:40])
 
 
 def test_plain_changes_in_real_text(sotu):

@@ -33,12 +33,15 @@ class Verdict(Finding):
     p: float | None = None
     distance: float | None = None
     usual: float | None = None  # the distance of frequency-matched words
+    whole_span: str = ""  # the stored verdict's sentence, if this one is untested
     named: bool = False  # whether the user named the period
     obstacle: str = ""  # why it is untested
     span: str = ""  # the periods that were judged
 
     @property
     def sentence(self) -> str:
+        if self.whole_span:
+            return f"{self.whole_span} A part of that span or a named date is untested, since the model has no text."
         if self.verdict == UNTESTED:
             return f"Whether the use of “{self.subject}” changed is untested, since {self.obstacle}."
         if self.named:
