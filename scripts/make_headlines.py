@@ -26,7 +26,7 @@ from dw2v_core.uses.search import Uses, located
 from dw2v_core.uses.text_index import index_of
 from dw2v_core.uses.vectors import solved_by_form
 
-COMMONEST = {1: 200, 2: 2500, 3: 300}  # stop words, pairs and triples
+STOP_WORDS, PAIRS, TRIPLES, RARE_WORDS = 200, 4500, 300, 2000  # the commonest of each, as many as fit
 LEAST_ASSOCIATION = 0.35  # normalised PMI: 0 is chance, 1 is never apart
 CREDIT = "Headlines of the New York Times, as collected in sami-amer/headline-effects"
 NO_TEXT = (
@@ -36,7 +36,7 @@ NO_TEXT = (
 
 
 def common_queries(corpus: Corpus) -> Iterator[Uses]:
-    """The uses of the commonest stop words, and of the commonest runs of two and three words that belong together."""
+    """The uses of the commonest words without a vector, and runs of two and three words that belong together."""
     index = index_of(corpus)
     ids, types = np.asarray(index.ids[: index.stops.max()], np.int64), np.array(index.types.to_pylist(), object)
     reasons = pd.read_parquet(corpus.folder / "left_out.parquet").set_index("word")["left_out"].reindex(types)
@@ -44,18 +44,19 @@ def common_queries(corpus: Corpus) -> Iterator[Uses]:
     documents = index.document_of(np.arange(len(ids)))
     counts = np.bincount(ids[documents >= 0], minlength=len(types))
     continues = np.r_[(documents[1:] == documents[:-1]) & ~index.pauses[1 : len(ids)], False] & (documents >= 0)
-    beginnings = {
-        1: is_stop[ids] & (documents >= 0),
-        2: continues & ~is_stop[ids] & ~np.roll(is_stop[ids], -1),
-        3: continues & np.roll(continues, -1) & has_vector[ids] & np.roll(has_vector[ids], -2),
-    }
-    for length, begins in beginnings.items():
+    kinds = [
+        (STOP_WORDS, 1, is_stop[ids] & (documents >= 0)),
+        (PAIRS, 2, continues & ~is_stop[ids] & ~np.roll(is_stop[ids], -1)),
+        (TRIPLES, 3, continues & np.roll(continues, -1) & has_vector[ids] & np.roll(has_vector[ids], -2)),
+        (RARE_WORDS, 1, (reasons == "rare").to_numpy()[ids] & (documents >= 0)),
+    ]
+    for most, length, begins in kinds:
         places, shape = np.flatnonzero(begins), (len(types),) * length
         runs, keys = pd.factorize(np.ravel_multi_index([ids[places + step] for step in range(length)], shape))
         words, shares = np.array(np.unravel_index(keys, shape)), np.bincount(runs) / counts.sum()
         by_chance = np.log(counts[words] / counts.sum()).sum(axis=0)
         belongs = np.log(shares) - by_chance >= -LEAST_ASSOCIATION * (length - 1) * np.log(shares) - 1e-9
-        chosen = np.argsort(-shares * belongs, kind="stable")[: COMMONEST[length]]
+        chosen = np.argsort(-shares * belongs, kind="stable")[: most]
         forms = pd.Index(chosen).get_indexer(runs)
         spellings = [" ".join(run) for run in types[words[:, chosen].T]]
         yield located(corpus, index, places[forms >= 0], forms[forms >= 0], spellings)
@@ -92,11 +93,12 @@ def write(model: OpenModel, vectors: np.ndarray, counts: np.ndarray, verdicts: p
         ),
         "no_text": NO_TEXT,
         "stored_queries": queries,
-        "notes": [f"These are the rounded vectors of {len(model):,} words and {queries:,} phrases and stop words."],
+        "notes": [f"These are the rounded vectors of {len(model):,} words and {queries:,} phrases and other words."],
     }
     headlines.pack(headlines.PACKED, verdicts["word"].tolist(), vectors, counts, details)
+    verdicts = verdicts.assign(id=range(len(verdicts)))
     measures = verdicts.select_dtypes("floating").columns.drop("p")
-    verdicts = verdicts.assign(id=range(len(verdicts)), **verdicts[measures].round(4))
+    verdicts[measures] = verdicts[measures].round(4)
     verdicts.to_parquet(headlines.VERDICTS, index=False, compression="zstd", compression_level=19, use_dictionary=False)
     print(f"{headlines.PACKED}: {headlines.PACKED.stat().st_size / 1e6:.1f} MB")
 

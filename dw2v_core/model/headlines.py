@@ -34,7 +34,7 @@ VERDICTS = ASSETS / "headlines-verdicts.parquet"
 
 _STEP = 0.04
 # The commonest words also keep their rounding errors, since reranking equivalents needs their fast changes.
-_FINE_WORDS, _FINER = 500, 6
+_FINE_WORDS, _FINER = 2000, 6
 _TOWARDS_ZERO = 0.05  # rounding leans this share of a step towards zero, which compresses best
 
 

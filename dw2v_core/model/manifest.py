@@ -40,7 +40,7 @@ class Manifest(Version, frozen=True, kw_only=True):
     imported: str | None = None  # where imported vectors came from
     corpus: Outline | None = None  # for a model that was stored without its text
     no_text: str = "imported vectors have none"  # why, if the model has no text
-    stored_queries: int = 0  # so many of its last words are phrases and stop words, solved while it had its text
+    stored_queries: int = 0  # so many of its last words are queries, such as phrases, solved while it had its text
     notes: list[str] = []
     files: dict[str, int]  # their sizes
     checksums: dict[str, str] = {}
