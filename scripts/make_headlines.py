@@ -56,7 +56,7 @@ def common_queries(corpus: Corpus) -> Iterator[Uses]:
         words, shares = np.array(np.unravel_index(keys, shape)), np.bincount(runs) / counts.sum()
         by_chance = np.log(counts[words] / counts.sum()).sum(axis=0)
         belongs = np.log(shares) - by_chance >= -LEAST_ASSOCIATION * (length - 1) * np.log(shares) - 1e-9
-        chosen = np.argsort(-shares * belongs, kind="stable")[: most]
+        chosen = np.argsort(-shares * belongs, kind="stable")[:most]
         forms = pd.Index(chosen).get_indexer(runs)
         spellings = [" ".join(run) for run in types[words[:, chosen].T]]
         yield located(corpus, index, places[forms >= 0], forms[forms >= 0], spellings)

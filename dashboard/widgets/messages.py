@@ -10,6 +10,7 @@ from dw2v_core.compute.work import Progress
 from dw2v_core.config.options import as_flag
 from dw2v_core.drawing.text import inert, left_to_right
 from dw2v_core.errors import Dw2vError, Mention, NoTextError, UnknownWordError, worded
+from dw2v_core.uses.track import RareWordError
 from state import address
 from widgets import access, training_form
 
@@ -46,6 +47,7 @@ def warn(lines: list[str]) -> None:
 @contextlib.contextmanager
 def explained() -> Iterator[None]:
     from state.models import offer_others_with, offer_text  # which imports this module
+    from widgets.navigation import page_link  # and so does this
 
     try:
         yield
@@ -54,6 +56,10 @@ def explained() -> Iterator[None]:
         offer_text("Open this page on the State of the Union", type="primary")
     except UnknownWordError as error:
         st.warning(labelled(error.marked_reason))
+        if isinstance(error, RareWordError):
+            with st.container(horizontal=True):
+                page_link("See its counts", "popularity", word=error.typed)
+                page_link("Read its passages", "passages", word=error.typed)
         offer_others_with(error.typed)
         if error.suggestions:
             with st.container(horizontal=True, vertical_alignment="center"):

@@ -39,6 +39,10 @@ def why_unknown(typed: str, index: dict[str, int], corpus: Corpus | None, no_tex
     typed, folded, parts = _spellings(typed, corpus)
     if not typed:
         return UnknownWordError("Type a word.")
+    if len(parts) > 1 and not corpus and any(" " in word for word in index):
+        close = close_spellings(" ".join(parts), (word for word in index if " " in word))
+        reason = f"“{typed}” is not among the phrases of this model.{advice_on_several(typed)}"
+        return UnknownWordError(reason, [*close[:2], *(part for part in parts if part in index)], typed)
     if len(parts) > 1:
         phrase = f"A phrase needs a model trained with {named('phrases', True)} or {named('phrase_list')}"
         phrase = phrase if corpus else f"A phrase needs the original text, and {no_text}"

@@ -52,17 +52,17 @@ def test_phrases_and_stop_words_have_a_path_and_a_verdict_but_are_no_neighbours(
 
 
 def test_a_word_keeps_the_occurrences_of_its_phrases():
-    counts = dw2v.popularity("headlines", "york", "new york").groupby("word")["count"].sum()
+    counts = dw2v.popularity(dw2v.load("headlines"), "york", "new york").groupby("word")["count"].sum()
     assert counts["york"] > counts["new york"] > 0.9 * counts["york"]
 
 
 def test_a_spelling_that_differs_in_punctuation_is_pointed_to(recwarn):
-    dw2v.popularity("headlines", "AI", "A.I.")
+    dw2v.popularity(dw2v.load("headlines"), "AI", "A.I.")
     assert not recwarn.list
     with pytest.warns(dw2v.Dw2vWarning, match="“a.i.” is counted apart from “ai”, with 205 uses"):
-        dw2v.popularity("headlines", "AI")
+        dw2v.popularity(dw2v.load("headlines"), "AI")
     with pytest.raises(dw2v.UnknownWordError) as caught:
-        dw2v.popularity("headlines", "covid19")
+        dw2v.popularity(dw2v.load("headlines"), "covid19")
     assert caught.value.suggestions[0] == "covid 19"
 
 
