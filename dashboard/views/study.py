@@ -2,7 +2,7 @@ import streamlit as st
 
 from dw2v_core.study import entries, file
 from dw2v_core.study.records import Entry
-from widgets import access, exports, navigation, study
+from widgets import access, exports, study
 
 path, editable = file.default_path(), not access.read_only()
 listed = access.study().entries(with_removed=True)
@@ -36,4 +36,3 @@ if removed := [each.id for each in listed if each.removed]:
     with st.popover(f"Empty removed entries ({len(removed)})"):
         st.text("They and their notes cannot be restored afterwards.")
         st.button("Delete for good", on_click=access.saving, args=(entries.delete_removed, removed))
-navigation.page_link("An example: the figures and tables of the DW2V paper", "gallery")

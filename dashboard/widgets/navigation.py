@@ -49,8 +49,13 @@ PAGES = {
     "compare": _analysis("compare", "Discover", "compare_arrows"),
     "groups": _analysis("groups", "Discover", "groups"),
     "keywords": _analysis("keywords", "Discover", "key", ("start", "end")),
-    "evaluation": _analysis("evaluation", "The paper", "fact_check", ()),
-    "gallery": Entry("The paper", "Gallery", "gallery_thumbnail", "A study of the DW2V paper's figures, drawn live."),
+    "paper": Entry(
+        "Yao et al.",
+        "The paper",
+        "article",
+        "The figures and tables of “Dynamic Word Embeddings for Evolving Semantic Discovery”, reproduced.",
+    ),
+    "evaluation": _analysis("evaluation", "Yao et al.", "fact_check", ()),
     "study": Entry("Your data", "Study", "menu_book", "Your figures, passages and notes, to save as one report."),
     "corpus": Entry(
         "Your data", "Corpus", "folder_open", "Train a model on your own dated text. It stays on this computer."
@@ -87,8 +92,6 @@ def menu() -> None:
     group = ""
     with st.container(key="menu", gap=None):
         for name in _served():
-            if name == "gallery":  # Study links to it
-                continue
             if PAGES[name].group != group:
                 st.caption(group := PAGES[name].group)
             st.page_link(_page(name), query_params=address.carried(), width="stretch")
@@ -98,7 +101,7 @@ def overview() -> None:
     """A line for each other page that the menu lists."""
     with st.container(key="overview", gap="xsmall"):
         for name in _served():
-            if name not in ("home", "gallery"):
+            if name != "home":
                 with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
                     with st.container(width=90):
                         page_link(PAGES[name].title, name)

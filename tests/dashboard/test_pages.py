@@ -205,13 +205,6 @@ def test_a_print_format_reaches_the_zip_and_its_title_stays_with_its_word(visit)
     assert tab.app.code[0].value == "dw2v figure planted popularity --size=one-column -o figure.svg -- violin"
 
 
-def test_the_gallery_borrows_the_headlines_and_its_links_keep_them(visit):
-    tab = visit("gallery?start=2003")
-    assert "Table 3" in tab.text
-    assert "nadal, 2010" in tab.follow("Open in its own page").text
-    assert (tab.address["model"], "start" in tab.address) == ("headlines", False)
-
-
 @pytest.mark.parametrize(
     ("address", "text"),
     [

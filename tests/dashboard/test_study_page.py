@@ -68,7 +68,7 @@ def test_a_table_links_to_its_own_word_and_never_to_a_path(visit, study, paramet
 
 def test_a_view_of_another_model_leaves_the_readers_model_alone(visit):
     tab = visit("popularity?model=sotu&word=tax").press("study-figure-popularity").go("study?model=planted")
-    assert tab.links()["An example: the figures and tables of the DW2V paper"] == "gallery?model=planted"
+    assert tab.links()["The paper"] == "paper?model=planted"
 
 
 def test_a_named_list_is_used_on_changes(visit, study):

@@ -32,4 +32,4 @@ def test_home_has_one_picture_and_a_line_for_each_page(visit):
 
     tab = visit("?model=headlines").run()
     assert len(tab.app.get("plotly_chart")) == 1
-    assert [name for name, entry in PAGES.items() if entry.purpose not in tab.text] == ["gallery"]
+    assert [name for name, entry in PAGES.items() if entry.purpose not in tab.text] == []
