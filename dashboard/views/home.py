@@ -26,6 +26,7 @@ with examples:  # after the picture, which need not wait for them
     elif headlines.NAME in choice.available():
         there = dict.fromkeys(address.SCOPE) | {"model": headlines.NAME}
         st.button("News headlines", "open-headlines", on_click=address.write, kwargs=there, size="small")
+    navigation.page_link("The paper's figures", "paper")
 
 st.subheader("What else there is", anchor=False)
 navigation.overview()

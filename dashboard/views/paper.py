@@ -1,5 +1,9 @@
 import streamlit as st
 
+from dw2v_core.model import headlines
+from state import choice, models
+from widgets import paper_figures, paper_tables
+
 st.markdown(
     "Yao, Sun, Ding, Rao and Xiong (2018) give each word one vector a year. Earlier methods trained every year on its "
     "own and then rotated the years to match. This paper trains all years at once, and penalises a vector for moving "
@@ -7,3 +11,15 @@ st.markdown(
     "it. So a vector's length can show a word's rise and fall, its path can show a change of meaning, and its "
     "neighbours in another year can show what played the same role then."
 )
+
+if headlines.NAME in choice.available():
+    st.markdown(
+        "The paper read 99,872 full articles of the New York Times, from 1990 to 2016. Figures 1–3 and Tables 1–3 "
+        "come from the bundled model `headlines`, whichever model is open. It has the same newspaper's headlines from "
+        "1997 to 2021, trained with our default method, a variant of the paper's. Expect the same kinds of pattern, "
+        "and not the same words."
+    )
+    paper_figures.show(models.named(headlines.NAME))
+    paper_tables.show(models.named(headlines.NAME))
+else:
+    st.info("Figures 1–3 and Tables 1–3 are drawn from the model `headlines`, which this server does not offer.")

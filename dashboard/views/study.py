@@ -21,7 +21,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
             label = "Its entries are added after yours, and its senses are kept beside yours."
             st.file_uploader(label, "json", key="study-file", on_change=_open)
     if shown:
-        study.report_downloads(shown, "Study")
+        study.report_downloads(shown)
         if editable:
             exports.downloads(
                 "Save study", {"json": "application/json"}, lambda _: entries.to_share(path), "study.dw2v"

@@ -87,9 +87,9 @@ def _remake(entry: Entry) -> views.View:
     return views.remake(entry, model, partial(models.answer, model=model))
 
 
-def report_downloads(shown: list[Entry], title: str) -> None:
+def report_downloads(shown: list[Entry]) -> None:
     exports.downloads(
-        "Save report", document.FORMATS, lambda kind: document.report(shown, _remake, kind, title), "report"
+        "Save report", document.FORMATS, lambda kind: document.report(shown, _remake, kind, "Study"), "report"
     )
 
 

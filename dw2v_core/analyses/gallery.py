@@ -1,34 +1,29 @@
-"""The words to offer first: the paper's, from the bundled study, or a model's words with a story."""
+"""The words to offer first: the paper's, or a model's words with a story."""
 
 import numpy as np
 import pandas as pd
 
+from dw2v_core.analyses import paper
 from dw2v_core.analyses.changes import ranking
 from dw2v_core.analyses.equivalence import dated
 from dw2v_core.analyses.verdict import CHANGED, judge
 from dw2v_core.analyses.verdict.turns import Paths
-from dw2v_core.config.installation import ASSETS, BUILT_IN
+from dw2v_core.config.installation import BUILT_IN
 from dw2v_core.config.settings import MIN_USES
 from dw2v_core.disk import storage
 from dw2v_core.errors import Dw2vError
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.model.spelling import split_query
-from dw2v_core.study import entries
 from dw2v_core.uses.scope import Scope
 
-GALLERY = ASSETS / "gallery.dw2v.json"
 _BUILT_IN_WORDS = ["energy", "discipline", "values", "health"]
 _SUGGESTED = 8
 _CANDIDATES, _CANDIDATES_AMONG = 80, 4000  # the likeliest words, among the commonest
 _PEERS, _LONG = 201, 0.7  # a long vector is longer than this share of so many words of like frequency
 
 
-def papers_queries(analysis: str = "") -> list[str]:
-    """Those of the bundled study, or of its views of one kind."""
-    views = [each.parameters for each in entries.read(GALLERY) if each.is_view and analysis in ("", each.analysis)]
-    return [
-        query for each in views for query in ("-".join(each["word"] + each.get("period", [])), *each.get("also", []))
-    ]
+def papers_queries() -> list[str]:
+    return [query for request in paper.REQUESTS for query in (request.word, *request.also)]
 
 
 def has_papers_words(model: OpenModel) -> bool:
@@ -37,7 +32,7 @@ def has_papers_words(model: OpenModel) -> bool:
 
 def preset_words(model: OpenModel) -> list[str]:
     if has_papers_words(model):
-        return _answerable(model, papers_queries("trajectory"))
+        return _answerable(model, sorted(request.word for request in paper.FIGURE_3))
     is_built_in = model.corpus and model.corpus.facts.source.inputs == [BUILT_IN]
     return _answerable(model, _BUILT_IN_WORDS) if is_built_in else []
 

@@ -156,5 +156,5 @@ def test_a_zip_names_no_folder_and_still_remakes_its_data(private, speeches, run
 
 
 def test_pages_read_the_study_through_one_reader():
-    reading = re.compile(r"\b(entries|lists|file)\.read\((?!GALLERY)|\bsenses\.(find|has_word)\(")
+    reading = re.compile(r"\b(entries|lists|file)\.read\(|\bsenses\.(find|has_word)\(")
     assert [each.name for each in DASHBOARD.parent.rglob("*.py") if reading.search(each.read_text("utf-8"))] == []
