@@ -18,6 +18,7 @@ expect.set_options(timeout=WAIT)
 # CI points this at an installed copy.
 COMMAND = shlex.split(os.environ.get("DW2V_COMMAND", "")) or [sys.executable, "-m", "dw2v_core"]
 FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+STILL = "!document.getAnimations().some(each => each.animationName == 'arrive')"  # a line that fades in takes no key
 _SETTLED = """quiet => {
   if (!window.settleObserver) {
     window.settleObserver = new MutationObserver(() => window.changedAt = performance.now());

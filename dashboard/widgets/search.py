@@ -31,10 +31,12 @@ def suggestion_script(model: OpenModel) -> str:
 def box() -> None:
     model = models.current()
     label = "Words, with commas between" if address.page() in address.COMPARING else "Word"
+    # Finding an example can take seconds on a large corpus, and a box that holds a word does not show it.
+    placeholder = None if address.get("word") else f"such as {models.first_example(model)}"
     controls.text(
         "word",
         label,
-        placeholder=f"such as {models.first_example(model)}",
+        placeholder=placeholder,
         help=_WORDS + _QUERIES if model.can(Capability.TEXT) else _WORDS,
         icon=":material/search:",
         autocomplete="off",

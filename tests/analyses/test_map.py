@@ -92,6 +92,11 @@ def test_labels_can_be_taken_off_and_put_on(model):
         texts(model, "apple", label=["violn"])
 
 
+def test_a_label_that_the_span_lacks_costs_only_itself(model):
+    with pytest.warns(dw2v.Dw2vWarning, match="“internet” has too few occurrences"):
+        assert texts(model, "apple", end=2002, label=["internet"]) == texts(model, "apple", end=2002)
+
+
 def test_several_paths_stand_apart_within_the_screens_height(sotu):
     words = ["energy", "health", "security"]
     answer = Trajectory(word=words[0], also=words[1:]).run(open_model(sotu.folder))

@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 import dw2v_core as dw2v
-from browsing import click_label, download, figure, settle, shows, type_in
+from browsing import STILL, click_label, download, figure, settle, shows, type_in
 from planted import AWKWARD, TOPICS
 
 
@@ -285,5 +285,6 @@ def test_a_key_files_a_line_and_another_undoes_it(page, app):
     for key, saved in (("2", 8), ("u", 9), ("u", 8)):
         expect(page.get_by_text(f"{saved} saved")).to_be_visible()
         shows(page, "senses", "unchecked")
+        page.wait_for_function(STILL)
         page.keyboard.press(key)
     expect(page.get_by_role("button", name="Make my own senses")).to_be_visible()

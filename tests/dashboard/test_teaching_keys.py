@@ -6,7 +6,7 @@ import streamlit as st
 from playwright.sync_api import expect
 from visiting import Tab
 
-from browsing import serving, settle
+from browsing import STILL, serving, settle
 from dw2v_core.config.installation import MODELS_VARIABLE
 from dw2v_core.study import file
 
@@ -18,7 +18,6 @@ addEventListener("keydown", event => {
   const button = document.querySelector(".st-key-line-0 :is([class*=st-key-label-], [class*=st-key-check-])");
   pressed.push([button?.className.match(/st-key-(?:label|check)-([^-]+)/)[1], event.key]);
 }, true)"""
-STILL = "!document.getAnimations().some(each => each.animationName == 'arrive')"
 
 
 @pytest.fixture(scope="module")

@@ -11,6 +11,7 @@ from dw2v_core.analyses.verdict import CHANGED, verdicts
 from dw2v_core.compute.arrays import cosine
 from dw2v_core.corpus.periods import span_label
 from dw2v_core.drawing import projection
+from dw2v_core.errors import warn
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.uses.track import Track
 
@@ -151,14 +152,16 @@ def _steps(track: Track, used: np.ndarray, frame: int) -> pd.DataFrame:
 
 def _closest_approach(paths: dict[Track, np.ndarray], word: int, min_count: int) -> pd.DataFrame:
     """A row that makes any word a neighbour, of the path and period to which it is most similar."""
-    other, rows = Track.of_word(next(iter(paths)).model, word), []
-    used = other.periods_of_use(np.unique(np.concatenate(list(paths.values()))), min_count)
+    model, rows = next(iter(paths)).model, []
     for track, drawn in paths.items():
-        for period in np.intersect1d(drawn, used):
-            similarity = cosine(track.vectors[[period]], other.vectors[period])[0]
-            rows.append((track.name, track.model.periods[period], period, similarity, other.counts[period]))
+        for period in drawn[track.scope.present(drawn, word, max(min_count, 1))]:
+            similarity = cosine(track.vectors[[period]], model.vectors[period, word])[0]
+            rows.append((track.name, model.periods[period], period, similarity, track.scope.count(period, word)))
+    if not rows:
+        warn(f"“{model.words[word]}” has too few occurrences in the periods of the path, so it is not on the map.")
+        return pd.DataFrame()
     table = pd.DataFrame(rows, columns=["word", "period", "index", "similarity", "count"])
-    return table.nlargest(1, "similarity").assign(neighbor=other.name, rank=1, weight=1.0)
+    return table.nlargest(1, "similarity").assign(neighbor=model.words[word], rank=1, weight=1.0)
 
 
 def _landmarks(model: OpenModel, scored: pd.DataFrame, wanted: list[str], frame: int) -> pd.DataFrame:
