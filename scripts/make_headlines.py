@@ -12,7 +12,7 @@ import pandas as pd
 
 import dw2v_core as dw2v
 from dw2v_core.analyses.changes.ranking import every_word
-from dw2v_core.analyses.gallery import papers_queries
+from dw2v_core.analyses.suggestions import papers_queries
 from dw2v_core.analyses.verdict.rule import judge
 from dw2v_core.analyses.verdict.significance import Sample
 from dw2v_core.analyses.verdict.turns import Paths

@@ -12,9 +12,9 @@ import streamlit as st
 import dw2v_core as dw2v
 from dw2v_core.analyses.equivalence import whole_queries
 from dw2v_core.analyses.evaluation.analysis import Evaluation
-from dw2v_core.analyses.gallery import preset_words, suggested_words
 from dw2v_core.analyses.request import Request
 from dw2v_core.analyses.result import Result
+from dw2v_core.analyses.suggestions import preset_words, suggested_words
 from dw2v_core.config.installation import BUILT_IN
 from dw2v_core.disk import storage
 from dw2v_core.following.follow import follow

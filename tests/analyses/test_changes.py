@@ -8,8 +8,8 @@ import pytest
 import dw2v_core as dw2v
 from dw2v_core.analyses import laws
 from dw2v_core.analyses.changes.analysis import Changes
-from dw2v_core.analyses.gallery import examples
 from dw2v_core.analyses.laws import Laws
+from dw2v_core.analyses.suggestions import examples
 from dw2v_core.compute import work
 from dw2v_core.corpus.permutation import shuffled
 from dw2v_core.model.model import opened

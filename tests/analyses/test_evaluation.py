@@ -8,8 +8,8 @@ from sklearn.metrics import fbeta_score
 import dw2v_core as dw2v
 from dw2v_core.analyses.evaluation import alignment, clustering, gold
 from dw2v_core.analyses.evaluation.analysis import Evaluation
-from dw2v_core.analyses.gallery import preset_words
 from dw2v_core.analyses.picture import Picture
+from dw2v_core.analyses.suggestions import preset_words
 from dw2v_core.cli.main import main
 from dw2v_core.compute.arrays import unit
 from dw2v_core.drawing.style import Style

@@ -44,6 +44,10 @@ def test_what_is_said_of_the_figures_is_true(run_request):
     assert (norm["enron"].idxmax(), norm["enron"]["2004":].idxmax()) == ("2002", "2006")
     assert (norm["isis"] > norm["qaeda"]).idxmax() == "2014"
     assert (rate["obama"] > 0).idxmax() == "2004"
+    stories = [("pc", "iphone"), ("ebay", "walmart"), ("senator", "biden"), ("casino", "gop")]
+    for request, (early, late) in zip(paper.FIGURE_3, stories, strict=True):
+        years = run_request(request).main_table.astype({"period": int}).groupby("neighbor")["period"].median()
+        assert years[early] < 2008 < years[late]
 
 
 def test_what_is_said_of_the_tables_is_true(run_request):

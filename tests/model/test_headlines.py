@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import dw2v_core as dw2v
-from dw2v_core.analyses.gallery import suggested_words
+from dw2v_core.analyses.suggestions import suggested_words
 from dw2v_core.compute.arrays import cosine
 from dw2v_core.model import headlines
 from dw2v_core.model.model import opened
