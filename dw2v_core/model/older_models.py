@@ -40,6 +40,9 @@ def is_first_adaptive(manifest: Manifest) -> bool:
     return manifest.adaptive_edition == 1
 
 
+# The built-in headlines of earlier releases. Today's hold the same text, and draw what studies added from those.
+EARLIER_HEADLINES_KEYS = ("4162518e037c7e9c71fb43c440322ca5dd751b96",)
+
 FIRST_JUMP_PRIOR = 20  # what that edition added to the counts on both sides of a step
 
 

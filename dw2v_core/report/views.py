@@ -16,7 +16,7 @@ from dw2v_core.drawing.style import Screen, Style
 from dw2v_core.drawing.tables import cell_text
 from dw2v_core.encoders.names import ONLY_RECOMMENDED
 from dw2v_core.errors import Dw2vError
-from dw2v_core.model import headlines, library
+from dw2v_core.model import headlines, library, older_models
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.report.comparison import Comparison, compare, to_saved
 from dw2v_core.study.records import Entry, SavedFinding
@@ -68,8 +68,8 @@ def is_own_model(entry: Entry, name: str, folder: Path) -> bool:
     if not entry.model_key:
         return name == entry.model
     key = library.key_in(folder)
-    if folder == headlines.place():  # its key ends in the checksum of its verdicts, which a release may renew
-        return key[:-8] == entry.model_key[:-8]
+    if folder == headlines.place() and entry.model_key in older_models.EARLIER_HEADLINES_KEYS:
+        return True
     return key == entry.model_key
 
 

@@ -11,7 +11,6 @@ from playwright.sync_api import expect
 
 import dw2v_core as dw2v
 from browsing import settle
-from dw2v_core.model import headlines, library
 from dw2v_core.study import entries, file, lists, senses
 from dw2v_core.study.records import Entry
 from dw2v_core.word_senses import labels as examples
@@ -136,8 +135,8 @@ def test_a_figure_whose_model_is_gone_is_drawn_from_no_other(visit, study, tmp_p
         assert report.count("<figure data") == 1 and "When it was added: It rose." in report
 
 
-def test_a_figure_of_the_headlines_outlasts_new_verdicts(study, tmp_path):
-    key = library.key_in(headlines.unpacked())[:-8] + "0" * 8
+def test_a_figure_of_the_headlines_that_an_earlier_release_shipped_is_still_drawn(study, tmp_path):
+    key = "4162518e037c7e9c71fb43c440322ca5dd751b96"
     entries.add(study, Entry(analysis="popularity", parameters={"word": ["obama"]}, model="headlines", model_key=key))
     with pytest.warns(dw2v.Dw2vWarning, match="was added from the model headlines"):
         dw2v.Study(study).export(tmp_path / "r.html")
