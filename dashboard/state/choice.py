@@ -83,7 +83,7 @@ def listed() -> list[str]:
     return names if access.read_only() or BUILT_IN in names else [*names, BUILT_IN]
 
 
-def _train_built_in() -> str:
+def train_built_in() -> str:
     """Returns the model's name, which is another if the user has renamed it."""
     from dw2v_core.training.pipeline import trained  # most runs do not need it
 
@@ -100,7 +100,7 @@ def choose() -> None:
     if is_new_choice and asked == BUILT_IN and not access.read_only() and BUILT_IN not in available():
         try:
             with top:
-                asked = _train_built_in()
+                asked = train_built_in()
         except dw2v.Dw2vError as error:  # the other models still work
             failure = error.marked
     st.session_state["folders"] = folders = available()

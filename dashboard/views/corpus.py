@@ -10,7 +10,7 @@ from dw2v_core.errors import Dw2vError, collected_warnings
 from dw2v_core.model.library import free_name
 from dw2v_core.training import jobs
 from dw2v_core.training.pipeline import prepare_corpus
-from widgets import draft, library, smoothing, training_form
+from widgets import draft, library, training_form
 from widgets.chart import chart
 from widgets.messages import explained, labelled, plain, progress_bar
 
@@ -58,10 +58,6 @@ if corpus is not None:
 
 st.subheader("Your models", anchor=False)
 library.manage()
-
-st.subheader("Try another smoothing", anchor=False)
-with explained():
-    smoothing.trial()
 
 st.subheader("Cache", anchor=False)
 with explained():

@@ -34,9 +34,7 @@ def fit(
     root: Path | None = None,
 ) -> OpenModel:
     """`root` is a folder to work in instead of the cache."""
-    count_key = cache.key_of(corpus.facts.key, settings.of_stage("count"), thinning)
-    pool_key = cache.key_of(count_key, settings.of_stage("pool"))
-    key = cache.key_of(pool_key, settings.of_stage("solve"))
+    count_key, pool_key, key = _keys(corpus, settings, thinning)
     periods, words = corpus.counts.shape
     gaps = np.diff(positions(corpus.periods))
 
@@ -77,6 +75,18 @@ def fit(
 
     with cache.run():
         return open_model(cache.cached("model", key, solve, root))
+
+
+def is_cached(corpus: Corpus, settings: Settings) -> bool:
+    """Whether `fit` has nothing left to do."""
+    return cache.has("model", _keys(corpus, settings, 1.0)[-1])
+
+
+def _keys(corpus: Corpus, settings: Settings, thinning: float) -> tuple[str, str, str]:
+    """The cache keys of counting, pooling and solving."""
+    count_key = cache.key_of(corpus.facts.key, settings.of_stage("count"), thinning)
+    pool_key = cache.key_of(count_key, settings.of_stage("pool"))
+    return count_key, pool_key, cache.key_of(pool_key, settings.of_stage("solve"))
 
 
 def _penalties(settings: Settings, scale: float) -> Penalties:

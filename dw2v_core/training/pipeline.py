@@ -24,7 +24,6 @@ from dw2v_core.errors import Dw2vError, warn, worded
 from dw2v_core.model import folder as model_folder
 from dw2v_core.model import headlines, library
 from dw2v_core.model.model import Model, load, opened
-from dw2v_core.model.opened import OpenModel
 from dw2v_core.reading.discovery import Source
 from dw2v_core.training import fitting, retraining
 from dw2v_core.training.cluster import cluster
@@ -106,14 +105,6 @@ def trained(
         for doubt in doubts(corpus):
             warn(doubt)
         return Model(fit(corpus, chosen, workers, threads))
-
-
-def resmoothed(model: OpenModel, factor: float, progress: Progress | None = None) -> OpenModel:
-    """The same model with τ multiplied by `factor`."""
-    name = "smoothing" if model.settings.tau is None else "tau"
-    settings = dataclasses.replace(model.settings, **{name: getattr(model.settings, name) * factor})
-    with work.threads(progress) as threads:
-        return fit(model.text("Changing the smoothing"), settings, threads, threads)
 
 
 def prepare_corpus(source: Source, settings: Settings, progress: Progress | None = None) -> Corpus:

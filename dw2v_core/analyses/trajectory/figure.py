@@ -97,7 +97,7 @@ def _caption(journey: Journey, paths: list[pd.DataFrame]) -> str:
     if journey.groups:
         sentences = ["Labels are nearest neighbours, coloured by group. One that groups share is shown once."]
     elif len(paths) > 1:
-        sentences = ["Labels are nearest neighbours, coloured by word."]
+        sentences = [f"Labels are nearest neighbours, coloured by {'path' if journey.remarks else 'word'}."]
     else:
         sentences = ["Labels are nearest neighbours, coloured by when."]
     if journey.projection == "pca":
@@ -185,7 +185,8 @@ def _word_strip(canvas: Canvas, journey: Journey) -> None:
         name = shortened(row["word"], width - 1.5 * em, em, True)
         canvas.text([x + 1.1 * em], [top + 0.6 * em], [name], bold=True, color=color)
         reach = f"reach {row['reach']:.2f}" + (f", usual {row['usual']:.2f}" if pd.notna(row["usual"]) else "")
-        lines = [shortened(line, width - em / 2, 0.88 * em) for line in (verdicts.get(row["word"], ""), reach)]
+        remarks = journey.remarks.get(row["word"], [verdicts.get(row["word"], ""), reach])
+        lines = [shortened(line, width - em / 2, 0.88 * em) for line in remarks]
         canvas.text([x, x], [top + 1.8 * em, top + 2.9 * em], lines, size=0.88 * em, color=[style.ink, style.muted])
 
 

@@ -1,7 +1,7 @@
 """A word's path through the space of meanings, with the neighbours it passes."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
@@ -16,6 +16,7 @@ from dw2v_core.model.opened import OpenModel
 from dw2v_core.uses.track import Track
 
 _MOST_NEIGHBORS = 70
+_NEIGHBORS_APART = 7  # for each path that has a space of its own
 _TSNE_SPAN = 16  # the length, in t-SNE's units, of a path that travels in full
 # A path fills the map if it reaches so many times as far as frequency-matched words, and at least this far.
 _FULL_TIMES, _LEAST_FULL_TRAVEL = 3, 0.3
@@ -33,6 +34,7 @@ class Journey:
     groups: dict[str, str]  # each path's group, if the paths are one word in several groups
     reaches: pd.DataFrame  # word, reach, and the usual reach of frequency-matched words
     full_travel: float  # the cosine distance from which a path fills the map
+    remarks: dict[str, list[str]] = field(default_factory=dict)  # two lines for each path, in place of its verdict
 
 
 def trace(
@@ -92,6 +94,27 @@ def trace(
     )
 
 
+def side_by_side(journeys: dict[str, Journey], remarks: dict[str, list[str]]) -> Journey:
+    """Single paths from different models on one scale, named by their keys. Each keeps a few of its own neighbours."""
+    paths = [each.points[each.points["kind"] == "path"] for each in journeys.values()]
+    planes = [path[["y", "x"]].to_numpy() for path in paths]  # running downwards
+    shifts, cell = _cells(planes)
+    parts = []
+    for (name, journey), path, plane, shift in zip(journeys.items(), paths, planes, shifts, strict=True):
+        near = journey.points[journey.points["kind"] == "neighbor"].head(_NEIGHBORS_APART)
+        around = near[["y", "x"]].to_numpy().clip(_middle(plane) - 0.35 * cell, _middle(plane) + 0.35 * cell)
+        x, y = (np.vstack([plane, around]) + shift).T
+        parts.append(pd.concat([path.assign(word=name), near]).assign(of=name, x=x, y=y))
+    return replace(
+        next(iter(journeys.values())),
+        points=pd.concat(parts, ignore_index=True),
+        chapters=pd.concat([each.chapters for each in journeys.values()]),
+        reaches=pd.concat([each.reaches.assign(word=name) for name, each in journeys.items()]),
+        groups={},
+        remarks=remarks,
+    )
+
+
 def _undrawn(track: Track, periods: np.ndarray, drawn: np.ndarray) -> str:
     used = periods[track.used()[periods]]
     ends = [
@@ -113,11 +136,19 @@ def _place_paths(each: list[pd.DataFrame], together: bool) -> np.ndarray:
     if together or len(paths) == 1:
         return projection.to_scale(np.vstack(paths))
     planes = [projection.facing_right(projection.to_scale(path), np.arange(len(path)))[:, ::-1] for path in paths]
+    return np.vstack([plane + shift for plane, shift in zip(planes, _cells(planes)[0], strict=True)])
+
+
+def _middle(plane: np.ndarray) -> np.ndarray:
+    return (plane.min(axis=0) + plane.max(axis=0)) / 2
+
+
+def _cells(planes: list[np.ndarray]) -> tuple[list[np.ndarray], np.ndarray]:
+    """The shifts that centre each path in its own cell of a grid, and the size of a cell."""
     width, height = np.max([np.ptp(plane, axis=0) for plane in planes], axis=0).clip(_LEAST_FULL_TRAVEL / 2)
     cell = np.array([max(1.4 * width, height), 1.3 * height])
-    columns = len(paths) if len(paths) <= 4 else -(-len(paths) // 2)
-    middles = [(plane.min(axis=0) + plane.max(axis=0)) / 2 for plane in planes]
-    return np.vstack([plane - middles[i] + cell * [i % columns, i // columns] for i, plane in enumerate(planes)])
+    columns = len(planes) if len(planes) <= 4 else -(-len(planes) // 2)
+    return [cell * [i % columns, i // columns] - _middle(plane) for i, plane in enumerate(planes)], cell
 
 
 def _around_paths(paths: np.ndarray, vectors: np.ndarray, links: np.ndarray, full_travel: float) -> np.ndarray:
