@@ -47,6 +47,12 @@ def _ready_model(name: str) -> OpenModel | None:
 
 
 def _compare(name: str, model: OpenModel) -> None:
+    st.caption(
+        plain(
+            f"All three use the text of {name}, with at most {smoothing.DIMENSIONS} dimensions as in the paper. "
+            "Procrustes has no τ. To use other text, pick a model that has its text in the sidebar."
+        )
+    )
     example = models.first_example(model)
     with row(gap="medium"):
         word = text("idea_word", "Word", placeholder=example, width=200) or example
@@ -59,18 +65,21 @@ def _compare(name: str, model: OpenModel) -> None:
         return
     with progress_bar("Training, once for each τ") as progress:
         trained = smoothing.train_methods(model, factor, progress)
-    _figure(model, model.recent(("idea", factor, word), lambda: smoothing.compare_paths(trained, word)), "idea-paths")
+    _figure(
+        model, model.recent(("idea", factor, word), lambda: smoothing.compare_paths(trained, word)), "idea-paths", stop
+    )
     st.markdown(
         "**Compare the mean steps**, the cosine distances from one period to the next. A period alone has little "
-        "text, so its vector is mostly noise, and no rotation removes that: the Procrustes path jumps about even for "
-        "a word that kept its meaning. Move τ to 0, and the other two jump as well.\n\n"
+        "text, so its vector is noisy, and no rotation removes the noise: the Procrustes path jumps about even for "
+        "a word that kept its meaning. Noise lengthens its distance from first to last too. Move τ to 0, and the "
+        "other two jump as well.\n\n"
         "**Too much smoothing costs the change itself.** Move τ up, and the distance from first to last shrinks with "
         "the steps, while a sudden change spreads into the periods around it. A static model has no steps and no "
         "history, so the smallest step is not the best model. Scores on known answers decide that."
     )
     period = select("idea_period", "Find its equivalents, from", model.periods, placeholder="its peak", width=200)
     found = model.recent(("idea", factor, word, period), lambda: smoothing.compare_equivalents(trained, word, period))
-    _figure(model, found, "idea-equivalents")
+    _figure(model, found, "idea-equivalents", stop)
     count = len(model.periods)
     for place, each in zip(st.columns(len(trained)), tables.records(found.tables["changes"]), strict=True):
         place.markdown(
@@ -79,21 +88,18 @@ def _compare(name: str, model: OpenModel) -> None:
         )
     st.markdown(
         "An answer that changes at nearly every step is usually noise. With too much smoothing the word answers for "
-        "itself wherever it occurs, and whatever else held its role is missed."
-    )
-    st.caption(
-        plain(
-            f"All three use the text of {name}, with at most {smoothing.DIMENSIONS} dimensions as in the paper. "
-            "Procrustes has no τ. To use other text, pick a model that has its text in the sidebar."
-        )
+        "itself wherever it occurs, and whatever else held its role is missed. Our default also reranks its answers, "
+        "so that they can differ from the nearest word."
     )
 
 
-def _figure(model: OpenModel, answer: Result, key: str) -> None:
+def _figure(model: OpenModel, answer: Result, key: str, stop: str) -> None:
+    """A saved figure has no slider beside it, so its last line states the smoothing."""
+
     def file(kind: str) -> bytes:
         if kind not in export.FORMATS:
             return tables.export_table(answer.data, kind)
-        style = Print(credit=summary.source_of(model))
+        style = Print(credit=f"{summary.source_of(model)}. Smoothing τ, as a multiple of the default: {stop}.")
         return export.export_figure(answer.draw(style), kind, style.dpi)
 
     chart(functools.cache(answer.draw), key)

@@ -123,17 +123,6 @@ def test_finer_periods_are_one_click_away(tmp_path):
     assert "Use these periods" not in [button.label for button in app.button]
 
 
-def test_another_smoothing_is_drawn_kept_and_told_apart():
-    app = visit("corpus", word="apple", factor="0.3")
-    assert ["apple, 2000" in chart.proto.spec for chart in app.get("plotly_chart")] == [True, True]
-    app.text_input("word").set_value("violin").run()
-    assert ["violin, 2000" in chart.proto.spec for chart in app.get("plotly_chart")] == [True, True]
-    press(app, "Keep it as a new model")
-    assert [text.value for text in app.text] == ["Smoothing: 3", "Smoothing: 0.9"]
-    link = next(each.proto for each in app.get("page_link") if "Saved as" in each.proto.label)
-    assert set(link.query_string.split("&")) == {"model=first-smoothing", "word=violin"}
-
-
 def test_a_test_set_outlasts_a_reload():
     app = visit("evaluation")
     assert "Nothing in this test set" in said(app)

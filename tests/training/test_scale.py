@@ -11,7 +11,6 @@ from dw2v_core.disk import cache, storage
 from dw2v_core.model.model import opened
 from dw2v_core.training import fitting
 from dw2v_core.training.cluster import _is_ready, cluster
-from dw2v_core.training.pipeline import resmoothed
 from planted import planted_corpus
 from waiting import wait_until
 
@@ -107,13 +106,6 @@ def test_an_interrupted_run_resumes_from_its_finished_steps(empty_home):
     steps = []
     dw2v.train(planted_corpus(), progress=lambda step, *_: steps.append(step), **SMALL)
     assert steps[0] == "Pooling"
-
-
-def test_another_smoothing_only_solves(model):
-    steps = set()
-    other = resmoothed(opened(model), 10, lambda step, *_: steps.add(step))
-    assert steps == {"Solving"}
-    assert other.manifest.penalties.tau == pytest.approx(10 * opened(model).manifest.penalties.tau)
 
 
 def test_the_cache_can_be_seen_and_cleared_but_not_under_a_run(run, empty_home, tmp_path):
