@@ -1,5 +1,9 @@
-"""The paper's Tables 4 to 8 on the headlines, for every method and for gensim, with the guards on the default."""
+"""The paper's Tables 4 to 8 on the headlines, for every method and for gensim, with the guards on the default.
 
+The scores are also written to assets/, after each model, where the page "The paper" reads them.
+"""
+
+import json
 from pathlib import Path
 
 import numpy as np
@@ -9,9 +13,9 @@ from peer import skip_gram
 from scipy.stats import spearmanr
 
 import dw2v_core as dw2v
-from dw2v_core.analyses.evaluation.gold import PAIR_COLUMNS
+from dw2v_core.analyses.evaluation.gold import BUILT_IN_SETS
+from dw2v_core.analyses.evaluation.paper_tables import RECORDED
 from dw2v_core.compute.arrays import unit
-from dw2v_core.config.settings import METHODS
 from dw2v_core.model.model import opened
 
 NORM_WORDS = ["clinton", "bush", "obama", "trump", "pippen", "enron", "qaeda", "isis"]
@@ -21,14 +25,6 @@ OFFICE_HOLDERS = {
     ("obama", 2016): ["clinton"] * 4 + ["bush"] * 8 + ["obama"] * 8 + ["trump"] * 4 + ["biden"],
     ("blasio", 2015): ["giuliani"] * 5 + ["bloomberg"] * 12 + ["blasio"] * 8,
 }
-
-
-def other_roles() -> pd.DataFrame:
-    terms = pd.read_csv(Path(__file__).with_name("other_roles.csv"), comment="#")
-    terms["year"] = [range(first, last + 1) for first, last in zip(terms["first"], terms["last"], strict=True)]
-    holders = terms.explode("year")
-    both = holders.merge(holders, on="role").query("year_x != year_y")
-    return both[["word_x", "year_x", "word_y", "year_y"]].astype(str).set_axis(PAIR_COLUMNS, axis=1)
 
 
 def leaders(model: dw2v.Model) -> list[bool]:
@@ -41,25 +37,34 @@ def leaders(model: dw2v.Model) -> list[bool]:
     ]
 
 
-def alignment(model: dw2v.Model, gold: Path) -> dict[str, object]:
-    roles, others = (dw2v.evaluate(model, pairs).set_index("pairs") for pairs in (gold / "roles.csv", other_roles()))
-    right = leaders(model)
-    return {
-        "MRR": roles["MRR"]["all"],
-        "MRR, changed": roles["MRR"]["changed"],
-        **roles.filter(like="MP@").loc["all"],
-        "other roles, changed": others["MRR"]["changed"],
-        f"president and mayor, of {len(right)}": sum(right),
-    }
+class Record:
+    """The scores so far. It is saved at every step, so that a run which is stopped leaves something usable."""
 
+    def __init__(self, default: dw2v.Model, gold: Path) -> None:
+        self.gold = gold
+        self.facts = {
+            "first": default.periods[0],
+            "last": default.periods[-1],
+            "words": len(default.words),
+            "tokens": int(opened(default).counts.sum()),
+        }
+        self.rows: dict[str, list[dict[str, object]]] = {}
 
-def clustering(model: dw2v.Model, gold: Path) -> dict[str, object]:
-    rows = dw2v.evaluate(model, gold / "sections.csv").to_dict("records")
-    return {
-        f"{score}, {row['clusters']}": f"{row[score]:.2f} ± {row[score + '_sd']:.2f}"
-        for score in ("NMI", "F")
-        for row in rows
-    }
+    def add(self, test: str, name: str, table: pd.DataFrame) -> None:
+        self.rows.setdefault(test, []).extend(json.loads(table.assign(model=name).round(4).to_json(orient="records")))
+        text = json.dumps({"corpus": self.facts, "scores": self.rows})
+        RECORDED.write_text(text.replace("}, ", "},\n") + "\n", encoding="utf-8")
+        show(f"{name}: {test}", table)
+
+    def score(self, name: str, model: dw2v.Model) -> None:
+        self.add("alignment", name, dw2v.evaluate(model, self.gold / "roles.csv"))
+        self.add("other roles", name, dw2v.evaluate(model, BUILT_IN_SETS["the headlines"]).head(1))
+        self.add("clustering", name, dw2v.evaluate(model, self.gold / "sections.csv"))
+        right = leaders(model)
+        self.add("leaders", name, pd.DataFrame([{"right": sum(right), "scored": len(right)}]))
+
+    def thin(self, name: str, model: dw2v.Model) -> None:
+        self.add("robustness", name, dw2v.evaluate(model, self.gold / "roles.csv", test="robustness"))
 
 
 def path_widths(model: dw2v.Model) -> dict[str, object]:
@@ -98,28 +103,31 @@ def main() -> None:
     parser.add_argument("--no-gensim", action="store_true", help="skip the peer, which takes most of the time")
     options = parser.parse_args()
     headlines, gold = options.data / "nyt_headlines", options.data / "gold"
-    with cold_cache() as home:
-        models = {method: dw2v.train(headlines, period="1y", method=method) for method in METHODS}
-        models["paper preset"] = dw2v.train(headlines, period="1y", preset="paper")
-        peers = {} if options.no_gensim else {"gensim, pooled": True, "gensim + Procrustes": False}
-        for name, pooled in peers.items():
-            models[name], _ = skip_gram(models["adaptive"], home / name, pooled=pooled)
-        show("Alignment", [{"model": name} | alignment(model, gold) for name, model in models.items()])
-        show("Clustering", [{"model": name} | clustering(model, gold) for name, model in models.items()])
-        show("Path width", [{"model": name} | path_widths(models[name]) for name in ("adaptive", "anchored")], 2)
-        show("Coverage of concepts.csv", dw2v.evaluate(models["adaptive"], gold / "concepts.csv").head(1))
-        show("Norms of the default", norm_guards(headlines), 2)
-        thinned = {
-            name: dw2v.evaluate(models[name], gold / "roles.csv", test="robustness")
-            for name in ("adaptive", "dw2v", "aligned")
-        }
+    with cold_cache() as home:  # what the page needs most comes first
+        default = dw2v.train(headlines, period="1y")
+        record, models = Record(default, gold), {}
+        record.score("adaptive", default)
+        record.add("concepts", "adaptive", dw2v.evaluate(default, gold / "concepts.csv").head(1))
+        for method in ("dw2v", "static", "aligned", "transformed"):
+            models[method] = dw2v.train(headlines, period="1y", method=method)
+            record.score(method, models[method])
+        if not options.no_gensim:
+            record.score("gensim, pooled", skip_gram(default, home / "pooled", pooled=True)[0])
+        for method in ("dw2v", "aligned"):
+            record.thin(method, models[method])
+        record.score("bundled", dw2v.load("headlines"))
+        anchored = dw2v.train(headlines, period="1y", method="anchored")
+        record.score("anchored", anchored)
+        record.score("paper preset", dw2v.train(headlines, period="1y", preset="paper"))
+        record.thin("adaptive", default)
         show(
-            "Robustness: MRR by rate",
-            [
-                {"model": name, **{f"r = {row.rate:g}": row.MRR for row in table.itertuples()}}
-                for name, table in thinned.items()
-            ],
+            "Path width",
+            [{"model": "adaptive"} | path_widths(default), {"model": "anchored"} | path_widths(anchored)],
+            2,
         )
+        show("Norms of the default", norm_guards(headlines), 2)
+        if not options.no_gensim:
+            record.score("gensim + Procrustes", skip_gram(default, home / "by year", pooled=False)[0])
 
 
 if __name__ == "__main__":

@@ -668,6 +668,6 @@ def evaluate(
     Examples
     --------
     >>> model = dw2v.train("sotu")
-    >>> picture = dw2v.plot.evaluate(model, column="party")
+    >>> picture = dw2v.plot.evaluate(model)
     """
     return run_picture(Evaluation, locals())

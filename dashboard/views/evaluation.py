@@ -41,8 +41,6 @@ if not access.read_only():
     gold = upload.paths[0] if upload else None
 if gold is None and draft.report_lost(kind, "an uploaded test set"):
     st.stop()
-if gold is None and test != "clustering":
-    st.info("The test set is a small, model-labelled one made for the State of the Union corpus. It is no benchmark.")
 
 request = Evaluation(
     test=test,
@@ -57,8 +55,10 @@ if test == "clustering" and not (gold or column):
     st.info("This model has no metadata to take sections from. Give a test set.")
 elif test != "robustness" or models.confirmed(request, "Train and score: three more runs for each model"):
     answer = models.answer(request)
-    if test == "clustering" and answer.tables["scores"]["NMI"].isna().all():
+    if answer.tables["scores"]["NMI" if test == "clustering" else "MRR"].isna().all():
         warn(answer.warnings)
+        for note in answer.notes:
+            st.caption(note)
     else:
         results.table(answer.tables["scores"], "scores")
         results.figure(request)

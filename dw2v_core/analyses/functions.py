@@ -929,7 +929,9 @@ def evaluate(
 ) -> pd.DataFrame:
     """Score a model on a test set of pairs, or of word–label–year triplets.
 
-    Without `gold` or `column`, the test set is the small model-labelled one that was made for the built-in corpus.
+    Without `gold` or `column`, the test set is a small model-labelled one: that of the State of the Union or that of
+    the headlines, whichever fits the model. Where a score would mean nothing, it is NaN and a warning says why.
+    Robustness ranks by cosine alone and has no `min_count`, so its score at a rate of 1 can differ from alignment's.
 
     Parameters
     ----------
@@ -958,6 +960,6 @@ def evaluate(
     Examples
     --------
     >>> model = dw2v.train("sotu")
-    >>> table = dw2v.evaluate(model, column="party")
+    >>> table = dw2v.evaluate(model)
     """
     return run_table(Evaluation, locals())

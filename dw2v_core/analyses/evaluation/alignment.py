@@ -15,6 +15,11 @@ from dw2v_core.training.fitting import fit
 CUT = 10
 _DEPTHS = (1, 3, 5, 10)
 RATES = (1.0, 0.1, 0.01, 0.001)
+UNLIKE_ALIGNMENT = (
+    "The score at 100% can differ from the alignment test's on the same pairs. Here, as in the paper, answers are "
+    "ranked by cosine alone and need no uses in their period. The alignment test asks for a few uses, and reranks "
+    "the default method's answers."
+)
 
 
 def ranked_pairs(model: OpenModel, pairs: pd.DataFrame, min_count: int, rerank: bool = True) -> pd.DataFrame:

@@ -8,11 +8,10 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from dw2v_core.analyses.evaluation import alignment, clustering
-from dw2v_core.analyses.evaluation.gold import pair_periods, read_gold, word_ids
+from dw2v_core.analyses.evaluation.gold import built_in_pairs, pair_periods, read_gold, why_unsuited, word_ids
 from dw2v_core.analyses.request import Request, min_uses
 from dw2v_core.analyses.result import Finding, Result, Tables
 from dw2v_core.compute.work import Progress
-from dw2v_core.config.installation import ASSETS
 from dw2v_core.config.options import option
 from dw2v_core.drawing.chart import Chart, number_axis, time_axis
 from dw2v_core.drawing.style import Style
@@ -20,8 +19,6 @@ from dw2v_core.drawing.tables import records
 from dw2v_core.errors import Dw2vError, warn
 from dw2v_core.model.opened import OpenModel, open_model
 from dw2v_core.uses.scope import Scope
-
-BUILT_IN_ROLES = ASSETS / "sotu_roles.csv"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -42,7 +39,7 @@ class Evaluation(Request):
 
     gold: str | None = option(
         None,
-        "test set: pairs or triplets (default: the built-in corpus's)",
+        "test set: pairs or triplets (default: the built-in one that fits the model)",
         positional=True,
         file=True,
         also=pd.DataFrame,
@@ -78,17 +75,32 @@ class Evaluation(Request):
             main="gaps" if self.test == "gap" else "scores",
         )
 
+    def notes(self, scope: Scope) -> list[str]:
+        notes = [alignment.UNLIKE_ALIGNMENT] if self.test == "robustness" else []
+        if self.gold is None and not self.column:
+            corpus, pairs = built_in_pairs(scope.model)
+            notes.append(f"The test set is {len(pairs)} model-labelled pairs made for {corpus}. It is no benchmark.")
+        return notes
+
     def _for_output(self, table: pd.DataFrame) -> pd.DataFrame:
         """A table names the model only if there are several."""
         return table if self.compare else table.drop(columns="model")
 
     def check(self, model: OpenModel) -> None:
         """Raise what would stop the robustness test of any of the models, before one of them is trained."""
+        pairs, _ = self.test_set(model, "robustness")
         for name, each in self._models(model).items():
-            pairs, _ = self._test_set(each, "robustness")
             each.text(f"The robustness test of {name}")
             if not pair_periods(each, pairs)[2].any():
                 raise Dw2vError(f"No pair of this test set lies within the periods of {name}. Use a set for its years.")
+            if reason := self.why_no_score(each, pairs):
+                raise Dw2vError(reason)
+
+    def why_no_score(self, model: OpenModel, data: pd.DataFrame) -> str | None:
+        """A test set of the user's own is always scored."""
+        if self.column:
+            return clustering.why_meaningless(data, self.column)
+        return why_unsuited(model, data) if self.gold is None else None
 
     def _models(self, model: OpenModel) -> dict[str, OpenModel]:
         models = {model.folder.name: model}
@@ -100,19 +112,22 @@ class Evaluation(Request):
     def _scores_by_model(self, model: OpenModel, test: str | None, progress: Progress | None) -> pd.DataFrame:
         if test == "robustness":
             self.check(model)
-        tables = {name: self._scores(each, test, progress) for name, each in self._models(model).items()}
+        tables = {
+            # Triplets are built from each model's own text. Pairs are the same for all.
+            name: self._scores(each, *self.test_set(each if self.column else model, test), progress)
+            for name, each in self._models(model).items()
+        }
         return pd.concat(tables, names=["model", None]).reset_index(level=0).reset_index(drop=True)
 
-    def _test_set(self, model: OpenModel, test: str | None) -> tuple[pd.DataFrame, str]:
+    def test_set(self, model: OpenModel, test: str | None) -> tuple[pd.DataFrame, str]:
         """With the test to run on it."""
         gold = self.gold
         if gold is not None and self.column:
             raise Dw2vError("Give a test set or a column to build one from, not both.")
-        data = (
-            clustering.triplets(model, self.column)
-            if self.column
-            else read_gold(BUILT_IN_ROLES if gold is None else gold)
-        )
+        if self.column:
+            data = clustering.triplets(model, self.column)
+        else:
+            data = built_in_pairs(model)[1] if gold is None else read_gold(gold)
         possible = ("clustering",) if "label" in data else ("alignment", "gap", "robustness")
         test = test or possible[0]
         if test not in possible:
@@ -120,17 +135,20 @@ class Evaluation(Request):
             raise Dw2vError(f"This test set suits only: {', '.join(possible)}. For “{test}”, give {other}.")
         return data, test
 
-    def _scores(self, model: OpenModel, test: str | None, progress: Progress | None) -> pd.DataFrame:
-        data, test = self._test_set(model, test)
+    def _scores(self, model: OpenModel, data: pd.DataFrame, test: str, progress: Progress | None) -> pd.DataFrame:
+        if test != "clustering":
+            _warn_of_unused_queries(model, data)
         if test == "clustering":
-            return clustering.scores(model, data)
-        if self.gold is None:
-            _warn_if_ill_suited(model, data)
-        _warn_of_unused_queries(model, data)
-        if test == "robustness":
-            return alignment.robustness(model, data, progress)
-        ranked = alignment.ranked_pairs(model, data, self.min_count)
-        return alignment.by_gap(ranked) if test == "gap" else alignment.scores(ranked)
+            table = clustering.scores(model, data)
+        elif test == "robustness":
+            table = alignment.robustness(model, data, progress)
+        else:
+            ranked = alignment.ranked_pairs(model, data, self.min_count)
+            table = alignment.by_gap(ranked) if test == "gap" else alignment.scores(ranked)
+        if reason := self.why_no_score(model, data):
+            warn(reason)
+            return table.assign(**dict.fromkeys(table.filter(regex="^(MRR|MP@|NMI|F)"), np.nan))
+        return table
 
 
 def _findings(table: pd.DataFrame) -> list[Finding]:
@@ -143,15 +161,6 @@ def _findings(table: pd.DataFrame) -> list[Finding]:
         score, subject = "MRR", "MRR on {pairs} pairs"
     rows = records(table[table["model"] == table["model"].iloc[0]].dropna(subset=score))
     return [Score(subject=subject.format(**row), value=float(row[score]), scored=int(row["scored"])) for row in rows]
-
-
-def _warn_if_ill_suited(model: OpenModel, pairs: pd.DataFrame) -> None:
-    _, _, inside = pair_periods(model, pairs)
-    if inside.mean() < 0.5:
-        warn(
-            f"The default test set is for the State of the Union corpus, and only {inside.sum()} of its {len(pairs)} "
-            "pairs lie within this model's periods. Give a test set for your corpus."
-        )
 
 
 def _warn_of_unused_queries(model: OpenModel, pairs: pd.DataFrame) -> None:

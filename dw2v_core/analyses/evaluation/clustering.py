@@ -69,7 +69,10 @@ def scores(model: OpenModel, triplets: pd.DataFrame) -> pd.DataFrame:
 
 
 def triplets(model: OpenModel, column: str) -> pd.DataFrame:
-    """For each word and each of the commonest sections, the period with its greatest share there, if 35% or more."""
+    """For each word and each of the commonest sections, the period with its greatest share there, if 35% or more.
+
+    The column `usual` is the section's share of all the text of that period.
+    """
     corpus = model.text("Building triplets")
     codes, names = corpus.metadata(column)
     sizes = np.bincount(codes[codes >= 0], np.diff(corpus.offsets)[codes >= 0], len(names))
@@ -77,21 +80,39 @@ def triplets(model: OpenModel, column: str) -> pd.DataFrame:
     section_of = np.full(len(names) + 1, len(commonest))
     section_of[commonest] = np.arange(len(commonest))
     best, when = np.zeros((2, len(commonest), len(model)))
+    usual = np.zeros((len(model.periods), len(commonest)))
     for period, totals in enumerate(corpus.counts):
         offsets = corpus.period_offsets(period)
         sections = np.repeat(section_of[codes[corpus.bounds[period] : corpus.bounds[period + 1]]], np.diff(offsets))
         keys = sections * len(model) + corpus.tokens[offsets[0] : offsets[-1]]
         counts = np.bincount(keys, minlength=best.size + len(model))[: best.size].reshape(best.shape)
         shares = counts / np.maximum(totals, 1) * (totals >= _FEWEST_USES)
+        usual[period] = counts.sum(axis=1) / max(totals.sum(), 1)
         when[shares > best] = period
         best = np.maximum(best, shares)
     rows = [
-        (model.words[word], names[commonest[section]], model.periods[int(when[section, word])])
+        (
+            model.words[word],
+            names[commonest[section]],
+            model.periods[at := int(when[section, word])],
+            usual[at, section],
+        )
         for section, shares in enumerate(best)
         for word in np.argsort(-shares, kind="stable")[:_MOST_A_SECTION]
         if shares[word] >= _LEAST_SHARE
     ]
-    table = pd.DataFrame(rows, columns=TRIPLET_COLUMNS)
+    table = pd.DataFrame(rows, columns=[*TRIPLET_COLUMNS, "usual"])
     if table["label"].nunique() < 2:
         raise Dw2vError(f"Fewer than two values of {column} have words of their own. Choose another column.")
     return table
+
+
+def why_meaningless(built: pd.DataFrame, column: str) -> str | None:
+    """A section that holds 35% of a period's text has 35% of nearly any word, so its label says nothing of the word."""
+    if (built["usual"] >= _LEAST_SHARE).mean() <= 0.5:
+        return None
+    return (
+        f"Clustering words by {column} has no meaningful score. The test gives a word to the section that has "
+        f"{_LEAST_SHARE:.0%} of its uses in a period, and here one {column} often has that much of all the text, so "
+        "almost any word qualifies. It needs many sections on different subjects side by side, as in a newspaper."
+    )

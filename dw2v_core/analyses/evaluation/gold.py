@@ -8,6 +8,7 @@ from typing import TypeAlias
 import numpy as np
 import pandas as pd
 
+from dw2v_core.config.installation import ASSETS
 from dw2v_core.config.settings import Settings
 from dw2v_core.corpus.word_lists import read_text
 from dw2v_core.errors import Dw2vError, warn
@@ -18,7 +19,12 @@ Gold: TypeAlias = str | os.PathLike[str] | pd.DataFrame
 
 PAIR_COLUMNS = ["query", "query_period", "answer", "answer_period"]
 TRIPLET_COLUMNS = ["word", "label", "year"]
+BUILT_IN_SETS = {
+    "the State of the Union": ASSETS / "sotu_roles.csv",
+    "the headlines": ASSETS / "headlines_roles.csv",
+}
 
+_FEWEST_PAIRS = 30
 _DATED_WORD = re.compile(r"(.+?)(?:@(.+)|[-–](\d{3,4}(?:s|[-–]Q?\d+)?))")
 _SPAN_OF_YEARS = re.compile(r"(?<!\S)\d{4}[-–]\d{4}")
 _MOST_HEADERS = 2  # a title with a comma in it, and the columns' names
@@ -117,3 +123,25 @@ def pair_periods(model: OpenModel, pairs: pd.DataFrame) -> tuple[np.ndarray, np.
     """The period of each query and of each answer, and whether the model has both."""
     sources, targets = (period_indices(model, pairs[name]) for name in ("query_period", "answer_period"))
     return sources, targets, (sources >= 0) & (targets >= 0)
+
+
+def _can_be_asked(model: OpenModel, pairs: pd.DataFrame) -> np.ndarray:
+    known = (word_ids(model, pairs["query"]) >= 0) & (word_ids(model, pairs["answer"]) >= 0)
+    return known & pair_periods(model, pairs)[2]
+
+
+def built_in_pairs(model: OpenModel) -> tuple[str, pd.DataFrame]:
+    """The built-in test set of which the model has the largest share, after the corpus that it was made for."""
+    sets = {name: read_gold(path) for name, path in BUILT_IN_SETS.items()}
+    return max(sets.items(), key=lambda each: _can_be_asked(model, each[1]).mean())
+
+
+def why_unsuited(model: OpenModel, pairs: pd.DataFrame) -> str | None:
+    """For a built-in test set: why a score would tell of what the corpus lacks, and not of the vectors."""
+    usable, inside = _can_be_asked(model, pairs).sum(), pair_periods(model, pairs)[2].sum()
+    if usable >= max(_FEWEST_PAIRS, inside / 2):
+        return None
+    return (
+        f"The default test set was made for another corpus: only {usable} of its {len(pairs)} pairs lie within this "
+        "model's periods and words, so a score would mean nothing. Give a test set for your corpus."
+    )
