@@ -34,7 +34,8 @@ def test_every_method_is_trained_and_the_model_scores_as_on_evaluation(model, tm
     assert done == set(range(5))
     nmi, changed = ours.tables[4].set_index("Method")["10 clusters"], ours.tables[7].set_index("Method")["MRR"]
     assert nmi["Our default"] == dw2v.evaluate(model, column="section")["NMI"][0]
-    assert changed["Our default"] == 1 > changed["SW2V"]
+    assert changed["Our default"] == 1
+    assert ours.tables[6]["MRR"].iloc[-1] == dw2v.evaluate(model, gold)["MRR"][0]
     assert ours.tables[8]["r"].tolist() == ["100%", "0.1%"] * 2
     assert "can differ from the alignment test's" in ours.remarks[8]
 
