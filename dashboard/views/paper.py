@@ -2,7 +2,7 @@ import streamlit as st
 
 from dw2v_core.model import headlines
 from state import choice, models
-from widgets import paper_figures, paper_idea, paper_tables
+from widgets import paper_figures, paper_idea, paper_scores, paper_tables
 
 st.markdown(
     "Yao, Sun, Ding, Rao and Xiong (2018) give each word one vector a year. Earlier methods trained every year on its "
@@ -25,3 +25,4 @@ else:
     st.info("Figures 1–3 and Tables 1–3 are drawn from the model `headlines`, which this server does not offer.")
 
 paper_idea.show()
+paper_scores.show()

@@ -86,7 +86,7 @@ def _trained(model: OpenModel) -> PaperTables | None:
         if access.read_only():
             place.info("This app is read-only, so it cannot train the baselines. The headlines have recorded scores.")
             return None
-        if not place.button("Train the baselines and score them", "train-baselines", type="primary"):
+        if not place.button("Train the baselines and score them: up to 11 runs", "train-baselines", type="primary"):
             return None
 
     def report(step: str, done: int, total: int) -> None:

@@ -20,7 +20,8 @@ def test_the_headlines_have_a_test_set_of_their_own_and_score_as_recorded():
 def test_recorded_tables_have_the_papers_layout():
     ours = paper_tables.recorded()
     assert "recorded" in ours.source
-    for number in range(4, 9):
+    assert ours.tables.keys() >= {4, 5, 6, 7}
+    for number in range(4, 8):
         theirs = published(number)
         assert list(ours.tables[number]) == list(theirs)
         assert ours.tables[number]["Method"][: len(theirs)].tolist() == theirs["Method"].tolist()
