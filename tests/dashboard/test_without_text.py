@@ -31,5 +31,6 @@ def test_home_has_one_picture_and_a_line_for_each_page(visit):
     from widgets.navigation import PAGES
 
     tab = visit("?model=headlines").run()
-    assert len(tab.app.get("plotly_chart")) == 1
+    the_map, its_side_panel = (chart.proto.id for chart in tab.app.get("plotly_chart"))
+    assert "chart-trajectory" in the_map and "chart-similarity" in its_side_panel
     assert [name for name, entry in PAGES.items() if entry.purpose not in tab.text] == []

@@ -125,7 +125,7 @@ def test_a_figure_whose_model_is_gone_is_drawn_from_no_other(visit, study, tmp_p
     (entry,) = entries.read(study)
     entries.add(study, replace(entry, model=name, model_key="0" * 20, findings=["It rose."]))
     tab = visit("study")
-    assert len(tab.app.main.get("page_link")) == 2  # the first entry's, and the example's
+    assert len(tab.app.main.get("page_link")) == 1  # the first entry's
     assert f"Its model, {name}, was deleted" in tab.text
     with pytest.warns(dw2v.Dw2vWarning, match="was deleted"):
         from_page = tab.save("report-html").decode()
