@@ -20,7 +20,37 @@ window.figureFitter ??= (() => {
       Plotly.react(plot, { data, frames, layout: { ...layout, ...kept } });
     }
   }
-  const fitAll = () => document.querySelectorAll("[data-layouts]").forEach(fit);
+
+  // Show as many of the labels from Canvas.labels_on_zoom as the part in view has room for.
+  function labelZoomed(plot) {
+    const index = plot.data?.findIndex((trace) => trace.meta?.onZoom) ?? -1;
+    if (index < 0) return;
+    const trace = plot.data[index];
+    const [[left, right], [bottom, top]] = [plot.layout.xaxis.range, plot.layout.yaxis.range];
+    const scale = Math.min(plot.layout.width / (right - left), plot.layout.height / (bottom - top));
+    const boxesOf = (points, size) =>
+      points.text.map((text, i) => ({ text, x: points.x[i], y: points.y[i], across: 0.29 * text.length * size, size }));
+    const inView = ({ x, y }) => left < x && x < right && top < y && y < bottom;
+    const overlap = (a, b) =>
+      Math.abs(a.x - b.x) * scale < a.across + b.across + 4 && Math.abs(a.y - b.y) * scale < 0.7 * (a.size + b.size);
+    const fixed = plot.data.filter((each) => each.mode === "text" && each !== trace);
+    const taken = fixed.flatMap((each) => boxesOf(each, each.textfont.size)).filter(inView);
+    const shown = [];
+    if (right - left < 0.9 * plot.layout.meta.width) {
+      for (const box of boxesOf(trace.meta.onZoom, trace.textfont.size).filter(inView)) {
+        if (!taken.some((other) => overlap(box, other))) [taken, shown].forEach((list) => list.push(box));
+      }
+    }
+    const [x, y, text] = ["x", "y", "text"].map((name) => shown.map((box) => box[name]));
+    if (String(text) !== String(trace.text)) Plotly.restyle(plot, { x: [x], y: [y], text: [text] }, [index]);
+  }
+
+  function fitAll() {
+    document.querySelectorAll("[data-layouts]").forEach(fit);
+    document.querySelectorAll(".js-plotly-plot").forEach((plot) => {
+      if (plot.on && !plot.labelZoomed) plot.on("plotly_relayout", (plot.labelZoomed = () => labelZoomed(plot)));
+    });
+  }
   let pending;
   const observer = new MutationObserver(() => {
     cancelAnimationFrame(pending);

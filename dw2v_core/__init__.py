@@ -16,6 +16,7 @@ __all__ = [
     "UnknownWordError",
     "__version__",
     "adopters",
+    "atlas",
     "axis",
     "changes",
     "collocates",
@@ -53,6 +54,7 @@ if TYPE_CHECKING:
     from dw2v_core import plot
     from dw2v_core.analyses.functions import (
         adopters,
+        atlas,
         axis,
         changes,
         collocates,

@@ -7,6 +7,7 @@ from typing import Any, Literal
 import pandas as pd
 
 from dw2v_core.analyses.adopters import Adopters
+from dw2v_core.analyses.atlas.analysis import Atlas
 from dw2v_core.analyses.axis.analysis import Axis
 from dw2v_core.analyses.calls import Period, checked_call, run_picture
 from dw2v_core.analyses.changes.analysis import Changes
@@ -31,6 +32,7 @@ from dw2v_core.word_senses.labels import Labels
 __all__ = [
     "Picture",
     "adopters",
+    "atlas",
     "axis",
     "changes",
     "collocates",
@@ -322,6 +324,41 @@ def changes(
     >>> picture = dw2v.plot.changes(model, "energy", "oil")
     """
     return run_picture(Changes, locals())
+
+
+@checked_call
+def atlas(
+    model: Model,
+    word: str | Iterable[str] | None = None,
+    *also: str,
+    start: Period | None = None,
+    end: Period | None = None,
+    where: Iterable[Any] = (),
+    without: Iterable[Any] = (),
+    top: int = 8,
+    title: str | None = None,
+    size: Literal["page", "one-column", "two-column", "slide"] = "page",
+    font_size: float | None = None,
+    dpi: int = 300,
+    greyscale: bool = False,
+    caption: bool = True,
+    progress: Progress | None = None,
+) -> Picture:
+    """Draw the map of the vocabulary, with the moves of these words or of the most changed.
+
+    It takes the parameters of `dw2v_core.atlas`, and the style keywords that `Picture` describes.
+
+    Returns
+    -------
+    Picture
+        The picture holds the figure and its tables.
+
+    Examples
+    --------
+    >>> model = dw2v.train("sotu")
+    >>> picture = dw2v.plot.atlas(model, "energy", "oil")
+    """
+    return run_picture(Atlas, locals())
 
 
 @checked_call

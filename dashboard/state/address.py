@@ -9,7 +9,7 @@ import streamlit as st
 from dw2v_core.config.options import Parameters, as_parameter
 
 SCOPE = ("model", "word", "start", "end", "where", "without")
-COMPARING = ("home", "trajectory", "popularity", "equivalence", "compare")  # the pages that take several words
+COMPARING = ("home", "trajectory", "popularity", "equivalence", "compare", "atlas")  # these take several words
 _CARRIED = (*SCOPE, "k", "encoder", "by", "groups", "draft", "given")
 _CLICKED = ("quote", "quote_in", "row", "page")
 # What loses its meaning when a parameter changes: other uses have other senses, another period other documents.

@@ -46,6 +46,7 @@ PAGES = {
     "senses": _analysis("senses", "Follow a word", "stacked_bar_chart"),
     "passages": _analysis("passages", "Follow a word", "format_quote"),
     "changes": _analysis("changes", "Discover", "troubleshoot"),
+    "atlas": _analysis("atlas", "Discover", "map"),
     "compare": _analysis("compare", "Discover", "compare_arrows"),
     "groups": _analysis("groups", "Discover", "groups"),
     "keywords": _analysis("keywords", "Discover", "key", ("start", "end")),
@@ -134,6 +135,11 @@ def header(page: StreamlitPage) -> Iterator[None]:
         yield
     for fill in menus:
         fill()
+
+
+def go_to(page: str, /, **changes: Any) -> None:
+    """Open a page, with the reader's scope and these parameters."""
+    st.switch_page(_page(page), query_params=address.changed(address.carried(), changes))
 
 
 def page_link(label: str, page: str, /, **changes: Any) -> None:

@@ -35,6 +35,7 @@ ANALYSES = [
     Analysis("passages", "passages.Passages", "Every use of a word in its sentence, and the words that stand near it."),
     Analysis("collocates", "collocates.Collocates", "The words that stand near a word, period by period."),
     Analysis("changes", "changes.analysis.Changes", "Which words changed, when, and whether it is more than noise."),
+    Analysis("atlas", "atlas.analysis.Atlas", "One map of the vocabulary, with the words that moved across it."),
     Analysis("drivers", "drivers.Drivers", "The context words that account for a word's change, gained and lost."),
     Analysis("adopters", "adopters.Adopters", "Who took up a new usage or a sense early, and who late."),
     Analysis("laws", "laws.Laws", "Rate of change against frequency and polysemy, on real and on shuffled dates."),

@@ -7,6 +7,7 @@ from typing import Any, Literal
 import pandas as pd
 
 from dw2v_core.analyses.adopters import Adopters
+from dw2v_core.analyses.atlas.analysis import Atlas
 from dw2v_core.analyses.axis.analysis import Axis
 from dw2v_core.analyses.calls import Period, checked_call, run_table
 from dw2v_core.analyses.changes.analysis import Changes
@@ -473,6 +474,57 @@ def changes(
     >>> table = dw2v.changes(model, "energy", "oil")
     """
     return run_table(Changes, locals())
+
+
+@checked_call
+def atlas(
+    model: Model,
+    word: str | Iterable[str] | None = None,
+    *also: str,
+    start: Period | None = None,
+    end: Period | None = None,
+    where: Iterable[Any] = (),
+    without: Iterable[Any] = (),
+    top: int = 8,
+    progress: Progress | None = None,
+) -> pd.DataFrame:
+    """Map the commonest words by t-SNE, in named regions.
+
+    A model has one map. Choosing periods or documents leaves off the words that they do not use.
+
+    Parameters
+    ----------
+    model
+        The model, as `train`, `load` or `import_vectors` gives it.
+    word
+        A word or query whose moves `plot.atlas` draws. The default is the most changed words.
+    *also
+        Any further words or queries.
+    start
+        The first period to include.
+    end
+        The last period to include.
+    where
+        Look only in the documents with COLUMN=VALUE. Give a list of such conditions, or a dict.
+    without
+        Leave out the documents with COLUMN=VALUE. Give a list of such conditions, or a dict.
+    top
+        How many of the most changed words get arrows, if none is named.
+    progress
+        This function is called as `progress(step, done, total)` while the work goes on.
+
+    Returns
+    -------
+    pandas.DataFrame
+        There is a row for each word, commonest first. The columns are `word`, `x`, `y` and `region`. Distances between
+        regions mean little. The arrows are in the table `moves` of `plot.atlas`.
+
+    Examples
+    --------
+    >>> model = dw2v.train("sotu")
+    >>> table = dw2v.atlas(model)
+    """
+    return run_table(Atlas, locals())
 
 
 @checked_call

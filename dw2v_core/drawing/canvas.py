@@ -142,6 +142,13 @@ class Canvas:
         self.text(centre[:1], centre[1:], [text], size=size, bold=bold, color=color, align="center")
         self.clickable([Target(label_box(centre[0], centre[1], text, size, bold), pick, hover or [", ".join(pick)])])
 
+    def labels_on_zoom(self, x: Numbers, y: Numbers, texts: Iterable[str], *, size: float) -> None:
+        """Labels, most wanted first, that assets/chart.js shows as zooming makes room for them."""
+        across, down = (np.array(list(each), float).round(1).tolist() for each in (x, y))
+        waiting = {"x": across, "y": down, "text": list(map(literal, texts))}
+        font = {"size": size, "color": self.style.muted}
+        self._add([None], [None], mode="text", text=[], textfont=font, meta={"onZoom": waiting})
+
     def line(self, x: Numbers, y: Numbers, color: str, *, width: float = 0.15, dash: str = "solid") -> None:
         self._add(x, y, mode="lines", line={"color": color, "width": width * self.em, "dash": dash})
 
@@ -164,6 +171,7 @@ class Canvas:
         size: float | list[float] = 0.5,
         symbol: str = "circle",
         hollow: bool = False,
+        angle: float | None = None,
         hover: Rows | None = None,
         picks: Rows | pd.DataFrame | None = None,
     ) -> None:
@@ -174,6 +182,8 @@ class Canvas:
             "line": {"color": color, "width": self.em / 11} if hollow else {"width": 0},
             "opacity": 1,
         }
+        if angle is not None:  # in degrees, clockwise
+            marker["angle"] = round(angle)
         details = {"unselected": {"marker": {"opacity": 1}}} | interaction(hover, picks)
         self._add(x, y, mode="markers", marker=marker, **details)
 

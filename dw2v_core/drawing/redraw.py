@@ -14,7 +14,7 @@ from matplotlib import patheffects, ticker
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.text import Text
-from matplotlib.transforms import Bbox, TransformedBbox, blended_transform_factory, offset_copy
+from matplotlib.transforms import Affine2D, Bbox, TransformedBbox, blended_transform_factory, offset_copy
 
 from dw2v_core.drawing.fonts import LEADING, text_width, wrapped
 from dw2v_core.drawing.style import PIXELS_AN_INCH
@@ -143,6 +143,8 @@ class _Page:
                     linewidths=(marker.line.width or hollow) * _POINTS,
                     **common,
                 )
+                if marker.angle:
+                    marks.set_paths([marks.get_paths()[0].transformed(Affine2D().rotate_deg(-marker.angle))])
                 # Whole marks on the axis, and none from beyond it.
                 marks.set_clip_box(TransformedBbox(Bbox([[-0.005, -0.04], [1.005, 1.04]]), axes.transAxes))
                 drawn += [marks] * (rank == 0)

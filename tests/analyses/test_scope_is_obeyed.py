@@ -19,6 +19,7 @@ POISON = [f"poison{letter}" for letter in "abcdef"]
 # What an analysis needs beyond the scope, if it has such a field.
 NEEDS = {"word": "apple", "by": "side", "poles": ("pear, plum", "hammer, drill"), "encoder": "corpus"}
 VARIANTS = {
+    "atlas": [{"word": None}],
     "changes": [{"word": None}],
     "compare": [{"also": ("pear",), "intervals": True}],
     "groups": [{"word": None}, {"show": "map"}],

@@ -261,7 +261,7 @@ def imported(model, tmp_path_factory):
 
 
 # What vectors without text or counts give: an answer, or a refusal. A new analysis needs a line in one of the two.
-ANSWERED = ["trajectory", "popularity", "equivalence", "changes", "compare", "axis", "sizes"]
+ANSWERED = ["trajectory", "popularity", "equivalence", "changes", "atlas", "compare", "axis", "sizes"]
 REFUSED = {
     "passages": "needs the original text",
     "collocates": "needs the original text",

@@ -22,6 +22,7 @@ _OPENTSNE = (
     "Poličar, P. G., Stražar, M. and Zupan, B. (2024). openTSNE: a modular Python library for t-SNE dimensionality "
     "reduction and embedding. Journal of Statistical Software 109(3)."
 )
+TSNE_WORKS = [_TSNE, _OPENTSNE]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -74,4 +75,4 @@ class Trajectory(Words):
             "periods fixed. A path's reach is the greatest cosine distance between two of its periods. The disc's "
             "diameter is the median reach of frequency-matched words in the same periods."
         )
-        return f"{nearest} {how}", [_TSNE, _OPENTSNE]
+        return f"{nearest} {how}", TSNE_WORKS

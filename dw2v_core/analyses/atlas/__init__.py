@@ -1,0 +1,1 @@
+"""One map of the vocabulary, with the words that moved across it."""
