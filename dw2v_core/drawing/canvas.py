@@ -19,6 +19,7 @@ Numbers = Iterable[float | None]
 Rows = Iterable[Sequence[str]]
 _CREDIT = 0.85  # the size of the line that names the corpus, in ems
 _LAYERS = {"none": 0, "lines": 1, "markers": 2, "text": 3}
+_BEHIND = "behind"  # marks that lie under everything else
 _POSITIONS = {"left": "middle right", "center": "middle center", "right": "middle left"}
 
 
@@ -172,6 +173,7 @@ class Canvas:
         symbol: str = "circle",
         hollow: bool = False,
         angle: float | None = None,
+        behind: bool = False,
         hover: Rows | None = None,
         picks: Rows | pd.DataFrame | None = None,
     ) -> None:
@@ -185,7 +187,7 @@ class Canvas:
         if angle is not None:  # in degrees, clockwise
             marker["angle"] = round(angle)
         details = {"unselected": {"marker": {"opacity": 1}}} | interaction(hover, picks)
-        self._add(x, y, mode="markers", marker=marker, **details)
+        self._add(x, y, mode="markers", marker=marker, **details, **({"meta": _BEHIND} if behind else {}))
 
     def clickable(self, targets: Iterable[Target]) -> None:
         """Tile each box with invisible marks, since plotly knows clicks only on marks."""
@@ -208,7 +210,8 @@ class Canvas:
 
     @property
     def traces(self) -> list[dict[str, Any]]:
-        return sorted((each for each in self._traces.values() if each["x"]), key=lambda each: _LAYERS[each["mode"]])
+        drawn = (each for each in self._traces.values() if each["x"])
+        return sorted(drawn, key=lambda each: (each.get("meta") != _BEHIND, _LAYERS[each["mode"]]))
 
     def figure(self, frames: Sequence[dict[str, Any]] = (), *, to_scale: bool = False, **extra: Any) -> go.Figure:
         """The first frame is drawn beneath the rest. `to_scale` keeps its proportions on a wider screen."""

@@ -13,7 +13,7 @@ from dw2v_core.drawing.tables import formatted, records
 from dw2v_core.uses.scope import Scope
 
 _COLORS = 7  # the eighth of the series is grey
-_GAPS = (0.4, 0.9, 1.6, 2.6, 4)  # ems between an arrow's end and its label
+_GAPS = (0.1, 0.45, 0.9, 1.4, 2, 2.8, 4)  # ems between a point and its label
 _BEND = 0.12  # of an arrow's length, so that a move and its return do not overlap
 _WORD_SIZE = 0.78
 
@@ -37,19 +37,19 @@ def atlas_figure(
     for color, rows in words.groupby(words["region"].map(colors)):
         hover = formatted(rows, "{word}", "in {region}")
         pale = style.pale(str(color), 0.75 if style.greyscale else 0.66)
-        canvas.marks(rows["x"], rows["y"], pale, size=size, hover=hover, picks=rows[["word", "period"]])
+        canvas.marks(rows["x"], rows["y"], pale, size=size, behind=True, hover=hover, picks=rows[["word", "period"]])
 
     placer, rows_of_moves = Placer(box), records(moves)
     placer.reserve(np.vstack([starts, stops]), 0.4 * em)
     curves = [_arrow(canvas, *each) for each in zip(rows_of_moves, starts, stops, strict=True)]
-    for move, stop in zip(rows_of_moves, stops, strict=True):
-        _label_move(canvas, placer, move, stop)
     for curve in curves:
         placer.reserve(curve, 0.1 * em)
+    for move, stop in zip(rows_of_moves, stops, strict=True):
+        _label_move(canvas, placer, move, stop)
     visited = {*moves["region_before"], *moves["region_after"]}
     for name in sorted(centres.index, key=lambda each: each not in visited):
         text = shortened(name, 14 * em, 0.88 * em, True)
-        width, gaps = text_width(text, 0.88 * em, True) + em / 2, (0, 0.1 * em, 0.8 * em, 1.6 * em)
+        width, gaps = text_width(text, 0.88 * em, True) + em / 2, (0, *(em * gap for gap in _GAPS))
         if (spot := placer.place(centres.loc[name].to_numpy(), width, 1.15 * em, gaps)) is not None:
             canvas.text(spot[:1], spot[1:], [text], size=0.88 * em, bold=True, color=colors[name], align="center")
     for row in records(words.head(int(box.width * box.height / em**2 / 18))):

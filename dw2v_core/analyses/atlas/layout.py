@@ -16,7 +16,7 @@ from dw2v_core.uses.scope import Scope
 
 WORDS, PERPLEXITY = 3000, 15
 _MOST_REGIONS, _WORDS_A_REGION = 24, 12
-_ANCHORS = 15  # the words that hold a new point in place
+_ANCHORS = 3 * PERPLEXITY  # the words that hold a new point in place
 _FAMILIARITY = 0.04  # the cosine that a region's name gives up to be e times higher in rank
 _FILE = "atlas.npz"
 
@@ -37,10 +37,11 @@ class Layout:
 
     def region_names(self, model: OpenModel) -> dict[int, str]:
         """Each region's two most central words, with a preference for common ones."""
-        names = {}
+        names, average = {}, self.directions.mean(axis=0)
         for region in np.unique(self.regions):
             rows = np.flatnonzero(self.regions == region)
-            centrality = self.directions[rows] @ unit(self.directions[rows].mean(axis=0))
+            # Without what all words share, or vague words would name most regions.
+            centrality = self.directions[rows] @ unit(self.directions[rows].mean(axis=0) - average)
             best = rows[top(centrality - _FAMILIARITY * np.log(rows + 100), 2)]
             names[int(region)] = " · ".join(model.names(self.ids[best]))
         return names
@@ -58,7 +59,7 @@ class Layout:
         others = ~np.isin(self.ids, own_words)
         others |= not others.any()
         points, distances = self.points[others], 1 - unit(vectors) @ self.directions[others].T
-        nearest = np.argsort(distances, axis=1, kind="stable")[:, :_ANCHORS]
+        nearest = np.argsort(distances, axis=1, kind="stable")[:, : min(_ANCHORS, len(points) // 4 + 2)]
         if len(points) < projection.FEWEST_FOR_TSNE:
             return points[nearest[:, 0]]
         from openTSNE import PartialTSNEEmbedding, TSNEEmbedding, affinity  # slow to import
@@ -66,7 +67,7 @@ class Layout:
         pulls = affinity.joint_probabilities_nn(
             nearest,
             np.take_along_axis(distances, nearest, axis=1).clip(0).astype(float),
-            [nearest.shape[1] / 2],
+            [nearest.shape[1] / 3],
             symmetrize=False,
             normalization="point-wise",
             n_reference_samples=len(points),

@@ -9,7 +9,7 @@ import pandas as pd
 
 from dw2v_core.analyses import verdict
 from dw2v_core.analyses.atlas.layout import Layout, frame_of
-from dw2v_core.analyses.changes.ranking import ranking
+from dw2v_core.analyses.changes.ranking import of_words, ranking
 from dw2v_core.analyses.verdict.rule import stored_verdicts
 from dw2v_core.analyses.verdict.turns import Paths, word_blocks
 from dw2v_core.model.capabilities import Capability
@@ -90,6 +90,7 @@ def _candidates(scope: Scope, layout: Layout, count: int) -> pd.DataFrame:
     """Words that moved, most convincing first. Testing every word takes long, so the vectors choose which to test."""
     if stored_verdicts(scope, 0) is not None:
         judged = ranking(scope, 0, None)
+        judged = judged[judged["id"].isin(layout.ids)]
     else:
         ids = layout.ids if scope.counts is None else layout.ids[scope.total_counts[layout.ids] <= _MOST_USES]
         blocks = word_blocks(scope, ids if len(ids) else layout.ids)
@@ -97,8 +98,8 @@ def _candidates(scope: Scope, layout: Layout, count: int) -> pd.DataFrame:
             verdict.judge(scope, Paths.of_words(scope, each), None, each).assign(id=each) for each in blocks
         )
         chosen = _by_strength(far)["id"].to_numpy()[:count]
-        judged = _by_strength(pd.concat(verdict.judge_words(scope, each).table for each in word_blocks(scope, chosen)))
-    return judged[has_moved(scope, judged)].head(count)
+        judged = _by_strength(of_words(scope, word_blocks(scope, chosen)))
+    return judged[has_moved(scope, judged) & (judged["kind"] != "formula")].head(count)
 
 
 def _by_strength(judged: pd.DataFrame) -> pd.DataFrame:
