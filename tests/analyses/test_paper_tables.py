@@ -13,15 +13,14 @@ def test_the_headlines_have_a_test_set_of_their_own_and_score_as_recorded():
     scores = dw2v.evaluate(dw2v.load("headlines")).iloc[0]
     assert scores["scored"] >= 200 and scores["out_of_range"] == 0 and scores["coverage"] > 0.9
     assert scores["MRR"] == pytest.approx(
-        paper_tables.recorded().tables[7].set_index("Method")["MRR"]["Our default"], abs=0.03
+        paper_tables.recorded().tables[7].set_index("Method")["MRR"]["As bundled"], abs=0.002
     )
 
 
 def test_recorded_tables_have_the_papers_layout():
     ours = paper_tables.recorded()
     assert "recorded" in ours.source
-    assert ours.tables.keys() >= {4, 5, 6, 7}
-    for number in range(4, 8):
+    for number in range(4, 9):
         theirs = published(number)
         assert list(ours.tables[number]) == list(theirs)
         assert ours.tables[number]["Method"][: len(theirs)].tolist() == theirs["Method"].tolist()

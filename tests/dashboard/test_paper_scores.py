@@ -1,11 +1,10 @@
-from dw2v_core.analyses.evaluation.paper_tables import recorded
 from dw2v_core.config.installation import READ_ONLY_VARIABLE
 
 
 def test_the_headlines_show_recorded_scores_beside_the_published_ones(visit):
     tab = visit("paper?model=headlines")
     assert "recorded, not computed now" in tab.text and "not comparable in value" in tab.text
-    assert sum("Method" in each.value for each in tab.app.dataframe) == 5 + len(recorded().tables)
+    assert sum("Method" in each.value for each in tab.app.dataframe) == 10
 
 
 def test_one_press_scores_a_corpus_and_a_visitor_has_no_such_button(visit, monkeypatch):

@@ -44,7 +44,7 @@ def recorded() -> PaperTables:
         7: f"Testset 2 cannot be scored: the {scores['concepts']['out_of_range'][0]} pairs that we have lie "
         f"outside the headlines' years. In its place are our own {own['scored'][0]} model-labelled pairs of office "
         "holders, in which the answer is never the query. Evaluation scores the bundled model on the same pairs.",
-        8: "The recorded run did not reach this test. docs/measurements.md has the MRR from an earlier run.",
+        8: "The recorded run did not reach this test.",
     }
     if "robustness" in scores:
         tables[8] = _ranks_table(scores["robustness"])
