@@ -44,7 +44,7 @@ def test_the_most_changed_words_are_those_of_the_span(model):
 def test_imported_vectors_get_dashed_arrows(model, tmp_path):
     picture = dw2v.plot.atlas(dw2v.import_vectors(dw2v.export_vectors(model, tmp_path / "vectors"), aligned=True))
     assert picture.tables["moves"][["word", "verdict"]].iloc[0].tolist() == ["apple", "untested"]
-    assert {trace.line.dash for trace in picture.figure.data if trace.mode == "lines"} == {"dash"}
+    assert {trace.line.dash for trace in picture.figure.data if trace.mode == "lines"} == {"dash", "dot"}
 
 
 @pytest.mark.filterwarnings("ignore::dw2v_core.Dw2vWarning")

@@ -33,11 +33,6 @@ def atlas_figure(
     words = words.assign(x=dots[:, 0], y=dots[:, 1], period="")
     centres = words.groupby("region", sort=False)[["x", "y"]].median()
     colors = _region_colors(centres, style)
-    size = float(np.clip(12 / np.sqrt(len(words)), 0.27, 0.5))
-    for color, rows in words.groupby(words["region"].map(colors)):
-        hover = formatted(rows, "{word}", "in {region}")
-        pale = style.pale(str(color), 0.75 if style.greyscale else 0.66)
-        canvas.marks(rows["x"], rows["y"], pale, size=size, behind=True, hover=hover, picks=rows[["word", "period"]])
 
     placer, rows_of_moves = Placer(box), records(moves)
     placer.reserve(np.vstack([starts, stops]), 0.4 * em)
@@ -57,11 +52,27 @@ def atlas_figure(
         if placer.place(point, width + em, 1.4 * em, (0,)) is not None:
             canvas.label(point, row["word"], _WORD_SIZE * em, False, style.muted, (row["word"], ""), [row["word"]])
 
+    _dots(canvas, words, colors)
+
     canvas.caption(_caption(len(words), moves, are_named), scale=0.85)
     if style.on_screen:
         canvas.labels_on_zoom(words["x"], words["y"], words["word"], size=_WORD_SIZE * em)
     figure = canvas.figure(to_scale=True, dragmode="zoom")
     return figure.update_layout(xaxis_fixedrange=False, yaxis_fixedrange=False)
+
+
+def _dots(canvas: Canvas, words: pd.DataFrame, colors: dict[str, str]) -> None:
+    """Drawn last: a dot under a label or an arrow's end must not take the click that is meant for that."""
+    style, size = canvas.style, float(np.clip(12 / np.sqrt(len(words)), 0.27, 0.5))
+    targets = np.array(
+        [point for each in canvas.traces if "customdata" in each for point in zip(each["x"], each["y"], strict=True)]
+    )
+    offsets = np.abs(words[["x", "y"]].to_numpy()[:, None] - targets.reshape(-1, 2))
+    words = words.assign(color=words["region"].map(colors), covered=(offsets < 0.9 * canvas.em).all(axis=2).any(axis=1))
+    for (color, covered), rows in words.groupby(["color", "covered"]):
+        hover, picks = (None, None) if covered else (formatted(rows, "{word}", "in {region}"), rows[["word", "period"]])
+        pale = style.pale(str(color), 0.75 if style.greyscale else 0.66)
+        canvas.marks(rows["x"], rows["y"], pale, size=size, behind=True, hover=hover, picks=picks)
 
 
 def _region_colors(centres: pd.DataFrame, style: Style) -> dict[str, str]:
@@ -98,8 +109,11 @@ def _arrow(canvas: Canvas, move: dict[str, str], start: np.ndarray, stop: np.nda
 def _label_move(canvas: Canvas, placer: Placer, move: dict[str, str], stop: np.ndarray) -> None:
     em, style = canvas.em, canvas.style
     text = shortened(move["word"], 12 * em, em, True) + ("" if pd.isna(move["period"]) else f" {move['period']}")
-    spot = placer.place(stop, text_width(text, em, True) + 0.3 * em, 1.15 * em, tuple(em * gap for gap in _GAPS))
+    size = np.array([text_width(text, em, True) + 0.3 * em, 1.15 * em])
+    spot = placer.place(stop, size[0], size[1], tuple(em * gap for gap in _GAPS))
     if spot is not None:
+        # A leader, since arrows may end close together, and zooming takes a label away from its point.
+        canvas.through([stop, np.clip(stop, spot - size / 2, spot + size / 2)], style.muted, width=0.06, dash="dot")
         canvas.label(spot, text, em, True, style.ink, (move["word"], ""), _hover(move))
 
 
