@@ -19,6 +19,12 @@ DROVE, LED, CHART, LAWS = "What drove it", "Who led", "Against frequency", "Laws
 _HISTORY_SCRIPT = (ASSETS / "history.js").read_text(encoding="utf-8")
 _MENU_SCRIPT = (ASSETS / "menu.js").read_text(encoding="utf-8")
 
+_FOLLOW_ONWARD_LINK = """(function follow() {
+  const link = document.querySelector(".st-key-onward a");
+  if (link) link.click();
+  else requestAnimationFrame(follow);
+})();"""
+
 
 class Entry(NamedTuple):
     group: str
@@ -138,8 +144,11 @@ def header(page: StreamlitPage) -> Iterator[None]:
 
 
 def go_to(page: str, /, **changes: Any) -> None:
-    """Open a page, with the reader's scope and these parameters."""
-    st.switch_page(_page(page), query_params=address.changed(address.carried(), changes))
+    """Open a page by following a link. `st.switch_page` would also put the parameters into this page's history."""
+    with st.container(key="onward"):
+        page_link(f"Opening {PAGES[page].title}…", page, **changes)
+    run_in_browser(_FOLLOW_ONWARD_LINK)
+    st.stop()
 
 
 def page_link(label: str, page: str, /, **changes: Any) -> None:

@@ -7,13 +7,13 @@ from browsing import click_label, figure, settle, shows
 
 def test_zooming_labels_more_words_and_a_click_opens_a_trajectory(browser, app):
     with browser.new_page(viewport={"width": 1366, "height": 900}) as page:
-        page.goto(f"{app}/atlas?model=headlines&word=trump")
+        page.goto(f"{app}/atlas?model=headlines&word=trump,viral")
         shows(page, "atlas", "trump 2015")
         click_label(page, "atlas", "trump 2015")
         expect(page).to_have_url(re.compile(r"/trajectory\?.*word=trump"))
         settle(page)
         page.go_back()
-        shows(page, "atlas", "trump 2015")
+        shows(page, "atlas", "viral")
 
         plot = figure(page, "atlas").locator(".js-plotly-plot")
         added = "plot => plot.data.find(trace => trace.meta?.onZoom).text"
