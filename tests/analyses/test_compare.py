@@ -113,7 +113,8 @@ def test_repeats_of_a_document_are_one_unit():
     assert curves["value"].idxmax() == "2005" and curves.loc["2005", "value"] <= curves.loc["2005", "chance"]
 
     def spread(documents):
-        trained = opened(dw2v.train(documents, "1y", dimensions=16))
+        # Without tapering, planted words of one topic have all but the same contexts in every resampling.
+        trained = opened(dw2v.train(documents, "1y", dimensions=16, pmi="tapered"))
         copies = solved(trained, [follow(Scope(trained), word).uses for word in ("violin", "piano")], 100)[1:]
         return cosine(copies[:, :, 0], copies[:, :, 1]).std(axis=0).mean()
 

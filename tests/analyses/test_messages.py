@@ -35,7 +35,7 @@ def test_a_further_word_that_the_filter_removes_is_left_out(sotu, analysis):
 @pytest.mark.parametrize(
     ("typed", "advice"),
     [
-        ("de blasio-2015", "Type one of its words.*Did you mean:.* blasio"),
+        ("young blasio-2015", "Did you mean:.* blasio"),
         ("obama-15", "in full, as in obama-2015"),
         ("obama-2015 bush-2005", "commas.*: obama-2015, bush-2005"),
         ("apple amazon", "For separate words"),

@@ -67,12 +67,15 @@ def test_a_saved_note_is_worded_by_the_command(tmp_path, run):
 
 def test_a_page_names_its_own_control_or_else_the_forms(monkeypatch):
     def script():
+        import streamlit as st
+
         from dw2v_core.analyses.trajectory.analysis import Trajectory
         from dw2v_core.errors import named
         from state import address
         from widgets.controls import control
         from widgets.messages import explained, warn
 
+        st.query_params["min_count"] = "3"  # a control that is set is drawn without a look at the model
         address.enter("trajectory")
         warn([named("min_count"), named("date", "delivered")])
         control(Trajectory, "min_count", "Fewest uses")

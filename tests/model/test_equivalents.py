@@ -47,6 +47,6 @@ def test_a_long_chain_of_senses_is_refused(model):
     ],
 )
 def test_counts_decide_between_words_that_are_as_near(then, now, best):
-    model = SimpleNamespace(vectors=np.ones((2, 2, 4)), manifest=SimpleNamespace(adaptive_edition=2))
+    model = SimpleNamespace(vectors=np.ones((2, 2, 4)), trained_words=2, manifest=SimpleNamespace(adaptive_edition=2))
     scores = equivalents._scores(model, np.array([then, now]), np.ones(4), 0, np.arange(2), 0, 1)
     assert ["query", "other"][scores.argmax()] == best
