@@ -12,6 +12,7 @@ from common import BANDS, data_parser, models_of, refitted, show
 
 from dw2v_core.analyses.adopters import EARLY, LATE, Adopters, leads, while_spreading
 from dw2v_core.analyses.changes import ranking
+from dw2v_core.analyses.changes.analysis import Changes
 from dw2v_core.analyses.verdict import ARRIVED, CHANGED, judge_words, verdicts
 from dw2v_core.compute.arrays import offsets_of, ranges
 from dw2v_core.corpus.permutation import completed, shuffled
@@ -61,8 +62,10 @@ def at_dates(model: OpenModel) -> Iterator[tuple[str, pd.Series]]:
     """A third of some 3,000 words is tested at each of three named dates: early, in the middle and late."""
     periods, totals = model.period_range(), np.asarray(model.counts).sum(axis=0)
     ids = np.random.default_rng(0).permutation(np.flatnonzero(totals >= 30))[:3000]
+    requests = [Changes(at=model.periods[len(periods) * quarter // 4]) for quarter in (1, 2, 3)]
     table = pd.concat(
-        judge_words(Scope(model), np.sort(ids[part::3]), len(periods) * (part + 1) // 4).table for part in range(3)
+        judge_words(each.scope(model), np.sort(ids[part::3]), each.turn(model)).table
+        for part, each in enumerate(requests)
     ).dropna(subset="p")
     for band, (least, most) in BANDS.items():
         own = table[(totals[table["id"]] >= least) & (totals[table["id"]] < most)]

@@ -19,6 +19,7 @@ _DEPENDENTS = {
     **dict.fromkeys(("where", "without", "encoder"), ("k",)),
     "word": ("k", "lines", "hide", "label"),
     "by": ("groups",),
+    "at": ("window",),
     "period": ("document", "first"),
     "first": ("document",),
 }

@@ -47,6 +47,8 @@ def controls(model: OpenModel) -> Changes:
         look: dict[str, Any] = {"selection_mode": "multi", "help": help, "writes": lambda new: {"kind": new or "all"}}
         address.bound(st.pills, "Kinds", list(KINDS), key="kind", shows=kinds, **look)
         control(Changes, "at", "At a date", placeholder="Search for it")
+        if address.get("at"):
+            control(Changes, "window", "Periods a side")
         with st.popover("A list of words", type="primary" if address.get("also") else "secondary", key="list"):
             label, pasted = "Words or queries, one a line or with commas", "\n".join(address.get_all("also"))
             address.bound(st.text_area, label, key="also", shows=pasted, height=220, width=380)
@@ -73,6 +75,8 @@ def listing(request: Changes) -> None:
     """A pasted list stands alone. One word's verdict comes at once, and then heads the most changed."""
     model = models.current()
     if request.at and 0 < len(request.queries) <= MOST_WORDS:
+        if (request.verdicts(request.scope(model))["verdict"] == verdict.TOO_FEW).any():
+            _offer_wider_window(model, request)
         passages.figure_with_passages(request)
     elif request.word:
         for sentence in request.verdicts(request.scope(model))["sentence"]:
@@ -91,6 +95,11 @@ def listing(request: Changes) -> None:
     words = list(top["word"])
     place = words.index(address.get("row")) if address.get("row") in words else 0
     _evidence(model, request, top.iloc[place])
+
+
+def _offer_wider_window(model: OpenModel, request: Changes) -> None:
+    if wider := request.wider_window(model):
+        st.button(f"Too few uses: compare {wider} periods a side", on_click=lambda: address.write(window=wider))
 
 
 def _rows(model: OpenModel, request: Changes) -> tuple[pd.DataFrame, pd.DataFrame]:
@@ -142,6 +151,8 @@ def _table(model: OpenModel, request: Changes, top: pd.DataFrame, saved: pd.Data
 
 def _evidence(model: OpenModel, request: Changes, row: pd.Series) -> None:
     st.info(plain(row["sentence"]))
+    if row["verdict"] == verdict.TOO_FEW and not 0 < len(request.queries) <= MOST_WORDS:  # or it heads the page
+        _offer_wider_window(model, request)
     if pd.isna(row["period"]):
         return
     word = passages.unfiltered(row["word"], request)
@@ -151,7 +162,9 @@ def _evidence(model: OpenModel, request: Changes, row: pd.Series) -> None:
     if offered := [tab for tab, needs in tabs.items() if needs.met_by(model)]:
         with st.container(horizontal=True, gap="small"):
             for tab in offered:
-                navigation.page_link(f"{tab}?", "changes", word=word, at=request.at, tab=tab)
+                navigation.page_link(
+                    f"{tab}?", "changes", word=word, at=request.at, window=address.get("window") or None, tab=tab
+                )
     questions(request)
     if row["warning"]:
         warn([f"Take care: {row['warning']}."])
@@ -171,7 +184,7 @@ def drivers() -> None:
     with st.container(border=True):
         st.caption(plain(f"Passages with “{near}” close by. Click a mark in the figure, or a row below, for another."))
         counts = [uses(table[name][words.index(near)]) for name in ("count_before", "count_after")]
-        quoted = passages.within(request, near=near, window=request.window, top=3)
+        quoted = passages.within(request, near=near, window=request.reach, top=3)
         passages.before_and_after(quoted, request.sides(request.scope(model)), counts)
         navigation.page_link("All these passages", "passages", word=request.word, near=near)
     results.clickable_table(table, "drivers", lambda row, _: address.write(row=words[row]))

@@ -53,20 +53,20 @@ class Drivers(Across):
 
     needs = Needs("Finding what drove a change", Capability.TEXT)
 
-    window: int = option(5, "how close a context word is, in words other than stop words", bounds=(1, 20))
+    reach: int = option(5, "how close a context word is, in words other than stop words", bounds=(1, 20))
     top: int = option(12, "words gained, and words lost", bounds=(1, 500))
 
     def compute(self, scope: Scope, progress: Progress | None) -> Result:
         model = scope.model
         track, sides, row = self.tracks(scope, progress)[0], self.sides(scope), self.verdicts(scope).iloc[0]
         uses = [track.uses.between(side[0], side[-1]) for side in sides]
-        counts = np.array([beside(each, self.window, len(model)) for each in uses])
+        counts = np.array([beside(each, self.reach, len(model)) for each in uses])
         counts[:, track.own_words] = 0
         shares = counts / np.array([[len(each)] for each in uses])
         rises = shares[1] - shares[0]
         weights = shift_by_word(model, rises)
         if weights.sum() <= 0:
-            raise Dw2vError(f"“{track.name}” has the same context words on both sides. Widen {named('window')}.")
+            raise Dw2vError(f"“{track.name}” has the same context words on both sides. Widen {named('reach')}.")
         gained, lost = (
             top(np.where((sign * rises > 0) & (weights > 0), weights, -np.inf), self.top) for sign in (1, -1)
         )
@@ -89,7 +89,7 @@ class Drivers(Across):
 
     def methods(self) -> tuple[str, list[str]]:
         return (
-            f"The squared distance between the mean contexts before and after (within {self.window} words, stop words "
+            f"The squared distance between the mean contexts before and after (within {self.reach} words, stop words "
             "aside) was decomposed into a term for each context word."
         ) + self.date_method, []
 

@@ -411,6 +411,7 @@ def changes(
     start: Period | None = None,
     end: Period | None = None,
     at: Period | None = None,
+    window: int = 3,
     where: Iterable[Any] = (),
     ends_only: bool = False,
     top: int | None = None,
@@ -439,6 +440,8 @@ def changes(
         The last period to include.
     at
         The first period of “after”. By default, the change point is searched for.
+    window
+        With `at`, the number of periods that are compared on each side.
     where
         Look only in the documents with COLUMN=VALUE. Give a list of such conditions, or a dict.
     ends_only
@@ -537,7 +540,8 @@ def drivers(
     where: Iterable[Any] = (),
     without: Iterable[Any] = (),
     at: Period | None = None,
-    window: int = 5,
+    window: int = 3,
+    reach: int = 5,
     top: int = 12,
     progress: Progress | None = None,
 ) -> pd.DataFrame:
@@ -563,6 +567,8 @@ def drivers(
     at
         The first period of “after”. By default, the change point is searched for.
     window
+        With `at`, the number of periods that are compared on each side.
+    reach
         How close a context word is, in words other than stop words.
     top
         How many words gained, and how many lost, to list.
@@ -595,6 +601,7 @@ def adopters(
     where: Iterable[Any] = (),
     without: Iterable[Any] = (),
     at: Period | None = None,
+    window: int = 3,
     by: str = "",
     progress: Progress | None = None,
 ) -> pd.DataFrame:
@@ -618,6 +625,8 @@ def adopters(
         Leave out the documents with COLUMN=VALUE. Give a list of such conditions, or a dict.
     at
         The first period of “after”. By default, the change point is searched for.
+    window
+        With `at`, the number of periods that are compared on each side.
     by
         The metadata column that says who speaks.
     progress

@@ -25,9 +25,37 @@ def test_a_named_date_is_tested_without_a_search(model):
 
 
 def test_the_picture_shows_what_each_other_date_would_give(model):
-    dates = dw2v.plot.changes(model, "apple", at=2002).tables["dates"].set_index("period")
+    dates = dw2v.plot.changes(model, "apple", at=2002, window=2).tables["dates"].set_index("period")
     assert dates.index[dates["named"]].tolist() == ["2002"] and dates["effect"].idxmax() == "2004"
-    assert dates["effect"]["2005"] == pytest.approx(dw2v.changes(model, "apple", at=2005)["effect"][0], 1e-3)
+    for year in (2001, 2002, 2005, 2007):
+        named = dw2v.changes(model, "apple", at=year, window=2).loc[0, ["effect", "count_before", "count_after"]]
+        assert dates.loc[str(year), named.index].tolist() == pytest.approx(named.tolist(), abs=0.01)
+
+
+def test_a_change_outside_the_window_is_not_one_at_the_named_date(model):
+    near, whole = (dw2v.changes(model, "apple", at=2002, window=window).iloc[0] for window in (2, 100))
+    assert near["verdict"] != "changed" and whole["verdict"] == "changed"
+    assert near["count_after"] == len(dw2v.passages(model, "apple", start=2002, end=2003))
+
+
+def test_every_answer_at_a_date_names_the_word_and_the_same_spans(model):
+    picture = dw2v.plot.changes(model, "apple", at=2004)
+    sentence = picture.tables["verdicts"]["sentence"][0]
+    assert "2004 (2001–2003 against 2004–2006), the use of “apple” differs" in sentence
+    assert dw2v.plot.drivers(model, "apple", at=2004).tables["verdicts"]["sentence"][0] == sentence
+    assert dw2v.plot.changes(model, at=2004).tables["top"].set_index("word")["sentence"]["apple"] == sentence
+
+
+def test_a_window_without_a_date_is_not_passed_over_in_silence(model):
+    with pytest.warns(dw2v.Dw2vWarning, match="does nothing without"):
+        dw2v.drivers(model, "apple", window=10)
+
+
+def test_too_few_uses_are_offered_a_wider_window(model, visit):
+    with pytest.warns(dw2v.Dw2vWarning, match="too few uses, try .*window.2"):
+        assert dw2v.changes(model, "internet", at=2002, window=1)["count_after"][0] == 0
+    tab = visit("changes?word=internet&at=2002&window=1").press("Too few uses: compare 2 periods a side")
+    assert tab.address["window"] == "2" and "2000–2001 against 2002–2003" in tab.text
 
 
 @pytest.mark.parametrize(("at", "said"), [(2002, "first period"), (2001, "outside the span"), (1800, "no period")])

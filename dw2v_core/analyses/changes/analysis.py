@@ -60,8 +60,8 @@ class Changes(Turning):
     def queries(self) -> tuple[str, ...]:
         return self.also if self.word is None else (self.word, *self.also)
 
-    def periods(self, model: OpenModel) -> np.ndarray:
-        periods = super().periods(model)
+    def span_periods(self, model: OpenModel) -> np.ndarray:
+        periods = super().span_periods(model)
         return periods[[0, -1]] if self.ends_only else periods
 
     @property
@@ -104,7 +104,7 @@ class Changes(Turning):
         if turn and self.queries:
             found = verdict.with_sentences(rows.dropna(subset="id"))
             tables = Tables(
-                dates=lambda: dated.by_date(self.tracks(scope), scope.periods, found),
+                dates=lambda: dated.by_date(self.tracks(scope), self.span_periods(scope.model), self.window, found),
                 top=found[[*self.columns, "sentence"]],
                 changes=changes,
             )
@@ -115,7 +115,7 @@ class Changes(Turning):
             points=lambda: scatter().points,
             top=lambda: self._describe(scope, top).filter(_TOP_COLUMNS).join(meanings),
             all=lambda: ranked()[ranking.COLUMNS],
-            turnover=lambda: turnover(scope, count),
+            turnover=lambda: turnover(scope.with_periods(self.span_periods(scope.model)), count),
             changes=changes,
         )
         return Result(tables, lambda style: changes_figure(scatter(), style), find, main="changes")
@@ -180,7 +180,7 @@ class Changes(Turning):
         if self.encoder == ENGLISH:
             sentences.append(meaning.PROJECTED)
         if self.at is not None:
-            sentences.append(verdict.NAMED_METHOD)
+            sentences.append(self.date_method.strip())
         if "lower" in self.columns:
             sentences.append(f"The effect's interval is {INTERVALS}.")
         return " ".join(sentences), []

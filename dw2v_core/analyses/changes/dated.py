@@ -6,12 +6,21 @@ import plotly.graph_objects as go
 
 from dw2v_core.analyses import verdict
 from dw2v_core.analyses.request import MOST_WORDS
-from dw2v_core.analyses.verdict.turns import Paths, Yardstick, has_sides, moves_at, sides, usual_moves
+from dw2v_core.analyses.verdict.turns import (
+    Paths,
+    Yardstick,
+    at,
+    has_sides,
+    moves_by_date,
+    sides,
+    usual_moves,
+    window_at,
+)
 from dw2v_core.corpus.periods import positions
 from dw2v_core.drawing.chart import Chart, time_axis
 from dw2v_core.drawing.style import Style
 from dw2v_core.drawing.tables import formatted
-from dw2v_core.errors import Dw2vError, warn
+from dw2v_core.errors import Dw2vError, listed, warn
 from dw2v_core.model.capabilities import Capability
 from dw2v_core.uses import vectors
 from dw2v_core.uses.track import Track
@@ -37,45 +46,51 @@ def margin(track: Track, periods: np.ndarray, turn: int) -> float:
     return model.recent((margin, track.key, turn, *periods), measure)
 
 
-def by_date(tracks: list[Track], periods: np.ndarray, found: pd.DataFrame) -> pd.DataFrame:
-    """Each track's effect if each period in turn had been named. `found` holds their verdicts."""
-    model, places, tables = tracks[0].model, np.arange(1, len(periods)), []
-    peers: dict[object, list[pd.DataFrame]] = {}  # by scope, since each query may have its own filters
+def by_date(tracks: list[Track], periods: np.ndarray, window: int, found: pd.DataFrame) -> pd.DataFrame:
+    """Each track's effect if each period in turn had been named, with the same window. `found` holds their verdicts."""
+    model, tables = tracks[0].model, []
+    scopes = {
+        track.scope.key: track.scope.with_periods(periods) for track in tracks
+    }  # a query may have its own filters
+    peers = {key: moves_by_date(scope, window) for key, scope in scopes.items()}
+    labels = np.array(model.periods)[periods[1:]]
     for track, (_, row) in zip(tracks, found.iterrows(), strict=True):
-        paths, ids = Paths.of_track(track, periods), None if track.id is None else np.array([track.id])
-        scope = track.scope.with_periods(periods)
-        if track.scope.key not in peers:
-            peers[track.scope.key] = list(moves_at(scope, places))
-        effect = [
-            Yardstick.of(scope, own, paths.counts, np.array([place]), ids).effects(distance).item()
-            for place, distance, own in zip(places, paths.distances(), peers[track.scope.key], strict=True)
-        ]
-        documents = paths.counts
-        if model.corpus is not None:
-            used = np.unique(track.uses.distinct().documents)
-            documents = np.bincount(model.corpus.period_of(used), minlength=len(model.periods))[periods, None]
-        before, after = (side[:, 0] if model.counts is not None else np.nan for side in sides(paths.counts))
-        named = places == row["turn"]
-        table = pd.DataFrame({"word": track.name, "period": np.array(model.periods)[periods[1:]], "named": named})
-        tables.append(
-            table.assign(
-                effect=np.where(has_sides(documents)[:, 0], effect, np.nan),
-                lower=np.where(named, row["lower"], np.nan),
-                upper=np.where(named, row["upper"], np.nan),
-                count_before=before,
-                count_after=after,
-                time=positions(model.spans)[periods[1:]],
-            )
-        )
+        named = labels == row["period"]
+        table = pd.DataFrame({"word": track.name, "period": labels, "named": named})
+        table = table.join(_effects(track, periods, window, peers[track.scope.key]))
+        table.insert(4, "lower", np.where(named, row["lower"], np.nan))
+        table.insert(5, "upper", np.where(named, row["upper"], np.nan))
+        tables.append(table.assign(time=positions(model.spans)[periods[1:]]))
     return pd.concat(tables, ignore_index=True)
+
+
+def _effects(track: Track, periods: np.ndarray, window: int, peers: list[pd.DataFrame]) -> pd.DataFrame:
+    """A row for each period but the first. It has no effect where a side has too few documents."""
+    model, paths = track.model, Paths.of_track(track, periods)
+    ids, documents, rows = None if track.id is None else np.array([track.id]), paths.counts, []
+    if model.corpus is not None:
+        used = np.unique(track.uses.distinct().documents)
+        documents = np.bincount(model.corpus.period_of(used), minlength=len(model.periods))[periods, None]
+    for place, moves in enumerate(peers, 1):
+        near, turn, effect = window_at(place, window), np.array([min(place, window)]), np.nan
+        own = paths.during(near)
+        if at(has_sides(documents[near]), turn).item():
+            yardstick = Yardstick.of(track.scope.with_periods(periods[near]), moves, own.counts, turn, ids)
+            effect = yardstick.effects(at(own.distances(), turn)).item()
+        rows.append(
+            [effect, *(np.nan if model.counts is None else at(side, turn).item() for side in sides(own.counts))]
+        )
+    return pd.DataFrame(rows, columns=["effect", "count_before", "count_after"])
 
 
 def figure(dates: pd.DataFrame, found: pd.DataFrame, style: Style) -> go.Figure:
     if len(found) > MOST_WORDS:
         raise Dw2vError(f"A figure can show {MOST_WORDS} words at most. Leave some out, or ask for the table.")
+    findings = verdict.findings(found)
+    words = listed(list(dict.fromkeys(found["word"])), 3)
     chart = Chart(
         style,
-        f"Change at {found['period'].iloc[0]}, and at other dates",
+        f"Change of {words} at {findings[0].period}: {findings[0].sides}",
         time_axis(dates["time"], dates["period"], "First period of “after”"),
     )
     for word, own in dates.drop_duplicates(["word", "period"]).groupby("word", sort=False):
@@ -92,8 +107,9 @@ def figure(dates: pd.DataFrame, found: pd.DataFrame, style: Style) -> go.Figure:
         whisker = {"color": style.ink, "width": 0.15 * style.font}
         panel.line("", named["time"].repeat(2), named[["lower", "upper"]].iloc[0], mode="lines", line=whisker)
         panel.points("the named date, with 95% interval", named["time"], named["effect"], color=style.ink, size=0.55)
-    said = [f"{each.sentence} {each.evidence}".strip() for each in verdict.findings(found)]
+    said = [f"{each.sentence} {each.evidence}".strip() for each in findings]
     caption = (
+        "Every date is tested with the same window. "
         f"“Changed” also needs p ≤ {verdict.MOST_P}. A change at one date raises the effect at the dates around it, so "
         "the named date is the change point only if the curve peaks there. Gaps: too few documents on one side."
     )

@@ -37,6 +37,8 @@ class Verdict(Finding):
     named: bool = False  # whether the user named the period
     obstacle: str = ""  # why it is untested
     span: str = ""  # the periods that were judged
+    span_before: str = ""  # the two sides of a named date
+    span_after: str = ""
 
     @property
     def sentence(self) -> str:
@@ -45,7 +47,7 @@ class Verdict(Finding):
         if self.verdict == UNTESTED:
             return f"Whether the use of “{self.subject}” changed is untested, since {self.obstacle}."
         if self.named:
-            return f"At the date that was named, {self.period}, {self._clause_at_date()}."
+            return f"At the date that was named, {self.period} ({self.sides}), {self._clause_at_date()}."
         word = f"“{self.subject}”"
         if self.verdict == ORDINARY:
             return f"The {self._ordinary_clause()}."
@@ -60,6 +62,11 @@ class Verdict(Finding):
         if self.second_period:
             sentence += f" It has a second change point in {_with_article(self.second_period)}."
         return sentence
+
+    @property
+    def sides(self) -> str:
+        """The spans that are compared at a named date."""
+        return f"{self.span_before} against {self.span_after}"
 
     @property
     def summary(self) -> str:
@@ -78,8 +85,11 @@ class Verdict(Finding):
             test += f", 95% interval {self.lower:.1f} to {self.upper:.1f}"
         if self.p is not None:
             test += "; p < 0.001" if self.p < 0.001 else f"; p = {self.p:.2g}"
+        sides = f"before {_with_article(self.period)} and since"
+        if self.named:
+            sides = f"in {_with_article(self.span_before)} and in {_with_article(self.span_after)}"
         return (
-            f"Similarity of “{self.subject}” before {_with_article(self.period)} and since: {1 - self.distance:.2f} "
+            f"Similarity of “{self.subject}” {sides}: {1 - self.distance:.2f} "
             f"(1 is unchanged), against {1 - self.usual:.2f} for frequency-matched words ({test})."
         )
 
@@ -102,7 +112,7 @@ class Verdict(Finding):
 
     @property
     def _in_span(self) -> str:
-        return f" in {self.span}" if self.span else ""
+        return f" in {self.span}" if self.span and not self.named else ""
 
     def _conditions(self) -> str:
         """Which one of the two conditions failed, since p alone may be tiny. "" if both did."""

@@ -47,8 +47,9 @@ METHOD = (
 )
 
 NAMED_METHOD = (
-    "The date was named and not searched for, so only that period was tested, and the frequency-matched words were "
-    "measured across the same period."
+    "The date, {at}, was named and not searched for, so only that period was tested. The periods before it were "
+    "compared with those from it on, at most {window} on each side, and the frequency-matched words were measured in "
+    "the same periods."
 )
 
 _SUGGESTIVE_P = 0.05
@@ -116,6 +117,10 @@ def judge(
         latest=turns,
         named=bool(named),
     )
+    if named:
+        table["span_before"], table["span_after"] = (
+            scope.with_periods(each).span for each in np.split(scope.periods, [named])
+        )
     if sample is None:
         return _label_periods(table, scope)
 

@@ -4,7 +4,7 @@ Arrays are (periods, words) or (cuts, words). Cut i lies before period i + 1, an
 point) is that period's place among the scope's periods.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -41,6 +41,11 @@ def sides(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 def at(by_cut: np.ndarray, turns: np.ndarray) -> np.ndarray:
     """Each word's value at its turn."""
     return by_cut[np.maximum(turns - 1, 0), np.arange(len(turns))]
+
+
+def window_at(turn: int, window: int) -> slice:
+    """The places of so many periods on each side of a turn, or fewer at the span's ends."""
+    return slice(max(turn - window, 0), turn + window)
 
 
 def has_sides(documents: np.ndarray) -> np.ndarray:
@@ -80,6 +85,9 @@ class Paths:
     def within(self, words: np.ndarray, kept: np.ndarray) -> "Paths":
         """These words, as if they had uses only in the periods `kept` for each."""
         return Paths(self.vectors[:, words], self.counts[:, words] * kept)
+
+    def during(self, window: slice) -> "Paths":
+        return Paths(self.vectors[window], self.counts[window])
 
     def _weights(self) -> np.ndarray:
         lengths = np.sqrt(np.vecdot(self.vectors, self.vectors)).clip(1e-20)
@@ -146,29 +154,44 @@ class _Reference(NamedTuple):
     distances: np.ndarray
 
 
-def _measure_reference(scope: Scope) -> _Reference:
-    ids = np.unique(np.geomspace(1, scope.model.trained_words, _REFERENCE_WORDS).astype(int)) - 1
-    counts, distances = [], []
-    for block in word_blocks(scope, ids):
+def _reference_blocks(scope: Scope) -> list[np.ndarray]:
+    return word_blocks(scope, np.unique(np.geomspace(1, scope.model.trained_words, _REFERENCE_WORDS).astype(int)) - 1)
+
+
+def _measure_references(scope: Scope, windows: Sequence[slice]) -> list[_Reference]:
+    """One for each window on the scope's periods. Filtered vectors are slow to solve, so all share one pass."""
+    blocks, measured = _reference_blocks(scope), []
+    for block in blocks:
         paths = Paths.of_words(scope, block)
-        counts.append(paths.counts)
-        distances.append(paths.distances())
-    return _Reference(ids, np.hstack(counts), np.hstack(distances))
+        measured.append([(paths.counts[window], paths.during(window).distances()) for window in windows])
+    return [
+        _Reference(np.concatenate(blocks), *map(np.hstack, zip(*parts, strict=True)))
+        for parts in zip(*measured, strict=True)
+    ]
 
 
 def usual_moves(scope: Scope, named: int = 0) -> pd.DataFrame:
     """How far words of each `commonness` move in the scope, across their own main turn or the `named` one."""
-    return scope.model.recent((usual_moves, scope.key, named), lambda: next(moves_at(scope, [named])))
+
+    def measure() -> pd.DataFrame:
+        reference = scope.model.recent((_Reference, scope.key), lambda: _measure_references(scope, [slice(None)])[0])
+        return _moves_at(scope.model, reference, named)
+
+    return scope.model.recent((usual_moves, scope.key, named), measure)
 
 
-def moves_at(scope: Scope, places: Iterable[int]) -> Iterator[pd.DataFrame]:
-    """For each turn, or 0 for every word's own: the `usual` distance and its `spread`, by `commonness`."""
-    model = scope.model
-    ids, counts, distances = model.recent((_Reference, scope.key), lambda: _measure_reference(scope))
-    enough = has_sides(counts)
-    for place in places:
-        turns = place * enough[place - 1] if place else main_turns(counts, distances, possible_cuts(counts))
-        yield _usual_by(commonness(model, counts, turns, ids)[turns > 0], at(distances, turns)[turns > 0])
+def moves_by_date(scope: Scope, window: int) -> list[pd.DataFrame]:
+    """`usual_moves` at each of the scope's periods but the first, each within its own window."""
+    places = range(1, len(scope.periods))
+    references = _measure_references(scope, [window_at(place, window) for place in places])
+    return [_moves_at(scope.model, each, min(place, window)) for place, each in zip(places, references, strict=True)]
+
+
+def _moves_at(model: OpenModel, reference: _Reference, place: int) -> pd.DataFrame:
+    """At a turn, or with 0 at every word's own: the `usual` distance and its `spread`, by `commonness`."""
+    ids, counts, distances = reference
+    turns = place * has_sides(counts)[place - 1] if place else main_turns(counts, distances, possible_cuts(counts))
+    return _usual_by(commonness(model, counts, turns, ids)[turns > 0], at(distances, turns)[turns > 0])
 
 
 def _usual_by(common: np.ndarray, moved: np.ndarray) -> pd.DataFrame:
