@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 from common import BANDS, data_parser, models_of, refitted, show
 
+import dw2v_core as dw2v
 from dw2v_core.analyses.adopters import EARLY, LATE, Adopters, leads, while_spreading
 from dw2v_core.analyses.changes import ranking
 from dw2v_core.analyses.changes.analysis import Changes
@@ -20,6 +21,7 @@ from dw2v_core.corpus.store import Corpus
 from dw2v_core.disk.npy import write_array
 from dw2v_core.errors import Dw2vError, collected_warnings
 from dw2v_core.following.follow import follow
+from dw2v_core.model.model import opened
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.uses.query import Filter
 from dw2v_core.uses.scope import Scope
@@ -99,11 +101,49 @@ def with_repeats(corpus: Corpus, folder: Path) -> Corpus:
     return completed(corpus, folder, offsets_of(lengths), "repeats")
 
 
+def passages_of(model: OpenModel, count: int, random: np.random.Generator, length: int = 25) -> np.ndarray:
+    """(count, length) words: runs of the text in random order, so that the source itself does not change."""
+    corpus = model.text("")
+    starts = length * random.choice(len(corpus.tokens) // length, count, replace=False)
+    return np.array(corpus.words, object)[corpus.tokens[starts[:, None] + np.arange(length)]]
+
+
+def of_moving_mix(first: OpenModel, second: OpenModel, seed: int) -> Iterator[dict[str, object]]:
+    """The second source grows from a tenth of the passages to nine tenths over ten years.
+
+    Ten changes are planted: from the sixth year on, in both sources, one word is written for another as well.
+    """
+    random, years = np.random.default_rng(seed), np.repeat(np.arange(10), 2500)
+    is_second = random.random(len(years)) < 0.1 + 0.8 * years / 9
+    words = np.where(is_second[:, None], *(passages_of(each, len(years), random) for each in (second, first)))
+    least = pd.concat([pd.Series(words[own].ravel()).value_counts() for own in (is_second, ~is_second)], axis=1)
+    planted, donors = random.choice(least.index[least.min(axis=1, skipna=False).between(100, 300)], (2, 10), False)
+    for word, donor in zip(planted, donors, strict=True):
+        words[(words == donor) & (years >= 5)[:, None]] = word
+    table = pd.DataFrame({"text": map(" ".join, words), "date": (2000 + years).astype(str), "venue": is_second})
+    model = opened(dw2v.train(table, "1y", language="none"))
+    ids = np.flatnonzero(np.asarray(model.counts).sum(axis=0) >= 30)
+    for adjust in ("", "venue"):
+        changed = judge_words(Scope(model), ids, adjust=adjust).table.set_index("word")["verdict"] == CHANGED
+        others = changed.drop([*planted, *donors], errors="ignore")
+        yield {
+            "test": "adjusted" if adjust else "unadjusted",
+            "false findings": f"{others.sum()} of {len(others):,}",
+            "planted changes found": f"{changed[planted].sum()} of {len(planted)}",
+        }
+
+
 def main() -> None:
     parser = data_parser(__doc__)
     parser.add_argument("--only", choices=COLUMNS, action="append")
     parser.add_argument("--seed", type=int, default=2)
+    parser.add_argument("--mix", action="store_true", help="only the two sources whose mix moves")
     options, rows = parser.parse_args(), []
+    if options.mix or not options.only:
+        (_, first), (_, second) = models_of(options.data, "sotu", "UN debates")
+        show("Two sources whose mix moves", list(of_moving_mix(first, second, options.seed)))
+    if options.mix:
+        return
     for name, real in models_of(options.data, *(options.only or COLUMNS)):
         with collected_warnings(), refitted(real, shuffled, options.seed) as model:
             trials = [*of_words(model), *of_queries(model, COLUMNS[name])]

@@ -302,6 +302,7 @@ def changes(
     kind: Iterable[Any] = (),
     without: Iterable[Any] = (),
     encoder: str | Callable[..., Any] | None = None,
+    adjust: str | None = None,
     title: str | None = None,
     size: Literal["page", "one-column", "two-column", "slide"] = "page",
     font_size: float | None = None,

@@ -13,7 +13,7 @@ COMPARING = ("home", "trajectory", "popularity", "equivalence", "compare", "atla
 _CARRIED = (*SCOPE, "k", "encoder", "by", "groups", "draft", "given")
 _CLICKED = ("quote", "quote_in", "row", "page")
 # What loses its meaning when a parameter changes: other uses have other senses, another period other documents.
-_OF_THE_TEXT = ("by", "groups", "unit", "period", "year", "at", "targets", "document", "first", "column")
+_OF_THE_TEXT = ("by", "groups", "unit", "period", "year", "at", "targets", "document", "first", "column", "adjust")
 _DEPENDENTS = {
     "model": ("k", "encoder", "compare", "hide", "label", *_OF_THE_TEXT),
     **dict.fromkeys(("where", "without", "encoder"), ("k",)),

@@ -19,7 +19,7 @@ from dw2v_core.errors import collected_warnings
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.uses.query import split_queries
 from state import address, models
-from widgets import groups, lists, meaning, navigation, passages, results
+from widgets import groups, lists, meaning, mix, navigation, passages, results
 from widgets.chart import Pick
 from widgets.controls import asked, control, select, toolbar
 from widgets.messages import explained, plain, warn, working
@@ -59,6 +59,8 @@ def controls(model: OpenModel) -> Changes:
         with more():
             control(Changes, "top", "Words listed", placeholder="30")
             control(Changes, "ends_only", "First and last period alone")
+            if (model.corpus and model.corpus.columns) or address.get("adjust"):
+                control(Changes, "adjust", "Adjust for", placeholder="A column")
     with explained():  # a word that cannot be followed leaves the list as it is
         word = models.word() if address.get("word").strip() and not address.get("also").strip() else None
         request = asked(Changes, word=word, kind=kinds, encoder=None)
@@ -74,6 +76,7 @@ def _wants_meaning() -> bool:
 def listing(request: Changes) -> None:
     """A pasted list stands alone. One word's verdict comes at once, and then heads the most changed."""
     model = models.current()
+    mix.notice(request)
     if request.at and 0 < len(request.queries) <= MOST_WORDS:
         if (request.verdicts(request.scope(model))["verdict"] == verdict.TOO_FEW).any():
             _offer_wider_window(model, request)

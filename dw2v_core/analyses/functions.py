@@ -418,6 +418,7 @@ def changes(
     kind: Iterable[Any] = (),
     without: Iterable[Any] = (),
     encoder: str | Callable[..., Any] | None = None,
+    adjust: str | None = None,
     progress: Progress | None = None,
 ) -> pd.DataFrame:
     """Test whether words changed, and when.
@@ -455,6 +456,9 @@ def changes(
     encoder
         Also measure `meaning`, with this encoder: auto, corpus, a model of the Hugging Face hub (which is then
         downloaded) or a folder.
+    adjust
+        Allow for a changing mix of this metadata column, such as the newspaper: a word must change within its values.
+        Effects, dates and arrivals are not adjusted. A column that is time itself is refused.
     progress
         This function is called as `progress(step, done, total)` while the work goes on.
 

@@ -1,13 +1,13 @@
 """Which words changed, when, and whether it is more than noise."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 import numpy as np
 import pandas as pd
 
 from dw2v_core.analyses import verdict
-from dw2v_core.analyses.changes import dated, meaning, ranking
+from dw2v_core.analyses.changes import dated, meaning, mix, ranking
 from dw2v_core.analyses.changes.across import Turning
 from dw2v_core.analyses.changes.figure import changes_figure, lay_out
 from dw2v_core.analyses.changes.kinds import KINDS
@@ -44,6 +44,7 @@ class Changes(Turning):
     kind: tuple[str, ...] = option((), f"list only this kind of change: {', '.join(KINDS)}; may be repeated")
     without: tuple[str, ...] = leave_out()
     encoder: str | None = encoder_option(None, "also measure `meaning`, with this encoder")
+    adjust: str | None = option(None, "allow for a changing mix of this metadata column: test within its values")
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -69,6 +70,23 @@ class Changes(Turning):
         if self.at is not None and self.queries:
             return [*ranking.COLUMNS[:4], "lower", "upper", *ranking.COLUMNS[4:]]
         return ranking.COLUMNS
+
+    def adjusted(self, scope: Scope) -> str:
+        """The column to adjust for, as the corpus spells it, or ""."""
+        return mix.adjustable(scope, self.adjust).column if self.adjust else ""
+
+    def verdicts(self, scope: Scope) -> pd.DataFrame:
+        return verdict.verdicts(self.tracks(scope), scope.periods, self.turn(scope.model), self.adjusted(scope))
+
+    def run(self, model: OpenModel, progress: Progress | None = None, *, for_figure: bool = True) -> Result:
+        """With a note of any shifting mix that might explain a change that was found."""
+        result = super().run(model, progress, for_figure=for_figure)
+        if self.adjust or not (result.main_table["verdict"] == verdict.CHANGED).any():
+            return result
+        mixes = mix.shifting(self.scope(model))
+        notes = [f"{each.sentence} Adjusting for the column allows for that." for each in mixes]
+        advice = [f"{each.sentence} To allow for that, set {named('adjust', each.column)}." for each in mixes]
+        return replace(result, notes=[*result.notes, *notes], assumptions=[*result.assumptions, *advice])
 
     def tracks(self, scope: Scope, progress: Progress | None = None) -> list[Track]:
         return [each for each in self._follow_each(scope, progress) if isinstance(each, Track)]
@@ -127,7 +145,7 @@ class Changes(Turning):
     def _judge_queries(self, scope: Scope, progress: Progress | None) -> pd.DataFrame:
         """A row for each query. One that the text lacks has no `id`."""
         followed, tracks, turn = self._follow_each(scope, progress), self.tracks(scope), self.turn(scope.model)
-        table = ranking.of_tracks(tracks, scope.periods, turn, progress)
+        table = ranking.of_tracks(tracks, scope.periods, turn, progress, self.adjusted(scope))
         if turn:
             reach = np.array([dated.margin(each, scope.periods, turn) for each in tracks])
             table = table.assign(lower=table["effect"] - reach, upper=table["effect"] + reach)
@@ -142,7 +160,7 @@ class Changes(Turning):
         return pd.concat([table, pd.DataFrame(rows, list(missing))]).sort_index() if rows else table
 
     def _rank_all(self, scope: Scope, progress: Progress | None) -> pd.DataFrame:
-        table = ranking.ranking(scope, self.turn(scope.model), progress)
+        table = ranking.ranking(scope, self.turn(scope.model), progress, self.adjusted(scope))
         if not self.queries and (table["verdict"] == verdict.UNTESTED).all():
             warn(f"Untested, since {table['obstacle'][0]}. Words are ranked by distance alone, which may be noise.")
         return table.assign(rank=table.index + 1)
@@ -175,6 +193,8 @@ class Changes(Turning):
             sentences.append(f"Only documents with {', '.join(self.where)} were used.")
         if self.without:
             sentences.append(f"Documents with {' or '.join(self.without)} were left out.")
+        if self.adjust:
+            sentences.append(mix.method(self.adjust))
         if self.encoder is not None:
             sentences.append(meaning.METHOD)
         if self.encoder == ENGLISH:

@@ -26,7 +26,7 @@ _NAME_WEIGHT = 0.25
 _FILE = "changes.parquet"
 
 
-def ranking(scope: Scope, turn: int, progress: Progress | None) -> pd.DataFrame:
+def ranking(scope: Scope, turn: int, progress: Progress | None, adjust: str = "") -> pd.DataFrame:
     """The words that have uses on both sides of some period, or that arrived, most convincing first."""
     model = scope.model
     if scope.filters and not model.can(Capability.QUERY_VECTORS):
@@ -34,11 +34,11 @@ def ranking(scope: Scope, turn: int, progress: Progress | None) -> pd.DataFrame:
             f"The {model.settings.method} method has no vectors for a part of the documents. Clear {named('where')} "
             f"and {named('without')}, or train again with {named('method', 'adaptive')}."
         )
-    if (table := stored_verdicts(scope, turn)) is None:
-        inputs = [*scope.key, turn]
+    if (table := stored_verdicts(scope, turn, adjust)) is None:
+        inputs = [*scope.key, turn, adjust]
         with work.alone((model.manifest.key, repr(inputs)), progress) as report:
             folder = model.kept(
-                "ranking", lambda into: every_word(scope, turn, report).to_parquet(into / _FILE), inputs
+                "ranking", lambda into: every_word(scope, turn, report, adjust).to_parquet(into / _FILE), inputs
             )
         table = pd.read_parquet(folder / _FILE)
     table = table[table["id"] < model.trained_words]
@@ -50,28 +50,34 @@ def ranking(scope: Scope, turn: int, progress: Progress | None) -> pd.DataFrame:
     return _sort(_with_q(table[table["turn"] > 0]))
 
 
-def every_word(scope: Scope, turn: int = 0, progress: Progress | None = None) -> pd.DataFrame:
-    return of_words(scope, word_blocks(scope, np.arange(len(scope.model))), turn, progress)
+def every_word(scope: Scope, turn: int = 0, progress: Progress | None = None, adjust: str = "") -> pd.DataFrame:
+    return of_words(scope, word_blocks(scope, np.arange(len(scope.model))), turn, progress, adjust)
 
 
-def of_words(scope: Scope, blocks: list[np.ndarray], turn: int = 0, progress: Progress | None = None) -> pd.DataFrame:
+def of_words(
+    scope: Scope, blocks: list[np.ndarray], turn: int = 0, progress: Progress | None = None, adjust: str = ""
+) -> pd.DataFrame:
     usual_moves(scope, turn)  # now, or every thread would measure them
     thinned_moves(scope)
     with work.threads(progress) as workers:
         writing = None if find_obstacle(scope.model) else kinds.writing_of(scope, workers)
         tables = workers.run(
-            "Testing words", lambda ids: _with_kinds(scope, writing, judge_words(scope, ids, turn)), blocks
+            "Testing words", lambda ids: _with_kinds(scope, writing, judge_words(scope, ids, turn, adjust)), blocks
         )
     return pd.concat(tables, ignore_index=True)
 
 
-def of_tracks(tracks: list[Track], periods: np.ndarray, turn: int, progress: Progress | None = None) -> pd.DataFrame:
+def of_tracks(
+    tracks: list[Track], periods: np.ndarray, turn: int, progress: Progress | None = None, adjust: str = ""
+) -> pd.DataFrame:
     """A row for each, without waiting for the other words. Only q differs from the ranking's: it is among these."""
     scopes, tables = {track.scope.key: track.scope.with_periods(periods) for track in tracks}, []
     with work.threads(progress) as workers:
         can_test = not find_obstacle(tracks[0].model)
         writings = {key: kinds.writing_of(scope, workers) for key, scope in scopes.items() if can_test}
-        judgements = workers.each("Testing words" if len(tracks) > 1 else "", judge_track, tracks, periods, turn)
+        judgements = workers.each(
+            "Testing words" if len(tracks) > 1 else "", judge_track, tracks, periods, turn, adjust
+        )
         for track, (table, sample) in zip(tracks, judgements, strict=True):
             key, judgement = track.scope.key, Judgement(table.assign(id=_word_id(track)), sample)
             tables.append(_with_kinds(scopes[key], writings.get(key), judgement))

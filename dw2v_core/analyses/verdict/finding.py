@@ -39,9 +39,13 @@ class Verdict(Finding):
     span: str = ""  # the periods that were judged
     span_before: str = ""  # the two sides of a named date
     span_after: str = ""
+    adjusted: str = ""  # the metadata column that the test was adjusted for
 
     @property
     def sentence(self) -> str:
+        return self._statement() + (f" The test allows for the mix of “{self.adjusted}”." if self.adjusted else "")
+
+    def _statement(self) -> str:
         if self.whole_span:
             return f"{self.whole_span} A part of that span or a named date is untested, since the model has no text."
         if self.verdict == UNTESTED:
@@ -117,7 +121,8 @@ class Verdict(Finding):
     def _conditions(self) -> str:
         """Which one of the two conditions failed, since p alone may be tiny. "" if both did."""
         if self.effect is not None and self.effect > LEAST_EFFECT:
-            return "it moved further than frequency-matched words, but chance could explain that"
+            cause = "chance or the mix of sources" if self.adjusted else "chance"
+            return f"it moved further than frequency-matched words, but {cause} could explain that"
         if self.p is not None and self.p <= MOST_P:
             return "its contexts shifted more than chance, but many frequency-matched words moved as far"
         return ""

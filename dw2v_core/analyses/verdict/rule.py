@@ -69,20 +69,20 @@ def find_obstacle(model: OpenModel) -> str:
     return ""
 
 
-def stored_verdicts(scope: Scope, named: int) -> pd.DataFrame | None:
+def stored_verdicts(scope: Scope, named: int, adjust: str = "") -> pd.DataFrame | None:
     """Every word's verdict, if the model stores them and they answer this question."""
     is_whole = len(scope.periods) == len(scope.model.periods) and not scope.filters
-    return scope.model.stored_verdicts if is_whole and not named else None
+    return scope.model.stored_verdicts if is_whole and not named and not adjust else None
 
 
 def judge(
-    scope: Scope, paths: Paths, sample: Sample | None, ids: np.ndarray | None = None, named: int = 0
+    scope: Scope, paths: Paths, sample: Sample | None, ids: np.ndarray | None = None, named: int = 0, adjust: str = ""
 ) -> pd.DataFrame:
     """A row for each path. Without a sample of their uses, they are described and not tested.
 
     `named` is the place in the scope's periods at which the user says that "after" begins, or 0 to search for it.
     The columns turn and second are such places too, or 0 for none. rise is the log of how much commoner the word
-    became at its turn.
+    became at its turn. `adjust` is a metadata column, within whose values the test then looks for change.
     """
     model, counts, sizes = scope.model, paths.counts, scope.period_tokens[scope.periods]
     peers, distances = usual_moves(scope, named), paths.distances()
@@ -124,7 +124,7 @@ def judge(
     if sample is None:
         return _label_periods(table, scope)
 
-    contexts = Contexts.of(model, sample, surge >= _SURGE)
+    contexts = Contexts.of(model, sample, surge >= _SURGE, adjust)
     fewest = np.minimum(*sides(contexts.sizes()))
     if named:
         fewest = at(fewest, turns)
@@ -135,7 +135,7 @@ def judge(
     changed = large & (p <= MOST_P)
     # “Ordinary” needs the power to have seen a change, and no large effect that is nearly significant.
     could_see = (fewest >= _TO_SEE) & ~(large & (p <= _SUGGESTIVE_P))
-    table["p"] = p
+    table["p"], table["adjusted"] = p, np.where(arrived, "", adjust)
     table["verdict"] = np.select([arrived, changed, could_see & (turns > 0)], [ARRIVED, CHANGED, ORDINARY], TOO_FEW)
     if not named and len(words := np.flatnonzero(changed)):
         early = np.arange(len(counts))[:, None] < turns[words]
@@ -174,7 +174,7 @@ class Judgement(NamedTuple):
     sample: Sample | None  # the uses that were tested, if any
 
 
-def judge_words(scope: Scope, ids: np.ndarray, named: int = 0) -> Judgement:
+def judge_words(scope: Scope, ids: np.ndarray, named: int = 0, adjust: str = "") -> Judgement:
     """A word's row does not depend on which others are judged with it."""
     model, sample = scope.model, None
     if not (obstacle := find_obstacle(model)):
@@ -183,7 +183,7 @@ def judge_words(scope: Scope, ids: np.ndarray, named: int = 0) -> Judgement:
         sample = Sample.of(uses, uses.forms, len(ids), scope.periods)
     elif model.stored_verdicts is not None:
         obstacle += ", and holds verdicts only for its whole span"
-    table = judge(scope, Paths.of_words(scope, ids), sample, ids, named)
+    table = judge(scope, Paths.of_words(scope, ids), sample, ids, named, adjust)
     return Judgement(table.assign(word=model.names(ids), id=ids, obstacle=obstacle), sample)
 
 
@@ -195,19 +195,19 @@ def _whole_span(model: OpenModel, word: int) -> dict[str, str]:
     return {"whole_span": f"Over the whole span, {Scope(model).span}: {sentence}"}
 
 
-def judge_track(track: Track, periods: np.ndarray, named: int) -> Judgement:
+def judge_track(track: Track, periods: np.ndarray, named: int, adjust: str = "") -> Judgement:
     """One row. The track is compared with words that are filtered as it is."""
     model, scope, sample = track.model, track.scope.with_periods(periods), None
     if track.id is not None:
-        if (stored := stored_verdicts(scope, named)) is not None:
+        if (stored := stored_verdicts(scope, named, adjust)) is not None:
             return Judgement(stored[stored["id"] == track.id].assign(obstacle=""), None)
-        table, sample = judge_words(scope, np.array([track.id]), named)
+        table, sample = judge_words(scope, np.array([track.id]), named, adjust)
         return Judgement(table.assign(**_whole_span(model, track.id)), sample)
     if model.can(Capability.QUERY_VECTORS):
         if not (obstacle := find_obstacle(model)):
             uses = scope.restrict(track.uses).distinct()
             sample = Sample.of(uses, np.zeros(len(uses), int), 1, periods)
-        table = judge(scope, Paths.of_track(track, periods), sample, named=named)
+        table = judge(scope, Paths.of_track(track, periods), sample, named=named, adjust=adjust)
     else:
         obstacle = f"only single words have vectors under the {model.settings.method} method"
         blank = Paths(np.zeros((len(periods), 1, 1)), np.zeros((len(periods), 1), int))
@@ -215,13 +215,15 @@ def judge_track(track: Track, periods: np.ndarray, named: int) -> Judgement:
     return Judgement(table.assign(word=track.name, id=-1, obstacle=obstacle), sample)
 
 
-def verdicts(tracks: list[Track], periods: np.ndarray, named: int = 0) -> pd.DataFrame:
+def verdicts(tracks: list[Track], periods: np.ndarray, named: int = 0, adjust: str = "") -> pd.DataFrame:
     """A row for each, as in any table of changes, with its `sentence` and `evidence`. One period gives no rows."""
 
     def row(track: Track) -> pd.Series:
         span = track.scope.with_periods(periods).span
-        key = (verdicts, track.key, named, *periods)
-        return track.model.recent(key, lambda: judge_track(track, periods, named).table.assign(span=span).iloc[0])
+        key = (verdicts, track.key, named, adjust, *periods)
+        return track.model.recent(
+            key, lambda: judge_track(track, periods, named, adjust).table.assign(span=span).iloc[0]
+        )
 
     rows = [row(track) for track in tracks if len(periods) > 1]
     return with_sentences(pd.DataFrame(rows, columns=None if rows else [*SHOWN, "obstacle"]).reset_index(drop=True))

@@ -62,9 +62,10 @@ class Contexts:
     words: np.ndarray
     slots: np.ndarray
     shape: tuple[int, ...]  # periods, words
+    strata: np.ndarray | None = None  # each row's value, from 0 up, in the column that the test is adjusted for
 
     @classmethod
-    def of(cls, model: OpenModel, sample: Sample, surged: np.ndarray) -> "Contexts":
+    def of(cls, model: OpenModel, sample: Sample, surged: np.ndarray, adjust: str = "") -> "Contexts":
         rows = np.flatnonzero(~sample.copies)
         firsts = run_starts(sample.words[rows], sample.uses.documents[rows])
         counts, words, slots = np.diff(firsts, append=len(rows)), sample.words[rows[firsts]], sample.slots[rows[firsts]]
@@ -76,14 +77,25 @@ class Contexts:
         own = np.flatnonzero(surged[words])
         means = unit(summed(words[own], vectors[own], len(surged)))[words[own]]
         vectors[own] += np.vecdot(vectors[own], means)[:, None] * means
-        return cls(vectors, words, slots, sample.documents.shape)
+        strata = sample.uses.corpus.metadata(adjust)[0][sample.uses.documents[rows[firsts]]] + 1 if adjust else None
+        return cls(vectors, words, slots, sample.documents.shape, strata)
 
     def within(self, words: np.ndarray, kept: np.ndarray) -> "Contexts":
         """These words, in rising order, in the periods `kept` for each."""
         rows = np.flatnonzero(np.isin(self.words, words))
         places = np.searchsorted(words, self.words[rows])
         inside = kept[self.slots[rows], places]
-        return Contexts(self.vectors[rows[inside]], places[inside], self.slots[rows[inside]], kept.shape)
+        rows = rows[inside]
+        strata = None if self.strata is None else self.strata[rows]
+        return Contexts(self.vectors[rows], places[inside], self.slots[rows], kept.shape, strata)
+
+    def residuals(self) -> np.ndarray:
+        """The vectors less their word's mean in their stratum, so that a shift between strata leaves no trace."""
+        if self.strata is None:
+            return self.vectors
+        keys = self.strata.astype(np.int64) * self.shape[1] + self.words
+        _, cells, sizes = np.unique(keys, return_inverse=True, return_counts=True)
+        return self.vectors - (summed(cells, self.vectors, len(sizes)) / sizes[:, None].astype(np.float32))[cells]
 
     def summed(self, values: np.ndarray) -> np.ndarray:
         """A value or vector for each row → its sums by period and word."""
@@ -107,10 +119,8 @@ class Contexts:
     def p_by_cut(self) -> np.ndarray:
         """From the gamma (Pearson type III) distribution that has the permutations' mean, variance and skewness."""
         n1, n2 = (side.clip(2) for side in sides(self.sizes()))
-        sums, (squares1, squares2) = (
-            self.summed(self.vectors),
-            sides(self.summed(np.vecdot(self.vectors, self.vectors))),
-        )
+        vectors = self.residuals()
+        sums, (squares1, squares2) = self.summed(vectors), sides(self.summed(np.vecdot(vectors, vectors)))
         total, before, products = sums.sum(axis=0), np.zeros_like(sums[0]), []
         for period in sums[:-1]:
             before += period
@@ -123,7 +133,7 @@ class Contexts:
         statistic = discrepancy / (weight1 + weight2 + weight12)
 
         edges = np.searchsorted(self.words, np.arange(self.shape[1] + 1))
-        squares, cubes, triangles = np.array(list(map(_gram_sums, np.split(self.vectors, edges[1:-1])))).T
+        squares, cubes, triangles = np.array(list(map(_gram_sums, np.split(vectors, edges[1:-1])))).T
         steps = np.arange(6)[:, None, None]
         # The chance that 2, 3, … 6 given documents all fall on the earlier side.
         _, p2, p3, p4, p5, p6 = np.cumprod((n1 - steps) / (n1 + n2 - steps).clip(1), axis=0)
