@@ -21,17 +21,23 @@ def open_row(table: pd.DataFrame, row: int, column: str) -> None:
 
 def show_turnover(request: Changes) -> None:
     st.caption(
-        "Words nearly absent on one side of a period and steady on the other. Counterparts are their closest "
-        "equivalents while they were absent: a lead to follow, not proof that one replaced the other."
+        "Words nearly absent on one side of a period and steady on the other. Stray uses are those on the quiet "
+        "side. Counterparts are their closest equivalents while they were absent: a lead to follow, not proof that "
+        "one replaced the other."
     )
     table, pick = models.answer(request).tables["turnover"], passages.picked()
     for kind, title, period, role in (
-        ("emerges", "Emerging", "first", "predecessors"),
-        ("vanishes", "Vanishing", "last", "successors"),
+        ("emerges", "Emerging", "from", "predecessors"),
+        ("vanishes", "Vanishing", "until", "successors"),
     ):
         st.subheader(title, anchor=False)
         own = table[table["kind"] == kind].drop(columns="kind")
-        columns = {"period": f"{period} period", "counterparts": role, "counterpart_period": "sought in"}
+        columns = {
+            "period": f"in use {period}",
+            "stray": "stray uses",
+            "counterparts": role,
+            "counterpart_period": "sought in",
+        }
         results.clickable_table(own, title.lower(), partial(open_row, own), column_config=columns)
         if pick and pick.word in set(own["word"]):
             passages.browser(pick, request)

@@ -7,6 +7,7 @@ import pytest
 import dw2v_core as dw2v
 from dw2v_core.analyses.axis import checks
 from dw2v_core.analyses.changes.turnover import turnover
+from dw2v_core.analyses.verdict.significance import Contexts
 from dw2v_core.following.follow import follow
 from dw2v_core.model.model import opened
 from dw2v_core.uses.scope import Scope
@@ -38,6 +39,27 @@ def test_a_stray_use_does_not_date_an_arrival_or_a_departure():
     model = opened(dw2v.train(pd.concat([planted_corpus(), pd.DataFrame(added)]), "1y", dimensions=16))
     periods = turnover(Scope(model), 10).set_index("word")["period"]
     assert (periods["tablet"], periods["telex"]) == ("2006", "2001")
+
+
+def test_a_word_that_keeps_growing_emerges_where_it_starts():
+    random, uses = np.random.default_rng(0), {2001: 1, 2004: 12, 2005: 12, 2006: 400, 2007: 400}
+    added = [
+        {"date": f"{year}-06-01", "text": " ".join(["tablet", *random.choice(TOPICS["computer"], 4)])}
+        for year, count in uses.items()
+        for _ in range(count)
+    ]
+    model = opened(dw2v.train(pd.concat([planted_corpus(), pd.DataFrame(added)]), "1y", dimensions=16))
+    row = turnover(Scope(model), 10).set_index("word").loc["tablet"]
+    assert (row["period"], row["count"], row["stray"]) == ("2004", 824, 1)
+
+
+@pytest.mark.parametrize(("each", "expected"), [(1, [5, 5]), (10, [3, 8])])
+def test_stray_uses_do_not_stretch_a_range_of_dates(each, expected):
+    places = np.array([0, 0, 0, 0.4, 0.4, 0.6, 0.6, 0.6, 1, 1, 1, 1, 1])
+    slots = np.repeat(np.arange(13), [20, 20, each, each, each, 20, each, each, each, 20, 20, 20, 20])
+    vectors = np.column_stack([places, 1 - places])[slots]
+    contexts = Contexts(vectors, np.zeros(len(slots), int), slots, (13, 1))
+    assert contexts.transitions(np.array([5]))[:, 0].tolist() == expected
 
 
 def test_random_poles_seldom_pass():

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import bdtr, xlogy
 
+from dw2v_core.analyses.verdict.turns import onsets
 from dw2v_core.compute.arrays import top
 from dw2v_core.following.follow import follow
 from dw2v_core.uses.scope import Scope
@@ -15,12 +16,12 @@ _TRIED = 5  # words for each one asked for
 
 
 def turnover(scope: Scope, count: int) -> pd.DataFrame:
-    """`period` is the first of an emerging word and the last of a vanishing one."""
+    """`period` is the first of an emerging word and the last of a vanishing one, but for `stray` uses."""
     periods, rows = scope.periods[scope.has_documents[scope.periods]], []
     if len(periods) > 1:
         rows += [("emerges", *row) for row in _arrivals(scope, periods, count)]
         rows += [("vanishes", *row) for row in _arrivals(scope, periods[::-1], count)]
-    columns = ["kind", "word", "period", "count", "counterparts", "counterpart_period", "similarity"]
+    columns = ["kind", "word", "period", "count", "stray", "counterparts", "counterpart_period", "similarity"]
     return pd.DataFrame(rows, columns=columns)
 
 
@@ -49,7 +50,7 @@ def _arrivals(scope: Scope, periods: np.ndarray, count: int) -> list[tuple[objec
     surprise = np.where(allowed, np.minimum(missing, after) - before / _QUIET, -np.inf)
     if scope.counts is None:
         surprise = surprise / np.log(np.arange(len(model)) + 10)
-    # The likeliest step in a Poisson rate, so that stray early uses do not date the arrival.
+    # The test is made at the likeliest step in a Poisson rate.
     likelihood = xlogy(before, before / np.maximum(text_before, 1)) + xlogy(after, after / text_after)
     splits = np.where(allowed, likelihood, -np.inf).argmax(axis=0) + 1
     rows: list[tuple[object, ...]] = []
@@ -59,12 +60,14 @@ def _arrivals(scope: Scope, periods: np.ndarray, count: int) -> list[tuple[objec
         # The binomial chance of so few on the quiet side, with Bonferroni's correction for every word and cut.
         p = bdtr(held[cuts, np.arange(len(words))], held[-1], text_before[cuts, 0] / weights.sum())
         words = words[p * surprise.size <= _LEVEL]
-    for word in words[:count]:
-        split = int(splits[word])
+    # A word that keeps growing has its likeliest step long after its start, so it is dated as the verdict dates one.
+    starts, rises = onsets(weights[:, words], weights.sum(axis=1))
+    starts = np.where(rises > 0, np.minimum(starts, splits[words]), splits[words])
+    for word, split in zip(words[:count], starts.tolist(), strict=False):
         peak = periods[split + int(weights[split:, word].argmax())]
         quiet = periods[max(split - 2, 0)]
         ids, cosines = scope.nearest(follow(scope, model.words[word]).carry(peak, quiet), quiet, 3, exclude=[word])
-        uses = np.nan if scope.counts is None else int(after[split - 1, word])
+        uses = [np.nan if scope.counts is None else int(side[split - 1, word]) for side in (after, before)]
         where = (", ".join(model.names(ids)), model.periods[quiet], float(cosines[0]) if len(ids) else np.nan)
-        rows.append((model.words[word], model.periods[periods[split]], uses, *where))
+        rows.append((model.words[word], model.periods[periods[split]], *uses, *where))
     return rows

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import gammaincc
 
-from dw2v_core.analyses.verdict.turns import possible_cuts, sides
+from dw2v_core.analyses.verdict.turns import FEWEST_DOCUMENTS, possible_cuts, sides
 from dw2v_core.compute.arrays import scrambled, summed, unit
 from dw2v_core.encoders.contexts import encode
 from dw2v_core.model.opened import OpenModel
@@ -144,7 +144,7 @@ class Contexts:
 
     def transitions(self, turns: np.ndarray) -> np.ndarray:
         """(2, words): when an isotonic fit of each period's place between the old use and the new passes a sixth,
-        and five sixths."""
+        and five sixths. Each end moves inwards until it holds enough documents, so that stray uses set neither."""
         from scipy.optimize import isotonic_regression  # slow to import
 
         sums, sizes = self.summed(self.vectors), self.sizes()
@@ -159,6 +159,9 @@ class Contexts:
                 fit = isotonic_regression(places, weights=own).x
                 old, new = fit[(cut - 1) // 2], fit[(cut + len(used)) // 2]
                 first, last = used[1:][np.searchsorted(fit[1:], old + (new - old) * np.array([1, 5]) / 6 - 1e-9)]
+                held = np.concatenate([[0], np.cumsum(sizes[:, word])])  # the documents before each period
+                first = np.searchsorted(held, held[first] + FEWEST_DOCUMENTS) - 1
+                last = np.searchsorted(held, held[last + 1] - FEWEST_DOCUMENTS, side="right") - 1
                 found[:, word] = min(first, turn), max(last, turn)
         return found
 
