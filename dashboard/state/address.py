@@ -15,9 +15,10 @@ _CLICKED = ("quote", "quote_in", "row", "page")
 # What loses its meaning when a parameter changes: other uses have other senses, another period other documents.
 _OF_THE_TEXT = ("by", "groups", "unit", "period", "year", "at", "targets", "document", "first", "column", "adjust")
 _DEPENDENTS = {
-    "model": ("k", "encoder", "compare", "hide", "label", *_OF_THE_TEXT),
+    "model": ("subject", "k", "encoder", "compare", "hide", "label", *_OF_THE_TEXT),
     **dict.fromkeys(("where", "without", "encoder"), ("k",)),
-    "word": ("k", "lines", "hide", "label"),
+    "word": ("subject", "k", "lines", "hide", "label"),
+    "also": ("subject",),
     "by": ("groups",),
     "at": ("window",),
     "period": ("document", "first"),

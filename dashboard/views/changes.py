@@ -69,9 +69,9 @@ with tabs("Most changed", DROVE, LED, CHART, TURNOVER, LAWS) as tab:
     if tab == "Most changed":
         changes.listing(request)
     elif tab == DROVE:
-        changes.drivers()
+        changes.drivers(request)
     elif tab == LED:
-        changes.adopters()
+        changes.adopters(request)
     elif tab == CHART:
         st.caption(
             "Rare words move more by chance, so a word stands out by its height above the band. Click one to read it."

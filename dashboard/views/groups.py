@@ -3,6 +3,7 @@ import dataclasses
 import streamlit as st
 
 from dw2v_core.analyses.groups.analysis import Groups
+from dw2v_core.analyses.groups.members import MOST_GROUPS
 from state import address, models
 from widgets import groups, passages, results
 from widgets.controls import asked, control, select, tabs, toolbar
@@ -11,7 +12,7 @@ from widgets.questions import questions
 columns = groups.columns(models.current())
 with toolbar() as more:
     by = select("by", "Who speaks", columns, columns[0], width=130)
-    groups.choose(by)
+    groups.choose(by, "largest two", f"From 2 to {MOST_GROUPS} values, or sets of values that you name.")
     with more():
         groups.unit()
 request = asked(Groups, by=by)
@@ -26,7 +27,7 @@ with tabs("This word", "Words used most differently") as tab:
         with verdict:
             groups.verdicts(tables["pairs"])
         if show == "map":
-            passages.figure_with_passages(request)
+            passages.figure_with_passages(request, names=groups.names(request, tables["map"]))
         elif any(tables[name]["distance"].notna().any() for name in ("pairs", "through-time")):
             results.figure(request)
         questions(request)

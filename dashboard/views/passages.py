@@ -20,6 +20,7 @@ with toolbar() as more:
         control(Passages, "near", "Near", placeholder="any word", width=130)
         with more():
             control(Passages, "window", "How near, in words")
+            control(Passages, "document", "Document", placeholder="all")
             control(Passages, "sample", "Random sample", placeholder="all")
             control(Passages, "seed", "Draw number", help="The sample's seed: another number, another sample.")
 
@@ -27,7 +28,7 @@ with tabs("Lines", "Collocates") as tab:
     if tab == "Collocates":
         concordance.collocates(asked(Collocates))
     else:
-        counted = asked(Passages, period=None, top=None, sample=None, seed=None, sort=None)
+        counted = asked(Passages, period=None, document=None, top=None, sample=None, seed=None, sort=None)
         results.figure(counted, lambda pick: address.write(period=pick and pick.period), with_table=False)
         questions(counted)
         with row():

@@ -15,7 +15,7 @@ from dw2v_core.analyses.drivers import Drivers
 from dw2v_core.analyses.request import MOST_WORDS
 from dw2v_core.corpus.periods import span_label
 from dw2v_core.drawing.tables import uses
-from dw2v_core.errors import collected_warnings
+from dw2v_core.errors import Dw2vError, collected_warnings
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.uses.query import split_queries
 from state import address, models
@@ -96,7 +96,7 @@ def listing(request: Changes) -> None:
         return
     _table(model, request, top, every[request.columns if "lower" in every else ranking.COLUMNS])
     words = list(top["word"])
-    place = words.index(address.get("row")) if address.get("row") in words else 0
+    place = words.index(address.get("subject")) if address.get("subject") in words else 0
     _evidence(model, request, top.iloc[place])
 
 
@@ -145,7 +145,7 @@ def _table(model: OpenModel, request: Changes, top: pd.DataFrame, saved: pd.Data
     results.clickable_table(
         shown,
         "changes",
-        lambda row, _: address.write(row=top["word"].iloc[row]),
+        lambda row, _: address.write(subject=top["word"].iloc[row]),
         saved=saved,
         height=320 if len(shown) > 8 else "auto",
         column_config=_COLUMNS | {"curve": curve},
@@ -166,7 +166,7 @@ def _evidence(model: OpenModel, request: Changes, row: pd.Series) -> None:
         with st.container(horizontal=True, gap="small"):
             for tab in offered:
                 navigation.page_link(
-                    f"{tab}?", "changes", word=word, at=request.at, window=address.get("window") or None, tab=tab
+                    f"{tab}?", "changes", **address.parameters() | {"subject": row["word"], "tab": tab, "row": None}
                 )
     questions(request)
     if row["warning"]:
@@ -178,8 +178,18 @@ def _evidence(model: OpenModel, request: Changes, row: pd.Series) -> None:
             passages.before_and_after(passages.within(request, top=5), sides, ["a diverse sample"] * 2)
 
 
-def drivers() -> None:
-    model, request = models.current(), asked(Drivers, top=Drivers.top)
+def _subject(listed: Changes) -> str:
+    """The word of the row that was clicked, or else of the first."""
+    if listed.word and not address.get("subject"):  # it need not wait for the ranking
+        return listed.word
+    words = list(dict.fromkeys(_rows(models.current(), listed)[0]["word"]))
+    if not words:
+        raise Dw2vError("No change is of that kind. Choose another kind.")
+    return passages.unfiltered(select("subject", "Word of the list", words, words[0], width=210), listed)
+
+
+def drivers(listed: Changes) -> None:
+    model, request = models.current(), asked(Drivers, word=_subject(listed), top=Drivers.top)
     table = models.answer(request).data
     words = list(table["word"])
     results.figure(request, lambda pick: address.write(row=pick and pick.word), with_table=False)
@@ -193,16 +203,18 @@ def drivers() -> None:
     results.clickable_table(table, "drivers", lambda row, _: address.write(row=words[row]))
 
 
-def adopters() -> None:
+def adopters(listed: Changes) -> None:
     model = models.current()
-    request = asked(Adopters)
     Adopters.needs.check(model)
     columns = groups.columns(model)
-    by = request.by or groups.telling_column(model, request.where) or columns[0]
-    select("by", "Who speaks", list(dict.fromkeys([*columns, by])), by, width=210)
-    request = dataclasses.replace(request, by=by)
+    by = address.get("by") or groups.telling_column(model, listed.where) or columns[0]
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        word = _subject(listed)
+        select("by", "Who speaks", list(dict.fromkeys([*columns, by])), by, width=210)
+        groups.choose(by, "each value", "Values, or sets of values that you name, such as blocs.")
+    request = asked(Adopters, word=word, by=by)
     table = models.answer(request).data
-    passages.figure_with_passages(request)
+    passages.figure_with_passages(request, names=groups.names(request, table))
     picks = [Pick(*each) for each in table[["query", "last"]].to_numpy()]
     results.clickable_table(table.drop(columns="query"), "groups", lambda row, _: passages.open_at(picks[row]))
 

@@ -21,7 +21,7 @@ _A_PAGE = 50
 _WIDE = 1500  # characters a side
 
 
-def listing(request: Passages, pager: DeltaGenerator) -> None:
+def listing(request: Passages, pager: DeltaGenerator, label: str | None = None) -> None:
     model = models.current()
     with working() as progress:
         uses = model.recent(request, lambda: request.chosen(request.scope(model), progress))
@@ -43,7 +43,9 @@ def listing(request: Passages, pager: DeltaGenerator) -> None:
             return table.rename(columns={"sense": "classified_as"})
         return table.assign(classified_as=classify(table["use_id"])) if classify else table
 
-    st.caption("Click a line for its wider context and source, or a bar for that period's lines.")
+    st.caption(
+        "Click a line for its wider context and source" + ("." if label else ", or a bar for that period's lines.")
+    )
     if len(uses) > MOST_LINES:
         st.info(
             f"These {len(uses):,} lines are too many to save: the limit is {MOST_LINES:,}. "
@@ -51,7 +53,7 @@ def listing(request: Passages, pager: DeltaGenerator) -> None:
         )
     else:
         exports.table_menu(whole, "concordance", label=f"Export all {len(uses):,}", to_study=False)
-    exports.choose_passages(lines(shown), track.name, "concordance")
+    exports.choose_passages(lines(shown), label or track.name, "concordance")
 
 
 def _aligned(uses: Uses, names: list[str]) -> str:

@@ -8,15 +8,15 @@ import pandas as pd
 import streamlit as st
 
 from dw2v_core.analyses.groups.analysis import Groups
-from dw2v_core.analyses.groups.members import MOST_GROUPS, read, written
+from dw2v_core.analyses.groups.members import read, written
 from dw2v_core.analyses.groups.units import DOCUMENT
-from dw2v_core.analyses.request import with_speakers
+from dw2v_core.analyses.request import Followed, with_speakers
 from dw2v_core.drawing.tables import uses
 from dw2v_core.errors import listed
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.reading.conditions import condition_of, split_condition
 from state import address, models
-from widgets import controls, exports, lists, passages
+from widgets import concordance, controls, exports, lists, passages
 from widgets.messages import control_labels, plain
 
 _ABREAST = 3
@@ -39,11 +39,11 @@ def columns(model: OpenModel) -> list[str]:
 def telling_column(model: OpenModel, where: tuple[str, ...]) -> str:
     """The first that the filter leaves free to tell groups apart, if any."""
     fixed = {split_condition(each)[0].lower() for each in where}
-    names = columns(model) if model.corpus and model.corpus.columns else []
-    return next((name for name in names if name.lower() not in fixed), "")
+    found = columns(model) if model.corpus and model.corpus.columns else []
+    return next((name for name in found if name.lower() not in fixed), "")
 
 
-def choose(by: str) -> None:
+def choose(by: str, default: str, help: str) -> None:
     control_labels()["groups"] = "Groups"
     groups, values = list(dict.fromkeys(address.get_all("groups"))), models.commonest(models.current(), by)
     address.bound(
@@ -53,8 +53,8 @@ def choose(by: str) -> None:
         format_func=partial(_brief, values),
         accept_new_options=True,
         select_all=False,
-        placeholder="largest two",
-        help=f"From 2 to {MOST_GROUPS} values, or sets of values that you name.",
+        placeholder=default,
+        help=help,
         key="groups",
         shows=groups,
     )
@@ -109,8 +109,8 @@ def _brief(values: list[str], group: str) -> str:
 
 
 def unit() -> None:
-    names = list(dict.fromkeys([DOCUMENT, *with_speakers(models.current(), "Comparing groups").columns]))
-    controls.select("unit", "Unit of the test", names, placeholder="found from the metadata", width=300)
+    units = list(dict.fromkeys([DOCUMENT, *with_speakers(models.current(), "Comparing groups").columns]))
+    controls.select("unit", "Unit of the test", units, placeholder="found from the metadata", width=300)
     st.caption(
         "The test permutes these between the groups at random. By default it takes the coarsest column whose "
         "values keep to one group, such as the speaker. With documents, one person's habits can pass for the "
@@ -124,7 +124,28 @@ def verdicts(pairs: pd.DataFrame) -> None:
     st.info("  \n".join(map(plain, ranked["verdict"])))
 
 
+def name_of(request: Followed, group: str) -> str:
+    """What the reader calls the word in one group, whose query lists every member."""
+    return f"{passages.label_of(request.word)} ({group})"
+
+
+def names(request: Followed, table: pd.DataFrame) -> dict[str, str]:
+    return {query: name_of(request, group) for query, group in table[["query", "group"]].to_numpy()}
+
+
+def _in_full(request: Groups, group: pd.Series) -> None:
+    name = name_of(request, group["group"])
+    st.subheader(plain(f"Every passage of {name}"), anchor=False)
+    with controls.row():
+        st.button("Back to all groups", on_click=partial(address.write, side=None))
+        pager = st.container(horizontal=True, horizontal_alignment="right", vertical_alignment="center")
+    concordance.listing(passages.within(request, word=group["query"], where=()), pager, name)
+
+
 def side_by_side(request: Groups, about: pd.DataFrame, words: pd.DataFrame) -> None:
+    if len(side := about[about["group"] == address.get("side")]):
+        _in_full(request, side.iloc[0])
+        return
     st.subheader("What sets each group apart", anchor=False)
     st.caption(
         "Neighbours are close in meaning to the group's use; in brackets, how often the group says them. "
@@ -145,5 +166,7 @@ def side_by_side(request: Groups, about: pd.DataFrame, words: pd.DataFrame) -> N
                 st.markdown(f"**{title}:** {plain(counted) or 'none'}")
             if group["count"]:
                 spread = passages.within(request, word=group["query"], where=(), top=_PASSAGES)
-                passages.quote(spread, f"passages-{index + 1}")
+                passages.quote(spread, f"passages-{index + 1}", name_of(request, group["group"]))
+                read_all = partial(address.write, side=group["group"])
+                st.button(plain(f"Read all of {group['group']}"), f"read-{index}", on_click=read_all)
     exports.table_menu(lambda: words, "group-words", label="Export these words")

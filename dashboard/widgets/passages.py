@@ -38,19 +38,20 @@ def about(word: str) -> dict[str, str]:
     return {} if address.get("word") and [word] == [each.lower() for each in models.words()] else {"word": word}
 
 
-def quote(request: Passages, name: str = "passages") -> None:
-    model = models.current()
+def quote(request: Passages, name: str = "passages", label: str | None = None) -> None:
+    model, label = models.current(), label or label_of(request.word)
     with explained():
         found = lines(request.chosen(request.scope(model)))
         if found.empty:
             first, last = (request.period or each for each in (request.start, request.end))
             span = span_label(first or model.periods[0], last or model.periods[-1])
             near, where = f" near “{request.near}”" * bool(request.near), " in these documents" * bool(request.where)
-            st.info(plain(f"“{label_of(request.word)}” does not occur{near} in {span}{where}."))
+            where = where if request.document is None else " in this document"
+            st.info(plain(f"“{label}” does not occur{near} in {span}{where}."))
             return
         st.html(rows_html(exports.cited(found)))
         exports.table_menu(lambda: quotations(found), name, to_study=False)
-        exports.choose_passages(found, label_of(request.word), name)
+        exports.choose_passages(found, label, name)
 
 
 def open_at(pick: Pick | None) -> None:
@@ -73,8 +74,11 @@ def where_used(pick: Pick) -> Pick:
     return pick
 
 
-def figure_with_passages(request: Request, opening: Pick | None = None) -> None:
-    """The passages have their place before any click, so that a click leaves the figure as it is."""
+def figure_with_passages(request: Request, opening: Pick | None = None, names: dict[str, str] | None = None) -> None:
+    """The passages have their place before any click, so that a click leaves the figure as it is.
+
+    `names` says what the reader calls some of the figure's queries.
+    """
     model = models.current()
     models.answer(request)  # an error takes the page's whole width
     has_panel = bool(model.corpus) or isinstance(request, Trajectory)
@@ -83,7 +87,7 @@ def figure_with_passages(request: Request, opening: Pick | None = None) -> None:
         offered = results.figure(request, open_at)
     with right:
         if pick := picked() or (opening or _first(model, request, offered) if offered and has_panel else None):
-            browser(pick, request)
+            browser(pick, request, (names or {}).get(pick.word))
 
 
 def _first(model: OpenModel, request: Request, offered: list[Pick]) -> Pick:
@@ -142,7 +146,8 @@ def browser(pick: Pick, request: Request, name: str | None = None) -> None:
     model, word = models.current(), unfiltered(pick.word, request)
     span = model.period_range(getattr(request, "start", None), getattr(request, "end", None))
     periods = list(dict.fromkeys([*(model.periods[each] for each in span), pick.period]))
-    name = plain(f"“{name or label_of(word)}”")
+    called, document = name or label_of(word), getattr(request, "document", None)
+    name = plain(f"“{called}”")
 
     def moved(period: str) -> dict[str, str]:
         """After an interrupted run, Streamlit also calls back with the period that was already shown."""
@@ -162,10 +167,16 @@ def browser(pick: Pick, request: Request, name: str | None = None) -> None:
                 navigation.page_link(f"Trajectory of {name}", "trajectory", **about(word))
             if model.corpus:
                 navigation.page_link("All its passages", "passages", **about(word))
-        if model.corpus:
+        if document:
+            own: dict[str, Any] = {"word": word, "period": pick.period, "document": document}
+            navigation.page_link(
+                f"Every {name} in this document", "passages", start=None, end=None, where=None, without=None, **own
+            )
+            quote(within(request, top=5, **own), label=called)
+        elif model.corpus:
             label = f"{name} in"
             # The figure picks this period, not the address. Under one key for all picks, a browser that lags would
             # send the last pick's period with its next action, as if the reader had chosen it.
             key = f"quote_in-{hash(pick)}"
             address.bound(st.selectbox, label, periods, key=key, shows=pick.period, writes=moved, width=260)
-            quote(within(request, word=word, period=pick.period, start=None, end=None, top=5))
+            quote(within(request, word=word, period=pick.period, start=None, end=None, top=5), label=called)

@@ -1,5 +1,6 @@
 """Who took up a new usage or a sense early, and who late, beside the others who spoke in the same periods."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import partial
 
@@ -9,6 +10,7 @@ import plotly.graph_objects as go
 
 from dw2v_core.analyses import verdict
 from dw2v_core.analyses.changes.across import Across
+from dw2v_core.analyses.groups.members import as_typed, groups_of, read
 from dw2v_core.analyses.request import Needs, with_speakers
 from dw2v_core.analyses.result import Finding, Result, Tables
 from dw2v_core.compute.work import Progress
@@ -29,6 +31,7 @@ from dw2v_core.uses.search import Uses
 EARLY, LATE, UNCLEAR = "early", "late", "within chance"
 _LEVEL, _PERMUTATIONS = 0.05, 999
 _FEWEST_DOCUMENTS = 5
+_POWER_Z = 0.84  # so far above the bar, a lead is found four times in five
 _MOST_USES = 50_000
 _LABELS = 24
 
@@ -40,6 +43,8 @@ class Adoption(Finding):
     column: str
     groups: int
     tested: int
+    powered: int  # those in which a lead of half the way to the later usage would be found
+    detectable: float | None  # the median of the smallest leads that would be found
     early: str | None
     late: str | None
 
@@ -54,9 +59,23 @@ class Adoption(Finding):
         lead = (
             f"By {self.column} ({self.tested:,} of {self.groups:,} could be tested), with {self.subject} in {self.span}"
         )
-        if not found:
-            return f"{lead}, none was early or late beyond chance. A small lead can be missed."
-        return f"{lead}, some differ from their contemporaries beyond chance. {' '.join(found)}"
+        weak = (
+            f"for {self.groups - self.powered:,} of {self.groups:,}, the test would miss even a lead of half the way "
+            "to the later usage"
+        )
+        is_weak = 2 * self.powered < self.groups
+        if found:
+            sentence = f"{lead}, some differ from their contemporaries beyond chance. {' '.join(found)}"
+            return sentence + f" Others may have led too: {weak}." * is_weak
+        if is_weak:
+            return (
+                f"Who led cannot be told by {self.column}, with {self.subject} in {self.span}: {weak}. "
+                "Name larger sets, such as blocs."
+            )
+        return (
+            f"{lead}, none was early or late beyond chance. "
+            f"A lead of under {100 * (self.detectable or 0):.0f} percentage points can be missed."
+        )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -66,6 +85,13 @@ class Adopters(Across):
     needs = Needs("Finding who led", Capability.METADATA)
 
     by: str = option("", "the metadata column that says who speaks")
+    groups: tuple[str, ...] = option(
+        (), "a value of that column, or NAME=VALUE|VALUE; repeat it (default: each value)", also=Mapping
+    )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        object.__setattr__(self, "groups", as_typed(self.groups))
 
     def verdicts(self, scope: Scope) -> pd.DataFrame:
         return super().verdicts(scope)[: int(self.tracks(scope)[0].sense is None)]
@@ -94,12 +120,23 @@ class Adopters(Across):
         (codes, values), column = corpus.metadata(self.by), corpus.column(self.by)
         documents = while_spreading(*self.marked(scope))
         span = span_label(*(model.periods[each] for each in documents["period"].iloc[[0, -1]]))
-        table = leads(documents.assign(group=codes[documents.index]))
+        speakers = codes[documents.index]
+        filters, group = {name: Filter(column, (name,)) for name in values}, speakers
+        if self.groups:
+            if len(dict(asked := [read(typed, values) for typed in self.groups])) < len(asked):
+                raise Dw2vError(f"Give the groups different names in {named('groups')}.")
+            sets = groups_of(scope, self.by, asked)
+            filters = {each.name: each.filter for each in sets}
+            group = np.select([each.members[documents.index] for each in sets], list(range(len(sets))), -1)
+        table = leads(documents.assign(speaker=speakers, group=group)[speakers >= 0])
+        powered = int(table.pop("powered").sum())
         if table.empty:
-            raise Dw2vError(f"No document with “{track.name}” in {span} has a {column}. Set {named('by')} to another.")
-        names = [values[code] for code in table.index]
+            wanted = f"a {column}. Set {named('by')} to another"
+            wanted = f"one of these groups. Change {named('groups')}" if self.groups else wanted
+            raise Dw2vError(f"No document with “{track.name}” in {span} has {wanted}.")
+        names = np.array(list(filters), object)[table.index].tolist()
         table = table.assign(**{end: np.array(model.periods)[table[end]] for end in ("first", "last")})
-        table = table.assign(query=[f"{track.query}{Filter(column, (name,))}" for name in names]).reset_index(drop=True)
+        table = table.assign(query=[f"{track.query}{filters[name]}" for name in names]).reset_index(drop=True)
         table.insert(0, "group", names)
         usage = f"the new usage of “{track.name}”" if track.sense is None else f"the sense “{track.name}”"
         early, late = (list(table["group"][table["timing"] == timing]) for timing in (EARLY, LATE))
@@ -109,6 +146,8 @@ class Adopters(Across):
             column=column,
             groups=len(table),
             tested=int(table["z"].count()),
+            powered=powered,
+            detectable=float(table["detectable"].median()) if table["z"].count() else None,
             early=listed(early, 6) if early else None,
             late=listed(late[::-1], 6) if late else None,
         )
@@ -122,6 +161,8 @@ class Adopters(Across):
             f"after the turn than the mean before. Each {self.by}'s share of it was compared with that of documents "
             f"of the same periods, by {_PERMUTATIONS} permutations of documents within periods, with the max-T "
             f"correction. At most {_MOST_USES:,} uses of a word were sampled."
+        ) + " For sets of several values, whole values were permuted between the sets instead." * bool(
+            self.groups
         ) + self.date_method, []
 
 
@@ -134,18 +175,23 @@ def while_spreading(uses: Uses, new: np.ndarray) -> pd.DataFrame:
         period=("period", "first"), count=("new", "size"), count_new=("new", "sum"), share=("new", "mean")
     )
     if documents["period"].nunique() < 2 or np.cov(documents["period"], documents["share"])[0, 1] <= 0:
-        raise Dw2vError("This usage did not spread in these periods, so nobody led. Choose another span or sense.")
+        raise Dw2vError(
+            "This usage did not spread in these periods, so there is no lead to look for. Choose another span or sense."
+        )
     periods = documents.groupby("period")["share"].agg(["mean", "size"])
     fit = isotonic_regression(periods["mean"], weights=periods["size"]).x
     # The outer tenths of the documents are passed over, since a thin end can stand anywhere.
     low, high = np.quantile(np.repeat(fit, periods["size"]), [0.1, 0.9])
     last = periods.index[np.searchsorted(fit, low + (high - low) * 5 / 6 - 1e-9)] if high > low else periods.index[-1]
-    return documents[documents["period"] <= last]
+    return documents[documents["period"] <= last].assign(later=high if high > low else fit[-1])
 
 
 def leads(documents: pd.DataFrame) -> pd.DataFrame:
-    """A row for each `group` of 0 or more, by a permutation test that keeps every document in its period."""
-    documents = documents[documents["group"] >= 0]
+    """A row for each `group` of 0 or more, by a permutation test that keeps every document in its period.
+
+    Where a group has several `speaker`s, those are permuted whole, or one's habits would pass for the group's.
+    `later` is the share that the new usage reached.
+    """
     shares, sizes = (documents.groupby("period")["share"], documents.groupby("period")["share"].transform("size"))
     own = documents.groupby(["period", "group"])["share"].transform("size")
     documents = documents.assign(
@@ -153,7 +199,8 @@ def leads(documents: pd.DataFrame) -> pd.DataFrame:
         variance=shares.transform("var").fillna(0) * (1 - own / sizes),
         rivals=own < sizes,
     )
-    groups = documents.groupby("group")
+    documents = documents.assign(surplus=documents["share"] - documents["expected"])
+    groups = documents[documents["group"] >= 0].groupby("group")
     table = groups.agg(
         documents=("share", "size"),
         count=("count", "sum"),
@@ -161,13 +208,16 @@ def leads(documents: pd.DataFrame) -> pd.DataFrame:
         share=("share", "mean"),
         expected=("expected", "mean"),
     )
-    spread = np.sqrt(groups["variance"].sum().to_numpy())
+    spread, units = np.sqrt(groups["variance"].sum().to_numpy()), documents
+    if (sizes := groups["speaker"].nunique()).max() > 1:
+        units = documents.groupby("speaker").agg(group=("group", "first"), surplus=("surplus", "sum")).assign(period=0)
+        spread = units["surplus"].std() * np.sqrt(sizes * (1 - sizes / len(units))).to_numpy()
     tested = (groups["rivals"].sum().to_numpy() >= _FEWEST_DOCUMENTS) & (spread > 1e-9)
-    surplus, members = (documents["share"] - documents["expected"]).to_numpy(), groups.ngroup().to_numpy()
-    periods, random = documents["period"].to_numpy(), np.random.default_rng(0)
+    surplus, members = units["surplus"].to_numpy(), table.index.get_indexer(pd.Index(units["group"]))
+    periods, random = units["period"].to_numpy(), np.random.default_rng(0)
 
     def z_of(order: np.ndarray | slice) -> np.ndarray:
-        return np.bincount(members, surplus[order], len(table)) / np.where(tested, spread, np.inf)
+        return np.bincount(members + 1, surplus[order], len(table) + 1)[1:] / np.where(tested, spread, np.inf)
 
     z = z_of(slice(None))
     orders = (np.argsort(periods + random.random(len(periods))) for _ in range(_PERMUTATIONS))
@@ -175,6 +225,9 @@ def leads(documents: pd.DataFrame) -> pd.DataFrame:
     p = 1 - np.searchsorted(largest, np.abs(z) - 1e-9) / (_PERMUTATIONS + 1)
     table.insert(0, "timing", np.select([~tested, p > _LEVEL, z > 0], [verdict.TOO_FEW, UNCLEAR, EARLY], LATE))
     table = table.assign(z=np.where(tested, z, np.nan), p=np.where(tested, p, np.nan))
+    detectable = (np.quantile(largest, 1 - _LEVEL) + _POWER_Z) * spread / table["documents"]
+    table["detectable"] = detectable.where(tested)
+    table["powered"] = table["detectable"] <= (groups["later"].first() - table["expected"]) / 2
     table = table.assign(first=groups["period"].min(), last=groups["period"].max())
     return table.sort_values("z", ascending=False, kind="stable")
 

@@ -294,6 +294,7 @@ def passages(
     end: Period | None = None,
     where: Iterable[Any] = (),
     without: Iterable[Any] = (),
+    document: int | None = None,
     near: str | None = None,
     window: int = 5,
     top: int | None = None,
@@ -320,6 +321,8 @@ def passages(
         Look only in the documents with COLUMN=VALUE. Give a list of such conditions, or a dict.
     without
         Leave out the documents with COLUMN=VALUE. Give a list of such conditions, or a dict.
+    document
+        Take only the document with this number within `period`, counting from 1.
     near
         Take only the uses with this word or query close by.
     window
@@ -545,6 +548,7 @@ def drivers(
     without: Iterable[Any] = (),
     at: Period | None = None,
     window: int = 3,
+    ends_only: bool = False,
     reach: int = 5,
     top: int = 12,
     progress: Progress | None = None,
@@ -572,6 +576,8 @@ def drivers(
         The first period of “after”. By default, the change point is searched for.
     window
         With `at`, the number of periods that are compared on each side.
+    ends_only
+        Compare the first and last period alone, not the span between.
     reach
         How close a context word is, in words other than stop words.
     top
@@ -606,7 +612,9 @@ def adopters(
     without: Iterable[Any] = (),
     at: Period | None = None,
     window: int = 3,
+    ends_only: bool = False,
     by: str = "",
+    groups: Iterable[Any] = (),
     progress: Progress | None = None,
 ) -> pd.DataFrame:
     """Find who took up a word's new usage early, and who late.
@@ -631,19 +639,24 @@ def adopters(
         The first period of “after”. By default, the change point is searched for.
     window
         With `at`, the number of periods that are compared on each side.
+    ends_only
+        Compare the first and last period alone, not the span between.
     by
         The metadata column that says who speaks.
+    groups
+        The groups are a list of values of the column `by`, or a dict such as {"West": ["USA", "GBR"], "East": ["RUS"]}.
+        By default each value is a group.
     progress
         This function is called as `progress(step, done, total)` while the work goes on.
 
     Returns
     -------
     pandas.DataFrame
-        There is a row for each value of the column `by`, the furthest ahead first. The columns are `group`, `timing`
+        There is a row for each group, the furthest ahead first. The columns are `group`, `timing`
         (early, late, within chance or too few uses), `documents`, `count` (uses), `count_new`, `share` (of the new
         usage, each document counting once), `expected` (that share among all who spoke in the same periods), `z` (how
-        far ahead), `p` (corrected for the number of groups), `first` and `last` (its periods) and `query` (for its
-        passages).
+        far ahead), `p` (corrected for the number of groups), `detectable` (the lead in share that would be found four
+        times in five), `first` and `last` (its periods) and `query` (for its passages).
 
     Examples
     --------

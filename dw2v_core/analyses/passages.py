@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
+from dw2v_core.analyses.keywords.analysis import numbered_document
 from dw2v_core.analyses.request import Followed, Needs, period_option, timeline
 from dw2v_core.analyses.result import Finding, Result, Tables
 from dw2v_core.compute.work import Progress
@@ -47,6 +48,7 @@ class Passages(Followed):
     needs = Needs("Showing passages", Capability.TEXT)
     estimates = False
     period: str | None = period_option("only this period", positional=True)
+    document: int | None = option(None, "only the document with this number in the period, from 1", bounds=(1, 10**12))
     near: str | None = option(None, "only the uses with this word or query close by")
     window: int = option(5, "how close that is, in words other than stop words", bounds=(1, 20))
     top: int | None = option(None, "only this many, as a diverse sample of the kinds of use", bounds=(1, 10**9))
@@ -66,6 +68,10 @@ class Passages(Followed):
                 raise Dw2vError(f"{self.period} is not between {named('start')} and {named('end')}. Clear one of them.")
             periods = np.array([only])
         uses = self.tracks(scope, progress)[0].uses.between(periods[0], periods[-1])
+        if self.document is not None:
+            if self.period is None:
+                raise Dw2vError(f"Documents are numbered within a period. Set {named('period')} too.")
+            uses = uses[uses.documents == numbered_document(scope.model, int(periods[0]), self.document)]
         return uses[is_near(uses, self.tracks(scope, progress)[1].uses, self.window)] if self.near else uses
 
     def chosen(self, scope: Scope, progress: Progress | None = None) -> Uses:

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import dw2v_core as dw2v
-from dw2v_core.analyses.adopters import leads
+from dw2v_core.analyses.adopters import Adopters, leads
 from dw2v_core.following.follow import follow
 from dw2v_core.model.model import opened
 from dw2v_core.uses.scope import Scope
@@ -103,11 +103,64 @@ def test_adopters_allow_for_how_much_and_when_each_speaks(spreading):
         dw2v.adopters(spreading, falling, by="who")
 
 
+def spoken(periods, speakers, new):
+    columns = {"period": periods, "speaker": speakers, "group": speakers, "count_new": new, "share": new * 1.0}
+    return pd.DataFrame(columns).assign(count=1, later=0.8)
+
+
+def test_a_bloc_is_found_where_its_members_are_too_small_and_one_member_does_not_carry_a_bloc():
+    random = np.random.default_rng(0)
+    periods, speakers = np.repeat(np.arange(10), 190), np.tile(np.arange(190), 10)
+    new = random.random(len(periods)) < 0.2 + periods / 40 + 0.2 * (speakers < 30)
+    documents = spoken(periods, speakers, new)
+    assert not leads(documents)["powered"].any()
+    blocs = documents.assign(group=np.select([speakers < 30, speakers < 60], [0, 1], -1))
+    assert leads(blocs)[["timing", "powered"]].to_numpy().tolist() == [["early", True], ["within chance", True]]
+    habits = spoken(periods, speakers, speakers % 2 == 0).assign(group=np.where(np.isin(speakers, [0, 2, 4]), 0, -1))
+    assert leads(habits)["timing"].tolist() == ["within chance"]
+
+
+def test_adopters_take_named_sets_and_the_ends_alone(spreading):
+    table = dw2v.adopters(spreading, "mouse", by="who", groups={"Odd": ["first", "newcomer"], "Slow": "last"})
+    assert table[["group", "query"]].to_numpy().tolist() == [
+        ["Odd", "mouse[who=first|newcomer]"],
+        ["Slow", "mouse[who=last]"],
+    ]
+    said = Adopters(word="mouse", by="who", groups=("Odd=first|newcomer",)).run(opened(spreading)).find()[0].sentence
+    assert said.startswith("Who led cannot be told")
+    ends = dw2v.adopters(spreading, "mouse", by="who", ends_only=True).set_index("group")
+    assert ends["documents"]["plain"] == 20
+    assert set(dw2v.drivers(spreading, "mouse", ends_only=True)["period"]) == {"2007"}
+    with pytest.raises(dw2v.Dw2vError, match="first is in both"):
+        dw2v.adopters(spreading, "mouse", by="who", groups=["first", "Odd=first|last"])
+
+
+def test_the_tabs_follow_the_list_and_its_row(visit):
+    tab = visit("changes?also=pear,apple&tab=What drove it")
+    assert "the change of pear" in tab.text
+    assert "the change of apple" in tab.enter("selectbox", "subject", "apple").text
+    tab.go("changes?also=pear,apple&subject=apple&ends_only=true").follow("What drove it?")
+    assert "the change of apple" in tab.text and {source[:4] for _, source in tab.quoted()} <= {"2000", "2007"}
+
+
+def test_a_documents_keyword_opens_that_document(visit, model):
+    word = dw2v.extract_keywords(model, 2003, document=2)["keyword"][0]
+    own = dw2v.passages(model, word, 2003, document=2)
+    assert 0 < len(own) < 5 < len(dw2v.passages(model, word, 2003))
+    assert len(visit(f"keywords?of=document&period=2003&document=2&quote={word}&quote_in=2003").quoted()) == len(own)
+
+
+def test_one_group_is_read_in_full_under_its_name(visit, sotu):
+    tab = visit("groups?model=sotu&word=tax&by=party&groups=Democratic&groups=Right=Republican|Whig").press("read-1")
+    count = len(dw2v.passages(sotu, "tax[party=Republican|Whig]"))
+    assert "Every passage of tax (Right)" in tab.text and f"1–50 of {count:,}" in tab.text
+
+
 def test_among_190_groups_only_the_planted_leader_is_named():
     random = np.random.default_rng(0)
     periods, groups = np.repeat(np.arange(30), 190), np.tile(np.arange(190), 30)
     new = random.random(len(periods)) < periods / 40 + 0.6 * (groups == 7)
-    table = leads(pd.DataFrame({"period": periods, "group": groups, "count": 1, "count_new": new, "share": new * 1.0}))
+    table = leads(spoken(periods, groups, new))
     assert table["timing"][table["timing"] != "within chance"].to_dict() == {7: "early"}
 
 

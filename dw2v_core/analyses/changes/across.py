@@ -23,12 +23,13 @@ class Turning(Span):
 
     at: str | None = period_option("the first period of “after” (default: the change point is searched for)")
     window: int = option(WINDOW, "with a named date, the periods compared on each side", bounds=(1, _WIDEST))
+    ends_only: bool = option(False, "compare the first and last period alone, not the span between")
 
     def span_periods(self, model: OpenModel) -> np.ndarray:
         """The periods among which a date is searched for, or may be named."""
         if len(periods := super().periods(model)) < 2:
             raise Dw2vError("Change needs two periods. Choose a later last period.")
-        return periods
+        return periods[[0, -1]] if self.ends_only else periods
 
     def periods(self, model: OpenModel) -> np.ndarray:
         """With a named date, only those of its window, or a change at any other date would count as one there."""

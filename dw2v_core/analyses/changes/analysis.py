@@ -19,7 +19,6 @@ from dw2v_core.config.options import option
 from dw2v_core.encoders.names import ENGLISH, name_of
 from dw2v_core.errors import Dw2vError, UnknownWordError, named, warn
 from dw2v_core.following.follow import follow
-from dw2v_core.model.opened import OpenModel
 from dw2v_core.uses.query import Filter, filters_of
 from dw2v_core.uses.scope import Scope
 from dw2v_core.uses.track import NoUsesError, Track
@@ -37,7 +36,6 @@ class Changes(Turning):
     word: str | None = option(None, f"a word or {QUERY} (default: every word)", positional=True)
     also: tuple[str, ...] = option((), "further words or queries", positional=True)
     where: tuple[str, ...] = only_in()
-    ends_only: bool = option(False, "compare the first and last period alone, not the span between")
     top: int | None = option(
         None, f"list only this many (default: every word, and {_DESCRIBED} in a figure)", bounds=(1, 500)
     )
@@ -60,10 +58,6 @@ class Changes(Turning):
     @property
     def queries(self) -> tuple[str, ...]:
         return self.also if self.word is None else (self.word, *self.also)
-
-    def span_periods(self, model: OpenModel) -> np.ndarray:
-        periods = super().span_periods(model)
-        return periods[[0, -1]] if self.ends_only else periods
 
     @property
     def columns(self) -> list[str]:

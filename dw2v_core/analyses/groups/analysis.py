@@ -11,7 +11,7 @@ import pandas as pd
 from dw2v_core.analyses import verdict
 from dw2v_core.analyses.groups import figure
 from dw2v_core.analyses.groups.distance import PERMUTATIONS
-from dw2v_core.analyses.groups.members import MOST_GROUPS, Group, pair_of, read, written
+from dw2v_core.analyses.groups.members import MOST_GROUPS, Group, as_typed, groups_of, pair_of, read
 from dw2v_core.analyses.groups.pairs import PEERS, compare
 from dw2v_core.analyses.groups.units import DOCUMENT
 from dw2v_core.analyses.groups.words import describe, most_different
@@ -27,9 +27,7 @@ from dw2v_core.config.settings import MIN_USES
 from dw2v_core.errors import Dw2vError, collected_warnings, named, warn
 from dw2v_core.following.follow import follow
 from dw2v_core.model.capabilities import Capability
-from dw2v_core.uses.query import Filter
 from dw2v_core.uses.scope import Scope
-from dw2v_core.uses.search import documents_where
 from dw2v_core.uses.track import NoUsesError, Track
 
 _MAP_NEIGHBORS = 3
@@ -63,8 +61,7 @@ class Groups(Followed):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if isinstance(self.groups, Mapping):
-            object.__setattr__(self, "groups", tuple(itertools.starmap(written, self.groups.items())))
+        object.__setattr__(self, "groups", as_typed(self.groups))
 
     def tracks(self, scope: Scope, progress: Progress | None = None) -> list[Track]:
         return super().tracks(scope, progress) if self.word else []
@@ -141,16 +138,7 @@ class Groups(Followed):
                 f"Give from 2 to {MOST_GROUPS} groups with different names in {named('groups')}, "
                 f"such as {present[0]} and {present[1]}."
             )
-        groups = []
-        for name, members in asked:
-            passes, spelled = documents_where(corpus, Filter(self.by, members))
-            groups.append(Group(name, spelled, passes, scope.with_filters(spelled)))
-        for one, other in itertools.combinations(groups, 2):
-            if (both := one.documents & other.documents).any():
-                raise Dw2vError(
-                    f"{values[codes[both.argmax()]]} is in both {one.name} and {other.name}. Keep it in one."
-                )
-        return groups
+        return groups_of(scope, self.by, asked)
 
 
 def _trace_groups(tracks: dict[str, Track], periods: np.ndarray) -> Journey:

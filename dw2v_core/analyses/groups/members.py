@@ -1,6 +1,7 @@
 """Groups of documents: how one is typed, and how two are paired for the test."""
 
-from collections.abc import Iterable
+import itertools
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,8 +10,10 @@ import numpy as np
 from dw2v_core.analyses.groups.distance import Pair
 from dw2v_core.analyses.groups.units import DOCUMENT, unit_column, units_of
 from dw2v_core.corpus.store import Corpus
+from dw2v_core.errors import Dw2vError
 from dw2v_core.uses.query import Filter, parse_filter
 from dw2v_core.uses.scope import Scope
+from dw2v_core.uses.search import documents_where
 
 MOST_GROUPS = 6
 
@@ -38,6 +41,24 @@ def read(typed: str, values: list[str]) -> tuple[str, tuple[str, ...]]:
     if typed not in values and (found := parse_filter(typed)):
         return found.column + "!" * found.negated, found.values
     return typed, (typed,) if typed in values else tuple(each.strip() for each in typed.split("|"))
+
+
+def as_typed(groups: Any) -> tuple[str, ...]:
+    """Python may give the groups as a dict of names and values."""
+    return tuple(itertools.starmap(written, groups.items())) if isinstance(groups, Mapping) else groups
+
+
+def groups_of(scope: Scope, by: str, asked: list[tuple[str, tuple[str, ...]]]) -> list[Group]:
+    """From each one's name and values. No document may be in two."""
+    corpus, groups = scope.model.text("Comparing groups"), []
+    codes, values = corpus.metadata(by)
+    for name, members in asked:
+        passes, spelled = documents_where(corpus, Filter(by, members))
+        groups.append(Group(name, spelled, passes, scope.with_filters(spelled)))
+    for one, other in itertools.combinations(groups, 2):
+        if (both := one.documents & other.documents).any():
+            raise Dw2vError(f"{values[codes[both.argmax()]]} is in both {one.name} and {other.name}. Keep it in one.")
+    return groups
 
 
 def pair_of(corpus: Corpus, groups: tuple[Group, Group], unit: str | None) -> tuple[Pair, str]:

@@ -90,11 +90,16 @@ class Keywords(Request, Choices):
         if self.document is None:
             return None, f"Distinctive keywords of {model.periods[period]}"
         corpus = model.text("Finding a document's keywords")
-        count = document_count(corpus, period)
-        if self.document > count:
-            raise Dw2vError(f"{model.periods[period]} has {count:,} documents. Choose a number from 1 to that.")
-        document = corpus.documents(np.array([corpus.bounds[period] + self.document - 1]))[0]
+        document = corpus.documents(np.array([numbered_document(model, period, self.document)]))[0]
         return document["text"], f"Keywords of {show_date(document['date'])}, {source_of(document)}"
+
+
+def numbered_document(model: OpenModel, period: int, number: int) -> int:
+    """The place in the corpus of a period's document, which readers count from 1."""
+    corpus = model.text("Choosing a document")
+    if number > (count := document_count(corpus, period)):
+        raise Dw2vError(f"{model.periods[period]} has {count:,} documents. Choose a number from 1 to that.")
+    return int(corpus.bounds[period]) + number - 1
 
 
 def document_count(corpus: Corpus, period: int) -> int:
