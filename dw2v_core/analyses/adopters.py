@@ -156,14 +156,13 @@ class Adopters(Across):
         return Result(Tables({"adopters": table}), draw, lambda: [finding])
 
     def methods(self) -> tuple[str, list[str]]:
+        sets = " For sets of several values, whole values were permuted instead." * bool(self.groups)
         return (
             "A use was of the new usage if it was in the sense followed, or else if its context was nearer the mean "
             f"after the turn than the mean before. Each {self.by}'s share of it was compared with that of documents "
             f"of the same periods, by {_PERMUTATIONS} permutations of documents within periods, with the max-T "
             f"correction. At most {_MOST_USES:,} uses of a word were sampled."
-        ) + " For sets of several values, whole values were permuted between the sets instead." * bool(
-            self.groups
-        ) + self.date_method, []
+        ) + sets + self.date_method, []
 
 
 def while_spreading(uses: Uses, new: np.ndarray) -> pd.DataFrame:

@@ -144,7 +144,7 @@ def test_the_tabs_follow_the_list_and_its_row(visit):
 
 
 def test_a_documents_keyword_opens_that_document(visit, model):
-    word = dw2v.extract_keywords(model, 2003, document=2)["keyword"][0]
+    word = dw2v.extract_keywords(model, 2003, document=2)["keyword"][0].split()[0]
     own = dw2v.passages(model, word, 2003, document=2)
     assert 0 < len(own) < 5 < len(dw2v.passages(model, word, 2003))
     assert len(visit(f"keywords?of=document&period=2003&document=2&quote={word}&quote_in=2003").quoted()) == len(own)
