@@ -143,7 +143,7 @@ class Adopters(Across):
         finding = Adoption(
             subject=usage,
             span=span,
-            column=column,
+            column="group" if self.groups else column,
             groups=len(table),
             tested=int(table["z"].count()),
             powered=powered,

@@ -19,6 +19,7 @@ from dw2v_core.config.options import option
 from dw2v_core.encoders.names import ENGLISH, name_of
 from dw2v_core.errors import Dw2vError, UnknownWordError, named, warn
 from dw2v_core.following.follow import follow
+from dw2v_core.model.opened import OpenModel
 from dw2v_core.uses.query import Filter, filters_of
 from dw2v_core.uses.scope import Scope
 from dw2v_core.uses.track import NoUsesError, Track
