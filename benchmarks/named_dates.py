@@ -6,12 +6,13 @@ import numpy as np
 import pandas as pd
 from common import data_parser, models_of, show
 
+from dw2v_core.analyses.changes.across import WINDOW
 from dw2v_core.analyses.changes.analysis import Changes
 from dw2v_core.analyses.verdict import ARRIVED, CHANGED, judge_words
 from dw2v_core.model.opened import OpenModel
 
 FAR = 6  # periods
-WINDOWS = {"3 a side": 3, "Whole span": 1000}
+CORPORA = ("UN debates", "headlines")
 # Model-labelled from general knowledge: the first debate after an event that bears on the word.
 UN_EVENTS = {
     "terrorism": 2001, "pandemic": 2020, "ukraine": 2014, "kuwait": 1990, "afghanistan": 1980, "iraq": 2003,
@@ -37,22 +38,23 @@ def at_every_date(model: OpenModel, events: dict[str, int], window: int) -> pd.D
 
 
 def main() -> None:
-    options, rows = data_parser(__doc__).parse_args(), []
-    for name, model in models_of(options.data, "UN debates", "headlines"):
-        for label, window in WINDOWS.items():
-            table = at_every_date(model, events_of(options.data, name), window)
-            found, far = table["verdict"][table["away"] == 0], table[table["away"] >= FAR]
-            tested = far["verdict"][far["p"].notna()]
-            rows.append(
-                {
-                    "Corpus": name,
-                    "Window": label,
-                    "Events changed or arrived": f"{found.isin([CHANGED, ARRIVED]).sum()} of {len(found)}",
-                    "Far dates changed": f"{(far['verdict'] == CHANGED).mean():.1%} of {len(far):,}",
-                    "Of those with a p-value": f"{(tested == CHANGED).mean():.1%} of {len(tested):,}",
-                }
-            )
-            show("Named dates", rows[-1:])
+    parser = data_parser(__doc__)
+    parser.add_argument("--only", choices=CORPORA, action="append")
+    parser.add_argument("--window", type=int, default=WINDOW)
+    options, rows = parser.parse_args(), []
+    for name, model in models_of(options.data, *(options.only or CORPORA)):
+        table = at_every_date(model, events_of(options.data, name), options.window)
+        found, far = table["verdict"][table["away"] == 0], table[table["away"] >= FAR]
+        tested = far["verdict"][far["p"].notna()]
+        rows.append(
+            {
+                "Corpus": name,
+                "Events changed or arrived": f"{found.isin([CHANGED, ARRIVED]).sum()} of {len(found)}",
+                "Far dates changed": f"{(far['verdict'] == CHANGED).mean():.1%} of {len(far):,}",
+                "Of those with a p-value": f"{(tested == CHANGED).mean():.1%} of {len(tested):,}",
+            }
+        )
+    show("Named dates", rows)
 
 
 if __name__ == "__main__":

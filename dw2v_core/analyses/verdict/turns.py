@@ -215,12 +215,14 @@ def _measure_thinned(scope: Scope) -> pd.DataFrame:
     ids = np.flatnonzero((totals >= FEWEST_DOCUMENTS * EXPLOSION) & (totals <= _MOST_TO_THIN))
     if len(ids) < _FEWEST_THINNED:
         return pd.DataFrame()
-    ids = ids[np.unique(np.geomspace(1, len(ids), _THINNED_WORDS).astype(int)) - 1]
+    # A figure of dates measures this in many short windows, so a part of the span takes fewer words.
+    wanted = max(_THINNED_WORDS * len(scope.periods) // len(model.periods), 2 * _PEERS)
+    ids = ids[np.unique(np.geomspace(1, len(ids), wanted).astype(int)) - 1]
     common, moved = [], []
     for block in word_blocks(scope, ids):
         whole = Paths.of_words(scope, block)
         turns = main_turns(whole.counts, whole.distances(), possible_cuts(whole.counts))
-        uses = Uses.of_words(model.text(""), block.tolist(), scope.documents)
+        uses = scope.occurrences(block.tolist())
         kept = (uses.periods >= scope.periods[turns][uses.forms]) | (scrambled(uses.starts) % EXPLOSION == 0)
         thin = Paths(*(each[scope.periods] for each in solved_by_form(model, uses[np.flatnonzero(kept)])))
         measured = (turns > 0) & at(has_sides(thin.counts), turns)
