@@ -71,7 +71,8 @@ def answers(model: OpenModel, uses: Uses) -> tuple[np.ndarray, np.ndarray, pd.Da
         own = uses[slice(*np.searchsorted(uses.forms, [forms[0], forms[-1] + 1]))]
         sample = Sample.of(own, own.forms - forms[0], len(forms), scope.periods)
         tables.append(judge(scope, Paths(vectors[:, forms], counts[:, forms]), sample))
-    return vectors, counts, pd.concat(tables).assign(word=uses.spellings, obstacle="", kind="use", warning="")
+    verdicts = pd.concat(tables).assign(word=uses.spellings, obstacle="", kind="use", warning="", boilerplate=0.0)
+    return vectors, counts, verdicts
 
 
 def contents(model: OpenModel) -> tuple[np.ndarray, np.ndarray, pd.DataFrame]:

@@ -25,7 +25,17 @@ _MIXER = np.uint64(0x9E3779B97F4A7C15)
 def doubts(corpus: Corpus) -> list[str]:
     """With their options still marked, for `errors.worded`."""
     common = _common_words(corpus)
-    return [*(_tagged(common) or _other_language(corpus, common)), *_few_documents(corpus), *_repetition(corpus)]
+    language = _tagged(common) or _other_language(corpus, common) or foreign_text(corpus)
+    return [*language, *_few_documents(corpus), *_repetition(corpus)]
+
+
+def foreign_text(corpus: Corpus) -> list[str]:
+    if not (count := int(corpus.foreign.sum())):
+        return []
+    return [
+        f"Documents in another language than {languages()[corpus.facts.language].title()}: {count:,}. They can be "
+        "searched, but the test of change leaves them out, with the words that occur mostly in them."
+    ]
 
 
 def _common_words(corpus: Corpus) -> pd.DataFrame:

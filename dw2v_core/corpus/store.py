@@ -11,6 +11,7 @@ import pyarrow.parquet as pq
 
 from dw2v_core.compute.arrays import blocks, offsets_of, scrambled
 from dw2v_core.corpus.facts import CorpusFacts
+from dw2v_core.corpus.foreign import foreign_documents
 from dw2v_core.corpus.tokenizer import Tokenizer
 from dw2v_core.disk import cache, storage
 from dw2v_core.disk.npy import read_array
@@ -84,6 +85,11 @@ class Corpus:
     def repeats(self) -> int:
         """How many documents have the very tokens of an earlier one."""
         return int((np.diff(np.sort(self.fingerprints[np.diff(self.offsets) > 0])) == 0).sum())
+
+    @cached_property
+    def foreign(self) -> np.ndarray:
+        """Whether each document is plainly in another language than the corpus."""
+        return foreign_documents(self.tokens, self.offsets, self.words, self.facts.language)
 
     @cached_property
     def _shards(self) -> list[Path]:

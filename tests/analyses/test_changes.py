@@ -7,6 +7,7 @@ import pytest
 
 import dw2v_core as dw2v
 from dw2v_core.analyses import laws
+from dw2v_core.analyses.changes import ranking
 from dw2v_core.analyses.changes.analysis import Changes
 from dw2v_core.analyses.laws import Laws
 from dw2v_core.analyses.suggestions import examples
@@ -14,6 +15,7 @@ from dw2v_core.compute import work
 from dw2v_core.corpus.permutation import shuffled
 from dw2v_core.model.model import opened
 from dw2v_core.training.fitting import fit
+from dw2v_core.uses.scope import Scope
 from planted import TOPICS, planted_corpus, uses_of
 from planting import plant
 
@@ -90,7 +92,7 @@ def varied():
     added = [uses_of(word, "farm", early) for word in turning] + [
         uses_of("crane", "sea", late),
         uses_of("Digest", "sea", late, "Harbour {word}: {0} {1} {2} {3}"),
-        uses_of("volume", "sea", late, "{0} {1} {2} {word} 12 {3} {4}"),
+        uses_of("volume", "sea", late, "{0} {1} {2} {word} {3} {4}, Staff Report"),
         uses_of("buoy", "sea", late, section="almanac"),
         uses_of("Morgan", "farm", early),
         uses_of("Morgan", "music", late),
@@ -112,15 +114,51 @@ def varied():
         ("morgan", "name", "2004", ""),
         ("drone", "use", "2003", ""),
         ("podcast", "arrival", "2003", ""),
-        ("digest", "formula", "2004", "heading"),
-        ("volume", "formula", "2004", "number"),
-        ("buoy", "formula", "2004", "one source, section: almanac"),
+        ("digest", "formula", "2004", "100% of uses after are in or near an opening or ending"),
+        ("volume", "formula", "2004", "100% of uses after are in or near an opening or ending"),
+        ("buoy", "use", "2004", "one source, section: almanac"),
     ],
 )
 def test_each_kind_of_change_is_named_and_dated_by_its_start(varied, word, kind, period, cause):
     row = dw2v.changes(varied).set_index("word").loc[word]
     assert (row["kind"], row["period"]) == (kind, period)
     assert cause in row["warning"] and np.isnan(row["q"]) == (kind == "arrival")
+
+
+def test_a_word_ranks_lower_by_its_share_of_boilerplate():
+    early, late = dict.fromkeys(range(2000, 2004), 20), dict.fromkeys(range(2004, 2008), 10)
+    added = [uses_of("crane", "farm", early), uses_of("crane", "sea", dict.fromkeys(late, 15))]
+    added.append(uses_of("crane", "sea", dict.fromkeys(late, 5), "Harbour News: {0} {1} {word} {2} {3}"))
+    table = ranking.every_word(Scope(opened(dw2v.train(pd.concat([planted_corpus(), *added]), **SMALL))))
+    crane = table.query("word == 'crane'")
+    assert crane["kind"].item() == "use" and crane["boilerplate"].item() == pytest.approx(0.25, abs=0.03)
+    rivals = [crane.assign(word=str(part), effect=crane["effect"] * part, boilerplate=0.0) for part in (0.7, 0.8)]
+    assert ranking._sort(pd.concat([crane, *rivals]))["word"].tolist() == ["0.8", "crane", "0.7"]
+
+
+def test_documents_in_another_language_are_reported_and_searchable_but_change_no_word():
+    early, late = dict.fromkeys(range(2000, 2004), 10), dict.fromkeys(range(2004, 2008), 10)
+    added = [
+        uses_of("pain", "farm", early | late),
+        uses_of("pain", "music", late, "Le {word} est dans une {0} avec les {1} pour nous {2}"),
+        uses_of("maison", "sea", early, "Une {word} est dans les {0} avec nous {1} {2}"),
+        uses_of("maison", "music", late, "Une {word} est dans les {0} avec nous {1} {2}"),
+        uses_of("war", "sea", early | late, "Man {0} {word} {1} die {2}"),  # German stop words too
+        uses_of("war", "sea", early | late),
+        uses_of("war", "sea", early | late, "{0} {1} {word} {2} {3} man {4} {5} die {1} {0} {3} {2} {5} {4} {0} {1}"),
+        uses_of("man", "sea", early | late),
+        uses_of("die", "sea", early | late),
+    ]
+    with pytest.warns(match="another language than English: 120"):
+        model = dw2v.train(pd.concat([planted_corpus(), *added]), **SMALL)
+    answer = Changes().run(opened(model))
+    assert any("another language than English: 120" in note for note in answer.notes)
+    table = answer.tables["changes"].set_index("word")
+    assert table.loc["apple", "verdict"] == "changed" != table.loc["pain", "verdict"]
+    assert not {"maison", "dans", "les"} & set(table.index)
+    assert dw2v.changes(model, "maison")["verdict"].item() == "too few uses"
+    assert len(dw2v.passages(model, "maison")) == 80
+    assert not {"dans", "pour"} & set(answer.tables["turnover"]["word"])
 
 
 def test_a_slow_change_has_a_range_and_a_sudden_one_has_none(varied):

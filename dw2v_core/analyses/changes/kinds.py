@@ -1,4 +1,4 @@
-"""The kind of a change: whether the word is a name, and whether a formula or one source accounts for it."""
+"""The kind of a change: whether the word is a name, and whether a formula accounts for it."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -10,6 +10,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from dw2v_core.analyses.changes.boilerplate import boilerplate_of, is_boilerplate
 from dw2v_core.analyses.verdict import ARRIVED, LEAST_EFFECT
 from dw2v_core.analyses.verdict.significance import Sample
 from dw2v_core.analyses.verdict.turns import FEWEST_DOCUMENTS, at, sides
@@ -27,17 +28,14 @@ KINDS = {
     "use": "a change of use",
     "name": "a name with a new bearer",
     "arrival": "a new word, with too few earlier uses to test",
-    "formula": "a column title, template, number or single source",
+    "formula": "a column title, template or repeated wording",
 }
 
 _MOST_TOKENS = 5_000_000
-_MARKS = ("stand beside a number", "are in or just after a heading with a colon")
 _MOSTLY, _ONE_PHRASE, _OFTEN = 0.5, 0.35, 0.08  # shares of the uses on one side of a turn
 _MOST_SOURCES = 2000  # a column with more values is no list of sources
-_NARROW_SOURCE = 0.05  # of the documents
 _NEARLY_ALL = 0.8  # a full name is a fixed wording too
-_UNUSUAL = 2  # times the share among all words
-_FEWEST_SEEN = 8
+_FEWEST_SEEN = 8  # uses on one side of a turn
 _NAME = 0.4
 _MOST_CAPITALS = 0.72  # of the vocabulary; past it, capitals mark more than names
 
@@ -47,8 +45,7 @@ Sources = dict[str, tuple[np.ndarray, list[str]]]  # `Corpus.metadata` of the co
 @dataclass(frozen=True)
 class Writing:
     names: np.ndarray  # whether each word is one
-    marks: np.ndarray  # (1 + marks, periods, words): the uses seen, and those with each mark
-    totals: np.ndarray  # the same over all words
+    boilerplate: np.ndarray  # see `boilerplate_of`
     sources: Sources
 
 
@@ -57,43 +54,34 @@ def writing_of(scope: Scope, workers: Workers) -> Writing:
     model, corpus = scope.model, scope.model.text("")
 
     def build(folder: Path) -> None:
-        cases, marks = _tallies(scope, corpus, workers)
-        write_array(folder / "names.npy", _names(model, cases))
-        write_array(folder / "marks.npy", marks)
+        write_array(folder / "names.npy", _names(model, _cases(scope, corpus, workers)))
 
     folder = model.kept("writing", build, sorted(map(str, scope.filters)))
-    marks = read_array(folder / "marks.npy")
     columns = {name: corpus.metadata(name, most=_MOST_SOURCES) for name in corpus.columns}
     sources = {name: column for name, column in columns.items() if len(column[1]) > 1}
-    return Writing(read_array(folder / "names.npy"), marks, marks.sum(axis=2), sources)
+    return Writing(read_array(folder / "names.npy"), boilerplate_of(model), sources)
 
 
-def _tallies(scope: Scope, corpus: Corpus, workers: Workers) -> tuple[np.ndarray, np.ndarray]:
-    """Each word's uses within a sentence with a capital and without, and `Writing.marks`."""
+def _cases(scope: Scope, corpus: Corpus, workers: Workers) -> np.ndarray:
+    """Each word's uses within a sentence with a capital, and without."""
     included = np.ones(len(corpus.rows), bool) if scope.documents is None else scope.documents
-    size, periods = len(scope.model), len(corpus.periods)
-    cases, marks = np.zeros((2, size)), np.zeros((1 + len(_MARKS), periods * size), np.int32)
-    period_of = np.full(sum(corpus.facts.shard_rows), -1)
-    sample = np.flatnonzero(included)[:: int(scope.period_tokens.sum()) // _MOST_TOKENS + 1]
-    period_of[corpus.rows[sample]] = corpus.period_of(sample)
+    cases, sampled = np.zeros((2, len(scope.model))), np.zeros(sum(corpus.facts.shard_rows), bool)
+    sampled[corpus.rows[included][:: int(scope.period_tokens.sum()) // _MOST_TOKENS + 1]] = True
 
-    def read(shard: tuple[Path, np.ndarray]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        file, slots = shard
-        ids, documents, cased, marked = _chunks(corpus, shards.read_texts(file).filter(slots >= 0))
-        return slots[slots >= 0][documents] * size + ids, cased, marked
+    def read(shard: tuple[Path, np.ndarray]) -> list[np.ndarray]:
+        file, chosen = shard
+        return _by_case(corpus, shards.read_texts(file).filter(chosen))
 
     with corpus.files.reading() as folder:
         files = shards.shard_files(folder / "documents") if corpus.is_searchable else []
-        parts = zip(files, np.split(period_of, np.cumsum(corpus.facts.shard_rows)), strict=False)
-        for cells, cased, marked in workers.each("Reading how words are written", read, parts):
-            cases += [np.bincount(cells[each] % size, minlength=size) for each in cased]
-            for tally, each in zip(marks, [slice(None), *marked], strict=True):
-                np.add.at(tally, cells[each], np.int32(1))
-    return cases, marks.reshape(-1, periods, size)
+        parts = zip(files, np.split(sampled, np.cumsum(corpus.facts.shard_rows)), strict=False)
+        for cased in workers.each("Reading how words are written", read, parts):
+            cases += [np.bincount(ids, minlength=len(scope.model)) for ids in cased]
+    return cases
 
 
-def _chunks(corpus: Corpus, texts: pa.Array) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
-    """For each run of letters that starts with a word of the model: that word, its text, its case and its marks."""
+def _by_case(corpus: Corpus, texts: pa.Array) -> list[np.ndarray]:
+    """The ids of the words within sentences that have a capital, and of those that have none."""
     split = pc.ascii_split_whitespace(texts)
     distinct = split.flatten().dictionary_encode()
     spelled, numbers = distinct.dictionary, distinct.indices.to_numpy().astype(np.intp)
@@ -112,12 +100,7 @@ def _chunks(corpus: Corpus, texts: pa.Array) -> tuple[np.ndarray, np.ndarray, np
 
     lower, within = has(r"^\p{Ll}"), (ids >= 0) & (place > 0) & ~np.roll(has(r"[.:;!?|]\PL*$"), 1)
     within &= (per_text(within & lower) >= np.maximum(2, 0.4 * per_text(within)))[documents]  # not In Title Case
-    digits, colon = has(r"\d"), has(r"[:|]$")
-    numbered = digits | np.roll(digits, 1) & (place > 0) | np.roll(digits & (place > 0), -1)
-    headed = (per_text(colon & (place < 4)) > 0)[documents] & (place < 16)
-    cased = np.array([within & has(r"^\p{Lu}"), within & lower])
-    marked = np.array([numbered, headed])
-    return ids[ids >= 0], documents[ids >= 0], cased[:, ids >= 0], marked[:, ids >= 0]
+    return [ids[within & has(r"^\p{Lu}")], ids[within & lower]]
 
 
 def _names(model: OpenModel, cases: np.ndarray) -> np.ndarray:
@@ -132,11 +115,18 @@ def _names(model: OpenModel, cases: np.ndarray) -> np.ndarray:
 
 
 def classify(scope: Scope, writing: Writing, table: pd.DataFrame, sample: Sample) -> pd.DataFrame:
-    """Adds `kind` and `warning` to the verdicts on a sample's words. Only a large move is searched for its cause."""
+    """Adds `kind`, `warning` and `boilerplate` to a sample's verdicts. Only a large move is searched for its cause."""
     ids, turns = table["id"].to_numpy(), table["turn"].to_numpy()
     is_name = writing.names[ids] & (ids >= 0)
-    warnings = _marked(writing, scope.periods, ids, turns)
-    formula = warnings != ""
+    shares = _boilerplate_shares(writing, sample, turns)
+    boilerplate, warnings = shares.max(axis=0), np.full(len(table), "", object)
+    formula = boilerplate >= _MOSTLY
+    warnings[formula] = [
+        f"{share:.0%} of uses {side} are in or near an opening or ending that many documents share"
+        for share, side in zip(
+            boilerplate[formula], np.where(np.less(*shares), "after", "before")[formula], strict=True
+        )
+    ]
     edges = np.searchsorted(sample.words, np.arange(len(table) + 1))
     counts = table[["count_before", "count_after"]].to_numpy().T
     distinct = np.array([at(side, turns) for side in sides(sample.counts)]) / counts.clip(1)
@@ -148,21 +138,14 @@ def classify(scope: Scope, writing: Writing, table: pd.DataFrame, sample: Sample
         causes = _causes(scope, sample.uses[own], late, new, is_name[row], writing.sources)
         formula[row], warnings[row] = max(causes, key=lambda cause: cause[0], default=(False, ""))
     kinds = np.select([formula, table["verdict"] == ARRIVED, is_name], ["formula", "arrival", "name"], "use")
-    return table.assign(kind=kinds, warning=pd.Series(warnings, table.index, "str"))
+    return table.assign(kind=kinds, warning=pd.Series(warnings, table.index, "str"), boilerplate=boilerplate)
 
 
-def _marked(writing: Writing, periods: np.ndarray, ids: np.ndarray, turns: np.ndarray) -> np.ndarray:
-    """For each word, the mark that most of its uses on one side of its turn have, or ""."""
-    early = np.arange(len(periods))[:, None] < turns
-    marks, found = writing.marks[:, periods[:, None], ids] * (ids >= 0), np.full(len(ids), "", object)
-    for side, inside in (("before", early), ("after", ~early)):
-        seen, *marked = (marks * inside).sum(axis=1)
-        everything, *usual = writing.totals[:, periods] @ inside
-        for mark, own, common in zip(_MARKS, marked, usual, strict=True):
-            shares = own / seen.clip(_FEWEST_SEEN)
-            most = (shares >= _MOSTLY) & (shares * everything > _UNUSUAL * common)
-            found[most] = [f"{share:.0%} of uses {side} {mark}" for share in shares[most]]
-    return found
+def _boilerplate_shares(writing: Writing, sample: Sample, turns: np.ndarray) -> np.ndarray:
+    """(2, words): the share of the uses before each word's turn, and after it."""
+    cells = (sample.slots >= turns[sample.words]) * len(turns) + sample.words
+    marked = np.bincount(cells, is_boilerplate(sample.uses, writing.boilerplate), 2 * len(turns))
+    return (marked / np.bincount(cells, minlength=len(marked)).clip(_FEWEST_SEEN)).reshape(2, -1)
 
 
 def _causes(
@@ -188,12 +171,9 @@ def _causes(
             if found := _dominant(codes[uses.documents], here):
                 first, last = uses.periods[here][[0, -1]]
                 documents = slice(corpus.bounds[first], corpus.bounds[last + 1])
-                # A word that moves to a large section has often really changed.
-                if (size := np.mean(codes[documents] == found[0], where=scope.chosen_documents[documents])) < found[
-                    1
-                ] / 4:
-                    cause = f"{found[1]:.0%} of uses {side} are from one source, {name}: {values[found[0]]}"
-                    yield size < _NARROW_SOURCE, cause
+                size = np.mean(codes[documents] == found[0], where=scope.chosen_documents[documents])
+                if size < found[1] / 4:
+                    yield False, f"{found[1]:.0%} of uses {side} are from one source, {name}: {values[found[0]]}"
 
 
 def _wording(uses: Uses, neighbor: int, *, follows: bool) -> str:

@@ -94,7 +94,7 @@ def _with_kinds(scope: Scope, writing: kinds.Writing | None, judgement: Judgemen
     table, sample = judgement
     if writing is not None and sample is not None:
         return kinds.classify(scope, writing, table, sample)
-    return table if "kind" in table else table.assign(kind="use", warning="")
+    return table if "kind" in table else table.assign(kind="use", warning="", boilerplate=0.0)
 
 
 def _with_q(table: pd.DataFrame) -> pd.DataFrame:
@@ -107,12 +107,14 @@ def _with_q(table: pd.DataFrame) -> pd.DataFrame:
 def _sort(table: pd.DataFrame) -> pd.DataFrame:
     """Changes, arrivals, formulas, and the rest.
 
-    A word that grew commoner as it changed ranks higher, since it has likely gained a sense. Names rank lower.
+    A word that grew commoner as it changed ranks higher, since it has likely gained a sense. Names rank lower,
+    and so does a word by the share of its uses that are boilerplate.
     """
     kind, changed = table["kind"], table["verdict"] == CHANGED
     tier = np.select([changed & (kind != "formula"), kind == "arrival", changed], [0, 1, 2], 3)
     weight = np.where(changed, (1 + table["rise"]) * np.where(kind == "name", _NAME_WEIGHT, 1), 1)
     score = np.where(kind == "arrival", table["count_after"], table["effect"] * weight)
+    score *= np.where(tier < 2, 1 - table["boilerplate"], 1)
     return table.iloc[np.lexsort((-score, tier))].reset_index(drop=True)
 
 

@@ -32,6 +32,7 @@ from dw2v_core.analyses.verdict.turns import (
     sides,
     usual_moves,
 )
+from dw2v_core.corpus.diagnostics import foreign_text
 from dw2v_core.model.capabilities import Capability
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.uses.scope import Scope
@@ -230,6 +231,7 @@ def verdicts(tracks: list[Track], periods: np.ndarray, named: int = 0, adjust: s
 
 
 def notes(model: OpenModel) -> list[str]:
-    if not (repeats := model.corpus.repeats if model.corpus else 0):
+    if (corpus := model.corpus) is None:
         return []
-    return [f"Documents that repeat another: {repeats:,}. The test counts each text once."]
+    repeats = f"Documents that repeat another: {corpus.repeats:,}. The test counts each text once."
+    return [*([repeats] if corpus.repeats else []), *foreign_text(corpus)]

@@ -35,7 +35,13 @@ class Sample:
 
     @classmethod
     def of(cls, uses: Uses, words: np.ndarray, count: int, periods: np.ndarray) -> "Sample":
-        """From `count` words' uses within the periods, in order of word and document, with no repeated document."""
+        """From `count` words' uses within the periods, in order of word and document, with no repeated document.
+
+        Documents in another language are left out, and so is a word that occurs mostly in them.
+        """
+        if (foreign := uses.corpus.foreign[uses.documents]).any():
+            kept = ~foreign & (np.bincount(words, foreign) <= np.bincount(words) / 2)[words]
+            uses, words = uses[kept], words[kept]
         slots = np.searchsorted(periods, uses.periods)
         rows, documents, counts = document_sample(uses.documents, words, slots, (len(periods), count))
         return cls(uses[rows], words[rows], slots[rows], _copies(uses[rows], words[rows]), documents, counts)
