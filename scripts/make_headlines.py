@@ -1,6 +1,7 @@
 """Train on the New York Times headlines, and pack the vectors, counts and verdicts as the built-in model `headlines`.
 
-The file is large and lives in git, so run this only when the default method changes.
+The file is large and lives in git, so run this only when the default method changes. When the verdict's rule or the
+kinds change, --verdicts-only renews the small file of verdicts.
 """
 
 import argparse
@@ -97,11 +98,16 @@ def write(model: OpenModel, vectors: np.ndarray, counts: np.ndarray, verdicts: p
         "notes": [f"These are the rounded vectors of {len(model):,} words and {queries:,} phrases and other words."],
     }
     headlines.pack(headlines.PACKED, verdicts["word"].tolist(), vectors, counts, details)
+    print(f"{headlines.PACKED}: {headlines.PACKED.stat().st_size / 1e6:.1f} MB")
+
+
+def write_verdicts(verdicts: pd.DataFrame) -> None:
+    if verdicts["word"].tolist() != list(dw2v.load(headlines.NAME).words):
+        raise SystemExit("These are not the words of the packed model. Run again without --verdicts-only.")
     verdicts = verdicts.assign(id=range(len(verdicts)))
     measures = verdicts.select_dtypes("floating").columns.drop("p")
     verdicts[measures] = verdicts[measures].round(4)
     verdicts.to_parquet(headlines.VERDICTS, index=False, compression="zstd", compression_level=19, use_dictionary=False)
-    print(f"{headlines.PACKED}: {headlines.PACKED.stat().st_size / 1e6:.1f} MB")
 
 
 def train(source: str) -> OpenModel:
@@ -112,5 +118,10 @@ def train(source: str) -> OpenModel:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("source", help="the folder nyt_headlines")
-    trained = train(parser.parse_args().source)
-    write(trained, *contents(trained))
+    parser.add_argument("--verdicts-only", action="store_true", help="keep the packed vectors and counts")
+    arguments = parser.parse_args()
+    trained = train(arguments.source)
+    vectors, counts, verdicts = contents(trained)
+    if not arguments.verdicts_only:
+        write(trained, vectors, counts, verdicts)
+    write_verdicts(verdicts)

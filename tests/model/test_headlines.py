@@ -51,6 +51,12 @@ def test_phrases_and_stop_words_have_a_path_and_a_verdict_but_are_no_neighbours(
     assert set(table["neighbor"]) <= set(model.words[: opened(model).trained_words]) - set(name.split())
 
 
+def test_column_titles_are_formulas_and_stay_off_the_top():
+    table = dw2v.changes(dw2v.load("headlines")).set_index("word")
+    assert set(table.loc[["briefly", "sundays", "spends"], "kind"]) == {"formula"}
+    assert {"lockdown", "zoom", "distancing"} <= set(table.index[:30])
+
+
 def test_a_word_keeps_the_occurrences_of_its_phrases():
     counts = dw2v.popularity(dw2v.load("headlines"), "york", "new york").groupby("word")["count"].sum()
     assert counts["york"] > counts["new york"] > 0.9 * counts["york"]

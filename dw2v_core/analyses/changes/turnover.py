@@ -31,6 +31,7 @@ def _evidence(scope: Scope, words: np.ndarray) -> np.ndarray:
     if model.corpus is None:
         return np.asarray(scope.counts)[:, words].astype(int)
     uses = scope.occurrences(words.tolist()).distinct()
+    uses = uses[~model.corpus.foreign[uses.documents]]
     documents, columns = np.divmod(pd.unique(uses.documents.astype(np.int64) * len(words) + uses.forms), len(words))
     cells = model.corpus.period_of(documents) * len(words) + columns
     return np.bincount(cells, minlength=len(model.periods) * len(words)).reshape(-1, len(words))
