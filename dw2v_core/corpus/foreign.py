@@ -21,7 +21,7 @@ def foreign_documents(tokens: np.ndarray, offsets: np.ndarray, words: list[str],
     listed = np.zeros((len(words), len(lists)), np.int32)
     for column, stops in enumerate(lists):
         listed[[places[word] for word in stops if word in places], column] = 1
-    is_listed, totals, suspects = listed.any(axis=1), np.zeros(len(words)), []
+    is_listed, totals, suspects = listed.sum(axis=1) > 0, np.zeros(len(words)), []
     for block in blocks(len(found), len(found) // (len(tokens) // _BLOCK + 1) + 1):
         edges = offsets[block.start : block.stop + 1]
         ids = tokens[edges[0] : edges[-1]]
