@@ -163,6 +163,9 @@ def test_plain_changes_in_real_text(sotu):
 )
 def test_a_word_that_did_not_change_is_told_which_condition_failed(verdict, effect, p, reason):
     row = {"subject": "war", "verdict": verdict, "period": "1914", "effect": effect, "p": p, "span": "1900–1950"}
-    free, dated = Verdict(**row).sentence, Verdict(**row, named=True).sentence
+    free = Verdict(**row).sentence
+    dated = Verdict(**row, named=True, span_before="1911–1913", span_after="1914–1916").sentence
     assert free.endswith(f": {reason}.") and dated.endswith(f": {reason}.")
-    assert "in 1900–1950" in free and dated.startswith("At the date that was named, 1914, ")
+    assert "in 1900–1950" in free and dated.startswith(
+        "At the date that was named, 1914 (1911–1913 against 1914–1916), "
+    )
