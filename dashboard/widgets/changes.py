@@ -164,10 +164,9 @@ def _evidence(model: OpenModel, request: Changes, row: pd.Series) -> None:
     tabs = {navigation.DROVE: Drivers.needs, navigation.LED: Adopters.needs}
     if offered := [tab for tab, needs in tabs.items() if needs.met_by(model)]:
         with st.container(horizontal=True, gap="small"):
+            own = {name: address.get_all(name) for name in [*Changes.__dataclass_fields__, "subject"]}
             for tab in offered:
-                navigation.page_link(
-                    f"{tab}?", "changes", **address.parameters() | {"subject": row["word"], "tab": tab, "row": None}
-                )
+                navigation.page_link(f"{tab}?", "changes", **own, tab=tab)
     questions(request)
     if row["warning"]:
         warn([f"Take care: {row['warning']}."])
