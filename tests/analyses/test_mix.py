@@ -26,14 +26,17 @@ def model():
                 if topic == own and random.random() < 0.5:
                     words.insert(4, word)
             columns = {"venue": "wire" if is_wire else "paper", "volume": f"v{year}", "desk": random.choice([*"abc"])}
+            columns["party"] = "old" if year < 2002 else ("red", "blue")[year % 2]
+            columns["author"] = f"a{random.integers(300) + 200 * is_late}"
             rows.append({"text": " ".join(words), "date": str(year), **columns})
     return dw2v.train(pd.DataFrame(rows), period="1y", dimensions=16)
 
 
 @pytest.mark.parametrize("words", [(), ("bank", "mouse")])
 def test_adjusting_removes_the_change_that_the_mix_made_and_keeps_the_real_one(model, words):
-    with pytest.warns(Dw2vWarning, match='The mix of “venue” shifts.*adjust="venue"'):
+    with pytest.warns(Dw2vWarning, match="The mix of") as notes:
         plain = dw2v.changes(model, *words).set_index("word").loc[["bank", "mouse"]]
+    assert any('set adjust="venue"' in str(each.message) for each in notes)
     adjusted = dw2v.changes(model, *words, adjust="Venue").set_index("word").loc[["bank", "mouse"]]
     assert plain["verdict"].tolist() == ["changed", "changed"]
     assert adjusted["verdict"].tolist() == ["ordinary", "changed"]
@@ -51,11 +54,13 @@ def test_the_sentence_and_the_methods_say_so(model, at):
 
 
 def test_only_a_column_that_shifts_and_is_not_time_is_offered(model):
-    (found,) = mix.shifting(Scope(opened(model)))
+    mixes = {each.column: each for each in mix.shifting(Scope(opened(model)))}
+    assert set(mixes) == {"venue", "party", "author"}
+    found = mixes["venue"]
     assert (found.column, found.turn, found.shift) == ("venue", 4, pytest.approx(0.8))
     assert found.shares().query("value == 'wire'")["share"].tolist() == pytest.approx([0.1] * 4 + [0.9] * 4)
     for request in (Changes(end="2003"), Changes(where=("venue=wire",))):
-        assert mix.shifting(request.scope(opened(model))) == []
+        assert "venue" not in [each.column for each in mix.shifting(request.scope(opened(model)))]
 
 
 @pytest.mark.parametrize(("column", "reason"), [("volume", "is time itself"), ("venu", "has no column")])

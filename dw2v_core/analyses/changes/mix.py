@@ -48,18 +48,25 @@ class Mix:
         documents = np.bincount(cells, minlength=shape[0] * shape[1]).reshape(shape)
         used = np.flatnonzero(documents.any(axis=0))
         names = [values[each - 1] if each else "(empty)" for each in used]
-        return cls(scope, column, names, documents[:, used], *_best_cut(documents))
+        shifts, weights = _cuts(documents)
+        cut = int((shifts * weights).argmax())
+        return cls(scope, column, names, documents[:, used], cut + 1, float(shifts[cut]))
 
     def is_time(self) -> bool:
-        """In these documents or in all: within a short span, one president may well speak on both sides of a cut."""
-        return max(self.shift, Mix.of(Scope(self.scope.model), self.column).shift) >= _TIME_ITSELF
+        """Whether the earlier and the later half share almost no value, in these documents or in all.
+
+        Within a short span, one president may well speak in both halves.
+        """
+        cuts = (_cuts(mix.documents) for mix in (self, Mix.of(Scope(self.scope.model), self.column)))
+        return any(shifts[weights.argmax()] >= _TIME_ITSELF for shifts, weights in cuts)
 
     def shuffled_shift(self) -> float:
-        """The largest of some shuffles of the documents' dates."""
+        """The largest at any cut in some shuffles of the documents' dates, scaled to the weight of the turn."""
         from scipy.stats import random_table  # slow to import
 
         tables = random_table(self.documents.sum(axis=1), self.documents.sum(axis=0), seed=0).rvs(_SHUFFLES)
-        return max(_best_cut(table)[1] for table in tables)
+        largest = max((shifts * weights).max() for shifts, weights in map(_cuts, tables))
+        return float(largest / _cuts(self.documents)[1][self.turn - 1])
 
     def shares_by_side(self) -> np.ndarray:
         """(2, values): before the turn, and since."""
@@ -77,11 +84,12 @@ class Mix:
         )
 
     def shares(self) -> pd.DataFrame:
-        """Each period's share of the values that moved most and, among many, of all that grew."""
+        """Each period's share of the values that make a tenth of the shift and, among many, of all that grew."""
         growth = np.diff(self.shares_by_side(), axis=0)[0]
-        lines = {self.values[each]: self.documents[:, each] for each in np.argsort(-np.abs(growth))[:_DRAWN]}
+        moved = [each for each in np.argsort(-np.abs(growth))[:_DRAWN] if abs(growth[each]) >= self.shift / 10]
+        lines = {self.values[each]: self.documents[:, each] for each in moved}
         if len(self.values) > _DRAWN:
-            lines["all that grew"] = self.documents[:, growth > 0].sum(axis=1)
+            lines["all values that grew, together"] = self.documents[:, growth > 0].sum(axis=1)
         model, periods, sizes = self.scope.model, self.scope.periods, self.documents.sum(axis=1)
         timeline = pd.DataFrame({"period": np.array(model.periods)[periods], "time": positions(model.spans)[periods]})
         sizes = np.where(sizes > 0, sizes, np.nan)
@@ -97,13 +105,12 @@ class Mix:
         return chart.figure()
 
 
-def _best_cut(documents: np.ndarray) -> tuple[int, float]:
-    """Cuts are weighed by their sides' sizes, or a small first or last period would win by chance."""
+def _cuts(documents: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each cut's shift and its weight. Weighted shifts are equally noisy, however small one side is."""
     before, after = sides(documents)
     earlier, later = (side.sum(axis=1, keepdims=True).astype(float) for side in (before, after))
-    shifts = np.abs(before / earlier.clip(1) - after / later.clip(1)).sum(axis=1) / 2 * (earlier * later > 0)[:, 0]
-    cut = int((shifts * np.sqrt(earlier * later)[:, 0]).argmax())
-    return cut + 1, float(shifts[cut])
+    weights = np.sqrt(earlier * later)[:, 0]
+    return np.abs(before / earlier.clip(1) - after / later.clip(1)).sum(axis=1) / 2 * (weights > 0), weights
 
 
 def shifting(scope: Scope) -> list[Mix]:
