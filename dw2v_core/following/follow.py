@@ -110,7 +110,7 @@ def _encoder_for(track: Track, step: Sense | OwnSense) -> str:
 
 
 def _in_sense(track: Track, step: Sense, progress: Progress | None) -> Track:
-    senses = find_senses(track, step.of, _encoder_for(track, step), progress)
+    senses = find_senses(track, step.of, _encoder_for(track, step), progress, stamp=step.stamp)
     senses.check_stamp(step.stamp)
     if max(step.numbers) > (count := senses.division.count):
         found = "1 sense" if count == 1 else f"{count} senses"

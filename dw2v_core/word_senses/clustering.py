@@ -20,13 +20,25 @@ UNREAD = -1
 _CLUSTERED = 600  # uses
 _NEIGHBOURS = 0.05  # as a share of the uses, so that more uses do not make more senses
 _FEWEST_USES = 15
-_APART = 0.13  # a word is divided if the second eigenvalue of the graph's Laplacian is below this
-_APART_IF_JOINED = 0.14  # looser, where clusters that are alike are joined again
-_FURTHER = 0.19  # and each eigenvalue below this is then a sense
 _FORMULA = 0.6  # taken from the cosine of two uses in the same three tokens, so that a recurring title is no sense
 _TOKEN = re.compile(r"\w+(?:['’]\w+)*|\S")
-# Topics part a graph too, so the clusters' centres must also be under this cosine, in the projection if there is one.
-_ALIKE = {CORPUS: 0.4, ENGLISH: 0.945}
+
+
+@dataclass(frozen=True)
+class Thresholds:
+    """What decides the number of senses, where none is asked for."""
+
+    apart: float  # a word is divided if the second eigenvalue of the graph's Laplacian is below this
+    further: float  # and each eigenvalue below this is then a cluster
+    alike: float | None = None  # topics part a graph too, so centres with this cosine are joined, in any projection
+    unbiased: bool = False  # whether that cosine allows for the noise in a small cluster's centre
+
+
+_THRESHOLDS = {CORPUS: Thresholds(0.4, 0.4, 0.25, unbiased=True), ENGLISH: Thresholds(0.14, 0.19, 0.945)}
+_OTHER_THRESHOLDS = Thresholds(0.13, 0.19)
+# Stored studies and queries hold the stamps of senses that were found with these.
+_FORMER_THRESHOLDS = {CORPUS: Thresholds(0.14, 0.19, 0.4), ENGLISH: Thresholds(0.14, 0.19, 0.945)}
+_OTHER_FORMER_THRESHOLDS = Thresholds(0.13, 0.19)
 
 
 @dataclass(frozen=True)
@@ -43,7 +55,11 @@ class Division:
 
 
 def divide(
-    source: UseVectors, wanted: int | None = None, progress: Progress | None = None, sample_only: bool = False
+    source: UseVectors,
+    wanted: int | None = None,
+    progress: Progress | None = None,
+    sample_only: bool = False,
+    former: bool = False,
 ) -> Division:
     """A sample finds and numbers the senses, and every occurrence then goes to the nearest.
 
@@ -52,12 +68,15 @@ def divide(
     model, uses, encoder, sample = source.model, source.uses, source.encoder, source.sample(progress)
     rows = np.flatnonzero(np.isin(sample.uses.documents, sample.uses.distinct().documents) & sample.vectors.any(axis=1))
     rows = rows[even_sample(sample.uses.periods[rows], _CLUSTERED)]
-    apart = _APART_IF_JOINED if encoder in _ALIKE else _APART
+    if former:
+        thresholds = _FORMER_THRESHOLDS.get(encoder, _OTHER_FORMER_THRESHOLDS)
+    else:
+        thresholds = _THRESHOLDS.get(encoder, _OTHER_THRESHOLDS)
     with threads():  # on small matrices, BLAS's own threads stall when another process takes a core
-        clusters = _clusters(sample.uses[rows], sample.vectors[rows], wanted, apart)
-    if clusters.any() and not wanted and encoder in _ALIKE:
+        clusters = _clusters(sample.uses[rows], sample.vectors[rows], wanted, thresholds)
+    if clusters.any() and not wanted and thresholds.alike:
         projected = encode(model, sample.uses[rows], encoder=encoder, projected=True, progress=progress)
-        clusters = _merged(clusters, projected, _ALIKE[encoder])
+        clusters = _merged(clusters, projected, thresholds.alike, thresholds.unbiased)
     centres = unit(summed(clusters, sample.vectors[rows], clusters.max(initial=0) + 1))
     if encoder == CORPUS:  # quick enough for every use
         cosines = np.vstack([encode(model, uses[block]) @ centres.T for block in blocks(len(uses), 50_000)])
@@ -109,7 +128,7 @@ def same_formula(uses: Uses) -> np.ndarray:
     return (same[..., :-1] & same[..., 1:]).any(axis=2)
 
 
-def _clusters(uses: Uses, vectors: np.ndarray, wanted: int | None, apart: float) -> np.ndarray:
+def _clusters(uses: Uses, vectors: np.ndarray, wanted: int | None, thresholds: Thresholds) -> np.ndarray:
     """Ng, Jordan and Weiss's spectral clustering."""
     from sklearn.cluster import KMeans  # slow to import, and every analysis imports this file
 
@@ -119,15 +138,18 @@ def _clusters(uses: Uses, vectors: np.ndarray, wanted: int | None, apart: float)
     graph = _neighbour_graph(centred @ centred.T - _FORMULA * same_formula(uses))
     scale = graph.sum(axis=1) ** -0.5
     values, axes = np.linalg.eigh(np.eye(len(graph)) - graph * np.outer(scale, scale))
-    found = int((values < _FURTHER).sum()) if values[1] < apart else 1
+    found = int((values < thresholds.further).sum()) if values[1] < thresholds.apart else 1
     count = min(wanted or found, MOST_SENSES, len(np.unique(vectors, axis=0)))
     return KMeans(count, n_init=5, random_state=0).fit_predict(unit(axes[:, :count]))
 
 
-def _merged(clusters: np.ndarray, vectors: np.ndarray, alike: float) -> np.ndarray:
+def _merged(clusters: np.ndarray, vectors: np.ndarray, alike: float, unbiased: bool = False) -> np.ndarray:
     """The two nearest clusters are joined, until no two centres have this cosine."""
     while True:
-        centres = unit(summed(clusters, vectors, clusters.max() + 1))
+        sums = summed(clusters, vectors, clusters.max() + 1)
+        centres = unit(sums)
+        if unbiased:  # each use's product with itself lengthens a small cluster's sum, and so sets it apart
+            centres = sums / np.sqrt((np.vecdot(sums, sums) - np.bincount(clusters)).clip(1e-6))[:, None]
         cosines = np.triu(centres @ centres.T, 1)
         if cosines.max() < alike:
             return clusters

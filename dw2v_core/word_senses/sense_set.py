@@ -53,18 +53,29 @@ def find_senses(
     encoder: str | Function = CORPUS,
     progress: Progress | None = None,
     sample_only: bool = False,
+    stamp: str | None = None,
 ) -> SenseSet:
-    """By clustering. A language model reads only a sample if that is asked for, or if the occurrences are too many."""
+    """By clustering. A language model reads only a sample if that is asked for, or if the occurrences are too many.
+
+    A `stamp` that only the former thresholds give brings back those senses, so that a stored one still opens.
+    """
     if count is not None and not 1 <= count <= MOST_SENSES:
         raise Dw2vError(f"A word may be divided into at most {MOST_SENSES} senses, not {count}.")
     track.model.text("Telling senses apart")
     name = name_of(track.model, encoder)
     sample_only = name != CORPUS and (sample_only or not samples.can_read_all(track.uses, name))
 
-    def cluster() -> SenseSet:
-        return SenseSet(track.query, name, divide(vectors_of(track, name), count, progress, sample_only), count)
+    def found(former: bool) -> SenseSet:
+        def cluster() -> SenseSet:
+            division = divide(vectors_of(track, name), count, progress, sample_only, former)
+            return SenseSet(track.query, name, division, count)
 
-    return track.model.recent((SenseSet, track.key, name, count, sample_only), cluster)
+        return track.model.recent((SenseSet, track.key, name, count, sample_only, former), cluster)
+
+    senses = found(former=False)
+    if stamp not in (None, senses.division.stamp) and (stored := found(former=True)).division.stamp == stamp:
+        return stored
+    return senses
 
 
 def teach_senses(

@@ -70,7 +70,7 @@ class Senses(Followed):
     def sense_set(self, scope: Scope, progress: Progress | None = None) -> SenseSet:
         track = self.tracks(scope, progress)[0]
         if self.labels is None:
-            return find_senses(track, self.k, self.encoder, progress)
+            return find_senses(track, self.k, self.encoder, progress, stamp=self.stamp)
         return teach_senses(track, self.labels, self.encoder, progress)
 
     def taught(self, scope: Scope, progress: Progress | None = None) -> Taught | None:
