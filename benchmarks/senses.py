@@ -60,7 +60,9 @@ def spelled_alike(uses: Uses) -> AbstractContextManager[object]:
     words = lines(uses[np.unique(uses.forms, return_index=True)[1]])["match"].str.lower().tolist()
     either, window = re.compile(rf"\b(?:{'|'.join(map(re.escape, words))})\b", re.IGNORECASE), contexts.window
     return mock.patch.object(
-        contexts, "window", lambda left, _, right: window(either.sub(words[0], left), words[0], either.sub(words[0], right))
+        contexts,
+        "window",
+        lambda left, _, right: window(either.sub(words[0], left), words[0], either.sub(words[0], right)),
     )
 
 

@@ -1,6 +1,7 @@
 """The steps to senses of one's own: Start, Teach, Check and Use. The labels are in the study, not in the address."""
 
 import tempfile
+from dataclasses import replace
 from functools import partial
 from html import escape
 from pathlib import Path
@@ -40,10 +41,14 @@ def start(request: Senses, track: Track, record: Record) -> None:
         if record.undo:
             _undo(track, record)
     with menu, st.container(width=420):
-        about, division = (
-            models.answer(request).tables["senses"],
-            request.sense_set(request.scope(models.current())).division,
-        )
+        scope = request.scope(models.current())
+        if (
+            request.sense_set(scope).division.count == 1
+            and (halved := replace(request, k=2)).sense_set(scope).division.count == 2
+        ):
+            request = halved
+            st.caption("The uses form one cluster. Here is their best division in two, which may be only by topic.")
+        about, division = models.answer(request).tables["senses"], request.sense_set(scope).division
         st.caption(
             "Name those found. Two with one name are joined. Each is learned anew from its most "
             "typical lines, so its count can differ."

@@ -20,25 +20,30 @@ UNREAD = -1
 _CLUSTERED = 600  # uses
 _NEIGHBOURS = 0.05  # as a share of the uses, so that more uses do not make more senses
 _FEWEST_USES = 15
+_FEW_AND_MANY = (40, 200)  # uses, between which a rule tightens
 _FORMULA = 0.6  # taken from the cosine of two uses in the same three tokens, so that a recurring title is no sense
 _TOKEN = re.compile(r"\w+(?:['’]\w+)*|\S")
 
 
 @dataclass(frozen=True)
-class Thresholds:
+class Rule:
     """What decides the number of senses, where none is asked for."""
 
     apart: float  # a word is divided if the second eigenvalue of the graph's Laplacian is below this
     further: float  # and each eigenvalue below this is then a cluster
     alike: float | None = None  # topics part a graph too, so centres with this cosine are joined, in any projection
-    unbiased: bool = False  # whether that cosine allows for the noise in a small cluster's centre
+    by_corpus: bool = False  # or else in the corpus's contexts, allowing for the noise in a small cluster's centre
+    tightening: float = 1  # scales `apart` for many uses, whose graph is sparser and parts more readily
 
 
-_THRESHOLDS = {CORPUS: Thresholds(0.4, 0.4, 0.25, unbiased=True), ENGLISH: Thresholds(0.14, 0.19, 0.945)}
-_OTHER_THRESHOLDS = Thresholds(0.13, 0.19)
-# Stored studies and queries hold the stamps of senses that were found with these.
-_FORMER_THRESHOLDS = {CORPUS: Thresholds(0.14, 0.19, 0.4), ENGLISH: Thresholds(0.14, 0.19, 0.945)}
-_OTHER_FORMER_THRESHOLDS = Thresholds(0.13, 0.19)
+# Of an encoder's rules, the one that finds the most senses holds. None stands for any other encoder.
+_RULES = {
+    CORPUS: [Rule(0.4, 0.4, 0.25, by_corpus=True)],
+    ENGLISH: [Rule(0.14, 0.19, 0.945), Rule(0.3, 0.3, 0.25, by_corpus=True)],
+    None: [Rule(0.13, 0.19, tightening=0.6)],
+}
+# Stored studies and queries hold the stamps of senses that were found by these.
+_FORMER_RULES = {CORPUS: [Rule(0.14, 0.19, 0.4)], ENGLISH: [Rule(0.14, 0.19, 0.945)], None: [Rule(0.13, 0.19)]}
 
 
 @dataclass(frozen=True)
@@ -63,20 +68,13 @@ def divide(
 ) -> Division:
     """A sample finds and numbers the senses, and every occurrence then goes to the nearest.
 
-    There are fewer senses than `wanted` if the occurrences bear no more.
+    There are fewer senses than `wanted` if the occurrences bear no more. `former` is for a stored stamp.
     """
     model, uses, encoder, sample = source.model, source.uses, source.encoder, source.sample(progress)
     rows = np.flatnonzero(np.isin(sample.uses.documents, sample.uses.distinct().documents) & sample.vectors.any(axis=1))
     rows = rows[even_sample(sample.uses.periods[rows], _CLUSTERED)]
-    if former:
-        thresholds = _FORMER_THRESHOLDS.get(encoder, _OTHER_FORMER_THRESHOLDS)
-    else:
-        thresholds = _THRESHOLDS.get(encoder, _OTHER_THRESHOLDS)
-    with threads():  # on small matrices, BLAS's own threads stall when another process takes a core
-        clusters = _clusters(sample.uses[rows], sample.vectors[rows], wanted, thresholds)
-    if clusters.any() and not wanted and thresholds.alike:
-        projected = encode(model, sample.uses[rows], encoder=encoder, projected=True, progress=progress)
-        clusters = _merged(clusters, projected, thresholds.alike, thresholds.unbiased)
+    rules = _FORMER_RULES if former else _RULES
+    clusters = _clusters(source, rows, wanted, rules.get(encoder, rules[None]), progress)
     centres = unit(summed(clusters, sample.vectors[rows], clusters.max(initial=0) + 1))
     if encoder == CORPUS:  # quick enough for every use
         cosines = np.vstack([encode(model, uses[block]) @ centres.T for block in blocks(len(uses), 50_000)])
@@ -128,19 +126,36 @@ def same_formula(uses: Uses) -> np.ndarray:
     return (same[..., :-1] & same[..., 1:]).any(axis=2)
 
 
-def _clusters(uses: Uses, vectors: np.ndarray, wanted: int | None, thresholds: Thresholds) -> np.ndarray:
-    """Ng, Jordan and Weiss's spectral clustering."""
+def _clusters(
+    source: UseVectors, rows: np.ndarray, wanted: int | None, rules: list[Rule], progress: Progress | None
+) -> np.ndarray:
+    """Ng, Jordan and Weiss's spectral clustering of these rows of the sample."""
     from sklearn.cluster import KMeans  # slow to import, and every analysis imports this file
 
-    if len(vectors) < (2 if wanted else _FEWEST_USES):
-        return np.zeros(len(vectors), int)
-    centred = unit(vectors - vectors.mean(axis=0))
-    graph = _neighbour_graph(centred @ centred.T - _FORMULA * same_formula(uses))
-    scale = graph.sum(axis=1) ** -0.5
-    values, axes = np.linalg.eigh(np.eye(len(graph)) - graph * np.outer(scale, scale))
-    found = int((values < thresholds.further).sum()) if values[1] < thresholds.apart else 1
-    count = min(wanted or found, MOST_SENSES, len(np.unique(vectors, axis=0)))
-    return KMeans(count, n_init=5, random_state=0).fit_predict(unit(axes[:, :count]))
+    if len(rows) < (2 if wanted else _FEWEST_USES):
+        return np.zeros(len(rows), int)
+    uses, vectors = source.sample().uses[rows], source.sample().vectors[rows]
+    with threads():  # on small matrices, BLAS's own threads stall when another process takes a core
+        centred = unit(vectors - vectors.mean(axis=0))
+        graph = _neighbour_graph(centred @ centred.T - _FORMULA * same_formula(uses))
+        scale = graph.sum(axis=1) ** -0.5
+        values, axes = np.linalg.eigh(np.eye(len(graph)) - graph * np.outer(scale, scale))
+
+    def cut(count: int) -> np.ndarray:
+        count = min(count, MOST_SENSES, len(np.unique(vectors, axis=0)))
+        with threads():
+            return KMeans(count, n_init=5, random_state=0).fit_predict(unit(axes[:, :count]))
+
+    def by(rule: Rule) -> np.ndarray:
+        apart = rule.apart * np.interp(len(rows), _FEW_AND_MANY, (1, rule.tightening))
+        clusters = cut(int((values < rule.further).sum()) if values[1] < apart else 1)
+        if not (clusters.any() and rule.alike):
+            return clusters
+        encoder = CORPUS if rule.by_corpus else source.encoder
+        compared = encode(source.model, uses, encoder=encoder, projected=True, progress=progress)
+        return _merged(clusters, compared, rule.alike, unbiased=rule.by_corpus)
+
+    return cut(wanted) if wanted else max(map(by, rules), key=np.max)
 
 
 def _merged(clusters: np.ndarray, vectors: np.ndarray, alike: float, unbiased: bool = False) -> np.ndarray:
@@ -149,7 +164,8 @@ def _merged(clusters: np.ndarray, vectors: np.ndarray, alike: float, unbiased: b
         sums = summed(clusters, vectors, clusters.max() + 1)
         centres = unit(sums)
         if unbiased:  # each use's product with itself lengthens a small cluster's sum, and so sets it apart
-            centres = sums / np.sqrt((np.vecdot(sums, sums) - np.bincount(clusters)).clip(1e-6))[:, None]
+            squares = np.vecdot(sums, sums) - np.bincount(clusters, np.vecdot(vectors, vectors))
+            centres = sums / np.sqrt(squares.clip(1e-6))[:, None]
         cosines = np.triu(centres @ centres.T, 1)
         if cosines.max() < alike:
             return clusters

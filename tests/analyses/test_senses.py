@@ -1,5 +1,7 @@
 import io
+import shutil
 import zipfile
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -47,6 +49,23 @@ def test_a_word_of_one_meaning_has_one_sense(model):
 def test_the_nearest_clusters_are_joined_first(alike, expected):
     angles = np.radians([0, 90, 10, 130])
     assert _merged(np.arange(4), np.column_stack([np.cos(angles), np.sin(angles)]), alike).tolist() == expected
+
+
+def test_small_clusters_of_one_meaning_are_joined_despite_their_noise():
+    vectors = np.random.default_rng(0).normal(size=(60, 400)) + 4 * np.eye(400)[np.arange(60) // 40]
+    clusters = np.arange(60) // 10
+    assert _merged(clusters, vectors, 0.5).max() == 5
+    assert _merged(clusters, vectors, 0.5, unbiased=True).tolist() == [0] * 40 + [1] * 20
+
+
+def test_a_stamp_of_the_released_version_keeps_its_uses(tmp_path):
+    model = dw2v.load(shutil.copytree(Path(__file__).parents[1] / "data" / "model-with-origin", tmp_path / "model"))
+    assert dw2v.senses(model, "apple|pear", encoder="corpus")["sense"].max() == 3
+    assert [len(dw2v.passages(model, f"apple|pear#{number}@2d0b27")) for number in (1, 2)] == [25, 18]
+    named = dw2v.senses(model, "apple|pear", encoder="corpus", names=["2=mine"], stamp="2d0b27")
+    assert named.query("label == 'mine'")["count"].sum() == 18
+    with pytest.raises(dw2v.Dw2vError, match="not those that were numbered"):
+        dw2v.passages(model, "apple|pear#1@000000")
 
 
 def test_senses_that_live_side_by_side_have_their_true_shares_and_did_not_move(model):

@@ -163,3 +163,12 @@ def test_a_link_follows_the_current_labels_which_python_leaves_alone_and_a_join_
     assert f"{after['a']:,} uses in all" in visit("passages?word=apple%23a").text
     assert "Its senses are: a, c" in visit("passages?word=apple%23b").text
     assert tab.press("undo").table("table-shares").groupby("label")["count"].sum().equals(before)
+
+
+def test_a_word_of_one_cluster_offers_its_best_division_as_a_start(visit, model):
+    assert dw2v.senses(model, "violin")["sense"].max() == 1
+    tab = visit("senses?word=violin")
+    for box in tab.app.text_input:
+        if box.key.startswith("name-"):
+            box.set_value(f"mine {box.key[5]}")
+    assert set(tab.press("adopt").table("table-shares")["label"]) == {"mine 1", "mine 2"}
