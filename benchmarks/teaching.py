@@ -7,6 +7,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 from common import data_parser, judged_model, show
+from scipy.special import logit, softmax
+from scipy.stats import norm
 
 from dw2v_core.analyses.senses.analysis import Senses
 from dw2v_core.encoders.names import CORPUS, ENGLISH
@@ -16,6 +18,7 @@ from dw2v_core.uses.concordance import lines
 from dw2v_core.uses.scope import Scope
 from dw2v_core.uses.track import Track
 from dw2v_core.word_senses.classification import classify
+from dw2v_core.word_senses.curve import fit_curve
 from dw2v_core.word_senses.labels import MOST_OWN, OTHER, Labels
 from dw2v_core.word_senses.teaching import Taught
 
@@ -101,12 +104,63 @@ def coverage(track: Track, true: np.ndarray, encoder: str, poor: bool, random: n
     )
 
 
+TRUTHS = {
+    "ramp": np.clip((np.arange(20) - 6) / 13, 0, 1) * 0.7,
+    "step": 0.6 * (np.arange(20) >= 10),
+    "burst": 0.03 + 0.57 * (np.arange(20) == 10),
+}
+CASES = {
+    "A ramp": {"truth": "ramp"},
+    "A step": {"truth": "step"},
+    "A ramp, 70% right": {"truth": "ramp", "right": 0.7},
+    "A ramp, errors that drift": {"truth": "ramp", "drift": 1},
+    "A ramp, 12 uses a period": {"truth": "ramp", "size": 12},
+    "A ramp, eight senses": {"truth": "ramp", "senses": 8},
+    "A burst, in its one period": {"truth": "burst"},
+}
+
+
+def simulated(
+    random: np.random.Generator, truth: str, right: float = 0.9, drift: float = 0, size: int = 100, senses: int = 2
+) -> dict[str, float]:
+    """The first sense's curve after a check of 100. Against one other sense, the scores are `right` that often."""
+    planted, periods = TRUTHS[truth], np.arange(20).repeat(size)
+    true = np.where(random.random(len(periods)) < planted[periods], 1, random.integers(2, senses + 1, len(periods)))
+    scores = random.normal(size=(len(true), senses)) + 2**0.5 * norm.ppf(right) * np.eye(senses)[true - 1]
+    scores[:, 0] += drift * (0.5 - periods / 19)
+    given, checked = np.zeros_like(true), random.choice(len(true), 100, replace=False)
+    given[checked] = true[checked]
+    curve = fit_curve(periods, given, checked, logit(softmax(scores, axis=1)), 20)
+    share, lower, upper = curve.shares(list(np.arange(20)[:, None]))[:, :, 0]
+    actual, scored = np.bincount(periods, true == 1) / size, planted > (0.5 if truth == "burst" else -1)
+    _, least, most = curve.shares([np.arange(20)])[:, 0, 0]
+    return {
+        "error": np.abs(share - actual)[scored].mean(),
+        "width": (upper - lower)[scored].mean(),
+        "covered": ((lower - 1e-9 <= actual) & (actual <= upper + 1e-9))[scored].mean(),
+        "before the sense exists": share[planted == 0].mean() if truth != "burst" else np.nan,
+        "covered, whole span": least - 1e-9 <= actual.mean() <= most + 1e-9,
+    }
+
+
+def simulations(trials: int) -> list[dict[str, object]]:
+    random = np.random.default_rng(2)
+    return [
+        {"case": name} | dict(pd.DataFrame([simulated(random, **case) for _ in range(trials)]).mean())
+        for name, case in CASES.items()
+    ]
+
+
 def main() -> None:
     parser = data_parser(__doc__)
     parser.add_argument("--sets", nargs="+", default=["coarse_a", "dwug_en"])
     parser.add_argument("--encoders", nargs="+", default=[ENGLISH, CORPUS])
+    parser.add_argument("--simulated", action="store_true", help="only the simulation, which needs no data or encoder")
     options, random, taught, checked = parser.parse_args(), np.random.default_rng(0), [], []
     warnings.simplefilter("ignore")
+    show("A simulated curve of 20 periods after a check of 100 lines", simulations(50))
+    if options.simulated:
+        return
     for name in options.sets:
         cases = list(words(options.data, name))
         for encoder in options.encoders:

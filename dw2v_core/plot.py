@@ -180,7 +180,7 @@ def senses(
     k: int | None = None,
     merge: Iterable[Any] = (),
     names: Iterable[Any] = (),
-    show: Literal["shares", "frequency", "intervals"] = "shares",
+    show: Literal["auto", "shares", "frequency", "intervals"] = "auto",
     encoder: str | Callable[..., Any] = "auto",
     examples: str | PathLike[str] | pd.DataFrame | Labels | None = None,
     stamp: str | None = None,

@@ -223,7 +223,7 @@ def senses(
     k: int | None = None,
     merge: Iterable[Any] = (),
     names: Iterable[Any] = (),
-    show: Literal["shares", "frequency", "intervals"] = "shares",
+    show: Literal["auto", "shares", "frequency", "intervals"] = "auto",
     encoder: str | Callable[..., Any] = "auto",
     examples: str | PathLike[str] | pd.DataFrame | Labels | None = None,
     stamp: str | None = None,
@@ -259,7 +259,7 @@ def senses(
     names
         Your own label for a sense, such as 2=fruit. Give one, or a list.
     show
-        Stacked shares, uses per million words, or shares with intervals.
+        Stacked shares, uses per million words, or shares with intervals, which auto shows after a check.
     encoder
         What reads each use: auto, corpus, a model of the Hugging Face hub (which is then downloaded) or a folder.
     examples
@@ -273,8 +273,8 @@ def senses(
     -------
     pandas.DataFrame
         There is a row for each sense and period with any uses. The columns are `sense`, `label`, `period`, `share`,
-        `lower` and `upper` (its 95% interval), `count`, `per_million`, `query` (which follows that sense) and
-        `verdict`. `verdict` is the verdict on the word's change, as `changes` gives it.
+        `lower` and `upper` (its 95% interval), `count`, `per_million`, `query` (which follows that sense),
+        `checked` and `verdict`. `verdict` is the verdict on the word's change, as `changes` gives it.
 
     Examples
     --------

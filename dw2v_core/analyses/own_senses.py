@@ -1,4 +1,4 @@
-"""What Senses adds when the senses are the user's own: corrected shares, the lines to label, and what to say."""
+"""What Senses adds when the senses are the user's own: the checked curve, the lines to label, and what to say."""
 
 import numpy as np
 import pandas as pd
@@ -6,19 +6,28 @@ import pandas as pd
 from dw2v_core.analyses.result import Tables
 from dw2v_core.uses.concordance import lines
 from dw2v_core.uses.track import Track
-from dw2v_core.word_senses.checking import ADVISED, Check, corrected
+from dw2v_core.word_senses.checking import ADVISED
+from dw2v_core.word_senses.curve import MOST_EVIDENCE, Curve
 from dw2v_core.word_senses.shares import LARGE, LEVEL, PERMUTATIONS
 from dw2v_core.word_senses.teaching import Taught
 
-METHOD = (
-    "Uses were classified by logistic regression on their vectors, without regard to their dates. Intervals start from "
-    "Wilson's, and allow for exact repeats and for the likeness of a document's uses. A rise or fall between fifths of "
-    f"the periods, in the uses as classified, is reported if it is {100 * LARGE:.0f} points or more, with p ≤ {LEVEL} "
-    f"in a max-T test on {PERMUTATIONS} permutations of the distinct documents' dates."
+METHOD = "Uses were classified by logistic regression on their vectors, without regard to their dates."
+PLATT = (
+    "Platt, J. C. (1999). Probabilistic outputs for support vector machines and comparisons to regularized likelihood "
+    "methods. Advances in Large Margin Classifiers."
 )
-ANGELOPOULOS = (
-    "Angelopoulos, A. N., Bates, S., Fannjiang, C., Jordan, M. I. and Zrnic, T. (2023). Prediction-powered inference. "
-    "Science 382."
+_UNCHECKED_METHOD = (
+    "Intervals are Wilson's, allow for exact repeats and for the likeness of a document's uses, and take each use's "
+    "sense as given."
+)
+_CHECKED_METHOD = (
+    "That accuracy is of a classifier that saw no checked use. For the shares, it was refitted with the checked uses "
+    "in five folds and calibrated on them (Platt, 1999). Labelled uses count as known, and a period's others weigh as "
+    f"at most {MOST_EVIDENCE}. Each sense's share follows a random walk with Cauchy steps and outlying periods; its "
+    "posterior medians, scaled to sum to one, are shown with 95% credible intervals. A rise or fall between fifths of "
+    f"the periods is reported if it is {100 * LARGE:.0f} points or more both on this curve and in the uses as "
+    f"classified, its interval excludes zero, and p ≤ {LEVEL} in a max-T test on {PERMUTATIONS} permutations of the "
+    "distinct documents' dates."
 )
 _OFFERED = 20
 
@@ -37,34 +46,27 @@ def estimated(
     for side, name in ((1, "lower"), (2, "upper")):
         bounds[side][place] = (classified[place] + shares[name] - shares["share"]).clip(0, 1)
     about = about.assign(classified=about["share"], lower=np.nan, upper=np.nan)
-    if check := taught.check:
-        unlabelled = np.bincount(track.uses.periods, taught.given == 0, len(labels))
-        bounds = corrected(bounds, check, unlabelled, counts)
-        # The span's interval is for these very uses, so only the classifier and the encoder's sample blur it.
-        total, free = counts[periods].sum(keepdims=True), unlabelled[periods].sum(keepdims=True)
-        whole = counts[periods] @ classified[periods] / total
-        weights = division.weights[np.isin(track.uses.periods, periods)]
-        reach = 1.96 * np.sqrt(whole * (1 - whole) * (weights * (weights - 1)).sum()) / total
-        span = corrected(np.array([[whole], [whole - reach], [whole + reach]]), check.within(periods), free, total)
-        about[["share", "lower", "upper"]] = span[:, 0, about["sense"] - 1].T
+    if curve := taught.curve:
+        bounds = curve.shares(list(np.arange(len(labels))[:, None]))
+        about[["share", "lower", "upper"]] = curve.shares([periods])[:, 0, about["sense"] - 1].T
     share, lower, upper = (each[place] for each in bounds)
     per_million = share * track.per_million()[place[0]]
     shares = shares.assign(share=share, lower=lower, upper=upper, per_million=per_million, classified=classified[place])
-    return shares.assign(checked=bool(check)), about
+    return shares, about
 
 
-def corrected_shifts(shifts: pd.DataFrame, taught: Taught, check: Check) -> pd.DataFrame:
-    """A rise or fall must outlast the correction, and be more than the classifier's errors could give."""
-    shifts, periods, noise = shifts.copy(), taught.uses.periods, np.zeros(len(shifts))
+def shifts_on_curve(shifts: pd.DataFrame, curve: Curve) -> pd.DataFrame:
+    """With the curve's shares. A rise or fall must be large there too, and its 95% interval must exclude zero."""
+    shifts, draws = shifts.copy(), {}
     for side in ("before", "after"):
-        for (first, last), own in shifts.groupby([f"first_{side}", f"last_{side}"]):
-            free = taught.given[(periods >= first) & (periods <= last)] == 0
-            found = check.within(np.arange(first, last + 1)).corrections(free.sum(keepdims=True))
-            shift, reach = (each[0, own["label"] - 1] * free.mean() for each in found)
-            shifts.loc[own.index, f"share_{side}"] = (own[f"share_{side}"] + shift).clip(0, 1)
-            noise[own.index] += reach**2
-    difference = shifts["share_after"] - shifts["share_before"]
-    clear = difference * np.sign(shifts["difference"]) >= np.sqrt(noise).clip(LARGE)
+        draws[side] = np.zeros((len(curve.draws), len(shifts)))
+        for _, own in shifts.groupby(f"first_{side}"):
+            stretch = np.arange(own[f"first_{side}"].iloc[0], own[f"last_{side}"].iloc[0] + 1)
+            shifts.loc[own.index, f"share_{side}"] = curve.shares([stretch])[0, 0, own["label"] - 1]
+            draws[side][:, own.index] = curve.drawn_shares(stretch)[:, own["label"] - 1]
+    difference, direction = shifts["share_after"] - shifts["share_before"], np.sign(shifts["difference"].to_numpy())
+    least = np.quantile((draws["after"] - draws["before"]) * direction, 0.025, axis=0)
+    clear = (difference * direction >= LARGE) & (least > 0)
     return shifts.assign(difference=difference, stands=shifts["stands"] & clear)
 
 
@@ -72,7 +74,11 @@ def caption(taught: Taught) -> str:
     read = taught.division.read
     return (
         f"The senses were taught with {len(taught.labels.examples):,} examples. Shares "
-        + ("are corrected for the errors that the check found." if taught.check else "take each use's sense as given.")
+        + (
+            "allow for the errors that the check found, and lean on nearby periods."
+            if taught.check
+            else "take each use's sense as given."
+        )
         + f" They are from a sample of {read.sum():,} uses." * (not read.all())
     )
 
@@ -81,15 +87,10 @@ def notes(taught: Taught) -> list[str]:
     """For the methods paragraph, among other places."""
     counts = pd.Series([name for use, name in taught.labels.examples if use not in taught.unmatched]).value_counts()
     examples = ", ".join(f"“{name}” ({counts.get(name, 0)})" for name in taught.labels.names)
-    correction = (
-        "The checked uses did not train the classifier. Shares and their intervals allow for its errors by "
-        "prediction-powered inference (Angelopoulos et al., 2023), with a random effect for each period. "
-        "A rise or fall must also hold after correction, and exceed its 95% margin of error."
-    )
     return [
         f"The senses were defined by labelled examples: {examples}.",
         taught.status(),
-        *[correction] * bool(taught.check),
+        _CHECKED_METHOD if taught.check else _UNCHECKED_METHOD,
     ]
 
 

@@ -26,6 +26,10 @@ from dw2v_core.uses.vectors import can_solve
 
 PANELS = ("norm", "frequency", "size")
 _SIZE_SHARE = 0.4  # the height of the panel of sizes, to that of another
+_AS_CLASSIFIED = (
+    "A sense is counted here as classified, errors included. After a check, Senses shows the frequency that allows "
+    "for them."
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -71,15 +75,19 @@ class Popularity(Words):
         """A frequency of zero is an answer too."""
 
     def compute(self, scope: Scope, progress: Progress | None) -> Result:
-        table = popularity(scope, self.tracks(scope, progress), self.min_count)
+        tracks = self.tracks(scope, progress)
+        table = popularity(scope, tracks, self.min_count)
         if scope.counts is None:
             warn("These imported vectors have no counts, so there are no frequencies.")
         measures = dict(zip(PANELS, ("norm", "count", "period_words"), strict=True))
         known = [name for name, column in measures.items() if name == "norm" or table[column].notna().any()]
         if not (panels := tuple(name for name in known if name in self.panels)):
             raise Dw2vError(f"There is no panel to draw. For this model, {named('panels')} can be: {', '.join(known)}.")
-        draw = partial(popularity_figure, table, self.scaled, panels)
+        draw = partial(popularity_figure, table, self.scaled, panels, classified=_follow_senses(tracks))
         return Result(Tables({"popularity": table}), draw, partial(_peaks, table))
+
+    def notes(self, scope: Scope) -> list[str]:
+        return super().notes(scope) + [_AS_CLASSIFIED] * _follow_senses(self.tracks(scope, None))
 
     def methods(self) -> tuple[str, list[str]]:
         return "Popularity is the vector's norm, shown with uses per million words.", []
@@ -92,6 +100,10 @@ class Sizes(Request):
     def compute(self, scope: Scope, progress: Progress | None) -> Result:
         table = period_sizes(scope.model).iloc[scope.periods]
         return Result(Tables({"sizes": table}), partial(sizes_figure, table), partial(_size, table))
+
+
+def _follow_senses(tracks: list[Track]) -> bool:
+    return any(track.sense is not None for track in tracks)
 
 
 def _peaks(table: pd.DataFrame) -> list[Finding]:
@@ -165,14 +177,16 @@ def _norms(track: Track) -> np.ndarray:
     return np.full(len(track.counts), np.nan)
 
 
-def popularity_figure(table: pd.DataFrame, scaled: bool, panels: tuple[str, ...], style: Style) -> go.Figure:
+def popularity_figure(
+    table: pd.DataFrame, scaled: bool, panels: tuple[str, ...], style: Style, classified: bool = False
+) -> go.Figure:
     words = list(table["word"].unique())
     chart = Chart(style, "Popularity of " + ", ".join(words), time_axis(table["time"], table["period"]))
     measures = {}
     if "norm" in panels:
         measures = {"scaled_norm": "Vector norm (1 is typical)"} if scaled else {"norm": "Vector norm"}
     if "frequency" in panels:
-        measures["per_million"] = "Uses per million words"
+        measures["per_million"] = "Uses per million words" + ", as classified" * classified
     shares = len(measures) + _SIZE_SHARE * ("size" in panels)
     room = chart.room_on_screen(len(panels), words) if style.on_screen else style.ems(0.42, 17, 32)
     height = max(room / shares, 4)
@@ -188,7 +202,8 @@ def popularity_figure(table: pd.DataFrame, scaled: bool, panels: tuple[str, ...]
         hover = formatted(sizes, "{period}", "{period_words:,} words")
         panel.bars("", sizes["time"], sizes["period_words"], color=style.pale(style.muted, 0.5), hover=hover)
     caption = "Hollow marks: the word is rare, so its norm leans on other periods. Gaps: it does not occur."
-    return chart.figure(caption=caption if measures and not table["present"].all() else "")
+    captions = [caption] * bool(measures and not table["present"].all()) + [_AS_CLASSIFIED] * classified
+    return chart.figure(caption=" ".join(captions))
 
 
 def sizes_figure(table: pd.DataFrame, style: Style) -> go.Figure:

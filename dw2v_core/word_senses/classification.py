@@ -1,9 +1,10 @@
 """Uses and a user's labels → the chance of each sense for each use."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import partial
 
 import numpy as np
+from scipy.special import logit
 
 from dw2v_core.compute.arrays import blocks
 from dw2v_core.compute.work import Progress
@@ -11,8 +12,11 @@ from dw2v_core.encoders.names import CORPUS
 from dw2v_core.encoders.samples import MOST_ENCODED, UseVectors, can_read_all
 from dw2v_core.errors import Dw2vError, listed
 from dw2v_core.uses.track import Track
+from dw2v_core.word_senses.checking import Check
 from dw2v_core.word_senses.labels import Labels
 from dw2v_core.word_senses.teaching import Taught, classifier, features, numbers_of
+
+_FOLDS = 5
 
 
 def vectors_of(track: Track, encoder: str) -> UseVectors:
@@ -32,24 +36,46 @@ def classify(track: Track, labels: Labels, encoder: str, progress: Progress | No
     pool, rows = whole.sample(progress).vectors, np.arange(len(track.uses))
     # The corpus's contexts classify any number of occurrences, and those may be too many to smooth.
     prepare = partial(features, pool=pool, smooth=encoder != CORPUS)
-    batches: Iterable[np.ndarray]
-    if encoder == CORPUS:
-        batches = (prepare(asked.of(rows[block])) for block in blocks(len(rows), 50_000))
-    elif can_read_all(track.uses, encoder):
+    if not (encoder == CORPUS or can_read_all(track.uses, encoder)):
+        rows = np.union1d(asked.sample(progress).rows, np.flatnonzero(numbers_of(pairs, labels, track.ids)))
+
+    def batches(progress: Progress | None = None) -> Iterable[np.ndarray]:
+        if encoder == CORPUS:
+            return (prepare(asked.of(rows[block])) for block in blocks(len(rows), 50_000))
+        if not can_read_all(track.uses, encoder):
+            return [prepare(asked.of(rows))]
         every = asked.every(progress)
-        batches = track.model.recent(
+        return track.model.recent(
             (features, track.key, encoder), lambda: [prepare(every[block]) for block in blocks(len(rows), MOST_ENCODED)]
         )
-    else:
-        rows = np.union1d(asked.sample(progress).rows, np.flatnonzero(numbers_of(pairs, labels, track.ids)))
-        batches = [prepare(asked.of(rows))]
-    examples, parts = np.flatnonzero(senses), dict(labels.parts)
-    chances_of = classifier(
-        prepare(whole.of(examples)),
-        senses[examples],
-        [parts.get(use, "") for use in word.ids[examples]],
-        features(pool, pool, False),
-        len(labels.names),
-    )
+
+    first, examples, parts = batches(progress), np.flatnonzero(senses), dict(labels.parts)
+    taught_by, centred = prepare(whole.of(examples)), features(pool, pool, False)
+
+    def fit(vectors: np.ndarray, numbers: np.ndarray, ids: np.ndarray) -> Callable[[np.ndarray], np.ndarray]:
+        return classifier(vectors, numbers, [parts.get(use, "") for use in ids], centred, len(labels.names))
+
+    def cross_fit(check: Check) -> np.ndarray:
+        """A checked line is scored by the fold that left it out, and any other by the mean of the folds."""
+        lines, folds = prepare(asked.of(check.rows)), np.arange(len(check.rows)) % _FOLDS
+        fits = [
+            fit(
+                np.vstack([taught_by, lines[kept]]),
+                np.append(senses[examples], check.true[kept]),
+                np.append(word.ids[examples], track.ids[check.rows[kept]]),
+            )
+            for kept in (folds != fold for fold in range(_FOLDS))
+        ]
+        scores = np.vstack([np.mean([_log_odds(each(batch)) for each in fits], axis=0) for batch in batches()])
+        for fold, each in enumerate(fits):
+            scores[np.searchsorted(rows, check.rows[folds == fold])] = _log_odds(each(lines[folds == fold]))
+        return scores
+
+    chances_of = fit(taught_by, senses[examples], word.ids[examples])
     unmatched = tuple(sorted({use for use, _ in pairs}.difference(word.ids)))
-    return Taught(labels, track.uses, track.ids, rows, np.vstack([chances_of(each) for each in batches]), unmatched)
+    chances = np.vstack([chances_of(each) for each in first])
+    return Taught(labels, track.uses, track.ids, rows, chances, unmatched, cross_fit)
+
+
+def _log_odds(chances: np.ndarray) -> np.ndarray:
+    return logit((chances / chances.sum(axis=1, keepdims=True)).clip(1e-4, 1 - 1e-4))

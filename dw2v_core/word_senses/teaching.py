@@ -2,7 +2,7 @@
 
 taught = teach_senses(track, labels, encoder).taught
 taught.offered(10), taught.to_check(100)     # rows of `track.uses`; `track.ids[rows]` are their use_ids
-taught.division, taught.check, taught.status()
+taught.division, taught.check, taught.curve, taught.status()
 """
 
 from collections.abc import Callable
@@ -18,6 +18,7 @@ from dw2v_core.uses.sampling import even_sample
 from dw2v_core.uses.search import Uses
 from dw2v_core.word_senses.checking import FEWEST, Check, check_order, random_part
 from dw2v_core.word_senses.clustering import UNREAD, Division
+from dw2v_core.word_senses.curve import Curve, fit_curve
 from dw2v_core.word_senses.labels import OTHER, Labels, Pairs
 
 SEEDS = 8  # examples that a query or a sense found gives
@@ -77,6 +78,7 @@ class Taught:
     rows: np.ndarray  # those that were read: all, or past the limit a sample and those labelled
     chances: np.ndarray  # (rows, senses)
     unmatched: tuple[str, ...]  # the labels' use_ids that are no use of the word in this model
+    cross_fit: Callable[[Check], np.ndarray]  # log odds like `chances`, from classifiers that the check taught too
 
     @cached_property
     def examples(self) -> np.ndarray:
@@ -132,7 +134,16 @@ class Taught:
         rows = self._order[random_part(self.checks[self._order] > 0)]
         if len(rows) < FEWEST:
             return None
-        return Check(self.labels.names, self.checks[rows], self.predicted[rows], self.uses.periods[rows])
+        return Check(self.labels.names, self.checks[rows], self.predicted[rows], rows)
+
+    @cached_property
+    def curve(self) -> Curve | None:
+        """None until there is a check."""
+        if self.check is None:
+            return None
+        scores = np.full((len(self.uses), len(self.labels.names)), np.nan)
+        scores[self.rows] = self.cross_fit(self.check)
+        return fit_curve(self.uses.periods, self.given, self.check.rows, scores, len(self.uses.counts()))
 
     def status(self) -> str:
         """How far the senses can be trusted, in a sentence or two."""

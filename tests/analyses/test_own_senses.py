@@ -1,4 +1,5 @@
 import os
+import re
 import shlex
 import subprocess
 import sys
@@ -119,6 +120,35 @@ def test_a_rise_that_the_check_denies_is_no_longer_told(model):
         for answers in (before["check"].assign(sense=sense) for sense in (before["check"]["section"], "fruit"))
     ]
     assert before["test"]["moved"][0] and moved == [True, False]
+
+
+@pytest.mark.parametrize("taught", [False, True])
+def test_nothing_unchecked_states_a_share_and_its_exports_say_so(model, taught):
+    lines = dw2v.passages(model, "apple").assign(sense=lambda table: table["section"])
+    examples = lines.groupby("period").head(1) if taught else None
+    picture = dw2v.plot.senses(model, "apple", examples=examples, encoder="corpus", caption=False)
+    said = " ".join([picture.tables["test"]["sentence"][0], *(each.sentence for each in picture._answer.findings)])
+    assert "unchecked" in said and not re.search("%|rose|fell|points", said)
+    assert "(unchecked)" in picture.file("svg").decode() and "unchecked" in picture.methods
+    assert not picture.tables["shares"]["checked"].any()
+
+
+def test_a_checked_figure_has_intervals_its_rise_is_the_curves_and_popularity_says_what_it_counts(model):
+    lines = dw2v.passages(model, "apple").assign(sense=lambda table: table["section"])
+    examples = lines.groupby("period").head(1)
+    check = dw2v.plot.senses(model, "apple", examples=examples, encoder="corpus").tables["check"]
+    examples = pd.concat([examples, check.assign(sense=check["section"])])
+    picture = dw2v.plot.senses(model, "apple", examples=examples, encoder="corpus")
+    drawn, shares = picture.file("svg").decode(), picture.tables["shares"]
+    assert "95% intervals" in drawn and "unchecked" not in drawn
+    rise = picture.tables["shifts"].query("stands and difference > 0").iloc[0]
+    assert f"(computer) rose from {rise['share_before']:.0%}" in picture.tables["test"]["sentence"][0]
+    totals = lines["period"].value_counts()
+    for side in ("before", "after"):
+        own = shares[(shares["label"] == "computer") & shares["period"].between(rise[side][:4], rise[side][-4:])]
+        assert rise[f"share_{side}"] == pytest.approx(np.average(own["share"], weights=totals[own["period"]]), abs=1e-8)
+    popularity = dw2v.plot.popularity(model, shares["query"][0])
+    assert "as classified" in popularity.file("svg").decode() and "as classified" in popularity.methods
 
 
 def test_lines_that_were_picked_are_no_check(model, truth, examples):

@@ -11,7 +11,7 @@ from dw2v_core.analyses import own_senses
 from dw2v_core.analyses.request import Followed, Needs, encoder_option
 from dw2v_core.analyses.result import Result, Tables
 from dw2v_core.analyses.senses.figure import UNCLEAR, shares_figure
-from dw2v_core.analyses.senses.findings import SenseShift, largest_shifts, sense_shares
+from dw2v_core.analyses.senses.findings import SenseShift, largest_shifts, sense_findings
 from dw2v_core.compute.work import Progress
 from dw2v_core.config.options import option
 from dw2v_core.corpus.periods import positions, span_label
@@ -27,11 +27,12 @@ from dw2v_core.word_senses.checking import FEWEST
 from dw2v_core.word_senses.clustering import MOST_SENSES, Division
 from dw2v_core.word_senses.labels import Labels, read_labels
 from dw2v_core.word_senses.sense_set import SenseSet, find_senses, teach_senses, too_many_to_follow
-from dw2v_core.word_senses.shares import LARGE, LEVEL, PERMUTATIONS, intervals, shifts
+from dw2v_core.word_senses.shares import LARGE, LEVEL, intervals, shifts
 from dw2v_core.word_senses.teaching import Taught
 
 _WORDS = 6
 _TYPICAL = 3
+_PROPOSALS = "The {}s found are unchecked proposals: make them your own senses and check them before you cite a share."
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -45,9 +46,9 @@ class Senses(Followed):
     merge: tuple[str, ...] = option((), "senses to show as one, such as 1+3; may be repeated")
     names: tuple[str, ...] = option((), "your own label for a sense, such as 2=fruit; may be repeated")
     show: str = option(
-        "shares",
-        "stacked shares, uses per million words, or shares with intervals",
-        choices=("shares", "frequency", "intervals"),
+        "auto",
+        "stacked shares, uses per million words, or shares with intervals, which auto shows after a check",
+        choices=("auto", "shares", "frequency", "intervals"),
     )
     encoder: str = encoder_option(AUTO, "what reads each use")
     examples: str | None = option(
@@ -106,11 +107,13 @@ class Senses(Followed):
         about["query"] = [senses.query(numbers) for numbers in groups]
         shares = _shares(track, division, about, members, periods, senses.query((0,)))
         moves = _moves(track, division, about, members, periods, taught)
-        shifted = largest_shifts(track.name, noun, moves)
-        sentence = _sentence(track.name, noun, len(about), moves, shifted)
+        checked = bool(taught and taught.check)
+        shifted = largest_shifts(track.name, moves) if checked else []
+        sentence = _sentence(track.name, noun, len(about), moves, shifted, checked)
         if taught:
             shares, about = own_senses.estimated(track, taught, shares, about, periods)
-            sentence = f"{sentence} {taught.status()}"
+        status = taught.status() if taught else _PROPOSALS.format(noun)
+        sentence, shares = f"{sentence} {status}".strip(), shares.assign(checked=checked)
         tables = Tables(
             shares=self.with_verdicts(scope, shares),
             senses=about,
@@ -124,18 +127,17 @@ class Senses(Followed):
         if taught:
             own_senses.add_tables(tables, taught)
             words = f"Senses of {track.name}", subtitle, own_senses.caption(taught)
-        draw = partial(shares_figure, shares, timeline.iloc[periods], self.show, *words)
-        return Result(tables, draw, lambda: [*sense_shares(track.name, scope.span, about), *shifted])
+        show = self.show if self.show != "auto" else "intervals" if checked else "shares"
+        draw = partial(shares_figure, shares, timeline.iloc[periods], show, *words)
+        return Result(tables, draw, lambda: [*sense_findings(track.name, scope.span, about, checked), *shifted])
 
     def methods(self) -> tuple[str, list[str]]:
         if self.labels:
-            return own_senses.METHOD, [own_senses.ANGELOPOULOS] * (len(self.labels.checks) >= FEWEST)
+            return own_senses.METHOD, [own_senses.PLATT] * (len(self.labels.checks) >= FEWEST)
         return (
             "Uses were divided by spectral clustering of their vectors, without regard to their dates; the clusters "
             "may be topics. Intervals are Wilson's, allow for exact repeats and for the likeness of a document's uses, "
-            "and take each use's cluster as given. A rise or fall between fifths of the periods is reported if it is "
-            f"{100 * LARGE:.0f} points or more, with p ≤ {LEVEL} in a max-T test on {PERMUTATIONS} permutations of the "
-            "distinct documents' dates."
+            "and take each use's cluster as given. The clusters are unchecked, so no share, rise or fall is reported."
         ), []
 
     def groups(self, count: int) -> list[tuple[int, ...]]:
@@ -229,8 +231,8 @@ def _moves(
     """Each sense's share in every two stretches of the periods shown, the largest difference first."""
     shown, names = np.isin(track.uses.periods, periods) & division.read, track.model.periods
     found = shifts(track.uses[shown], np.select(list(members.values()), list(members))[shown], division.weights[shown])
-    if taught and taught.check and len(found):
-        found = own_senses.corrected_shifts(found, taught, taught.check)
+    if taught and taught.curve and len(found):
+        found = own_senses.shifts_on_curve(found, taught.curve)
     found["until"] = found["last_after"]
     for side in ("before", "after"):
         ends = zip(found.pop(f"first_{side}"), found.pop(f"last_{side}"), strict=True)
@@ -258,16 +260,18 @@ def _typical(track: Track, division: Division, members: dict[int, np.ndarray]) -
     return table.drop_duplicates(["sense", "text"], ignore_index=True)
 
 
-def _sentence(name: str, noun: str, count: int, moves: pd.DataFrame, shifted: list[SenseShift]) -> str:
-    """The largest rise and fall. Whether the word changed is not for the shares to say."""
+def _sentence(name: str, noun: str, count: int, moves: pd.DataFrame, shifted: list[SenseShift], checked: bool) -> str:
+    """The largest rise and fall, once checked. Whether the word changed is not for the shares to say."""
     if count == 1:
         return f"The uses of “{name}” are shown as one {noun}. That does not show that it has one meaning."
+    if not checked:
+        return ""
     if moves.empty:
         return "Shares in one period cannot show a rise or fall."
     if shifted:
         return " ".join(each.sentence for each in shifted)
     if (moves["p"] <= LEVEL).any():
-        return f"The shares differ through time by more than chance, but by no clear {100 * LARGE:.0f} points."
+        return f"The checked shares show no clear rise or fall of {100 * LARGE:.0f} points. A smaller one may be there."
     return (
         f"Shares differ by up to {100 * moves['difference'].abs().max():.0f} points between parts of this span, "
         "which chance could give with this number of documents. No rise or fall can be told."

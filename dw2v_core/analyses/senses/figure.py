@@ -1,4 +1,4 @@
-"""The senses' shares through time, as named bands above the count of uses."""
+"""The senses' shares through time, as stacked bands or as curves with intervals, above the count of uses."""
 
 import numpy as np
 import pandas as pd
@@ -29,10 +29,16 @@ def shares_figure(
     shares = shares.merge(timeline[["period", "time"]])
     column = "per_million" if show == "frequency" else "share"
     top = float(shares.groupby("period")[column].sum().max()) if show == "frequency" else 1.0
-    ticks = {"tickvals": [0, 0.25, 0.5, 0.75, 1], "ticktext": ["0%", "25%", "50%", "75%", "100%"]}
+    ticks: dict[str, list[float] | list[str]] = {
+        "tickvals": [0, 0.25, 0.5, 0.75, 1],
+        "ticktext": ["0%", "25%", "50%", "75%", "100%"],
+    }
     axis = number_axis(zero=True) | {"range": [0, top]} | ({} if show == "frequency" else ticks)
     heading = "Uses per million words" if show == "frequency" else "Share of the uses"
-    panel = chart.panel(heading, style.ems(0.36, 20, 26), y=axis)
+    # A heading outlasts a figure's subtitle and caption, which can be left out.
+    mark, height = " (unchecked)" * (not shares["checked"].all()), style.ems(0.36, 20, 26)
+    if show != "intervals":
+        panel = chart.panel(heading + mark, height, y=axis)
     width = float(np.diff(timeline["time"]).min()) if len(timeline) > 1 else 1.0
     base, bands = np.zeros(shares["period"].nunique()), []
     for place, (_, own) in enumerate(shares.groupby("sense", sort=False)):
@@ -49,15 +55,21 @@ def shares_figure(
         picks = [[row["query"], row["period"]] for row in rows]
         if show == "intervals":
             spread = own.set_index("time").reindex(timeline["time"])
+            # Each has a panel, since several intervals in one hide each other.
+            sparse = {name: values[::2] for name, values in ticks.items()}
+            name = shortened(f"Share of {title}", 0.6 * style.width, style.font, True)
+            panel = chart.panel(name + mark, max(height / shares["sense"].nunique() - 1.5, 4), y=axis | sparse)
             panel.band(title, spread.index, spread["lower"], spread["upper"])
-            panel.line(title, spread.index, spread["share"])
-            panel.points(title, own["time"], own["share"], hover=hover, picks=picks)
+            panel.line(title, spread.index, spread["share"], showlegend=False)
+            colour, symbol = chart.color(title), style.symbol(chart.index(title))
+            panel.points("", own["time"], own["share"], color=colour, symbol=symbol, hover=hover, picks=picks)
             continue
         tint = tint_of(place, style) if number else style.faint
         panel.bars("", own["time"], own[column], color=tint, hover=hover, picks=picks, base=base, width=width)
         bands.append((title, own["time"].to_numpy(), base, base + own[column].to_numpy(), tint))
         base = bands[-1][3]
-    _name_bands(panel, bands, time_axis(timeline["time"], timeline["period"])["range"], top)
+    if bands:
+        _name_bands(panel, bands, time_axis(timeline["time"], timeline["period"])["range"], top)
     hover = [[period, in_words(count)] for period, count in zip(timeline["period"], timeline["count"], strict=True)]
     counts = chart.panel("Uses", 3.5, y=number_axis(zero=True) | {"nticks": 3})
     counts.bars("", timeline["time"], timeline["count"], color=style.pale(style.muted, 0.5), hover=hover)

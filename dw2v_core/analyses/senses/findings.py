@@ -1,10 +1,22 @@
-"""What Senses finds: each sense's share, and the largest rise and fall."""
+"""What Senses finds: its senses, and after a check their shares and the largest rise and fall."""
 
 from dataclasses import dataclass
 
 import pandas as pd
 
 from dw2v_core.analyses.result import Finding
+
+
+@dataclass(frozen=True, kw_only=True)
+class UncheckedSense(Finding):
+    kind = "unchecked sense"
+    label: str
+    span: str
+    count: int
+
+    @property
+    def sentence(self) -> str:
+        return f"{self.subject} ({self.label}) is unchecked. Occurrences filed under it in {self.span}: {self.count:,}."
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,26 +50,21 @@ class SenseShift(Finding):
         )
 
 
-def sense_shares(word: str, span: str, senses: pd.DataFrame) -> list[SenseShare]:
-    return [
-        SenseShare(
-            subject=f"{word}, sense {row['sense']}",
-            label=row["label"],
-            span=span,
-            count=row["count"],
-            share=row["share"],
-        )
-        for row in senses.to_dict("records")
-    ]
+def sense_findings(word: str, span: str, senses: pd.DataFrame, checked: bool) -> list[Finding]:
+    found: list[Finding] = []
+    for row in senses.to_dict("records"):
+        about = {"subject": f"{word}, sense {row['sense']}", "label": row["label"], "span": span, "count": row["count"]}
+        found.append(SenseShare(**about, share=row["share"]) if checked else UncheckedSense(**about))
+    return found
 
 
-def largest_shifts(word: str, noun: str, shifts: pd.DataFrame) -> list[SenseShift]:
+def largest_shifts(word: str, shifts: pd.DataFrame) -> list[SenseShift]:
     """`shifts` has the largest difference first."""
     standing = shifts[shifts["stands"]]
     return [
         SenseShift(
             subject=f"{word}, largest {direction}",
-            sense=f"{noun.title()} {row['sense']} ({row['label']})",
+            sense=f"Sense {row['sense']} ({row['label']})",
             before=row["before"],
             after=row["after"],
             share_before=row["share_before"],
