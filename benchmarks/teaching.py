@@ -158,7 +158,7 @@ def main() -> None:
     parser.add_argument("--simulated", action="store_true", help="only the simulation, which needs no data or encoder")
     options, random, taught, checked = parser.parse_args(), np.random.default_rng(0), [], []
     warnings.simplefilter("ignore")
-    show("A simulated curve of 20 periods after a check of 100 lines", simulations(50))
+    show("A simulated curve of 20 periods after a check of 100 lines", simulations(30))
     if options.simulated:
         return
     for name in options.sets:

@@ -79,9 +79,9 @@ def _card(sense: dict[Any, Any], tint: str, typical: pd.DataFrame) -> str:
         for text, date, source in typical[["text", "date", "source"]].to_numpy()
     )
     span = escape(span_label(sense["appears"], sense["fades"]))
-    interval = f" ({sense['lower']:.0%} to {sense['upper']:.0%})" if pd.notna(sense.get("lower")) else ""
-    count = uses(sense["count"]) + " as classified" * bool(interval)  # the check corrects only the share
-    extent = f"{sense['share']:.0%}{interval}, {count}, nearly all in {span}"
+    extent = f"{uses(sense['count'])} as classified, nearly all in {span}"
+    if pd.notna(sense.get("lower")):  # only a check gives a share
+        extent = f"{sense['share']:.0%} ({sense['lower']:.0%} to {sense['upper']:.0%}), {extent}"
     return (
         f'<div style="font-size: 0.875rem; border-left: 6px solid {tint}; padding-left: 0.6rem">'
         f"<b>{sense['sense']}. {escape(sense['label'])}</b><br>"

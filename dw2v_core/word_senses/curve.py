@@ -25,12 +25,8 @@ class Curve:
 
     known: np.ndarray  # (periods, senses)
     unlabelled: np.ndarray  # (periods,)
+    best: np.ndarray  # (periods, senses), of the unlabelled
     draws: np.ndarray  # (draws, periods, senses)
-
-    def counts(self) -> np.ndarray:
-        """The medians, scaled so that each period's add up to its uses. Where all are zero, the means decide."""
-        middle = np.median(self.draws, axis=0) + 1e-9 * (self.draws.mean(axis=0) + 1e-9)
-        return self.known + self.unlabelled[:, None] * middle / middle.sum(axis=1, keepdims=True)
 
     def drawn_shares(self, periods: np.ndarray) -> np.ndarray:
         """In these periods together: (draws, senses)."""
@@ -38,7 +34,7 @@ class Curve:
 
     def shares(self, stretches: list[np.ndarray]) -> np.ndarray:
         """(share, lower, upper) × stretches of periods × senses, with 95% intervals."""
-        counts = self.counts()
+        counts = self.known + self.best
         share = np.array([counts[each].sum(axis=0) / self._total(each) for each in stretches]).round(9)
         lower, upper = np.quantile([self.drawn_shares(each) for each in stretches], [0.025, 0.975], axis=1).round(9)
         return np.array([share, np.minimum(lower, share), np.maximum(upper, share)])
@@ -51,14 +47,17 @@ def fit_curve(periods: np.ndarray, given: np.ndarray, checked: np.ndarray, score
     """For each use: its period, the user's sense or 0, and each sense's log odds, which are NaN if it was not read.
 
     `checked` are the rows of the random check, whose scores must come from a classifier that did not see them.
-    Other labelled uses may have been picked, so they say nothing about the rest.
+    Other labelled uses may have been picked, so they say nothing about the rest. A sense with no score has no share.
     """
     random, free = np.random.default_rng(0), given == 0
-    read = free & ~np.isnan(scores[:, 0])
+    read = free & ~np.isnan(scores).all(axis=1)
     known = np.zeros((length, scores.shape[1]))
     np.add.at(known, (periods[~free], given[~free] - 1), 1)
     unlabelled, draws = np.bincount(periods[free], minlength=length), []
     for sense, own in enumerate(scores.T, 1):
+        if np.isnan(own).all():
+            draws.append(np.zeros((_CALIBRATIONS * _PATHS, length)))
+            continue
         hits, spread = given[checked] == sense, own[np.union1d(np.flatnonzero(read), checked)]
         own = (own - spread.mean()) / max(spread.std(), 1e-6)
         edges = np.histogram_bin_edges(np.append(own[read], own[checked]), _BINS)
@@ -66,7 +65,15 @@ def fit_curve(periods: np.ndarray, given: np.ndarray, checked: np.ndarray, score
         ratios = _likelihood_ratios(own[checked], hits, edges, unlabelled / binned.sum(axis=1).clip(1) @ binned, random)
         lines = [np.bincount(periods[checked], each, length) for each in (hits, ~hits)]
         draws.append(_draw_counts(binned, ratios, np.column_stack(lines), unlabelled, random))
-    return Curve(known, unlabelled, np.stack(draws, axis=2))
+    return Curve(known, unlabelled, *_summing_to(unlabelled[:, None], np.stack(draws, axis=2)))
+
+
+def _summing_to(totals: np.ndarray, draws: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The medians scaled to each period's total, and the draws moved with them: two like senses claim the same uses."""
+    medians = np.median(draws, axis=0)
+    weights = medians + 1e-9 * (draws.mean(axis=0) + 1e-9)  # where all medians are zero, the means decide
+    best = totals * weights / weights.sum(axis=1, keepdims=True)
+    return best, (draws + (best - medians).round()).clip(0, totals)
 
 
 def _likelihood_ratios(

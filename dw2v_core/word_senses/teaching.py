@@ -143,6 +143,8 @@ class Taught:
             return None
         scores = np.full((len(self.uses), len(self.labels.names)), np.nan)
         scores[self.rows] = self.cross_fit(self.check)
+        # A sense that no use is labelled or classified as is not shown, so it must take no share from the others.
+        scores[:, ~np.isin(np.arange(scores.shape[1]) + 1, self.division.labels)] = np.nan
         return fit_curve(self.uses.periods, self.given, self.check.rows, scores, len(self.uses.counts()))
 
     def status(self) -> str:

@@ -154,7 +154,7 @@ def test_the_cards_of_senses_keep_to_the_span(visit, model):
     uses = dw2v.passages(model, "apple", start="2003", end="2004")["section"].value_counts()
     text = visit("senses?word=apple&start=2003&end=2004").text
     for count in uses:
-        assert f"{count / uses.sum():.0%}, {count} uses" in text
+        assert f"{count} uses as classified" in text and f"%, {count} uses" not in text
     assert set(re.findall(r"<small>(\d{4})", text)) == {"2003", "2004"}
     assert visit("senses?word=apple&end=2002").text.count("No uses in this span") == 1
 

@@ -57,7 +57,7 @@ def shares_figure(
             spread = own.set_index("time").reindex(timeline["time"])
             # Each has a panel, since several intervals in one hide each other.
             sparse = {name: values[::2] for name, values in ticks.items()}
-            name = shortened(f"Share of {title}", 0.6 * style.width, style.font, True)
+            name = shortened(f"{heading}: {title}", 0.6 * style.width, style.font, True)
             panel = chart.panel(name + mark, max(height / shares["sense"].nunique() - 1.5, 4), y=axis | sparse)
             panel.band(title, spread.index, spread["lower"], spread["upper"])
             panel.line(title, spread.index, spread["share"], showlegend=False)
