@@ -32,7 +32,7 @@ def test_a_replaced_meaning_is_two_senses_each_named_and_in_its_own_time(model):
     fruit, computer = (set(label.split(", ")) for label in about["label"])
     assert fruit <= set(TOPICS["fruit"]) and computer <= COMPUTER
     assert shares(tables["shares"])[about["sense"].iloc[0]].tolist() == [1] * 4 + [0] * 4
-    largest = tables["shifts"].query("stands").head(2)
+    largest = tables["shifts"].query("stands").drop_duplicates("sense")
     assert largest[["before", "after"]].to_numpy().tolist() == [["2000–2001", "2004"]] * 2
     assert sorted(largest["difference"]) == [-1, 1]
     assert not dw2v.plot.senses(model, "apple", start=2004).tables["test"]["moved"][0]
