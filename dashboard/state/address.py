@@ -10,7 +10,7 @@ from dw2v_core.config.options import Parameters, as_parameter
 
 SCOPE = ("model", "word", "start", "end", "where", "without")
 COMPARING = ("home", "trajectory", "popularity", "equivalence", "compare", "atlas")  # these take several words
-_CARRIED = (*SCOPE, "k", "encoder", "by", "groups", "draft", "given")
+_CARRIED = (*SCOPE, "k", "encoder", "by", "groups", "draft", "given", "coder")
 _CLICKED = ("quote", "quote_in", "row", "page")
 # What loses its meaning when a parameter changes: other uses have other senses, another period other documents.
 _OF_THE_TEXT = ("by", "groups", "unit", "period", "year", "at", "targets", "document", "first", "column", "adjust")

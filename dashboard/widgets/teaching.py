@@ -24,7 +24,7 @@ from dw2v_core.word_senses.checking import ADVISED, FEWEST
 from dw2v_core.word_senses.labels import OTHER, read_labels
 from dw2v_core.word_senses.teaching import Taught, seeds_found, seeds_near
 from state import address, models
-from widgets import controls, exports, navigation, own_senses, passages, senses
+from widgets import agreement, controls, exports, navigation, own_senses, passages, senses
 from widgets.messages import plain, warn
 from widgets.own_senses import saving
 
@@ -102,13 +102,16 @@ def _undo(track: Track, record: Record) -> None:
 def steps(request: Senses, track: Track, record: Record) -> None:
     taught = request.taught(request.scope(models.current()))
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        st.caption(f"{len(record.examples) + len(record.checks):,} saved", width="stretch")
+        signing = plain(f" · coder {coder}") if (coder := own_senses.current_coder(record)) else ""
+        st.caption(f"{len(record.examples) + len(record.checks):,} saved{signing}", width="stretch")
         with st.popover("Add a sense", key="add-a-sense"), st.container(width=420):
             _new_sense(track)
         _undo(track, record)
-    with controls.tabs("Teach", "Check", "Use", "Edit") as tab:
+    with controls.tabs("Teach", "Check", "Coders", "Use", "Edit") as tab:
         if tab == "Teach":
             _teach(request, track, record, taught)
+        elif tab == "Coders":
+            agreement.step(track, record)
         elif tab == "Edit":
             _edit(request, track, record, taught)
         elif taught is None:
@@ -132,6 +135,7 @@ def _teach(request: Senses, track: Track, record: Record, taught: Taught | None)
                   kwargs={"period": None}, type="tertiary")  # fmt: skip
     scope = passages.within(request, near=address.get("near") or None, period=period)
     shown = np.isin(track.uses.starts, scope.matching(scope.scope(models.current())).starts)
+    shown &= ~np.isin(track.ids, own_senses.left_to_code(record))
     if period:
         shown &= track.uses.periods == models.current().period_index(period)
     rows = np.arange(len(shown))
@@ -220,11 +224,7 @@ def _load(track: Track) -> None:
             path.write_bytes(upload.getvalue())
             loaded = read_labels(path)
         ids = set(track.whole.ids)
-        examples, checks = ({u: n for u, n in each if u in ids} for each in (loaded.examples, loaded.checks))
-        for name in filter({*examples.values(), *checks.values()}.__contains__, loaded.names):  # in the sheet's order
-            own_senses.add(record, name)
-        own_senses.label(record, examples, checks)
-        record.parts |= {use: part for use, part in loaded.parts if use in ids}
+        own_senses.load(record, loaded, ids)
         table = loaded.table()
         st.session_state["loaded"] = len(table), table[~table["use_id"].isin(ids)], notes
 

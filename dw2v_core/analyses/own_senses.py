@@ -6,6 +6,7 @@ import pandas as pd
 from dw2v_core.analyses.result import Tables
 from dw2v_core.uses.concordance import lines
 from dw2v_core.uses.track import Track
+from dw2v_core.word_senses.agreement import describe_agreement, list_disagreements, measure_agreement
 from dw2v_core.word_senses.checking import ADVISED
 from dw2v_core.word_senses.curve import MOST_EVIDENCE, Curve
 from dw2v_core.word_senses.shares import LARGE, LEVEL, PERMUTATIONS
@@ -89,6 +90,7 @@ def notes(taught: Taught) -> list[str]:
     examples = ", ".join(f"“{name}” ({counts.get(name, 0)})" for name in taught.labels.names)
     return [
         f"The senses were defined by labelled examples: {examples}.",
+        *filter(None, [describe_agreement(taught.votes)]),
         taught.status(),
         _CHECKED_METHOD if taught.check else _UNCHECKED_METHOD,
     ]
@@ -105,6 +107,8 @@ def add_tables(tables: Tables, taught: Taught) -> None:
     tables["next"] = lambda: to_label(offered[~np.isin(offered, drawn)][:_OFFERED], "")
     tables["check"] = lambda: to_label(drawn, "yes")
     tables["examples"] = examples = taught.labels.table()
+    if len(agreement := measure_agreement(taught.votes)):
+        tables["agreement"], tables["disagreements"] = agreement, list_disagreements(taught.votes)
     if taught.unmatched:
         tables["unmatched"] = examples[examples["use_id"].isin(taught.unmatched)]
     if check := taught.check:

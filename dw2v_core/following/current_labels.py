@@ -26,7 +26,8 @@ def labels_of(track: Track, record: Record) -> Labels | None:
     """None while no occurrence in this model is an example."""
     if not record.examples or record.examples.keys().isdisjoint(track.whole.ids):
         return None
-    return Labels.of(record.examples.items(), record.checks.items(), record.names, record.parts.items())
+    codings = [(use, *vote, line.is_check) for use, line in record.coded.items() for vote in line.votes.items()]
+    return Labels.of(record.examples.items(), record.checks.items(), record.names, record.parts.items(), codings)
 
 
 def register(track: Track, labels: Labels, encoder: str) -> None:

@@ -2,7 +2,7 @@
 
 import io
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import IO
 
 import fastexcel
@@ -19,8 +19,13 @@ from dw2v_core.reading.report import Report
 _ADVICE = "Save it as CSV, which has no such limit."
 
 
-def spreadsheet_chunks(file: IO[bytes], name: str, settings: Settings, report: Report) -> Iterator[pa.Table]:
-    """The sheet that looks most like a corpus, and every other sheet with the same columns."""
+def spreadsheet_chunks(
+    file: IO[bytes], name: str, settings: Settings, report: Report, needed: Collection[str] = ()
+) -> Iterator[pa.Table]:
+    """The sheet that looks most like a corpus, and every other sheet with the same columns.
+
+    If some visible sheets have all the `needed` columns, it is those instead.
+    """
     data = streams.read_whole(streams.pieces(file), name, _ADVICE)
     if zipfile.is_zipfile(io.BytesIO(data)):
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
@@ -37,8 +42,11 @@ def spreadsheet_chunks(file: IO[bytes], name: str, settings: Settings, report: R
     if not sheets:
         return
     _, _, best = max(sheets, key=lambda found: (found[0].visible == "visible", found[1], len(found[2])))
+    visible = [table for sheet, _, table in sheets if sheet.visible == "visible"]
+    chosen = [table for table in visible if needed and {*needed} <= {each.casefold() for each in table.column_names}]
+    chosen = chosen or [best, *(table for table in visible if {*table.column_names} == {*best.column_names})]
     for sheet, _, table in sheets:
-        if table is best or (sheet.visible == "visible" and {*table.column_names} == {*best.column_names}):
+        if any(table is each for each in chosen):
             yield table
         else:
             report.note(f"Left out the sheet '{sheet.name}' of {name}. To read it, save it as its own file.")

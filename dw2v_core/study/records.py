@@ -48,6 +48,13 @@ class Entry(Stored, omit_defaults=True):
         return [each if isinstance(each, str) else each.sentence for each in self.findings]
 
 
+class Coded(NamedTuple):
+    """A line that a named coder labelled."""
+
+    votes: dict[str, str]  # coder: name. The coder "" settles it
+    is_check: bool
+
+
 class Replaced(NamedTuple):
     """What one step of teaching replaced, with "" for an occurrence that had no value."""
 
@@ -55,6 +62,7 @@ class Replaced(NamedTuple):
     examples: dict[str, str]
     checks: dict[str, str]
     parts: dict[str, str] = {}  # noqa: RUF012, since it is never changed
+    coded: dict[str, Coded | None] = {}  # noqa: RUF012
 
 
 class Record(Stored):
@@ -68,6 +76,7 @@ class Record(Stored):
     undo: list[Replaced] = []
     aside: bool = False  # it is used only where no other record is about the same uses
     parts: dict[str, str] = {}  # use_id: the mark of its part of a joined sense
+    coded: dict[str, Coded] = {}  # by use_id. The label that stands, if any, is also in `examples` or `checks`
 
     @property
     def is_taught(self) -> bool:
@@ -80,10 +89,18 @@ class Record(Stored):
             and set(other.names) <= set(self.names)
             and other.examples.items() <= self.examples.items()
             and other.checks.items() <= self.checks.items()
+            and all(
+                use in self.coded and line.votes.items() <= self.coded[use].votes.items()
+                for use, line in other.coded.items()
+            )
         )
 
     def overlap(self, word: str, ids: Collection[str]) -> int:
-        return len({*self.anchors, *self.examples, *self.checks}.intersection(ids)) if word == self.word else 0
+        return (
+            len({*self.anchors, *self.examples, *self.checks, *self.coded}.intersection(ids))
+            if word == self.word
+            else 0
+        )
 
 
 class Contents(Stored, omit_defaults=True):

@@ -71,6 +71,11 @@ def changing(path: Path, word: str, ids: Collection[str]) -> Iterator[Record]:
                 _replaced(before.examples, record.examples),
                 _replaced(before.checks, record.checks),
                 _replaced(before.parts, record.parts),
+                {
+                    use: before.coded.get(use)
+                    for use in before.coded | record.coded
+                    if before.coded.get(use) != record.coded.get(use)
+                },
             )
             record.undo = [*record.undo, step][-_UNDOABLE:]
 
@@ -83,7 +88,8 @@ def _replaced(old: dict[str, str], new: dict[str, str]) -> dict[str, str]:
 def undo(path: Path, word: str, ids: Collection[str]) -> None:
     with _updating(path, word, ids) as record:
         if record.undo:
-            record.names, examples, checks, parts = record.undo.pop()
+            record.names, examples, checks, parts, coded = record.undo.pop()
             record.examples = {use: name for use, name in (record.examples | examples).items() if name}
             record.checks = {use: name for use, name in (record.checks | checks).items() if name}
             record.parts = {use: part for use, part in (record.parts | parts).items() if part}
+            record.coded = {use: line for use, line in (record.coded | coded).items() if line}

@@ -72,7 +72,7 @@ def classify(track: Track, labels: Labels, encoder: str, progress: Progress | No
         return scores
 
     chances_of = fit(taught_by, senses[examples], word.ids[examples])
-    unmatched = tuple(sorted({use for use, _ in pairs}.difference(word.ids)))
+    unmatched = tuple(sorted({use for use, _ in pairs}.union(labels.votes).difference(word.ids)))
     chances = np.vstack([chances_of(each) for each in first])
     return Taught(labels, track.uses, track.ids, rows, chances, unmatched, cross_fit)
 

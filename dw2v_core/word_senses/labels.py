@@ -5,7 +5,7 @@ import hashlib
 import io
 import json
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -20,12 +20,17 @@ from dw2v_core.reading import streams
 from dw2v_core.reading.delimited import delimited_chunks
 from dw2v_core.reading.report import Report, describe_skipped
 from dw2v_core.reading.spreadsheets import spreadsheet_chunks
+from dw2v_core.word_senses.agreement import NO_CODER, final_sense
 
 OTHER = "other"
 MOST_OWN = 7  # senses, besides "other"
 
 Pairs = tuple[tuple[str, str], ...]  # of a use_id and a sense's name
+Coding = tuple[str, str, str, bool]  # a use_id, a coder, a sense's name, and whether the line is of the check
 
+_NEEDED = ("use_id", "sense")
+_MISSING = ("NA", "#N/A")  # as R and Excel write an empty cell
+_SAVE_AS = "Save it as “CSV UTF-8” or as an Excel workbook, and load that."
 _YES, _NO = ("yes", "y", "x", "true", "1", "1.0"), ("", "no", "n", "false", "0", "0.0")
 _in_use: dict[str, "Labels"] = {}
 
@@ -40,6 +45,8 @@ class Labels:
     # For the examples of a sense that was joined to another: a use_id, and a mark that they share. The classifier
     # still learns them as a class apart, so joining senses moves no occurrence, and their counts add up.
     parts: Pairs = ()
+    # Every label of each line that a named coder labelled. The one that stands, if any, is in `examples` or `checks`.
+    codings: tuple[Coding, ...] = ()
 
     @classmethod
     def of(
@@ -48,6 +55,7 @@ class Labels:
         checks: Iterable[tuple[str, str]] = (),
         names: Iterable[str] = (),
         parts: Iterable[tuple[str, str]] = (),
+        codings: Iterable[Coding] = (),
     ) -> "Labels":
         """From pairs of a use_id and a name. `names` gives the senses' order; one with no label is left out.
 
@@ -56,7 +64,8 @@ class Labels:
         checked = dict(checks)
         taught = {use: name for use, name in examples if use not in checked}
         spelled = {OTHER: OTHER}
-        for name in (*names, *taught.values(), *checked.values()):
+        codings = list(codings)
+        for name in (*names, *taught.values(), *checked.values(), *(name for _, _, name, _ in codings)):
             spelled.setdefault(name_key(name), " ".join(name.split()))
         used = {name_key(name) for name in (taught | checked).values()}
         own = [name for key, name in spelled.items() if key in used and key != OTHER]
@@ -71,19 +80,37 @@ class Labels:
             tuple(first),
             tuple(second),
             tuple(sorted((use, part) for use, part in parts if use in taught)),
+            tuple(sorted((use, coder, spelled[name_key(name)], check) for use, coder, name, check in codings)),
         )
 
+    @cached_property
+    def votes(self) -> dict[str, dict[str, str]]:
+        """For each line with a named coder, the sense that each coder gave it."""
+        found: dict[str, dict[str, str]] = {}
+        for use, coder, name, _ in self.codings:
+            found.setdefault(use, {})[coder] = name
+        return found
+
+    @cached_property
+    def unsettled(self) -> list[str]:
+        return [use for use, votes in self.votes.items() if final_sense(votes) is None]
+
     def table(self) -> pd.DataFrame:
-        """Columns use_id, sense, check and, after a join, joined_part. `read_labels` gives the labels back."""
-        rows = [(*pair, "") for pair in self.examples] + [(*pair, "yes") for pair in self.checks]
-        table = pd.DataFrame(
-            sorted(rows, key=lambda row: self.names.index(row[1])), columns=["use_id", "sense", "check"]
-        )
+        """Columns use_id, sense, check and, if there are any, coder and joined_part. `read_labels` reads it back."""
+        rows = [(*pair, "", NO_CODER) for pair in self.examples] + [(*pair, "yes", NO_CODER) for pair in self.checks]
+        rows = [row for row in rows if row[0] not in self.votes]
+        rows += [(use, name, "yes" if check else "", coder) for use, coder, name, check in self.codings]
+        places = {name: place for place, name in enumerate(self.names)}
+        rows.sort(key=lambda row: places.get(row[1], len(places)))
+        table = pd.DataFrame(rows, columns=["use_id", "sense", "check", "coder"])
+        if not self.codings:
+            table = table.drop(columns="coder")
         return table.assign(joined_part=table["use_id"].map(dict(self.parts)).fillna("")) if self.parts else table
 
     def as_json(self) -> str:
         fields = {"names": self.names, "examples": self.examples, "checks": self.checks}
-        return json.dumps(fields | {"parts": self.parts} if self.parts else fields)
+        optional = {"parts": self.parts, "codings": self.codings}  # left out if empty, so that stamps stay the same
+        return json.dumps(fields | {name: value for name, value in optional.items() if value})
 
     @cached_property
     def stamp(self) -> str:
@@ -128,35 +155,52 @@ def kept(stamp: str) -> Labels:
 
 
 def read_labels(source: Labels | pd.DataFrame | str | os.PathLike[str]) -> Labels:
-    """From a table or file with the columns use_id, sense and perhaps check. A row with no sense is skipped."""
+    """From a table or file with the columns use_id, sense and perhaps check and coder."""
     if isinstance(source, Labels):
         return source
-    table = source if isinstance(source, pd.DataFrame) else _read(storage.user_path(source))
-    table = table.rename(columns=lambda name: name_key(str(name)))
-    if any(list(table.columns).count(name) != 1 for name in ("use_id", "sense")):
-        raise Dw2vError(
-            f"The examples need one column use_id and one column sense, and have: {listed(list(table.columns), 12)}. "
-            "Save lines from Passages, and fill in a column named sense."
-        )
-    cells = table.loc[:, ~table.columns.duplicated()].reindex(columns=["use_id", "sense", "check", "joined_part"])
-    found: dict[str, str] = {}
+    tables = [source] if isinstance(source, pd.DataFrame) else _read(storage.user_path(source))
+    lines: dict[str, dict[str, str]] = {}
     parts: dict[str, str] = {}
+    names: dict[str, str] = {}
+    coders: dict[str, str] = {}
     checked = set()
-    for row, (use, name, check, part) in enumerate(cells.astype(object).map(_text).to_numpy().tolist(), 1):
-        if not name:
-            continue
-        use = use.lower() or f"row {row}, which has no use_id"
-        if name_key(found.setdefault(use, name)) != name_key(name):
-            raise Dw2vError(f"The examples give {use} both as “{found[use]}” and as “{name}”. Keep one of the rows.")
+    for use, name, check, part, coder in (row for table in tables for row in _labelled_rows(table)):
+        name, coder = names.setdefault(name_key(name), name), coders.setdefault(name_key(coder), coder)
+        if (earlier := lines.setdefault(use, {}).setdefault(coder, name)) != name:
+            raise Dw2vError(
+                f"The examples give {use} both as “{earlier}” and as “{name}”. Keep one of the rows or, if two people "
+                "labelled it, give each their own name in a column coder."
+            )
         if check.lower() not in _YES + _NO:
             raise Dw2vError(f"The column check holds “{check}”. Write yes for a line of the random check, or nothing.")
         if check.lower() in _YES:
             checked.add(use)
         if part:
             parts[use] = part
-    if not found:
+    if not lines:
         raise Dw2vError("No row of the examples has a sense. Fill in the column sense for a few lines of each.")
-    return Labels.of(found.items(), [(use, found[use]) for use in checked], found.values(), parts.items())
+    found = {use: sense for use, votes in lines.items() if (sense := final_sense(votes))}
+    coded = {use: votes for use, votes in lines.items() if votes.keys() != {NO_CODER}}
+    codings = [(use, coder, name, use in checked) for use, votes in coded.items() for coder, name in votes.items()]
+    checks = [(use, name) for use, name in found.items() if use in checked]
+    return Labels.of(found.items(), checks, names.values(), parts.items(), codings)
+
+
+def _labelled_rows(table: pd.DataFrame) -> Iterator[list[str]]:
+    """The use_id, sense, check, joined_part and coder of each row that has a sense."""
+    table = table.rename(columns=lambda name: name_key(str(name)))
+    if any(list(table.columns).count(name) != 1 for name in _NEEDED):
+        raise Dw2vError(
+            f"The examples need one column use_id and one column sense, and have: {listed(list(table.columns), 12)}. "
+            "Save lines from Passages, and fill in a column named sense."
+        )
+    cells = table.loc[:, ~table.columns.duplicated()].reindex(columns=[*_NEEDED, "check", "joined_part", "coder"])
+    for row, (use, name, *others) in enumerate(cells.astype(object).map(_text).to_numpy().tolist(), 1):
+        if not name:
+            continue
+        if garbled := [cell for cell in (use, name, *others) if "\N{REPLACEMENT CHARACTER}" in cell]:
+            raise Dw2vError(f"“{garbled[0]}” in row {row} of the examples is not UTF-8 text. {_SAVE_AS}")
+        yield [use.lower() or f"row {row}, which has no use_id", name, *others]
 
 
 def _text(cell: object) -> str:
@@ -164,16 +208,23 @@ def _text(cell: object) -> str:
     if pd.isna(cell):  # type: ignore[call-overload]
         return ""
     text = (f"{cell:g}" if isinstance(cell, float) else str(cell)).strip()
+    if text in _MISSING:
+        return ""
     return text[1:] if text.startswith(("'=", "'+", "'-", "'@")) else text
 
 
-def _read(path: Path) -> pd.DataFrame:
+def _read(path: Path) -> list[pd.DataFrame]:
     if not path.is_file():
         raise Dw2vError(f"There is no file {path}. Give the spreadsheet that holds the examples.")
-    is_workbook, report = path.suffix.lower() in (".xlsx", ".xlsm", ".xls", ".ods"), Report(path.name)
-    with streams.explained(path.name, advice="Save it as “CSV UTF-8” or as an Excel workbook, and load that."):
-        read = spreadsheet_chunks if is_workbook else delimited_chunks
-        parts = [each.to_pandas() for each in read(io.BytesIO(path.read_bytes()), path.name, Settings(), report)]
+    data, report = path.read_bytes(), Report(path.name)
+    with streams.explained(path.name, advice=_SAVE_AS):
+        if path.suffix.lower() in (".xlsx", ".xlsm", ".xls", ".ods"):
+            chunks = spreadsheet_chunks(io.BytesIO(data), path.name, Settings(), report, _NEEDED)
+        else:
+            # Bytes that are not UTF-8 do no harm in the quoted lines. `_labelled_rows` refuses them in what it reads.
+            data = data.decode(errors="replace").encode()
+            chunks = delimited_chunks(io.BytesIO(data), path.name, Settings(), report)
+        tables = [each.to_pandas() for each in chunks]
     for note in (*describe_skipped([report]), *report.notes):
         warn(note)
-    return pd.concat(parts) if parts else pd.DataFrame()
+    return tables or [pd.DataFrame()]

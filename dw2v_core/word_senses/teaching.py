@@ -113,7 +113,7 @@ class Taught:
 
         They come from the far end of the check's order, so that the check stays blind.
         """
-        order = self._order[::-1]
+        order = self._undisputed[::-1]
         return order[(self.given[order] == 0) & (self.predicted[order] != UNREAD)][:count]
 
     @cached_property
@@ -121,12 +121,17 @@ class Taught:
         order = check_order(self.ids)
         return order[self.examples[order] == 0]
 
+    @cached_property
+    def _undisputed(self) -> np.ndarray:
+        """Lines on which coders differ wait to be settled, and are not offered again."""
+        return self._order[~np.isin(self.ids[self._order], self.labels.unsettled)]
+
     def to_check(self, count: int) -> np.ndarray:
         """The next rows of the random check, to be labelled in this order without sight of the classifier's answer.
 
         The order follows from the use_ids alone, so nothing of the draw needs saving, and added text joins it.
         """
-        return self._order[self.checks[self._order] == 0][:count]
+        return self._undisputed[self.checks[self._undisputed] == 0][:count]
 
     @cached_property
     def check(self) -> Check | None:
@@ -147,6 +152,12 @@ class Taught:
         scores[:, ~np.isin(np.arange(scores.shape[1]) + 1, self.division.labels)] = np.nan
         return fit_curve(self.uses.periods, self.given, self.check.rows, scores, len(self.uses.counts()))
 
+    @cached_property
+    def votes(self) -> dict[str, dict[str, str]]:
+        """The coders' labels of this word's occurrences in this model."""
+        unmatched = set(self.unmatched)
+        return {use: votes for use, votes in self.labels.votes.items() if use not in unmatched}
+
     def status(self) -> str:
         """How far the senses can be trusted, in a sentence or two."""
         if self.check is None:
@@ -159,6 +170,10 @@ class Taught:
             found.append(
                 f"{len(self.unmatched):,} of the labels match no use of this word in this model, and teach nothing "
                 f"here: {listed(list(self.unmatched), 10)}."
+            )
+        if unsettled := self.labels.unsettled:
+            found.append(
+                f"Lines on which coders differ, which neither teach nor check until settled: {len(unsettled):,}."
             )
         if len(names) == 1 and OTHER not in names:
             found.append(

@@ -83,7 +83,7 @@ def test_a_spreadsheet_is_read_loosely_and_strays_are_reported(model, examples, 
         table = dw2v.senses(model, WORD, examples=tmp_path / "lines.csv", encoder="corpus")
     assert sorted(table["label"].drop_duplicates().str.lower()) == ["anchor", "barn", "violin"]
     for encoding in ("cp1252", "utf-16"):
-        sheet.assign(line="a “café”").to_csv(tmp_path / "excel.csv", sep=";", encoding=encoding)
+        sheet.assign(sense="café").to_csv(tmp_path / "excel.csv", sep=";", encoding=encoding)
         with pytest.raises(dw2v.Dw2vError, match="Save it as “CSV UTF-8”"):
             dw2v.senses(model, WORD, examples=tmp_path / "excel.csv", encoder="corpus")
     with pytest.raises(dw2v.Dw2vError, match="both as"):

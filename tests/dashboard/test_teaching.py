@@ -172,3 +172,25 @@ def test_a_word_of_one_cluster_offers_its_best_division_as_a_start(visit, model)
         if box.key.startswith("name-"):
             box.set_value(f"mine {box.key[5]}")
     assert set(tab.press("adopt").table("table-shares")["label"]) == {"mine 1", "mine 2"}
+
+
+def test_a_second_coder_is_blind_and_one_press_settles_a_line(taught, study):
+    def waiting(action):
+        return [each.key.split("-")[1] for each in taught.app.button if each.key.startswith(f"{action}-")]
+
+    (use,) = offered(taught.go(f"{PAGE}&tab=Check&coder=Ann"))
+    taught.press(f"check-{use}-violin").go(f"{PAGE}&tab=Coders&coder=Bob")
+    assert set(waiting("code")) == {use} and "Ann" not in taught.text
+    taught.press(f"code-{use}-barn")
+    assert saved(study)["checks"] == {} and "agreed on 0 of 1" in taught.text and "Ann: violin" in taught.text
+    assert offered(taught.go(f"{PAGE}&tab=Check&coder=Bob")) != [use]
+    taught.go(f"{PAGE}&tab=Coders&coder=Bob").press(f"settle-{use}-anchor")
+    assert saved(study)["checks"] == {use: "anchor"} and "settled: 1 of 1" in taught.text
+    taught.press("undo")
+    assert saved(study)["checks"] == {} and set(waiting("settle")) == {use}
+    taught.go(f"{PAGE}&tab=Coders&coder=ann").press("sign")
+    assert offered(taught.go(f"{PAGE}&lines=Those I labelled&coder=Ann"))
+    assert not offered(taught.go(f"{PAGE}&lines=Those I labelled&coder=Bob"))
+    next(each for each in taught.go(f"{PAGE}&tab=Edit").app.text_input if each.value == "barn").set_value("violin")
+    taught.run()
+    assert saved(study)["checks"] == {use: "violin"}

@@ -23,6 +23,7 @@ from dw2v_core.uses.concordance import lines, quotations
 from dw2v_core.uses.descriptions import distinctive_words, label_of, nearest_words
 from dw2v_core.uses.scope import Scope
 from dw2v_core.uses.track import Track
+from dw2v_core.word_senses.agreement import KRIPPENDORFF, measure_agreement
 from dw2v_core.word_senses.checking import FEWEST
 from dw2v_core.word_senses.clustering import MOST_SENSES, Division
 from dw2v_core.word_senses.labels import Labels, read_labels
@@ -133,7 +134,8 @@ class Senses(Followed):
 
     def methods(self) -> tuple[str, list[str]]:
         if self.labels:
-            return own_senses.METHOD, [own_senses.PLATT] * (len(self.labels.checks) >= FEWEST)
+            cited = [KRIPPENDORFF] if len(measure_agreement(self.labels.votes)) else []
+            return own_senses.METHOD, cited + [own_senses.PLATT] * (len(self.labels.checks) >= FEWEST)
         return (
             "Uses were divided by spectral clustering of their vectors, without regard to their dates; the clusters "
             "may be topics. Intervals are Wilson's, allow for exact repeats and for the likeness of a document's uses, "
