@@ -102,7 +102,7 @@ def _undo(track: Track, record: Record) -> None:
 def steps(request: Senses, track: Track, record: Record) -> None:
     taught = request.taught(request.scope(models.current()))
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        signing = plain(f" · coder {coder}") if (coder := own_senses.current_coder(record)) else ""
+        signing = f" · coder {plain(coder)}" if (coder := own_senses.current_coder(record)) else ""
         st.caption(f"{len(record.examples) + len(record.checks):,} saved{signing}", width="stretch")
         with st.popover("Add a sense", key="add-a-sense"), st.container(width=420):
             _new_sense(track)
