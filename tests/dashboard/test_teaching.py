@@ -191,6 +191,7 @@ def test_a_second_coder_is_blind_and_one_press_settles_a_line(taught, study):
     taught.go(f"{PAGE}&tab=Coders&coder=ann").press("sign")
     assert offered(taught.go(f"{PAGE}&lines=Those I labelled&coder=Ann"))
     assert not offered(taught.go(f"{PAGE}&lines=Those I labelled&coder=Bob"))
-    next(each for each in taught.go(f"{PAGE}&tab=Edit").app.text_input if each.value == "barn").set_value("violin")
+    boxes = taught.go(f"{PAGE}&tab=Edit").app.text_input
+    next(each for each in boxes if each.key.startswith("rename-barn-")).set_value("violin")
     taught.run()
     assert saved(study)["checks"] == {use: "violin"}
