@@ -5,7 +5,7 @@ import streamlit as st
 from dw2v_core.analyses.groups.analysis import Groups
 from dw2v_core.analyses.groups.members import MOST_GROUPS
 from state import address, models
-from widgets import groups, passages, results
+from widgets import group_passages, groups, passages, results
 from widgets.controls import asked, control, select, tabs, toolbar
 from widgets.questions import questions
 
@@ -31,7 +31,7 @@ with tabs("This word", "Words used most differently") as tab:
         elif any(tables[name]["distance"].notna().any() for name in ("pairs", "through-time")):
             results.figure(request)
         questions(request)
-        groups.side_by_side(request, tables["groups"], tables["words"])
+        group_passages.side_by_side(request, tables["groups"], tables["words"])
         st.subheader("Each pair", anchor=False)
         st.caption(
             "A distance of 0 is no more than chance, and p is how often chance gives one as large. The verdict uses "

@@ -11,16 +11,11 @@ from dw2v_core.analyses.groups.analysis import Groups
 from dw2v_core.analyses.groups.members import read, written
 from dw2v_core.analyses.groups.units import DOCUMENT
 from dw2v_core.analyses.request import Followed, with_speakers
-from dw2v_core.drawing.tables import uses
-from dw2v_core.errors import listed
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.reading.conditions import condition_of, split_condition
 from state import address, models
-from widgets import concordance, controls, exports, lists, passages
+from widgets import controls, lists, passages
 from widgets.messages import control_labels, plain
-
-_ABREAST = 3
-_PASSAGES = 4
 
 
 @models.remembered
@@ -131,42 +126,3 @@ def name_of(request: Followed, group: str) -> str:
 
 def names(request: Followed, table: pd.DataFrame) -> dict[str, str]:
     return {query: name_of(request, group) for query, group in table[["query", "group"]].to_numpy()}
-
-
-def _in_full(request: Groups, group: pd.Series) -> None:
-    name = name_of(request, group["group"])
-    st.subheader(plain(f"Every passage of {name}"), anchor=False)
-    with controls.row():
-        st.button("Back to all groups", on_click=partial(address.write, side=None))
-        pager = st.container(horizontal=True, horizontal_alignment="right", vertical_alignment="center")
-    concordance.listing(passages.within(request, word=group["query"], where=()), pager, name)
-
-
-def side_by_side(request: Groups, about: pd.DataFrame, words: pd.DataFrame) -> None:
-    if len(side := about[about["group"] == address.get("side")]):
-        _in_full(request, side.iloc[0])
-        return
-    st.subheader("What sets each group apart", anchor=False)
-    st.caption(
-        "Neighbours are close in meaning to the group's use; in brackets, how often the group says them. "
-        "Context words stand beside it more than in the other groups; in brackets, how often."
-    )
-    rows = about.to_dict("records")
-    abreast = 2 if len(rows) in (2, 4) else _ABREAST
-    for index, group in enumerate(rows):
-        if index % abreast == 0:
-            places = st.columns(abreast)
-        with places[index % abreast], st.container(border=True, key=f"group-{index}"):
-            st.markdown(f"**{plain(group['group'])}**, {uses(group['count'])}")
-            if len(members := read(request.groups[index], [])[1] if request.groups else ()) > 1:
-                st.caption(plain(listed(members, 40)))
-            for kind, title in (("nearest", "Neighbours"), ("context", "Context words")):
-                own = words[(words["group"] == group["group"]) & (words["kind"] == kind)]
-                counted = ", ".join(f"{each['word']} ({each['count']:,})" for each in own.to_dict("records"))
-                st.markdown(f"**{title}:** {plain(counted) or 'none'}")
-            if group["count"]:
-                spread = passages.within(request, word=group["query"], where=(), top=_PASSAGES)
-                passages.quote(spread, f"passages-{index + 1}", name_of(request, group["group"]))
-                read_all = partial(address.write, side=group["group"])
-                st.button(plain(f"Read all of {group['group']}"), f"read-{index}", on_click=read_all)
-    exports.table_menu(lambda: words, "group-words", label="Export these words")

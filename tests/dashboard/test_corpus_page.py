@@ -44,7 +44,7 @@ def test_from_an_upload_to_a_trajectory_then_rename_and_delete(page, model, run,
             == opened(dw2v.load(home / "models" / "it-s-mine")).manifest.key
         )
 
-        page.get_by_role("link", name="Corpus").click()
+        page.locator(".st-key-menu").get_by_role("link", name="Corpus").click()
         page.locator(".st-key-rename-it-s-mine button").click()
         type_in(page, "new-name", "second")
         page.locator(".st-key-delete-second button").click()

@@ -77,7 +77,7 @@ def test_the_page_adds_orders_removes_and_reopens(visit, monkeypatch, tmp_path):
     monkeypatch.setattr(file, "default_path", lambda: path)
     path = tmp_path / "study.json"
     tab = visit("popularity?word=apple").press("study-figure-popularity")
-    tab.go("passages?word=violin").app.checkbox[1].check()
+    [box for box in tab.go("passages?word=violin").app.checkbox if box.key.startswith("tick-")][1].check()
     tab.run().press("Add 1 ticked")
     view, quoted = entries.read(path)
     assert (view.parameters, [row["match"] for row in quoted.rows]) == ({"word": ["apple"]}, ["violin"])
