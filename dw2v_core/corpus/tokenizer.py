@@ -38,7 +38,7 @@ _INVISIBLE = {
     ),
 }
 _WORD[3], _INVISIBLE[3] = _WORD[2], _INVISIBLE[2]
-_APOSTROPHES = str.maketrans("’‘ʼ´İ", "''''i")
+_APOSTROPHES = str.maketrans("’‘ʼ´", "''''")
 
 # From edition 3: marks that writers may leave out, and letters that keyboards give in two forms.
 _VOWEL_MARKS = {
@@ -74,9 +74,12 @@ def fold(text: str, edition: int = 1, language: str = "none") -> str:
         text = unicodedata.normalize("NFC", text).replace("I", "ı")
     if (simple := text.replace("’", "'").replace("‘", "'")).isascii():
         return simple.lower()
-    text = unicodedata.normalize("NFC", _INVISIBLE[edition].sub("", text, concurrent=False)).translate(_APOSTROPHES)
-    text = unicodedata.normalize("NFKC", text).lower()
+    text = unicodedata.normalize("NFKC", _composed(text, edition).replace("İ", "i")).lower()
     return in_one_spelling(text, language) if edition > 2 else text
+
+
+def _composed(text: str, edition: int) -> str:
+    return unicodedata.normalize("NFC", _INVISIBLE[edition].sub("", text, concurrent=False)).translate(_APOSTROPHES)
 
 
 @functools.lru_cache(maxsize=300_000)
@@ -122,6 +125,11 @@ class Tokenizer:
 
     def fold(self, text: str) -> str:
         return fold(text, self.edition, self.language)
+
+    def fold_typography(self, text: str) -> str:
+        """As `fold`, but capitals stay: they tell Apple from apple."""
+        text = unicodedata.normalize("NFKC", _composed(text, self.edition))
+        return in_one_spelling(text, self.language) if self.edition > 2 else text
 
     def split(self, chunk: str) -> tuple[str, ...]:
         """A chunk's words, before any becomes its lemma."""

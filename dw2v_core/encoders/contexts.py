@@ -5,9 +5,11 @@ import weakref
 from pathlib import Path
 
 import numpy as np
+import regex
 
 from dw2v_core.compute.arrays import blocks, unit
 from dw2v_core.compute.work import Progress
+from dw2v_core.corpus.tokenizer import Tokenizer
 from dw2v_core.disk import cache
 from dw2v_core.disk.npy import read_array, write_array
 from dw2v_core.encoders import language_models, projection
@@ -22,6 +24,9 @@ _ORDER = 0.7 * np.array([0.25, 1, -1, -0.25])
 _COMMON = 0.001  # a word with this share of the text has half the weight of a rare one
 _IN_CACHE = 8192  # uses whose arrays fit in the processor's cache
 _STEP = 128  # uses between two reports of progress
+
+_EMOJI = r"[\p{Extended_Pictographic}\p{Regional_Indicator}\p{Emoji_Modifier}]"
+_TOUCHING = regex.compile(rf"(?={_EMOJI})(?<=[\p{{L}}\p{{N}}]\p{{M}}*)|(?<={_EMOJI}\p{{M}}*)(?=[\p{{L}}\p{{N}}])")
 
 _SPACES: weakref.WeakKeyDictionary[OpenModel, np.ndarray] = weakref.WeakKeyDictionary()
 
@@ -49,8 +54,22 @@ def encode(
 def contexts(uses: Uses) -> tuple[list[str], Spans]:
     """The text that a language model reads for each use, and where the use lies in it."""
     quoted = lines(uses, wide=10 * language_models.CONTEXT_WORDS)[["left", "match", "right"]].to_numpy()
-    found = [window(left.removeprefix("… "), match, right.removesuffix(" …")) for left, match, right in quoted]
+    found = [
+        window(*_in_plain_type(uses.corpus.tokenizer, left.removeprefix("… "), match, right.removesuffix(" …")))
+        for left, match, right in quoted
+    ]
     return [text for text, _ in found], [span for _, span in found]
+
+
+def _in_plain_type(tokenizer: Tokenizer, left: str, match: str, right: str) -> tuple[str, str, str]:
+    """Without the typography that the tokeniser ignores, which a language model would take for another sense."""
+    if (left + match + right).isascii():
+        return left, match, right
+    left, match, right = map(tokenizer.fold_typography, (left, match, right))
+    # Each side is spaced together with the match, so that a space between the two falls outside the match.
+    match = _TOUCHING.sub(" ", match)
+    left, right = _TOUCHING.sub(" ", left + match), _TOUCHING.sub(" ", match + right)
+    return left.removesuffix(match), match, right.removeprefix(match)
 
 
 def window(left: str, match: str, right: str) -> tuple[str, tuple[int, int]]:
