@@ -14,7 +14,7 @@ import pandas as pd
 
 from dw2v_core.config.settings import Settings
 from dw2v_core.disk import storage
-from dw2v_core.disk.files import whole_files
+from dw2v_core.disk.pieces import read_pieces, write_in_pieces
 from dw2v_core.errors import Dw2vError, listed, warn
 from dw2v_core.reading import streams
 from dw2v_core.reading.delimited import delimited_chunks
@@ -124,12 +124,8 @@ class Labels:
     def keep(self) -> None:
         """So that other processes can too. This copy never changes, and is apart from the study's current labels."""
         self.remember()
-        path = storage.home() / "senses" / file_name(self.stamp)
         with contextlib.suppress(OSError, Dw2vError):  # another process then says what it lacks
-            if not path.exists():
-                path.parent.mkdir(parents=True, exist_ok=True)
-                with whole_files([path]) as (scratch,):
-                    scratch.write_text(self.as_json(), encoding="utf-8")
+            write_in_pieces(_kept_at(self.stamp), self.as_json())
 
 
 def name_key(name: str) -> str:
@@ -140,13 +136,18 @@ def file_name(stamp: str) -> str:
     return f"senses-{stamp}.json"
 
 
+def _kept_at(stamp: str) -> Path:
+    return storage.home() / "senses" / f"senses-{stamp}.txt"
+
+
 def kept(stamp: str) -> Labels:
     """The labels with this stamp: kept on this machine, or in the working folder, where a zip was unpacked."""
     if stamp in _in_use:
         return _in_use[stamp]
-    for folder in (storage.home() / "senses", Path()):
+    pieces, whole = _kept_at(stamp), file_name(stamp)  # earlier releases kept whole files too
+    for read, path in ((read_pieces, pieces), (Path.read_bytes, pieces.parent / whole), (Path.read_bytes, Path(whole))):
         with contextlib.suppress(OSError, ValueError, TypeError, AttributeError):
-            if (labels := Labels.of(**storage.read_json(folder / file_name(stamp)))).stamp == stamp:
+            if (labels := Labels.of(**json.loads(read(path)))).stamp == stamp:
                 return labels
     raise Dw2vError(
         f"This query follows someone's own sense, whose labels ({stamp}) are not on this machine. Give the same "
