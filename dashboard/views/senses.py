@@ -45,16 +45,18 @@ if is_own and (labels := labels_of(track, record)):
     request = replace(request, k=None, examples=labels)  # type: ignore[arg-type]
 teaches = is_own and can_teach
 
-tables = models.answer(request).tables
 left, right = results.beside()
+panel = right.container(key="senses", gap="xsmall")
+if teaches:
+    with panel:  # before the figure, which the next line must not wait for
+        teaching.steps(request, track, record)
+tables = models.answer(request).tables
 with left:
     refiles = teaches and address.get("tab", "Teach") == "Teach" and request.labels
     results.figure(request, senses.lines_at(request) if refiles else senses.passages_at(request))
     questions(request)
-with right, st.container(key="senses", gap="xsmall"):
-    if teaches:
-        teaching.steps(request, track, record)
-    else:
+if not teaches:
+    with panel:
         if can_teach and not started:
             teaching.start(request, track, record)
         senses.beside(request)

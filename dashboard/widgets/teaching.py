@@ -1,18 +1,22 @@
 """The steps to senses of one's own: Start, Teach, Check and Use. The labels are in the study, not in the address."""
 
 import tempfile
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from html import escape
 from pathlib import Path
+from typing import Any
 from uuid import uuid4
 
 import numpy as np
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from dw2v_core.analyses.passages import Passages
 from dw2v_core.analyses.senses.analysis import Senses
 from dw2v_core.config.installation import ASSETS
+from dw2v_core.encoders.names import name_of
 from dw2v_core.errors import Dw2vError, collected_warnings
 from dw2v_core.following.follow import follow
 from dw2v_core.study import file
@@ -21,11 +25,12 @@ from dw2v_core.uses.concordance import lines, quotations
 from dw2v_core.uses.scope import Scope
 from dw2v_core.uses.track import Track
 from dw2v_core.word_senses.checking import ADVISED, FEWEST
+from dw2v_core.word_senses.classification import labelled_uses
 from dw2v_core.word_senses.labels import OTHER, read_labels
-from dw2v_core.word_senses.teaching import Taught, seeds_found, seeds_near
+from dw2v_core.word_senses.teaching import Labelled, Taught, seeds_found, seeds_near
 from state import address, models
 from widgets import agreement, controls, exports, navigation, own_senses, passages, senses
-from widgets.messages import plain, warn
+from widgets.messages import plain, warn, working
 from widgets.own_senses import saving
 
 _A_PAGE = 5
@@ -100,7 +105,9 @@ def _undo(track: Track, record: Record) -> None:
 
 
 def steps(request: Senses, track: Track, record: Record) -> None:
-    taught = request.taught(request.scope(models.current()))
+    """The lines to label are drawn before the classifier runs, so that the reader need not wait for it."""
+    labels, encoder = request.labels, name_of(track.model, request.encoder)
+    labelled = labelled_uses(track, labels, encoder) if labels else None
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         signing = f" · coder {plain(coder)}" if (coder := own_senses.current_coder(record)) else ""
         st.caption(f"{len(record.examples) + len(record.checks):,} saved{signing}", width="stretch")
@@ -109,22 +116,29 @@ def steps(request: Senses, track: Track, record: Record) -> None:
         _undo(track, record)
     with controls.tabs("Teach", "Check", "Coders", "Use", "Edit") as tab:
         if tab == "Teach":
-            _teach(request, track, record, taught)
+            _teach(request, track, record, labelled)
         elif tab == "Coders":
             agreement.step(track, record)
         elif tab == "Edit":
-            _edit(request, track, record, taught)
-        elif taught is None:
+            _edit(request, track, record)
+        elif labelled is None:
             st.info("Label a few lines under Teach first.")
         elif tab == "Check":
-            _check(request, track, record, taught)
+            _check(request, track, record, labelled)
         else:
             senses.beside(request)
 
 
-def _teach(request: Senses, track: Track, record: Record, taught: Taught | None) -> None:
-    names = list(taught.labels.names) if taught else []
-    lists = {each: each for each in ([_NEXT, _LABELLED, _ALL] if taught else [_ALL])}
+def _taught(request: Senses) -> Taught:
+    with working() as progress:
+        taught = request.taught(request.scope(models.current()), progress)
+    assert taught is not None
+    return taught
+
+
+def _teach(request: Senses, track: Track, record: Record, labelled: Labelled | None) -> None:
+    names = list(labelled.labels.names) if labelled else []
+    lists = {each: each for each in ([_NEXT, _LABELLED, _ALL] if labelled else [_ALL])}
     lists |= {f"in {name}": f"In “{name}”" for name in names}
     with controls.row(gap="xsmall"):
         which = controls.select("lines", "Lines", list(lists), next(iter(lists)), format_func=lists.__getitem__)
@@ -139,37 +153,48 @@ def _teach(request: Senses, track: Track, record: Record, taught: Taught | None)
     if period:
         shown &= track.uses.periods == models.current().period_index(period)
     rows = np.arange(len(shown))
-    if taught and which != _ALL:
-        if which == _NEXT:
-            rows = taught.offered(len(rows))
-        else:
-            own = which.removeprefix("in ")
-            shown &= taught.examples > 0 if which == _LABELLED else taught.division.labels == names.index(own) + 1
+    if labelled and which == _NEXT:
+        rows = labelled.offered(len(rows))
+    elif labelled and which == _LABELLED:
+        shown &= labelled.examples > 0
+    elif which != _ALL:
+        shown &= _taught(request).division.labels == names.index(which.removeprefix("in ")) + 1
     if not len(rows := rows[shown[rows]]):
         st.info("No line is left here. Choose other lines, or clear “Near”.")
         return
     place = st.container()  # above the pager
     page = slice(_A_PAGE) if which == _NEXT else controls.pages(len(rows), _A_PAGE)
     with place:
-        _lines(track, record, rows[page], taught)
+        unlabelled = _lines(track, record, rows[page])
+    if labelled:
+        numbers = _taught(request).division.labels
+        for row, remark in unlabelled.items():
+            if numbers[row] > 0:
+                remark(f"Classified as {names[numbers[row] - 1]}")
 
 
-def _lines(track: Track, record: Record, rows: np.ndarray, taught: Taught | None, blind: bool = False) -> None:
-    """A button for each sense under each line. The keys 1, 2… press those of the first."""
-    table = lines(track.uses[rows], wide=_REACH)
+def _passage(place: DeltaGenerator, line: dict[Any, str], source: str, remark: str) -> DeltaGenerator:
+    return place.html(
+        f'<p class="passage" dir="auto" style="margin: 0">{escape(line["left"])}<mark>{escape(line["match"])}'
+        f'</mark>{escape(line["right"])}<small title="{escape(source)}">{escape(line["date"])}'
+        f"{' · ' * bool(remark)}<b>{escape(remark)}</b></small></p>"
+    )
+
+
+def _lines(track: Track, record: Record, rows: np.ndarray, blind: bool = False) -> dict[int, Callable[[str], object]]:
+    """A button for each sense under each line. The keys 1, 2… press those of the first.
+
+    Returns, for each row with no label, a function that adds a remark to its line.
+    """
+    table, unlabelled = lines(track.uses[rows], wide=_REACH), dict[int, Callable[[str], object]]()
     for place, (row, line, source) in enumerate(
         zip(rows, table.to_dict("records"), quotations(table)["source"], strict=True)
     ):
-        use, number = track.ids[row], taught.division.labels[row] if taught else 0
+        use = track.ids[row]
         given = (record.examples | record.checks).get(use)
-        now = "" if blind else f"Labelled {given}" if given else ""
-        if taught and number > 0 and not given:
-            now = f"Classified as {taught.labels.names[number - 1]}"
-        st.html(
-            f'<p class="passage" dir="auto" style="margin: 0">{escape(line["left"])}<mark>{escape(line["match"])}'
-            f'</mark>{escape(line["right"])}<small title="{escape(source)}">{escape(line["date"])}'
-            f"{' · ' * bool(now)}<b>{escape(now)}</b></small></p>"
-        )
+        passage = _passage(st.container(), line, source, f"Labelled {given}" if given and not blind else "")
+        if not given:
+            unlabelled[row] = partial(_passage, passage, line, source)
         with st.container(horizontal=True, gap="xxsmall", key=f"line-{place}"):
             for key, name in enumerate([*record.names, OTHER], 1):
                 st.button(
@@ -183,21 +208,22 @@ def _lines(track: Track, record: Record, rows: np.ndarray, taught: Taught | None
                     shortcut=None if place else str(key),
                 )
     navigation.run_in_browser(f"{_KEYS} // {uuid4()}")  # in every run
+    return unlabelled
 
 
-def _check(request: Senses, track: Track, record: Record, taught: Taught) -> None:
-    done = int(np.count_nonzero(taught.checks))
+def _check(request: Senses, track: Track, record: Record, labelled: Labelled) -> None:
+    done = int(np.count_nonzero(labelled.checks))
     st.progress(min(done / ADVISED, 1), f"{done} of {ADVISED} random lines. Figures appear from {FEWEST} on.")
-    if len(rows := taught.to_check(1)):
-        _lines(track, record, rows, None, blind=True)
+    if len(rows := labelled.to_check(1)):
+        _lines(track, record, rows, blind=True)
     else:
         st.info("Every line has a label.")
-    if taught.check:
+    if _taught(request).check:
         confusions = models.answer(request).tables["confusions"]
         st.dataframe(confusions, hide_index=True, column_config={"sense": "you said", "classified_as": "it said"})
 
 
-def _edit(request: Senses, track: Track, record: Record, taught: Taught | None) -> None:
+def _edit(request: Senses, track: Track, record: Record) -> None:
     st.caption(f"Give two senses one name to join them, or the name “{OTHER}” to drop one.")
     for name in record.names:
         key = f"rename-{name}-{hash(repr(record.undo[-1:]))}"
@@ -206,7 +232,7 @@ def _edit(request: Senses, track: Track, record: Record, taught: Taught | None) 
             own_senses.rename(record, old, st.session_state[key])
 
         st.text_input("Name", name, 60, key, on_change=partial(saving, track, rename), label_visibility="collapsed")
-    if taught:
+    if request.labels:
         tables = models.answer(request).tables
         for table, label in {"next": "Lines to teach", "check": "Lines to check", "examples": "My labels"}.items():
             exports.table_menu(partial(tables.__getitem__, table), table, label=label)

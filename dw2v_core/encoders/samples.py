@@ -26,9 +26,13 @@ class Encoded:
     vectors: np.ndarray
 
 
-def encoded_sample(model: OpenModel, uses: Uses, encoder: str, progress: Progress | None = None) -> Encoded:
+def sample_rows(uses: Uses) -> np.ndarray:
     """All of few uses, or an even sample of each period's. It is the same sample every time."""
-    rows = even_sample(uses.periods, MOST_ENCODED)
+    return even_sample(uses.periods, MOST_ENCODED)
+
+
+def encoded_sample(model: OpenModel, uses: Uses, encoder: str, progress: Progress | None = None) -> Encoded:
+    rows = sample_rows(uses)
     return Encoded(rows, uses[rows], encode(model, uses[rows], encoder=encoder, progress=progress))
 
 

@@ -9,18 +9,26 @@ from scipy.special import logit
 from dw2v_core.compute.arrays import blocks
 from dw2v_core.compute.work import Progress
 from dw2v_core.encoders.names import CORPUS
-from dw2v_core.encoders.samples import MOST_ENCODED, UseVectors, can_read_all
+from dw2v_core.encoders.samples import MOST_ENCODED, UseVectors, can_read_all, sample_rows
 from dw2v_core.errors import Dw2vError, listed
 from dw2v_core.uses.track import Track
 from dw2v_core.word_senses.checking import Check
 from dw2v_core.word_senses.labels import Labels
-from dw2v_core.word_senses.teaching import Taught, classifier, features, numbers_of
+from dw2v_core.word_senses.teaching import Labelled, Taught, classifier, features, numbers_of
 
 _FOLDS = 5
 
 
 def vectors_of(track: Track, encoder: str) -> UseVectors:
     return track.model.recent((UseVectors, track.key, encoder), lambda: UseVectors(track.model, track.uses, encoder))
+
+
+def labelled_uses(track: Track, labels: Labels, encoder: str) -> Labelled:
+    rows = np.arange(len(track.uses))
+    if not can_read_all(track.uses, encoder):
+        given = numbers_of(labels.examples + labels.checks, labels, track.ids)
+        rows = np.union1d(sample_rows(track.uses), np.flatnonzero(given))
+    return Labelled(labels, track.uses, track.ids, rows)
 
 
 def classify(track: Track, labels: Labels, encoder: str, progress: Progress | None) -> Taught:
@@ -33,16 +41,15 @@ def classify(track: Track, labels: Labels, encoder: str, progress: Progress | No
             "Take each use_id from the passages of this word."
         )
     whole, asked = vectors_of(word, encoder), vectors_of(track, encoder)
-    pool, rows = whole.sample(progress).vectors, np.arange(len(track.uses))
+    pool, rows = whole.sample(progress).vectors, labelled_uses(track, labels, encoder).rows
     # The corpus's contexts classify any number of occurrences, and those may be too many to smooth.
     prepare = partial(features, pool=pool, smooth=encoder != CORPUS)
-    if not (encoder == CORPUS or can_read_all(track.uses, encoder)):
-        rows = np.union1d(asked.sample(progress).rows, np.flatnonzero(numbers_of(pairs, labels, track.ids)))
 
     def batches(progress: Progress | None = None) -> Iterable[np.ndarray]:
         if encoder == CORPUS:
             return (prepare(asked.of(rows[block])) for block in blocks(len(rows), 50_000))
         if not can_read_all(track.uses, encoder):
+            asked.sample(progress)  # read here, where it can report its progress
             return [prepare(asked.of(rows))]
         every = asked.every(progress)
         return track.model.recent(

@@ -69,16 +69,16 @@ def classifier(
 
 
 @dataclass(frozen=True)
-class Taught:
-    """Some uses under a user's labels. Rows are places in `uses`, and a sense's number is its place in the names."""
+class Labelled:
+    """Some uses under a user's labels, and which to label next. None of this waits for an encoder or a classifier.
+
+    Rows are places in `uses`, and a sense's number is its place in the names.
+    """
 
     labels: Labels
     uses: Uses
     ids: np.ndarray
-    rows: np.ndarray  # those that were read: all, or past the limit a sample and those labelled
-    chances: np.ndarray  # (rows, senses)
-    unmatched: tuple[str, ...]  # the labels' use_ids that are no use of the word in this model
-    cross_fit: Callable[[Check], np.ndarray]  # log odds like `chances`, from classifiers that the check taught too
+    rows: np.ndarray  # those that the encoder reads: all, or past the limit a sample and those labelled
 
     @cached_property
     def examples(self) -> np.ndarray:
@@ -93,28 +93,13 @@ class Taught:
     def given(self) -> np.ndarray:
         return self.examples + self.checks
 
-    @cached_property
-    def predicted(self) -> np.ndarray:
-        found = np.full(len(self.uses), UNREAD)
-        found[self.rows] = self.chances.argmax(axis=1) + 1
-        return found
-
-    @cached_property
-    def division(self) -> Division:
-        """The user's label where there is one, and else the classifier's. A labelled use stands only for itself."""
-        senses, periods, free = np.where(self.given, self.given, self.predicted), self.uses.periods, self.given == 0
-        read, fits = senses != UNREAD, np.zeros(len(senses))
-        fits[self.rows] = self.chances[np.arange(len(self.rows)), senses[self.rows] - 1]
-        stands_for = np.bincount(periods, free) / np.bincount(periods, free & read).clip(1)
-        return Division(senses, fits, len(self.labels.names), np.where(free, stands_for[periods] * read, 1))
-
     def offered(self, count: int) -> np.ndarray:
         """Rows to label next, at random from the sample: the most doubtful lines taught no faster in the benchmark.
 
         They come from the far end of the check's order, so that the check stays blind.
         """
         order = self._undisputed[::-1]
-        return order[(self.given[order] == 0) & (self.predicted[order] != UNREAD)][:count]
+        return order[(self.given[order] == 0) & np.isin(order, self.rows)][:count]
 
     @cached_property
     def _order(self) -> np.ndarray:
@@ -132,6 +117,30 @@ class Taught:
         The order follows from the use_ids alone, so nothing of the draw needs saving, and added text joins it.
         """
         return self._undisputed[self.checks[self._undisputed] == 0][:count]
+
+
+@dataclass(frozen=True)
+class Taught(Labelled):
+    """With the classifier's answers."""
+
+    chances: np.ndarray  # (rows, senses)
+    unmatched: tuple[str, ...]  # the labels' use_ids that are no use of the word in this model
+    cross_fit: Callable[[Check], np.ndarray]  # log odds like `chances`, from classifiers that the check taught too
+
+    @cached_property
+    def predicted(self) -> np.ndarray:
+        found = np.full(len(self.uses), UNREAD)
+        found[self.rows] = self.chances.argmax(axis=1) + 1
+        return found
+
+    @cached_property
+    def division(self) -> Division:
+        """The user's label where there is one, and else the classifier's. A labelled use stands only for itself."""
+        senses, periods, free = np.where(self.given, self.given, self.predicted), self.uses.periods, self.given == 0
+        read, fits = senses != UNREAD, np.zeros(len(senses))
+        fits[self.rows] = self.chances[np.arange(len(self.rows)), senses[self.rows] - 1]
+        stands_for = np.bincount(periods, free) / np.bincount(periods, free & read).clip(1)
+        return Division(senses, fits, len(self.labels.names), np.where(free, stands_for[periods] * read, 1))
 
     @cached_property
     def check(self) -> Check | None:

@@ -195,3 +195,17 @@ def test_a_second_coder_is_blind_and_one_press_settles_a_line(taught, study):
     next(each for each in boxes if each.key.startswith("rename-barn-")).set_value("violin")
     taught.run()
     assert saved(study)["checks"] == {use: "violin"}
+
+
+@pytest.mark.parametrize("step, button", [("Teach", "label"), ("Check", "check")])
+def test_the_next_line_is_drawn_before_the_classifier_runs(taught, monkeypatch, step, button):
+    def refuse(*_):
+        raise dw2v.Dw2vError("The classifier was reached.")
+
+    first, *rest = offered(taught.go(f"{PAGE}&tab={step}"))
+    assert ("Classified as" in taught.text) == (step == "Teach")
+    monkeypatch.setattr("dw2v_core.word_senses.sense_set.classify", refuse)
+    taught.press(f"{button}-{first}-anchor")  # labels that no other test has, so no answer is at hand
+    now = offered(taught)
+    assert "The classifier was reached" in taught.text
+    assert now[:-1] == rest and now[-1] != first
