@@ -22,7 +22,7 @@ from planted import TOPICS, planted_corpus
 MARKER = "xyzzy"
 ASKED = {
     "compare": "also=pear",
-    "evaluation": "compare=speeches (opened)",
+    "evaluation": "test=clustering&column=section&compare=speeches (opened)",
     "groups": "by=section&groups=fruit&groups=computer",
 }
 pytestmark = pytest.mark.filterwarnings("ignore::dw2v_core.Dw2vWarning")

@@ -136,7 +136,7 @@ def test_what_is_missing_is_said_with_the_next_step(model, run, tmp_path, monkey
 def test_one_press_downloads_and_an_address_does_not(visit, hub):
     assert "dw2v download encoder" in visit(f"senses?word=apple&encoder={ENGLISH}").text and hub == []
     tab = visit("senses?word=apple").press("Download the encoder (24 MB)")
-    assert hub[:2] == list(ONNX_FILES) and tab.address["encoder"] == ENGLISH
+    assert hub[:2] == list(ONNX_FILES) and tab.app.selectbox(key="encoder").value == ENGLISH
     assert tab.app.dataframe[-1].value["query"][0].endswith(f"{{{ENGLISH}}}")
 
 
