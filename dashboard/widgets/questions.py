@@ -6,7 +6,7 @@ from dw2v_core.analyses.changes.analysis import Changes
 from dw2v_core.analyses.groups.analysis import Groups
 from dw2v_core.analyses.passages import Passages
 from dw2v_core.analyses.request import Followed
-from dw2v_core.uses.vectors import can_solve
+from dw2v_core.model.capabilities import Capability
 from state import address, models
 from widgets import groups, navigation, passages
 from widgets.messages import plain
@@ -17,7 +17,7 @@ def questions(request: Followed | Changes) -> None:
     model = models.current()
     track = request.tracks(request.scope(model))[0]
     word, column = passages.unfiltered(track.name, request), groups.telling_column(model, request.where)
-    has_text, has_vectors = model.corpus is not None, track.id is not None or can_solve(model)
+    has_text, has_vectors = model.corpus is not None, track.id is not None or model.can(Capability.QUERY_VECTORS)
     can_move = has_vectors and len(model.period_range(request.start, request.end)) > 1
     offered = {
         "trajectory": ("How did it move?", has_vectors),

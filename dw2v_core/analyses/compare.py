@@ -18,10 +18,11 @@ from dw2v_core.drawing.chart import Chart, time_axis
 from dw2v_core.drawing.style import Style
 from dw2v_core.drawing.tables import formatted, records
 from dw2v_core.errors import Dw2vError, named, warn
+from dw2v_core.model.capabilities import Capability
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.uses.scope import Scope
 from dw2v_core.uses.track import Track
-from dw2v_core.uses.vectors import INTERVALS, REPLICATES, SHUFFLES, can_solve, margin, solved, undated
+from dw2v_core.uses.vectors import INTERVALS, REPLICATES, SHUFFLES, margin, solved, undated
 
 _TOP = 10
 _CANDIDATES = 25
@@ -150,7 +151,9 @@ def comparison(
         nearest["stays_in_top_ten"] = ((-closeness).argsort(axis=1).argsort(axis=1) < _TOP).mean(axis=0)
 
     first, last = min(int(periods[0]), frame), max(int(periods[-1]), frame)
-    shuffled = [undated(model, track.uses, first, last) for track in tracks] if can_solve(model) else []
+    shuffled = (
+        [undated(model, track.uses, first, last) for track in tracks] if model.can(Capability.QUERY_VECTORS) else []
+    )
     used, present = (np.column_stack([track.used(least) for track in tracks]) for least in (1, min_count))
     times = timeline(model.spans)
 

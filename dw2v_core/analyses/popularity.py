@@ -19,10 +19,10 @@ from dw2v_core.drawing.chart import Chart, number_axis, time_axis
 from dw2v_core.drawing.style import Style
 from dw2v_core.drawing.tables import formatted
 from dw2v_core.errors import Dw2vError, named, warn
+from dw2v_core.model.capabilities import Capability
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.uses.scope import Scope
 from dw2v_core.uses.track import Track
-from dw2v_core.uses.vectors import can_solve
 
 PANELS = ("norm", "frequency", "size")
 _SIZE_SHARE = 0.4  # the height of the panel of sizes, to that of another
@@ -169,7 +169,7 @@ def popularity(scope: Scope, tracks: list[Track], min_count: int) -> pd.DataFram
 def _norms(track: Track) -> np.ndarray:
     if track.id is not None:
         return track.model.norms[:, track.id]
-    if can_solve(track.model):
+    if track.model.can(Capability.QUERY_VECTORS):
         return np.linalg.norm(track.vectors, axis=1)
     warn(
         f"Under the {track.model.settings.method} method only single words have vectors, so “{track.name}” has no norm."

@@ -14,6 +14,7 @@ from dw2v_core.compute.work import Progress
 from dw2v_core.corpus.periods import positions
 from dw2v_core.errors import Dw2vError, named
 from dw2v_core.model import older_models
+from dw2v_core.model.capabilities import Capability
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.training import adaptive
 from dw2v_core.training.cooccurrence import weighted_logs
@@ -32,14 +33,10 @@ _MOST_SHUFFLED = 500_000  # uses in all
 _MOST_COUNTED = 200_000
 
 
-def can_solve(model: OpenModel) -> bool:
-    return model.corpus is not None and model.settings.traits.fixed_contexts
-
-
 def solved(model: OpenModel, sets: list[Uses], replicates: int = 0, progress: Progress | None = None) -> np.ndarray:
     """(1 + replicates, periods, sets, dimensions). The first takes each document once, and the rest resample them."""
     model.text("Following a set of uses")
-    if not can_solve(model):
+    if not model.can(Capability.QUERY_VECTORS):
         raise Dw2vError(
             f"Only single words of the vocabulary have vectors under the {model.settings.method} method, and without "
             f"intervals. Passages and counts still work. For more, train again with {named('method', 'adaptive')}."

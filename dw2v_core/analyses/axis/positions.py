@@ -7,10 +7,11 @@ from scipy.special import stdtrit
 from dw2v_core.compute.arrays import unit
 from dw2v_core.compute.work import Progress
 from dw2v_core.errors import listed
+from dw2v_core.model.capabilities import Capability
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.uses.scope import Scope
 from dw2v_core.uses.track import Track
-from dw2v_core.uses.vectors import REPLICATES, can_solve, margin, solved, undated
+from dw2v_core.uses.vectors import REPLICATES, margin, solved, undated
 
 _END = 15  # words listed at each end
 
@@ -31,7 +32,7 @@ def place(
     """Each word's positions, and their mean."""
     lines, reach = axis_of(poles), np.full((len(model.periods), len(tracks)), np.nan)
     used, reach_of_mean = np.column_stack([track.used() for track in tracks]), np.full(len(model.periods), np.nan)
-    if can_solve(model):
+    if model.can(Capability.QUERY_VECTORS):
 
         def positions_in(copies: np.ndarray) -> np.ndarray:
             own, pole_words = np.split(copies, [len(tracks)], axis=2)

@@ -12,12 +12,13 @@ import numpy as np
 import pandas as pd
 
 from dw2v_core.compute.arrays import scrambled, unit
+from dw2v_core.model.capabilities import Capability
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.uses.sampling import usual_among_peers
 from dw2v_core.uses.scope import Scope
 from dw2v_core.uses.search import Uses
 from dw2v_core.uses.track import Track
-from dw2v_core.uses.vectors import can_solve, solved_by_form
+from dw2v_core.uses.vectors import solved_by_form
 
 FEWEST_DOCUMENTS = 5  # on each side of a turn
 FULL_WEIGHT = 100  # uses; a period weighs no more, so that a few years of heavy use do not set the date
@@ -209,7 +210,7 @@ def thinned_moves(scope: Scope) -> pd.DataFrame:
 
 def _measure_thinned(scope: Scope) -> pd.DataFrame:
     model = scope.model
-    if scope.counts is None or not can_solve(model):
+    if scope.counts is None or not model.can(Capability.QUERY_VECTORS):
         return pd.DataFrame()
     totals = scope.total_counts
     ids = np.flatnonzero((totals >= FEWEST_DOCUMENTS * EXPLOSION) & (totals <= _MOST_TO_THIN))
