@@ -86,7 +86,7 @@ def source() -> tuple[list[str], str]:
     path = draft.kept(right.text_input, PATH_LABEL, key="path", blank="", disabled=bool(upload)).strip().strip("\"'")
     st.caption(
         "A table with a text and a date column (CSV, TSV, Excel, JSON, Parquet), "
-        "or text files with the year in their names, loose or zipped."
+        "or documents with the year in their names (text, Word, PDF, HTML, TEI, captions), loose or zipped."
     )
     if upload:
         return upload.paths, _follow_source(upload.paths[0], upload.files, upload.name)

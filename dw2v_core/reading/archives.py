@@ -20,15 +20,21 @@ _UNIX = 3  # the code by which a zip names the system that made it
 def members(path: Path, name: str) -> Iterator[streams.Files]:
     with streams.explained(name):
         if streams.extension(name) == ".zip":
-            with _open_zip(path, name) as zipped:
-                infos = sorted((info for info in zipped.infolist() if not info.is_dir()), key=lambda i: i.filename)
-                yield _listed(((i.filename, i.file_size, partial(_unzip, zipped, i, name)) for i in infos), name)
+            with zip_members(path, name) as files:
+                yield files
         else:
             with tarfile.open(path) as tar:  # in stored order, since a compressed tar can only be read forwards
                 yield _listed(((i.name, i.size, partial(tar.extractfile, i)) for i in tar if i.isfile()), name)
 
 
-def _open_zip(path: Path, name: str) -> zipfile.ZipFile:
+@contextmanager
+def zip_members(path: Path | IO[bytes], name: str) -> Iterator[streams.Files]:
+    with _open_zip(path, name) as zipped:
+        infos = sorted((info for info in zipped.infolist() if not info.is_dir()), key=lambda i: i.filename)
+        yield _listed(((i.filename, i.file_size, partial(_unzip, zipped, i, name)) for i in infos), name)
+
+
+def _open_zip(path: Path | IO[bytes], name: str) -> zipfile.ZipFile:
     """The format's own encoding of names is that of DOS. macOS and Linux write UTF-8, often without its flag."""
     try:
         with zipfile.ZipFile(path) as zipped:

@@ -25,6 +25,7 @@ from dw2v_core.reading.report import EXAMPLES, Report
 from dw2v_core.reading.shards import ShardWriter
 
 _FROM_NAMES = "Dates were read from the names of the files and their folders."
+_FROM_HEADERS = "Dates are those of the sources in the TEI headers, or else from the names of the files and folders."
 
 
 class _Documents:
@@ -48,7 +49,8 @@ class _Documents:
                 report.text_columns = list(dict.fromkeys(report.text_columns + columns.text))
                 report.date_column = report.date_column or columns.date
                 of_names = not part.is_table and not self.settings.metadata
-                report.taken.append(_FROM_NAMES if of_names else columns.described(part.is_table))
+                dated_by = _FROM_HEADERS if part.has_headers else _FROM_NAMES
+                report.taken.append(dated_by if of_names else columns.described(part.is_table))
             seen |= dict.fromkeys(self.table.column_names)
             yield self._documents(columns)
             self.rows_before += len(table)

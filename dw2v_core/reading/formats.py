@@ -2,7 +2,9 @@
 
 import io
 import re
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Generator, Iterator
+from contextlib import closing, suppress
 from pathlib import PurePosixPath
 from typing import IO
 
@@ -11,8 +13,9 @@ import pyarrow.parquet as pq
 
 from dw2v_core.config.settings import Settings
 from dw2v_core.errors import Dw2vError, listed, named
-from dw2v_core.reading import cells, streams
+from dw2v_core.reading import cells, companions, streams
 from dw2v_core.reading.delimited import delimited_chunks, is_delimited
+from dw2v_core.reading.extraction import READERS
 from dw2v_core.reading.file_dates import file_dates
 from dw2v_core.reading.json_rows import json_chunks
 from dw2v_core.reading.report import Report
@@ -24,18 +27,33 @@ PARQUET = (".parquet", ".pq")
 SPREADSHEETS = (".xlsx", ".xlsm", ".xls", ".ods")
 TABLES = (".csv", ".tsv", ".tab", *JSON, *PARQUET, *SPREADSHEETS)
 ARCHIVES = (".zip", ".tar", ".tgz", ".tbz2", ".txz")
-_RECIPES = "For Nexis, CoNLL-U, TEI and the like, see the recipes in docs/corpora.md."
-SUPPORTED = f"dw2v reads CSV, TSV, JSON, JSON Lines, Parquet, Excel and .txt files, also in zip or tar. {_RECIPES}"
+_RECIPES = "For Nexis, CoNLL-U and the like, see the recipes in docs/corpora.md."
+SUPPORTED = (
+    "dw2v reads CSV, TSV, JSON, JSON Lines, Parquet, Excel, .txt, Word (.docx), PDF, HTML, TEI, VTT and SRT files, "
+    f"also in zip or tar. {_RECIPES}"
+)
+_CATALOGUE_ROW_BYTES = 1000  # on average; longer rows hold the texts themselves
+_TO_CONVERT = (".doc", ".rtf", ".odt", ".pages", ".wpd")
+# The kinds of file that are not read, each with what to say.
+_LEFT_OUT = {
+    "other": "Left out files of other kinds: {}.",
+    "about": "Left out {}, as being about the corpus.",
+    "convert": "Cannot read the format of {}. Save each as .docx, as `soffice --convert-to docx` does for many.",
+    "xml": "Cannot read {}: of XML, only TEI is read. Make a table of its texts and dates.",
+}
 
 _ABOUT = re.compile(r"read_?me(?![a-z]).*|licen[cs]e|copying|citation", re.IGNORECASE)
+_CODEBOOK = re.compile(r"code[-_ ]?book|data[-_ ]dictionary", re.IGNORECASE)
+_TEI_START = re.compile(r"<(?:\w+:)?(?:TEI|teiCorpus)[\s>.]")
 _JSON_START = re.compile(r'\s*\[?\s*\{\s*"')
 _ARTICLE_MARK = r"\n *(?:\d+ of \d+ DOCUMENTS|End of Document|Document [A-Z]\w{24}|ER(?:  - ?)?\s+(?:PT|TY) [^\n]+)\n"
 _DATED_ROW = r'(?:"?\d+"?[ \t,])?"?[12]\d{3}(?:-\d\d-\d\d"?\t|(?:-\d\d-\d\d)?"?[ \t,]")'
+_ARTICLES = "many articles, each with its own date"
 _NO_PROSE = {
-    "many articles, each with its own date": rf"(?s){_ARTICLE_MARK}.*{_ARTICLE_MARK}",
+    _ARTICLES: rf"(?s){_ARTICLE_MARK}.*{_ARTICLE_MARK}",
     "a word to a line, with its grammar": r"\n1(?:\t[^\t\n]+){9}\n2\t",
     "dated rows, but no first row to name their columns": rf"\A(?:\n{_DATED_ROW}.*){{3}}",
-    "XML": r"<teiHeader",
+    "XML (end the name of a TEI file in .xml)": r"<teiHeader",
 }
 
 
@@ -44,27 +62,57 @@ def is_hidden(name: str) -> bool:
     return any(part.startswith((".", "~$", "__MACOSX")) and part != ".." for part in name.split("/"))
 
 
+def is_xml(name: str) -> bool:
+    return READERS.get(streams.extension(name)) == "tei"
+
+
+def follows_encoding(name: str) -> bool:
+    """Whether `encoding` decides how the file is read. Most formats state their own."""
+    return READERS.get(streams.extension(name), "captions") == "captions"
+
+
+def require_one_article(text: str, name: str) -> None:
+    """Databases export their results as Word, PDF and HTML files too."""
+    if re.search(_NO_PROSE[_ARTICLES], f"\n{text}\n"):
+        raise Dw2vError(f"{name} is not one document: it holds {_ARTICLES}. Make a table of it. {_RECIPES}")
+
+
 def sort_files(files: streams.Files, given: set[str], settings: Settings) -> tuple[list[str], list[str], list[str]]:
     """The tables and archives to read, the text files, and notes on the rest. Those `given` by name are all read."""
     names = [name for name in files if name in given or not is_hidden(name)]
-    any_known = any(streams.extension(name) in (*TABLES, *TEXT) and not _ABOUT.match(name) for name in names)
-    kinds: dict[str, list[str]] = {"table": [], "archive": [], "text": [], "about": [], "other": []}
+    saved = companions.saved_page_parts(names) - given
+    names = [name for name in names if name not in saved]
+    any_known = sum(streams.extension(name) in READERS for name in names) > 1
+    any_known |= any(streams.extension(name) in (*TABLES, *TEXT) and not _ABOUT.match(name) for name in names)
+    kinds: dict[str, list[str]] = defaultdict(list)
     for name in names:
         # A copy such as a.csv.bak must not double a.csv.
         is_spare = any_known and name not in given and streams.extension(name) not in ("", ".dat", *TEXT)
         kinds[_kind(files, name, name in given, is_spare, settings)].append(name)
-    tables, archives, texts, about, others = kinds.values()
-    if unknown := [name for name in others if name in given]:
+    tables, archives, texts = kinds["table"], kinds["archive"], kinds["text"]
+    if unknown := [name for name in kinds["other"] if name in given]:
         raise Dw2vError(f"Cannot tell what {unknown[0]} is. Rename or convert it. {SUPPORTED}")
-    notes = [f"Left out files of other kinds: {listed(others, 3)}."] if others else []
-    notes += [f"Left out {listed(about, 3)}, as being about the corpus."] if about else []
+    notes = []
+    for kind, sentence in _LEFT_OUT.items():
+        if refused := [name for name in kinds[kind] if name in given]:
+            raise Dw2vError(sentence.format(listed(refused, 3)))
+        notes += [sentence.format(listed(kinds[kind], 3))] if kinds[kind] else []
+    if saved:
+        notes.append(f"Left out what a browser saved beside the pages: {listed(sorted(saved), 3)}.")
     dated = sum(map(bool, file_dates(texts).values()))
     can_be_dated = settings.metadata or re.search(r"\d{4}", "".join(texts))
     if len(files) == 1 and given and (settings.text or not can_be_dated):  # it can only be of use as a table
         tables, texts = tables + texts, []
     join = f"To take the text files' dates or groups from a table, give it to {named('metadata')}."
+    are_catalogues = bool(texts and (settings.metadata or dated > len(tables) or _paired(tables, texts)))
+    if documents := kinds["document"]:
+        are_catalogues = are_catalogues or _describe(files, tables, documents, settings)
+        has_rows = tables and (settings.text or not are_catalogues or not given.isdisjoint(tables))
+        documents = _choose_documents(documents, texts, archives + (tables if has_rows else []), given, notes)
+        dated += len(documents)
+        chosen = {*texts, *documents}
+        texts = [name for name in names if name in chosen]  # a tar is read in its own order
     if tables and texts:
-        are_catalogues = settings.metadata or dated > len(tables) or _paired(tables, texts)
         if are_catalogues and given.isdisjoint(tables) and not settings.text:
             notes.append(
                 f"Read the text files and left out {listed(tables, 3)}. To read a table, name it directly. {join}"
@@ -86,12 +134,49 @@ def sort_files(files: streams.Files, given: set[str], settings: Settings) -> tup
     return tables + archives, texts, notes
 
 
+def _choose_documents(
+    documents: list[str], texts: list[str], corpora: list[str], given: set[str], notes: list[str]
+) -> list[str]:
+    """The formatted documents to read. Beside `corpora`, tables or archives of text, they are its papers or scans."""
+    if corpora and (beside := [name for name in documents if name not in given]):
+        notes.append(
+            f"Read {listed(corpora, 3)} and left out {listed(beside, 3)}. "
+            "To read those documents, name them, or put them in a folder of their own."
+        )
+        documents = [name for name in documents if name in given]
+    if twins := set(companions.twins(documents, texts)) - given:
+        notes.append(f"Left out {listed(sorted(twins), 3)}, since a file of the same name is read in another format.")
+        documents = [name for name in documents if name not in twins]
+    if texts and (added := [name for name in documents if name not in given]):
+        notes.append(f"Read {listed(added, 3)} as well as the text files. Move away any that are not in the corpus.")
+    return documents
+
+
+def _describe(files: streams.Files, tables: list[str], documents: list[str], settings: Settings) -> bool:
+    """Whether the tables can be catalogues of the documents, with a short row or so for each, and not a corpus."""
+    tables = [name for name in tables if not name.endswith(".info.json")]  # yt-dlp's, beside each video's captions
+    if len(tables) >= len(documents):
+        return False
+    rows = size = 0
+    for name in tables:
+        with suppress(Dw2vError), closing(table_chunks(files, name, settings, Report(name))) as chunks:
+            for chunk in chunks:
+                rows, size = rows + len(chunk), size + chunk.nbytes
+                if rows > 2 * len(documents):
+                    return False
+    return size <= _CATALOGUE_ROW_BYTES * rows
+
+
 def _kind(files: streams.Files, name: str, is_given: bool, is_spare: bool, settings: Settings) -> str:
     extension = streams.extension(name)
     if extension in (*TABLES, *ARCHIVES):
         return "table" if extension in TABLES else "archive"
     if not is_given and _ABOUT.fullmatch(streams.without_compression(name).stem):
         return "about"
+    if extension in _TO_CONVERT:
+        return "convert"
+    if extension in READERS:
+        return _document_kind(files, name, is_given)
     if is_spare:
         return "other"
     with streams.opened(files, name) as file:
@@ -104,6 +189,15 @@ def _kind(files: streams.Files, name: str, is_given: bool, is_spare: bool, setti
     return "text" if extension in TEXT else "other"
 
 
+def _document_kind(files: streams.Files, name: str, is_given: bool) -> str:
+    if not is_given and _CODEBOOK.search(PurePosixPath(name).name):
+        return "about"
+    if is_xml(name):
+        with streams.opened(files, name) as file:
+            return "document" if _TEI_START.search(streams.head(file)) else "xml"
+    return "document"
+
+
 def _paired(tables: list[str], texts: list[str]) -> bool:
     """Whether each table is named after a text file, as a-meta.tsv is after a.txt."""
     stems = {PurePosixPath(name).stem for name in texts}
@@ -111,7 +205,7 @@ def _paired(tables: list[str], texts: list[str]) -> bool:
     return all(stem in stems or re.sub(r"(?i)[-_. ]meta.*", "", stem) in stems for stem in own)
 
 
-def table_chunks(files: streams.Files, name: str, settings: Settings, report: Report) -> Iterator[pa.Table]:
+def table_chunks(files: streams.Files, name: str, settings: Settings, report: Report) -> Generator[pa.Table]:
     with streams.opened(files, name, settings.encoding) as file:
         extension, head = streams.extension(name), streams.head(file)
         if head.startswith("PK\3\4") or (extension in SPREADSHEETS and not is_delimited(head, settings)):

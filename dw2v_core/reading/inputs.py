@@ -17,8 +17,9 @@ import pyarrow as pa
 from dw2v_core.config.settings import Settings
 from dw2v_core.errors import Dw2vError, listed
 from dw2v_core.reading import archives, cells, formats, streams
+from dw2v_core.reading.extraction import READERS, Document, Unreadable, extract
 from dw2v_core.reading.file_dates import file_dates
-from dw2v_core.reading.report import Report
+from dw2v_core.reading.report import EMPTY_FILE, Report
 
 FILE = "\0file"  # the column that carries each row's file name; no real heading can clash with it
 
@@ -30,6 +31,7 @@ class Part:
     name: str
     chunks: Iterable[pa.Table]
     is_table: bool = True
+    has_headers: bool = False  # some of the files are TEI, and so state their own dates
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,12 +72,12 @@ class ArchiveFile(TableFile):
             if nested := [name for name in tables if streams.extension(name) in formats.ARCHIVES]:
                 raise Dw2vError(f"{self.name} holds archives ({listed(nested, 3)}). Unpack it and give the folder.")
             if not tables and not texts:
-                raise Dw2vError(f"{self.name} holds nothing to read. {formats.SUPPORTED}")
+                raise Dw2vError(" ".join([f"{self.name} holds nothing to read.", *notes, formats.SUPPORTED]))
             report.notes += notes
             dates = file_dates(texts)
             if not any(dates.values()):  # as in 1990.zip
                 dates = dict.fromkeys(texts, file_dates([self.name])[self.name])
-            yield Part(self.name, text_chunks(files, dates, settings.encoding), is_table=False)
+            yield _text_part(self.name, files, dates, settings, report)
             for name in tables:
                 yield Part(name, formats.table_chunks(files, name, settings, report))
 
@@ -86,7 +88,7 @@ class TextFiles(Input):
     dates: dict[str, str | None]
 
     def parts(self, settings: Settings, report: Report) -> Iterator[Part]:
-        yield Part(self.name, text_chunks(on_disk(self.paths), self.dates, settings.encoding), is_table=False)
+        yield _text_part(self.name, on_disk(self.paths), self.dates, settings, report)
 
     def _content(self) -> Iterator[bytes]:
         for name, path in self.paths.items():
@@ -141,19 +143,49 @@ def _digest(path: Path, name: str) -> bytes:
         return hashlib.file_digest(file, "sha256").digest()
 
 
-def text_chunks(files: streams.Files, dates: Mapping[str, str | None], encoding: str) -> Iterator[pa.Table]:
-    def row(name: str, date: str | None) -> list[str]:
-        with streams.opened(files, name, encoding) as file:
-            data = streams.read_whole(streams.blocks(file, name, encoding), name, "Split it into several files.")
-        name = unicodedata.normalize("NFC", name)  # macOS stores an accent apart from its letter
-        text, path = data.decode().strip(), streams.without_compression(name)
-        if date and re.search(rf"(?i)\be(?:book|text) #?{date}\b", text[:3000]):  # Project Gutenberg's 1661-0.txt
-            date = None
-        words = " ".join(word for word in re.split(r"[-_.\s]+", path.stem) if not word.isdigit())
-        return [text, date or "", *(each.encode(errors="replace").decode() for each in (words, path.parent.name, name))]
+def _text_part(
+    name: str, files: streams.Files, dates: Mapping[str, str | None], settings: Settings, report: Report
+) -> Part:
+    has_headers = any(map(formats.is_xml, dates))
+    return Part(name, text_chunks(files, dates, settings.encoding, report), is_table=False, has_headers=has_headers)
 
+
+def text_chunks(
+    files: streams.Files, dates: Mapping[str, str | None], encoding: str, report: Report
+) -> Iterator[pa.Table]:
+    rows = (
+        _row(name, date, document)
+        for name, date in dates.items()
+        for document in _documents_in(files, name, encoding, report)
+    )
     try:
-        yield from cells.from_rows(map(row, dates, dates.values()), ["text", "date", "name", "folder", FILE])
+        yield from cells.from_rows(rows, ["text", "date", "name", "folder", FILE])
     except Dw2vError:
-        streams.require_one_encoding(files, dates)
+        streams.require_one_encoding(files, filter(formats.follows_encoding, dates))
         raise
+
+
+def _documents_in(files: streams.Files, name: str, encoding: str, report: Report) -> list[Document]:
+    try:
+        with streams.opened(files, name, encoding) as file:
+            documents = extract(file, name, encoding)
+        if streams.extension(name) in READERS:
+            if not any(document.text.strip() for document in documents):
+                raise Unreadable(EMPTY_FILE)
+            for document in documents:
+                formats.require_one_article(document.text, name)
+    except Unreadable as reason:
+        report.skip(str(reason), 1, [name])
+        return []
+    return documents
+
+
+def _row(name: str, date: str | None, document: Document) -> list[str]:
+    name = unicodedata.normalize("NFC", name)  # macOS stores an accent apart from its letter
+    text, path = document.text.strip(), streams.without_compression(name)
+    if date and re.search(rf"(?i)\be(?:book|text) #?{date}\b", text[:3000]):  # Project Gutenberg's 1661-0.txt
+        date = None
+    if document.date and not (date or "").startswith(document.date):  # unless the name says the same more exactly
+        date = document.date
+    words = " ".join(word for word in re.split(r"[-_.\s]+", path.stem) if not word.isdigit())
+    return [text, date or "", *(each.encode(errors="replace").decode() for each in (words, path.parent.name, name))]

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from dw2v_core.errors import named
 
 EXAMPLES = 3
+_FILES_TO_MEND = 20  # so many unreadable files are named
 
 # Each reason completes the sentence "Skipped 3 rows …".
 NO_TEXT = "with no text"
@@ -17,6 +18,23 @@ LICENCE = "of Project Gutenberg's header and licence"
 BAD_JSON = "with no valid JSON object"
 EXTRA_CELLS = "with more cells than the header (put quotes around text that holds the separator)"
 UNDATED_FILE = "with no single date in the file or folder name"
+SCANNED = "with no text layer, as in a scan"
+LOCKED = "with a password, or in an old format"
+DAMAGED = "with damaged content, or of another format than the name says"
+BAD_XML = "with XML that is malformed, or whose entities lie in other files or expand too far"
+MISDECLARED = "in another encoding than the page declares"
+EMPTY_FILE = "without any text"
+
+# The reasons that skip a whole file, each with the next step.
+_FOR_FILES = {
+    UNDATED_FILE: f"Serial numbers are no dates. Give a table of the files' dates with {named('metadata')}.",
+    SCANNED: "Add one with an OCR program, such as OCRmyPDF.",
+    LOCKED: "Open each, and save a copy as .docx or PDF without a password.",
+    DAMAGED: "Download or save each again.",
+    BAD_XML: "An XML editor shows the faulty line.",
+    MISDECLARED: "Correct the charset in the page's head.",
+    EMPTY_FILE: "",
+}
 
 
 class Remark(str):
@@ -37,8 +55,9 @@ class Report:
     notes: list[str] = field(default_factory=list)  # sentences on what was assumed or passed over
 
     def skip(self, reason: str, count: int, examples: Iterable[str]) -> None:
+        most = _FILES_TO_MEND if reason in _FOR_FILES and reason != UNDATED_FILE else EXAMPLES
         self.skipped[reason] = self.skipped.get(reason, 0) + count
-        self.examples[reason] = [*self.examples.get(reason, []), *examples][:EXAMPLES]
+        self.examples[reason] = [*self.examples.get(reason, []), *examples][:most]
 
     def note(self, sentence: str) -> None:
         if sentence not in self.notes:
@@ -60,9 +79,9 @@ def describe_skipped(reports: Iterable[Report]) -> list[str]:
             total.note(note)
     sentences = []
     for reason, count in Counter(total.skipped).most_common():
-        unit = ("file" if reason == UNDATED_FILE else "row") + ("" if count == 1 else "s")
+        unit = ("file" if reason in _FOR_FILES else "row") + ("" if count == 1 else "s")
         lead = ", such as " if count > len(total.examples[reason]) else ": "
         sentences.append(f"Skipped {count:,} {unit} {reason}{lead}{'; '.join(total.examples[reason])}.")
-        if reason == UNDATED_FILE:
-            sentences[-1] += f" Serial numbers are no dates. Give a table of the files' dates with {named('metadata')}."
+        if advice := _FOR_FILES.get(reason):
+            sentences[-1] += f" {advice}"
     return sentences + total.notes

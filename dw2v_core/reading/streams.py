@@ -36,7 +36,7 @@ _UNPACKERS: dict[str, Callable[[Any], Any]] = {
     ".zst": lambda file: pyzstd.open(file, level_or_option={pyzstd.DParameter.windowLogMax: 31}),  # as `zstd --long`
 }
 _DAMAGED_STREAM: Any = (OSError, EOFError, zlib.error, isal_zlib.error, lzma.LZMAError, pyzstd.ZstdError)
-_DAMAGE = (*_DAMAGED_STREAM, zipfile.BadZipFile, tarfile.TarError, pa.ArrowInvalid)
+DAMAGE = (*_DAMAGED_STREAM, zipfile.BadZipFile, tarfile.TarError, pa.ArrowInvalid)
 
 
 def without_compression(name: str) -> PurePosixPath:
@@ -150,7 +150,7 @@ def explained(name: str, encoding: str = "utf-8", advice: str = "") -> Iterator[
         raise Dw2vError(f"{name} is not {encoding} text. {advice}") from None
     except (FileNotFoundError, PermissionError) as error:
         raise Dw2vError(f"Cannot open {name}: {error.strerror}. Check that you can open it.") from None
-    except _DAMAGE as error:
+    except DAMAGE as error:
         raise Dw2vError(
             f"Cannot read {name} ({error}). It may be damaged, or not what its name says. Download or save it again."
         ) from None

@@ -164,10 +164,9 @@ PAGE = {"data": [{"text": "Rain fell.", "created_at": "1990-05-03"}], "tool": {"
         ("nexis/2018-03-20.TXT", "".join(f"  {n} of 2 DOCUMENTS\n{ARTICLE}" for n in (1, 2)), [19900503] * 2),
         ("nexis/2018-03-20.txt", f"{ARTICLE}End of Document\n" * 2, [19900503] * 2),
         ("conllu/news_1990.conllu", TAGGED, [19900000]),
-        ("tei/a.xml", TEI, [19900503]),
         ("pages/a.jsonl", lines(PAGE, PAGE), [19900503] * 2),
     ],
-    ids=["numbered articles", "ended articles", "conllu", "tei", "pages"],
+    ids=["numbered articles", "ended articles", "conllu", "pages"],
 )
 def test_other_layouts_are_refused_and_their_recipes_work(name, content, dates):
     folder = Path(write(name, content)).parent.name

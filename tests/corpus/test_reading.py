@@ -277,7 +277,7 @@ PLAIN = "year,text\n1990,é\n"
         ("a.csv.gz", gzip.compress(PLAIN.encode(), mtime=0)[:-9], {}, "damaged"),
         *[(f"a.{kind}", "not this", {}, "damaged") for kind in ("zip", "tar", "xlsx", "parquet", "jsonl.gz")],
         ("a.json", '[{"year": 1990', {}, "not valid JSON"),
-        ("a.pdf", "x", {}, "dw2v reads CSV"),
+        ("a.png", "x", {}, "dw2v reads CSV"),
     ],
 )
 def test_messages_name_the_cause(name: str, content: bytes, settings: dict[str, Any], message: str) -> None:

@@ -1,0 +1,76 @@
+"""WebVTT and SubRip captions: what is said, once."""
+
+import html
+import itertools
+import re
+from typing import IO, NamedTuple
+
+import webvtt
+
+from dw2v_core.reading import report
+from dw2v_core.reading.extraction import Document, Unreadable, read_text
+
+_SUBRIP_TIMES = re.compile(r"(?m)^(?:\d+\n)?(\d+:\d+:\d+)[,.](\d+) *--> *(\d+:\d+:\d+)[,.](\d+).*")
+# Reading aids, tags, SubStation's {\an8}, and sounds such as [Music].
+_NOT_SAID = re.compile(r"<rt>.*?</rt>|</?\w[^<>]*>|\{\\[^{}]*\}|\[[^\[\]]*\]")
+_WORD_TIME = re.compile(r"<\d[\d:.]+>")
+_BLINK_MILLISECONDS = 50  # YouTube holds a finished line for 10 ms before it moves up
+
+
+class _Cue(NamedTuple):
+    lines: list[list[str]]  # each as its words
+    is_blink: bool
+    has_word_times: bool
+
+    @property
+    def words(self) -> list[str]:
+        return [word for line in self.lines for word in line]
+
+
+def read(file: IO[bytes], name: str, encoding: str) -> list[Document]:
+    source = read_text(file, name, encoding).lstrip()
+    try:
+        captions = webvtt.from_string(source if source.startswith("WEBVTT") else _as_webvtt(source)).captions
+    except (webvtt.errors.MalformedFileError, webvtt.errors.MalformedCaptionError):
+        raise Unreadable(report.DAMAGED) from None
+    cues = list(map(_cue, captions))
+    carried = [0, *itertools.starmap(_carried_words, itertools.pairwise(cues))][: len(cues)]
+    if not _is_rolling(cues, carried):
+        carried = [0] * len(cues)
+    return [Document(" ".join(word for cue, count in zip(cues, carried, strict=True) for word in cue.words[count:]))]
+
+
+def _as_webvtt(subrip: str) -> str:
+    """SubRip has no standard, and its blank lines fall anywhere, so only the times part its cues."""
+    lines = "\n".join(filter(None, map(str.strip, subrip.split("\n"))))
+    return "WEBVTT\n" + _SUBRIP_TIMES.sub(r"\n\1.\2 --> \3.\4", lines)
+
+
+def _cue(caption: webvtt.Caption) -> _Cue:
+    start, end = (
+        ((time.hours * 60 + time.minutes) * 60 + time.seconds) * 1000 + time.milliseconds
+        for time in (caption.start_time, caption.end_time)
+    )
+    lines = [html.unescape(_NOT_SAID.sub("", line)).split() for line in caption.lines]
+    return _Cue(lines, end - start <= _BLINK_MILLISECONDS, any(map(_WORD_TIME.search, caption.lines)))
+
+
+def _carried_words(previous: _Cue, cue: _Cue) -> int:
+    """How many of the cue's first words are the previous cue's last lines, still on the screen."""
+    words = cue.words
+    if not words or not (cue.lines[0] or cue.is_blink):  # an empty top line shows that the screen was cleared
+        return 0
+    for first in range(len(previous.lines)):
+        kept = [word for line in previous.lines[first:] for word in line]
+        is_said_again = first == 0 and kept == words and not cue.is_blink
+        if words[: len(kept)] == kept and not is_said_again:
+            return len(kept)
+    return 0
+
+
+def _is_rolling(cues: list[_Cue], carried: list[int]) -> bool:
+    """In ordinary captions, the few cues that start as the last one ended are really said again."""
+    count = sum(map(bool, carried))
+    if any(cue.is_blink or cue.has_word_times for cue, words in zip(cues, carried, strict=True) if words):
+        return True
+    return count > 1 and 2 * count >= sum(bool(cue.words) for cue in cues)

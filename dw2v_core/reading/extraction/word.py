@@ -1,0 +1,59 @@
+"""Word documents: the body with its tables and text boxes, then the notes. Tracked changes count as accepted."""
+
+import io
+from collections.abc import Iterator
+from typing import IO
+
+from lxml import etree
+
+from dw2v_core.reading import archives, report, streams
+from dw2v_core.reading.extraction import Document, Unreadable, read_bytes
+from dw2v_core.reading.extraction.markup import LINE, PARAGRAPH, lay_out, parse_xml
+
+_COMPOUND_FILE = b"\xd0\xcf\x11\xe0"  # the container of an encrypted document, and of an old .doc
+_NOTES = ("word/footnotes.xml", "word/endnotes.xml")
+# Fallback repeats a text box for older programs, and rt is a reading aid above a word.
+_UNSEEN = ("del", "moveFrom", "Fallback", "rt", "pPr")
+_CHARACTERS = {"tab": " ", "ptab": " ", "sym": " ", "br": LINE, "cr": LINE, "noBreakHyphen": "-"}
+
+
+def read(file: IO[bytes], name: str, encoding: str) -> list[Document]:
+    data = read_bytes(file, name)
+    if data.startswith(_COMPOUND_FILE):
+        raise Unreadable(report.LOCKED)
+    try:
+        with archives.zip_members(io.BytesIO(data), name) as parts:
+            targets = {_last_part(each.get("Type")): each.get("Target") for each in _parse(parts, "_rels/.rels", name)}
+            names = [targets["officeDocument"].lstrip("/"), *(each for each in _NOTES if each in parts)]
+            text = PARAGRAPH.join(text for part in names for text in _paragraphs(_parse(parts, part, name)))
+    except (KeyError, *streams.DAMAGE):
+        raise Unreadable(report.DAMAGED) from None
+    return [Document(lay_out(text.replace("\u00ad", "")))]
+
+
+def _last_part(address: str | None) -> str:
+    return (address or "").rpartition("/")[2]
+
+
+def _parse(parts: streams.Files, part: str, name: str) -> etree._Element:
+    with parts[part]() as file:
+        return parse_xml(read_bytes(file, f"Unpacked, {name}"))
+
+
+def _paragraphs(root: etree._Element) -> Iterator[str]:
+    """A text box follows the paragraph that holds it, since its anchor may lie inside a word."""
+    etree.strip_elements(root, *_UNSEEN)
+    return map(_text, root.iter("p"))
+
+
+def _text(element: etree._Element) -> str:
+    if element.tag == "t":
+        return element.text or ""
+    if element.tag == "r" and _is_hidden(element):
+        return ""
+    return _CHARACTERS.get(element.tag) or "".join(_text(child) for child in element if child.tag != "p")
+
+
+def _is_hidden(run: etree._Element) -> bool:
+    vanish = run.find("rPr/vanish")
+    return vanish is not None and {"0", "false", "off"}.isdisjoint(vanish.values())
