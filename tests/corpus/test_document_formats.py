@@ -124,6 +124,13 @@ def test_pdf_words_are_joined_across_lines_and_pages():
     assert text_of(".pdf", content) == "The harbour has fish in the harbour mouth"
 
 
+def test_running_heads_are_not_text():
+    bodies = [f"bour {name}\nsails\nfrom {name}\nto the {name} har-" for name in ("ann", "bob", "cy")]
+    text = text_of(".pdf", pdf(*(f"Annual Report {n}\n{body}\nPage {n} of 3" for n, body in enumerate(bodies))))
+    assert (text.count("harbour"), text.count("sails"), text.count("Report"), text.count("Page")) == (2, 3, 0, 0)
+    assert text_of(".pdf", pdf(*["a\nb\nc\nd\ne"] * 3)) == " ".join("abcde" * 3)
+
+
 def test_pdfs_can_be_read_from_several_threads():
     def text(number):
         return extract(io.BytesIO(pdf(*[f"page of {number}"] * 5)), "a.pdf", "utf-8")[0].text
@@ -146,6 +153,8 @@ UNREADABLE = {
     "prose.srt": (b"No cue here.", reasons.EMPTY_FILE),
     "cut.xml": (RAIN[".xml"][:-9], reasons.BAD_XML),
     "outside.xml": ('<!DOCTYPE TEI [<!ENTITY e SYSTEM "secret.txt">]>' + tei("<p>a &e;</p>"), reasons.BAD_XML),
+    "dtd.xml": ('<!DOCTYPE TEI SYSTEM "secret.dtd">' + tei("<p>a &e;</p>"), reasons.BAD_XML),
+    "included.xml": ('<!DOCTYPE TEI [<!ENTITY % d SYSTEM "secret.dtd">%d;]>' + tei("<p>a &e;</p>"), reasons.BAD_XML),
     "laughs.xml": (f'<!DOCTYPE TEI [<!ENTITY e0 "ha">{LAUGHS}]>' + tei("<p>&e9;</p>"), reasons.BAD_XML),
 }
 
@@ -154,6 +163,7 @@ UNREADABLE = {
 def test_an_unreadable_file_is_named_and_the_rest_are_read(name):
     content, reason = UNREADABLE[name]
     write("secret.txt", "secret")
+    write("secret.dtd", '<!ENTITY e "secret">')
     write(f"in/1990_{name}", content)
     write("in/1991.pdf", RAIN[".pdf"])
     assert dated("in") == [(19910000, "Rain fell.")]
@@ -205,6 +215,7 @@ def test_a_page_that_declares_no_encoding_follows_the_setting():
             "a b c author",
         ),
         ('<w>It</w><w>is</w><w join="right">can</w><w>not</w><pc>.</pc>', "It is cannot."),
+        ('<p xml:id="a">same</p><p xml:id="a">id</p>', "same id"),
         ("<l>one</l><l>two</l><p>caf&eacute; &amp; <!-- c -->&own;</p>", "one two café & tea"),
     ],
 )

@@ -11,11 +11,19 @@ from dw2v_core.reading.extraction import Unreadable
 LINE, PARAGRAPH = "\u2028", "\u2029"
 
 
+class _NoFiles(etree.Resolver):
+    """Tolerating repeated ids makes libxml2 ask for the external DTD, whatever `load_dtd` says."""
+
+    def resolve(self, url: str, public_id: str, context: object) -> object:
+        return self.resolve_string("", context)
+
+
 def parse_xml(data: bytes) -> etree._Element:
     """The root, with no namespaces in the tags. No other file is opened, and libxml2 bounds the entities' expansion."""
     parser = etree.XMLParser(
         resolve_entities="internal", no_network=True, remove_comments=True, remove_pis=True, collect_ids=False
     )
+    parser.resolvers.add(_NoFiles())
     try:
         root = etree.fromstring(data, parser)
     except etree.XMLSyntaxError:
