@@ -16,6 +16,10 @@ MAX_MEMBERS = 2_000_000
 _UNIX = 3  # the code by which a zip names the system that made it
 
 
+class Unopened(Dw2vError):
+    """The zip is not one that Python can read, as opposed to one beyond the limits."""
+
+
 @contextmanager
 def members(path: Path, name: str) -> Iterator[streams.Files]:
     with streams.explained(name):
@@ -41,14 +45,14 @@ def _open_zip(path: Path | IO[bytes], name: str) -> zipfile.ZipFile:
             is_from_unix = any(info.create_system == _UNIX for info in zipped.infolist())
         return zipfile.ZipFile(path, metadata_encoding="utf-8" if is_from_unix else None)
     except UnicodeError:
-        raise Dw2vError(f"The names of the files in {name} are not UTF-8. Unpack it and give the folder.") from None
+        raise Unopened(f"The names of the files in {name} are not UTF-8. Unpack it and give the folder.") from None
 
 
 def _unzip(zipped: zipfile.ZipFile, info: zipfile.ZipInfo, name: str) -> IO[bytes]:
     try:
         return zipped.open(info)
     except RuntimeError:
-        raise Dw2vError(f"{name} has a password or an unusual compression. Unpack it and give the folder.") from None
+        raise Unopened(f"{name} has a password or an unusual compression. Unpack it and give the folder.") from None
 
 
 def _listed(found: Iterable[tuple[str, int, Any]], archive: str) -> streams.Files:

@@ -5,7 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Generator, Iterator
 from contextlib import closing, suppress
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 from typing import IO
 
 import pyarrow as pa
@@ -154,7 +154,9 @@ def _choose_documents(
 
 def _describe(files: streams.Files, tables: list[str], documents: list[str], settings: Settings) -> bool:
     """Whether the tables can be catalogues of the documents, with a short row or so for each, and not a corpus."""
-    tables = [name for name in tables if not name.endswith(".info.json")]  # yt-dlp's, beside each video's captions
+    # yt-dlp describes each video beside its captions, and an archive may hold a copy of the metadata table.
+    known = (".info.json", Path(settings.metadata).name) if settings.metadata else ".info.json"
+    tables = [name for name in tables if not name.endswith(known)]
     if len(tables) >= len(documents):
         return False
     rows = size = 0

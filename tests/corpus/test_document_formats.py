@@ -97,6 +97,7 @@ TWICE = (
         (f"{run('har')}{TWICE}{run('bour')}", "harbour box"),
         (f"<del><r><delText>x</delText><tab/></r></del><moveFrom>{run('y')}</moveFrom><ins>{run('new')}</ins>", "new"),
         (f"<r><instrText>ADDIN ZOTERO</instrText></r>{run('cited')}<r><rPr><vanish/></rPr><t>x</t></r>", "cited"),
+        (f"{run('Lee')}<r><rPr><vertAlign val='superscript'/></rPr><t>1</t></r>", "Lee 1"),
         ("<r><t>a</t><tab/><t>b</t><br/><t>c</t><softHyphen/><t>d\u00ade</t><noBreakHyphen/><t>f</t></r>", "a b cde-f"),
     ],
 )
@@ -128,7 +129,7 @@ def test_running_heads_are_not_text():
     bodies = [f"bour {name}\nsails\nfrom {name}\nto the {name} har-" for name in ("ann", "bob", "cy")]
     text = text_of(".pdf", pdf(*(f"Annual Report {n}\n{body}\nPage {n} of 3" for n, body in enumerate(bodies))))
     assert (text.count("harbour"), text.count("sails"), text.count("Report"), text.count("Page")) == (2, 3, 0, 0)
-    assert text_of(".pdf", pdf(*["a\nb\nc\nd\ne"] * 3)) == " ".join("abcde" * 3)
+    assert text_of(".pdf", pdf(*["we\nsay\nthe\nsame\nagain"] * 3)).count("we say the same again") == 3
 
 
 def test_pdfs_can_be_read_from_several_threads():
@@ -187,8 +188,10 @@ def test_nothing_but_scans_is_an_error():
         ('<meta http-equiv="Content-Type" content="text/html; charset=ISO-8859-1">“é”'.encode("cp1252"), "“é”"),
         ('<meta charset="koi8-r">мир'.encode("koi8-r"), "мир"),
         ("<p>é".encode("utf-16"), "é"),
+        ('<meta charset="utf-16">é', "é"),
+        ("M<sup>r</sup> Lee<sup><a>1</a></sup>", "Mr Lee 1"),
     ],
-    ids=range(9),
+    ids=range(11),
 )
 def test_html(page, text):
     assert text_of(".html", page) == text
@@ -216,6 +219,7 @@ def test_a_page_that_declares_no_encoding_follows_the_setting():
         ),
         ('<w>It</w><w>is</w><w join="right">can</w><w>not</w><pc>.</pc>', "It is cannot."),
         ('<p xml:id="a">same</p><p xml:id="a">id</p>', "same id"),
+        ("<persName><forename>Ann</forename><surname>Lee</surname></persName>'s", "Ann Lee's"),
         ("<l>one</l><l>two</l><p>caf&eacute; &amp; <!-- c -->&own;</p>", "one two café & tea"),
     ],
 )

@@ -111,6 +111,8 @@ def _text(element: etree._Element) -> str:
         return _JOIN
     if tag in ("w", "pc") and next(element.iterancestors("w"), None) is None:
         return _token(element)
+    if tag in ("forename", "surname"):
+        return " " + _content(element)
     around = _AROUND.get(tag, "")
     return around + _content(element) + around
 

@@ -11,7 +11,7 @@ from dw2v_core.reading import report
 from dw2v_core.reading.extraction import Document, Unreadable, read_bytes, read_text
 from dw2v_core.reading.extraction.markup import LINE, PARAGRAPH, lay_out
 
-_UNSEEN = "title script style template noscript noframes iframe svg select rt rp annotation nav"
+_UNSEEN = {"title", "script", "style", "template", "noscript", "noframes", "iframe", "svg", "select", "nav", "rt", "rp"}
 _BLOCKS = (
     "address article aside blockquote body button caption center dd details dialog div dl dt fieldset figcaption "
     "figure footer form h1 h2 h3 h4 h5 h6 header hr legend li main menu ol p pre section summary table textarea tr ul"
@@ -28,14 +28,15 @@ class _Text:
     def __init__(self) -> None:
         self._pieces: list[str] = []
         self._unseen_depth = self._pre_depth = 0
-        self._unseen = frozenset(_UNSEEN.split())
+        self._is_raised = False
 
     def start(self, tag: str, attributes: dict[str, str]) -> None:
         is_hidden = "hidden" in attributes or _HIDING_STYLE.search(attributes.get("style", ""))
-        if self._unseen_depth or tag in self._unseen or (is_hidden and tag not in ("html", "body")):
+        if self._unseen_depth or tag in _UNSEEN or (is_hidden and tag not in ("html", "body")):
             self._unseen_depth += 1
         else:
             self._pre_depth += tag == "pre"
+            self._is_raised |= tag == "sup"
             self._pieces.append(LINE if tag == "br" else _AROUND.get(tag, ""))
 
     def end(self, tag: str) -> None:
@@ -46,6 +47,9 @@ class _Text:
             self._pieces.append(_AROUND.get(tag, ""))
 
     def data(self, text: str) -> None:
+        if self._is_raised and text[:1].isdigit():  # a note's number is no part of the word before it
+            text = " " + text
+        self._is_raised = False
         if not self._unseen_depth:
             self._pieces.append(text.replace("\n", LINE) if self._pre_depth else text)
 
@@ -62,7 +66,10 @@ def read(file: IO[bytes], name: str, encoding: str) -> list[Document]:
 
 def _decode(data: bytes, name: str, encoding: str) -> str:
     """`encoding` is for a page that declares none."""
-    if declared := read_bom(data)[0] or html_body_declared_encoding(data):
+    declared = html_body_declared_encoding(data)
+    if declared and declared.startswith("utf-16"):  # HTML's rule, since the declaration itself was legible as ASCII
+        declared = "utf-8"
+    if declared := read_bom(data)[0] or declared:
         try:
             return data.decode(declared).removeprefix("\ufeff")
         except UnicodeError:

@@ -23,16 +23,13 @@ def read(file: IO[bytes], name: str, encoding: str) -> list[Document]:
         raise Unreadable(report.LOCKED)
     try:
         with archives.zip_members(io.BytesIO(data), name) as parts:
-            targets = {_last_part(each.get("Type")): each.get("Target") for each in _parse(parts, "_rels/.rels", name)}
+            links = _parse(parts, "_rels/.rels", name)
+            targets = {each.get("Type", "").rpartition("/")[2]: each.get("Target", "") for each in links}
             names = [targets["officeDocument"].lstrip("/"), *(each for each in _NOTES if each in parts)]
             text = PARAGRAPH.join(text for part in names for text in _paragraphs(_parse(parts, part, name)))
-    except (KeyError, *streams.DAMAGE):
+    except (KeyError, NotImplementedError, ValueError, archives.Unopened, *streams.DAMAGE):
         raise Unreadable(report.DAMAGED) from None
     return [Document(lay_out(text.replace("\u00ad", "")))]
-
-
-def _last_part(address: str | None) -> str:
-    return (address or "").rpartition("/")[2]
 
 
 def _parse(parts: streams.Files, part: str, name: str) -> etree._Element:
@@ -51,7 +48,10 @@ def _text(element: etree._Element) -> str:
         return element.text or ""
     if element.tag == "r" and _is_hidden(element):
         return ""
-    return _CHARACTERS.get(element.tag) or "".join(_text(child) for child in element if child.tag != "p")
+    text = _CHARACTERS.get(element.tag) or "".join(_text(child) for child in element if child.tag != "p")
+    if text[:1].isdigit() and "superscript" in element.xpath("rPr/vertAlign/@*"):
+        return " " + text  # a note's number is no part of the word before it
+    return text
 
 
 def _is_hidden(run: etree._Element) -> bool:
