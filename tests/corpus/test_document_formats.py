@@ -13,9 +13,10 @@ from test_reading import dated, in_scratch_folder, read, write  # noqa: F401
 
 import dw2v_core
 from dw2v_core.errors import Dw2vError
-from dw2v_core.reading import archives, streams
+from dw2v_core.reading import archives
 from dw2v_core.reading import report as reasons
 from dw2v_core.reading.extraction import extract
+from dw2v_core.reading.extraction import word as word_reader
 
 SPACES = 'xmlns="http://schemas.openxmlformats.org/wordprocessingml/2006/main" xmlns:mc="urn:mc"'
 
@@ -113,7 +114,7 @@ def test_word_tables_and_notes_but_no_headers_or_comments():
 
 @pytest.mark.parametrize(
     ("module", "limit"),
-    [(archives, "MAX_UNPACKED_BYTES"), (archives, "MAX_MEMBERS"), (streams, "MAX_WHOLE_FILE_BYTES")],
+    [(archives, "MAX_UNPACKED_BYTES"), (archives, "MAX_MEMBERS"), (word_reader, "MAX_PART_BYTES")],
 )
 def test_a_word_file_obeys_the_limits(monkeypatch, module, limit):
     monkeypatch.setattr(module, limit, 1 if limit == "MAX_MEMBERS" else 5000)

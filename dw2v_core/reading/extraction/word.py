@@ -10,6 +10,7 @@ from dw2v_core.reading import archives, report, streams
 from dw2v_core.reading.extraction import Document, Unreadable, read_bytes
 from dw2v_core.reading.extraction.markup import LINE, PARAGRAPH, lay_out, parse_xml
 
+MAX_PART_BYTES = 128 << 20  # a small file can unpack to this, and its tree takes many times as much memory
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0"  # the container of an encrypted document, and of an old .doc
 _NOTES = ("word/footnotes.xml", "word/endnotes.xml")
 # Fallback repeats a text box for older programs, and rt is a reading aid above a word.
@@ -27,14 +28,17 @@ def read(file: IO[bytes], name: str, encoding: str) -> list[Document]:
             targets = {each.get("Type", "").rpartition("/")[2]: each.get("Target", "") for each in links}
             names = [targets["officeDocument"].lstrip("/"), *(each for each in _NOTES if each in parts)]
             text = PARAGRAPH.join(text for part in names for text in _paragraphs(_parse(parts, part, name)))
-    except (KeyError, NotImplementedError, ValueError, archives.Unopened, *streams.DAMAGE):
+    except (KeyError, NotImplementedError, archives.Unopened, *streams.DAMAGE):
         raise Unreadable(report.DAMAGED) from None
     return [Document(lay_out(text.replace("\u00ad", "")))]
 
 
 def _parse(parts: streams.Files, part: str, name: str) -> etree._Element:
     with parts[part]() as file:
-        return parse_xml(read_bytes(file, f"Unpacked, {name}"))
+        data = file.read(MAX_PART_BYTES + 1)
+    if len(data) > MAX_PART_BYTES:
+        raise streams.too_large(f"Unpacked, the text of {name}", MAX_PART_BYTES, "Split it into several files.")
+    return parse_xml(data)
 
 
 def _paragraphs(root: etree._Element) -> Iterator[str]:
