@@ -16,10 +16,6 @@ MAX_MEMBERS = 2_000_000
 _UNIX = 3  # the code by which a zip names the system that made it
 
 
-class Unopened(Dw2vError):
-    """The zip is not one that Python can read, as opposed to one beyond the limits."""
-
-
 @contextmanager
 def members(path: Path, name: str) -> Iterator[streams.Files]:
     with streams.explained(name):
@@ -45,14 +41,14 @@ def _open_zip(path: Path | IO[bytes], name: str) -> zipfile.ZipFile:
             is_from_unix = any(info.create_system == _UNIX for info in zipped.infolist())
         return zipfile.ZipFile(path, metadata_encoding="utf-8" if is_from_unix else None)
     except UnicodeError:
-        raise Unopened(f"The names of the files in {name} are not UTF-8. Unpack it and give the folder.") from None
+        raise Dw2vError(f"The names of the files in {name} are not UTF-8. Unpack it and give the folder.") from None
 
 
 def _unzip(zipped: zipfile.ZipFile, info: zipfile.ZipInfo, name: str) -> IO[bytes]:
     try:
         return zipped.open(info)
     except RuntimeError:
-        raise Unopened(f"{name} has a password or an unusual compression. Unpack it and give the folder.") from None
+        raise Dw2vError(f"{name} has a password or an unusual compression. Unpack it and give the folder.") from None
 
 
 def _listed(found: Iterable[tuple[str, int, Any]], archive: str) -> streams.Files:
@@ -61,6 +57,6 @@ def _listed(found: Iterable[tuple[str, int, Any]], archive: str) -> streams.File
         if (total := total + size) > MAX_UNPACKED_BYTES:
             raise streams.too_large(f"Unpacked, {archive}", MAX_UNPACKED_BYTES, "Split it into several.")
         if count > MAX_MEMBERS:
-            raise Dw2vError(f"{archive} holds more than {MAX_MEMBERS:,} files. Split it into several.")
+            raise streams.LimitError(f"{archive} holds more than {MAX_MEMBERS:,} files. Split it into several.")
         listed[name.replace("\\", "/").removeprefix("./")] = opener
     return listed

@@ -39,6 +39,10 @@ _DAMAGED_STREAM: Any = (OSError, EOFError, zlib.error, isal_zlib.error, lzma.LZM
 DAMAGE = (*_DAMAGED_STREAM, zipfile.BadZipFile, tarfile.TarError, pa.ArrowInvalid)
 
 
+class LimitError(Dw2vError):
+    """An input is too large, which is not the same as damaged."""
+
+
 def without_compression(name: str) -> PurePosixPath:
     path = PurePosixPath(name)
     return path.with_suffix("") if path.suffix.lower() in _UNPACKERS else path
@@ -134,7 +138,7 @@ def pieces(file: IO[bytes]) -> Iterator[bytes]:
 
 def too_large(what: str, limit: int, advice: str) -> Dw2vError:
     size = f"{limit >> 30} GB" if limit >> 30 else f"{limit >> 20} MB"
-    return Dw2vError(f"{what} is larger than the limit of {size}. {advice}")
+    return LimitError(f"{what} is larger than the limit of {size}. {advice}")
 
 
 @contextmanager

@@ -28,7 +28,9 @@ def read(file: IO[bytes], name: str, encoding: str) -> list[Document]:
             targets = {each.get("Type", "").rpartition("/")[2]: each.get("Target", "") for each in links}
             names = [targets["officeDocument"].lstrip("/"), *(each for each in _NOTES if each in parts)]
             text = PARAGRAPH.join(text for part in names for text in _paragraphs(_parse(parts, part, name)))
-    except (KeyError, NotImplementedError, archives.Unopened, *streams.DAMAGE):
+    except streams.LimitError:
+        raise
+    except (KeyError, NotImplementedError, ValueError, *streams.DAMAGE):
         raise Unreadable(report.DAMAGED) from None
     return [Document(lay_out(text.replace("\u00ad", "")))]
 
