@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 import pyarrow.parquet as pq
 
-from dw2v_core.corpus.tokenizer import EDITION, in_one_spelling, words_in
+from dw2v_core.corpus.segmentation import has_unspaced
+from dw2v_core.corpus.tokenizer import EDITION, Tokenizer, in_one_spelling
 from dw2v_core.corpus.word_lists import languages, stop_list
 
 _ROW_GROUPS = 24  # sampled evenly over the corpus
@@ -15,9 +16,9 @@ _DOCUMENTS = 200  # from each row group
 _CHARACTERS = 12_000  # from each row group, shared among its documents
 
 
-def language_of(files: list[Path]) -> str:
+def language_of(sample: list[str]) -> str:
     """English, unless another language's list fits plainly better."""
-    shares = _sampled_words(files)
+    shares = _shares_of_words(sample)
     english = shares.index.isin(stop_list("en"))
     if shares[english].sum() > 0.25:
         return "en"
@@ -32,10 +33,10 @@ def better_language(covered: dict[str, float], current: str, unlisted: pd.Series
 
 
 def stop_words_among(shares: pd.Series, language: str) -> pd.Series:
-    """A single letter may be a word in any language, so it is no evidence."""
+    """A single letter may be a word in any language, so it is no evidence, unless it is Chinese or Japanese."""
     listed, words = stop_list(language), shares.index.tolist()
     spelled = (word if word.isascii() else in_one_spelling(word, language) for word in words)
-    return shares[np.array([each in listed and len(word) > 1 for word, each in zip(words, spelled, strict=True)], bool)]
+    return shares[np.array([word in listed and (len(word) > 1 or has_unspaced(word)) for word in spelled], bool)]
 
 
 def coverage(shares: pd.Series) -> dict[str, float]:
@@ -44,9 +45,10 @@ def coverage(shares: pd.Series) -> dict[str, float]:
     return {code: each.sum() * (len(each) >= 5) for code, each in found.items()}
 
 
-def _sampled_words(files: list[Path]) -> pd.Series:
+def sample_of(files: list[Path]) -> list[str]:
+    """Excerpts from all over the corpus."""
     files = [files[each] for each in _spread(len(files), _ROW_GROUPS)]
-    counts: Counter[str] = Counter()
+    sample = []
     for path in files:
         with pq.ParquetFile(path) as file:
             for group in _spread(file.num_row_groups, _ROW_GROUPS // len(files)):
@@ -55,8 +57,15 @@ def _sampled_words(files: list[Path]) -> pd.Series:
                 length = max(_CHARACTERS // len(texts), 300)
                 for text in texts:  # from the middle, since a title page or a licence may be in another language
                     start = max(len(text) - length, 0) // 2
-                    chunks = text[start : start + length].split()[1:-1] if start else text.split()
-                    counts.update(word for chunk in chunks for word in words_in(chunk, EDITION))
+                    excerpt = text[start : start + length] if start else text
+                    is_cut = start and not has_unspaced(excerpt)  # its first and last word may be halves
+                    sample.append(" ".join(excerpt.split()[1:-1]) if is_cut else excerpt)
+    return sample
+
+
+def _shares_of_words(sample: list[str]) -> pd.Series:
+    split = Tokenizer(edition=EDITION, segments=True).split
+    counts = Counter(word for text in sample for chunk in text.split() for word in split(chunk))
     return pd.Series(list(counts.values()), pd.Index(list(counts), object), float) / max(counts.total(), 1)
 
 

@@ -13,7 +13,7 @@ from dw2v_core.corpus import vocabulary
 from dw2v_core.corpus.tokenizer import Encoded, Tokenizer
 from dw2v_core.reading.shards import read_texts
 
-_PUNCTUATION = r"""[,;:!?()\[\]"“”«»|—]|\.\s"""
+_PUNCTUATION = r"""[,;:!?()\[\]"“”«»|—{}]|\.\s"""
 _LEAST_ASSOCIATION = 0.5  # normalised PMI: 0 is chance, 1 is never apart
 _LARGE_SHARD = 200_000
 
@@ -22,7 +22,7 @@ def _clauses(texts: pa.Array, tokenizer: Tokenizer) -> tuple[Encoded, np.ndarray
     """The texts' clauses, encoded, and the number of each text's first clause."""
     if tokenizer.pretokenized:
         return tokenizer.encode(texts), np.arange(len(texts) + 1)
-    clauses = pc.split_pattern_regex(texts, _PUNCTUATION)
+    clauses = pc.split_pattern_regex(texts, _PUNCTUATION.format(tokenizer.further_punctuation))
     return tokenizer.encode(clauses.flatten()), clauses.offsets.to_numpy()
 
 

@@ -13,9 +13,9 @@ from msgspec.structs import replace
 from dw2v_core.compute.work import Workers
 from dw2v_core.config.installation import BUILT_IN
 from dw2v_core.config.settings import Settings
-from dw2v_core.corpus import joining, lemmas, periodization, subset, token_shards
+from dw2v_core.corpus import joining, lemmas, periodization, segmentation, subset, token_shards
 from dw2v_core.corpus.facts import SourceFacts
-from dw2v_core.corpus.language import language_of
+from dw2v_core.corpus.language import language_of, sample_of
 from dw2v_core.corpus.store import Corpus
 from dw2v_core.corpus.token_ids import build_corpus, share_documents
 from dw2v_core.corpus.tokenizer import EDITION, Tokenizer
@@ -33,6 +33,7 @@ from dw2v_core.reading.inputs import Input
 from dw2v_core.reading.report import Report, describe_columns, describe_skipped
 
 SOTU_CREDIT = "State of the Union addresses, from the American Presidency Project (UC Santa Barbara)"
+_FEWEST_SPACED = 50  # words between spaces, to show that text was segmented; a few names in English text do not
 _ADDED = ", with added text"
 
 Split = Callable[[str], Iterable[str]]
@@ -167,16 +168,20 @@ def check(settings: Settings) -> None:
 
 def prepare(documents: Documents, settings: Settings, workers: Workers, split: Split | None = None) -> Corpus:
     """The corpus's `language` is the one that was found, if the settings left it open."""
+    sample = _learn_once("sample", documents.key, documents, sample_of)
     if settings.language == "auto":
-        settings = dataclasses.replace(
-            settings, language=_learn_once("language", documents.key, documents, language_of)
-        )
+        language = _learn_once("language", documents.key, documents, lambda _: language_of(sample))
+        settings = dataclasses.replace(settings, language=language)
         if settings.language != "en":  # the note is stored with the corpus, so it is part of the key
             name = languages()[settings.language].title()
             note = f"The text was taken to be {name}, by its commonest words. If it is not, set {named('language')}."
             documents = dataclasses.replace(documents, key=key_of(documents.key, note), notes=(note,))
     pretokenized = settings.pretokenized or split is not None
-    tokenizer = Tokenizer(pretokenized, split, documents.edition, language_code(settings.language))
+    segments = documents.edition > 3 and not pretokenized and not segmentation.is_segmented(sample, _FEWEST_SPACED)
+    tokenizer = Tokenizer(pretokenized, split, documents.edition, language_code(settings.language), segments=segments)
+    # A keep-word that the segmenter takes apart gets its vector as a phrase.
+    apart = [word for word in settings.keep_words if len(tokenizer.spaced(word).split()) > len(word.split())]
+    settings = dataclasses.replace(settings, phrase_list=(*settings.phrase_list, *apart))
     stop = sorted(stop_list(settings.language, settings.stop_words, tokenizer.edition))
     key = key_of(documents.key, settings.of_stage("tokens"), stop, tokenizer.edition)
     if settings.lemmas:

@@ -99,6 +99,7 @@ def build_corpus(
             "edition": tokenizer.edition,
             "language": tokenizer.language,
             "lemmas": tokenizer.lemmas,
+            "segments": tokenizer.segments,
         },
         own_tokenizer=tokenizer.custom is not None,
         notes=notes,

@@ -10,15 +10,14 @@ import pyarrow.parquet as pq
 
 from dw2v_core.compute.work import Workers
 from dw2v_core.config.settings import Settings
-from dw2v_core.corpus import phrases
+from dw2v_core.corpus import phrases, segmentation
 from dw2v_core.corpus.tokenizer import Encoded, Tokenizer
 from dw2v_core.corpus.word_lists import stop_list
 from dw2v_core.disk.npy import read_array, write_array
-from dw2v_core.errors import Dw2vError, named
+from dw2v_core.errors import Dw2vError
 from dw2v_core.reading import shards
 
 _DATE_COLUMNS = ("date", "date_swapped", "label")
-_UNSPACED_RUN = r"[\p{Han}\p{Hiragana}\p{Katakana}ー]{6}|[\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]{20}"
 
 
 def tokenize(folder: Path, documents: Path, tokenizer: Tokenizer, settings: Settings, workers: Workers) -> None:
@@ -30,11 +29,10 @@ def tokenize(folder: Path, documents: Path, tokenizer: Tokenizer, settings: Sett
         )
     sizes = workers.run("Splitting into words", _tokenize_shard, files, tokenizer, joined, folder)
     unspaced, total = np.sum(sizes, axis=0)
-    if unspaced > total / 5 and not tokenizer.pretokenized:
+    if unspaced > total / 5 and tokenizer.edition < 4 and not tokenizer.pretokenized:
         raise Dw2vError(
-            "This text has no spaces between its words, as in Chinese or Japanese. Segment it first (with jieba or "
-            f"fugashi, say) and train with {named('pretokenized', True)}, "
-            "or pass tokenizer=… to dw2v_core.train in Python."
+            "This text has no spaces between its words, and the model keeps the rules of an earlier dw2v, which did "
+            "not segment such text. Train a new model from all the files."
         )
 
 
@@ -48,7 +46,7 @@ def _tokenize_shard(shard: Path, tokenizer: Tokenizer, joined: list[str], folder
     write_array(target / "ids.npy", encoded.ids)
     write_array(target / "offsets.npy", encoded.offsets)
     _write_dates(shard, encoded, target)
-    unspaced = pc.match_substring_regex(encoded.types, _UNSPACED_RUN).to_numpy(zero_copy_only=False)
+    unspaced = pc.match_substring_regex(encoded.types, segmentation.LONGER_THAN_A_WORD).to_numpy(zero_copy_only=False)
     return int(unspaced[encoded.ids].sum()) if unspaced.any() else 0, len(encoded.ids)
 
 

@@ -12,10 +12,11 @@ import pyarrow.compute as pc
 import regex
 
 from dw2v_core.compute.arrays import offsets_of, ranges, runs_taken
+from dw2v_core.corpus import segmentation
 
 # A saved model's text is split again for its passages, so a change to the rules is a new edition.
 # The stop lists go by the same editions.
-EDITION = 3
+EDITION = 4
 
 _INITIALS = r"(?<![\p{L}\p{N}])(?:\p{L}\.)+\p{L}\b\.?"
 _RUN = r"[\p{L}\p{N}][\p{L}\p{M}\p{N}]*"
@@ -28,7 +29,9 @@ _WORD = {
     ),
 }
 _ELIDED = regex.compile(r"^(?:[cdjlmnst]|qu|jusqu|lorsqu|puisqu|un|(?:a|da|de|ne|su)ll)'(?=[aeiouhy]|\P{ASCII})")
-_LETTER = regex.compile(r"\X")
+# NFKC takes the Thai and Lao vowel AM apart, and so do some typists. Dictionaries have it whole.
+_SPLIT_AM = regex.compile(r"[\u0e4d\u0ecd]([\u0e48-\u0e4b\u0ec8-\u0ecb]?)([\u0e32\u0eb2])")
+_LETTER = regex.compile(rf"\P{{M}}\p{{M}}*?{_SPLIT_AM.pattern}|\X")
 _INVISIBLE = {
     1: regex.compile(r"[\u00ad\u0640\u200c-\u200f\u2060\ufeff]"),
     # Joiners are part of the spelling in Persian, in Indian scripts and in emoji.
@@ -37,7 +40,8 @@ _INVISIBLE = {
         r"|(?<![\p{Arabic}\p{M}\p{Extended_Pictographic}\p{Emoji_Modifier}])[\u200c\u200d]"
     ),
 }
-_WORD[3], _INVISIBLE[3] = _WORD[2], _INVISIBLE[2]
+_WORD[4] = _WORD[3] = _WORD[2]
+_INVISIBLE[4] = _INVISIBLE[3] = _INVISIBLE[2]
 _APOSTROPHES = str.maketrans("’‘ʼ´", "''''")
 
 # From edition 3: marks that writers may leave out, and letters that keyboards give in two forms.
@@ -75,6 +79,15 @@ def fold(text: str, edition: int = 1, language: str = "none") -> str:
     if (simple := text.replace("’", "'").replace("‘", "'")).isascii():
         return simple.lower()
     text = unicodedata.normalize("NFKC", _composed(text, edition).replace("İ", "i")).lower()
+    return _respelled(text, edition, language)
+
+
+_fold_letter = functools.lru_cache(maxsize=20_000)(fold)
+
+
+def _respelled(text: str, edition: int, language: str) -> str:
+    if edition > 3 and ("\u0e4d" in text or "\u0ecd" in text):
+        text = _SPLIT_AM.sub(lambda am: am[1] + chr(ord(am[2]) + 1), text, concurrent=False)
     return in_one_spelling(text, language) if edition > 2 else text
 
 
@@ -85,9 +98,13 @@ def _composed(text: str, edition: int) -> str:
 @functools.lru_cache(maxsize=300_000)
 def words_in(chunk: str, edition: int = 1, language: str = "none") -> tuple[str, ...]:
     """The words in a run of characters between two spaces."""
+    return _words_of_folded(fold(chunk, edition, language), edition, language)
+
+
+def _words_of_folded(text: str, edition: int, language: str) -> tuple[str, ...]:
     words = []
     # By default `regex` lets go of the GIL, and to win it back takes longer than the search.
-    for word in _WORD[edition].findall(fold(chunk, edition, language), concurrent=False):
+    for word in _WORD[edition].findall(text, concurrent=False):
         if "." in word:
             # C.I.A. is CIA, but U.S. is not "us".
             letters = word.replace(".", "")
@@ -122,6 +139,12 @@ class Tokenizer:
     edition: int = 1
     language: str = "none"
     lemmas: Mapping[str, str] = field(default_factory=dict, repr=False)
+    segments: bool = False  # whether it finds the words of scripts that are written without spaces
+
+    @property
+    def further_punctuation(self) -> str:
+        """Marks of those scripts, which no phrase spans."""
+        return segmentation.PUNCTUATION if self.edition > 3 else ""
 
     def fold(self, text: str) -> str:
         return fold(text, self.edition, self.language)
@@ -129,10 +152,15 @@ class Tokenizer:
     def fold_typography(self, text: str) -> str:
         """As `fold`, but capitals stay: they tell Apple from apple."""
         text = unicodedata.normalize("NFKC", _composed(text, self.edition))
-        return in_one_spelling(text, self.language) if self.edition > 2 else text
+        return _respelled(text, self.edition, self.language)
+
+    def spaced(self, text: str) -> str:
+        return segmentation.spaced(text) if self.segments else text
 
     def split(self, chunk: str) -> tuple[str, ...]:
         """A chunk's words, before any becomes its lemma."""
+        if self.segments and segmentation.has_unspaced(chunk):  # a whole paragraph, perhaps, so it is not cached
+            return _words_of_folded(self.spaced(self.fold(chunk)), self.edition, self.language)
         if not self.pretokenized:
             return words_in(chunk, self.edition, self.language)
         word = " ".join(self.fold(chunk).split())
@@ -145,6 +173,8 @@ class Tokenizer:
         """What stands between spaces. No word spans two chunks."""
         if self.custom:
             return pa.array([list(self.custom(text)) for text in texts.to_pylist()], pa.list_(pa.large_string()))
+        if self.segments and self.language in ("zh", "ja"):
+            texts = segmentation.unwrapped(texts)
         # The ASCII split is twice as fast, and `words_in` parts words at any other space.
         return (pc.utf8_split_whitespace if self.pretokenized else pc.ascii_split_whitespace)(texts)
 
@@ -153,8 +183,15 @@ class Tokenizer:
         if self.pretokenized:
             return [(0, len(chunk))]
         # Folding can change a letter's length, so each folded character keeps the span that it came from.
-        letters = [(each, letter.span()) for letter in _LETTER.finditer(chunk) for each in self.fold(letter[0])]
-        words, found = self.split(chunk), list(_WORD[self.edition].finditer("".join(each for each, _ in letters)))
+        letters = [
+            (each, letter.span())
+            for letter in _LETTER.finditer(chunk, concurrent=False)
+            for each in _fold_letter(letter[0], self.edition, self.language)
+        ]
+        text = "".join(each for each, _ in letters)
+        if (spaced := self.spaced(text)) != text:
+            letters = [letters[place] for place in segmentation.places_before_spacing(text, spaced)]
+        words, found = self.split(chunk), list(_WORD[self.edition].finditer(spaced, concurrent=False))
         if len(found) != len(words):
             return [(0, len(chunk))] * len(words)
         spans = []

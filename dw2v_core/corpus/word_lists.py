@@ -48,7 +48,7 @@ _MODERN_GREEK = """
 
 
 def split_list(text: str) -> list[str]:
-    return [entry.strip() for entry in re.split(r"[,;\t\r\n]", text) if entry.strip()]
+    return [entry.strip() for entry in re.split(r"[,;，；、\t\r\n]", text) if entry.strip()]
 
 
 def read_text(path: str | Path) -> str:
@@ -66,7 +66,7 @@ def word_list(given: str | Path) -> list[str]:
 
 
 def languages() -> dict[str, str]:
-    return dict(stop_words.LANGUAGE_MAPPING)
+    return {**stop_words.LANGUAGE_MAPPING, "th": "thai"}
 
 
 def language_code(language: str) -> str:
@@ -87,11 +87,13 @@ def stop_list(language: str, own: tuple[str, ...] = (), edition: int = EDITION) 
     code = language_code(language)
     if own or code == "none":
         entries = [] if own == ("none",) else list(own)
-    elif edition > 2 and (path := _LISTS / f"{code}.txt").exists():
+    elif (edition > 2 or code == "th") and (path := _LISTS / f"{code}.txt").exists():
         entries = path.read_text(encoding="utf-8").split()
     else:
         entries = _ENGLISH.split() if code == "en" else stop_words.get_stop_words(code)
         entries = entries + _MODERN_GREEK.split() * (code == "el")
+    if edition > 3 and not own and (path := _LISTS / f"{code}.4.txt").exists():
+        entries = entries + path.read_text(encoding="utf-8").split()
     tokenizer = Tokenizer(edition=max(edition, 2), language=code)
     single = [words[0] for words in map(tokenizer.split, entries) if len(words) == 1]
     # A list may spell a Persian word with or without its joiner.

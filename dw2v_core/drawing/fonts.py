@@ -1,10 +1,16 @@
 """Measuring text, and finding installed fonts that can draw it."""
 
+import contextlib
 import functools
 import importlib.metadata
+import re
 import unicodedata
+from pathlib import Path
+from typing import Any
 
 from fontTools.ttLib import TTFont
+
+from dw2v_core.corpus import segmentation
 
 # Ships with matplotlib, and is wider than browsers' fonts, so what fits in an export fits on screen.
 FAMILY = "DejaVu Sans"
@@ -43,6 +49,12 @@ def wrapped(text: str, width: float, size: float, bold: bool = False) -> list[st
     for word in text.split():
         if lines and text_width(f"{lines[-1]} {word}", size, bold) <= width:
             lines[-1] += " " + word
+        elif segmentation.has_unspaced(word):
+            lines.append("")
+            for piece in segmentation.segments(word):
+                if lines[-1] and text_width(lines[-1] + piece, size, bold) > width:
+                    lines.append("")
+                lines[-1] += shortened(piece, width, size, bold)
         else:
             lines.append(shortened(word, width, size, bold))
     return lines
@@ -55,21 +67,50 @@ def _characters(path: str) -> frozenset[int]:
     return frozenset(ft2font.FT2Font(path).get_charmap())
 
 
+def _installed(region: str) -> list[Any]:
+    """Upright fonts, the plainest first. Many for Chinese and Japanese, as on a Mac, have no weight of exactly 400."""
+    from matplotlib import font_manager
+
+    manager = font_manager.fontManager
+    # matplotlib lists the fonts once and keeps the list on disk, so it misses any that were installed since.
+    for path in _system_fonts() - {font.fname for font in manager.ttflist}:
+        with contextlib.suppress(OSError, RuntimeError):  # as for a font of bitmaps
+            manager.addfont(path)
+    upright = [font for font in manager.ttflist if font.style == "normal" and isinstance(font.weight, int)]
+    # A last-resort font draws a box for every character. A Mac's fonts named with a dot are private to the system.
+    usable = [font for font in upright if "Last Resort" not in font.name and not font.name.startswith(".")]
+    usable = [font for font in usable if Path(font.fname).exists()]
+
+    def rank(font: Any) -> tuple[bool, bool, bool, str]:
+        return abs(font.weight - 400) > 100, not font.name.endswith(region), "Sans" not in font.name, font.name
+
+    return sorted(usable, key=rank)
+
+
+@functools.cache
+def _system_fonts() -> frozenset[str]:
+    from matplotlib import font_manager
+
+    return frozenset(font_manager.findSystemFonts())
+
+
 def families_for(text: str) -> tuple[list[str], list[str]]:
     """Our font, then installed ones for whatever it lacks. Also a warning, if no font has some character."""
     families = [FAMILY]
     missing = {ord(each) for each in text if each.isprintable()} - _advances(False).keys()
     if not missing:
         return families, []
-    from matplotlib import font_manager
-
-    regular = [font for font in font_manager.fontManager.ttflist if font.style == "normal" and font.weight == 400]
-    for font in sorted(regular, key=lambda font: ("Sans" not in font.name, font.name)):
-        if missing and "Last Resort" not in font.name and missing & _characters(font.fname):
+    # A family for Chinese characters has a font for each region's shapes of them.
+    fonts = _installed(" JP" if re.search("[ぁ-ヺ]", text) else " SC")
+    # One font for all, if there is one: a Japanese font has only some of the Chinese characters, in other shapes.
+    whole = next((font for font in fonts if missing <= _characters(font.fname)), None)
+    for font in [whole] if whole else fonts:
+        if missing and missing & _characters(font.fname):
             families.append(font.name)
             missing -= _characters(font.fname)
     lacking = (
         f"No installed font has {' '.join(map(chr, sorted(missing)[:5]))}, so PDF and PNG files show boxes "
-        "there. Install a font for that script, such as Noto Sans, or export SVG or HTML."
+        "there. Install a font for that script, such as Noto Sans (on Debian or Ubuntu, fonts-noto-cjk for Chinese "
+        "and Japanese, and fonts-noto-core for most others), or export SVG or HTML."
     )
     return families, [lacking] * bool(missing)

@@ -1,10 +1,13 @@
 """A plotly figure redrawn by matplotlib, so that saving it needs no browser."""
 
+import contextlib
 import html
 import io
+import logging
 import re
 import threading
 import warnings
+from collections.abc import Iterator
 from typing import Any
 
 import matplotlib
@@ -34,10 +37,25 @@ _UNDATED: dict[str, Spec] = {"svg": {"Date": None}, "pdf": {"CreationDate": None
 _ONE_AT_A_TIME = threading.Lock()  # matplotlib's settings are global
 
 
+@contextlib.contextmanager
+def _any_weight() -> Iterator[None]:
+    """A font for another script may have no bold face. The regular one serves, without a line in the log."""
+
+    def is_news(record: logging.LogRecord) -> bool:
+        return "font weight" not in record.getMessage()
+
+    log = logging.getLogger("matplotlib.font_manager")
+    log.addFilter(is_news)
+    try:
+        yield
+    finally:
+        log.removeFilter(is_news)
+
+
 def redrawn(figure: go.Figure, kind: str, dpi: int, families: list[str]) -> bytes:
     output, font = io.BytesIO(), figure.layout.font
     settings: Any = _SETTINGS | {"font.family": families, "font.size": (font.size or 12) * _POINTS}
-    with _ONE_AT_A_TIME, matplotlib.rc_context(settings), warnings.catch_warnings():
+    with _ONE_AT_A_TIME, matplotlib.rc_context(settings), warnings.catch_warnings(), _any_weight():
         warnings.filterwarnings("ignore", "Glyph|Matplotlib currently")  # the caller says it once
         try:
             page = _Page(figure).page

@@ -9,6 +9,7 @@ import regex
 
 from dw2v_core.compute.arrays import blocks, unit
 from dw2v_core.compute.work import Progress
+from dw2v_core.corpus import segmentation
 from dw2v_core.corpus.tokenizer import Tokenizer
 from dw2v_core.disk import cache
 from dw2v_core.disk.npy import read_array, write_array
@@ -66,6 +67,9 @@ def _in_plain_type(tokenizer: Tokenizer, left: str, match: str, right: str) -> t
     if (left + match + right).isascii():
         return left, match, right
     left, match, right = map(tokenizer.fold_typography, (left, match, right))
+    if tokenizer.segments and segmentation.has_unspaced(left + right):  # `window` counts words by their spaces
+        most = 2 * language_models.CONTEXT_WORDS  # spaces and punctuation are segments too
+        left, right = "".join(segmentation.segments(left)[-most:]), "".join(segmentation.segments(right)[:most])
     # Each side is spaced together with the match, so that a space between the two falls outside the match.
     match = _TOUCHING.sub(" ", match)
     left, right = _TOUCHING.sub(" ", left + match), _TOUCHING.sub(" ", match + right)

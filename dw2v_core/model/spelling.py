@@ -30,7 +30,8 @@ def find(typed: str, index: dict[str, int], corpus: Corpus | None = None) -> int
     if (exact := index.get(str(typed))) is not None:
         return exact
     typed, folded, parts = _spellings(typed, corpus)
-    spellings = (typed, folded, " ".join(parts), folded.replace(" ", "_"))
+    segmented = corpus.tokenizer.spaced(" ".join(parts)).split() if corpus else parts
+    spellings = (typed, folded, " ".join(parts), " ".join(segmented), folded.replace(" ", "_"))
     return next((index[spelling] for spelling in spellings if spelling in index), None)
 
 

@@ -10,8 +10,10 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
+import regex
 
 from dw2v_core.compute.arrays import offsets_of
+from dw2v_core.corpus import segmentation
 from dw2v_core.corpus.periods import show_date
 from dw2v_core.corpus.store import METADATA, Corpus
 from dw2v_core.errors import Dw2vError, named
@@ -28,6 +30,10 @@ _BATCH_TOKENS = 500_000
 _LONG = 100_000  # characters
 _PARAGRAPH = "\u2029"
 _SENTENCE_END = re.compile(rf"""[.!?。؟।](?<![A-Z]\.)(?<![MD]r\.)(?<!Mrs\.)["”’)]*\s+(?![a-z])|{_PARAGRAPH}\s*""")
+# No space follows a sentence in these scripts.
+_UNSPACED_END = regex.compile(
+    rf"""(?:[。｡！？។။]|[!?](?=[”’」』）)]*[{segmentation.CJK}“「]))[!?！？]*[”’」』）)]*\s*|{_SENTENCE_END.pattern}"""
+)
 
 
 def lines(uses: Uses, *, wide: int = 0) -> pd.DataFrame:
@@ -44,7 +50,8 @@ def lines(uses: Uses, *, wide: int = 0) -> pd.DataFrame:
     }
     rows = []
     for (before, match, after, _), number, document in _in_context(uses[order], wide or _REACH):
-        left, right = _cut(before, after, wide)
+        is_unspaced = corpus.tokenizer.segments and segmentation.has_unspaced(before + match + after)
+        left, right = _cut_unspaced(before, match, after, wide) if is_unspaced else _cut(before, after, wide)
         place = corpus.periods[np.searchsorted(corpus.bounds, number, side="right") - 1].label
         rows.append(
             [left, match, right, place, show_date(document["date"]), document["source"], *map(document.get, names)]
@@ -181,4 +188,21 @@ def _cut(before: str, after: str, wide: int) -> tuple[str, str]:
         after = after[: end.end()]
     elif len(after) > reach:
         after = after[:reach].rsplit(" ", 1)[0] + " …"
+    return _single_spaced(before, after)
+
+
+def _cut_unspaced(before: str, match: str, after: str, wide: int) -> tuple[str, str]:
+    """As `_cut`, where spaces do not show the words, and a character may be twice as wide."""
+    if not wide and (ends := list(_UNSPACED_END.finditer(before + match[:1]))):
+        before = before[ends[-1].end() :]
+    if not wide and (end := _UNSPACED_END.search(after)):
+        after = after[: end.end()]
+    reach = wide or _REACH
+    left, right = segmentation.fitting(before, reach, from_end=True), segmentation.fitting(after, reach)
+    return _single_spaced(
+        "… " * (left < len(before)) + before[len(before) - left :], after[:right] + " …" * (right < len(after))
+    )
+
+
+def _single_spaced(before: str, after: str) -> tuple[str, str]:
     return re.sub(r"\s+", " ", before).lstrip(), re.sub(r"\s+", " ", after).rstrip()

@@ -21,7 +21,7 @@ from dw2v_core.disk.npy import read_array, write_array
 from dw2v_core.errors import Dw2vError
 from dw2v_core.reading import shards
 
-_PAUSE = r"""[,;:!?()\[\]"“”«»|—…]|\.['’]*$"""
+_PAUSE = r"""[,;:!?()\[\]"“”«»|—…{}]|\.['’]*$"""
 _ABBREVIATION = r"(\pL\.){2}$"
 
 
@@ -44,7 +44,7 @@ def wording_of(texts: pa.Array, tokenizer: Tokenizer) -> Wording:
         clauses = pa.ListArray.from_arrays(np.arange(len(spelled) + 1), spelled)
     else:
         shortened = pc.if_else(pc.match_substring_regex(spelled, _ABBREVIATION), pc.utf8_rtrim(spelled, "."), spelled)
-        clauses = pc.split_pattern_regex(shortened, _PAUSE)
+        clauses = pc.split_pattern_regex(shortened, _PAUSE.format(tokenizer.further_punctuation))
     inner, first_clauses = tokenizer.encode(clauses.flatten()), clauses.offsets.to_numpy()
     starts = inner.offsets[first_clauses]
     lengths = np.diff(starts)

@@ -118,7 +118,8 @@ def same_formula(uses: Uses) -> np.ndarray:
     """(uses, uses): whether they lie in the same trigram. Marks and a text's ends count, and all numbers are alike."""
     trigrams: list[list[str]] = []
     for text, (start, end) in zip(*contexts(uses), strict=True):
-        left, right = (_TOKEN.findall(re.sub(r"\d+", "0", part.lower())) for part in (text[:start], text[end:]))
+        sides = map(uses.corpus.tokenizer.spaced, (text[:start], text[end:]))
+        left, right = (_TOKEN.findall(re.sub(r"\d+", "0", side.lower())) for side in sides)
         own = f"#{len(trigrams)}"  # beyond the text's end, which matches nothing
         trigrams.append([own, "", *left][-2:] + [*right, "", own][:2])
     tokens = np.unique(trigrams, return_inverse=True)[1].reshape(-1, 4)

@@ -65,11 +65,9 @@ def test_stop_lists_and_keep_words(run, tmp_path):
     assert "missing.txt" in run("train", tmp_path / "text.csv", "--stop-words", "missing.txt", fails=True)
 
 
-def test_unsegmented_chinese_is_explained_and_a_tokenizer_reads_it():
+def test_a_tokenizer_of_the_users_own_reads_chinese():
     texts = ["我们发展经济改革开放。", "国家安全和平世界合作。"] * 200
     corpus = pd.DataFrame({"text": texts, "date": [2000] * 200 + [2001] * 200})
-    with pytest.raises(dw2v.Dw2vError, match="pretokenized=True"):
-        dw2v.train(corpus)
     model = dw2v.train(corpus, tokenizer=lambda text: [text[start : start + 2] for start in range(0, len(text), 2)])
     assert model.counts[:, opened(model).word_id("经济")].tolist() == [100, 100]
     assert dw2v.passages(model, "经济", model.periods[0], top=1).loc[0, ["left", "match"]].tolist() == [

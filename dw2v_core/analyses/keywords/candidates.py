@@ -9,6 +9,7 @@ import pandas as pd
 import regex
 import Stemmer
 
+from dw2v_core.corpus import segmentation
 from dw2v_core.corpus.tokenizer import EDITION, fold
 from dw2v_core.corpus.word_lists import languages, stop_list
 
@@ -57,9 +58,13 @@ def _stop_words(language: str) -> frozenset[str]:
     return stop_list(language) | (ENGLISH_STOP_WORDS - _NOUNS if language == "en" else frozenset())
 
 
-def candidates(text: str, language: str = "en", *, tagged: bool = True) -> Candidates:
-    """English keeps only nouns and adjectives, if `tagged`. Other languages have no tagger."""
-    tokens = list(_TOKEN.finditer(text))
+def candidates(text: str, language: str = "en", *, tagged: bool = True, segment: bool = False) -> Candidates:
+    """English keeps only nouns and adjectives, if `tagged`. Other languages have no tagger.
+
+    Chinese, Japanese or Thai is segmented if it lacks spaces, or in any case with `segment`.
+    """
+    spaced = segmentation.spaced(text) if segment or not segmentation.is_segmented([text]) else text
+    tokens, in_text = list(_TOKEN.finditer(spaced)), segmentation.places_before_spacing(text, spaced)
     written = [regex.sub(r"(?<=.)['’][sS]$", "", token[0]) for token in tokens]
     words = [fold(word, EDITION, language) for word in written]
     stop = _stop_words(language)
@@ -70,5 +75,6 @@ def candidates(text: str, language: str = "en", *, tagged: bool = True) -> Candi
         kept &= [tag.startswith(("NN", "JJ")) for _, tag in parser.find_tags(written)]
     places = np.flatnonzero(kept)
     spellings = [words[place] for place in places]
-    spans = [(tokens[place].start(), tokens[place].start() + len(written[place])) for place in places]
+    starts = [in_text[token.start()] for token in tokens]
+    spans = [(starts[place], starts[place] + len(written[place])) for place in places]
     return Candidates.of(np.array(stemmer(language)(spellings), object), np.array(spellings, object), places, spans)

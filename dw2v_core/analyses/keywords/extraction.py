@@ -36,7 +36,8 @@ def of_text(model: OpenModel, text: str, period: int, choices: Choices) -> Extra
         raise Dw2vError(
             f"This text has {len(text):,} characters, and the limit is {MOST_CHARACTERS:,}. Give a part of it."
         )
-    found = candidates(text, model.corpus.facts.language if model.corpus else "en")
+    corpus = model.corpus
+    found = candidates(text, corpus.facts.language, segment=corpus.tokenizer.segments) if corpus else candidates(text)
     if not found.stems:
         raise Dw2vError("This text has no noun or adjective that could be a keyword. Give a longer one.")
     return _extract(model, period, found, choices.levels, choices)
