@@ -114,7 +114,7 @@ def settings(sources: list[str]) -> Settings:
         for title, group in _ADVANCED.items():
             st.markdown(f"**{title}**")
             values |= _widgets(group, draft.kept)
-    values |= {name: [word for each in values[name] for word in word_list(each)] for name in WORD_LISTS}
+    values |= {name: [word for each in values[name] for word in word_list(each, name)] for name in WORD_LISTS}
     return Settings(**values)
 
 

@@ -34,7 +34,7 @@ def run(options: argparse.Namespace) -> None:
     check_out(options.out)
     sources, settings = options.sources, given(options, Settings)
     for name in settings.keys() & set(WORD_LISTS):
-        settings[name] = [word for each in settings[name] for word in word_list(each)]
+        settings[name] = [word for each in settings[name] for word in word_list(each, name)]
     replacing = user_path(options.out) if options.out and not options.overwrite else None
     with progress_bars() as progress, collected_warnings() as doubts:
         model = trained(sources, settings, progress=progress, scheduler=options.scheduler, replacing=replacing)

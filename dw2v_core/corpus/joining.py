@@ -12,6 +12,7 @@ from dw2v_core.disk import storage
 from dw2v_core.reading import shards
 from dw2v_core.reading.cleaning import cleaned
 from dw2v_core.reading.columns import find_column
+from dw2v_core.reading.hyphens import strip_hyphens
 
 
 def spelled(column: str, stored: list[str]) -> str:
@@ -42,6 +43,6 @@ def write_joined(stored: Path, new: Path, columns: list[str], folder: Path) -> t
 def fingerprints(table: pa.Table) -> np.ndarray:
     """What makes two documents the same one: a hash of the date, the label if there is one, and the text."""
     # Earlier releases stored text uncleaned.
-    texts = pc.utf8_trim_whitespace(cleaned(table["text"].combine_chunks()))
+    texts = pc.utf8_trim_whitespace(strip_hyphens(cleaned(table["text"].combine_chunks())))
     when = table.select([name for name in ("date", "label") if name in table.column_names])
     return pd.util.hash_pandas_object(when.append_column("text", texts).to_pandas(), index=False).to_numpy()

@@ -59,10 +59,21 @@ def read_text(path: str | Path) -> str:
         raise Dw2vError(f"{path} is not UTF-8 text. Save it as UTF-8 and try again.") from error
 
 
-def word_list(given: str | Path) -> list[str]:
+def word_list(given: str | Path, setting: str) -> list[str]:
     """What looks like a file's name must be one, so that a mistyped path is not taken for a word."""
     is_file = isinstance(given, Path) or re.search(r"\.(txt|csv|tsv)$", given) or os.path.isfile(given)  # noqa: PTH113
-    return split_list(read_text(given) if is_file else str(given))
+    takes_phrases = setting != "stop_words"
+    entries = split_list(_strip_comments(read_text(given), takes_phrases) if is_file else str(given))
+    if is_file and not entries:
+        raise Dw2vError(f"{given} lists no words. Write one on each line, before any comment that starts with | or #.")
+    return entries if takes_phrases else " ".join(entries).split()
+
+
+def _strip_comments(text: str, takes_phrases: bool) -> str:
+    """Snowball's start with a bar, and others with a # that is no hashtag."""
+    text = re.sub(r"(?m)^[^\s|]+(?:\|[^\s|]+){2,}$", lambda line: line[0].replace("|", ","), text)  # a|an|the
+    text = re.sub(r"\|.*|(?<![^\s,;])#(?!\w).*", "", text)
+    return text if takes_phrases else re.sub(r"(?m)^ *#\w+:? +[^#\s].*", "", text)
 
 
 def languages() -> dict[str, str]:

@@ -3,13 +3,14 @@
 import functools
 import html.entities
 import re
-from collections import Counter
 from collections.abc import Callable
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import regex
+
+from dw2v_core.reading.hyphens import join_broken_words
 
 _ENTITY = r"&(?:amp;)*(?:[A-Za-z][A-Za-z0-9]{1,31}|#[0-9]{1,7}|#[xX][0-9A-Fa-f]{1,6});"
 _UNSEEN = r"(?is)<!--.*?-->|<script\b.*?</script>|<style\b.*?</style>|<[!?](?:doctype|xml)[^<>]*>"
@@ -32,9 +33,6 @@ _ADDRESS = (
     rf"(?i:\b(?:https?://|ftp://|www\.)|\b[a-z0-9][a-z0-9.-]*{_DOMAIN})"
     r"""[^\s\pZ<>"“”\[\]\p{Han}\p{Hiragana}\p{Katakana}，。]*[\w/=#]|(?:mailto:)?\w[\w.+-]*@[\w-]+(?:\.[\w-]+)*\.[A-Za-z]{2,}"""
 )
-_LINE_END = "[-\u00ad\u2010¬⸗][ \t]*\r?\n"
-_HEAD, _TAIL = regex.compile(r"(?r)[\p{L}\p{M}]+"), regex.compile(r"[\p{L}\p{M}]+")
-_CONJUNCTIONS = frozenset(["and", "or", "und", "oder", "en", "og", "och", "ja"])  # as in "pre- and post-war"
 # An export that escaped its markup. Elsewhere, &lt;b&gt; is text about a tag.
 _ESCAPED_MARKUP = r"(?is)^\s*&lt;[a-z].*&lt;/[a-z]|&lt;(?:a|img) [^&]*(?:href|src)=|\S&lt;br ?/?&gt;"
 _CODE_POINT = r"_x00[01][0-9A-F]_|<U\+(?:000[01])?[0-9A-F]{4}>"  # as Excel and R write one
@@ -60,13 +58,12 @@ _TRIGGERS = {
     "entities": _ENTITY,
     "tags": "<[A-Za-z/!?]",
     "addresses": rf"://|(?i:www)\.|@[\w-]+\.|{_DOMAIN}",
-    "hyphens": _LINE_END,
     "gershayim": '[א-ת]"[א-ת]',
 }
 
 
 def cleaned(texts: pa.Array) -> pa.Array:
-    return _where(texts, "|".join(_TRIGGERS.values()), _clean_all)
+    return join_broken_words(_where(texts, "|".join(_TRIGGERS.values()), _clean_all))
 
 
 def repaired(values: pa.Array) -> pa.Array:
@@ -121,8 +118,7 @@ def _clean_all(texts: pa.Array) -> pa.Array:
     texts = _where(texts, _TRIGGERS["entities"], _each(_unescaped))
     texts = _where(texts, _TRIGGERS["mojibake"], _each(_without_mojibake))
     texts = _where(texts, _TRIGGERS["addresses"], lambda some: pc.replace_substring_regex(some, _ADDRESS, "[…]"))
-    texts = _where(texts, _TRIGGERS["gershayim"], _each(with_gershayim))
-    return _where(texts, _TRIGGERS["hyphens"], _dehyphenated)
+    return _where(texts, _TRIGGERS["gershayim"], _each(with_gershayim))
 
 
 def _each(clean: Callable[[str], str]) -> Callable[[pa.Array], list[str]]:
@@ -189,46 +185,6 @@ def _is_tag(tag: regex.Match[str], closed: set[str]) -> bool:
     if re.search(r"""\w\s*=\s*\\?["']""", rest) or all("=" in each for each in rest.rstrip("/").split()):
         return True
     return len(name) > 1 and (name in closed or (known and "=" in rest))
-
-
-def _dehyphenated(texts: pa.Array) -> list[str]:
-    """The texts' own unbroken words tell "na-tions" from "self-determination"."""
-    split = [re.split(f"({_LINE_END}[ \t]*)", text) for text in texts.to_pylist()]
-    breaks = [
-        (pieces, place, head[0], tail[0])
-        for pieces in split
-        for place in range(1, len(pieces), 2)
-        if (head := _HEAD.match(pieces[place - 1])) and (tail := _TAIL.match(pieces[place + 1]))
-    ]
-    pairs = [(head.lower(), tail.lower()) for *_, head, tail in breaks]
-    seen = _counts(texts, {word for pair in pairs for word in (*pair, "".join(pair), "-".join(pair))})
-    seen.subtract(tail for _, tail in pairs)
-    for pieces, place, head, tail in breaks:
-        pieces[place] = _hyphen_between(head, tail, seen)
-    return list(map("".join, split))
-
-
-def _counts(texts: pa.Array, wanted: set[str]) -> Counter[str]:
-    chunks = pc.value_counts(pc.ascii_split_whitespace(texts).flatten())
-    words = pc.utf8_lower(pc.utf8_trim(chunks.field("values"), """.,;:!?()[]"'“”‘’«»"""))
-    kept = pc.is_in(words, pa.array(list(wanted), words.type))
-    seen: Counter[str] = Counter()
-    for word, count in zip(
-        words.filter(kept).to_pylist(), chunks.field("counts").filter(kept).to_pylist(), strict=True
-    ):
-        seen[word] += count
-    return seen
-
-
-def _hyphen_between(head: str, tail: str, seen: Counter[str]) -> str:
-    first, second = head.lower(), tail.lower()
-    whole, hyphenated = seen[first + second], seen[f"{first}-{second}"]
-    if whole > 0 or hyphenated:
-        return "-" * (hyphenated > whole)
-    if tail in _CONJUNCTIONS:
-        return "- "
-    two_words = min(len(head), len(tail)) > 3 and seen[first] > 0 and seen[second] > 0
-    return "-" * (two_words or (tail[0].isupper() and not head.isupper()))
 
 
 def with_gershayim(text: str) -> str:

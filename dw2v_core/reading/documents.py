@@ -18,6 +18,9 @@ from dw2v_core.reading.cells import is_blank, joined, whole
 from dw2v_core.reading.cleaning import LicenceRows, repaired
 from dw2v_core.reading.columns import Columns, choose_columns, find_column, require_column
 from dw2v_core.reading.date_column import DateColumn
+from dw2v_core.reading.decoded_words import choose_varied, words_beyond_ascii
+from dw2v_core.reading.exports import refuse_export
+from dw2v_core.reading.file_months import has_bare_month
 from dw2v_core.reading.filters import Filters
 from dw2v_core.reading.inputs import FILE, Input, Part
 from dw2v_core.reading.month_names import month_numbers
@@ -26,6 +29,10 @@ from dw2v_core.reading.shards import ShardWriter
 
 _FROM_NAMES = "Dates were read from the names of the files and their folders."
 _FROM_HEADERS = "Dates are those of the sources in the TEI headers, or else from the names of the files and folders."
+_BARE_MONTHS = (
+    "In names like 2019_03, the number after the year was read as a month. "
+    f"If it is a serial number, give {named('period', '1y')} or longer."
+)
 
 
 class _Documents:
@@ -68,6 +75,11 @@ class _Documents:
         for name in others:
             self.table = self.table.set_column(names.index(name), name, repaired(whole(self.table[name])))
         written = self._written_dates(columns)
+        if self.files is not None:
+            self._check_files(self.files, text, written)
+        if self.settings.encoding.lower() not in ("utf-8", "utf8"):
+            for column in [text, *(self._column(name) for name in others if self.part.is_table)]:
+                self.report.decoded = choose_varied(self.report.decoded + words_beyond_ascii(column))
         date, swapped = self.dates.parse(written, self.report)
         if (no_text := is_blank(text)).any():  # wholly empty rows are padding, not lost documents
             self.keep &= ~np.all([is_blank(self._column(name)) for name in names], axis=0)
@@ -97,6 +109,13 @@ class _Documents:
         self.report.documents += int(self.keep.sum())
         table = pa.table(result | {f"meta.{name}": pc.utf8_trim_whitespace(self._column(name)) for name in metadata})
         return table if self.keep.all() else table.filter(self.keep)
+
+    def _check_files(self, names: pa.Array, texts: pa.Array, dates: pa.Array) -> None:
+        """For dates that a file's name may have given wrongly."""
+        for name, text, date in zip(names.to_pylist(), texts.to_pylist(), dates.to_pylist(), strict=True):
+            refuse_export(name, text or "", None if self.settings.metadata else date)
+            if has_bare_month(name, date):
+                self.report.note(_BARE_MONTHS)
 
     def _column(self, wanted: str | None, separator: str = "; ") -> pa.Array:
         name = wanted and find_column(wanted, self.table.column_names)

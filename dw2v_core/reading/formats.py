@@ -15,6 +15,7 @@ from dw2v_core.config.settings import Settings
 from dw2v_core.errors import Dw2vError, listed, named
 from dw2v_core.reading import cells, companions, streams
 from dw2v_core.reading.delimited import delimited_chunks, is_delimited
+from dw2v_core.reading.exports import refuse_export
 from dw2v_core.reading.extraction import READERS
 from dw2v_core.reading.file_dates import file_dates
 from dw2v_core.reading.json_rows import json_chunks
@@ -46,11 +47,8 @@ _ABOUT = re.compile(r"read_?me(?![a-z]).*|licen[cs]e|copying|citation", re.IGNOR
 _CODEBOOK = re.compile(r"code[-_ ]?book|data[-_ ]dictionary", re.IGNORECASE)
 _TEI_START = re.compile(r"<(?:\w+:)?(?:TEI|teiCorpus)[\s>.]")
 _JSON_START = re.compile(r'\s*\[?\s*\{\s*"')
-_ARTICLE_MARK = r"\n *(?:\d+ of \d+ DOCUMENTS|End of Document|Document [A-Z]\w{24}|ER(?:  - ?)?\s+(?:PT|TY) [^\n]+)\n"
 _DATED_ROW = r'(?:"?\d+"?[ \t,])?"?[12]\d{3}(?:-\d\d-\d\d"?\t|(?:-\d\d-\d\d)?"?[ \t,]")'
-_ARTICLES = "many articles, each with its own date"
 _NO_PROSE = {
-    _ARTICLES: rf"(?s){_ARTICLE_MARK}.*{_ARTICLE_MARK}",
     "a word to a line, with its grammar": r"\n1(?:\t[^\t\n]+){9}\n2\t",
     "dated rows, but no first row to name their columns": rf"\A(?:\n{_DATED_ROW}.*){{3}}",
     "XML (end the name of a TEI file in .xml)": r"<teiHeader",
@@ -69,12 +67,6 @@ def is_xml(name: str) -> bool:
 def follows_encoding(name: str) -> bool:
     """Whether `encoding` decides how the file is read. Most formats state their own."""
     return READERS.get(streams.extension(name), "captions") == "captions"
-
-
-def require_one_article(text: str, name: str) -> None:
-    """Databases export their results as Word, PDF and HTML files too."""
-    if re.search(_NO_PROSE[_ARTICLES], f"\n{text}\n"):
-        raise Dw2vError(f"{name} is not one document: it holds {_ARTICLES}. Make a table of it. {_RECIPES}")
 
 
 def sort_files(files: streams.Files, given: set[str], settings: Settings) -> tuple[list[str], list[str], list[str]]:
@@ -183,6 +175,8 @@ def _kind(files: streams.Files, name: str, is_given: bool, is_spare: bool, setti
         return "other"
     with streams.opened(files, name) as file:
         head = streams.head(file)
+    if extension in TEXT:  # before it can be taken for a table
+        refuse_export(name, head)
     for content, pattern in _NO_PROSE.items():
         if extension in TEXT and re.search(pattern, "\n" + head):
             raise Dw2vError(f"{name} is not one plain text: it holds {content}. Make a table of it. {_RECIPES}")

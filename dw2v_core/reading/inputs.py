@@ -172,8 +172,6 @@ def _documents_in(files: streams.Files, name: str, encoding: str, report: Report
         if streams.extension(name) in READERS:
             if not any(document.text.strip() for document in documents):
                 raise Unreadable(EMPTY_FILE)
-            for document in documents:
-                formats.require_one_article(document.text, name)
     except Unreadable as reason:
         report.skip(str(reason), 1, [name])
         return []

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from dw2v_core.errors import named
+from dw2v_core.reading.decoded_words import choose_varied
 
 EXAMPLES = 3
 _FILES_TO_MEND = 20  # so many unreadable files are named
@@ -53,6 +54,7 @@ class Report:
     skipped: dict[str, int] = field(default_factory=dict)
     examples: dict[str, list[str]] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)  # sentences on what was assumed or passed over
+    decoded: list[str] = field(default_factory=list)  # words that depend on the encoding, if one was given
 
     def skip(self, reason: str, count: int, examples: Iterable[str]) -> None:
         most = _FILES_TO_MEND if reason in _FOR_FILES and reason != UNDATED_FILE else EXAMPLES
@@ -77,6 +79,7 @@ def describe_skipped(reports: Iterable[Report]) -> list[str]:
             total.skip(reason, count, report.examples.get(reason, []))
         for note in report.notes:
             total.note(note)
+        total.decoded = choose_varied(total.decoded + report.decoded)
     sentences = []
     for reason, count in Counter(total.skipped).most_common():
         unit = ("file" if reason in _FOR_FILES else "row") + ("" if count == 1 else "s")
@@ -84,4 +87,9 @@ def describe_skipped(reports: Iterable[Report]) -> list[str]:
         sentences.append(f"Skipped {count:,} {unit} {reason}{lead}{'; '.join(total.examples[reason])}.")
         if advice := _FOR_FILES.get(reason):
             sentences[-1] += f" {advice}"
+    if total.decoded:
+        total.note(
+            f"With the encoding that you gave, the text has words such as {', '.join(total.decoded)}. "
+            f"If their letters are wrong, give another {named('encoding')}."
+        )
     return sentences + total.notes

@@ -153,7 +153,9 @@ def _corpus_of(
 ) -> tuple[Corpus, Settings]:
     if unknown := given.keys() - {field.name for field in dataclasses.fields(Settings)}:
         raise Dw2vError(f"There is no setting called {min(unknown)}. See dw2v_core.Settings for the names.")
-    given = given | {name: word_list(given[name]) for name in WORD_LISTS if isinstance(given.get(name), str | Path)}
+    given = given | {
+        name: word_list(given[name], name) for name in WORD_LISTS if isinstance(given.get(name), str | Path)
+    }
     given = {name: value for name, value in given.items() if value is not None}
     settings = Settings(**given)
     steps.check(settings)

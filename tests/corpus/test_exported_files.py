@@ -151,6 +151,10 @@ def test_a_saved_error(answer):
 
 
 ARTICLE = "\n  The Post\n\n  May 3, 1990 Thursday\n\nBYLINE: Staff\n\nRain fell.\n\nLOAD-DATE: May 9, 2001\n\n"
+PROQUEST = (
+    "_" * 60 + "\n\nWet\n\nFull text: Rain fell.\n\nSubject: Weather\n\nPublication year: 1990\n\n"
+    "Publication date: May 3, 1990\n\nProQuest document ID: 17\n\n"
+)
 TAGGED = "# text = Rain fell.\n" + "".join(f"{n}\t{word}" + "\t_" * 8 + "\n" for n, word in ((1, "Rain"), (2, "fell.")))
 TEI = """<TEI xmlns="http://www.tei-c.org/ns/1.0"><teiHeader><publicationStmt><date>2020</date></publicationStmt>
 <sourceDesc><bibl><date when="1990-05-03"/></bibl></sourceDesc></teiHeader>
@@ -163,10 +167,11 @@ PAGE = {"data": [{"text": "Rain fell.", "created_at": "1990-05-03"}], "tool": {"
     [
         ("nexis/2018-03-20.TXT", "".join(f"  {n} of 2 DOCUMENTS\n{ARTICLE}" for n in (1, 2)), [19900503] * 2),
         ("nexis/2018-03-20.txt", f"{ARTICLE}End of Document\n" * 2, [19900503] * 2),
+        ("proquest/ProQuestDocuments-2024-02-27.txt", PROQUEST * 2, [19900503] * 2),
         ("conllu/news_1990.conllu", TAGGED, [19900000]),
         ("pages/a.jsonl", lines(PAGE, PAGE), [19900503] * 2),
     ],
-    ids=["numbered articles", "ended articles", "conllu", "pages"],
+    ids=["numbered articles", "ended articles", "proquest", "conllu", "pages"],
 )
 def test_other_layouts_are_refused_and_their_recipes_work(name, content, dates):
     folder = Path(write(name, content)).parent.name
