@@ -30,6 +30,6 @@ def refuse_export(name: str, text: str, date: str | None = None) -> None:
         is_export = len(years) > 2 and len(set(years)) > 1 and not any(year in date for year in years)
     if is_export:
         raise Dw2vError(
-            f"{name} is not one plain text: it holds many articles, each with its own date. Make a table with a row "
+            f"{name} is not one document: it holds many articles, each with its own date. Make a table with a row "
             "for each article. For Nexis, ProQuest and the like, see the recipes in docs/corpora.md."
         )

@@ -169,9 +169,8 @@ def _documents_in(files: streams.Files, name: str, encoding: str, report: Report
     try:
         with streams.opened(files, name, encoding) as file:
             documents = extract(file, name, encoding)
-        if streams.extension(name) in READERS:
-            if not any(document.text.strip() for document in documents):
-                raise Unreadable(EMPTY_FILE)
+        if streams.extension(name) in READERS and not any(document.text.strip() for document in documents):
+            raise Unreadable(EMPTY_FILE)
     except Unreadable as reason:
         report.skip(str(reason), 1, [name])
         return []

@@ -64,7 +64,7 @@ NAMES = {
         *("April 2018", "Apr-2018", "2018_04", "2018/04/a", "2018/April/a", "2018 April minutes", "2018_04/a"),
     ],
     "2018-04-03": ["3 April 2018", "Minutes April 3rd, 2018", "2018-Apr-03", "a_2018_04_03", "Plan 2019 2018-04-03"],
-    None: ["Gorse 2009 The flood of 31.01.1953", "war_1914_to_1918", "1914 - 1918", "ProQuestDocuments-2024-02-27"],
+    None: ["Gorse 2009 The flood of 31.01.1953", "war_1914_to_1918", "1914 - 1918 war", "ProQuestDocuments-2024-02-27"],
 }
 
 
