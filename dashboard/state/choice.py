@@ -53,7 +53,8 @@ def _is_of_built_in_text(path: Path, key: str) -> bool:
         model = open_model(path)
     except dw2v.Dw2vError:
         return False
-    return summary.source_of(model) == SOTU_CREDIT and not model.settings.metadata
+    has_table = model.settings.metadata or (model.facts and model.facts.source.joined)
+    return summary.source_of(model) == SOTU_CREDIT and not has_table
 
 
 def _with_headlines(found: dict[str, Path]) -> dict[str, Path]:
@@ -153,6 +154,8 @@ def _followed(opened: Opened, keys: dict[str, str]) -> Opened:
     for name, key in keys.items():
         if key and key == opened.key and name not in opened.beside:
             return Opened(name, key, f"The model that you opened as {opened.name} is now called {name}.")
+    if opened.name in keys and opened.key in library.keys_in(st.session_state["folders"][opened.name]):
+        return Opened(opened.name, keys[opened.name])  # a table was joined to it
     if opened.name in keys:
         notice = f"{opened.name} was replaced since you opened it. What you see is from the new model of that name."
         return Opened(opened.name, keys[opened.name], notice)

@@ -23,8 +23,8 @@ def study() -> Reader:
     """The one way in which a page reads the study."""
     if not read_only():
         return Reader(file.default_path(), None)
-    keys = map(library.key_in, st.session_state["folders"].values())
-    return Reader(file.default_path(), frozenset(filter(None, keys)))
+    keys = map(library.keys_in, st.session_state["folders"].values())
+    return Reader(file.default_path(), frozenset().union(*keys))
 
 
 def told(message: str) -> str:

@@ -11,7 +11,7 @@ from dw2v_core.model import headlines, library, summary
 from dw2v_core.model.opened import open_model
 from dw2v_core.training import jobs
 from state import choice, models
-from widgets import access, add_text, navigation
+from widgets import access, add_text, join_table, navigation
 from widgets.messages import explained, labelled, plain, warn
 from widgets.training_form import LABELS
 
@@ -51,6 +51,7 @@ class _Description(NamedTuple):
     outline: str
     differences: str = ""  # the settings that tell it from the other models of its corpus
     takes_text: bool = False
+    has_text: bool = False
 
 
 @st.cache_data(max_entries=20, show_spinner=False)
@@ -63,7 +64,8 @@ def _described(folders: dict[str, Path], versions: list[str]) -> dict[str, _Desc
             described[name] = _Description(str(error))
     for name, settings in summary.differences(readable).items():
         own = "; ".join(f"{LABELS.get(setting, setting)}: {_shown(value)}" for setting, value in settings.items())
-        described[name] = _Description(summary.outline(readable[name]), own, add_text.is_possible(readable[name]))
+        model = readable[name]
+        described[name] = _Description(summary.outline(model), own, add_text.is_possible(model), bool(model.corpus))
     return described
 
 
@@ -79,7 +81,7 @@ def manage() -> None:
     folders = choice.library_models()
     described = _described(folders, list(map(models.version_of, folders.values())))
     for name, folder in folders.items():
-        outline, differences, takes_text = described[name]
+        outline, differences, takes_text, _ = described[name]
         with st.container(border=True, horizontal=True, vertical_alignment="center", key=f"model-{name}"):
             with st.container(gap=None):
                 st.markdown(f"**{plain(name)}**")
@@ -98,6 +100,8 @@ def manage() -> None:
             if st.button("Delete", key=f"delete-{name}"):
                 add_text.close()
                 _delete(name, library.key_in(folder))
+    if with_text := {name: folder for name, folder in folders.items() if described[name].has_text}:
+        join_table.form(with_text)
     add_text.show()
 
 
@@ -124,9 +128,9 @@ def _delete(name: str, key: str) -> None:
 
 
 def _warn_of_study(name: str, key: str) -> None:
-    if any(other != name and library.key_in(folder) == key for other, folder in library.list_models().items()):
-        return  # a copy serves the study as well
-    own = [entry for entry in access.study().entries() if entry.model_key == key]
+    keys = {other: library.keys_in(folder) for other, folder in library.list_models().items()}
+    alone = {key, *keys.pop(name, [])}.difference(*keys.values())  # a copy serves the study as well
+    own = [entry for entry in access.study().entries() if entry.model_key in alone]
     if not own:
         return
     count = "1 entry was" if len(own) == 1 else f"{len(own):,} entries were"

@@ -43,7 +43,7 @@ _ELSEWHERE: dict[str, tuple[str, dict[str, Any]]] = {
 
 
 def served(key: str) -> str | None:
-    return next((name for name, path in choice.available().items() if key and library.key_in(path) == key), None)
+    return next((name for name, path in choice.available().items() if key in library.keys_in(path)), None)
 
 
 def _model_name(entry: Entry) -> str:

@@ -15,7 +15,9 @@ def register(commands: Commands) -> None:
         help="sotu, files, folders, archives, a model, or a model and files to add",
     )
     parser.add_argument("--out", metavar="DIR", help="folder for the model (default: among the dashboard's models)")
-    parser.add_argument("--overwrite", action="store_true", help="let --out replace a model even if text is lost")
+    parser.add_argument(
+        "--overwrite", action="store_true", help="let --out replace a model even if text or joined columns are lost"
+    )
     parser.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask cluster, such as tcp://host:8786")
     add_options(parser, Settings)
 

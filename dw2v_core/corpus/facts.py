@@ -7,6 +7,14 @@ import msgspec
 from dw2v_core.corpus.periods import Period
 
 
+class JoinedTable(msgspec.Struct, frozen=True, kw_only=True):
+    """A table that was joined to a trained model."""
+
+    keys: list[str]  # its columns that found the rows
+    columns: list[str]  # those that it gave to the documents
+    notes: list[str]  # the first says that it was joined, and the others are warnings
+
+
 class SourceFacts(msgspec.Struct, frozen=True, kw_only=True):
     """What was read, before it was split into words."""
 
@@ -16,6 +24,7 @@ class SourceFacts(msgspec.Struct, frozen=True, kw_only=True):
     text_columns: list[str] = []
     date_column: str | None = None
     columns: list[str] = []  # of metadata
+    joined: list[JoinedTable] = []
     taken: list[str] = []  # sentences that say which columns gave the text and the dates
     notes: list[str] = []
     added: tuple[int, int] = (0, 0)  # when text was last added: the new documents, and all that were offered

@@ -22,9 +22,10 @@ from dw2v_core.corpus.tokenizer import EDITION, Tokenizer
 from dw2v_core.corpus.word_lists import language_code, languages, stop_list
 from dw2v_core.disk import storage
 from dw2v_core.disk.cache import cached, key_of, scratch_space
-from dw2v_core.errors import Dw2vError, named, warn
+from dw2v_core.errors import Dw2vError, listed, named, warn
 from dw2v_core.reading import shards
 from dw2v_core.reading.catalogue import Catalogue
+from dw2v_core.reading.columns import find_column
 from dw2v_core.reading.conditions import condition_of
 from dw2v_core.reading.discovery import Source, find_catalogues, find_inputs
 from dw2v_core.reading.documents import read_input
@@ -155,6 +156,9 @@ def join_documents(stored: Documents, new: Documents) -> Documents:
     note = f"Added {added:,} of {total:,} documents to the model's text."
     if added < total:
         note += f" Skipped {total - added:,} that it already has, with the same date and text."
+    joined = dict.fromkeys(column for join in old.joined for column in join.columns)
+    if lacking := [column for column in joined if not find_column(column, fresh.columns)]:
+        note += f" The new ones have no {listed(lacking, 5)} until you join the table again, with {named('metadata')}."
     return dataclasses.replace(documents, edition=stored.edition, notes=(note,))
 
 

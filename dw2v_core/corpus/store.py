@@ -66,7 +66,7 @@ class Corpus:
 
     @cached_property
     def dates(self) -> np.ndarray:
-        return self._whole_column("date", pa.int32()).to_numpy()[self.rows]
+        return self.whole_column("date", pa.int32()).to_numpy()[self.rows]
 
     @cached_property
     def fingerprints(self) -> np.ndarray:
@@ -142,9 +142,9 @@ class Corpus:
         """Each document's value in a column as a code (−1 if empty), and the values; none if more than `most`."""
         name = METADATA + self.column(column)
         if name not in self._coded:
-            if most and len(self._whole_column(name, pa.string(), 1).unique()) > most + 1:
+            if most and len(self.whole_column(name, pa.string(), 1).unique()) > most + 1:
                 return np.array([], np.int32), []
-            cells = self._whole_column(name, pa.large_string()).take(self.rows).combine_chunks()
+            cells = self.whole_column(name, pa.large_string()).take(self.rows).combine_chunks()
             coded = pc.if_else(pc.equal(cells, ""), None, cells).dictionary_encode()
             self._coded[name] = coded.indices.fill_null(-1).to_numpy(), coded.dictionary.to_pylist()
         codes, values = self._coded[name]
@@ -156,7 +156,7 @@ class Corpus:
         order = np.argsort(-np.bincount(codes[codes >= 0]), kind="stable")[:most]
         return [values[each] for each in order if values[each]]
 
-    def _whole_column(self, name: str, kind: pa.DataType, shard_count: int | None = None) -> pa.ChunkedArray:
+    def whole_column(self, name: str, kind: pa.DataType, shard_count: int | None = None) -> pa.ChunkedArray:
         """By row. Some shards may lack a metadata column."""
         parts: list[pa.Array] = []
         with self.files.reading() as folder:

@@ -44,9 +44,15 @@ def finish(folder: Path, *, key: str, periods: list[Period], settings: Settings 
         settings=dataclasses.asdict(settings.recorded()) if settings else None,
         periods=periods,
         shape=vectors.shape,
-        files=storage.file_sizes(folder),
+        files={},
         **details,
     )
+    seal(folder, manifest)
+
+
+def seal(folder: Path, manifest: Manifest) -> None:
+    """Write the manifest, with the sizes and checksums of the files that the folder now holds."""
+    manifest = msgspec.structs.replace(manifest, files=storage.file_sizes(folder))
     storage.write_json(folder / MANIFEST, manifest)  # its own checksum is taken from the file
     storage.write_json(folder / MANIFEST, msgspec.structs.replace(manifest, checksums=_checksums(folder, manifest)))
 

@@ -17,6 +17,7 @@ from dw2v_core.model.folder import is_model
 from dw2v_core.model.manifest import read_manifest
 from dw2v_core.model.model import Model, opened
 from dw2v_core.model.names import RESERVED, find_folder, has_other_text, models_folder, name_of
+from dw2v_core.model.opened import OpenModel
 
 
 def list_models() -> dict[str, Path]:
@@ -38,10 +39,16 @@ def folder_for(name: str) -> Path:
 
 def key_in(folder: Path) -> str:
     """What tells the model in this folder from any other, whatever its name. Empty if none can be read."""
+    return next(iter(keys_in(folder)), "")
+
+
+def keys_in(folder: Path) -> list[str]:
+    """Its key, and those that it had before tables were joined to it. What was made with any of them applies to it."""
     try:
-        return read_manifest(folder).key
+        manifest = read_manifest(folder)
     except (OSError, ValueError, KeyError, TypeError):
-        return ""
+        return []
+    return [manifest.key, *manifest.joined_from]
 
 
 def holding(key: str) -> Path | None:
@@ -147,6 +154,12 @@ def rename(name: str, key: str, new_name: str) -> None:
             with storage.lock(folder_for(new_name)):
                 check_free(new_name, of_built_in_text=not has_other_text(folder))
                 folder.rename(folder_for(new_name))
+
+
+def replace(name: str, key: str, model: OpenModel) -> None:
+    """`key` is that of the model that the user saw under `name`."""
+    with changing():
+        model.save(_still_there(name, key))
 
 
 def delete(name: str, key: str) -> None:

@@ -32,6 +32,7 @@ class Manifest(Version, frozen=True, kw_only=True):
     stop_lists: int = 1  # the edition of the stop lists that it was trained with
     adaptive_edition: int = 1  # and that of the adaptive method
     key: str
+    joined_from: list[str] = []  # the keys that it had before tables were joined to it
     settings: dict[str, Any] | None  # as stored; `OpenModel.settings` has them checked and upgraded
     periods: list[Period]
     shape: tuple[int, int, int]

@@ -65,8 +65,8 @@ class Model:
     def save(self, folder: str | os.PathLike[str], *, overwrite: bool = False) -> None:
         """Write the model to a folder that is new, empty or holds a model.
 
-        That model is replaced only if this one has all of its documents (or, if it has no text, the same vectors),
-        or with `overwrite`.
+        That model is replaced only if this one has all of its documents and joined columns (or, if it has no text, the
+        same vectors), or with `overwrite`.
         """
         self._opened.save(storage.user_path(folder), overwrite)
 

@@ -1,4 +1,4 @@
-"""A model is replaced unasked only by one that holds all of its documents."""
+"""A model is replaced unasked only by one that holds all of its documents, and the columns that were joined."""
 
 from collections import Counter
 from pathlib import Path
@@ -7,11 +7,13 @@ import numpy as np
 import pandas as pd
 
 from dw2v_core.corpus import joining
+from dw2v_core.corpus.facts import Outline
 from dw2v_core.disk import storage
-from dw2v_core.errors import Dw2vError, named
+from dw2v_core.errors import Dw2vError, listed, named
 from dw2v_core.model import older_models
 from dw2v_core.model.manifest import read_manifest
 from dw2v_core.reading import shards
+from dw2v_core.reading.columns import find_column
 
 _VECTORS = "vectors.npy"
 
@@ -25,7 +27,7 @@ def check_nothing_lost(target: Path, new: Path) -> None:
     if not storage.is_model(target):
         return
     try:
-        loss = _loss(target, new)
+        loss = _loss(target, new) or _lost_columns(target, new)
     except (OSError, ValueError, KeyError, TypeError):
         loss = "whose content could not be compared with the new one's"
     if loss:
@@ -35,8 +37,25 @@ def check_nothing_lost(target: Path, new: Path) -> None:
         )
 
 
+def _lost_columns(target: Path, new: Path) -> str | None:
+    """Those that came from a table, which reading the text again does not bring back."""
+    try:
+        old = storage.read_record(target / "corpus.json", Outline).source
+    except (OSError, ValueError):  # it has no text, or a damage that training again mends
+        return None
+    joined = [column for join in old.joined for column in join.columns]
+    if (read_manifest(target).settings or {}).get("metadata"):  # joined when the files were read
+        joined = old.columns
+    source = storage.read_record(new / "corpus.json", Outline).source
+    kept = [*source.columns, *source.text_columns, source.date_column or ""]
+    lost = [column for column in dict.fromkeys(joined) if not find_column(column, kept)]
+    return f"with joined metadata that the new one lacks ({listed(lost, 5)})" if lost else None
+
+
 def _loss(target: Path, new: Path) -> str | None:
     manifest = read_manifest(target)
+    if storage.is_model(new) and manifest.key in read_manifest(new).joined_from:
+        return None
     names = [name for name in manifest.files if name.startswith("documents/")]
     # The recorded checksums tell what a file held before any damage, which training again may thus mend.
     old = older_models.original_checksums(target, manifest, names or [_VECTORS])

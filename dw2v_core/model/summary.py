@@ -72,6 +72,8 @@ def summary(model: OpenModel) -> dict[str, Any]:
         penalties = dataclasses.asdict(model.manifest.penalties)
         rows |= {name: float(f"{value:.4g}") for name, value in penalties.items() if value}
     if model.corpus:
+        if model.corpus.facts.source.joined:
+            rows["columns"] = ", ".join(model.corpus.columns)
         rows["language"] = model.corpus.facts.language
         rows["commonest"] = commonest(model.corpus)
     return rows

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
@@ -24,6 +25,26 @@ def read_table(path: Path, columns: list[str] | None = None) -> pa.Table:
 
 def read_texts(shard: Path) -> pa.Array:
     return read_table(shard, ["text"])["text"].combine_chunks()
+
+
+def _open_writer(path: Path, schema: pa.Schema) -> pq.ParquetWriter:
+    repetitive = [name for name in schema.names if name != "text"]
+    return pq.ParquetWriter(path, schema, compression="lz4", use_dictionary=repetitive, write_statistics=False)
+
+
+def copy_with_columns(source: Path, target: Path, columns: pd.DataFrame) -> None:
+    """The same shards and row groups, with these columns added or replaced. They have a row for each document."""
+    added, start = {name: pa.array(cells, pa.string()) for name, cells in columns.items()}, 0
+    target.mkdir()
+    for shard in shard_files(source):
+        with pq.ParquetFile(shard) as file:
+            kept = [field for field in file.schema_arrow if field.name not in added]
+            schema = pa.schema([*kept, *((name, pa.string()) for name in added)])
+            with _open_writer(target / shard.name, schema) as writer:
+                for group in map(file.read_row_group, range(file.num_row_groups)):
+                    cells = [each.slice(start, len(group)) for each in added.values()]
+                    writer.write_table(pa.table([*(group[field.name] for field in kept), *cells], schema=schema))
+                    start += len(group)
 
 
 class ShardWriter:
@@ -62,9 +83,6 @@ class ShardWriter:
         if self._writer is None or self._size >= SHARD_BYTES or self._writer.schema != schema:
             self.close()
             path = self._folder / f"{len(self._paths):05d}.parquet"
-            repetitive = [name for name in schema.names if name != "text"]
-            self._writer = pq.ParquetWriter(
-                path, schema, compression="lz4", use_dictionary=repetitive, write_statistics=False
-            )
+            self._writer = _open_writer(path, schema)
             self._paths.append(path)
         return self._writer

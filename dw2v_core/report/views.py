@@ -67,10 +67,9 @@ def is_own_model(entry: Entry, name: str, folder: Path) -> bool:
     """Whether this model made the entry. A name may pass to another model, so it counts only if there is no key."""
     if not entry.model_key:
         return name == entry.model
-    key = library.key_in(folder)
     if folder == headlines.place() and entry.model_key in older_models.EARLIER_HEADLINES_KEYS:
         return True
-    return key == entry.model_key
+    return entry.model_key in library.keys_in(folder)
 
 
 def _request(entry: Entry) -> Request:
@@ -111,6 +110,9 @@ def _compare(entry: Entry, model: OpenModel, answer: Result) -> Comparison:
     saved = [each for each in entry.findings if isinstance(each, SavedFinding)]
     found = compare(saved, to_saved(answer.findings)) if saved else Comparison()
     key = model.manifest.key
+    if entry.model_key in model.manifest.joined_from:
+        opening = "A table was joined to the model since this view was added, and it now gives other values."
+        return Comparison(f"{opening} {found.summary}", found.differences) if found.differences else Comparison()
     if entry.model_key in ("", key):
         if not found.differences:
             return Comparison()

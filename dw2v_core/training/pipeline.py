@@ -25,7 +25,7 @@ from dw2v_core.model import folder as model_folder
 from dw2v_core.model import headlines, library
 from dw2v_core.model.model import Model, load, opened
 from dw2v_core.reading.discovery import Source
-from dw2v_core.training import fitting, retraining
+from dw2v_core.training import fitting, retraining, table_join
 from dw2v_core.training.cluster import cluster
 from dw2v_core.training.fitting import fit
 
@@ -52,7 +52,8 @@ def train(
         The text is "sotu", a path, a list of paths or a DataFrame. A model (or its folder or name) is trained again:
         its settings are kept unless given, and its filters can be narrowed. A list of a model and files (or a
         DataFrame) adds their text to the model's, except what it already has. The model then keeps all its text and its
-        period length, and filters choose among the new documents.
+        period length, and filters choose among the new documents. A model with `metadata` (a file or a DataFrame) and
+        no files gains that table's columns, and keeps its vectors unless another setting changes.
     period
         The length of a period. The default is "auto", or that of the model that is trained again.
     tokenizer
@@ -99,9 +100,12 @@ def trained(
         cluster(scheduler, threads.progress) if scheduler else contextlib.nullcontext(threads) as workers,
     ):
         earlier, files = _model_and_files(source)
-        corpus, chosen = _corpus_of(earlier, files, settings, tokenizer, workers)
+        joined, settings = _with_table(earlier, files, settings)
+        corpus, chosen = _corpus_of(joined or earlier, files, settings, tokenizer, workers)
         if replacing:
             model_folder.check_ahead(replacing, corpus.folder)
+        if joined and corpus is opened(joined).corpus and chosen in (joined.settings, joined.settings.resolved()):
+            return joined
         for doubt in doubts(corpus):
             warn(doubt)
         return Model(fit(corpus, chosen, workers, threads))
@@ -110,7 +114,9 @@ def trained(
 def prepare_corpus(source: Source, settings: Settings, progress: Progress | None = None) -> Corpus:
     """The steps of training up to the token ids. A later `train` finds them in the cache."""
     with cache.run(), work.threads(progress) as threads:
-        corpus, chosen = _corpus_of(*_model_and_files(source), settings.given(), None, threads)
+        earlier, files = _model_and_files(source)
+        joined, given = _with_table(earlier, files, settings.given())
+        corpus, chosen = _corpus_of(joined or earlier, files, given, None, threads)
         fitting.check_limits(corpus, chosen, threads.size)
     return corpus
 
@@ -124,6 +130,15 @@ def _model_and_files(source: Sources) -> tuple[Model | None, Any]:
     if len(files) > 1 and any(isinstance(each, pd.DataFrame) for each in files):
         raise Dw2vError("Give one DataFrame, or only files. Join several DataFrames with pandas.concat.")
     return next(iter(models), None), files[0] if files and isinstance(files[0], pd.DataFrame) else files
+
+
+def _with_table(model: Model | None, files: Any, given: dict[str, Any]) -> tuple[Model | None, dict[str, Any]]:
+    """The model with the table joined to it, and the other settings. Beside files, a table describes those instead."""
+    if model is None or isinstance(files, pd.DataFrame) or files or given.get("metadata") is None:
+        return None, given
+    others = dict(given)
+    added = table_join.match_table(opened(model), others.pop("metadata"), others.pop("encoding", None))
+    return Model(table_join.joined_model(opened(model), added)), others
 
 
 def _model_if_named(source: Any) -> Any:

@@ -187,3 +187,11 @@ def test_the_delete_dialog_says_what_the_study_made_from_the_model():
     other = entries.Entry(title="Pear", analysis="trajectory", model="first", model_key="another")
     entries.add(file.default_path(), own, other)
     assert "depends on this model: 1 entry was made from it (“Apple”)" in said(press(visit("corpus"), "Delete"))
+
+
+def test_a_table_is_previewed_and_joined_to_the_open_model(tmp_path):
+    (table := tmp_path / "kinds.csv").write_text("section,kind\nfruit,food\n")
+    app = visit("corpus").text_input("join-path").set_value(str(table)).run()
+    assert "gives first its kind, by section" in said(app) and "kinds.csv has no row for" in said(app)
+    assert "first now has kind" in said(app := press(app, "Join")) and "replaced" not in said(app)
+    assert set(dw2v.passages(dw2v.load("first"), "apple[kind=food]")["section"]) == {"fruit"}
