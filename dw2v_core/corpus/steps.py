@@ -30,7 +30,7 @@ from dw2v_core.reading.conditions import condition_of
 from dw2v_core.reading.discovery import Source, find_catalogues, find_inputs
 from dw2v_core.reading.documents import read_input
 from dw2v_core.reading.filters import Filters
-from dw2v_core.reading.inputs import Input
+from dw2v_core.reading.inputs import Input, TextFiles
 from dw2v_core.reading.report import Report, describe_columns, describe_skipped
 
 SOTU_CREDIT = "State of the Union addresses, from the American Presidency Project (UC Santa Barbara)"
@@ -60,7 +60,8 @@ def documents_of(source: Source, settings: Settings, workers: Workers) -> Docume
 
     def build(folder: Path) -> None:
         of_tables = Report("")
-        catalogue = Catalogue(tables, settings, of_tables) if settings.metadata else None
+        files = [name for each in inputs if isinstance(each, TextFiles) for name in each.paths]
+        catalogue = Catalogue(tables, settings, of_tables, files) if settings.metadata else None
         reports = workers.run("Reading", _read, list(enumerate(inputs)), settings, folder, catalogue)
         notes = describe_skipped([*reports, of_tables])
         if not any(report.documents for report in reports):

@@ -14,8 +14,9 @@ from dw2v_core.reading.columns import find_column, plain_dates
 from dw2v_core.reading.inputs import FILE, Input
 from dw2v_core.reading.report import Report
 
+_SAMPLE_FILES = 500
 _KEY_NAME = re.compile(r"file|path|id\b|\bid|^name$|#|number", re.IGNORECASE)
-_EXTENSION = r"(\.(txt|text|md|pdf|docx?|xml|html?|gz|bz2|xz|zst))+$"
+_EXTENSION = r"(\.(txt|text|md|pdf|docx?|xml|tei|x?html?|vtt|srt|gz|bz2|xz|zst))+$"
 
 
 class NoKeyError(Dw2vError):
@@ -29,8 +30,10 @@ class Match(NamedTuple):
 
 
 class Catalogue:
-    def __init__(self, inputs: Sequence[Input], settings: Settings, report: Report) -> None:
+    def __init__(self, inputs: Sequence[Input], settings: Settings, report: Report, files: Sequence[str] = ()) -> None:
+        """`files` has the names of the source's documents, so that a batch of a few is matched as the rest are."""
         self._date_given = bool(settings.date)
+        self._sample = list(files[:: len(files) // _SAMPLE_FILES + 1])
         chunks = [chunk for each in inputs for part in each.parts(settings, report) for chunk in part.chunks]
         if not sum(map(len, chunks)):
             raise Dw2vError(f"{named('metadata')} needs a table, with a header and a row for each document.")
@@ -59,15 +62,23 @@ class Catalogue:
 
     def match(self, table: pa.Table, is_whole: bool = False) -> Match:
         """By file name if `table` has the names, and else by its columns. `is_whole` if it has every document."""
+        if FILE not in table.column_names:
+            return self._match(table, is_whole)
+        own = table[FILE].to_pandas()
+        names = pd.Index(dict.fromkeys([*own, *self._sample]))  # one file may hold several documents
+        found = self._match(pa.table({FILE: names}), is_whole)
+        return Match(found.columns, own, found.rows.iloc[names.get_indexer(own)].set_axis(own.index))
+
+    def _match(self, table: pa.Table, is_whole: bool) -> Match:
         of_files = FILE in table.column_names
         sources = {name: FILE if of_files else find_column(name, table.column_names) for name in self.rows}
         shared = {name: cells.joined(table[twin]).to_pandas().fillna("") for name, twin in sources.items() if twin}
         found = []
         for column, own in shared.items():
             is_key = bool(_KEY_NAME.search(column.replace("_", " ")))
-            for part in _PARTS[: 1 if not of_files else None if is_key else 3]:
+            for part in _PARTS[: 1 if not of_files else None if is_key else len(_NAMES)]:
                 # A part of a file's name is matched to a whole id.
-                keys, wanted = _key(self.rows[column].dropna(), part if part in _PARTS[:3] else ".+"), _key(own, part)
+                keys, wanted = _key(self.rows[column].dropna(), part if part in _NAMES else ".+"), _key(own, part)
                 rows = self._rows_of([column], wanted, keys, of_files)
                 if rows is not None:
                     found.append(((rows >= 0).sum(), is_key, Match([column], own, rows)))
@@ -157,8 +168,10 @@ def _name_parts(names: pd.Series, keys: pd.DataFrame) -> dict[str, pd.Series]:
     return parts
 
 
-# The whole path, the name with its folder, the name, and its last part, first part and first number.
-_PARTS = (".+", "[^/]*/[^/]*$", "[^/]*$", r"[^-_/ ]*$", r"[^-_/ ]*(?=[^/]*$)", r"\d+(?=[^/]*$)")
+# The whole path, the name with its folder, the name, and the name without the language of captions such as a.en.vtt.
+_NAMES = (".+", "[^/]*/[^/]*$", "[^/]*$", r"[^/]*?(?=(?:\.[a-z]{2}(?:-\w+)?)?$)")
+# Then the name's last part, first part and first number, and a video's id in square brackets.
+_PARTS = (*_NAMES, r"[^-_/ ]*$", r"[^-_/ ]*(?=[^/]*$)", r"\d+(?=[^/]*$)", r"(?<=\[)[\w-]+(?=\][^/]*$)")
 
 
 def _key(names: pd.Series, part: str = ".+") -> pd.Series:

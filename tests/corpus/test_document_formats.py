@@ -12,11 +12,13 @@ from test_exported_files import notes, refusal
 from test_reading import dated, in_scratch_folder, read, write  # noqa: F401
 
 import dw2v_core
+from dw2v_core.config.settings import Settings
 from dw2v_core.errors import Dw2vError
-from dw2v_core.reading import archives
+from dw2v_core.reading import archives, discovery
 from dw2v_core.reading import report as reasons
 from dw2v_core.reading.extraction import extract
 from dw2v_core.reading.extraction import word as word_reader
+from dw2v_core.training.pipeline import prepare_corpus
 
 SPACES = 'xmlns="http://schemas.openxmlformats.org/wordprocessingml/2006/main" xmlns:mc="urn:mc"'
 
@@ -83,6 +85,37 @@ def test_documents_are_read_wherever_text_files_are(suffix):
     for given in ("in", "in/*", shutil.make_archive("in", "zip", "in"), shutil.make_archive("in", "gztar", "in")):
         assert sorted(dated(given)) == both
     assert dated(f"in/a_1990{suffix}") == both[:1]
+
+
+LONG = "rain fell on green hills " * 60
+
+
+def years():
+    corpus = prepare_corpus("in", Settings(metadata="in/meta.csv", period="1y"))
+    return {(row["source"], row["date"] // 10000) for row in corpus.documents(list(range(len(corpus.rows))))}
+
+
+@pytest.mark.parametrize("cut", [0, 1, 2], ids=["whole names", "no suffix", "no language"])
+def test_a_table_names_documents_with_or_without_their_suffix(monkeypatch, cut):
+    monkeypatch.setattr(discovery, "BATCH_FILES", 1)  # as large PDFs are read, one of which has no row
+    files = {
+        "a.docx": word(f"<p>{run(LONG)}</p>"),
+        "b.xhtml": LONG,
+        "c.en.vtt": vtt((900, LONG)),
+        "d.tei": f"<teiCorpus>{tei(LONG, source('<date>1701</date>')) * 2}</teiCorpus>",
+    }
+    for name, content in {**files, "unlisted.pdf": RAIN[".pdf"]}.items():
+        write(f"in/{name}", content)
+    rows = (f"{name.rsplit('.', cut)[0]},{year}\n" for year, name in enumerate(files, 2001))
+    write("in/meta.csv", "item,year\n" + "".join(rows))
+    assert years() == set(zip(files, range(2001, 2005), strict=True))
+
+
+def test_a_table_names_captions_by_the_id_of_their_video():
+    for name in ("Talk 2 [x-Y_1].en.vtt", "Talk 1 [x-Z_2].en.vtt"):
+        write(f"in/{name}", vtt((900, LONG)))
+    write("in/meta.csv", "id,year\nx-Y_1,2001\nx-Z_2,2002\n")
+    assert years() == {("Talk 2 [x-Y_1].en.vtt", 2001), ("Talk 1 [x-Z_2].en.vtt", 2002)}
 
 
 BOX = f"<txbxContent><p>{run('box')}</p></txbxContent>"
