@@ -53,7 +53,7 @@ def _preview_and_join(name: str, folder: Path, table: str, encoding: str | None)
     warn(warnings)
     if not added.record.columns:
         return
-    st.info(plain(f"The table gives {name} its {columns}, by {' and '.join(added.record.keys)}. Nothing is saved yet."))
+    st.info(plain(f"Joining by {' and '.join(added.record.keys)} will give {columns} to the documents of {name}."))
     for note in added.record.notes[1:]:
         st.warning(labelled(note))
     st.dataframe(added.matches.head(_MOST_SHOWN), hide_index=True, height=220)

@@ -159,7 +159,7 @@ def join_documents(stored: Documents, new: Documents) -> Documents:
         note += f" Skipped {total - added:,} that it already has, with the same date and text."
     joined = dict.fromkeys(column for join in old.joined for column in join.columns)
     if lacking := [column for column in joined if not find_column(column, fresh.columns)]:
-        note += f" The new ones have no {listed(lacking, 5)} until you join the table again, with {named('metadata')}."
+        note += f" The new ones came without {listed(lacking, 5)}, which joining the table again gives them."
     return dataclasses.replace(documents, edition=stored.edition, notes=(note,))
 
 

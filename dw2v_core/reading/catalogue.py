@@ -177,7 +177,8 @@ _PARTS = (*_NAMES, r"[^-_/ ]*$", r"[^-_/ ]*(?=[^/]*$)", r"\d+(?=[^/]*$)", r"(?<=
 def _key(names: pd.Series, part: str = ".+") -> pd.Series:
     codes, distinct = pd.factorize(names)  # a million documents may have only a few keys
     plain = pd.Series(distinct, dtype=object).str.normalize("NFC").str.strip().str.casefold().str.replace("\\", "/")
-    plain = plain.str.replace(r"\s+", " ", regex=True)
+    plain = plain.str.replace(r"\s+", " ", regex=True).str.replace("’", "'")
+    plain = plain.str.replace(r"[ t]00:00:00[.0]*$", "", regex=True)  # pandas keeps a day as its midnight
     found = plain.str.replace(_EXTENSION, "", regex=True).str.extract(f"({part})", expand=False).fillna("")
     found = found.str.replace(r"^0*(\d+)([.,]0)?$", r"\1", regex=True)  # a spreadsheet turns 007 into 7
     return found.reindex(codes, fill_value="").set_axis(names.index)

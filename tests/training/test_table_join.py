@@ -4,10 +4,15 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pytest
 
 import dw2v_core as dw2v
+from dw2v_core.config.settings import Settings
 from dw2v_core.model.model import opened
+from dw2v_core.reading.catalogue import Catalogue
+from dw2v_core.reading.inputs import Frame
+from dw2v_core.reading.report import Report
 from dw2v_core.report import views
 from dw2v_core.study import entries
 from dw2v_core.training import pipeline
@@ -67,10 +72,17 @@ def test_keys_match_as_people_save_them(plain, text):
     assert matched(plain, text).values["Region"].tolist() == ROWS["country"].map(REGIONS).tolist()
 
 
+def test_a_curly_apostrophe_and_a_doubled_space_do_not_matter():
+    catalogue = Catalogue([Frame("table", TABLE.replace("NO", "Côte  d’Ivoire"))], Settings(), Report(""))
+    assert catalogue.match(pa.table({"country": ["Côte d'Ivoire", "Chad"]})).rows.tolist() == [1, -1]
+
+
 def test_years_and_dates_are_keys(plain):
     years = ROWS["date"].str[:4]
     assert (matched(plain, "Year,era\n2001.0,a\n2002.0,b\n").values["era"] == "b").equals(years == "2002")
     assert (matched(plain, "date,era\n2001-02-15,a\n").values["era"] == "a").equals(ROWS["date"] == "2001-02-15")
+    days = pd.DataFrame({"date": pd.to_datetime(["2001-02-15"]), "era": "a"})
+    assert (match_table(opened(plain), days).values["era"] == "a").equals(ROWS["date"] == "2001-02-15")
     # Each country is named once, but the table speaks of one year of it.
     added = matched(plain, "country,year,seat\nNO,2001,yes\nPE,2003,yes\n")
     assert (added.values["seat"] == "yes").equals((ROWS["country"] + years).isin(["NO2001", "PE2003"]))
@@ -132,7 +144,7 @@ def test_text_files_are_joined_by_their_names():
 def test_added_text_keeps_the_column(plain):
     later = ROWS.assign(date=ROWS["date"].str[:4].astype(int) + 8)
     longer = dw2v.train([dw2v.train(plain, metadata=TABLE), later])
-    assert pairs(longer) > set(REGIONS.items()) and "The new ones have no region" in " ".join(longer.notes)
+    assert pairs(longer) > set(REGIONS.items()) and "The new ones came without region" in " ".join(longer.notes)
     assert pairs(dw2v.train(longer, metadata=TABLE)) == set(REGIONS.items())
 
 
