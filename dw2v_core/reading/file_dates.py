@@ -21,7 +21,11 @@ _CALLED_SERIAL = re.compile(r"(?i)(?:(?<![a-z])(?:pg|id|nr|no\. ?|e(?:book|text)
 _DOWNLOAD_DAY = re.compile(r"(?i)(?<=ProQuestDocuments-)[\d-]{10}|(?<=Factiva-)\d{8}-\d{4}")
 # Where reference managers put the year: Author - 2009 - Title, which is Zotero's, Author (2009) and Author_2009_Title.
 _ZOTERO = re.compile(r"(?:(?:(?! - ).)+ - |(?!\d+ - \d{4}))(\d{3,})[a-z]? - (?!\d{4}(?:\.\w+)*$)")
-_CITED = (_ZOTERO, re.compile(r"\D+\((\d{3,})[a-z]?\)"), re.compile(r"\D+_(\d{3,})[a-z]?_(?!(?:to|and)_\d)[^\W\d_]"))
+_CITED = (
+    _ZOTERO,
+    re.compile(r"\D+\((\d{3,})[a-z]?\)"),
+    re.compile(r"\D+[_ ](\d{3,})[a-z]?(?:_| - )(?!(?:to|and)_\d)[^\W\d_]"),
+)
 _DATE_FOLDERS = re.compile(r"(?:^|/)(\d{4})(?:[-/](0[1-9]|1[0-2])(?:[-/](\d\d))?)?(?=/|$)")
 
 

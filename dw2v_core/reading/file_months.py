@@ -20,8 +20,8 @@ _NAMED_MONTHS = [
     re.compile(pattern)
     for pattern in (
         rf"{_WORD}{_GAP}{_DAY}{_GAP}{_YEAR}",
-        rf"(?:(?<![^\W_]){_DAY}{_GAP})?{_WORD}{_GAP}{_YEAR}(?![-_.]\d\d(?!\d))",
-        rf"{_YEAR}(?:/|{_GAP}){_WORD}(?:{_GAP}{_DAY})?",
+        rf"(?:(?<![^\W_]){_DAY}{_GAP})?{_WORD}{_GAP}{_YEAR}(?!(?:[-_.]\d\d){{2}})",
+        rf"{_YEAR}(?:/(?:\d\d{_GAP})?|{_GAP}){_WORD}(?:{_GAP}{_DAY})?",
     )
 ]
 _NUMBERED = re.compile(rf"{_YEAR}(?P<gap>[-_.])(?P<number>\d{{1,3}})(?![^\W_]|[-_.]\d\d(?!\d))")
@@ -80,4 +80,5 @@ def _rewrite_words(names: list[str]) -> list[str]:
 def _iso(at: re.Match[str], month: int) -> str:
     folder = f"{at['year']}/" if "/" in at[0] else ""
     day = at.groupdict().get("day")
-    return f"{folder}{at['year']}-{month:02}" + (f"-{int(day):02}" if day else "")
+    apart = " " if re.match(r"-\d", at.string[at.end() :]) else ""  # March 2019-01 is not the first of March
+    return f"{folder}{at['year']}-{month:02}" + (f"-{int(day):02}" if day else apart)

@@ -7,7 +7,7 @@ import pyarrow.compute as pc
 import regex
 
 _HYPHEN = "[-\u00ad\u2010¬⸗]"
-_MAY_BREAK = rf"[^\s\d-]{_HYPHEN}\s"  # a quick test, for Arrow
+_MAY_BREAK = rf"[^\s\d-]{_HYPHEN}[\s\xa0]"  # a quick test, for Arrow
 
 _PAGE_NUMBER = r"(?=[^\n\f]{0,30}\d)(?:[^\p{L}\n\f]|(?i:page|pg?|of)){1,40}+(?=[\n\f])"
 _RUNNING_HEAD = r"(?:(?!\p{Ll})[^\n\f]{1,80}+|[ivxl]++)(?=[\n\f])\s*+"  # or foot: a short line
@@ -16,7 +16,7 @@ _GAPS = (
     rf"{_LINE_END}\s*+(?:{_PAGE_NUMBER}\s*+){{0,2}}(?=\p{{Ll}})",
     rf"{_LINE_END}(?=[^\f]{{0,200}}\f)\s*+(?:{_RUNNING_HEAD}){{1,4}}?(?=\p{{Ll}})",
     rf"{_LINE_END}\s*+(?:{_PAGE_NUMBER}\s*+){{0,2}}",
-    " {1,2}",  # a line end that was flattened
+    "[ \u00a0]{1,2}",  # a line end that was flattened
 )
 _BREAK = regex.compile(rf"({_HYPHEN}(?<=[\p{{L}}\p{{M}}].)(?:{'|'.join(_GAPS)}))(?=\p{{L}})")
 _NEXT_LINE = regex.compile(r".[ \t]*\r?\n[ \t]*")
@@ -86,4 +86,4 @@ def _mend(head: str, gap: str, tail: str, seen: Counter[str], in_chain: bool) ->
         return gap
     if whole > 0 and whole >= hyphenated and not new_capital:
         return ""
-    return "-" if hyphenated > 0 and gap[1:].strip(" ") else gap
+    return "-" if hyphenated > 0 and gap[1:].strip(" \u00a0") else gap

@@ -12,7 +12,18 @@ from dw2v_core.reading.cleaning import cleaned
 from dw2v_core.reading.file_dates import file_dates
 
 BESIDE = "A harbour, a co-operative, a victory: be it as it has been, it is a day today."
-GAPS = [" ", "\n", "\n\n", "\n\n\f", "\f", "\r\n\r\n\f", "\n\n12\n\n\f", "\n\f- 12 -\n", "\n\nPage 2 of 9\n\n"]
+GAPS = [
+    " ",
+    "\u00a0",
+    "\n",
+    "\n\n",
+    "\n\n\f",
+    "\f",
+    "\r\n\r\n\f",
+    "\n\n12\n\n\f",
+    "\n\f- 12 -\n",
+    "\n\nPage 2 of 9\n\n",
+]
 GAPS += ["\n\n[Pg 12]\n", "\n\n11\n\n\fAnnual Report 2001\n\n", "\n\nThe Port | 3\n\n\f", "\n\fAnnual Report\n"]
 
 
@@ -53,6 +64,7 @@ NAMES = {
         "Gorse - 2009 - The storm of March 1953",
         "Gorse_2009_The flood of 1953",
         "Gorse (2009) The flood of 1953-01-31",
+        "Gorse 2009 - The storm of 1953",
         "May - 2009 - Roads",
         "March (2009) Roads",
         "MAR_64_2009",
@@ -62,6 +74,7 @@ NAMES = {
     "2018-04": [
         *("Mill Q2 2018 Results", "2018Q2", "2018-Q2", "2Q2018", "mill_q2_2018", "2018/Q2/a", "2018/Q2"),
         *("April 2018", "Apr-2018", "2018_04", "2018/04/a", "2018/April/a", "2018 April minutes", "2018_04/a"),
+        *("April 2018_01", "2018/04 April/a"),
     ],
     "2018-04-03": ["3 April 2018", "Minutes April 3rd, 2018", "2018-Apr-03", "a_2018_04_03", "Plan 2019 2018-04-03"],
     None: ["Gorse 2009 The flood of 31.01.1953", "war_1914_to_1918", "1914 - 1918 war", "ProQuestDocuments-2024-02-27"],
