@@ -13,7 +13,8 @@ from dw2v_core.corpus.steps import SOTU_CREDIT
 from dw2v_core.model import folder, headlines, library, summary
 from dw2v_core.model.names import name_of
 from dw2v_core.model.opened import open_model
-from dw2v_core.reading.conditions import split_condition
+from dw2v_core.reading.conditions import read_condition
+from dw2v_core.uses.comparisons import DATE_COLUMNS
 from state import address
 from widgets import access
 from widgets.messages import progress_bar, warn
@@ -130,9 +131,9 @@ def switched(name: str) -> dict[str, Any]:
     changes: dict[str, Any] = dict.fromkeys(["start", "end", "where", "without"]) | {"model": name}
     with contextlib.suppress(dw2v.Dw2vError, KeyError):  # the page says what is wrong with the model
         model = open_model(available()[name])
-        columns = [column.lower() for column in model.corpus.columns] if model.corpus else []
+        columns = [*map(str.lower, model.corpus.columns), *DATE_COLUMNS] if model.corpus else []
         for key in ("where", "without"):
-            changes[key] = [each for each in address.get_all(key) if split_condition(each)[0].lower() in columns]
+            changes[key] = [each for each in address.get_all(key) if read_condition(each)[0].lower() in columns]
         for key in filter(address.get, ("start", "end")):
             with contextlib.suppress(dw2v.Dw2vError):
                 changes[key] = model.periods[model.period_index(address.get(key))]

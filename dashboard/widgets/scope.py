@@ -7,7 +7,8 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from dw2v_core.analyses.request import Span
-from dw2v_core.reading.conditions import condition_of, split_condition
+from dw2v_core.reading.conditions import condition_of, read_condition, split_condition
+from dw2v_core.uses.comparisons import DATE_COLUMNS
 from dw2v_core.uses.query import Exclusion
 from state import address, models
 from widgets import controls, lists, search
@@ -44,10 +45,10 @@ def _documents(name: str, key: str, has_word: bool) -> list[Callable[[], None]]:
     corpus, conditions = models.current().corpus, address.get_all(name)
     columns = corpus.columns if corpus else []
     of_uses = name == "without" and has_word and bool(corpus and address.get("word"))
-    if not columns and not conditions and not of_uses:
+    if not corpus and not conditions:
         return []
     title = control_labels()[name] = LABELS[name]
-    chosen = ", ".join(split_condition(each)[1] for each in conditions)
+    chosen = ", ".join(split_condition(each)[1] or each for each in conditions)
     label = f"{title}: {chosen if len(chosen) <= 22 else chosen[:21] + '…'}" if conditions else title
     menu = st.popover(plain(label), type="primary" if conditions else "secondary", key=key)
     if of_uses:
@@ -71,9 +72,27 @@ def _fill(menu: DeltaGenerator, columns: list[str], conditions: list[str], name:
     with menu:
         if columns:
             _choose_values(columns, conditions, name, key)
+        if models.current().corpus:
+            _compare(columns, conditions, name, key)
         if conditions:
             st.caption(plain(f"Now: {'; '.join(conditions)}"))
             st.button("Clear", key=f"{key}-clear", on_click=address.write, kwargs={name: None})
+
+
+def _compare(columns: list[str], conditions: list[str], name: str, key: str) -> None:
+    def write() -> None:
+        column, sign, value = (st.session_state[f"{key}-{part}"] for part in ("compared", "sign", "bound"))
+        if value.strip():
+            start = condition_of(column, "", sign)  # a new bound takes the place of the last of its kind
+            others = [each for each in conditions if each.removesuffix(read_condition(each)[2]) != start]
+            address.write(**{name: [*others, start + value.strip()]})
+
+    with st.form(f"{key}-comparison", border=False, width=300):
+        with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
+            st.selectbox("Compare", list(dict.fromkeys([*DATE_COLUMNS, *columns])), key=f"{key}-compared", width=110)
+            st.selectbox("Sign", [">=", ">", "<=", "<"], key=f"{key}-sign", label_visibility="collapsed", width=80)
+            st.text_input("With", key=f"{key}-bound", max_chars=40, width=90, help="A number, or a date as 2002-03.")
+        st.form_submit_button("Add the condition", key=f"{key}-compare", on_click=write)
 
 
 def _choose_values(columns: list[str], conditions: list[str], name: str, key: str) -> None:

@@ -16,10 +16,12 @@ _SCRIPT = (ASSETS / "search.js").read_text(encoding="utf-8")
 _WORDS = "A word, or several with commas between to compare them."
 _QUERIES = """ Each may be a query:
 - `civil rights`: a phrase
-- `immigra*`: any letters in place of the star
-- `sota|sodan`: any of these forms, taken as one
+- `immigra*`, `wom?n`: any letters in place of the star, and one in place of the question mark
+- `violated * * rights`: any one word in place of a lone star
+- `sota|sodan`, `civil (war|rights)`: any of these forms, taken as one
+- `"State"`: with exactly these capitals
 - `security -council`: not with that word nearby; `security -"security council"`: not in that phrase
-- `freedom[party=Republican]`: only in some documents"""
+- `freedom[party=Republican]`, `freedom[year>=1950]`: only in some documents"""
 
 
 @models.remembered

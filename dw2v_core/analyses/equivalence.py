@@ -22,6 +22,7 @@ from dw2v_core.following.follow import follow
 from dw2v_core.model.equivalents import RERANKED, equivalents_of
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.model.spelling import split_query
+from dw2v_core.uses.patterns import has_syntax
 from dw2v_core.uses.scope import Scope
 from dw2v_core.uses.track import NoUsesError, Track, distinct_tracks
 
@@ -98,7 +99,7 @@ class Equivalence(Words):
         ids = []
         for word in self.exclude:
             try:
-                ids += follow(Scope(model), word).own_words if set(word) & set("*|") else [model.word_id(word)]
+                ids += follow(Scope(model), word).own_words if has_syntax(word) else [model.word_id(word)]
             except UnknownWordError as error:
                 hint = f" Did you mean: {', '.join(error.suggestions)}?" if error.suggestions else ""
                 warn(f"“{word}” in {named('exclude')} is not a word of this model, so it is never an answer.{hint}")

@@ -73,7 +73,8 @@ def scope_sentences(scope: Scope) -> list[str]:
             f"The analysis covers {scope.span} ({len(scope.periods)} of {len(scope.model.periods)} periods)."
         )
     for each in scope.filters:
-        condition = f"{each.column} is {' or '.join(each.values)}"
+        relation = {"=": "", "<": "below ", "<=": "at most ", ">": "above ", ">=": "at least "}[each.sign]
+        condition = f"{each.column} is {relation}{' or '.join(each.values)}"
         if each.negated:
             sentences.append(f"Documents whose {condition} were left out.")
         else:

@@ -69,6 +69,11 @@ class Corpus:
         return self.whole_column("date", pa.int32()).to_numpy()[self.rows]
 
     @cached_property
+    def swapped_dates(self) -> np.ndarray:
+        """As `dates`, with day and month the other way round where the documents left their order open."""
+        return self.whole_column("date_swapped", pa.int32()).to_numpy()[self.rows]
+
+    @cached_property
     def fingerprints(self) -> np.ndarray:
         """A hash of each document's tokens, which exact repeats share."""
 

@@ -3,15 +3,19 @@
 import re
 
 from dw2v_core.compute.work import Progress
+from dw2v_core.corpus.store import Corpus
+from dw2v_core.corpus.tokenizer import Tokenizer
 from dw2v_core.encoders.names import CORPUS, name_of
 from dw2v_core.encoders.samples import can_read_all
 from dw2v_core.errors import Dw2vError, UnknownWordError, collected_warnings, listed
 from dw2v_core.following.current_labels import current_labels
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.model.spelling import advice_on_several
+from dw2v_core.uses.patterns import has_syntax, is_grouped, label_of, phrases_of, text_of
 from dw2v_core.uses.query import Exclusion, Filter, OwnSense, Query, Sense, Step, parse
 from dw2v_core.uses.scope import Scope
-from dw2v_core.uses.search import LONGEST_PHRASE, NEIGHBOURHOOD, Uses, documents_where, excluded, find, words_of
+from dw2v_core.uses.search import NEIGHBOURHOOD, documents_where, excluded, find
+from dw2v_core.uses.terms import LONGEST_PHRASE, terms_of
 from dw2v_core.uses.track import NoUsesError, Track
 from dw2v_core.word_senses.labels import kept, name_key
 from dw2v_core.word_senses.sense_set import find_senses, teach_senses, too_many_to_follow
@@ -84,7 +88,7 @@ def _filtered(track: Track, step: Filter) -> Track:
     if step in track.steps:  # a track's name may come back with the filters that made it
         return track
     if not (chosen := passes[track.uses.documents]).any():
-        raise NoUsesError(f"“{track.name}” has no uses in the documents with {str(step)[1:-1]}. Choose others.")
+        raise NoUsesError(f"“{track.name}” has no uses in the documents with {step.condition}. Choose others.")
     narrowed = track.narrowed(step, chosen, notes)
     narrowed.scope = track.scope.with_filters(step)
     return narrowed
@@ -134,27 +138,47 @@ def _in_own_sense(track: Track, step: OwnSense, progress: Progress | None) -> Tr
 
 
 def _of_forms(model: OpenModel, forms: tuple[str, ...], exact: bool, progress: Progress | None) -> Track:
-    plain = len(forms) == 1 and (exact or "*" not in forms[0])
-    if plain and (word := model.find_word(forms[0])) is not None:
+    if (word := _single_word(model, forms, exact)) is not None:
         return Track.of_word(model, word)
+    plain = len(forms) == 1 and not has_syntax(forms[0])
     if plain and (model.corpus is None or not model.corpus.is_searchable):
         raise model.unknown(forms[0])
     corpus = model.text(f"Following “{'|'.join(forms)}”")
     uses = find(corpus, forms, progress)
     if not len(uses):
-        if plain and len(words_of(corpus, forms[0])[0]) < 2:
+        phrases = terms_of(corpus, forms).values()
+        if plain and all(len(terms) < 2 for terms in phrases):
             raise model.unknown(forms[0])
         typed = "|".join(forms)
         advice = advice_on_several(typed) * plain
+        advice += " Double quotes match capitals exactly." * any(term.written for terms in phrases for term in terms)
+        advice += " A ? is exactly one letter, and a * is any number of them." * ("?" in typed)
         raise UnknownWordError(f"Nothing in this corpus matches “{typed}”.{advice}", _respelled(model, typed), typed)
-    return Track(model, "|".join(_tidied(uses, form) for form in forms), uses)
+    return Track(model, "|".join(_tidied(corpus, form) for form in forms), uses)
+
+
+def _single_word(model: OpenModel, forms: tuple[str, ...], exact: bool) -> int | None:
+    """The word of the vocabulary that the forms come to, if they come to just one."""
+    if len(forms) > 1:
+        return None
+    if exact or forms[0] in model:
+        return model.find_word(forms[0])
+    phrase, *others = phrases_of(forms[0], (model.corpus.tokenizer if model.corpus else Tokenizer()).words)
+    if others or has_syntax(text := text_of(phrase)):
+        return None
+    if any(piece.is_quoted for piece in phrase):  # imported vectors may have kept their capitals
+        return model.find_word(text) if model.corpus is None and text != text.lower() and text in model else None
+    return model.find_word(text)
 
 
 def _widenings(track: Track, forms: tuple[str, ...]) -> list[str]:
-    """A note for each form that lost a possessive, an elision or a suffix, or became its lemma."""
+    """A note for each phrase that lost a possessive, an elision or a suffix, or became its lemma."""
     corpus, notes = track.model.text(""), []
-    for form in forms:
-        searched = " ".join(words_of(corpus, form)[0]) if track.id is None else track.name
+    searches = {forms[0]: track.name}
+    if track.id is None:
+        phrases = terms_of(corpus, forms).items()
+        searches = {text_of(phrase): " ".join(term.word for term in terms) for phrase, terms in phrases}
+    for form, searched in searches.items():
         typed, found = (re.sub(r"[\W_]", "", corpus.tokenizer.fold(each)) for each in (form, searched))
         if found and typed != found:
             notes.append(f"“{form}” was searched as “{searched}”, since this model counts them as the same.")
@@ -165,12 +189,14 @@ def _respelled(model: OpenModel, typed: str) -> list[str]:
     """With the likeliest word in place of each that the text lacks."""
 
     def likeliest(word: re.Match[str]) -> str:
-        known = "*" in word[0] or model.find_word(word[0]) is not None or model.text("").left_out(word[0].lower())
+        known = has_syntax(word[0]) or model.find_word(word[0]) is not None or model.text("").left_out(word[0].lower())
         return word[0] if known else next(iter(model.unknown(word[0]).suggestions), word[0])
 
-    return [mended] if (mended := re.sub(r"[\w*']+", likeliest, typed, count=LONGEST_PHRASE)) != typed else []
+    return [mended] if (mended := re.sub(r"[\w*?']+", likeliest, typed, count=LONGEST_PHRASE)) != typed else []
 
 
-def _tidied(uses: Uses, form: str) -> str:
-    words, pauses = words_of(uses.corpus, form)
-    return uses.corpus.tokenizer.fold(form) if pauses[1:].any() or not words else " ".join(words)
+def _tidied(corpus: Corpus, form: str) -> str:
+    terms = next(iter(terms_of(corpus, (form,)).values()), [])
+    if is_grouped(form) or not terms or any(term.after_pause for term in terms[1:]):
+        return label_of(form, corpus.tokenizer.fold)
+    return " ".join(term.word for term in terms)

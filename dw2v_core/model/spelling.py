@@ -12,6 +12,7 @@ from dw2v_core.errors import UnknownWordError, named
 from dw2v_core.reading.cleaning import with_gershayim
 
 _LONGEST = 200
+_TAG = r"[_/|:#.-]{1,2}\w{1,6}"  # as in river_NOUN, river/NN and river-n
 
 
 def _spellings(typed: str, corpus: Corpus | None) -> tuple[str, str, list[str]]:
@@ -26,10 +27,18 @@ def _spellings(typed: str, corpus: Corpus | None) -> tuple[str, str, list[str]]:
     return typed, tokenizer.lemmas.get(folded, folded), parts
 
 
+def _is_query(typed: str, folded: str) -> bool:
+    """Whether it asks for something that would be lost if the tokenizer dropped its signs."""
+    has_quoted_capitals = re.fullmatch('["“„].*["”“]', typed) and typed != typed.lower()
+    return bool(has_quoted_capitals or re.search(r"[*?|()\[\]{}+~^$\\]", folded))
+
+
 def find(typed: str, index: dict[str, int], corpus: Corpus | None = None) -> int | None:
     if (exact := index.get(str(typed))) is not None:
         return exact
     typed, folded, parts = _spellings(typed, corpus)
+    if _is_query(typed, folded):
+        return index.get(typed, index.get(folded))
     segmented = corpus.tokenizer.spaced(" ".join(parts)).split() if corpus else parts
     spellings = (typed, folded, " ".join(parts), " ".join(segmented), folded.replace(" ", "_"))
     return next((index[spelling] for spelling in spellings if spelling in index), None)
@@ -40,6 +49,12 @@ def why_unknown(typed: str, index: dict[str, int], corpus: Corpus | None, no_tex
     typed, folded, parts = _spellings(typed, corpus)
     if not typed:
         return UnknownWordError("Type a word.")
+    tagged = re.compile(re.escape(folded) + _TAG, re.IGNORECASE)
+    if (not corpus or corpus.tokenizer.pretokenized) and (longer := list(filter(tagged.fullmatch, index))):
+        return UnknownWordError(f"“{typed}” is not in the vocabulary by itself.", longer[:5], typed)
+    if parts and _is_query(typed, folded):
+        reason = f"“{typed}” is not a word of this model, and a query cannot stand here. Type one word."
+        return UnknownWordError(reason, close_spellings(folded, index), typed)
     if len(parts) > 1 and not corpus and any(" " in word for word in index):
         close = close_spellings(" ".join(parts), (word for word in index if " " in word))
         reason = f"“{typed}” is not among the phrases of this model.{advice_on_several(typed)}"
@@ -106,8 +121,8 @@ def split_query(typed: str, words: Container[str], periods: Container[str]) -> t
     typed = typed.strip()
     if typed in words:
         return typed, None
-    # A filter, a sense's stamp and its encoder hold no period, whatever they look like.
-    if query := re.match(r"(?s).*(?:[\]}]|#\d[\d+/]*@[0-9a-f]{6}\b)", typed):
+    # Brackets, quotes, a filter, a sense's stamp and its encoder hold no period, whatever they look like.
+    if query := re.match(r"(?s).*(?:[\]})\"”“]|#\d[\d+/]*@[0-9a-f]{6}\b)", typed):
         word, period = split_query(f"x{typed[query.end() :]}", (), periods)
         return query[0] + word[1:], period
     word, _, period = (part.strip() for part in typed.rpartition(","))

@@ -1,4 +1,4 @@
-r"""COLUMN=VALUE, as `where` and `without` take it. An = in a column's name is written \=."""
+r"""COLUMN=VALUE or COLUMN>=VALUE, as `where` and `without` take it. An = in a column's name is written \=."""
 
 import re
 import unicodedata
@@ -9,14 +9,22 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 
-def condition_of(column: object, value: object) -> str:
-    return str(column).replace("=", r"\=") + f"={value}"
+def condition_of(column: object, value: object, sign: str = "=") -> str:
+    return re.sub(r"=|[<>]$", r"\\\g<0>", str(column)) + f"{sign}{value}"
+
+
+def read_condition(condition: str) -> tuple[str, str, str]:
+    """The column, the sign (=, <, <=, > or >=) and the value. All are empty if this is no condition."""
+    for signs in ("[<>]?=", "[<>]"):  # so that a<b=c is about the column a<b
+        if parts := re.fullmatch(rf"(.*?)(?<!\\)({signs})(.*)", condition, re.DOTALL):
+            return re.sub(r"\\([=<>])", r"\1", parts[1]).strip(), parts[2], parts[3].strip()
+    return "", "", ""
 
 
 def split_condition(condition: str) -> tuple[str, str]:
-    """The column and the value. The column is empty if this is no condition."""
-    parts = re.fullmatch(r"((?:\\=|[^=])*)=(.*)", condition, re.DOTALL)
-    return (parts[1].replace(r"\=", "=").strip(), parts[2].strip()) if parts else ("", "")
+    """The column and the value of COLUMN=VALUE. The column is empty if this is anything else."""
+    column, sign, value = read_condition(condition)
+    return (column, value) if sign == "=" else ("", "")
 
 
 def normalized(value: str) -> str:

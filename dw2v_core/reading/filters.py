@@ -8,7 +8,7 @@ from dw2v_core.config.settings import Settings
 from dw2v_core.errors import Dw2vError, named
 from dw2v_core.reading.cells import STRINGS
 from dw2v_core.reading.columns import find_column
-from dw2v_core.reading.conditions import matches, normalized, quoted, split_condition
+from dw2v_core.reading.conditions import matches, normalized, quoted, read_condition
 from dw2v_core.reading.dates import LAST_YEAR, last_day, parse_date
 
 
@@ -16,7 +16,12 @@ class Filters:
     def __init__(self, settings: Settings) -> None:
         self.wanted: dict[str, set[str]] = {}
         for condition in settings.where:
-            column, value = split_condition(condition)
+            column, sign, value = read_condition(condition)
+            if column and sign != "=":
+                raise Dw2vError(
+                    f"Training cannot compare values, as {named('where', condition)} does. Give {named('start')} and "
+                    f"{named('end')} for dates, or train on all of it and give this condition to an analysis."
+                )
             if not column:
                 raise Dw2vError(
                     f"{named('where', condition)} is not COLUMN=VALUE. Write it like {named('where', 'country=FRA')}."

@@ -1,5 +1,6 @@
-"""Query syntax: `civil rights`, `immigra*`, `sota|sodan`, `war[country=USA|GBR]`, `war[party!=Whig]`, `apple#2`,
-`cell#biology`, `security -council`, `security -"security council"`."""
+"""A query is some forms (see `patterns`), and then the steps that narrow their uses: `war[country=USA|GBR]`,
+`war[party!=Whig]`, `war[year>=1900]`, `apple#2`, `cell#biology`, `security -council`,
+`security -"security council"`."""
 
 import re
 from collections.abc import Iterable
@@ -7,17 +8,19 @@ from dataclasses import dataclass
 from urllib.parse import quote, unquote
 
 from dw2v_core.errors import Dw2vError, named
-from dw2v_core.reading.conditions import split_condition
+from dw2v_core.reading.conditions import read_condition
+from dw2v_core.uses.patterns import brief, forms_in
 
 CORPUS_ENCODER = "corpus"  # what a query means if it names none
 MOST_CHARACTERS = 2000
-MOST_FORMS = 100
 MOST_SENSE_STEPS = 3  # each divides the uses anew
 
 _PINNED = r"#(?P<pinned>[\w %-]+)~(?P<labels>[0-9a-f]{8})"
 _NAMED = r"(?<=[^\s|])#(?=[^\s#])"  # after a space it is a hashtag
 _NEXT_STEP = r"(?=\s*(?:[\[#{]|$)|\s+-[^\s-])"
-_EXCLUDED = r'(?<=\s)-(?P<excluded>["“][^"“”]*[^"“”\s|][^"“”]*["”]|[^\s\["“”|-][^\s\[#"“”]*)'
+_QUOTED = r'["“„][^"“”„]*[^"“”„\s|][^"“”„]*["”“]'
+_EXCLUDED = rf'(?<=\s)-(?P<excluded>{_QUOTED}|\([^\[]*?\){_NEXT_STEP}|[^\s\["“”|-][^\s\[#"“”]*)'
+_FIRST_STEP = re.compile(rf"{_QUOTED}|(?P<step>(?<=.)(?:\[|#\d|{_PINNED}|{_NAMED}|\s-[^\s-]))")
 _STEP = re.compile(
     r"\s*(?:\[(?P<filter>(?:[^\]\\]|\\.)*)\]"
     rf"|{_EXCLUDED}|(?:{_PINNED}"
@@ -25,21 +28,29 @@ _STEP = re.compile(
     rf"{_NEXT_STEP}|{_NAMED}(?P<name>[^\[#{{]+?){_NEXT_STEP})"
     r"(?:\{(?P<encoder>[^{}]+)\})?)"
 )
-_FILTER = re.compile(r"((?:[^=\\]|\\.)+?)(!?)=(.*)", re.DOTALL)
+_FILTERS = [re.compile(rf"((?:[^=\\]|\\.)+?)(!?)({signs})(.*)", re.DOTALL) for signs in ("[<>]?=", "[<>]")]
 
 
 @dataclass(frozen=True)
 class Filter:
-    """The documents that have any of these values in a column or, if `negated`, all the others."""
+    """The documents that have any of these values in a column or, if `negated`, all the others.
+
+    With a `sign` other than =, those whose number or date compares so with the value.
+    """
 
     column: str
     values: tuple[str, ...]
     negated: bool = False
+    sign: str = "="
+
+    @property
+    def condition(self) -> str:
+        column, *values = (re.sub(r"[\]|=\\]", r"\\\g<0>", each) for each in (self.column, *self.values))
+        column = re.sub(r"[!<>]$", r"\\\g<0>", column)
+        return f"{column}{'!' * self.negated}{self.sign}{'|'.join(values)}"
 
     def __str__(self) -> str:
-        column, *values = (re.sub(r"[\]|=\\]", r"\\\g<0>", each) for each in (self.column, *self.values))
-        column = re.sub(r"!$", r"\\!", column)
-        return f"[{column}{'!' * self.negated}={'|'.join(values)}]"
+        return f"[{self.condition}]"
 
 
 @dataclass(frozen=True)
@@ -96,20 +107,17 @@ class Exclusion:
 
     @classmethod
     def of(cls, typed: str) -> "Exclusion":
-        return cls(_forms(re.sub('["“”]', " ", typed)))
+        """Quotes around lower-case words only hold a phrase together, so -"security council" takes any capitals."""
+        typed = typed.strip()
+        is_held = re.fullmatch(_QUOTED, typed) and typed == typed.lower()
+        return cls(forms_in(typed[1:-1] if is_held else typed))
 
     def __str__(self) -> str:
         forms = "|".join(self.forms)
-        return f' -"{forms}"' if re.search(r"[\s\[#]|^-", forms) else f" -{forms}"
-
-
-def _forms(typed: str) -> tuple[str, ...]:
-    forms = tuple(dict.fromkeys(form for part in typed.split("|") if (form := " ".join(part.split()))))
-    if len(forms) > MOST_FORMS:
-        raise Dw2vError(
-            f"A query may list {MOST_FORMS} forms, and this has {len(forms):,}. Use a wildcard, as in war*."
-        )
-    return forms
+        for spelled in (forms, f'"{forms}"'):
+            if re.fullmatch(rf"\s{_EXCLUDED}", f" -{spelled}") and Exclusion.of(spelled) == self:
+                return f" -{spelled}"
+        return f" -({forms})"
 
 
 Step = Filter | Exclusion | Sense | OwnSense
@@ -138,9 +146,8 @@ def parse(typed: str) -> Query:
     if len(typed) > MOST_CHARACTERS:
         raise Dw2vError(f"A query may have {MOST_CHARACTERS:,} characters, and this has {len(typed):,}. Shorten it.")
     typed = _readable(typed).strip()
-    first = re.search(rf"(?<=.)(?:\[|#\d|{_PINNED}|{_NAMED}|\s-[^\s-])", typed)
-    start = first.start() if first else len(typed)
-    forms = _forms(typed[:start])
+    start = next((each.start() for each in _FIRST_STEP.finditer(typed) if each["step"]), len(typed))
+    forms = forms_in(typed[:start])
     steps: list[Step] = []
     while start < len(typed):
         step = _STEP.match(typed, start)
@@ -157,8 +164,8 @@ def parse(typed: str) -> Query:
             steps.append(found)
         else:
             raise Dw2vError(
-                f"In “{_brief(typed)}”, “{_brief(typed[start:].strip())}” is not understood. "
-                "Write a filter as war[party=Whig], a sense as apple#2. To leave something out: war -civil."
+                f"In “{brief(typed)}”, “{brief(typed[start:].strip())}” is not understood. "
+                "End with a filter as war[party=Whig]. To leave something out: war -civil. For a choice: wom(a|e)n."
             )
         start = step.end()
     if sum(isinstance(step, Sense | OwnSense) for step in steps) > MOST_SENSE_STEPS:
@@ -173,16 +180,12 @@ def _readable(text: str) -> str:
     return text
 
 
-def _brief(text: str) -> str:
-    return text if len(text) <= 80 else text[:79] + "…"
-
-
 def parse_filter(typed: str) -> Filter | None:
-    """From COLUMN=VALUE|VALUE or COLUMN!=VALUE, in which a backslash keeps the next character from meaning anything."""
-    if not (parts := _FILTER.fullmatch(typed)):
+    """From COLUMN=VALUE|VALUE, COLUMN!=VALUE or COLUMN>=VALUE. A backslash makes the next character plain."""
+    if not (parts := _FILTERS[0].fullmatch(typed) or _FILTERS[1].fullmatch(typed)):
         return None
-    values = re.findall(r"(?:[^|\\]|\\.)+", parts[3]) or [""]
-    return Filter(_unescaped(parts[1]), tuple(map(_unescaped, values)), negated=bool(parts[2]))
+    values = re.findall(r"(?:[^|\\]|\\.)+", parts[4]) or [""]
+    return Filter(_unescaped(parts[1]), tuple(map(_unescaped, values)), bool(parts[2]), parts[3])
 
 
 def _unescaped(text: str) -> str:
@@ -190,20 +193,26 @@ def _unescaped(text: str) -> str:
 
 
 def filters_of(where: Iterable[str], without: Iterable[str] = ()) -> tuple[Filter, ...]:
-    """From COLUMN=VALUE. A document needs one value of each column in `where`, and none of those in `without`."""
+    """A document needs one value of each column in `where` and all its comparisons, and nothing in `without`."""
     return _by_column(where, "where") + _by_column(without, "without")
 
 
 def _by_column(conditions: Iterable[str], option: str) -> tuple[Filter, ...]:
     wanted: dict[str, list[str]] = {}
+    comparisons, negated = [], option == "without"
     for condition in conditions:
-        column, value = split_condition(_readable(condition))
+        column, sign, value = read_condition(_readable(condition))
         if not column:
             raise Dw2vError(
-                f"{named(option, condition)} is not COLUMN=VALUE. Write it like {named(option, 'country=FRA')}."
+                f"{named(option, condition)} is not COLUMN=VALUE. Write it like {named(option, 'country=FRA')} "
+                f"or {named(option, 'year>=1990')}."
             )
-        wanted.setdefault(next((name for name in wanted if name.lower() == column.lower()), column), []).append(value)
-    return tuple(Filter(column, tuple(values), option == "without") for column, values in wanted.items())
+        if sign == "=":
+            name = next((name for name in wanted if name.lower() == column.lower()), column)
+            wanted.setdefault(name, []).append(value)
+        else:
+            comparisons.append(Filter(column, (value,), negated, sign))
+    return (*(Filter(column, tuple(values), negated) for column, values in wanted.items()), *comparisons)
 
 
 def abridged(query: str, beside: list[str]) -> str:
@@ -212,14 +221,16 @@ def abridged(query: str, beside: list[str]) -> str:
     def values(step: re.Match[str]) -> str:
         if not (found := parse_filter(step["filter"] or "")):
             return step[0]
-        return (
-            "" if all(step[0] in each for each in beside) else f" ({'not ' * found.negated}{', '.join(found.values)})"
-        )
+        if all(step[0] in each for each in beside):
+            return ""
+        compared = "" if found.sign == "=" else found.column + found.sign
+        return f" ({'not ' * found.negated}{compared}{', '.join(found.values)})"
 
     return _STEP.sub(values, query)
 
 
 def split_queries(text: str) -> list[str]:
-    """Queries with commas, tabs or line breaks between. A comma inside a filter or quotes belongs to them."""
-    parts = re.findall(r'(?:\[(?:[^\]\\]|\\.)*\]|"[^"\t\r\n]*"|[^,\t\r\n])+', text)
+    """Queries with commas, tabs or line breaks between. A comma in a filter, quotes or brackets belongs to them."""
+    held = r'\[(?:[^\]\\]|\\.)*\]|["“„][^"“”„\t\r\n]*["”“]|\(\w[^()\t\r\n]*\)'
+    parts = re.findall(rf"(?:{held}|[^,\t\r\n])+", text)
     return [part.strip() for part in parts if part.strip()]

@@ -147,7 +147,7 @@ class Scope:
 def _select(model: OpenModel, wanted: Filter) -> _Selection:
     def select() -> _Selection:
         with collected_warnings() as notes:
-            documents, spelled = documents_where(model.text(f"Choosing the documents with {str(wanted)[1:-1]}"), wanted)
+            documents, spelled = documents_where(model.text(f"Choosing the documents with {wanted.condition}"), wanted)
         return _Selection(documents, spelled, notes)
 
     return model.recent((_select, wanted), select)

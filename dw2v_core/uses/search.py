@@ -1,7 +1,6 @@
 """Words, wildcards and phrases → the places where the text uses them."""
 
 import dataclasses
-import re
 import threading
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -9,24 +8,20 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from dw2v_core.compute.arrays import blocks, scrambled
 from dw2v_core.compute.work import Progress
-from dw2v_core.corpus import lemmas
 from dw2v_core.corpus.store import Corpus
-from dw2v_core.corpus.tokenizer import Tokenizer
 from dw2v_core.errors import Dw2vError, listed, warn
 from dw2v_core.model.spelling import close_spellings
-from dw2v_core.reading.cleaning import with_gershayim
 from dw2v_core.reading.conditions import matches, normalized, quoted
+from dw2v_core.uses.capitals import capitals_of
+from dw2v_core.uses.comparisons import compared, is_of_dates
 from dw2v_core.uses.query import Filter
-from dw2v_core.uses.text_index import Index, index_of, wording_of
+from dw2v_core.uses.terms import Term, has_capitals, matching, terms_of
+from dw2v_core.uses.text_index import Index, index_of
 
-MOST_MATCHES = 2000  # different words, for one wildcard
-LONGEST_PHRASE = 12
 NEIGHBOURHOOD = 5  # words on each side, not counting those without a vector
-_STAR = "zq0wildcard0qz"  # stands for * while the tokeniser, which drops it, splits a query
 _ONE_SEARCH = threading.Lock()  # a common word's search briefly needs twice the memory of its result
 
 
@@ -41,6 +36,7 @@ class Uses:
     words: np.ndarray  # the number of its first word in its document; −1 if only its token is known
     forms: np.ndarray  # its place in `spellings`
     spellings: list[str]
+    fillers: frozenset[str] = frozenset()  # the words of `spellings` that only a gap matched
 
     @classmethod
     def of_words(cls, corpus: Corpus, ids: list[int], among: np.ndarray | None = None) -> "Uses":
@@ -135,58 +131,30 @@ def _places(ids: np.ndarray, wanted: np.ndarray) -> np.ndarray:
     return np.concatenate([np.flatnonzero(hits(ids[block])) + block.start for block in blocks(len(ids), 1 << 17)])
 
 
-def words_of(corpus: Corpus, form: str) -> tuple[list[str], np.ndarray]:
-    """A form's words as the text would be split, and whether punctuation was typed before each."""
-    tokenizer = corpus.tokenizer
-    if tokenizer.edition > 1 and not tokenizer.pretokenized:
-        # Only after @ or # does an underscore stay in a word.
-        form = re.sub(r"(?<![\w@#*])[^\W_]+_[\w*]*", lambda name: _as_handle(corpus, name[0]), with_gershayim(form))
-    wording = wording_of(pa.array([re.sub(r"\*+", _STAR, form)], pa.large_string()), tokenizer)
-    words = [word.replace(_STAR, "*") for word in wording.words.lists()[0]]
-    if len(words) > LONGEST_PHRASE:
-        raise Dw2vError(f"A phrase may have {LONGEST_PHRASE} words, and this has {len(words):,}. Shorten it.")
-    words = [word if "*" in word else lemmas.of_typed(word, tokenizer, corpus.spellings) for word in words]
-    return words, wording.pauses
-
-
-def _as_handle(corpus: Corpus, name: str) -> str:
-    is_known = pc.match_substring(corpus.spellings, name.lower().partition("*")[0]).true_count
-    return f"@{name}" if is_known else name
-
-
-def _matching(types: pa.Array, word: str, tokenizer: Tokenizer) -> np.ndarray:
-    """A wildcard finds a lemma by any of its forms."""
-    if "*" not in word:
-        return np.flatnonzero(pc.equal(types, word).to_numpy(zero_copy_only=False))
-    pattern = re.sub(r"[%_\\]", r"\\\g<0>", word).replace("*", "%")
-    forms = pa.array(list(tokenizer.lemmas), types.type)
-    merged = [tokenizer.lemmas[form] for form in forms.filter(pc.match_like(forms, pattern)).to_pylist()]
-    alike = pc.or_(pc.match_like(types, pattern), pc.is_in(types, pa.array(merged, types.type)))
-    single = pc.and_not(alike, pc.match_substring(types, " "))
-    found = np.flatnonzero(single.to_numpy(zero_copy_only=False))
-    if len(found) > MOST_MATCHES:
-        raise Dw2vError(
-            f"“{word}” matches {len(found):,} different words, and the limit is {MOST_MATCHES:,}. Give more letters."
-        )
-    return found
-
-
 def find(corpus: Corpus, forms: tuple[str, ...], progress: Progress | None = None) -> Uses:
     """The uses of any of the forms. One that lies within a longer one is not counted again."""
-    split = [each for each in (words_of(corpus, form) for form in forms) if each[0]]
+    phrases = list(terms_of(corpus, forms).values())
     known = corpus.spellings if corpus.is_searchable else corpus.spellings[: len(corpus.words)]
     # Matched first against the list of words, which refuses at once and often spares the index.
-    choices = [[_matching(known, word, corpus.tokenizer) for word in words] for words, _ in split]
+    terms = dict.fromkeys(term for phrase in phrases for term in phrase if not term.is_gap)
+    choices = {term: matching(known, term, corpus.tokenizer) for term in terms}
     if not corpus.joined_phrases:  # which would hide their words from that list
-        split = [form for form, own in zip(split, choices, strict=True) if all(map(len, own))]
-        choices = [own for own in choices if all(map(len, own))]
-    ids = np.unique(np.concatenate([np.array([], int), *(each[0] for each in choices)]))
-    in_tokens = all(len(each) == 1 for each in choices) and (ids < len(corpus.words)).all()
-    if not split or (in_tokens and not (corpus.is_searchable and corpus.joined_phrases)):
-        return Uses.of_words(corpus, ids.tolist())
+        phrases = [phrase for phrase in phrases if all(term.is_gap or len(choices[term]) for term in phrase)]
+    if not phrases:
+        return Uses.of_words(corpus, [])
+    if all(len(phrase) == 1 and not phrase[0].written for phrase in phrases):
+        ids = np.unique(np.concatenate([choices[phrase[0]] for phrase in phrases]))
+        if (ids < len(corpus.words)).all() and not (corpus.is_searchable and corpus.joined_phrases):
+            return Uses.of_words(corpus, ids.tolist())
     index = index_of(corpus, progress)
+    capitals = capitals_of(corpus, progress) if any(term.written for term in terms) else None
+    choices = {term: matching(index.types, term, corpus.tokenizer) for term in terms}
     with _ONE_SEARCH:
-        return located(corpus, index, *_occurrences(index, split, corpus.tokenizer))
+        uses = located(corpus, index, *_occurrences(index, phrases, choices, capitals))
+    if not any(term.is_gap for phrase in phrases for term in phrase):
+        return uses
+    asked = index.types.take(np.concatenate(list(choices.values()))).to_pylist()
+    return dataclasses.replace(uses, fillers=frozenset(" ".join(uses.spellings).split(" ")).difference(asked))
 
 
 def located(corpus: Corpus, index: Index, places: np.ndarray, numbers: np.ndarray, spellings: list[str]) -> Uses:
@@ -201,21 +169,22 @@ def located(corpus: Corpus, index: Index, places: np.ndarray, numbers: np.ndarra
 
 
 def _occurrences(
-    index: Index, forms: list[tuple[list[str], np.ndarray]], tokenizer: Tokenizer
+    index: Index, phrases: list[list[Term]], choices: dict[Term, np.ndarray], capitals: np.ndarray | None
 ) -> tuple[np.ndarray, np.ndarray, list[str]]:
     """Where the forms begin in the index, in rising order, with each one's place among the spellings found."""
     spellings: dict[str, int] = {}
 
-    def of_form(words: list[str], pauses: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        places = _phrase_places(index, [_matching(index.types, word, tokenizer) for word in words], pauses)
-        spelled = pd.DataFrame({step: index.ids[step:][places] for step in range(len(words))})
+    def of_phrase(phrase: list[Term]) -> tuple[np.ndarray, np.ndarray]:
+        places = _phrase_places(index, phrase, choices, capitals)
+        spelled = pd.DataFrame({step: index.ids[step:][places] for step in range(len(phrase))})
         groups = spelled.groupby(list(spelled), sort=False)
-        found = (" ".join(index.types.take(row).to_pylist()) for row in groups.head(1).to_numpy())
+        columns = (index.types.take(ids).to_pylist() for ids in groups.head(1).to_numpy().T)
+        found = map(" ".join, zip(*columns, strict=True))
         numbers = np.array([spellings.setdefault(each, len(spellings)) for each in found], np.int32)
         return places, numbers[groups.ngroup().to_numpy()]
 
-    places, numbers = map(np.concatenate, zip(*(of_form(*each) for each in forms), strict=True))
-    if len(forms) > 1:  # the longest first, so that it covers those within it
+    places, numbers = map(np.concatenate, zip(*map(of_phrase, phrases), strict=True))
+    if len(phrases) > 1:  # the longest first, so that it covers those within it
         order = np.lexsort((-_lengths(spellings)[numbers], places))
         places, numbers = places[order], numbers[order]
         reach = np.maximum.accumulate(places + _lengths(spellings)[numbers])
@@ -228,18 +197,27 @@ def _lengths(spellings: Iterable[str]) -> np.ndarray:
     return np.array([form.count(" ") + 1 for form in spellings], np.int32)
 
 
-def _phrase_places(index: Index, choices: list[np.ndarray], pauses: np.ndarray) -> np.ndarray:
+def _phrase_places(
+    index: Index, phrase: list[Term], choices: dict[Term, np.ndarray], capitals: np.ndarray | None
+) -> np.ndarray:
+    def length(step: int) -> int:
+        wanted = choices[phrase[step]]
+        return len(index.types[wanted[0]].as_py()) if len(wanted) else 10**6
+
     # The search starts from the longest word, which is likely the rarest.
-    rarest = int(np.argmax([len(index.types[each[0]].as_py()) if len(each) else 10**6 for each in choices]))
-    places = _places(index.ids, choices[rarest]) - rarest
-    places = places[(places >= 0) & (places + len(choices) < len(index.ids))]
-    for step, wanted in enumerate(choices):
-        places = places[np.isin(index.ids[places + step], wanted)]
-        if step and not pauses[step]:
+    rarest = max((step for step, term in enumerate(phrase) if not term.is_gap), key=length)
+    places = _places(index.ids, choices[phrase[rarest]]) - rarest
+    places = places[(places >= 0) & (places + len(phrase) < len(index.ids))]
+    for step, term in enumerate(phrase):
+        if not term.is_gap:
+            places = places[np.isin(index.ids[places + step], choices[term])]
+        if step and not term.after_pause:
             places = places[~index.pauses[places + step]]
-    if len(choices) == 1:
+        if capitals is not None and term.written and not term.is_gap:
+            places = places[has_capitals(term, index.types, index.ids[places + step], capitals[places + step])]
+    if len(phrase) == 1:
         return places
-    return places[index.document_of(places) == index.document_of(places + len(choices) - 1)]
+    return places[index.document_of(places) == index.document_of(places + len(phrase) - 1)]
 
 
 def is_near(uses: Uses, others: Uses, window: int) -> np.ndarray:
@@ -279,6 +257,8 @@ def _overlap(uses: Uses, others: Uses) -> np.ndarray:
 def documents_where(corpus: Corpus, wanted: Filter) -> tuple[np.ndarray, Filter]:
     """Which documents pass, and the filter as the corpus spells it. Warns if a value matches several spellings."""
     wanted = _with_whole_column(corpus, wanted)
+    if wanted.sign != "=" or is_of_dates(corpus, wanted.column):
+        return compared(corpus, wanted)
     codes, cells = corpus.metadata(wanted.column)
     passes, spelled, column = np.zeros(len(cells) + 1, bool), [], corpus.column(wanted.column)
     found = matches(pa.array(cells, pa.large_string()), wanted.values)
@@ -286,7 +266,10 @@ def documents_where(corpus: Corpus, wanted: Filter) -> tuple[np.ndarray, Filter]
         if not len(rows):
             common = corpus.commonest(column, 5000)
             offered = close_spellings(value, common) or common
-            raise Dw2vError(f"No document has “{value}” as its {wanted.column}. Choose among: {listed(offered, 12)}.")
+            advice = f" To compare, write {column}{value}." * value.startswith(("<", ">"))
+            raise Dw2vError(
+                f"No document has “{value}” as its {wanted.column}.{advice} Choose among: {listed(offered, 12)}."
+            )
         passes[rows] = True
         spellings = names.unique().to_pylist()
         spelled.append(value if quoted(value) else spellings[0])
@@ -302,7 +285,7 @@ def documents_where(corpus: Corpus, wanted: Filter) -> tuple[np.ndarray, Filter]
 def _with_whole_column(corpus: Corpus, wanted: Filter) -> Filter:
     """a=b=c is split at its first =. If there is no column a, the column a=b is meant."""
     columns = {name.lower() for name in corpus.columns}
-    while wanted.column.lower() not in columns and "=" in wanted.values[0]:
+    while wanted.sign == "=" and wanted.column.lower() not in columns and "=" in wanted.values[0]:
         part = wanted.values[0].partition("=")[0] + "="
         if not any(name.startswith(f"{wanted.column}={part[:-1]}".lower()) for name in columns):
             break

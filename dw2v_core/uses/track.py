@@ -87,7 +87,8 @@ class Track:
         if self.id is not None and self.id < self.model.trained_words:
             return [self.id]
         forms = self.uses.matched().index if self.id is None else [self.name]
-        ids = self.model.exact_ids([word for form in forms for word in {form, *form.split(" ")}])
+        words = {word for form in forms for word in (form, *form.split(" "))}
+        ids = self.model.exact_ids(list(words - self.uses.fillers if self.id is None else words))
         return sorted(set(ids[ids >= 0].tolist()))
 
     def used(self, min_count: int = 1) -> np.ndarray:

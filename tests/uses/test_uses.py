@@ -13,7 +13,7 @@ import dw2v_core as dw2v
 from dw2v_core.compute.arrays import cosine
 from dw2v_core.following.follow import follow
 from dw2v_core.model.model import opened
-from dw2v_core.uses import search, vectors
+from dw2v_core.uses import search, terms, vectors
 from dw2v_core.uses.query import Filter, Query, filters_of, parse, split_queries
 from dw2v_core.uses.scope import Scope
 from planted import TOPICS, planted_corpus
@@ -129,8 +129,8 @@ def test_collocates_rest_on_no_vector_and_are_never_called_thin(model):
 @pytest.mark.parametrize(
     ("typed", "message"),
     [
-        ("p.*r", "Nothing in this corpus matches"),
-        ("p%r*", "Nothing in this corpus matches"),
+        ("p.*r", "not part of the query syntax"),
+        ("p%r*", "not part of the query syntax"),
         ("presidnet bruno", "Did you mean: president bruno"),
         ("apple[section=fuit]", "No document has “fuit”.*fruit"),
         ("apple[party=x]", "no column “party”. It has: section"),
@@ -147,7 +147,7 @@ def test_a_query_that_cannot_be_followed_says_why(model, typed, message):
 
 
 def test_a_wildcard_that_matches_too_much_is_refused(model, monkeypatch):
-    monkeypatch.setattr(search, "MOST_MATCHES", 10)
+    monkeypatch.setattr(terms, "MOST_MATCHES", 10)
     with pytest.raises(dw2v.Dw2vError, match=r"matches \d+ different words, and the limit is 10"):
         dw2v.trajectory(model, "*e*")
 

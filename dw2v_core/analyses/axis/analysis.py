@@ -19,7 +19,8 @@ from dw2v_core.config.options import option
 from dw2v_core.drawing.tables import records
 from dw2v_core.errors import Dw2vError, listed, named, warn
 from dw2v_core.following.follow import follow
-from dw2v_core.uses.query import MOST_FORMS, split_queries
+from dw2v_core.uses.patterns import MOST_FORMS
+from dw2v_core.uses.query import split_queries
 from dw2v_core.uses.scope import Scope
 from dw2v_core.uses.vectors import INTERVALS
 

@@ -38,7 +38,7 @@ def written(name: str, values: Any) -> str:
 
 def read(typed: str, values: list[str]) -> tuple[str, tuple[str, ...]]:
     """A group's name and values."""
-    if typed not in values and (found := parse_filter(typed)):
+    if typed not in values and (found := parse_filter(typed)) and found.sign == "=":
         return found.column + "!" * found.negated, found.values
     return typed, (typed,) if typed in values else tuple(each.strip() for each in typed.split("|"))
 
