@@ -17,7 +17,6 @@ LONGER_THAN_A_WORD = rf"[{CJK}]{{6}}|[{_SOUTHEAST_ASIAN}]{{20}}"
 _RUN = regex.compile(rf"[{UNSPACED}][{UNSPACED}\p{{M}}]*")
 _LETTER = regex.compile(rf"[{UNSPACED}\uff70\u3200-\u33ff]")  # with signs that fold to such letters, as ㈱ does
 _WIDE = regex.compile(rf"[{CJK}{PUNCTUATION}]")
-_MOST_SPLITTINGS = 24  # each is a search of its own
 _LONGEST_WORD = 40  # characters
 
 
@@ -63,7 +62,7 @@ def unwrapped(texts: pa.Array) -> pa.Array:
     return texts
 
 
-def splittings(typed: str, known: pa.Array) -> list[tuple[str, ...]]:
+def splittings(typed: str, known: pa.Array, most: int) -> list[tuple[str, ...]]:
     """The ways to spell a string with known words, fewest words first.
 
     The segmenter's choice depends on the context, so the text may hold one string in several of them.
@@ -76,7 +75,7 @@ def splittings(typed: str, known: pa.Array) -> list[tuple[str, ...]]:
     ways: dict[int, list[tuple[str, ...]]] = {0: [()]}
     for stop in starts:
         longer = [(*way, word) for start in starts[stop] if (word := typed[start:stop]) in words for way in ways[start]]
-        ways[stop] = sorted(longer, key=len)[:_MOST_SPLITTINGS]
+        ways[stop] = sorted(longer, key=len)[:most]
     return ways[len(typed)]
 
 

@@ -232,5 +232,5 @@ def abridged(query: str, beside: list[str]) -> str:
 def split_queries(text: str) -> list[str]:
     """Queries with commas, tabs or line breaks between. A comma in a filter, quotes or brackets belongs to them."""
     held = r'\[(?:[^\]\\]|\\.)*\]|["“„][^"“”„\t\r\n]*["”“]|\(\w[^()\t\r\n]*\)'
-    parts = re.findall(rf"(?:{held}|[^,\t\r\n])+", text)
+    parts = re.findall(rf"(?:{held}|[^,，、\t\r\n])+", text)
     return [part.strip() for part in parts if part.strip()]

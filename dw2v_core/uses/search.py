@@ -18,7 +18,7 @@ from dw2v_core.reading.conditions import matches, normalized, quoted
 from dw2v_core.uses.capitals import capitals_of
 from dw2v_core.uses.comparisons import compared, is_of_dates
 from dw2v_core.uses.query import Filter
-from dw2v_core.uses.terms import Term, has_capitals, matching, terms_of
+from dw2v_core.uses.terms import Term, as_segmented, has_capitals, matching, terms_of
 from dw2v_core.uses.text_index import Index, index_of
 
 NEIGHBOURHOOD = 5  # words on each side, not counting those without a vector
@@ -133,7 +133,7 @@ def _places(ids: np.ndarray, wanted: np.ndarray) -> np.ndarray:
 
 def find(corpus: Corpus, forms: tuple[str, ...], progress: Progress | None = None) -> Uses:
     """The uses of any of the forms. One that lies within a longer one is not counted again."""
-    phrases = list(terms_of(corpus, forms).values())
+    phrases = as_segmented(corpus, list(terms_of(corpus, forms).values()))
     known = corpus.spellings if corpus.is_searchable else corpus.spellings[: len(corpus.words)]
     # Matched first against the list of words, which refuses at once and often spares the index.
     terms = dict.fromkeys(term for phrase in phrases for term in phrase if not term.is_gap)

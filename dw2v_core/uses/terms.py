@@ -1,27 +1,30 @@
 """A query's forms → their words, as the model's tokenizer splits them, and the words of the text that each fits."""
 
+import dataclasses
 import re
+import unicodedata
 from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from dw2v_core.corpus import lemmas
+from dw2v_core.corpus import lemmas, segmentation
 from dw2v_core.corpus.store import Corpus
 from dw2v_core.corpus.tokenizer import Tokenizer
 from dw2v_core.errors import Dw2vError
 from dw2v_core.reading.cleaning import with_gershayim
 from dw2v_core.uses.capitals import capitals_in
-from dw2v_core.uses.patterns import Phrase, Piece, brief, check_count, has_syntax, phrases_of, text_of
+from dw2v_core.uses.patterns import MOST_FORMS, Phrase, Piece, brief, check_count, has_syntax, phrases_of, text_of
 from dw2v_core.uses.text_index import wording_of
 
 MOST_MATCHES = 2000  # different words, for one wildcard
 LONGEST_PHRASE = 12
+_LONGEST_UNSPACED = 2 * LONGEST_PHRASE  # a segmenter's words are short
+_FEWEST_WAYS = 4  # to split one phrase, however many phrases share the limit on forms
 
 # Letters that stand for the wildcards while the tokenizer, which drops those, splits a query.
 _STAND_INS = {"*": "zqanyqz", "?": "zqoneqz"}
-_JOINT = "zqjointqz"  # between a wildcard and its word, which a segmenter would part
 
 
 class Term(NamedTuple):
@@ -52,18 +55,15 @@ def terms_of(corpus: Corpus, forms: tuple[str, ...]) -> dict[Phrase, list[Term]]
 
 
 def _terms(corpus: Corpus, phrase: Phrase) -> list[Term]:
-    tokenizer = corpus.tokenizer
+    tokenizer = dataclasses.replace(corpus.tokenizer, segments=False)  # `as_segmented` tries more ways than one
     text, quoted = _for_tokenizer(corpus, phrase)
     wording = wording_of(pa.array([text], pa.large_string()), tokenizer)
     words = wording.words.lists()[0]
     spans = _spans(text, tokenizer) if any(quoted) else [(0, 0)] * len(words)
-    terms: list[Term] = []
-    for word, pause, (start, stop) in zip(words, wording.pauses, spans, strict=True):
-        term = Term(word, False, bool(pause), text[start:stop] if any(quoted[start:stop]) else None)
-        if terms and (word.startswith(_JOINT) or terms[-1].word.endswith(_JOINT)):
-            last = terms.pop()
-            term = last._replace(word=last.word + word, written=(last.written or "") + (term.written or "") or None)
-        terms.append(term)
+    terms = [
+        Term(word, False, bool(pause), text[start:stop] if any(quoted[start:stop]) else None)
+        for word, pause, (start, stop) in zip(words, wording.pauses, spans, strict=True)
+    ]
     if len(terms) > LONGEST_PHRASE:
         raise Dw2vError(f"A phrase may have {LONGEST_PHRASE} words, and this has {len(terms):,}. Shorten it.")
     terms = [_finished(corpus, term) for term in terms]
@@ -75,16 +75,12 @@ def _terms(corpus: Corpus, phrase: Phrase) -> list[Term]:
 def _for_tokenizer(corpus: Corpus, phrase: Phrase) -> tuple[str, list[bool]]:
     """The phrase with letters in place of its wildcards, and whether each character of that was in quotes."""
     tokenizer, text, quoted = corpus.tokenizer, "", list[bool]()
-    last = " "
     for piece, is_quoted in phrase:
         if tokenizer.edition > 1 and not tokenizer.pretokenized:
             # Only after @ or # does an underscore stay in a word.
             piece = re.sub(r"(?<![\w@#*?])[^\W_]+_[\w*?]*", lambda name: _as_handle(corpus, name[0]), piece)
             piece = with_gershayim(piece)
-        for each in piece:
-            is_joint = (each in _STAND_INS) != (last in _STAND_INS) and re.search(r"[^\W_]", last + each)
-            text += _JOINT * bool(is_joint) + _STAND_INS.get(each, each)
-            last = each
+        text += "".join(_STAND_INS.get(each, each) for each in piece)
         quoted += [is_quoted] * (len(text) - len(quoted))
     return text, quoted
 
@@ -113,7 +109,48 @@ def _finished(corpus: Corpus, term: Term) -> Term:
 def _with_wildcards(word: str) -> str:
     for sign, letters in _STAND_INS.items():
         word = word.replace(letters, sign)
-    return re.sub(r"\*+", "*", word.replace(_JOINT, ""))
+    return re.sub(r"\*+", "*", word)
+
+
+def as_segmented(corpus: Corpus, phrases: list[list[Term]]) -> list[list[Term]]:
+    """The phrases in each way that the text may have split what was typed without spaces, as Chinese is."""
+    found, most = [], max(MOST_FORMS // max(len(phrases), 1), _FEWEST_WAYS)
+    for phrase in phrases:
+        ways: list[list[Term]] = [[]]
+        for term in phrase:
+            parts = [_parts(term, words) for words in _splittings(corpus, term, most) or [(term.word,)]]
+            ways = sorted((way + more for way in ways for more in parts), key=len)[:most]
+        found += ways
+    return found
+
+
+def _splittings(corpus: Corpus, term: Term, most: int) -> list[tuple[str, ...]]:
+    """A word with a vector is not split, so its uses are those that the model counted. Nor is one of the user's."""
+    if not (corpus.is_searchable and segmentation.has_unspaced(term.word)):
+        return []
+    alone = tuple(re.sub(r" *([*?]+) *", r"\1", corpus.tokenizer.spaced(term.word)).split())
+    if len(alone) > _LONGEST_UNSPACED:
+        raise Dw2vError(f"“{brief(term.word)}” has more than {_LONGEST_UNSPACED} words. Shorten it.")
+    if term.is_wildcard:
+        return list(dict.fromkeys([(term.word,), alone]))
+    place = pc.index(corpus.spellings, term.word).as_py()
+    if 0 <= place < (len(corpus.words) if corpus.tokenizer.segments else len(corpus.spellings)):
+        return []
+    in_phrases = [word for phrase in corpus.joined_phrases for word in phrase.split(" ")]
+    known = pa.concat_arrays([corpus.spellings, pa.array(in_phrases, corpus.spellings.type)])
+    return segmentation.splittings(term.word, known, most)
+
+
+def _parts(term: Term, words: tuple[str, ...]) -> list[Term]:
+    if len(words) == 1:
+        return [term]
+    parts: list[Term] = []
+    rest = unicodedata.normalize("NFKC", term.written or "")
+    for word in words:
+        written, rest = rest[: len(word)], rest[len(word) :]
+        is_wildcard = term.is_wildcard and any(sign in word for sign in _STAND_INS)
+        parts.append(Term(word, is_wildcard, term.after_pause and not parts, written or None))
+    return parts
 
 
 def matching(types: pa.Array, term: Term, tokenizer: Tokenizer) -> np.ndarray:

@@ -14,6 +14,7 @@ from dw2v_core.corpus.language import language_of
 from dw2v_core.corpus.tokenizer import EDITION, Tokenizer
 from dw2v_core.corpus.word_lists import stop_list
 from dw2v_core.drawing.fonts import families_for, text_width, wrapped
+from dw2v_core.uses.query import split_queries
 
 TOKENIZER = Tokenizer(edition=EDITION, segments=True)
 CHINESE = "我们的经济在这个时期发展了，但是他们也有很多问题。因为市场和政府都不是万能的。"
@@ -82,11 +83,30 @@ def test_training_keeps_words_of_one_character_and_drops_function_words(chinese)
         ("iphone手机", ["我们用", "iPhone手机", "看书，市场很大！"]),
         ("历史", ["他们研究中华人民共和国的", "历史", "。"]),
         ("人民共和国", ["他们研究中华", "人民共和国", "的历史。"]),
+        ("人工智*", ["😀𠮷先生说：“", "人工智能", "改变了经济。”"]),
+        ('"iPhone手机"', ["我们用", "iPhone手机", "看书，市场很大！"]),
         ("农民", ["", "农民", "喝水，工人也喝茶？"]),
     ],
 )
 def test_a_passage_is_its_sentence_as_written(chinese, query, line):
     assert dw2v.passages(chinese, query)[["left", "match", "right"]].to_numpy().tolist() == [line] * 40
+
+
+def test_a_string_is_found_where_its_context_split_it_otherwise():
+    assert TOKENIZER.words("研究生") == ["研究生"]
+    sentences = [*SENTENCES[:-1], "他们研究生和死的问题。"]
+    model = dw2v.train(corpus_of([segmentation.spaced(each).replace("研究生", "研究 生") for each in sentences]))
+    assert dw2v.passages(model, "研究生")["match"].tolist() == ["研究 生"] * 40
+
+
+def test_a_part_of_a_word_is_explained(chinese):
+    with pytest.raises(dw2v.UnknownWordError, match=r"type \*共和\*"):
+        dw2v.passages(chinese, "共和")
+    assert set(dw2v.passages(chinese, "*共和*")["match"]) == {"共和国"}
+
+
+def test_full_width_commas_part_queries():
+    assert split_queries("经济，市场、政府") == ["经济", "市场", "政府"]
 
 
 def test_context_is_cut_at_a_word_and_by_its_width():
@@ -96,7 +116,11 @@ def test_context_is_cut_at_a_word_and_by_its_width():
 
 def test_a_string_is_spelled_in_every_way_that_the_known_words_allow():
     known = pa.array(["研究", "研究生", "生命", "命", "生"])
-    assert set(segmentation.splittings("研究生命", known)) == {("研究", "生命"), ("研究生", "命"), ("研究", "生", "命")}
+    assert set(segmentation.splittings("研究生命", known, 9)) == {
+        ("研究", "生命"),
+        ("研究生", "命"),
+        ("研究", "生", "命"),
+    }
 
 
 def test_text_with_spaces_keeps_its_words():
