@@ -3,6 +3,7 @@
 import re
 
 from dw2v_core.compute.work import Progress
+from dw2v_core.corpus.segmentation import has_unspaced
 from dw2v_core.corpus.store import Corpus
 from dw2v_core.corpus.tokenizer import Tokenizer
 from dw2v_core.encoders.names import CORPUS, name_of
@@ -145,6 +146,11 @@ def _of_forms(model: OpenModel, forms: tuple[str, ...], exact: bool, progress: P
         raise model.unknown(forms[0])
     corpus = model.text(f"Following “{'|'.join(forms)}”")
     uses = find(corpus, forms, progress)
+    if not len(uses) and plain and corpus.tokenizer.segments and has_unspaced(forms[0]):
+        # The segmenter may have joined its ends to their neighbours. The track's name shows the wider search.
+        inside = f"*{forms[0]}*"
+        if len(uses := find(corpus, (inside,), progress)):
+            forms = (inside,)
     if not len(uses):
         phrases = terms_of(corpus, forms).values()
         if plain and all(len(terms) < 2 for terms in phrases):

@@ -5,7 +5,7 @@ import re
 import unicodedata
 from collections.abc import Container, Iterable
 
-from dw2v_core.corpus import lemmas, segmentation
+from dw2v_core.corpus import lemmas
 from dw2v_core.corpus.store import Corpus
 from dw2v_core.corpus.tokenizer import Tokenizer, words_in
 from dw2v_core.errors import UnknownWordError, named
@@ -68,9 +68,6 @@ def why_unknown(typed: str, index: dict[str, int], corpus: Corpus | None, no_tex
             typed,
         )
     left_out = corpus and (corpus.left_out(folded) or corpus.left_out(" ".join(parts)))
-    if corpus and not left_out and corpus.tokenizer.segments and segmentation.has_unspaced(typed):
-        reason = f"“{typed}” is not a word of this corpus. To find it as a part of longer words, type *{typed}*."
-        return UnknownWordError(reason, close_spellings(folded, index), typed)
     if not corpus or not left_out:
         where = "does not occur in this corpus" if corpus else "is not among these vectors"
         return UnknownWordError(f"“{typed}” {where}.", close_spellings(folded, index), typed)

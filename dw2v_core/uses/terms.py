@@ -131,13 +131,17 @@ def _splittings(corpus: Corpus, term: Term, most: int) -> list[tuple[str, ...]]:
     alone = tuple(re.sub(r" *([*?]+) *", r"\1", corpus.tokenizer.spaced(term.word)).split())
     if len(alone) > _LONGEST_UNSPACED:
         raise Dw2vError(f"“{brief(term.word)}” has more than {_LONGEST_UNSPACED} words. Shorten it.")
-    if term.is_wildcard:
+    is_inside = term.is_wildcard and re.fullmatch(r"\*[^*?]+\*", term.word)
+    if term.is_wildcard and not is_inside:
         return list(dict.fromkeys([(term.word,), alone]))
     place = pc.index(corpus.spellings, term.word).as_py()
     if 0 <= place < (len(corpus.words) if corpus.tokenizer.segments else len(corpus.spellings)):
         return []
-    in_phrases = [word for phrase in corpus.joined_phrases for word in phrase.split(" ")]
-    known = pa.concat_arrays([corpus.spellings, pa.array(in_phrases, corpus.spellings.type)])
+    further = [word for phrase in corpus.joined_phrases for word in phrase.split(" ")]
+    if is_inside:  # it may begin in the middle of one word, and end in the middle of another
+        cuts = range(2, len(term.word) - 1)
+        further += [term.word, *(part for cut in cuts for part in (term.word[:cut], term.word[cut:]))]
+    known = pa.concat_arrays([corpus.spellings, pa.array(further, corpus.spellings.type)])
     return segmentation.splittings(term.word, known, most)
 
 

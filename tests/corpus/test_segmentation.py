@@ -92,17 +92,21 @@ def test_a_passage_is_its_sentence_as_written(chinese, query, line):
     assert dw2v.passages(chinese, query)[["left", "match", "right"]].to_numpy().tolist() == [line] * 40
 
 
-def test_a_string_is_found_where_its_context_split_it_otherwise():
+def test_a_string_is_found_where_the_user_split_it_otherwise():
     assert TOKENIZER.words("研究生") == ["研究生"]
     sentences = [*SENTENCES[:-1], "他们研究生和死的问题。"]
     model = dw2v.train(corpus_of([segmentation.spaced(each).replace("研究生", "研究 生") for each in sentences]))
     assert dw2v.passages(model, "研究生")["match"].tolist() == ["研究 生"] * 40
 
 
-def test_a_part_of_a_word_is_explained(chinese):
-    with pytest.raises(dw2v.UnknownWordError, match=r"type \*共和\*"):
-        dw2v.passages(chinese, "共和")
-    assert set(dw2v.passages(chinese, "*共和*")["match"]) == {"共和国"}
+@pytest.mark.parametrize(("query", "match"), [("共和", "共和国"), ("命的起", "生命的起源"), ("*华人*", "中华人民")])
+def test_a_string_that_no_whole_words_spell_is_found_inside_words(chinese, query, match):
+    assert dw2v.passages(chinese, query)["match"].tolist() == [match] * 40
+
+
+def test_a_string_that_the_text_lacks_is_refused(chinese):
+    with pytest.raises(dw2v.UnknownWordError, match="does not occur"):
+        dw2v.passages(chinese, "天气预报")
 
 
 def test_full_width_commas_part_queries():
