@@ -16,7 +16,7 @@ from dw2v_core.uses.patterns import has_syntax, is_grouped, label_of, phrases_of
 from dw2v_core.uses.query import Exclusion, Filter, OwnSense, Query, Sense, Step, parse
 from dw2v_core.uses.scope import Scope
 from dw2v_core.uses.search import NEIGHBOURHOOD, documents_where, excluded, find
-from dw2v_core.uses.terms import LONGEST_PHRASE, terms_of
+from dw2v_core.uses.terms import LONGEST_PHRASE, is_literal, terms_of
 from dw2v_core.uses.track import NoUsesError, Track
 from dw2v_core.word_senses.labels import kept, name_key
 from dw2v_core.word_senses.sense_set import find_senses, teach_senses, too_many_to_follow
@@ -167,7 +167,7 @@ def _single_word(model: OpenModel, forms: tuple[str, ...], exact: bool) -> int |
     """The word of the vocabulary that the forms come to, if they come to just one."""
     if len(forms) > 1:
         return None
-    if exact or forms[0] in model:
+    if exact or forms[0] in model or (model.corpus and is_literal(model.corpus, forms[0])):
         return model.find_word(forms[0])
     phrase, *others = phrases_of(forms[0], (model.corpus.tokenizer if model.corpus else Tokenizer()).words)
     if others or has_syntax(text := text_of(phrase)):

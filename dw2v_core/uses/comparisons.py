@@ -1,5 +1,7 @@
 """Filters that compare numbers or dates, as in `[year>=2002]`, `[date<2002-03]` and `[pages>10]`."""
 
+import re
+
 import numpy as np
 import pandas as pd
 
@@ -9,6 +11,7 @@ from dw2v_core.reading.dates import last_day, parse_date
 from dw2v_core.uses.query import Filter
 
 DATE_COLUMNS = ("year", "date")  # every corpus has these, unless a column of its own has the name
+_SPAN = re.compile(r"0['’]?s$|\d{4}\s*[-–/]\s*\d{4}$")
 
 
 def is_of_dates(corpus: Corpus, column: str) -> bool:
@@ -43,7 +46,7 @@ def _passing(corpus: Corpus, column: str, sign: str, value: str) -> np.ndarray:
         return {">=": since, "<=": until, "=": since & until, ">": late > high, "<": early < low}[sign]
 
     passes = holds(first, last)
-    is_own_date = column == "date" and is_of_dates(corpus, column)
+    is_own_date = column == "date" and is_of_dates(corpus, column) and corpus.dates.any()
     if is_own_date and (passes != holds(*_extent(corpus.swapped_dates)))[corpus.dates > 0].any():
         raise Dw2vError(
             f"Which documents have date{sign}{value} depends on the order of day and month. Compare the year, or "
@@ -57,9 +60,11 @@ def _passing(corpus: Corpus, column: str, sign: str, value: str) -> np.ndarray:
 def _values(corpus: Corpus, column: str, bound: str) -> tuple[np.ndarray, bool]:
     """Each document's number or date, or NaN, and whether they are dates."""
     if is_of_dates(corpus, column):
-        if not corpus.dates.any():
-            raise Dw2vError("This model's documents have periods but no dates. Choose a first and last period instead.")
         dates = np.where(corpus.dates > 0, corpus.dates, np.nan)
+        if not corpus.dates.any():  # a column named the periods
+            dates = np.repeat(_dates([period.label for period in corpus.periods]), np.diff(corpus.bounds))
+            if np.isnan(dates).any():
+                raise Dw2vError("This model's documents have periods but no dates. Choose a first and last period.")
         return (dates, True) if column == "date" else (dates // 10000, False)
     codes, cells = corpus.metadata(column)
     values, are_dates = _numbers(cells), False
@@ -87,7 +92,8 @@ def _numbers(cells: list[str]) -> np.ndarray:
 
 
 def _dates(cells: list[str]) -> np.ndarray:
-    return np.array([parse_date(cell) or np.nan for cell in cells], float)
+    """NaN for a decade or a span of years, which training would take for its first year."""
+    return np.array([(not _SPAN.search(cell) and parse_date(cell)) or np.nan for cell in cells], float)
 
 
 def _extent(dates: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -11,7 +11,7 @@ from dw2v_core.errors import Dw2vError
 
 MOST_FORMS = 100
 
-_PLAIN_SIGNS = str.maketrans("“”„＂（）｜？＊", '""""()|?*')
+_PLAIN_SIGNS = str.maketrans("“”„«»＂（）｜？＊", '""""""()|?*')
 _TOKEN = re.compile(r'[()|"]|[^()|"]+')
 
 _BOOLEAN = (
@@ -30,7 +30,7 @@ _OPERATORS = {
 # These are letters of a word where the tokenizer keeps them, as in R&D.
 _SIGNS = {
     r"[\[\]=<>]": "Type the words themselves, and a filter after them: war[year>=1900]. For a choice, write wom(a|e)n.",
-    r"[+~^$%{}\\]|(?<![^\W_])_|_(?![\w*?])": f"Such signs are not searched, so type the words alone. {_WILDCARDS}",
+    r"[+~^$%{}\\]|(?<![^\W_])_|[_#@](?![\w*?])": f"Such signs are not searched, so leave it out. {_WILDCARDS}",
     r"(?<!\b\w)(?<!\b\w\w)&|&(?!\w\w?\b)": "Write war|peace for either word, or war * peace for a gap.",
 }
 
@@ -50,10 +50,10 @@ def text_of(phrase: Phrase) -> str:
 def forms_in(typed: str) -> tuple[str, ...]:
     """What stands between the bars that are outside brackets and quotes."""
     parts, depth, is_quoted = [""], 0, False
-    for token in re.findall(r'[()|"“”„]|[^()|"“”„]+', typed):
+    for token in re.findall(r'[()|"“”„«»]|[^()|"“”„«»]+', typed):
         # A bracket that is never closed may be part of a word, as in :( where the user split the text.
         depth = max(depth + (token == "(" and ")" in typed) - (token == ")"), 0)
-        is_quoted ^= token in '"“”„'
+        is_quoted ^= token in '"“”„«»'
         if token == "|" and not depth and not is_quoted:
             parts.append("")
         else:

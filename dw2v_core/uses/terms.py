@@ -45,13 +45,18 @@ def terms_of(corpus: Corpus, forms: tuple[str, ...]) -> dict[Phrase, list[Term]]
     tokenizer = corpus.tokenizer
     found: dict[Phrase, list[Term]] = {}
     for form in forms:
-        word = tokenizer.fold(form)
-        if tokenizer.pretokenized and has_syntax(form) and pc.index(corpus.spellings, word).as_py() >= 0:
-            found[(Piece(form, False),)] = [Term(word)]  # a word of the text wins over the syntax
+        if is_literal(corpus, form):
+            found[(Piece(form, False),)] = [Term(tokenizer.fold(form))]
         else:
             found |= {phrase: _terms(corpus, phrase) for phrase in phrases_of(form, tokenizer.words)}
         check_count(len(found))
     return {phrase: terms for phrase, terms in found.items() if terms}
+
+
+def is_literal(corpus: Corpus, form: str) -> bool:
+    """Text that the user split may have words such as :) and those win over the syntax."""
+    tokenizer = corpus.tokenizer
+    return tokenizer.pretokenized and has_syntax(form) and pc.index(corpus.spellings, tokenizer.fold(form)).as_py() >= 0
 
 
 def _terms(corpus: Corpus, phrase: Phrase) -> list[Term]:
@@ -161,7 +166,7 @@ def matching(types: pa.Array, term: Term, tokenizer: Tokenizer) -> np.ndarray:
     """The places among `types` of the words that a term fits. A wildcard finds a lemma by any of its forms."""
     if not term.is_wildcard:
         return np.flatnonzero(pc.equal(types, term.word).to_numpy(zero_copy_only=False))
-    signs = {"*": ".*", "?": r"[\pL\pN]\pM*"}
+    signs = {"*": ".*", "?": r"\PM\pM*" if tokenizer.pretokenized else r"[\pL\pN]\pM*"}
     pattern = "^" + "".join(signs.get(each) or re.escape(each) for each in term.word) + "$"
     forms = pa.array(list(tokenizer.lemmas), types.type)
     merged = [tokenizer.lemmas[form] for form in forms.filter(pc.match_substring_regex(forms, pattern)).to_pylist()]

@@ -156,7 +156,7 @@ class Track:
         """What the query stands for, in a sentence."""
         forms, count = self.uses.matched(), len(self.uses)
         found = f"“{self.name}” has {count:,} use{'s' * (count != 1)} over all periods"
-        if list(forms.index) == [self.whole.name.partition("|")[0]] or not count:
+        if list(forms.index) == [self.whole.name.partition("|")[0].strip('"').lower()] or not count:
             return " ".join([f"{found}.", *self.filter_notes])
         counted = listed([f"{form} ({number:,})" for form, number in forms.items()], 8)
         return " ".join([f"{found}: {counted}.", *self.filter_notes])

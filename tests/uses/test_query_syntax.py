@@ -131,7 +131,7 @@ def test_no_other_operator_is_searched_as_something_else(trained):
     foreign = """war AND peace; war OR tax; NOT war; war NEAR/3 tax; war w/3 tax; +war; war +tax; -war; war~;
     war~2; ^war; war$; war & tax; war&tax; war{2}; /war/; wa.*; war.+; [a-z]ar; wom[ae]n; [word="war"]; (war|tax)?;
     tax%; tax!; !tax; war _ tax; war ... tax; \\bwar; <war>; (war; war); "war; civil (war|rights; tax(i); ();
-    civil (war, rights); (war[side=a]|tax); civil (war OR rights); tax -war+; war|+tax"""
+    civil (war, rights); (war[side=a]|tax); civil (war OR rights); tax -war+; war#; war|+tax"""
     for typed in foreign.split(";"):
         with pytest.raises(dw2v.Dw2vError, match=r"not part of the query syntax|has no partner|is not understood"):
             count(trained, typed.strip())
@@ -149,6 +149,7 @@ def test_no_other_operator_is_searched_as_something_else(trained):
         ("war[year>=soon]", "compared with a number"),
         ("war[year>=2000 & year<2002]", "give two conditions"),
         ("war[date>March]", "compared with a date"),
+        ("war[date<=2000s]", "compared with a date"),
         ("war[year>3000]", "No document has year>3000"),
         ("war[pages=>3]", "To compare, write pages>3"),
     ],
@@ -226,4 +227,11 @@ def test_a_wildcard_stays_with_its_word_where_text_has_no_spaces():
     )
     model = dw2v.train(table, "1y", dimensions=2, min_count=5)
     expected = {"经?": 120, "经*": 120, "经济(发展|增长)": 80, "经济（发展｜增长）": 80, "的 * 发展": 40}
+    assert {typed: count(model, typed) for typed in expected} == expected
+
+
+def test_text_that_the_user_split_and_put_in_periods_keeps_its_signs_and_years():
+    table = pd.DataFrame({"era": ["1990", "2000"] * 30, "text": "Why ? The c++ code costs $ 5 :) and more things"})
+    model = dw2v.train(table, period_column="era", dimensions=2, pretokenized=True, min_count=2)
+    expected = {"c++ code": 60, "$ 5": 60, ":)": 60, ":)|code": 120, "why ?": 60, "«Why»": 60, "code[year>1995]": 30}
     assert {typed: count(model, typed) for typed in expected} == expected
