@@ -1,3 +1,5 @@
+import gc
+import itertools
 import os
 import re
 import shutil
@@ -5,6 +7,7 @@ import sys
 import tempfile
 
 import pytest
+import sharing
 from hypothesis import settings
 
 import dw2v_core as dw2v
@@ -14,6 +17,11 @@ from planted import AWKWARD, TOPICS, planted_corpus
 # Before the hub's client is imported, which reads them once. An encoder on this machine must not change "auto".
 _HUB = tempfile.TemporaryDirectory(prefix="dw2v-hub-")
 os.environ |= {"HF_HUB_CACHE": _HUB.name, "HF_HUB_OFFLINE": "1"}
+
+# Read by the parallel processes and the commands that tests start. Idle threads of BLAS spin, on the other's core.
+os.environ |= {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
+gc.set_threshold(100_000)  # as the command does
+_NUMBERS = itertools.count()
 
 settings.register_profile("quick", max_examples=30, deadline=None, derandomize=True, database=None)
 settings.load_profile("quick")
@@ -26,19 +34,38 @@ def pytest_make_parametrize_id(val, argname):
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """Tests that need a browser or the built-in corpus are slow. One process runs those with a browser."""
+    """Tests that need a browser or the built-in corpus are slow.
+
+    One process runs those with a browser, and one each other file, so that their fixtures are made once.
+    """
     for item in items:
         if {"browser", "sotu"} & set(item.fixturenames):
             item.add_marker(pytest.mark.slow)
-        if "browser" in item.fixturenames:
-            item.add_marker(pytest.mark.xdist_group("browser"))
+        item.add_marker(pytest.mark.xdist_group("browser" if "browser" in item.fixturenames else item.path.stem))
+
+
+def pytest_collection_finish():
+    gc.freeze()  # later collections need not walk through the libraries
 
 
 @pytest.fixture(scope="session", autouse=True)
 def home(tmp_path_factory):
     """Tests never touch the user's own models. Parallel processes share a cache, so each model is trained once."""
     base = tmp_path_factory.getbasetemp()
-    os.environ["DW2V_HOME"] = str((base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "home")
+    shared = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "home"
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("DW2V_HOME", str(shared))
+        sharing.unpack_headlines_once(patch, shared)
+        sharing.keep_the_shared_cache_whole(patch, shared)
+        sharing.find_components_once(patch)
+        yield
+
+
+@pytest.fixture
+def tmp_path(tmp_path):
+    """Pytest uses a passed test's path again, and the app remembers what it read by path."""
+    (folder := tmp_path / f"test-{next(_NUMBERS)}").mkdir()
+    return folder
 
 
 @pytest.fixture(autouse=True)
@@ -83,7 +110,7 @@ def served(model, awkward_model, sotu, tmp_path_factory):
     imported = dw2v.import_vectors(dw2v.export_vectors(model, home / "vectors"), aligned=True)
     for name, each in {"planted": model, "awkward": awkward_model, "sotu": sotu, "imported": imported}.items():
         each.save(home / "models" / name)
-    return home
+    return sharing.give_headlines(home)
 
 
 @pytest.fixture(scope="session")

@@ -1,4 +1,6 @@
 import io
+import os
+from unittest import mock
 
 import networkx as nx
 import numpy as np
@@ -28,7 +30,8 @@ def null(sotu, tmp_path_factory):
 
 
 def changes_of(corpus, settings):
-    with work.threads() as workers:
+    """In a home beside the corpus, which goes with it: each of these trainings stores 230 MB."""
+    with mock.patch.dict(os.environ, DW2V_HOME=str(corpus.folder.with_name("home"))), work.threads() as workers:
         return dw2v.changes(dw2v.Model(fit(corpus, settings, workers, workers))).set_index("word")
 
 

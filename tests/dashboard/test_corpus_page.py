@@ -3,6 +3,7 @@ import shlex
 
 import pytest
 from playwright.sync_api import expect
+from sharing import give_headlines
 
 import dw2v_core as dw2v
 from browsing import serving, settle, shows, type_in
@@ -19,7 +20,7 @@ def test_from_an_upload_to_a_trajectory_then_rename_and_delete(page, model, run,
     planted_corpus(1).rename(columns={"date": "delivered"}).assign(filed="1999-01-01").to_csv(
         upload, sep=";", index=False
     )
-    with serving(home) as address:
+    with serving(give_headlines(home)) as address:
         page.goto(f"{address}/corpus")
         settle(page)
         page.locator("input[type=file]").set_input_files(upload)
@@ -92,7 +93,7 @@ def test_add_text_trains_from_its_own_dialog_and_leaves_nothing_behind(page, tmp
     dw2v.train(rows, dimensions=4).save(home / "models" / "first")
     rows.assign(date=rows["date"].str[:4].astype(int) + 8).to_csv(later := tmp_path / "later.csv", index=False)
     dialog = page.get_by_role("dialog")
-    with serving(home) as address:
+    with serving(give_headlines(home)) as address:
         page.goto(f"{address}/corpus")
         settle(page)
         page.locator(".st-key-add-text-first button").click()

@@ -4,6 +4,7 @@ import msgspec
 import pytest
 import streamlit as st
 from playwright.sync_api import expect
+from sharing import give_headlines
 from visiting import Tab
 
 from browsing import STILL, serving, settle
@@ -24,7 +25,7 @@ addEventListener("keydown", event => {
 def server(model, tmp_path_factory):
     home = tmp_path_factory.mktemp("teaching")
     model.save(home / "models" / "planted")
-    with serving(home, "planted") as address:
+    with serving(give_headlines(home), "planted") as address:
         yield home, address
 
 
