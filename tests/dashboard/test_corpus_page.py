@@ -23,7 +23,7 @@ def test_from_an_upload_to_a_trajectory_then_rename_and_delete(page, model, run,
     with serving(give_headlines(home)) as address:
         page.goto(f"{address}/corpus")
         settle(page)
-        page.locator("input[type=file]").set_input_files(upload)
+        page.locator("input[type=file]").first.set_input_files(upload)
         expect(page.get_by_test_id("stAlert")).to_contain_text("delivered")
         type_in(page, "setting-date", "delivered")
         expect(page.get_by_text("2,880 documents")).to_be_visible()
@@ -113,6 +113,6 @@ def test_add_text_trains_from_its_own_dialog_and_leaves_nothing_behind(page, tmp
         dialog.get_by_role("button", name="Close").click()
         expect(dialog).to_have_count(0)
         settle(page)
-        page.locator("input[type=file]").set_input_files(later)
+        page.locator("input[type=file]").first.set_input_files(later)
         expect(page.get_by_text("480 documents and")).to_be_visible()
         expect(dialog).to_have_count(0)

@@ -111,7 +111,8 @@ def test_names_stay_with_their_uses_in_another_model_and_off_other_text(visit, s
     monkeypatch.setenv(READ_ONLY_VARIABLE, "1")
     visitor = visit("senses?word=apple")
     assert set(visitor.table("table-shares")["label"]) == {"first", "mine 2"}
-    assert [each.key for each in visitor.app.button if not each.key.startswith(("save-", "exclude-"))] == []
+    harmless = ("save-", "exclude-", "only-in-", "without-filter-")  # exports and filters
+    assert [each.key for each in visitor.app.button if not each.key.startswith(harmless)] == []
     assert "mine 2" not in visit("senses?word=apple&model=else").text
 
 

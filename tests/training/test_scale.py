@@ -117,6 +117,7 @@ def test_the_cache_can_be_seen_and_cleared_but_not_under_a_run(run, empty_home, 
         "matrices",
         "model",
         "pooled",
+        "sample",
         "tokens",
     ]
     with storage.lock(cache.cache_folder() / f"matrices-{cache.key_of()}"):
