@@ -5,7 +5,7 @@ from dw2v_core.analyses.compare import Compare
 from state import models
 from widgets import passages, results
 from widgets.controls import asked, control, row, switch, toolbar, word_list
-from widgets.messages import control_labels, plain
+from widgets.messages import control_labels, plain, working
 from widgets.questions import questions
 
 
@@ -24,7 +24,8 @@ def show_similarity() -> None:
         "may still hide a change."
     )
     questions(request)
-    nearest = models.answer(request).tables["neighbors"]
+    with working() as progress:
+        nearest = request.nearest(request.scope(models.current()), progress)
     if len(nearest):
         st.subheader(plain(f"Neighbours in {nearest['period'].iloc[0]}"), anchor=False)
         if not request.intervals:

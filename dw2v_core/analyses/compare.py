@@ -11,6 +11,7 @@ from dw2v_core.analyses import verdict
 from dw2v_core.analyses.methods_text import HAMILTON
 from dw2v_core.analyses.request import Words, period_option, timeline
 from dw2v_core.analyses.result import Finding, Result, Tables
+from dw2v_core.compute import work
 from dw2v_core.compute.arrays import cosine, unit
 from dw2v_core.compute.work import Progress
 from dw2v_core.config.options import option
@@ -80,10 +81,18 @@ class Compare(Words):
             raise Dw2vError(f"“{self.word}” cannot be measured in this one period. Choose a longer span.")
         sentences = "" if self.panel == "similarity" else " ".join(self.verdicts(scope)["sentence"])
         return Result(
-            Tables({"curves": self.with_verdicts(scope, found.curves), "neighbors": found.nearest}),
+            Tables({"curves": self.with_verdicts(scope, found.curves), "neighbors": partial(self.nearest, scope)}),
             partial(_figure, found, [track.name for track in tracks], self.panel, sentences),
             lambda: [*verdict.findings(self.verdicts(scope)), *_curve_ends(found.curves)],
         )
+
+    def nearest(self, scope: Scope, progress: Progress | None = None) -> pd.DataFrame:
+        """The first word's top ten in its reference period. With intervals it takes longer than the curves do."""
+        model, track = scope.model, self.tracks(scope, progress)[0]
+        reference = None if self.period is None else model.period_index(self.period)
+        frame = _frame(track, scope.periods, reference, self.min_count)
+        options = frame, self.min_count, self.intervals
+        return model.recent((_nearest, track.key, *options), lambda: _nearest(track, *options, progress)).copy()
 
     def methods(self) -> tuple[str, list[str]]:
         text = "Similarity and displacement are cosines, as in Hamilton et al. (2016)."
@@ -116,7 +125,6 @@ def _curve_ends(curves: pd.DataFrame) -> list[Finding]:
 @dataclass(frozen=True)
 class Comparison:
     curves: pd.DataFrame  # NaN wherever either vector comes from a period without uses
-    nearest: pd.DataFrame  # the first word's top ten in its reference period
     references: dict[str, str]  # the period from which each word is measured, if it can be
 
 
@@ -129,31 +137,19 @@ def comparison(
     resample: bool,
     progress: Progress | None,
 ) -> Comparison:
-    """With no `reference`, each word is measured from its own first use. `resample` adds intervals and stability."""
-    first_used = int(tracks[0].periods_of_use(periods, min_count)[0])
-    frame = first_used if reference is None else reference
+    """With no `reference`, each word is measured from its own first use. `resample` adds intervals."""
+    frame = _frame(tracks[0], periods, reference, min_count)
     starts = _references(tracks, periods, reference, min_count)
-    query = tracks[0].vectors[frame] * (tracks[0] in starts)  # a zero vector has no neighbours
-    candidates, cosines = tracks[0].scope.nearest(query, frame, _CANDIDATES, max(min_count, 1), tracks[0].own_words)
-    nearest = pd.DataFrame(
-        {"neighbor": model.names(candidates), "similarity": cosines, "count": tracks[0].scope.count(frame, candidates)}
-    )
     every = np.arange(len(model.periods))
     vectors = np.array([[track.carry(int(period), frame) for track in tracks] for period in every])[None]
     if resample:
         model.text("Resampling documents")
-        sets = [
-            *(track.uses for track in tracks),
-            *(tracks[0].scope.occurrences([candidate]) for candidate in candidates),
-        ]
-        vectors, others = np.split(solved(model, sets, REPLICATES, progress), [len(tracks)], axis=2)
-        closeness = np.vecdot(unit(others[1:, frame]), vectors[1:, frame, :1])
-        nearest["stays_in_top_ten"] = ((-closeness).argsort(axis=1).argsort(axis=1) < _TOP).mean(axis=0)
+        vectors = solved(model, [track.uses for track in tracks], REPLICATES, progress)
 
     first, last = min(int(periods[0]), frame), max(int(periods[-1]), frame)
-    shuffled = (
-        [undated(model, track.uses, first, last) for track in tracks] if model.can(Capability.QUERY_VECTORS) else []
-    )
+    shuffled = [
+        undated(model, track.uses, first, last, progress) for track in tracks if model.can(Capability.QUERY_VECTORS)
+    ]
     used, present = (np.column_stack([track.used(least) for track in tracks]) for least in (1, min_count))
     times = timeline(model.spans)
 
@@ -186,9 +182,34 @@ def comparison(
         tables.append(steps.iloc[periods[periods > 0]])
     return Comparison(
         pd.concat(tables, ignore_index=True),
-        nearest.head(_TOP).assign(period=model.periods[frame]),
         {track.name: model.periods[start] for track, start in starts.items()},
     )
+
+
+def _frame(track: Track, periods: np.ndarray, reference: int | None, min_count: int) -> int:
+    """The period in whose space the words are compared."""
+    first_used = int(track.periods_of_use(periods, min_count)[0])
+    return first_used if reference is None else reference
+
+
+def _nearest(track: Track, period: int, min_count: int, resample: bool, progress: Progress | None) -> pd.DataFrame:
+    model, scope = track.model, track.scope
+    query = track.vectors[period] * track.used()[period]  # a zero vector has no neighbours
+    candidates, cosines = scope.nearest(query, period, _CANDIDATES, max(min_count, 1), track.own_words)
+    table = pd.DataFrame(
+        {"neighbor": model.names(candidates), "similarity": cosines, "count": scope.count(period, candidates)}
+    )
+
+    def directions(candidate: int | None) -> np.ndarray:
+        uses = track.uses if candidate is None else scope.occurrences([candidate])
+        return unit(solved(model, [uses], REPLICATES)[1:, period])
+
+    if resample:
+        with work.threads(progress) as workers:
+            copies = np.hstack(workers.run("Resampling the neighbours", directions, [None, *candidates]))
+        closeness = np.vecdot(copies[:, 1:], copies[:, :1])
+        table["stays_in_top_ten"] = ((-closeness).argsort(axis=1).argsort(axis=1) < _TOP).mean(axis=0)
+    return table.head(_TOP).assign(period=model.periods[period])
 
 
 def _references(tracks: list[Track], periods: np.ndarray, given: int | None, min_count: int) -> dict[Track, int]:

@@ -21,7 +21,7 @@ from dw2v_core.encoders.samples import fair_spread
 from dw2v_core.errors import Dw2vError, named
 from dw2v_core.following.follow import follow
 from dw2v_core.model.capabilities import Capability
-from dw2v_core.uses.concordance import lines, quotations, use_ids
+from dw2v_core.uses.concordance import lines, quotations
 from dw2v_core.uses.scope import Scope
 from dw2v_core.uses.search import Uses, is_near
 from dw2v_core.uses.text_index import index_of
@@ -86,7 +86,7 @@ class Passages(Followed):
 
     def _concordance(self, scope: Scope, progress: Progress | None) -> pd.DataFrame:
         uses, sense = self.chosen(scope, progress), self.tracks(scope, progress)[0].sense
-        table = lines(uses).assign(use_id=pd.array(use_ids(uses), "str"))
+        table = lines(uses, with_ids=True, progress=progress)
         return table if sense is None else table.rename(columns={"sense": "sense (metadata)"}).assign(sense=sense)
 
     def compute(self, scope: Scope, progress: Progress | None) -> Result:
@@ -94,7 +94,7 @@ class Passages(Followed):
         name, subject = names[0], " near ".join(names)
         counts = timeline(scope.model.spans).assign(count=self.matching(scope, progress).counts()).iloc[scope.periods]
         tables = Tables(
-            passages=partial(self._concordance, scope, None),
+            passages=partial(self._concordance, scope, progress),
             counts=counts,
             quotations=lambda: quotations(lines(self.chosen(scope))),
         )

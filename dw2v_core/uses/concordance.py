@@ -3,7 +3,7 @@
 import functools
 import hashlib
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
@@ -12,7 +12,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import regex
 
+from dw2v_core.compute import work
 from dw2v_core.compute.arrays import offsets_of
+from dw2v_core.compute.work import Progress
 from dw2v_core.corpus import segmentation
 from dw2v_core.corpus.periods import show_date
 from dw2v_core.corpus.store import METADATA, Corpus
@@ -24,9 +26,10 @@ MOST_LINES = 200_000
 COLUMNS = ["left", "match", "right", "period", "date", "source"]
 
 Found = tuple[str, str, str, int]  # before, match, after, and the place in the text with its spaces made single
+Document = dict[str, Any]
 
 _REACH = 260  # characters on each side of the match, at most
-_BATCH_TOKENS = 500_000
+_BATCH_TOKENS = 200_000
 _LONG = 100_000  # characters
 _PARAGRAPH = "\u2029"
 _SENTENCE_END = re.compile(rf"""[.!?。؟।](?<![A-Z]\.)(?<![MD]r\.)(?<!Mrs\.)["”’)]*\s+(?![a-z])|{_PARAGRAPH}\s*""")
@@ -36,27 +39,34 @@ _UNSPACED_END = regex.compile(
 )
 
 
-def lines(uses: Uses, *, wide: int = 0) -> pd.DataFrame:
-    """One row a use: COLUMNS, then each metadata column. The context is its sentence, or `wide` characters a side."""
+def lines(uses: Uses, *, wide: int = 0, with_ids: bool = False, progress: Progress | None = None) -> pd.DataFrame:
+    """One row a use: COLUMNS, each metadata column, and `use_id` if it is asked for.
+
+    The context is its sentence, or `wide` characters a side.
+    """
     if len(uses) > MOST_LINES:
         raise Dw2vError(
             f"That makes {len(uses):,} lines, and the limit is {MOST_LINES:,}. "
             f"Choose fewer periods, or a random {named('sample')}."
         )
-    corpus, order = uses.corpus, np.argsort(uses.documents, kind="stable")
+    corpus, id_of = uses.corpus, _naming(uses) if with_ids else None
     names = {
         METADATA + name: f"{name} (metadata)" if name in [*COLUMNS, "text", "use_id"] else name
         for name in corpus.columns
     }
-    rows = []
-    for (before, match, after, _), number, document in _in_context(uses[order], wide or _REACH):
+
+    def line(found: Found, number: int, document: Document) -> list[str | None]:
+        before, match, after, _ = found
         is_unspaced = corpus.tokenizer.segments and segmentation.has_unspaced(before + match + after)
         left, right = _cut_unspaced(before, match, after, wide) if is_unspaced else _cut(before, after, wide)
-        place = corpus.periods[np.searchsorted(corpus.bounds, number, side="right") - 1].label
-        rows.append(
-            [left, match, right, place, show_date(document["date"]), document["source"], *map(document.get, names)]
-        )
-    return pd.DataFrame(rows, order, [*COLUMNS, *names.values()], "str").sort_index().reset_index(drop=True)
+        row = [left, match, right, show_date(document["date"]), document["source"], *map(document.get, names)]
+        return [*row, id_of(found, number, document)] if id_of else row
+
+    columns = ["left", "match", "right", "date", "source", *names.values(), *["use_id"] * with_ids]
+    table = pd.DataFrame(_in_context(uses, wide or _REACH, line, progress), columns=columns, dtype="str")
+    labels = pd.array([period.label for period in corpus.periods], "str")
+    table.insert(COLUMNS.index("period"), "period", labels.take(uses.periods))
+    return table
 
 
 def use_ids(uses: Uses) -> np.ndarray:
@@ -64,14 +74,19 @@ def use_ids(uses: Uses) -> np.ndarray:
 
     It starts with a letter, so that a spreadsheet keeps it as text.
     """
-    order, ids = np.argsort(uses.documents, kind="stable"), np.empty(len(uses), object)
-    copies, last, name = _copies(uses.corpus, np.unique(uses.documents)), -1, ""
-    for row, ((*_, place), number, document) in zip(order, _in_context(uses[order], 0), strict=True):
-        if number != last:
+    return np.array(_in_context(uses, 0, _naming(uses)), object)
+
+
+def _naming(uses: Uses) -> Callable[[Found, int, Document], str]:
+    copies, names = _copies(uses.corpus, np.unique(uses.documents)), dict[int, str]()
+
+    def id_of(found: Found, number: int, document: Document) -> str:
+        if number not in names:
             content = f"{document['date']} {copies.get(number, 0)} {document['text']}"
-            last, name = number, hashlib.sha256(content.encode()).hexdigest()[:14]
-        ids[row] = f"u{name}_{place}"
-    return ids
+            names[number] = hashlib.sha256(content.encode()).hexdigest()[:14]
+        return f"u{names[number]}_{found[-1]}"
+
+    return id_of
 
 
 def _copies(corpus: Corpus, numbers: np.ndarray) -> dict[int, int]:
@@ -101,18 +116,29 @@ def source_of(document: dict[Any, Any]) -> str:
     return " · ".join([document["source"], *details])
 
 
-def _in_context(uses: Uses, reach: int) -> Iterator[tuple[Found, int, dict[str, Any]]]:
-    """For uses in the corpus's order. Documents are split in batches, each once however many uses it holds."""
-    corpus = uses.corpus
+def _in_context(
+    uses: Uses, reach: int, describe: Callable[[Found, int, Document], Any], progress: Progress | None = None
+) -> list[Any]:
+    """What `describe` makes of each use, with its document's number and fields.
+
+    Documents are split in batches, each once however many uses it holds.
+    """
+    order = np.argsort(uses.documents, kind="stable")
+    corpus, uses, numbers = uses.corpus, uses[order], np.unique(uses.documents)
     locate = _locate_by_counting if corpus.is_searchable else _locate_by_spelling
-    numbers = np.unique(uses.documents)
-    load = np.cumsum(corpus.offsets[numbers + 1] - corpus.offsets[numbers] + 20) // _BATCH_TOKENS
-    for batch in np.split(numbers, np.flatnonzero(np.diff(load)) + 1) if len(numbers) else ():
+
+    def read(batch: np.ndarray) -> list[Any]:
         documents = corpus.documents(batch)
         own = uses[slice(*np.searchsorted(uses.documents, [batch[0], batch[-1] + 1]))]
         rows, texts = np.searchsorted(batch, own.documents), [document["text"] for document in documents]
         found = locate(own, rows, texts, reach)
-        yield from zip(found, own.documents.tolist(), (documents[row] for row in rows), strict=True)
+        return list(map(describe, found, own.documents.tolist(), (documents[row] for row in rows)))
+
+    load = np.cumsum(corpus.offsets[numbers + 1] - corpus.offsets[numbers] + 20) // _BATCH_TOKENS
+    batches = np.split(numbers, np.flatnonzero(np.diff(load)) + 1) if len(numbers) else []
+    with work.threads(progress) as workers:
+        described = [each for part in workers.each("Reading the passages", read, batches) for each in part]
+    return [described[row] for row in np.argsort(order)]
 
 
 def _split(corpus: Corpus, texts: tuple[str, ...]) -> tuple[Wording, np.ndarray]:
@@ -146,17 +172,18 @@ def _locate_by_counting(uses: Uses, rows: np.ndarray, texts: list[str], reach: i
     lows = np.maximum(np.searchsorted(sizes, sizes[ends[0]] - 2 * reach) - 1, edges[rows])
     highs = np.minimum(np.searchsorted(sizes, sizes[ends[1] + 1] + 2 * reach) + 1, edges[rows + 1])
     whole = pc.binary_join(pa.ListArray.from_arrays([0, len(chunks)], chunks), pa.scalar(" ", chunks.type))[0].as_py()
-    spans = functools.cache(lambda chunk: corpus.tokenizer.spans(whole[sizes[chunk] : sizes[chunk + 1] - 1]))
-    for origin, low, one, start, other, stop, high in np.column_stack(
-        [sizes[edges[rows]], lows, ends[0], places[0], ends[1], places[1], highs]
+    spans = functools.cache(corpus.tokenizer.spans)
+    for origin, low, one, one_end, start, other, other_end, stop, high in np.column_stack(
+        [
+            *(sizes[edges[rows]], sizes[lows]),
+            *(sizes[ends[0]], sizes[ends[0] + 1] - 1, places[0]),
+            *(sizes[ends[1]], sizes[ends[1] + 1] - 1, places[1]),
+            sizes[highs] - 1,
+        ]
     ).tolist():
-        begin, end = sizes[one] + spans(one)[start][0], sizes[other] + spans(other)[stop][1]
-        yield (
-            whole[max(sizes[low], begin - 2 * reach) : begin],
-            whole[begin:end],
-            whole[end : min(sizes[high] - 1, end + 2 * reach)],
-            int(begin - origin),
-        )
+        begin, end = one + spans(whole[one:one_end])[start][0], other + spans(whole[other:other_end])[stop][1]
+        before, after = whole[max(low, begin - 2 * reach) : begin], whole[end : min(high, end + 2 * reach)]
+        yield before, whole[begin:end], after, begin - origin
 
 
 def _locate_by_spelling(uses: Uses, rows: np.ndarray, texts: list[str], reach: int) -> Iterator[Found]:
@@ -205,4 +232,5 @@ def _cut_unspaced(before: str, match: str, after: str, wide: int) -> tuple[str, 
 
 
 def _single_spaced(before: str, after: str) -> tuple[str, str]:
-    return re.sub(r"\s+", " ", before).lstrip(), re.sub(r"\s+", " ", after).rstrip()
+    """The dot stands in for the match, so that a space beside it is kept."""
+    return " ".join(f"{before}.".split())[:-1], " ".join(f".{after}".split())[1:]

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from dw2v_core.compute.arrays import blocks, scrambled
 from dw2v_core.compute.work import Progress
@@ -194,7 +195,7 @@ def _occurrences(
 
 
 def _lengths(spellings: Iterable[str]) -> np.ndarray:
-    return np.array([form.count(" ") + 1 for form in spellings], np.int32)
+    return pc.count_substring(pa.array(list(spellings), pa.string()), " ").to_numpy() + 1
 
 
 def _phrase_places(

@@ -5,7 +5,7 @@ multiply by W, smooth, and apply the drift maps. For a word of the vocabulary th
 """
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, get_index_dtype
 from scipy.special import pdtr
 
 from dw2v_core.compute import work
@@ -44,25 +44,22 @@ def solved(model: OpenModel, sets: list[Uses], replicates: int = 0, progress: Pr
     periods, copies = range(len(model.periods)), replicates + 1
     with work.threads(progress) as workers:
         parts = workers.run("Resampling documents" if replicates else "", _products, periods, model, sets, copies)
-    B, counts = (np.stack(each) for each in zip(*parts, strict=True))
-    return _smoothed(model, B, counts)
+        return _smoothed(model, *map(np.stack, zip(*parts, strict=True)))
 
 
 def solved_by_form(model: OpenModel, uses: Uses) -> tuple[np.ndarray, np.ndarray]:
     """The vectors and counts of many words at once, by period and form."""
-    size, paper, products, counts = len(uses.spellings), model.settings.pmi == "paper", [], []
-    for period, totals in enumerate(np.asarray(model.marginals)):
+    size = len(uses.spellings)
+
+    def in_period(period: int) -> tuple[np.ndarray, np.ndarray]:
         here = uses.between(period, period)
         forms = csr_array((np.ones(len(here), np.float32), (here.forms, np.arange(len(here)))), (size, len(here)))
-        pairs = forms @ _by_use(model, here)
-        pairs.data *= totals[pairs.indices] > 0  # as in `_contexts`
-        pairs.eliminate_zeros()
-        counts.append(np.bincount(here.forms, minlength=size))
-        own = np.repeat(counts[-1] if paper else pairs.sum(axis=1), np.diff(pairs.indptr))
-        ratios = (pairs.data * totals.sum() / (own * totals[pairs.indices]).clip(1e-9)).astype(np.float32)
-        pairs.data = weighted_logs(ratios, None if paper else pairs.data)
-        products.append(pairs @ _context_vectors(model))
-    return _smoothed(model, np.array(products)[:, None], np.array(counts))[0], np.array(counts)
+        counts = np.bincount(here.forms, minlength=size)
+        return _sparse_product(model, period, forms @ _by_use(model, here), counts), counts
+
+    with work.threads() as workers:
+        products, counts = map(np.stack, zip(*workers.run("", in_period, range(len(model.periods))), strict=True))
+        return _smoothed(model, products[:, None], counts)[0], counts
 
 
 def pooled_vector(model: OpenModel, uses: Uses, ignored: list[int]) -> np.ndarray:
@@ -82,7 +79,7 @@ def context_counts(model: OpenModel, uses: Uses, weights: np.ndarray, ignored: l
     return counts
 
 
-def undated(model: OpenModel, uses: Uses, first: int, last: int) -> np.ndarray:
+def undated(model: OpenModel, uses: Uses, first: int, last: int, progress: Progress | None = None) -> np.ndarray:
     """(SHUFFLES, periods, dimensions): the vectors that these uses would give if their dates meant nothing.
 
     The documents from `first` to `last` are put in random order, and each period takes as many uses as it really has,
@@ -97,15 +94,18 @@ def undated(model: OpenModel, uses: Uses, first: int, last: int) -> np.ndarray:
     orders = np.tile(np.arange(len(uses), dtype=np.int32), (SHUFFLES, 1))
     for order in orders:
         order[moved] = order[moved][np.argsort(random.permutation(len(texts))[units], kind="stable")]
-    by_use, products = _by_use(model, uses), []
-    for period, count in enumerate(whole):
+    by_use = _by_use(model, uses)
+
+    def in_period(period: int) -> np.ndarray:
         taken = orders[:, edges[period] : edges[period + 1]]
-        rows = np.arange(SHUFFLES + 1) * taken.shape[1]
-        permuted = csr_array((np.ones(taken.size, np.float32), taken.ravel(), rows), shape=(SHUFFLES, len(uses)))
-        pairs = permuted @ by_use * np.float32(count / max(kept[period], 1))
-        contexts = _contexts(model, period, pairs)
-        products.append(_product(model, period, contexts, pairs[:, contexts].toarray().T, count))
-    return _smoothed(model, np.stack(products)[:, :, None], np.repeat(whole, SHUFFLES))[:, :, 0]
+        rows = np.arange(SHUFFLES + 1, dtype=np.int32) * taken.shape[1]
+        scales = np.full(taken.size, whole[period] / max(kept[period], 1), np.float32)
+        permuted = csr_array((scales, taken.ravel(), rows), shape=(SHUFFLES, len(uses)))
+        return _sparse_product(model, period, permuted @ by_use, np.full(SHUFFLES, whole[period]))
+
+    with work.threads(progress) as workers:
+        products = workers.run("Shuffling dates", in_period, range(len(whole)))
+        return _smoothed(model, np.stack(products)[:, :, None], np.repeat(whole, SHUFFLES))[:, :, 0]
 
 
 def margin(resampled: np.ndarray, shuffled: np.ndarray) -> np.ndarray:
@@ -200,11 +200,26 @@ def _ppmi(
     """Rows of Y, from counts of pairs as (contexts, copies) and every word's marginal count."""
     paper = model.settings.pmi == "paper"
     own = counts if paper else pairs.sum(axis=0)
-    ratios = (pairs / np.maximum(own, 1e-9) * (totals.sum() / totals[contexts])[:, None]).astype(np.float32)
+    ratios = pairs * (totals.sum() / totals[contexts]).astype(np.float32)[:, None]
+    ratios /= np.maximum(own, 1e-9).astype(np.float32)
     return weighted_logs(ratios, None if paper else pairs).T
+
+
+def _sparse_product(model: OpenModel, period: int, pairs: csr_array, counts: np.ndarray) -> np.ndarray:
+    """`_product` for rows that share few contexts, from counts of pairs as (rows, words), which it overwrites."""
+    totals, paper = np.asarray(model.marginals)[period], model.settings.pmi == "paper"
+    rarity = (totals.sum() / np.where(totals > 0, totals, np.inf)).astype(np.float32)
+    own = counts if paper else pairs @ (totals > 0).astype(np.float32)  # as in `_contexts`
+    ratios = pairs.data * rarity.take(pairs.indices)
+    ratios /= np.repeat(np.maximum(own, 1e-9).astype(np.float32), np.diff(pairs.indptr))
+    pairs.data = weighted_logs(ratios, None if paper else pairs.data)
+    pairs.eliminate_zeros()
+    return pairs @ _context_vectors(model)
 
 
 def bags(ids: np.ndarray, inside: np.ndarray, weights: np.ndarray, size: int) -> csr_array:
     """(uses, words) from `Uses.windows`, with a weight for each place."""
     values = np.broadcast_to(weights.astype(np.float32), ids.shape)[inside]
-    return csr_array((values, ids[inside], offsets_of(inside.sum(axis=1))), shape=(len(ids), size))
+    # With 64-bit offsets scipy would copy the ids to 64 bits too, here and in every product.
+    offsets = offsets_of(inside.sum(axis=1)).astype(get_index_dtype(maxval=ids.size))
+    return csr_array((values, ids[inside], offsets), shape=(len(ids), size))

@@ -21,7 +21,7 @@ def test_regions_are_the_planted_topics(model):
 
 def test_the_map_is_the_same_on_every_run_and_in_every_span(model):
     whole, early = (dw2v.atlas(model, end=end).set_index("word")[["x", "y"]] for end in (None, 2003))
-    assert (layout._fit(opened(model)).points == whole.to_numpy()).all()
+    assert (layout._fit(opened(model), lambda done: None).points == whole.to_numpy()).all()
     assert set(whole.index) - set(early.index) == {"internet", "bruno"}
     assert early.equals(whole.loc[early.index])
 

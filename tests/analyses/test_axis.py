@@ -68,3 +68,17 @@ def test_the_page_says_when_an_axis_fails(visit):
     assert "This axis passes" in tab.text
     assert "This axis fails" in tab.enter("text_input", "second_pole", "chip, cherry").text
     assert b"fails" in tab.save("axis-csv")
+
+
+@pytest.mark.filterwarnings("ignore:This axis")
+def test_poles_are_resampled_once_for_each_axis_and_span(model):
+    def ask(model, word, **options):
+        steps = []
+        table = dw2v.axis(model, word, **options, progress=lambda step, done, total: steps.append((step, done)))
+        return table, steps.count(("Shuffling dates", 0))
+
+    kept = dw2v.load(model.folder)
+    assert [ask(kept, word, poles=POLES)[1] for word in ("apple", "cider")] == [9, 1]
+    for other in ({"poles": POLES[::-1]}, {"poles": POLES, "start": 2002}, {"poles": POLES, "without": "section=sea"}):
+        table, shuffled = ask(kept, "apple", **other)
+        assert shuffled == 9 and table.equals(ask(dw2v.load(model.folder), "apple", **other)[0])

@@ -246,6 +246,20 @@ def test_the_planted_word_leads_the_list(spoken):
     assert dw2v.groups(spoken, by="side")["word"][0] == "apple"
 
 
+def test_the_list_is_kept_for_its_own_groups_span_and_unit(spoken):
+    def ask(**options):
+        steps = []
+        table = dw2v.groups(spoken, **options, progress=lambda step, done, total: steps.append(step))
+        return table, "Comparing words" in steps
+
+    asked = {"by": "speaker", "groups": SETS, "start": 2001}
+    (first, was_made), (second, was_made_again) = ask(**asked), ask(**asked)
+    assert was_made and not was_made_again and first.equals(second)
+    fewer, renamed = SETS | {"South": SOUTH[:4]}, {"Up": NORTH, "Down": SOUTH}
+    for other in ({"start": 2002}, {"unit": "document"}, {"where": "wing=new"}, {"groups": fewer}, {"groups": renamed}):
+        assert not ask(**asked | other)[0].equals(first)
+
+
 def test_the_map_keeps_the_groups_apart_and_its_marks_are_queries(spoken):
     picture = dw2v.plot.groups(spoken, "apple", by="speaker", groups=SETS, show="map")
     points = picture.tables["map"]

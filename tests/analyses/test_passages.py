@@ -5,6 +5,7 @@ import pytest
 import dw2v_core as dw2v
 from dw2v_core.corpus.tokenizer import Tokenizer, words_in
 from dw2v_core.model.model import opened
+from dw2v_core.uses import concordance
 from planted import TOPICS, planted_corpus
 
 TEXTS = [
@@ -113,3 +114,12 @@ def test_marks(text, word, marked):
         (chunk, *each) for chunk in text.split() for each in zip(words_in(chunk), Tokenizer().spans(chunk), strict=True)
     ]
     assert [chunk[start:stop] for chunk, found, (start, stop) in pairs if found == word] == marked
+
+
+def test_lines_and_ids_do_not_depend_on_batches_or_order(odd, monkeypatch):
+    whole, steps = dw2v.passages(odd, "pear"), []
+    monkeypatch.setattr(concordance, "_BATCH_TOKENS", 100)
+    parted = dw2v.passages(odd, "pear", sort="right", progress=lambda *step: steps.append(step))
+    assert steps.count(("Reading the passages", 5, steps[-1][2])) == 1
+    assert not parted.equals(whole)
+    assert parted.set_index("use_id").loc[whole["use_id"]].equals(whole.set_index("use_id"))

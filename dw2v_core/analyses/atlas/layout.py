@@ -1,5 +1,7 @@
 """A model's one map: where its commonest words lie, in which regions, and where any other vector falls."""
 
+import itertools
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -19,6 +21,8 @@ _MOST_REGIONS, _WORDS_A_REGION = 24, 12
 _ANCHORS = 3 * PERPLEXITY  # the words that hold a new point in place
 _FAMILIARITY = 0.04  # the cosine that a region's name gives up to be e times higher in rank
 _FILE = "atlas.npz"
+_EARLY_STEPS, _LATE_STEPS, _STEPS_A_STAGE = 50, 150, 25  # of t-SNE; progress is reported after each stage
+_STAGES = (_EARLY_STEPS + _LATE_STEPS) // _STEPS_A_STAGE + 1  # the last finds the regions
 
 
 @dataclass(frozen=True)
@@ -84,13 +88,15 @@ class Layout:
 def layout_of(model: OpenModel, progress: Progress | None = None) -> Layout:
     """From all periods and documents, so that the map stays put while the reader chooses among them."""
 
+    def report(done: int) -> None:
+        if progress:
+            progress("Mapping the vocabulary", done, _STAGES)
+
     def build(folder: Path) -> None:
-        if progress:
-            progress("Mapping the vocabulary", 0, 1)
+        report(0)
         with threadpool_limits(1):  # threads would add up in another order on each run
-            np.savez(folder / _FILE, **vars(_fit(model)))
-        if progress:
-            progress("Mapping the vocabulary", 1, 1)
+            np.savez(folder / _FILE, **vars(_fit(model, report)))
+        report(_STAGES)
 
     with np.load(model.kept("atlas", build) / _FILE) as arrays:
         return Layout(**arrays)
@@ -101,7 +107,7 @@ def frame_of(model: OpenModel) -> int:
     return int((model.norms > 0).sum(axis=1).argmax())
 
 
-def _fit(model: OpenModel) -> Layout:
+def _fit(model: OpenModel, report: Callable[[int], None]) -> Layout:
     from sklearn.cluster import KMeans  # slow to import
 
     periods = [frame_of(model)] if model.settings.traits.local_maps else model.period_range()
@@ -114,14 +120,15 @@ def _fit(model: OpenModel) -> Layout:
     directions = unit(means).astype(np.float32)
     points = projection.pca(directions)
     if len(ids) >= projection.FEWEST_FOR_TSNE:
-        points = _tsne(directions, points)
+        points = _tsne(directions, points, report)
     count = np.clip(len(np.unique(points, axis=0)) // _WORDS_A_REGION, 1, _MOST_REGIONS)
     return Layout(ids, directions, points, KMeans(count, n_init=3, random_state=0).fit_predict(points))
 
 
-def _tsne(directions: np.ndarray, start: np.ndarray) -> np.ndarray:
+def _tsne(directions: np.ndarray, start: np.ndarray, report: Callable[[int], None]) -> np.ndarray:
     from openTSNE import TSNE
 
+    stages = itertools.count(1)
     start = 1e-4 * start / max(start.std(), 1e-9) + np.random.default_rng(0).normal(0, 1e-6, start.shape)
     tsne = TSNE(
         perplexity=min(PERPLEXITY, (len(directions) - 1) // 3),
@@ -129,8 +136,10 @@ def _tsne(directions: np.ndarray, start: np.ndarray) -> np.ndarray:
         neighbors="exact",
         negative_gradient_method="bh",
         theta=0.8,
-        early_exaggeration_iter=50,
-        n_iter=150,
+        early_exaggeration_iter=_EARLY_STEPS,
+        n_iter=_LATE_STEPS,
+        callbacks=lambda *_: report(next(stages)),
+        callbacks_every_iters=_STEPS_A_STAGE,
         initialization=start,
         random_state=0,
     )

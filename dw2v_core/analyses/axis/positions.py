@@ -33,14 +33,14 @@ def place(
     lines, reach = axis_of(poles), np.full((len(model.periods), len(tracks)), np.nan)
     used, reach_of_mean = np.column_stack([track.used() for track in tracks]), np.full(len(model.periods), np.nan)
     if model.can(Capability.QUERY_VECTORS):
-
-        def positions_in(copies: np.ndarray) -> np.ndarray:
-            own, pole_words = np.split(copies, [len(tracks)], axis=2)
-            return np.vecdot(unit(own), axis_of(poles, pole_words)[:, :, None])
-
-        sets = [track.uses for track in [*tracks, *poles]]
-        shuffled = np.stack([undated(model, uses, periods[0], periods[-1]) for uses in sets], axis=2)
-        copies = positions_in(solved(model, sets, REPLICATES, progress)[1:]), positions_in(shuffled)
+        span = int(periods[0]), int(periods[-1])
+        # A reader tries one word after another on the same axis.
+        axes = model.recent(
+            (axis_of, span, *((track.key, side) for track, side in poles.items())),
+            lambda: [axis_of(poles, each) for each in _copies(model, list(poles), span, progress)],
+        )
+        own = _copies(model, tracks, span, progress)
+        copies = [np.vecdot(unit(words), axis[:, :, None]) for words, axis in zip(own, axes, strict=True)]
         weights = used / np.maximum(used.sum(axis=1, keepdims=True), 1)
         reach, reach_of_mean = margin(*copies), margin(*(np.vecdot(each, weights) for each in copies))
     tables = []
@@ -52,6 +52,15 @@ def place(
         tables.append(table.iloc[periods[track.used()[periods]]])
     placed = pd.concat(tables, ignore_index=True)
     return placed, _means(placed, pd.Series(reach_of_mean, model.periods))
+
+
+def _copies(
+    model: OpenModel, tracks: list[Track], span: tuple[int, int], progress: Progress | None
+) -> tuple[np.ndarray, np.ndarray]:
+    """The vectors with documents resampled and with dates shuffled, as (copies, periods, tracks, dimensions)."""
+    sets = [track.uses for track in tracks]
+    shuffled = np.stack([undated(model, uses, *span, progress) for uses in sets], axis=2)
+    return solved(model, sets, REPLICATES, progress)[1:], shuffled
 
 
 def _means(placed: pd.DataFrame, reach: pd.Series) -> pd.DataFrame:

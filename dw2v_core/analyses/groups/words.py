@@ -1,6 +1,7 @@
 """The words that groups use most differently, and those that describe each group's use of one word."""
 
 import itertools
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -26,6 +27,22 @@ def most_different(
 ) -> pd.DataFrame:
     counts = np.sort([group.scope.total_counts for group in groups], axis=0)[-2]
     ids = top(np.where(counts >= 2 * FEWEST_DOCUMENTS, counts, -np.inf), _LISTED)
+
+    def build(folder: Path) -> None:
+        _ranked(model, groups, given_unit, ids, progress).to_parquet(folder / "words.parquet")
+
+    inputs = [given_unit, *((group.name, str(group.filter), group.scope.key) for group in groups)]
+    table = pd.read_parquet(model.kept("groups", build, inputs) / "words.parquet")
+    if table.empty:
+        raise Dw2vError("These groups share no word often enough in the same periods. Choose larger groups, or others.")
+    if len(ids) == _LISTED:
+        warn(f"Only the {_LISTED:,} words that the groups share most were compared. Type any other to test it.")
+    return table
+
+
+def _ranked(
+    model: OpenModel, groups: list[Group], given_unit: str | None, ids: np.ndarray, progress: Progress | None
+) -> pd.DataFrame:
     words, tables = uses_by_word(model, groups, ids), []
     with threads(progress) as workers:
         for one, other in itertools.combinations(groups, 2):
@@ -36,10 +53,6 @@ def most_different(
             usual = usual_among_peers(table["distance"], table["count"], _PEERS)
             tables.append(table.assign(usual=usual, excess=table["distance"] - usual, unit=unit))
     table = pd.concat(tables).sort_values(["excess", "word"], ascending=[False, True]).drop_duplicates("word")
-    if table.empty:
-        raise Dw2vError("These groups share no word often enough in the same periods. Choose larger groups, or others.")
-    if len(words) == _LISTED:
-        warn(f"Only the {_LISTED:,} words that the groups share most were compared. Type any other to test it.")
     return table.reset_index(drop=True)
 
 

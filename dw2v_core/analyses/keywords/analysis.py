@@ -49,7 +49,7 @@ class Keywords(Request, Choices):
     def compute(self, scope: Scope, progress: Progress | None) -> Result:
         model = scope.model
         text, title = self._text(model)
-        found = self._extraction(model, text)
+        found = self._extraction(model, text, progress)
         keywords, graph = found.keywords(), cache(partial(laid_out, found))
         tables = Tables(words=lambda: graph()[0], keywords=keywords)
         if text is not None:
@@ -76,11 +76,10 @@ class Keywords(Request, Choices):
     def _period(self, model: OpenModel) -> int:
         return len(model.periods) - 1 if self.period is None else model.period_index(self.period)
 
-    def _extraction(self, model: OpenModel, text: str | None) -> extraction.Extraction:
-        period = self._period(model)
-        return (
-            extraction.of_period(model, period, self) if text is None else extraction.of_text(model, text, period, self)
-        )
+    def _extraction(self, model: OpenModel, text: str | None, progress: Progress | None) -> extraction.Extraction:
+        if text is None:
+            return extraction.of_period(model, self._period(model), self, progress)
+        return extraction.of_text(model, text, self._period(model), self)
 
     def _text(self, model: OpenModel) -> tuple[str | None, str]:
         """The text, or None for a whole period, and the figure's title."""

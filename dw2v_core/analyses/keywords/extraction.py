@@ -11,6 +11,7 @@ from dw2v_core.analyses.keywords import graph, selection
 from dw2v_core.analyses.keywords.candidates import Candidates, candidates
 from dw2v_core.analyses.keywords.periods import period_candidates
 from dw2v_core.analyses.keywords.selection import Choices, Selection
+from dw2v_core.compute.work import Progress
 from dw2v_core.errors import Dw2vError
 from dw2v_core.model.opened import OpenModel
 
@@ -43,8 +44,8 @@ def of_text(model: OpenModel, text: str, period: int, choices: Choices) -> Extra
     return _extract(model, period, found, choices.levels, choices)
 
 
-def of_period(model: OpenModel, period: int, choices: Choices) -> Extraction:
-    found = period_candidates(model.text("Finding a period's keywords"), period)
+def of_period(model: OpenModel, period: int, choices: Choices, progress: Progress | None = None) -> Extraction:
+    found = period_candidates(model.text("Finding a period's keywords"), period, progress)
     if not found.stems:
         raise Dw2vError(f"No word is much commoner in {model.periods[period]} than in other periods. Try a document.")
     return _extract(model, period, found, "core", choices)
@@ -92,15 +93,20 @@ def _phrases(found: Candidates, chosen: np.ndarray) -> dict[int, tuple[str, int]
     starts = np.flatnonzero(~(found.follows[places] & (np.diff(places, prepend=-2) == 1)))
     ids, spellings = found.ids[places].tolist(), found.spellings[places].tolist()
     joints = [""] * len(places) if found.joints is None else found.joints[places].tolist()
-    runs: dict[tuple[int, ...], Counter[str]] = {}
+    runs: dict[tuple[int, ...], list[int]] = {}
     for start, stop in zip(starts.tolist(), [*starts[1:].tolist(), len(places)], strict=True):
         if stop - start <= _LONGEST_PHRASE:
-            words = [spellings[start], *(joints[each] + spellings[each] for each in range(start + 1, stop))]
-            runs.setdefault(tuple(ids[start:stop]), Counter())[" ".join(words)] += 1
+            runs.setdefault(tuple(ids[start:stop]), []).append(start)
+
+    def written(start: int, length: int) -> str:
+        later = range(start + 1, start + length)
+        return " ".join([spellings[start], *(joints[each] + spellings[each] for each in later)])
+
     phrases: dict[int, tuple[str, int]] = {}
-    for run, written in sorted(runs.items(), key=lambda item: (-item[1].total(), len(item[0]))):
+    for run, own in sorted(runs.items(), key=lambda item: (-len(item[1]), len(item[0]))):
         if unplaced := set(run) - phrases.keys():
-            phrases |= dict.fromkeys(unplaced, (written.most_common(1)[0][0], _occurrences(found, run)))
+            commonest = Counter(written(start, len(run)) for start in own).most_common(1)[0][0]
+            phrases |= dict.fromkeys(unplaced, (commonest, _occurrences(found, run)))
     return phrases
 
 

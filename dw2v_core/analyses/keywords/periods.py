@@ -11,10 +11,11 @@ from scipy.special import kl_div
 
 from dw2v_core.analyses.keywords.candidates import Candidates, stemmer
 from dw2v_core.compute.arrays import top
+from dw2v_core.compute.work import Progress
 from dw2v_core.corpus.store import Corpus
 from dw2v_core.corpus.word_lists import stop_list
 from dw2v_core.uses.search import Uses
-from dw2v_core.uses.text_index import index_of
+from dw2v_core.uses.text_index import Index, index_of
 
 MOST_STEMS = 2000
 _LEAST_RATIO = 2.0  # a stem's rate in the period against its rate in all the others
@@ -56,7 +57,7 @@ def _stems(corpus: Corpus) -> tuple[np.ndarray, np.ndarray]:
     return numbers, np.array([word not in stop and not word[0].isdigit() for word in corpus.words])
 
 
-def period_candidates(corpus: Corpus, period: int) -> Candidates:
+def period_candidates(corpus: Corpus, period: int, progress: Progress | None = None) -> Candidates:
     """The period's text reduced to its distinctive stems."""
     stems, allowed = _stems(corpus)
     here = np.bincount(stems, corpus.counts[period] * allowed)
@@ -80,12 +81,12 @@ def period_candidates(corpus: Corpus, period: int) -> Candidates:
     found = dataclasses.replace(found, documents=documents, emphasis=np.log(np.minimum(ratios, _MOST_RATIO)))
     if not corpus.is_searchable:  # its phrases could not be found in the text
         return dataclasses.replace(found, follows=np.zeros(len(places), bool))
-    return _as_written(found, Uses.of_tokens(corpus, places, words, corpus.words))
+    return _as_written(found, Uses.of_tokens(corpus, places, words, corpus.words), index_of(corpus, progress))
 
 
-def _as_written(found: Candidates, tokens: Uses) -> Candidates:
+def _as_written(found: Candidates, tokens: Uses, index: Index) -> Candidates:
     """Tokens side by side make a phrase only with the words that stand between them, and not across punctuation."""
-    index, later = index_of(tokens.corpus), np.flatnonzero(found.follows)
+    later = np.flatnonzero(found.follows)
     starts = tokens[later - 1].places_in(index) + tokens[later - 1].lengths
     gaps = tokens[later].places_in(index) - starts
     unbroken, between = gaps <= _LONGEST_JOINT, np.full(len(later), "", object)
