@@ -5,6 +5,7 @@ import contextlib
 import contextvars
 import functools
 import hashlib
+import importlib.util
 import json
 import math
 import os
@@ -64,8 +65,17 @@ def _is_docstring(statement: ast.stmt) -> bool:
 
 @functools.cache
 def _code_version() -> str:
-    """A hash of the training code, since a version number kept by hand gets forgotten."""
-    return _hash([_code(file) for name in _TRAINING_PACKAGES for file in sorted((_CORE / name).rglob("*.py"))])
+    """A hash of the training code, since a version number kept by hand gets forgotten.
+
+    Parsing is slow, so the answer is kept beside the bytecode, and like that it holds until the source changes.
+    """
+    kept = Path(importlib.util.cache_from_source(str(_CORE / "training_code.py"))).with_suffix(".json")
+    with contextlib.suppress(OSError, ValueError, KeyError):
+        return storage.read_json(kept)[_source_version()]
+    version = _hash([_code(file) for name in _TRAINING_PACKAGES for file in sorted((_CORE / name).rglob("*.py"))])
+    with contextlib.suppress(OSError):
+        storage.write_json(kept, {_source_version(): version})
+    return version
 
 
 @functools.cache

@@ -25,6 +25,7 @@ _HEAD, _TAIL = regex.compile(r"(?r)[\p{L}\p{M}]+"), regex.compile(r"[\p{L}\p{M}]
 # As in "pre- and post-war".
 _CONJUNCTIONS = frozenset(["and", "or", "und", "oder", "bzw", "sowie", "en", "og", "och", "eller", "ja"])
 _COMPOUND_HEADS = frozenset(["well", "self", "half", "non"])  # which a short text cannot show to be words
+_MOST_SOUGHT = 200  # words in one pattern
 
 
 def join_broken_words(texts: pa.Array) -> pa.Array:
@@ -38,9 +39,9 @@ def join_broken_words(texts: pa.Array) -> pa.Array:
     ]
     if not breaks:
         return texts
-    pairs = [(head.lower(), tail.lower()) for *_, head, tail in breaks]
-    seen = _count_words(texts, {word for pair in pairs for word in (*pair, "".join(pair), "-".join(pair))})
-    seen.subtract(tail for _, tail in pairs)
+    wanted = {word for pieces, place, head, tail in breaks for word in _evidence(head, pieces[place], tail)}
+    seen = _count_words(texts, wanted)
+    seen.subtract(tail.lower() for *_, tail in breaks)
     for pieces, place, head, tail in breaks:
         in_chain = pieces[place - 1].endswith(f"-{head}") or pieces[place + 1].startswith(f"{tail}-")  # day-to-day
         pieces[place] = _mend(head, pieces[place], tail, seen, in_chain)
@@ -54,7 +55,17 @@ def strip_hyphens(texts: pa.Array) -> pa.Array:
     return pc.replace_substring(pc.replace_with_mask(texts, chosen, pa.array(closed, texts.type)), "-", "")
 
 
+def _evidence(head: str, gap: str, tail: str) -> list[str]:
+    """The words whose counts `_mend` asks for."""
+    first, second = head.lower(), tail.lower()
+    parts = [first, second] if "\n" in gap or "\f" in gap else [first] * (tail in _CONJUNCTIONS)
+    return [first + second, f"{first}-{second}", *parts]
+
+
 def _count_words(texts: pa.Array, wanted: set[str]) -> Counter[str]:
+    if len(wanted) <= _MOST_SOUGHT:  # to rule a text out is much quicker than to split it
+        sought = "|".join(sorted(wanted)).replace("i", "[iİ]")  # Arrow lowers İ to i, but its search does not
+        texts = texts.filter(pc.match_substring_regex(texts, sought, ignore_case=True))
     chunks = pc.value_counts(pc.ascii_split_whitespace(texts).flatten())
     words = pc.utf8_lower(pc.utf8_trim(chunks.field("values"), """.,;:!?()[]"'“”‘’«»"""))
     kept = pc.is_in(words, pa.array(list(wanted), words.type))

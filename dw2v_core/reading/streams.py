@@ -91,8 +91,10 @@ def blocks(file: IO[bytes], name: str, encoding: str) -> Iterator[bytes]:
 
 
 def _is_utf8(data: bytes) -> bool:
-    with suppress(pa.ArrowInvalid):  # Arrow checks several times as fast as `decode`
-        return data.isascii() or pa.scalar(data, pa.large_binary()).cast(pa.large_string()).is_valid
+    with suppress(pa.ArrowInvalid):  # Arrow checks several times as fast as `decode`, and with no copy
+        ends = pa.array([0, len(data)], pa.int64()).buffers()[1]
+        pa.LargeStringArray.from_buffers(1, ends, pa.py_buffer(data)).validate(full=True)
+        return True
     return False
 
 

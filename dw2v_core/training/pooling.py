@@ -31,14 +31,14 @@ def pool(folder: Path, matrices: Matrices, settings: Settings, workers: Workers)
     row_blocks = _row_blocks(entries)
     # In a large corpus, pairs met less than twice are most of the matrix and add nothing to its leading vectors.
     floor = 2 if entries[-1] > _PRUNED_FROM and settings.pmi != "paper" else 0
-    paths = workers.run("Pooling", _pool_rows, row_blocks, matrices, totals, settings.pmi, floor, scratch)
+    workers.run("Pooling", _pool_rows, row_blocks, matrices, totals, settings.pmi, floor, scratch)
     products = itertools.count()
 
     def multiply(basis: np.ndarray) -> np.ndarray:
         done = next(products)
         workers.progress(_STEP, done, PRODUCTS)
         write_array(scratch / f"basis-{done}.npy", basis)
-        return np.concatenate(workers.run("", _multiply_rows, paths, scratch / f"basis-{done}.npy"))
+        return np.concatenate(workers.run("", _multiply_rows, row_blocks, scratch, scratch / f"basis-{done}.npy"))
 
     vectors, values = embed(multiply, matrices.words, settings.dimensions or 0, settings.seed)
     workers.progress(_STEP, PRODUCTS, PRODUCTS)
@@ -54,21 +54,19 @@ def _row_blocks(entries: np.ndarray) -> list[slice]:
     return [slice(int(start), int(stop)) for start, stop in itertools.pairwise(edges)]
 
 
-def _pool_rows(rows: slice, matrices: Matrices, totals: np.ndarray, kind: str, floor: float, scratch: Path) -> Path:
+def _pool_rows(rows: slice, matrices: Matrices, totals: np.ndarray, kind: str, floor: float, scratch: Path) -> None:
     parts = [read_matrix(matrices.pairs_folder(period), matrices.words, rows) for period in range(matrices.periods)]
     # One product with [I I … I] adds all periods in a single pass; adding them in turn rereads the sum each time.
     adder = sparse.hstack([sparse.eye_array(rows.stop - rows.start, dtype=np.float32, format="csr")] * len(parts))
     pairs = adder.tocsr() @ sparse.vstack(parts, format="csr")
     pairs.data *= pairs.data >= floor
     pairs.eliminate_zeros()
-    path = scratch / str(rows.start)
-    write_matrix(path, ppmi(pairs, totals, kind, rows))
-    return path
+    # By column, a product reads the basis once and in order, while its own few rows stay in the processor's cache.
+    write_matrix(scratch / str(rows.start), ppmi(pairs, totals, kind, rows).T.tocsr())
 
 
-def _multiply_rows(block: Path, basis_path: Path) -> np.ndarray:
-    basis = read_array(basis_path)
-    return read_matrix(block, len(basis)) @ basis
+def _multiply_rows(rows: slice, scratch: Path, basis: Path) -> np.ndarray:
+    return read_matrix(scratch / str(rows.start), rows.stop - rows.start).T @ read_array(basis)
 
 
 def embed(
@@ -89,7 +87,7 @@ def embed(
     values = np.sqrt(np.where(squares > squares[0] * 1e-11, squares, 0))
     vectors = image @ (rotation * np.where(values > 0, np.maximum(values, 1e-300) ** -0.5, 0)).astype(np.float32)
     # An eigenvector's sign is arbitrary; fixing it makes runs on different machines comparable.
-    vectors *= np.where((vectors**3).sum(axis=0) < 0, -1, 1).astype(np.float32)
+    vectors *= np.where((np.square(vectors) * vectors).sum(axis=0) < 0, -1, 1).astype(np.float32)
     return vectors, values
 
 
