@@ -6,25 +6,8 @@ from typing import Any, Literal
 
 import pandas as pd
 
-from dw2v_core.analyses.adopters import Adopters
-from dw2v_core.analyses.atlas.analysis import Atlas
-from dw2v_core.analyses.axis.analysis import Axis
 from dw2v_core.analyses.calls import Period, checked_call, run_picture
-from dw2v_core.analyses.changes.analysis import Changes
-from dw2v_core.analyses.collocates import Collocates
-from dw2v_core.analyses.compare import Compare
-from dw2v_core.analyses.drivers import Drivers
-from dw2v_core.analyses.equivalence import Equivalence
-from dw2v_core.analyses.evaluation.analysis import Evaluation
-from dw2v_core.analyses.groups.analysis import Groups
-from dw2v_core.analyses.keywords.analysis import Keywords
-from dw2v_core.analyses.keywords.timeline import KeywordTimeline
-from dw2v_core.analyses.laws import Laws
-from dw2v_core.analyses.passages import Passages
 from dw2v_core.analyses.picture import Picture
-from dw2v_core.analyses.popularity import Popularity, Sizes
-from dw2v_core.analyses.senses.analysis import Senses
-from dw2v_core.analyses.trajectory.analysis import Trajectory
 from dw2v_core.compute.work import Progress
 from dw2v_core.model.model import Model
 from dw2v_core.word_senses.labels import Labels
@@ -89,7 +72,7 @@ def trajectory(
     >>> model = dw2v.train("sotu")
     >>> picture = dw2v.plot.trajectory(model, "energy", neighbors=3)
     """
-    return run_picture(Trajectory, locals())
+    return run_picture("trajectory", locals())
 
 
 @checked_call
@@ -126,7 +109,7 @@ def popularity(
     >>> model = dw2v.train("sotu")
     >>> picture = dw2v.plot.popularity(model, "energy", "oil")
     """
-    return run_picture(Popularity, locals())
+    return run_picture("popularity", locals())
 
 
 @checked_call
@@ -165,7 +148,7 @@ def equivalents(
     >>> model = dw2v.train("sotu")
     >>> picture = dw2v.plot.equivalents(model, "energy", 2005)
     """
-    return run_picture(Equivalence, locals())
+    return run_picture("equivalence", locals())
 
 
 @checked_call
@@ -206,7 +189,7 @@ def senses(
     >>> model = dw2v.train("sotu")
     >>> picture = dw2v.plot.senses(model, "energy", k=2, encoder="corpus")
     """
-    return run_picture(Senses, locals())
+    return run_picture("senses", locals())
 
 
 @checked_call
@@ -248,7 +231,7 @@ def passages(
     >>> model = dw2v.train("sotu")
     >>> picture = dw2v.plot.passages(model, "energy", 2005, top=5)
     """
-    return run_picture(Passages, locals())
+    return run_picture("passages", locals())
 
 
 @checked_call
@@ -285,7 +268,7 @@ def collocates(
     >>> model = dw2v.train("sotu")
     >>> picture = dw2v.plot.collocates(model, "energy", top=5)
     """
-    return run_picture(Collocates, locals())
+    return run_picture("collocates", locals())
 
 
 @checked_call
@@ -326,7 +309,7 @@ def changes(
     >>> model = dw2v.train("sotu")
     >>> picture = dw2v.plot.changes(model, "energy", "oil")
     """
-    return run_picture(Changes, locals())
+    return run_picture("changes", locals())
 
 
 @checked_call
@@ -361,7 +344,7 @@ def atlas(
     >>> model = dw2v.train("sotu")
     >>> picture = dw2v.plot.atlas(model, "energy", "oil")
     """
-    return run_picture(Atlas, locals())
+    return run_picture("atlas", locals())
 
 
 @checked_call
@@ -400,7 +383,7 @@ def drivers(
     >>> model = dw2v.train("sotu")
     >>> picture = dw2v.plot.drivers(model, "energy", top=5)
     """
-    return run_picture(Drivers, locals())
+    return run_picture("drivers", locals())
 
 
 @checked_call
@@ -439,7 +422,7 @@ def adopters(
     >>> model = dw2v.train("sotu")
     >>> picture = dw2v.plot.adopters(model, "energy", by="party")
     """
-    return run_picture(Adopters, locals())
+    return run_picture("adopters", locals())
 
 
 @checked_call
@@ -468,7 +451,7 @@ def laws(
     >>> model = dw2v.train("sotu")
     >>> picture = dw2v.plot.laws(model)
     """
-    return run_picture(Laws, locals())
+    return run_picture("laws", locals())
 
 
 @checked_call
@@ -506,7 +489,7 @@ def compare(
     >>> model = dw2v.train("sotu")
     >>> picture = dw2v.plot.compare(model, "energy", "oil")
     """
-    return run_picture(Compare, locals())
+    return run_picture("compare", locals())
 
 
 @checked_call
@@ -545,7 +528,7 @@ def axis(
     >>> model = dw2v.train("sotu")
     >>> picture = dw2v.plot.axis(model, "energy", poles=(["war", "army"], ["peace", "trade"]))
     """
-    return run_picture(Axis, locals())
+    return run_picture("axis", locals())
 
 
 @checked_call
@@ -583,7 +566,7 @@ def groups(
     >>> model = dw2v.train("sotu")
     >>> picture = dw2v.plot.groups(model, "energy", by="party")
     """
-    return run_picture(Groups, locals())
+    return run_picture("groups", locals())
 
 
 @checked_call
@@ -621,7 +604,7 @@ def extract_keywords(
     >>> model = dw2v.train("sotu")
     >>> picture = dw2v.plot.extract_keywords(model, 2005, top=10)
     """
-    return run_picture(Keywords, locals())
+    return run_picture("keywords", locals())
 
 
 @checked_call
@@ -652,7 +635,7 @@ def keyword_timeline(
     >>> model = dw2v.train("sotu")
     >>> picture = dw2v.plot.keyword_timeline(model, start=2000)
     """
-    return run_picture(KeywordTimeline, locals())
+    return run_picture("keyword-timeline", locals())
 
 
 @checked_call
@@ -681,7 +664,7 @@ def sizes(
     >>> model = dw2v.train("sotu")
     >>> picture = dw2v.plot.sizes(model)
     """
-    return run_picture(Sizes, locals())
+    return run_picture("sizes", locals())
 
 
 @checked_call
@@ -715,4 +698,4 @@ def evaluate(
     >>> model = dw2v.train("sotu")
     >>> picture = dw2v.plot.evaluate(model)
     """
-    return run_picture(Evaluation, locals())
+    return run_picture("evaluation", locals())

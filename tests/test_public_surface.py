@@ -191,3 +191,19 @@ def test_help_needs_no_heavy_library():
     command = [sys.executable, "-X", "importtime", "-m", "dw2v_core", "--help"]
     imported = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     assert "argparse" in imported and "numpy" not in imported
+
+
+def test_the_kept_hash_of_the_training_code_follows_the_source(tmp_path, monkeypatch):
+    for name in ("training", "__pycache__"):
+        (tmp_path / name).mkdir()
+    monkeypatch.setattr(cache, "_CORE", tmp_path)
+    monkeypatch.setattr(cache, "_source_version", cache._source_version.__wrapped__)
+
+    def version(source):
+        (tmp_path / "training" / "step.py").write_text(source)
+        return cache._code_version.__wrapped__()
+
+    first = version("size = 5")
+    assert version("size = 6") != first == version("size = 5  # why")
+    monkeypatch.setattr(cache, "_code", None)
+    assert version("size = 5  # why") == first

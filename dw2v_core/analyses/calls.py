@@ -6,12 +6,12 @@ import numbers
 import sys
 from collections.abc import Callable, Mapping
 from functools import partial
-from typing import Any, ParamSpec, TypeVar
+from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar
 
 import pandas as pd
 from pandas.api.types import is_list_like
 
-from dw2v_core.analyses.picture import Picture
+from dw2v_core.analyses import ANALYSES
 from dw2v_core.analyses.request import Request
 from dw2v_core.analyses.result import Result
 from dw2v_core.config.checks import checked
@@ -19,6 +19,9 @@ from dw2v_core.drawing.style import Style
 from dw2v_core.errors import Dw2vError, warn
 from dw2v_core.model.model import opened
 from dw2v_core.reading.conditions import condition_of
+
+if TYPE_CHECKING:
+    from dw2v_core.analyses.picture import Picture
 
 Period = str | int | datetime.date
 Arguments = ParamSpec("Arguments")
@@ -32,23 +35,26 @@ def checked_call(function: Callable[Arguments, Returned]) -> Callable[Arguments,
     return checked(function, only=("model", "progress"))
 
 
-def run_table(kind: type[Request], arguments: Mapping[str, Any]) -> pd.DataFrame:
+def run_table(name: str, arguments: Mapping[str, Any]) -> pd.DataFrame:
     """`arguments` are those of the public function, by name."""
-    _, result = _run(kind, arguments, for_figure=False)
+    _, result = _run(name, arguments, for_figure=False)
     table = result.main_table
     if "matched" in result.tables:
         table.attrs["matched"] = result.tables["matched"].to_dict("records")
     return table
 
 
-def run_picture(kind: type[Request], arguments: Mapping[str, Any]) -> Picture:
+def run_picture(name: str, arguments: Mapping[str, Any]) -> "Picture":
     """`arguments` are those of the public function, by name."""
+    from dw2v_core.analyses.picture import Picture  # a table need not wait for it
+
     style = Style(**_values_for(Style, arguments))
-    request, result = _run(kind, arguments, for_figure=True)
+    request, result = _run(name, arguments, for_figure=True)
     return Picture(opened(arguments["model"]), request, result, style)
 
 
-def _run(kind: type[Request], arguments: Mapping[str, Any], *, for_figure: bool) -> tuple[Request, Result]:
+def _run(name: str, arguments: Mapping[str, Any], *, for_figure: bool) -> tuple[Request, Result]:
+    kind = next(analysis for analysis in ANALYSES if analysis.name == name).request  # imports only this one
     model, progress = opened(arguments["model"]), arguments["progress"]
     request = _build_request(kind, arguments).download_encoder(model, partial(print, file=sys.stderr), progress)
     result = request.run(model, progress, for_figure=for_figure)

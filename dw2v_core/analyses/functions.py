@@ -6,24 +6,7 @@ from typing import Any, Literal
 
 import pandas as pd
 
-from dw2v_core.analyses.adopters import Adopters
-from dw2v_core.analyses.atlas.analysis import Atlas
-from dw2v_core.analyses.axis.analysis import Axis
 from dw2v_core.analyses.calls import Period, checked_call, run_table
-from dw2v_core.analyses.changes.analysis import Changes
-from dw2v_core.analyses.collocates import Collocates
-from dw2v_core.analyses.compare import Compare
-from dw2v_core.analyses.drivers import Drivers
-from dw2v_core.analyses.equivalence import Equivalence
-from dw2v_core.analyses.evaluation.analysis import Evaluation
-from dw2v_core.analyses.groups.analysis import Groups
-from dw2v_core.analyses.keywords.analysis import Keywords
-from dw2v_core.analyses.keywords.timeline import KeywordTimeline
-from dw2v_core.analyses.laws import Laws
-from dw2v_core.analyses.passages import Passages
-from dw2v_core.analyses.popularity import Popularity, Sizes
-from dw2v_core.analyses.senses.analysis import Senses
-from dw2v_core.analyses.trajectory.analysis import Trajectory
 from dw2v_core.compute.work import Progress
 from dw2v_core.model.model import Model
 from dw2v_core.word_senses.labels import Labels
@@ -90,7 +73,7 @@ def trajectory(
     >>> model = dw2v.train("sotu")
     >>> table = dw2v.trajectory(model, "energy", neighbors=3)
     """
-    return run_table(Trajectory, locals())
+    return run_table("trajectory", locals())
 
 
 @checked_call
@@ -145,7 +128,7 @@ def popularity(
     >>> model = dw2v.train("sotu")
     >>> table = dw2v.popularity(model, "energy", "oil")
     """
-    return run_table(Popularity, locals())
+    return run_table("popularity", locals())
 
 
 @checked_call
@@ -208,7 +191,7 @@ def equivalents(
     >>> model = dw2v.train("sotu")
     >>> table = dw2v.equivalents(model, "energy", 2005)
     """
-    return run_table(Equivalence, locals())
+    return run_table("equivalence", locals())
 
 
 @checked_call
@@ -281,7 +264,7 @@ def senses(
     >>> model = dw2v.train("sotu")
     >>> table = dw2v.senses(model, "energy", k=2, encoder="corpus")
     """
-    return run_table(Senses, locals())
+    return run_table("senses", locals())
 
 
 @checked_call
@@ -350,7 +333,7 @@ def passages(
     >>> model = dw2v.train("sotu")
     >>> table = dw2v.passages(model, "energy", 2005, top=5)
     """
-    return run_table(Passages, locals())
+    return run_table("passages", locals())
 
 
 @checked_call
@@ -403,7 +386,7 @@ def collocates(
     >>> model = dw2v.train("sotu")
     >>> table = dw2v.collocates(model, "energy", top=5)
     """
-    return run_table(Collocates, locals())
+    return run_table("collocates", locals())
 
 
 @checked_call
@@ -483,7 +466,7 @@ def changes(
     >>> model = dw2v.train("sotu")
     >>> table = dw2v.changes(model, "energy", "oil")
     """
-    return run_table(Changes, locals())
+    return run_table("changes", locals())
 
 
 @checked_call
@@ -534,7 +517,7 @@ def atlas(
     >>> model = dw2v.train("sotu")
     >>> table = dw2v.atlas(model)
     """
-    return run_table(Atlas, locals())
+    return run_table("atlas", locals())
 
 
 @checked_call
@@ -598,7 +581,7 @@ def drivers(
     >>> model = dw2v.train("sotu")
     >>> table = dw2v.drivers(model, "energy", top=5)
     """
-    return run_table(Drivers, locals())
+    return run_table("drivers", locals())
 
 
 @checked_call
@@ -663,7 +646,7 @@ def adopters(
     >>> model = dw2v.train("sotu")
     >>> table = dw2v.adopters(model, "energy", by="party")
     """
-    return run_table(Adopters, locals())
+    return run_table("adopters", locals())
 
 
 @checked_call
@@ -690,7 +673,7 @@ def laws(model: Model, *, progress: Progress | None = None) -> pd.DataFrame:
     >>> model = dw2v.train("sotu")
     >>> table = dw2v.laws(model)
     """
-    return run_table(Laws, locals())
+    return run_table("laws", locals())
 
 
 @checked_call
@@ -752,7 +735,7 @@ def compare(
     >>> model = dw2v.train("sotu")
     >>> table = dw2v.compare(model, "energy", "oil")
     """
-    return run_table(Compare, locals())
+    return run_table("compare", locals())
 
 
 @checked_call
@@ -819,7 +802,7 @@ def axis(
     >>> model = dw2v.train("sotu")
     >>> table = dw2v.axis(model, "energy", poles=(["war", "army"], ["peace", "trade"]))
     """
-    return run_table(Axis, locals())
+    return run_table("axis", locals())
 
 
 @checked_call
@@ -880,7 +863,7 @@ def groups(
     >>> model = dw2v.train("sotu")
     >>> table = dw2v.groups(model, "energy", by="party")
     """
-    return run_table(Groups, locals())
+    return run_table("groups", locals())
 
 
 @checked_call
@@ -936,7 +919,7 @@ def extract_keywords(
     >>> model = dw2v.train("sotu")
     >>> table = dw2v.extract_keywords(model, 2005, top=10)
     """
-    return run_table(Keywords, locals())
+    return run_table("keywords", locals())
 
 
 @checked_call
@@ -967,7 +950,7 @@ def keyword_timeline(
     >>> model = dw2v.train("sotu")
     >>> table = dw2v.keyword_timeline(model, start=2000)
     """
-    return run_table(KeywordTimeline, locals())
+    return run_table("keyword-timeline", locals())
 
 
 @checked_call
@@ -991,7 +974,7 @@ def sizes(model: Model, *, progress: Progress | None = None) -> pd.DataFrame:
     >>> model = dw2v.train("sotu")
     >>> table = dw2v.sizes(model)
     """
-    return run_table(Sizes, locals())
+    return run_table("sizes", locals())
 
 
 @checked_call
@@ -1040,4 +1023,4 @@ def evaluate(
     >>> model = dw2v.train("sotu")
     >>> table = dw2v.evaluate(model)
     """
-    return run_table(Evaluation, locals())
+    return run_table("evaluation", locals())

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-from scipy.sparse import csc_array
+import scipy  # loads scipy.sparse on first use
 
 
 def offsets_of(lengths: np.ndarray) -> np.ndarray:
@@ -37,8 +37,8 @@ def blocks(length: int, size: int) -> list[slice]:
 
 def summed(keys: np.ndarray, values: np.ndarray, size: int) -> np.ndarray:
     """Row k is the sum of the values, or vectors, whose key is k."""
-    tally = csc_array((np.ones(len(keys), np.float32), keys, np.arange(len(keys) + 1)), shape=(size, len(keys)))
-    return tally @ values
+    entries = np.ones(len(keys), np.float32), keys, np.arange(len(keys) + 1)
+    return scipy.sparse.csc_array(entries, shape=(size, len(keys))) @ values
 
 
 def unit(vectors: np.ndarray) -> np.ndarray:

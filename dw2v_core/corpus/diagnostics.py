@@ -1,14 +1,16 @@
 """Signs that a corpus is not the text that its owner takes it for."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 import pandas as pd
-import pyarrow.parquet as pq
 
 from dw2v_core.compute.arrays import blocks
 from dw2v_core.corpus.language import better_language, coverage, stop_words_among
 from dw2v_core.corpus.store import Corpus
 from dw2v_core.corpus.word_lists import languages
 from dw2v_core.errors import named
+from dw2v_core.reading import shards
 
 _COMMON = 2_000  # words, which tell the language and hold any tags
 # Parts of speech, alone or joined to their word: Penn, CLAWS, Universal Dependencies and STTS.
@@ -24,9 +26,11 @@ _MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 def doubts(corpus: Corpus) -> list[str]:
     """With their options still marked, for `errors.worded`."""
-    common = _common_words(corpus)
-    language = _tagged(common) or _other_language(corpus, common) or foreign_text(corpus)
-    return [*language, *_few_documents(corpus), *_repetition(corpus)]
+    with ThreadPoolExecutor(1) as beside:
+        repetition = beside.submit(_repetition, corpus)
+        common = _common_words(corpus)
+        language = _tagged(common) or _other_language(corpus, common) or foreign_text(corpus)
+    return [*language, *_few_documents(corpus), *repetition.result()]
 
 
 def foreign_text(corpus: Corpus) -> list[str]:
@@ -41,7 +45,7 @@ def foreign_text(corpus: Corpus) -> list[str]:
 def _common_words(corpus: Corpus) -> pd.DataFrame:
     """By word, commonest first: its share of the text, and whether it was left out as a stop word."""
     with corpus.files.reading() as folder:
-        left_out = pq.read_table(folder / "left_out.parquet").slice(0, _COMMON).to_pandas()
+        left_out = shards.read_table(folder / "left_out.parquet").slice(0, _COMMON).to_pandas()
     kept = pd.DataFrame({"word": corpus.words[:_COMMON], "count": corpus.counts[:, :_COMMON].sum(axis=0)})
     table = pd.concat([kept, left_out]).nlargest(_COMMON, "count")
     table = table.astype({"word": object}).set_index("word")  # Arrow's strings are slow to look up in a set

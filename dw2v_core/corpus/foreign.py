@@ -1,7 +1,7 @@
 """Documents that are plainly in another language than their corpus."""
 
 import numpy as np
-from scipy import sparse
+import scipy  # loads scipy.sparse on first use
 
 from dw2v_core.compute.arrays import blocks
 from dw2v_core.corpus.word_lists import languages, stop_list
@@ -27,7 +27,7 @@ def foreign_documents(tokens: np.ndarray, offsets: np.ndarray, words: list[str],
         ids = tokens[edges[0] : edges[-1]]
         hits = np.flatnonzero(is_listed[ids])
         starts = np.searchsorted(hits, edges - edges[0])
-        counts = sparse.csr_array((np.ones(len(hits), np.int32), ids[hits], starts), (len(edges) - 1, len(words)))
+        counts = scipy.sparse.csr_array((np.ones(len(hits), np.int32), ids[hits], starts), (len(edges) - 1, len(words)))
         totals += counts.sum(axis=0)
         rows = np.flatnonzero(np.diff(starts) >= np.maximum(_FEWEST, _LEAST_SHARE * np.diff(edges)))
         stops = counts[rows] @ listed
@@ -35,7 +35,7 @@ def foreign_documents(tokens: np.ndarray, offsets: np.ndarray, words: list[str],
         found[block.start + rows] = True
         suspects.append(counts[rows])
     # “Man”, “die” and “war” are German stop words, but no evidence where most of their uses are in English documents.
-    counts = sparse.vstack(suspects, "csr")
+    counts = scipy.sparse.vstack(suspects, "csr")
     telling = counts.sum(axis=0) > totals / 2
     found[found] = ((counts > 0) @ (listed[:, 1:] * telling[:, None])).max(axis=1) >= _FEWEST
     # If most are, it is the corpus's language that was set wrongly.

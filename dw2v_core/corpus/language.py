@@ -33,15 +33,20 @@ def better_language(covered: dict[str, float], current: str, unlisted: pd.Series
 
 
 def stop_words_among(shares: pd.Series, language: str) -> pd.Series:
+    return shares[_are_stop_words(shares.index.tolist(), language)]
+
+
+def _are_stop_words(words: list[str], language: str) -> np.ndarray:
     """A single letter may be a word in any language, so it is no evidence, unless it is Chinese or Japanese."""
-    listed, words = stop_list(language), shares.index.tolist()
-    spelled = (word if word.isascii() else in_one_spelling(word, language) for word in words)
-    return shares[np.array([word in listed and (len(word) > 1 or has_unspaced(word)) for word in spelled], bool)]
+    listed = stop_list(language)
+    spelled = [word if word.isascii() else in_one_spelling(word, language) for word in words]
+    return np.array([word in listed and (len(word) > 1 or has_unspaced(word)) for word in spelled], bool)
 
 
 def coverage(shares: pd.Series) -> dict[str, float]:
     """The share of the text in each language's list, from each word's share. One or two words may be names."""
-    found = {code: stop_words_among(shares, code) for code in languages()}
+    words, values = shares.index.tolist(), shares.to_numpy()
+    found = {code: values[_are_stop_words(words, code)] for code in languages()}
     return {code: each.sum() * (len(each) >= 5) for code, each in found.items()}
 
 
@@ -65,7 +70,10 @@ def sample_of(files: list[Path]) -> list[str]:
 
 def _shares_of_words(sample: list[str]) -> pd.Series:
     split = Tokenizer(edition=EDITION, segments=True).split
-    counts = Counter(word for text in sample for chunk in text.split() for word in split(chunk))
+    counts: Counter[str] = Counter()
+    for chunk, count in Counter(" ".join(sample).split()).items():
+        for word in split(chunk):
+            counts[word] += count
     return pd.Series(list(counts.values()), pd.Index(list(counts), object), float) / max(counts.total(), 1)
 
 

@@ -1,5 +1,6 @@
 """A corpus on disk: token ids in period order, and the documents behind them."""
 
+from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -84,7 +85,8 @@ class Corpus:
             return np.diff(np.append(np.uint64(0), sums)[offsets - offsets[0]])
 
         size = len(self.rows) // (len(self.tokens) // 100_000 + 1) + 1  # whose arrays fit in the processor's cache
-        return np.concatenate(list(map(of_block, blocks(len(self.rows), size))))
+        with ThreadPoolExecutor(2) as pool:
+            return np.concatenate(list(pool.map(of_block, blocks(len(self.rows), size))))
 
     @cached_property
     def repeats(self) -> int:

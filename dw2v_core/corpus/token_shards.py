@@ -52,10 +52,15 @@ def _tokenize_shard(shard: Path, tokenizer: Tokenizer, joined: list[str], folder
 
 def _write_dates(shard: Path, encoded: Encoded, target: Path) -> None:
     names = [name for name in pq.read_schema(shard).names if name in _DATE_COLUMNS]
-    dates = shards.read_table(shard, names).to_pandas()
-    groups = dates.assign(words=np.diff(encoded.offsets)).groupby(names)
-    write_array(target / "date_rows.npy", groups.ngroup().to_numpy(np.int32))
-    groups["words"].agg(documents="size", words="sum").reset_index().to_parquet(target / "dates.parquet")
+    dates = shards.read_table(shard, names)
+    rows = np.zeros(len(dates), np.int64)
+    for column in dates.columns:  # numbers the distinct rows, in sorted order
+        ranks = pc.rank(column, tiebreaker="dense").to_numpy().astype(np.int64)
+        _, firsts, rows = np.unique(rows * (len(dates) + 1) + ranks, return_index=True, return_inverse=True)
+    write_array(target / "date_rows.npy", rows.astype(np.int32))
+    sizes = {"documents": np.bincount(rows), "words": np.bincount(rows, np.diff(encoded.offsets)).astype(np.int64)}
+    distinct = dates.take(firsts)
+    pq.write_table(pa.table({name: distinct[name] for name in names} | sizes), target / "dates.parquet")
 
 
 def read_tokens(folder: Path) -> Encoded:

@@ -8,8 +8,6 @@ import unicodedata
 from pathlib import Path
 from typing import Any
 
-from fontTools.ttLib import TTFont
-
 from dw2v_core.corpus import segmentation
 
 # Ships with matplotlib, and is wider than browsers' fonts, so what fits in an export fits on screen.
@@ -20,6 +18,8 @@ LEADING = 1.3  # plotly's, in ems
 @functools.cache
 def _advances(bold: bool) -> dict[int, float]:
     """Read from the font's file, since matplotlib is slow to import."""
+    from fontTools.ttLib import TTFont  # only a figure needs it
+
     file = f"matplotlib/mpl-data/fonts/ttf/DejaVuSans{'-Bold' * bold}.ttf"
     with TTFont(str(importlib.metadata.distribution("matplotlib").locate_file(file))) as font:
         font.setGlyphOrder(list(map(str, range(font["maxp"].numGlyphs))))  # the real names are slow to read

@@ -25,7 +25,7 @@ _HEAD, _TAIL = regex.compile(r"(?r)[\p{L}\p{M}]+"), regex.compile(r"[\p{L}\p{M}]
 # As in "pre- and post-war".
 _CONJUNCTIONS = frozenset(["and", "or", "und", "oder", "bzw", "sowie", "en", "og", "och", "eller", "ja"])
 _COMPOUND_HEADS = frozenset(["well", "self", "half", "non"])  # which a short text cannot show to be words
-_MOST_SOUGHT = 200  # words in one pattern
+_LONGEST_SEARCH = 600  # characters
 
 
 def join_broken_words(texts: pa.Array) -> pa.Array:
@@ -63,8 +63,8 @@ def _evidence(head: str, gap: str, tail: str) -> list[str]:
 
 
 def _count_words(texts: pa.Array, wanted: set[str]) -> Counter[str]:
-    if len(wanted) <= _MOST_SOUGHT:  # to rule a text out is much quicker than to split it
-        sought = "|".join(sorted(wanted)).replace("i", "[iİ]")  # Arrow lowers İ to i, but its search does not
+    sought = "|".join(sorted(wanted)).replace("i", "[iİ]")  # Arrow lowers İ to i, but its search does not
+    if len(sought) <= _LONGEST_SEARCH:  # to rule a text out is then much quicker than to split it
         texts = texts.filter(pc.match_substring_regex(texts, sought, ignore_case=True))
     chunks = pc.value_counts(pc.ascii_split_whitespace(texts).flatten())
     words = pc.utf8_lower(pc.utf8_trim(chunks.field("values"), """.,;:!?()[]"'“”‘’«»"""))

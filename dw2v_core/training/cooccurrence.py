@@ -1,9 +1,11 @@
 """Counting which words stand near which, and their positive pointwise mutual information."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 
 import numpy as np
-from scipy.sparse import csc_array, csr_array
+import scipy  # loads scipy.sparse on first use
 
 from dw2v_core.compute.arrays import blocks
 
@@ -18,12 +20,12 @@ def count_pairs(
     *,
     tapered: bool = False,
     survives: Callable[[int], np.ndarray] | None = None,
-) -> csr_array:
+) -> scipy.sparse.csr_array:
     """Entry (w, c): how often c is within `window` tokens of w, inside the documents that `offsets` delimit.
 
     If `tapered`, adjacent words count 1 and the farthest 1/window. `survives(n)` says which of n pairs to count.
     """
-    forward = csr_array((word_count, word_count), dtype=np.float32)
+    forward = scipy.sparse.csr_array((word_count, word_count), dtype=np.float32)
     own = tokens[offsets[0] : offsets[-1]]
     ends = offsets[1:] - offsets[0]
     distances = range(1, window + 1)
@@ -50,21 +52,25 @@ def _distance_to_end(ends: np.ndarray, block: slice) -> np.ndarray:
     return np.repeat(own, lengths) - np.arange(block.start, block.stop)
 
 
-def _sum_pairs(rows: np.ndarray, columns: np.ndarray, weights: np.ndarray, size: int) -> csr_array:
+def _sum_pairs(rows: np.ndarray, columns: np.ndarray, weights: np.ndarray, size: int) -> scipy.sparse.csr_array:
     """Sum the weights by (row, column). CSR → CSC → CSR is two counting sorts, faster than building from COO."""
     one_each = np.arange(len(rows) + 1, dtype=np.int32)
-    by_column = csr_array((weights, columns, one_each), shape=(len(rows), size)).tocsc()
-    matrix = csc_array((by_column.data, rows[by_column.indices], by_column.indptr), shape=(size, size)).tocsr()
+    by_column = scipy.sparse.csr_array((weights, columns, one_each), shape=(len(rows), size)).tocsc()
+    matrix = scipy.sparse.csc_array(
+        (by_column.data, rows[by_column.indices], by_column.indptr), shape=(size, size)
+    ).tocsr()
     matrix.sum_duplicates()
     return matrix
 
 
-def marginals(pairs: csr_array, word_counts: np.ndarray, kind: str) -> np.ndarray:
+def marginals(pairs: scipy.sparse.csr_array, word_counts: np.ndarray, kind: str) -> np.ndarray:
     """#(w) in the PMI: the word's own count in the paper's equation 1, else its number of pairs."""
     return np.asarray(word_counts if kind == "paper" else pairs.sum(axis=1), np.float64)
 
 
-def ppmi(pairs: csr_array, totals: np.ndarray, kind: str, rows: slice = slice(None)) -> csr_array:
+def ppmi(
+    pairs: scipy.sparse.csr_array, totals: np.ndarray, kind: str, rows: slice = slice(None)
+) -> scipy.sparse.csr_array:
     """max(0, log(#(w,c)·|D| / (#(w)·#(c)))) for the rows `rows` of a matrix whose marginals are `totals`.
 
     Every kind but "paper" scales it by c/(c + 1) for a pair seen c times, since one sighting is weak evidence.
@@ -73,7 +79,7 @@ def ppmi(pairs: csr_array, totals: np.ndarray, kind: str, rows: slice = slice(No
     values = pairs.data * np.repeat(scale[rows], np.diff(pairs.indptr))
     values *= scale[pairs.indices]
     values = weighted_logs(values, None if kind == "paper" else pairs.data)
-    matrix = csr_array((values, pairs.indices.copy(), pairs.indptr.copy()), shape=pairs.shape)
+    matrix = scipy.sparse.csr_array((values, pairs.indices.copy(), pairs.indptr.copy()), shape=pairs.shape)
     matrix.eliminate_zeros()
     return matrix
 

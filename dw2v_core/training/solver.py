@@ -10,7 +10,7 @@ the number of neighbours. The objective is symmetric, so the same functions upda
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import csr_array
+import scipy
 
 from dw2v_core.compute.arrays import blocks
 from dw2v_core.compute.work import Workers
@@ -67,7 +67,7 @@ def sweep(U: np.ndarray, YW: np.ndarray, W: Factor, penalties: Penalties, worker
     return sum(workers.each("", solve, row_blocks(U)), _Sums()).result(U, W, penalties)
 
 
-def descend(U: np.ndarray, W: np.ndarray, Y: csr_array, t: int, penalties: Penalties) -> None:
+def descend(U: np.ndarray, W: np.ndarray, Y: "scipy.sparse.csr_array", t: int, penalties: Penalties) -> None:
     """One step of the paper's block coordinate descent: U(t) alone, with all else fixed."""
     neighbours = sum(U[s] for s in (t - 1, t + 1) if 0 <= s < len(U))
     B = Y @ W[t] + penalties.gamma * W[t] + penalties.tau * neighbours

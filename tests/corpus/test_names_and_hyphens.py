@@ -10,6 +10,7 @@ from dw2v_core.corpus.word_lists import word_list
 from dw2v_core.errors import Dw2vError
 from dw2v_core.reading.cleaning import cleaned
 from dw2v_core.reading.file_dates import file_dates
+from dw2v_core.reading.hyphens import join_broken_words
 
 BESIDE = "A harbour, a co-operative, a victory: be it as it has been, it is a day today."
 GAPS = [
@@ -142,3 +143,10 @@ def test_a_given_encoding_shows_its_words(name, start):
     assert "such as może, była." in notes(path, encoding="cp1250")
     assert "such as mo¿e, by³a." in notes(path, encoding="cp1252")
     assert not notes(write(name, f"{start}rzeka może była"))
+
+
+@pytest.mark.parametrize("longest", [0, 10_000])
+def test_an_unbroken_word_in_any_case_is_found_in_another_text(longest, monkeypatch):
+    monkeypatch.setattr("dw2v_core.reading.hyphens._LONGEST_SEARCH", longest)
+    texts = ["is- tanbul, éco- nomie, far- away", "“İSTANBUL”", "(ÉCONOMIE)", "far", "away"]
+    assert join_broken_words(pa.array(texts)).to_pylist() == ["istanbul, économie, far- away", *texts[1:]]
