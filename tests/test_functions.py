@@ -9,6 +9,7 @@ import operator
 import re
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -34,14 +35,10 @@ def defaults_of(function):
 
 @pytest.mark.parametrize("analysis", ANALYSES, ids=lambda each: each.name)
 def test_a_function_and_its_picture_take_the_fields_of_their_request(analysis):
-    (name,) = [
-        name
-        for name in FUNCTIONS
-        if f"({analysis.request.__name__}, locals())" in inspect.getsource(getattr(dw2v, name))
-    ]
+    (name,) = [name for name in FUNCTIONS if f'("{analysis.name}", locals())' in inspect.getsource(getattr(dw2v, name))]
     table, picture = getattr(dw2v, name), getattr(dw2v.plot, name)
     fields, style = dataclasses.fields(analysis.request), dataclasses.fields(Style)
-    assert f"({analysis.request.__name__}, locals())" in inspect.getsource(picture)
+    assert f'("{analysis.name}", locals())' in inspect.getsource(picture)
     assert defaults_of(table) == {field.name: field.default for field in fields}
     assert defaults_of(picture) == {field.name: field.default for field in fields + style}
     own, drawn = inspect.signature(table).parameters, inspect.signature(picture).parameters
@@ -132,3 +129,13 @@ def test_gzip_is_read_where_isal_has_no_wheel():
         "print(unpacked(sys.stdin.buffer, 'a.gz').read().decode())"
     )
     assert subprocess.check_output([sys.executable, "-c", code], input=gzip.compress(b"words")).strip() == b"words"
+
+
+def test_a_function_imports_no_other_analysis():
+    code = (
+        "import sys, dw2v_core as dw2v; dw2v.sizes(dw2v.load(sys.argv[1]));"
+        "print(*(name for name in sys.modules if name.endswith(('.popularity', '.laws', '.trajectory', 'ttLib'))))"
+    )
+    folder = Path(__file__).parent / "data" / "model-format-1"
+    said = subprocess.run([sys.executable, "-c", code, folder], capture_output=True, text=True, check=True).stdout
+    assert said.split() == ["dw2v_core.analyses.popularity"]
