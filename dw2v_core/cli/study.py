@@ -15,8 +15,9 @@ def register(commands: Commands) -> None:
 
 def _export(options: argparse.Namespace) -> None:
     """Make a study's views again, and write its report."""
-    from dw2v_core.cli.output import remark
+    from dw2v_core.cli.output import progress_bars, remark
     from dw2v_core.report.study import Study
 
-    Study(options.study).export(options.out, model=options.model, overwrite=options.overwrite)
+    with progress_bars() as progress:
+        Study(options.study).export(options.out, model=options.model, overwrite=options.overwrite, progress=progress)
     remark([f"Saved {options.out}"])

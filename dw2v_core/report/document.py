@@ -9,6 +9,7 @@ from plotly.offline import get_plotlyjs
 
 from dw2v_core.analyses.methods_text import scope_sentences, shared_methods
 from dw2v_core.analyses.picture import Picture
+from dw2v_core.compute.work import Progress
 from dw2v_core.config.installation import ASSETS
 from dw2v_core.disk.files import zipped
 from dw2v_core.disk.local_paths import for_others
@@ -21,6 +22,7 @@ from dw2v_core.report.views import View, model_label
 from dw2v_core.study.records import Entry
 
 FORMATS = {"html": "text/html", "zip": "application/zip"}
+_STEP = "Drawing the entries"
 _ROWS_SHOWN = 40
 _DIFFERENCES_IN_WARNING = 5
 _SCOPE = {"start": "From", "end": "To", "at": "At", "where": "Only in", "without": "Leave out"}
@@ -105,12 +107,16 @@ def _view(view: View) -> str:
     )
 
 
-def report(entries: list[Entry], remake: Callable[[Entry], View], kind: str, title: str) -> bytes:
+def report(
+    entries: list[Entry], remake: Callable[[Entry], View], kind: str, title: str, progress: Progress | None = None
+) -> bytes:
     sections, views, files, number = [], [], {}, 0
     # An opening note names the report.
     if entries and entries[0].title and not (entries[0].analysis or entries[0].rows):
         title, entries = entries[0].title, [structs.replace(entries[0], title=""), *entries[1:]]
-    for entry in entries:
+    for done, entry in enumerate(entries):
+        if progress:
+            progress(_STEP, done, len(entries))
         number += bool(entry.rows or entry.analysis)
         heading = f"{number}. {entry.title or entry.analysis}" if entry.rows or entry.analysis else entry.title
         body = ""
@@ -134,6 +140,8 @@ def report(entries: list[Entry], remake: Callable[[Entry], View], kind: str, tit
                 before = [] if body else [f"When it was added: {each}" for each in entry.sentences[:_ROWS_SHOWN]]
                 body += _tagged("p", [f"This view could not be made. {for_others(str(error))}", *before], "notice")
         sections.append(f"<section>{_tagged('h2', [heading])}{_tagged('p', entry.note.splitlines())}{body}</section>")
+    if progress:
+        progress(_STEP, len(entries), len(entries))
     if views:
         methods, references = shared_methods([(view.model, view.request) for view in views])
         sections += ["<h2>Methods</h2>", _tagged("p", methods), "<h2>References</h2>", _tagged("p", references)]

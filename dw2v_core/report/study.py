@@ -6,6 +6,7 @@ import os
 from pathlib import Path
 
 from dw2v_core.analyses.picture import Picture
+from dw2v_core.compute.work import Progress
 from dw2v_core.config.checks import checked
 from dw2v_core.disk import storage
 from dw2v_core.disk.files import save_file
@@ -75,8 +76,12 @@ class Study:
         *,
         model: Model | str | os.PathLike[str] | None = None,
         overwrite: bool = False,
+        progress: Progress | None = None,
     ) -> None:
-        """Make every view again, from its own model or from `model`, and write a report that ends in html or zip."""
+        """Make every view again, from its own model or from `model`, and write a report that ends in html or zip.
+
+        `progress` is called as `progress(step, done, total)` while the work goes on.
+        """
         target = storage.user_path(path)
         if (kind := target.suffix.lower()[1:]) not in document.FORMATS:
             raise Dw2vError(f"Cannot tell the format of {target.name}. End its name with html or zip.")
@@ -84,8 +89,11 @@ class Study:
             raise Dw2vError(f"There is no study with entries at {self.path}. Check the name, or add a view first.")
         given = None if model is None else opened(model)
         title = self.path.name.removesuffix(".json").removesuffix(".dw2v")
-        content = document.report(found, lambda entry: views.remake(entry, given or _model_of(entry)), kind, title)
-        save_file(target, content, overwrite)
+
+        def remake(entry: entries.Entry) -> views.View:
+            return views.remake(entry, given or _model_of(entry))
+
+        save_file(target, document.report(found, remake, kind, title, progress), overwrite)
 
     def __repr__(self) -> str:
         return f"<dw2v study {self.path.name}: {len(entries.read(self.path))} entries>"

@@ -1,6 +1,7 @@
 """A study's file: readable JSON, with a section for each kind of thing that the user keeps, such as `senses`."""
 
 import contextlib
+import functools
 import json
 from collections.abc import Iterator
 from pathlib import Path
@@ -14,6 +15,7 @@ from dw2v_core.errors import Dw2vError
 from dw2v_core.study.records import Contents
 
 FORMAT, FORMAT_VERSION = "dw2v-study", 2  # version 2 only adds to version 1, so both are read alike
+_HEAD = {"format": FORMAT, "format_version": FORMAT_VERSION}
 
 
 def default_path() -> Path:
@@ -30,28 +32,38 @@ def _damaged(path: Path, reason: str) -> Dw2vError:
 
 def _without_lone_surrogates(content: Any) -> Any:
     """JSON can hold half an emoji, which no page, table or report can. It becomes the replacement character."""
-    text = json.dumps(content, ensure_ascii=False)
-    return json.loads(text.encode("utf-16", "surrogatepass").decode("utf-16", "replace"))
+    try:
+        msgspec.json.encode(content)
+    except UnicodeEncodeError:
+        text = json.dumps(content, ensure_ascii=False)
+        return json.loads(text.encode("utf-16", "surrogatepass").decode("utf-16", "replace"))
+    return content
+
+
+@functools.lru_cache(maxsize=1)  # one run of a page reads the study many times
+def _parse(data: bytes) -> Any:
+    """The result is shared, so it must not be changed."""
+    return _without_lone_surrogates(json.loads(data))
 
 
 def read(path: Path) -> Contents:
     """A file that does not exist is an empty study. Reading needs no lock."""
     with storage.explained_disk_errors():
         try:
-            content = _without_lone_surrogates(storage.read_json(path))
+            content = _parse(path.read_bytes())
         except FileNotFoundError:
             return Contents()
         except (ValueError, RecursionError) as error:
             raise _damaged(path, str(error)) from None
-    if not isinstance(content, dict) or content.pop("format", None) != FORMAT:
+    if not isinstance(content, dict) or content.get("format") != FORMAT:
         raise _damaged(path, "it does not name its format")
-    version = content.pop("format_version", None)
+    version = content.get("format_version")
     if type(version) is not int or version < 1:
         raise _damaged(path, "it has no format version")
     if version > FORMAT_VERSION:
         raise Dw2vError(f"{path} was saved by a newer dw2v, so it was left as it is. Upgrade dw2v to open it.")
     try:
-        return msgspec.convert(content, Contents)
+        return msgspec.convert({name: value for name, value in content.items() if name not in _HEAD}, Contents)
     except msgspec.ValidationError as error:
         raise _damaged(path, str(error)) from None
 
@@ -70,6 +82,5 @@ def updating(path: Path) -> Iterator[Contents]:
 
 
 def encode(contents: Contents) -> bytes:
-    head = {"format": FORMAT, "format_version": FORMAT_VERSION}
-    text = json.dumps(head | msgspec.to_builtins(contents), indent=1, ensure_ascii=False)
-    return f"{text}\n".encode(errors="backslashreplace")  # JSON reads such an escape back
+    content = _without_lone_surrogates(_HEAD | msgspec.to_builtins(contents))
+    return msgspec.json.format(msgspec.json.encode(content), indent=1) + b"\n"

@@ -5,6 +5,7 @@ import hashlib
 import io
 import json
 import os
+import threading
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -32,7 +33,9 @@ _NEEDED = ("use_id", "sense")
 _MISSING = ("NA", "#N/A")  # as R and Excel write an empty cell
 _SAVE_AS = "Save it as “CSV UTF-8” or as an Excel workbook, and load that."
 _YES, _NO = ("yes", "y", "x", "true", "1", "1.0"), ("", "no", "n", "false", "0", "0.0")
-_in_use: dict[str, "Labels"] = {}
+_MOST_IN_MEMORY = 16  # versions; each label that the user gives makes one
+_in_use: dict[str, "Labels"] = {}  # by stamp, the last remembered last
+_remembering = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -118,14 +121,24 @@ class Labels:
         return hashlib.sha256(self.as_json().encode()).hexdigest()[:8]
 
     def remember(self) -> None:
-        """So that this process can follow a query with this stamp."""
-        _in_use[self.stamp] = self
+        """So that this process can follow a query with this stamp. Older versions pass from memory to the disk."""
+        with _remembering:
+            _in_use.pop(self.stamp, None)
+            _in_use[self.stamp] = self
+            if len(_in_use) > _MOST_IN_MEMORY and (oldest := next(iter(_in_use.values())))._write():
+                del _in_use[oldest.stamp]
 
     def keep(self) -> None:
         """So that other processes can too. This copy never changes, and is apart from the study's current labels."""
         self.remember()
-        with contextlib.suppress(OSError, Dw2vError):  # another process then says what it lacks
+        self._write()  # if it fails, another process says what it lacks
+
+    def _write(self) -> bool:
+        try:
             write_in_pieces(_kept_at(self.stamp), self.as_json())
+        except (OSError, Dw2vError):
+            return False
+        return True
 
 
 def name_key(name: str) -> str:
@@ -142,8 +155,9 @@ def _kept_at(stamp: str) -> Path:
 
 def kept(stamp: str) -> Labels:
     """The labels with this stamp: kept on this machine, or in the working folder, where a zip was unpacked."""
-    if stamp in _in_use:
-        return _in_use[stamp]
+    with _remembering:
+        if stamp in _in_use:
+            return _in_use[stamp]
     pieces, whole = _kept_at(stamp), file_name(stamp)  # earlier releases kept whole files too
     for read, path in ((read_pieces, pieces), (Path.read_bytes, pieces.parent / whole), (Path.read_bytes, Path(whole))):
         with contextlib.suppress(OSError, ValueError, TypeError, AttributeError):

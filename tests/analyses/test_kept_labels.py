@@ -34,6 +34,17 @@ def test_a_further_label_leaves_no_further_copy_and_every_version_can_be_read(fo
     assert [kept(each.stamp) for each in versions] == versions
 
 
+@pytest.mark.parametrize(("is_writable", "in_memory"), [(True, 16), (False, 40)])
+def test_few_versions_stay_in_memory_and_every_one_can_be_followed(folder, is_writable, in_memory):
+    if not is_writable:
+        folder.touch()
+    versions = [Labels.of(PAIRS[:count]) for count in range(1, 41)]
+    for each in versions:
+        each.remember()
+    assert list(labels._in_use.values()) == versions[-in_memory:]
+    assert [kept(each.stamp) for each in versions] == versions
+
+
 def test_a_lost_piece_is_reported_and_the_same_labels_restore_it(folder):
     (own := Labels.of(PAIRS[:500])).keep()
     min((folder / "pieces").iterdir()).unlink()

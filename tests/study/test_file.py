@@ -57,3 +57,21 @@ def test_a_file_that_cannot_be_read_is_left_alone(tmp_path, text, message):
     with pytest.raises(Dw2vError, match=message), file.updating(path):
         pass
     assert path.read_text() == text
+
+
+def test_a_change_that_was_not_saved_is_not_read_back(tmp_path):
+    path = tmp_path / "s.json"
+    sections = {"lists": {"a": ["1"]}, "senses": [{"word": "a", "examples": {"u": "x"}}], "entries": [{"note": "n"}]}
+    path.write_text(json.dumps(HEAD | sections))
+    study = file.read(path)
+    before = file.encode(study)
+    study.lists["a"].append("2")
+    study.senses[0].examples.clear()
+    study.entries[0].note = ""
+    assert file.encode(file.read(path)) == before
+
+
+def test_half_an_emoji_is_saved_as_a_replacement(tmp_path):
+    with file.updating(path := tmp_path / "s.json") as study:
+        study.lists["a"] = ["x\ud83d", "😀"]
+    assert file.read(path).lists == {"a": ["x\ufffd", "😀"]}
