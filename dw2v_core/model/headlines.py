@@ -19,6 +19,7 @@ import pyarrow.parquet as pq
 import scipy  # loads scipy.fft on first use
 
 from dw2v_core.compute.arrays import blocks, unit
+from dw2v_core.compute.work import threads
 from dw2v_core.config.installation import ASSETS
 from dw2v_core.config.settings import Settings
 from dw2v_core.corpus.periods import Period
@@ -27,6 +28,7 @@ from dw2v_core.disk.npy import new_array, write_array
 from dw2v_core.model import folder as model_folder
 from dw2v_core.model.capabilities import VERDICTS_FILE
 from dw2v_core.model.manifest import read_manifest
+from dw2v_core.reading.streams import isal_zlib
 
 NAME = "headlines"
 PACKED = ASSETS / "headlines.zip"
@@ -87,15 +89,19 @@ def unpack(archive: zipfile.ZipFile, folder: Path, key: str) -> None:
     details = json.loads(archive.read("about.json"))
     words, periods = details.pop("words"), [Period(**each) for each in details.pop("periods")]
     sizes = np.load(io.BytesIO(archive.read("sizes.npz")))
-    rounded = np.frombuffer(zlib.decompress(archive.read("directions.zlib")), np.int8)
+    rounded = np.frombuffer(isal_zlib.decompress(archive.read("directions.zlib")), np.int8)
     rounded, norms = rounded.reshape(len(periods), -1, len(words)), sizes["norms"].astype(np.float32)
     vectors = new_array(folder / "vectors.npy", (len(periods), len(words), rounded.shape[1]))
-    errors = np.frombuffer(zlib.decompress(archive.read("errors.zlib")), np.int8).reshape(*rounded.shape[:2], -1)
-    for rows in blocks(len(words), _FINE_WORDS):
+    errors = np.frombuffer(isal_zlib.decompress(archive.read("errors.zlib")), np.int8).reshape(*rounded.shape[:2], -1)
+
+    def restore(rows: slice) -> None:
         steps = np.ascontiguousarray(rounded[:, :, rows].swapaxes(1, 2)).astype(np.float32)
-        if not rows.start:
-            steps += errors.swapaxes(1, 2) / _FINER
+        if rows.start < _FINE_WORDS:
+            steps += errors[:, :, rows].swapaxes(1, 2) / _FINER
         vectors[:, rows] = unit(scipy.fft.idct(steps, axis=0, norm="ortho")) * norms[:, rows, None]
+
+    with threads() as workers:
+        workers.run("", restore, blocks(len(words), _FINE_WORDS // 10))  # each fits in the processor's cache
     write_array(folder / "counts.npy", sizes["counts"].astype(np.int64))
     pq.write_table(pa.table({"word": words}), folder / "words.parquet")
     shutil.copyfile(VERDICTS, folder / VERDICTS_FILE)
