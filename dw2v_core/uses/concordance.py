@@ -30,6 +30,7 @@ Document = dict[str, Any]
 
 _REACH = 260  # characters on each side of the match, at most
 _BATCH_TOKENS = 200_000
+_FEW_DOCUMENTS = 50
 _LONG = 100_000  # characters
 _PARAGRAPH = "\u2029"
 _SENTENCE_END = re.compile(rf"""[.!?。؟।](?<![A-Z]\.)(?<![MD]r\.)(?<!Mrs\.)["”’)]*\s+(?![a-z])|{_PARAGRAPH}\s*""")
@@ -134,9 +135,12 @@ def _in_context(
         found = locate(own, rows, texts, reach)
         return list(map(describe, found, own.documents.tolist(), (documents[row] for row in rows)))
 
-    load = np.cumsum(corpus.offsets[numbers + 1] - corpus.offsets[numbers] + 20) // _BATCH_TOKENS
-    batches = np.split(numbers, np.flatnonzero(np.diff(load)) + 1) if len(numbers) else []
+    loads = np.cumsum(corpus.offsets[numbers + 1] - corpus.offsets[numbers] + 20)
+    load = int(loads.max(initial=0))
     with work.threads(progress) as workers:
+        # Short documents are quick to split but, being scattered, slow to read. So every thread gets some.
+        count = max(load // _BATCH_TOKENS + 1, min(workers.size, len(numbers) // _FEW_DOCUMENTS))
+        batches = np.split(numbers, np.flatnonzero(np.diff(loads * count // (load + 1))) + 1) if load else []
         described = [each for part in workers.each("Reading the passages", read, batches) for each in part]
     return [described[row] for row in np.argsort(order)]
 
