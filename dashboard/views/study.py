@@ -1,7 +1,6 @@
 import streamlit as st
 
 from dw2v_core.study import entries, file
-from dw2v_core.study.records import Entry
 from widgets import access, exports, study
 
 path, editable = file.default_path(), not access.read_only()
@@ -16,7 +15,7 @@ def _open() -> None:
 
 with st.container(horizontal=True, vertical_alignment="center"):
     if editable:
-        st.button("Add a note", on_click=access.saving, args=(entries.add, Entry()))
+        st.button("Add a note", on_click=access.saving, args=(study.add_note,))
         with st.popover("Open a study file"):
             label = "Its entries are added after yours, and its senses are kept beside yours."
             st.file_uploader(label, "json", key="study-file", on_change=_open)
@@ -31,7 +30,8 @@ if not listed:
     advice = " “Add to study” is in the Export menu of a figure or table, and under passages." if editable else ""
     st.info(f"Nothing is here yet.{advice}")
 study.offer_comparison(shown)
-study.show(listed, editable)
+if listed:
+    study.show(listed, editable)
 if removed := [each.id for each in listed if each.removed]:
     with st.popover(f"Empty removed entries ({len(removed)})"):
         st.text("They and their notes cannot be restored afterwards.")

@@ -139,10 +139,10 @@ def tabs(*labels: str) -> Iterator[str]:
         yield shown
 
 
-def pages(count: int, size: int, place: Any = st) -> slice:
+def pages(count: int, size: int, place: Any = st, default: int = 1) -> slice:
     """A pager for so many lines, and those on the page that the address asks for."""
     last, asked = math.ceil(count / size), address.get("page")
-    page = min(max(int(asked), 1), last) if asked.isdecimal() else 1
+    page = min(max(int(asked), 1), last) if asked.isdecimal() else default
     if last > 1:
         address.bound(place.pagination, last, key="page", shows=page, max_visible_pages=5)
     return slice((page - 1) * size, page * size)

@@ -11,6 +11,7 @@ from typing import Any
 
 import pandas as pd
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from dw2v_core.analyses.axis.analysis import Axis
 from dw2v_core.analyses.changes.analysis import Changes
@@ -26,10 +27,10 @@ from dw2v_core.report.shared import needs_its_model_alone
 from dw2v_core.study import entries, file
 from dw2v_core.study.records import Entry
 from state import address, choice, models
-from widgets import access, exports, groups, navigation
+from widgets import access, exports, groups, navigation, outline
 from widgets.access import saving
 from widgets.chart import chart
-from widgets.messages import explained, plain, warn
+from widgets.messages import explained, plain, progress_bar, warn
 
 _SEND_NOTES = (ASSETS / "notes.js").read_text()
 _ELSEWHERE: dict[str, tuple[str, dict[str, Any]]] = {
@@ -88,9 +89,17 @@ def _remake(entry: Entry) -> views.View:
 
 
 def report_downloads(shown: list[Entry]) -> None:
-    exports.downloads(
-        "Save report", document.FORMATS, lambda kind: document.report(shown, _remake, kind, "Study"), "report"
-    )
+    exports.downloads("Save report", document.FORMATS, partial(_report, shown), "report")
+
+
+def _report(shown: list[Entry], kind: str) -> bytes:
+    place = st.session_state["status"].empty()
+    try:
+        with place.container(border=True), progress_bar("Saving the report") as progress:
+            st.button("Stop", "stop-report", size="small")  # like any button, it ends this run
+            return document.report(shown, _remake, kind, "Study", progress)
+    finally:
+        place.empty()
 
 
 @dataclass
@@ -111,10 +120,7 @@ def _save(id: str, name: str, box: _Box) -> None:
         box.failure = f"This text is not saved. {error.marked}"
 
 
-@st.fragment  # so that typing redraws no figure
 def _text(entry: Entry, name: str, widget: Callable[..., Any], **look: Any) -> None:
-    with contextlib.suppress(Dw2vError):  # the box says so when saving fails
-        entry = next((each for each in access.study().entries(with_removed=True) if each.id == entry.id), entry)
     text, slot = getattr(entry, name), f"box-{name}-{entry.id}"
     box = st.session_state.get(slot)
     # A text that another tab has changed gets a new box. Otherwise the box stays, and the cursor in it.
@@ -125,42 +131,74 @@ def _text(entry: Entry, name: str, widget: Callable[..., Any], **look: Any) -> N
     warn([box.failure] if box.failure else [])
 
 
-def _controls(entry: Entry, first: bool, last: bool) -> None:
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        hint = "Heading. That of an opening note is the report's title."
-        _text(entry, "title", st.text_input, placeholder=hint, live="0ms")
-        st.button("Up", f"up-{entry.id}", disabled=first, on_click=saving, args=(entries.move, entry.id, -1))
-        st.button("Down", f"down-{entry.id}", disabled=last, on_click=saving, args=(entries.move, entry.id, 1))
-        st.button("Remove", f"remove-{entry.id}", on_click=saving, args=(entries.set_removed, entry.id, True))
+@st.fragment  # so that typing redraws no figure
+def _texts(entry: Entry, number: int, line: DeltaGenerator | None) -> None:
+    with contextlib.suppress(Dw2vError):  # the box says so when saving fails
+        entry = next((each for each in access.study().entries(with_removed=True) if each.id == entry.id), entry)
+    hint = "Heading. That of an opening note is the report's title."
+    _text(entry, "title", st.text_input, placeholder=hint, live="0ms")
     _text(entry, "note", st.text_area, placeholder="Your note. It is saved as you type.", height="content")
+    if line:
+        outline.mark(line, entry, number)
+
+
+def add_note(path: Path) -> None:
+    entries.add(path, Entry())
+    outline.open_entry(access.study().entries()[-1].id, find=None, page=None)
+
+
+def _change(change: Callable[..., None], id: str, value: int) -> None:
+    """A callback. The entry stays open, and the outline follows it."""
+    saving(change, id, value)
+    outline.open_entry(id, page=None)
+
+
+def _move_to(id: str, number: int, key: str) -> None:
+    _change(entries.move, id, st.session_state[key] - number)
+
+
+def _controls(id: str, number: int, count: int) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        st.caption("Entry", width="content")
+        key = f"position-{id}-{number}"
+        look: dict[str, Any] = {"label_visibility": "collapsed", "width": 64}
+        st.number_input("Position", 1, count, number, key=key, on_change=_move_to, args=(id, number, key), **look)
+        st.caption(f"of {count}")
+        st.button("Up", f"up-{id}", disabled=number == 1, on_click=_change, args=(entries.move, id, -1))
+        st.button("Down", f"down-{id}", disabled=number == count, on_click=_change, args=(entries.move, id, 1))
+        st.button("Remove", f"remove-{id}", on_click=_change, args=(entries.set_removed, id, True))
 
 
 def _removed(entry: Entry) -> None:
-    """It keeps its place and has no button where Remove was, so the second click of a double click does nothing."""
+    """It stays open and has no button where Remove was, so the second click of a double click does nothing."""
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        st.button("Restore", f"restore-{entry.id}", on_click=saving, args=(entries.set_removed, entry.id, False))
-        st.caption(plain(f"Removed: {(entry.title or entry.note or 'an empty note')[:80]}"))
+        st.button("Restore", f"restore-{entry.id}", on_click=_change, args=(entries.set_removed, entry.id, False))
+        st.caption("This entry is removed. It is in no report or saved study.")
 
 
-def show(shown: list[Entry], editable: bool) -> None:
+def show(listed: list[Entry], editable: bool) -> None:
+    """The outline, and the open entry beside it."""
     if editable:
         navigation.run_in_browser(_SEND_NOTES)
-    kept = [each for each in shown if not each.removed]
-    for place, entry in enumerate(shown):
-        with st.container(border=True):
-            if entry.removed:
-                _removed(entry)
-                continue
-            if editable:
-                _controls(entry, entry is kept[0], entry is kept[-1])
-            else:
-                st.subheader(plain(entry.title), anchor=False)
-                st.text(entry.note)
-            with explained():
-                _body(entry, place)
+    entry, numbers = outline.opened(listed), outline.numbers(listed)
+    left, right = st.container(key="panels-study").columns([2, 5])
+    with left:
+        line = outline.show(listed, entry)
+    with right, st.container(border=True):
+        if entry.removed:
+            _removed(entry)
+            return
+        if editable:
+            _controls(entry.id, numbers[entry.id], len(numbers))
+            _texts(entry, numbers[entry.id], line)
+        else:
+            st.subheader(plain(entry.title), anchor=False)
+            st.text(entry.note)
+        with explained():
+            _body(entry)
 
 
-def _body(entry: Entry, place: int) -> None:
+def _body(entry: Entry) -> None:
     page = ""
     if entry.rows:
         st.caption(plain(f"Copied from the model {views.model_label(entry.model, entry.model_key)}."))
@@ -178,7 +216,7 @@ def _body(entry: Entry, place: int) -> None:
         warn(view.answer.warnings)
         if "pairs" in view.answer.tables:
             groups.verdicts(view.answer.tables["pairs"])
-        chart(view.answer.draw, f"study-{place}", about=entry.id)
+        chart(view.answer.draw, "study", about=entry.id)
         page, parameters = _address_of(view.request)
         parameters = entry.parameters | parameters
     if page in navigation.PAGES:

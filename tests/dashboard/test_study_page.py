@@ -97,3 +97,44 @@ def test_a_report_says_which_documents_a_table_is_about(visit):
     tab.go(f"keywords?{scope}&of=period").press("study-table-keywords")
     page = tab.go("study").save("report-html").decode()
     assert re.findall("Settings: ([^<]*)", page) == ["From 2001; Only in section=fruit.", "From 2001."]
+
+
+def outline(tab):
+    """The ids of the entries that are listed besides the open one."""
+    return [each.key.removeprefix("open-") for each in tab.app.button if (each.key or "").startswith("open-")]
+
+
+@pytest.fixture
+def ids(study):
+    entries.add(study, *(Entry(title=f"Title {number}", note=f"Note {number}.") for number in range(1, 31)))
+    return [each.id for each in entries.read(study)]
+
+
+def test_only_the_open_entry_is_drawn(visit, study):
+    tab, drawn = visit("study"), []
+    for word in ("apple", "violin"):
+        drawn.append(figures(tab.go(f"popularity?word={word}").press("study-figure-popularity")))
+    assert figures(tab.go("study")) == drawn[0]
+    assert figures(tab.press(f"open-{entries.read(study)[1].id}")) == drawn[1]
+
+
+def test_the_address_holds_the_open_entry_and_the_page_of_the_outline(visit, ids):
+    tab = visit("study?page=2")
+    assert (tab.app.text_area[0].value, outline(tab)) == ("Note 1.", ids[12:24])
+    assert tab.press(f"open-{ids[13]}").address == {"entry": ids[13]}
+    tab = visit(f"study?entry={ids[13]}")
+    assert (tab.app.text_area[0].value, outline(tab)) == ("Note 14.", [ids[12], *ids[14:24]])
+    assert visit("study?entry=deleted&page=99").app.text_area[0].value == "Note 1."
+
+
+def test_a_moved_entry_stays_open_and_the_outline_follows_it(visit, study, ids):
+    tab = visit("study?page=2").enter("number_input", f"position-{ids[0]}-1", 24).press(f"down-{ids[0]}")
+    assert [each.id for each in entries.read(study)] == [*ids[1:25], ids[0], *ids[25:]]
+    assert (tab.app.text_area[0].value, outline(tab)) == ("Note 1.", ids[25:])
+
+
+def test_the_outline_is_searched_and_a_new_note_is_opened(visit, study, ids):
+    tab = visit("study").enter("text_input", "find", "NOTE 3")
+    assert outline(tab) == [ids[2], ids[29]]
+    assert tab.press("Add a note").address == {"entry": entries.read(study)[30].id}
+    assert (tab.app.text_area[0].value, outline(tab)) == ("", ids[24:])

@@ -82,7 +82,7 @@ def test_the_page_adds_orders_removes_and_reopens(visit, monkeypatch, tmp_path):
     view, quoted = entries.read(path)
     assert (view.parameters, [row["match"] for row in quoted.rows]) == ({"word": ["apple"]}, ["violin"])
     tab.go("study").app.text_area[0].set_value("Mine")
-    tab.run().press(f"down-{view.id}").press(f"remove-{quoted.id}")
+    tab.run().press(f"down-{view.id}").press(f"open-{quoted.id}").press(f"remove-{quoted.id}")
     assert [each.note for each in entries.read(path)] == ["Mine"]
     tab.press("Restore")
     assert [each["id"] for each in json.load(io.BytesIO(tab.save("study.dw2v-json")))["entries"]] == [
@@ -90,11 +90,19 @@ def test_the_page_adds_orders_removes_and_reopens(visit, monkeypatch, tmp_path):
         view.id,
     ]
     assert b"Mine" in tab.save("report-html")
-    assert tab.follow("Open in its own page").address["word"] == "apple"
+    assert tab.press(f"open-{view.id}").follow("Open in its own page").address["word"] == "apple"
     entries.add(path, Entry(title="Private", model="planted", model_key="another", rows=[{"a": "secret"}]))
     monkeypatch.setenv(READ_ONLY_VARIABLE, "1")
     assert "secret" not in tab.go("study").text
-    assert [each.key for each in tab.app.button] == ["save-report-html", "save-report-zip"]
+    assert [each.key for each in tab.app.button] == ["save-report-html", "save-report-zip", f"open-{view.id}"]
+
+
+def test_a_report_tells_of_its_progress_entry_by_entry(tmp_path):
+    study, told = dw2v.Study(tmp_path / "study.json"), []
+    for note in "abc":
+        study.add(note=note)
+    study.export(tmp_path / "r.html", progress=lambda step, done, total: told.append((done, total)))
+    assert told == [(0, 3), (1, 3), (2, 3), (3, 3)]
 
 
 def test_opening_a_colleagues_study_replaces_nothing(tmp_path):

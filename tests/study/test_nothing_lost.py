@@ -37,9 +37,9 @@ def teach(path, ids, name):
 def test_removed_entries_stay_until_they_are_emptied(visit, study):
     entries.add(study, *(Entry(note=each) for each in "abc"))
     a, b, c = (each.id for each in entries.read(study))
-    tab = visit("study").press(f"remove-{a}").press(f"remove-{b}")
+    tab = visit("study").press(f"remove-{a}").press(f"open-{b}").press(f"remove-{b}")
     assert notes(study) == ["c"]
-    tab = visit("study").press(f"restore-{a}")
+    tab = visit("study").press(f"open-{a}").press(f"restore-{a}")
     assert notes(study) == ["a", "c"]
     entries.set_removed(study, c, True)  # in another tab
     tab.press("Delete for good")
@@ -111,6 +111,7 @@ def test_half_an_emoji_anywhere_in_a_study_is_shown_as_a_replacement(visit, stud
     study.write_text(json.dumps({"format": "dw2v-study", "format_version": 1} | content))
     tab = visit("study")
     assert (tab.app.text_input[0].value, tab.app.text_area[0].value) == (shown, f"{shown}😀")
+    tab.press("open-1").press("open-2").press(f"open-{shown}")
     assert (lists.read(study), senses.find(study, "apple", ["u1"])[0].names) == ({shown: [shown]}, [shown])
     with pytest.warns(dw2v.Dw2vWarning, match="could not be made"):
         assert tab.save("report-zip").startswith(b"PK")
@@ -126,6 +127,7 @@ def test_a_figure_whose_model_is_gone_is_drawn_from_no_other(visit, study, tmp_p
     entries.add(study, replace(entry, model=name, model_key="0" * 20, findings=["It rose."]))
     tab = visit("study")
     assert len(tab.app.main.get("page_link")) == 1  # the first entry's
+    assert not tab.press(f"open-{entries.read(study)[1].id}").app.main.get("page_link")
     assert f"Its model, {name}, was deleted" in tab.text
     with pytest.warns(dw2v.Dw2vWarning, match="was deleted"):
         from_page = tab.save("report-html").decode()
@@ -204,3 +206,36 @@ def test_what_is_being_typed_outlasts_back_and_reload(app, page, apps_study, lab
     settle(page)
     page.reload()
     expect(box).to_have_value("<typed in the middle> and more")
+
+
+def test_a_note_outlasts_opening_another_entry_and_back_returns_to_it(app, page, apps_study):
+    page.goto(f"{app}/study")
+    settle(page)
+    box = page.get_by_role("textbox", name="Note", exact=True)
+    box.press("End")
+    page.keyboard.type(" More.", delay=20)
+    page.get_by_role("button", name="3. Note 2.").click()
+    expect(box).to_have_value("Note 2.")
+    page.reload()
+    expect(box).to_have_value("Note 2.")
+    settle(page)
+    page.go_back()
+    expect(box).to_have_value("Note 0. More.")
+
+
+def test_a_note_typed_while_a_report_is_made_holds_a_reload_and_is_saved_on_stop(app, page, apps_study):
+    view = Entry(analysis="popularity", parameters={"word": ["obama"]}, model="headlines")
+    with file.updating(apps_study) as study:
+        study.entries += [replace(view, id=f"view-{number}") for number in range(2000)]
+    page.goto(f"{app}/study")
+    page.locator(".st-key-save-report-zip button").click()
+    expect(page.get_by_text("Saving the report")).to_be_visible()
+    page.get_by_role("textbox", name="Note", exact=True).fill("Typed meanwhile.")
+    with page.expect_event("dialog") as asked:
+        page.evaluate("setTimeout(() => location.reload())")
+    assert asked.value.type == "beforeunload"
+    asked.value.dismiss()
+    page.locator(".st-key-stop-report button").click()
+    expect(page.get_by_text("1. Typed meanwhile.")).to_be_visible()
+    expect(page.get_by_text("Saving the report")).to_have_count(0)
+    assert notes(apps_study)[0] == "Typed meanwhile."
