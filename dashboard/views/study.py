@@ -4,6 +4,7 @@ from dw2v_core.study import entries, file
 from widgets import access, exports, study
 
 path, editable = file.default_path(), not access.read_only()
+study.save_boxes()
 listed = access.study().entries(with_removed=True)
 shown = [each for each in listed if not each.removed]
 

@@ -2,6 +2,7 @@
 
 import contextlib
 import tempfile
+import threading
 import uuid
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -106,28 +107,43 @@ def _report(shown: list[Entry], kind: str) -> bytes:
 class _Box:
     """A tab's box for one title or note."""
 
+    id: str  # of the entry
+    name: str
     saved: str
     key: str = field(default_factory=lambda: f"text-{uuid.uuid4().hex}")
     failure: str = ""
+    lock: threading.Lock = field(default_factory=threading.Lock)  # a run that was cut short may still be saving
 
 
-def _save(id: str, name: str, box: _Box) -> None:
-    text = st.session_state[box.key]
-    try:
-        entries.write(file.default_path(), id, name, box.saved, text)
-        box.saved, box.failure = text, ""
-    except Dw2vError as error:
-        box.failure = f"This text is not saved. {error.marked}"
+def _save(box: _Box) -> None:
+    with box.lock:
+        text = st.session_state.get(box.key, box.saved)
+        try:
+            if text != box.saved:
+                entries.write(file.default_path(), box.id, box.name, box.saved, text)
+            box.saved, box.failure = text, ""
+        except Dw2vError as error:
+            box.failure = f"This text is not saved. {error.marked}"
+
+
+def save_boxes() -> None:
+    """A click can cut a run short before its callback, and Streamlit does not report the same text again."""
+    for box in list(_boxes().values()):
+        _save(box)
+
+
+def _boxes() -> dict[tuple[str, str], _Box]:
+    """By entry and name."""
+    return st.session_state.setdefault("study-boxes", {})
 
 
 def _text(entry: Entry, name: str, widget: Callable[..., Any], **look: Any) -> None:
-    text, slot = getattr(entry, name), f"box-{name}-{entry.id}"
-    box = st.session_state.get(slot)
+    text, slot = getattr(entry, name), (entry.id, name)
+    box = _boxes().get(slot)
     # A text that another tab has changed gets a new box. Otherwise the box stays, and the cursor in it.
     if box is None or (box.saved != text and not box.failure):
-        box = st.session_state[slot] = _Box(text)
-    save = partial(_save, entry.id, name, box)
-    widget(name.title(), text, key=box.key, label_visibility="collapsed", on_change=save, **look)
+        box = _boxes()[slot] = _Box(entry.id, name, text)
+    widget(name.title(), text, key=box.key, label_visibility="collapsed", on_change=_save, args=(box,), **look)
     warn([box.failure] if box.failure else [])
 
 
