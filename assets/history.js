@@ -1,7 +1,7 @@
 // Keeps Streamlit's browser side in step with the address. It is run at the start of each run of the app.
 window.addressGuard ??= (() => {
   // A form's boxes wait for its button, and the study's titles and notes are saved as they are typed.
-  const OTHERS = '.stForm *, [class*="st-key-text-"]';
+  const OTHERS = '.stForm *, [class*="st-key-text-"] *';
   const BOXES = `:is(.stTextInput, .stTextArea, .stNumberInput):not(${OTHERS}) :is(input, textarea)`;
   const LINKS = ".stPageLink a";
   let edit = null; // the box being typed in, with the text that it had

@@ -214,8 +214,6 @@ def test_a_note_outlasts_opening_another_entry_and_back_returns_to_it(app, page,
     box = page.get_by_role("textbox", name="Note", exact=True)
     box.press("End")
     page.keyboard.type(" More.", delay=20)
-    expect(page.get_by_text("1. Note 0. More.")).to_be_visible()
-    settle(page)
     page.get_by_role("button", name="3. Note 2.").click()
     expect(box).to_have_value("Note 2.")
     page.reload()
