@@ -1,8 +1,10 @@
 """Rate of change ∝ frequency^α × polysemy^β (Hamilton et al., 2016), beside the same fit on shuffled dates."""
 
+import contextlib
 import dataclasses
 import functools
-from collections.abc import Iterator
+import itertools
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import NormalDist
@@ -15,8 +17,9 @@ from dw2v_core.analyses.methods_text import HAMILTON
 from dw2v_core.analyses.request import Needs, Request
 from dw2v_core.analyses.result import Finding, Result, Tables
 from dw2v_core.compute import work
-from dw2v_core.compute.arrays import cosine, top
+from dw2v_core.compute.arrays import blocks, cosine, top
 from dw2v_core.compute.work import Progress
+from dw2v_core.config.settings import MIN_USES, Settings
 from dw2v_core.corpus.permutation import shuffled
 from dw2v_core.corpus.store import Corpus
 from dw2v_core.disk import cache
@@ -25,8 +28,9 @@ from dw2v_core.drawing.style import MOST_MARKS, Style
 from dw2v_core.errors import Dw2vError
 from dw2v_core.model.capabilities import Capability
 from dw2v_core.model.opened import OpenModel
-from dw2v_core.training.cooccurrence import count_pairs, marginals, ppmi
-from dw2v_core.training.fitting import fit
+from dw2v_core.training.fitting import counted, fit, reuse_pooled
+from dw2v_core.training.methods import align, embed_period
+from dw2v_core.training.pair_counts import Matrices
 from dw2v_core.uses.scope import Scope
 
 _DUBOSSARSKY = (
@@ -34,6 +38,7 @@ _DUBOSSARSKY = (
     "biases in word representation models. EMNLP 2017."
 )
 _NETWORK_WORDS = 2000
+_LINKS_IN_CACHE = 1024
 _FEWEST_USES = 10
 _FEWEST_ROWS = 50
 _LISTED = 15
@@ -96,14 +101,26 @@ def observations(model: OpenModel, progress: Progress | None) -> pd.DataFrame:
     methods = dict.fromkeys([model.settings.method, "aligned"] if model.settings.traits.moves else ["aligned"])
 
     def observed(dates: str, text: Corpus, root: Path, workers: work.Workers) -> Iterator[pd.DataFrame]:
+        @functools.cache
+        def matrices(pmi: str | None) -> Matrices:
+            return counted(text, dataclasses.replace(model.settings, pmi=pmi), workers, root=root)
+
+        def steps(settings: Settings) -> Iterable[Sequence[np.ndarray]]:
+            """The vectors before and after each step."""
+            if text is corpus and settings == model.settings:
+                return itertools.pairwise(model.vectors)
+            if settings.method == "aligned":
+                return _aligned_steps(matrices(settings.pmi), settings, workers)
+            if model.pooled is not None:
+                reuse_pooled(model.pooled, text, settings, root)
+            return itertools.pairwise(fit(text, settings, workers, workers, root=root).vectors)
+
         networks = workers.run(
-            "Measuring polysemy", _polysemy, range(len(text.periods) - 1), text, model.settings.window
+            "Measuring polysemy", _polysemy, range(len(text.periods) - 1), text, matrices("weighted")
         )
         for method in methods:
-            settings = dataclasses.replace(model.settings, method=method)
-            is_loaded = text is corpus and settings == model.settings
-            fitted = model if is_loaded else fit(text, settings, workers, workers, root=root)
-            yield from (_rates(fitted, *each).assign(method=method, dates=dates) for each in enumerate(networks))
+            for period, vectors in enumerate(steps(dataclasses.replace(model.settings, method=method))):
+                yield _rates(text, period, networks[period], *vectors).assign(method=method, dates=dates)
 
     def build(folder: Path) -> None:
         with cache.scratch_space() as root, work.threads(progress) as workers:
@@ -114,35 +131,51 @@ def observations(model: OpenModel, progress: Progress | None) -> pd.DataFrame:
     return pd.read_parquet(model.kept("laws", build) / "laws.parquet")
 
 
+def _aligned_steps(matrices: Matrices, settings: Settings, workers: work.Workers) -> Iterator[Sequence[np.ndarray]]:
+    """The `aligned` method, two periods at a time. A step's distances need no other period, so no model is stored."""
+    periods = workers.each("Training each period alone", embed_period, range(matrices.periods), matrices, settings)
+    with contextlib.closing(periods):  # its tasks end before their files are removed
+        for pair in map(np.stack, itertools.pairwise(periods)):
+            align(pair, pair.any(axis=2))
+            yield pair[0], pair[1]
+
+
 def clustering_coefficients(linked: np.ndarray) -> np.ndarray:
     """For each node of an adjacency matrix, the share of its neighbours' pairs that are linked; NaN under two."""
-    degrees = linked.sum(axis=1)
-    return np.vecdot(linked @ linked, linked) / np.where(degrees > 1, degrees * (degrees - 1), np.nan)
+    size, degrees = len(linked), linked.sum(axis=1)
+    # As bits, the common neighbours of a link's two ends are counted 64 at a time.
+    bits = np.packbits(np.pad(linked > 0, [(0, 0), (0, -size % 64)]), axis=1).view(np.uint64)
+    ends = np.divmod(np.flatnonzero(np.triu(linked)), size)
+    common = np.zeros(len(ends[0]))
+    for block in blocks(len(common), _LINKS_IN_CACHE):
+        one, other = (bits.take(end[block], axis=0) for end in ends)
+        common[block] = np.bitwise_count(one & other).sum(axis=1, dtype=np.uint32)
+    closed = np.bincount(ends[0], common, size) + np.bincount(ends[1], common, size)
+    return closed / np.where(degrees > 1, degrees * (degrees - 1), np.nan)
 
 
-def _polysemy(period: int, corpus: Corpus, window: int) -> pd.Series:
+def _polysemy(period: int, corpus: Corpus, matrices: Matrices) -> pd.Series:
     """1 ÷ the clustering coefficient, in the PPMI network of the period's commonest words."""
     counts = corpus.counts[period]
     ids = top(np.where(counts >= _FEWEST_USES, counts, -np.inf), _NETWORK_WORDS)
-    pairs = count_pairs(corpus.tokens, corpus.period_offsets(period), len(counts), window)
-    network = ppmi(pairs, marginals(pairs, counts, "weighted"), "weighted")[ids][:, ids]
-    linked = (network.toarray() > 0).astype(np.float32)
-    np.fill_diagonal(linked, 0)
+    linked = (matrices.ppmi(period)[ids][:, ids]).astype(bool).toarray()
+    np.fill_diagonal(linked, False)
     coefficients = pd.Series(clustering_coefficients(linked), ids)
     return 1 / coefficients[coefficients > 0]
 
 
-def _rates(model: OpenModel, period: int, polysemy: pd.Series) -> pd.DataFrame:
-    polysemy = polysemy[model.present(period + 1, polysemy.index.to_numpy(int))]
+def _rates(corpus: Corpus, period: int, polysemy: pd.Series, before: np.ndarray, after: np.ndarray) -> pd.DataFrame:
     ids = polysemy.index.to_numpy(int)
+    stays = (corpus.counts[period + 1, ids] >= MIN_USES) & after[ids].any(axis=1)
+    ids = ids[stays]
     table = {
-        "word": model.names(ids),
-        "period": model.periods[period],
-        "rate": 1 - cosine(model.vectors[period, ids], model.vectors[period + 1, ids]),
-        "per_million": model.uses(period, ids) / model.text("").facts.words[period] * 1e6,
-        "polysemy": polysemy.to_numpy(),
+        "word": [corpus.words[each] for each in ids],
+        "period": corpus.periods[period].label,
+        "rate": 1 - cosine(before[ids], after[ids]),
+        "per_million": corpus.counts[period, ids] / corpus.facts.words[period] * 1e6,
+        "polysemy": polysemy.to_numpy()[stays],
     }
-    return pd.DataFrame(table).query("rate > 1e-6")
+    return pd.DataFrame(table)[table["rate"] > 1e-6]
 
 
 def exponents(observed: pd.DataFrame) -> pd.DataFrame:

@@ -34,18 +34,14 @@ def fit(
     root: Path | None = None,
 ) -> OpenModel:
     """`root` is a folder to work in instead of the cache."""
-    count_key, pool_key, key = _keys(corpus, settings, thinning)
+    _, pool_key, key = _keys(corpus, settings, thinning)
     periods, words = corpus.counts.shape
     gaps = np.diff(positions(corpus.periods))
-
-    def count(folder: Path) -> None:
-        with corpus.files.reading():
-            count_periods(Matrices(folder, periods, words, thinning), corpus, settings, workers)
 
     def solve(folder: Path) -> None:
         # On a cluster the matrices are in the workers' memory, not this machine's.
         check_limits(corpus, settings, threads.size if workers is threads else 0)
-        matrices = Matrices(cache.cached("matrices", count_key, count, root), periods, words)
+        matrices = counted(corpus, settings, workers, thinning=thinning, root=root)
         pooled = cache.cached("pooled", pool_key, lambda into: pooling.pool(into, matrices, settings, workers), root)
         eigenvalues = read_array(pooled / "eigenvalues.npy")
         penalties = _penalties(settings, float(eigenvalues[eigenvalues > 0].mean()))
@@ -75,6 +71,29 @@ def fit(
 
     with cache.run():
         return open_model(cache.cached("model", key, solve, root))
+
+
+def counted(
+    corpus: Corpus, settings: Settings, workers: Workers, *, thinning: float = 1.0, root: Path | None = None
+) -> Matrices:
+    """The first step of `fit`."""
+    periods, words = corpus.counts.shape
+
+    def count(folder: Path) -> None:
+        with corpus.files.reading():
+            count_periods(Matrices(folder, periods, words, thinning), corpus, settings, workers)
+
+    return Matrices(cache.cached("matrices", _keys(corpus, settings, thinning)[0], count, root), periods, words)
+
+
+def reuse_pooled(vectors: np.ndarray, corpus: Corpus, settings: Settings, root: Path) -> None:
+    """Spare a `fit` in `root` its pooling, given the pooled embedding of the same documents under other dates."""
+
+    def write(folder: Path) -> None:
+        write_array(folder / "pooled.npy", vectors)
+        write_array(folder / "eigenvalues.npy", np.square(vectors).sum(axis=0, dtype=np.float64))
+
+    cache.cached("pooled", _keys(corpus, settings, 1.0)[1], write, root)
 
 
 def is_cached(corpus: Corpus, settings: Settings) -> bool:

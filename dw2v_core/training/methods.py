@@ -99,14 +99,14 @@ def static(U: np.ndarray, problem: Problem) -> list[float]:
 
 def separate(U: np.ndarray, problem: Problem) -> list[float]:
     """Each period factorised alone, then rotated. `transformed` shares this: a local map ignores rotation."""
-    periods = problem.workers.each(_STEP, _embed_period, range(len(U)), problem.matrices, problem.settings)
+    periods = problem.workers.each(_STEP, embed_period, range(len(U)), problem.matrices, problem.settings)
     for t, vectors in enumerate(periods):
         U[t] = vectors
     align(U, np.array([period.any(axis=1) for period in U]))
     return []
 
 
-def _embed_period(period: int, matrices: Matrices, settings: Settings) -> np.ndarray:
+def embed_period(period: int, matrices: Matrices, settings: Settings) -> np.ndarray:
     return pooling.embed(matrices.ppmi(period).dot, matrices.words, settings.dimensions or 0, settings.seed)[0]
 
 

@@ -1,5 +1,6 @@
 import io
 import os
+from dataclasses import replace
 from unittest import mock
 
 import networkx as nx
@@ -14,6 +15,7 @@ from dw2v_core.analyses.changes.analysis import Changes
 from dw2v_core.analyses.laws import Laws
 from dw2v_core.analyses.suggestions import examples
 from dw2v_core.compute import work
+from dw2v_core.compute.arrays import cosine
 from dw2v_core.corpus.permutation import shuffled
 from dw2v_core.model.model import opened
 from dw2v_core.training.fitting import fit
@@ -275,6 +277,19 @@ def test_the_laws_always_come_with_their_controls():
     assert set(zip(fits["method"], fits["dates"], strict=True)) == {
         (m, d) for m in ("adaptive", "aligned") for d in ("real", "shuffled")
     }
+
+
+@pytest.mark.slow
+def test_the_laws_see_the_rates_of_models_that_are_trained_in_full(tmp_path):
+    trained = dw2v.train("sotu", period="50y", dimensions=16, max_words=600)
+    model, columns = opened(trained), ["method", "dates", "period"]
+    texts = {"real": model.corpus, "shuffled": shuffled(model.corpus, tmp_path / "shuffled", 0)}
+    for (method, dates, label), rows in laws.observations(model, None).groupby(columns):
+        with work.threads() as workers:
+            whole = fit(texts[dates], replace(model.settings, method=method), workers, workers)
+        period, ids = model.periods.index(label), model.exact_ids(rows["word"])
+        rates = 1 - cosine(whole.vectors[period, ids], whole.vectors[period + 1, ids])
+        assert rows["rate"].to_numpy() == pytest.approx(rates, abs=1e-4)
 
 
 def test_queries_get_a_row_each_in_the_order_given(run, model):
