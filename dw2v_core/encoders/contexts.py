@@ -29,7 +29,7 @@ _STEP = 128  # uses between two reports of progress
 _EMOJI = r"[\p{Extended_Pictographic}\p{Regional_Indicator}\p{Emoji_Modifier}]"
 _TOUCHING = regex.compile(rf"(?={_EMOJI})(?<=[\p{{L}}\p{{N}}]\p{{M}}*)|(?<={_EMOJI}\p{{M}}*)(?=[\p{{L}}\p{{N}}])")
 
-_SPACES: weakref.WeakKeyDictionary[OpenModel, np.ndarray] = weakref.WeakKeyDictionary()
+_SPACES: weakref.WeakKeyDictionary[OpenModel, dict[int | None, np.ndarray]] = weakref.WeakKeyDictionary()
 
 
 def encode(
@@ -133,7 +133,7 @@ def _of_corpus(model: OpenModel, uses: Uses, dimensions: int | None) -> np.ndarr
     """One half sums the words around the use. The other is the words before it less those after, which tells Big
     Apple from apple pie. `dimensions` keeps only so many leading axes in each half.
     """
-    space = np.ascontiguousarray(word_space(model)[:, :dimensions])
+    space = word_space(model, dimensions)
     middle = slice((len(NEARNESS) - len(_ORDER)) // 2, (len(NEARNESS) + len(_ORDER)) // 2)
     vectors = np.empty((len(uses), 2 * space.shape[1]), space.dtype)
     for block in blocks(len(uses), _IN_CACHE):
@@ -150,7 +150,7 @@ def shift_by_word(model: OpenModel, rises: np.ndarray) -> np.ndarray:
     return rises * (space @ (rises @ space))
 
 
-def word_space(model: OpenModel) -> np.ndarray:
+def word_space(model: OpenModel, dimensions: int | None = None) -> np.ndarray:
     """What each word adds to a context: its centred and whitened pooled vector, with smooth inverse frequency weights.
 
     Without whitening, the few axes that all of a corpus's topics share would drown the rest.
@@ -163,5 +163,7 @@ def word_space(model: OpenModel) -> np.ndarray:
         spreads, axes = np.linalg.eigh((directions.T * (shares * weights**2)) @ directions)
         # In a tiny corpus most axes are empty, and must not be blown up.
         whitening = (axes / np.sqrt(spreads.clip(spreads[-1] / 50 + 1e-12)))[:, ::-1]
-        _SPACES[model] = unit(directions @ whitening) * weights[:, None]
-    return _SPACES[model]
+        _SPACES[model] = {None: unit(directions @ whitening) * weights[:, None]}
+    if dimensions not in (spaces := _SPACES[model]):
+        spaces[dimensions] = np.ascontiguousarray(spaces[None][:, :dimensions])
+    return spaces[dimensions]

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from dw2v_core.compute.arrays import scrambled
+from dw2v_core.compute.work import Progress
 from dw2v_core.corpus.store import Corpus
 from dw2v_core.disk.npy import read_array, write_array
 from dw2v_core.model.opened import OpenModel
@@ -17,11 +18,11 @@ _LENGTH = 3  # of an opening or ending, in words and punctuation marks
 _REACH = 8  # words from the document's edge
 
 
-def boilerplate_of(model: OpenModel) -> np.ndarray:
+def boilerplate_of(model: OpenModel, progress: Progress | None = None) -> np.ndarray:
     """(2, documents): how many of each one's first tokens are boilerplate, and how many of its last. It is cached."""
 
     def build(folder: Path) -> None:
-        write_array(folder / "tokens.npy", _covered_tokens(model.text("")))
+        write_array(folder / "tokens.npy", _covered_tokens(model.text(""), progress))
 
     return read_array(model.kept("boilerplate", build) / "tokens.npy")
 
@@ -31,10 +32,10 @@ def is_boilerplate(uses: Uses, covered: np.ndarray) -> np.ndarray:
     return (uses.starts - offsets[uses.documents] < first) | (offsets[uses.documents + 1] - uses.stops < last)
 
 
-def _covered_tokens(corpus: Corpus) -> np.ndarray:
+def _covered_tokens(corpus: Corpus, progress: Progress | None) -> np.ndarray:
     covered = np.zeros((2, len(corpus.rows)), np.int8)
     if corpus.is_searchable:
-        index = index_of(corpus)
+        index = index_of(corpus, progress)
         documents = np.flatnonzero(index.stops - index.starts >= _LENGTH)
         starts, stops, before = index.starts[documents], index.stops[documents], index.tokens_before
         reach = np.minimum(stops - starts, _REACH)

@@ -59,7 +59,7 @@ def writing_of(scope: Scope, workers: Workers) -> Writing:
     folder = model.kept("writing", build, sorted(map(str, scope.filters)))
     columns = {name: corpus.metadata(name, most=_MOST_SOURCES) for name in corpus.columns}
     sources = {name: column for name, column in columns.items() if len(column[1]) > 1}
-    return Writing(read_array(folder / "names.npy"), boilerplate_of(model), sources)
+    return Writing(read_array(folder / "names.npy"), boilerplate_of(model, workers.progress), sources)
 
 
 def _cases(scope: Scope, corpus: Corpus, workers: Workers) -> np.ndarray:

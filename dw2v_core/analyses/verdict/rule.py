@@ -103,7 +103,7 @@ def judge(
         arrived &= onset == start
         turns, measured = start, at(has_sides(documents), start)
     else:
-        at_onset = (surge >= _SURGE) & at(possible, onset) & (effect_at(onset)[0] > LEAST_EFFECT)
+        at_onset = effect_at(onset * ((surge >= _SURGE) & at(possible, onset)))[0] > LEAST_EFFECT
         turns, measured = np.where(arrived | at_onset, onset, main_turns(paths.counts, distances, possible)), ~arrived
     effect, usual = effect_at(turns * measured)
     before, after = (at(side, turns) if model.counts is not None else np.nan for side in sides(counts))
@@ -139,16 +139,13 @@ def judge(
     table["p"], table["adjusted"] = p, np.where(arrived, "", adjust)
     table["verdict"] = np.select([arrived, changed, could_see & (turns > 0)], [ARRIVED, CHANGED, ORDINARY], TOO_FEW)
     if not named and len(words := np.flatnonzero(changed)):
-        early = np.arange(len(counts))[:, None] < turns[words]
+        early, contexts = np.arange(len(counts))[:, None] < turns[words], contexts.of_words(words)
         seconds, strengths = zip(
-            *(
-                _turns_within(scope, paths.within(words, side), contexts.within(words, side))
-                for side in (early, ~early)
-            ),
+            *(_turns_within(scope, paths.within(words, side), contexts.within(side)) for side in (early, ~early)),
             strict=True,
         )
         second = np.where(strengths[0] > strengths[1], *seconds)
-        earliest, latest = contexts.within(words, np.ones_like(early)).transitions(turns[words])
+        earliest, latest = contexts.transitions(turns[words])
         # Within a slow transition, a second turn is only more of the first.
         second *= (second < earliest) | (second > latest)
         table.loc[words, ["second", "earliest", "latest"]] = np.column_stack([second, earliest, latest])
@@ -160,7 +157,9 @@ def _turns_within(scope: Scope, paths: Paths, contexts: Contexts) -> tuple[np.nd
     distances = paths.distances()
     turns = main_turns(paths.counts, distances, possible_cuts(contexts.sizes()))
     effect = Yardstick.of(scope, usual_moves(scope), paths.counts, turns).effects(at(distances, turns))
-    passes = (turns > 0) & (effect > LEAST_EFFECT) & (contexts.p_values() <= MOST_P)
+    passes = (turns > 0) & (effect > LEAST_EFFECT)
+    if len(words := np.flatnonzero(passes)):
+        passes[words] = contexts.of_words(words).p_values() <= MOST_P
     return turns * passes, effect * passes
 
 

@@ -5,21 +5,23 @@ with a linear kernel). Its first three moments under permutation have a closed f
 Arrays are (periods, words) or (cuts, words).
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
+from scipy.sparse import csr_array
 from scipy.special import gammaincc
 
 from dw2v_core.analyses.verdict.turns import FEWEST_DOCUMENTS, possible_cuts, sides
-from dw2v_core.compute.arrays import scrambled, summed, unit
-from dw2v_core.encoders.contexts import encode
+from dw2v_core.compute.arrays import blocks, scrambled, summed, unit
+from dw2v_core.encoders.contexts import encode, word_space
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.uses.sampling import document_sample, run_starts
 from dw2v_core.uses.search import Uses
 
 _DIMENSIONS = 48
 _FOR_MOMENTS = 150  # documents
+_IN_CACHE = 4096  # documents whose uses' vectors fit in the processor's cache
 
 
 @dataclass(frozen=True)
@@ -44,7 +46,8 @@ class Sample:
             uses, words = uses[kept], words[kept]
         slots = np.searchsorted(periods, uses.periods)
         rows, documents, counts = document_sample(uses.documents, words, slots, (len(periods), count))
-        return cls(uses[rows], words[rows], slots[rows], _copies(uses[rows], words[rows]), documents, counts)
+        uses, words = uses[rows], words[rows]
+        return cls(uses, words, slots[rows], _copies(uses, words), documents, counts)
 
 
 def _copies(uses: Uses, words: np.ndarray) -> np.ndarray:
@@ -74,11 +77,8 @@ class Contexts:
     def of(cls, model: OpenModel, sample: Sample, surged: np.ndarray, adjust: str = "") -> "Contexts":
         rows = np.flatnonzero(~sample.copies)
         firsts = run_starts(sample.words[rows], sample.uses.documents[rows])
-        counts, words, slots = np.diff(firsts, append=len(rows)), sample.words[rows[firsts]], sample.slots[rows[firsts]]
-        vectors = encode(model, sample.uses[rows], _DIMENSIONS)
-        if len(vectors) > len(words):
-            vectors = summed(np.repeat(np.arange(len(words)), counts), vectors, len(words))
-            vectors /= counts[:, None]
+        words, slots = sample.words[rows[firsts]], sample.slots[rows[firsts]]
+        vectors = _mean_vectors(model, sample.uses[rows], np.append(firsts, len(rows)))
         # Before a surge, a few uses with another meaning show most clearly in lacking the word's mean context.
         own = np.flatnonzero(surged[words])
         means = unit(summed(words[own], vectors[own], len(surged)))[words[own]]
@@ -86,14 +86,18 @@ class Contexts:
         strata = sample.uses.corpus.metadata(adjust)[0][sample.uses.documents[rows[firsts]]] + 1 if adjust else None
         return cls(vectors, words, slots, sample.documents.shape, strata)
 
-    def within(self, words: np.ndarray, kept: np.ndarray) -> "Contexts":
-        """These words, in rising order, in the periods `kept` for each."""
-        rows = np.flatnonzero(np.isin(self.words, words))
-        places = np.searchsorted(words, self.words[rows])
-        inside = kept[self.slots[rows], places]
-        rows = rows[inside]
+    def of_words(self, words: np.ndarray) -> "Contexts":
+        """These words, in rising order."""
+        own = self._taken(np.isin(self.words, words))
+        return replace(own, words=np.searchsorted(words, own.words), shape=(self.shape[0], len(words)))
+
+    def within(self, kept: np.ndarray) -> "Contexts":
+        """In the periods `kept` for each word."""
+        return self._taken(kept[self.slots, self.words])
+
+    def _taken(self, rows: np.ndarray) -> "Contexts":
         strata = None if self.strata is None else self.strata[rows]
-        return Contexts(self.vectors[rows], places[inside], self.slots[rows], kept.shape, strata)
+        return Contexts(self.vectors[rows], self.words[rows], self.slots[rows], self.shape, strata)
 
     def residuals(self) -> np.ndarray:
         """The vectors less their word's mean in their stratum, so that a shift between strata leaves no trace."""
@@ -170,6 +174,17 @@ class Contexts:
                 last = np.searchsorted(held, held[last + 1] - FEWEST_DOCUMENTS, side="right") - 1
                 found[:, word] = min(first, turn), max(last, turn)
         return found
+
+
+def _mean_vectors(model: OpenModel, uses: Uses, edges: np.ndarray) -> np.ndarray:
+    """Of the uses between each edge and the next."""
+    means = np.empty((len(edges) - 1, 2 * word_space(model, _DIMENSIONS).shape[1]), np.float32)
+    for block in blocks(len(means), _IN_CACHE):
+        own = edges[block.start : block.stop + 1]
+        vectors, counts = encode(model, uses[own[0] : own[-1]], _DIMENSIONS), np.diff(own)
+        shares = np.repeat(1 / counts, counts).astype(np.float32)
+        means[block] = csr_array((shares, np.arange(len(vectors)), own - own[0])) @ vectors
+    return means
 
 
 def _gram_sums(vectors: np.ndarray) -> tuple[float, float, float]:

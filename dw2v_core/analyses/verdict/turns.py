@@ -4,6 +4,7 @@ Arrays are (periods, words) or (cuts, words). Cut i lies before period i + 1, an
 point) is that period's place among the scope's periods.
 """
 
+import contextlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -11,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from dw2v_core.compute import work
 from dw2v_core.compute.arrays import scrambled, unit
 from dw2v_core.model.capabilities import Capability
 from dw2v_core.model.opened import OpenModel
@@ -205,7 +207,10 @@ def _usual_by(common: np.ndarray, moved: np.ndarray) -> pd.DataFrame:
 
 def thinned_moves(scope: Scope) -> pd.DataFrame:
     """As `usual_moves`, for words that explode and do nothing else: most uses before their turn are dropped."""
-    return scope.model.recent((thinned_moves, scope.key), lambda: _measure_thinned(scope))
+    model, key = scope.model, (thinned_moves, scope.key)
+    # Words that are judged side by side would each measure them.
+    with contextlib.nullcontext() if key in model.recent else work.alone((model, key), None):
+        return model.recent(key, lambda: _measure_thinned(scope))
 
 
 def _measure_thinned(scope: Scope) -> pd.DataFrame:
