@@ -54,7 +54,7 @@ def controls(model: OpenModel) -> Changes:
             address.bound(st.text_area, label, key="also", shows=pasted, height=220, width=380)
             lists.shelf("words", split_queries(pasted), lambda _, members: {"also": "\n".join(members)})
         if meaning.is_offered():
-            help = "How far apart the encoder finds each word's uses before and after. It takes some seconds a word."
+            help = "How far apart the encoder finds each word's uses before and after. The rows fill in one by one."
             address.bound(st.toggle, "Meaning", key="meaning", shows=_wants_meaning(), help=help)
         with more():
             control(Changes, "top", "Words listed", placeholder="30")
@@ -126,11 +126,8 @@ def _rows(model: OpenModel, request: Changes) -> tuple[pd.DataFrame, pd.DataFram
 
 def _table(model: OpenModel, request: Changes, top: pd.DataFrame, saved: pd.DataFrame) -> None:
     is_dated = top["verdict"].isin(verdict.DATED)
-    shown = top.filter(["rank", "word", "verdict"])
-    if _wants_meaning():
-        measured = meaning.column(request, top)
-        shown, saved = shown.join(measured, on="word"), saved.join(measured, on="word")
-    shown = shown.assign(
+    heads = top.filter(["rank", "word", "verdict"])
+    shown = top[[]].assign(
         when=pd.Series([each.when for each in verdict.findings(top)], top.index).where(is_dated, ""),
         change=(_two(top["before"]) + " → " + _two(top["after"])).str.strip().where(is_dated, ""),
         kind=top["kind"],
@@ -142,13 +139,18 @@ def _table(model: OpenModel, request: Changes, top: pd.DataFrame, saved: pd.Data
     years = span_label(*(model.periods[each] for each in request.periods(model)[[0, -1]]))
     help = "How far each period lies from the earlier use."
     curve = st.column_config.LineChartColumn(years, y_min=0, y_max=1, width=110, help=help)
+    look: dict[str, Any] = {"height": 320 if len(top) > 8 else "auto", "column_config": _COLUMNS | {"curve": curve}}
+    if _wants_meaning():
+        place = st.empty()
+
+        def preview(so_far: pd.Series) -> None:
+            place.dataframe(heads.join(so_far, on="word").join(shown), hide_index=True, placeholder="", **look)
+
+        measured = meaning.column(request, top, preview)
+        place.empty()
+        heads, saved = heads.join(measured, on="word"), saved.join(measured, on="word")
     results.clickable_table(
-        shown,
-        "changes",
-        lambda row, _: address.write(subject=top["word"].iloc[row]),
-        saved=saved,
-        height=320 if len(shown) > 8 else "auto",
-        column_config=_COLUMNS | {"curve": curve},
+        heads.join(shown), "changes", lambda row, _: address.write(subject=top["word"].iloc[row]), saved=saved, **look
     )
 
 
