@@ -136,7 +136,7 @@ def _aligned_steps(matrices: Matrices, settings: Settings, workers: work.Workers
     periods = workers.each("Training each period alone", embed_period, range(matrices.periods), matrices, settings)
     with contextlib.closing(periods):  # its tasks end before their files are removed
         for pair in map(np.stack, itertools.pairwise(periods)):
-            align(pair, pair.any(axis=2))
+            align(pair, np.asarray(pair.any(axis=2)))
             yield pair[0], pair[1]
 
 

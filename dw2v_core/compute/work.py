@@ -6,7 +6,7 @@ import os
 import platform
 import time
 from collections import deque
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Generator, Hashable, Iterable, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass
 from typing import Any, TypeVar
@@ -29,7 +29,9 @@ class Workers:
     progress: Progress
     cancels: bool = True  # whether a task that was cancelled is sure not to be running
 
-    def each(self, step: str, task: Callable[..., Result], parts: Iterable[Any], *shared: Any) -> Iterator[Result]:
+    def each(
+        self, step: str, task: Callable[..., Result], parts: Iterable[Any], *shared: Any
+    ) -> Generator[Result, None, None]:
         """`task(part, *shared)` for every part, in order, with few results waiting at a time."""
         waiting = deque(parts)
         total = len(waiting)
