@@ -1,23 +1,44 @@
-// Streamlit's text area has no `live`, and sends its text only on Ctrl+Enter or when it is left.
-// This presses those keys after each change to a note, so that Back or a reload loses nothing.
+// Sends a study's titles and notes as they are typed, and keeps a draft in the browser until the app has saved them.
+// The app can miss text when it is busy with a figure, or when Back follows the last key at once.
 window.noteSender ??= (() => {
-  const BOXES = '[class*="st-key-text-"]';
-  const isRunning = () => !document.querySelector('[data-test-script-state="notRunning"]');
-  let isWaiting = false; // text was typed while the app was busy
+  const known = new WeakSet(); // boxes that have been typed in, or given their draft
+  // Beside each box, widgets/study.py puts a receipt, with the box's key and the text that is saved.
+  const receipts = () => [...document.querySelectorAll("[data-receipt]")];
+  const boxOf = (receipt) => document.querySelector(`.st-key-${receipt.dataset.box} :is(input, textarea)`);
+  const savedText = (receipt) => decodeURIComponent(receipt.dataset.saved);
+  const draftKey = (receipt) => `dw2v-draft-${receipt.dataset.receipt}`;
+  // A draft lists each text that the box has held since it was last saved whole.
+  const draftOf = (receipt) => JSON.parse(localStorage.getItem(draftKey(receipt)));
 
   function send({ target, isComposing }) {
-    if (!target.closest(BOXES)) return;
-    isWaiting ||= isRunning();
-    if (isComposing || !target.matches("textarea")) return;
+    const receipt = receipts().find((each) => boxOf(each) === target);
+    if (!receipt) return;
+    // Streamlit's text area has no `live`, and sends its text only on Ctrl+Enter or when it is left.
     const keys = { key: "Enter", ctrlKey: true, bubbles: true };
-    setTimeout(() => target.dispatchEvent(new KeyboardEvent("keydown", keys)));
+    if (!isComposing && target.matches("textarea")) {
+      setTimeout(() => target.dispatchEvent(new KeyboardEvent("keydown", keys)));
+    }
+    known.add(target);
+    const earlier = draftOf(receipt) ?? [savedText(receipt)];
+    const unsaved = earlier.slice(Math.max(earlier.indexOf(savedText(receipt)), 0));
+    localStorage.setItem(draftKey(receipt), JSON.stringify([...unsaved, target.value]));
   }
   document.addEventListener("input", send);
   document.addEventListener("compositionend", send);
 
-  // Streamlit reads the text only once a slow figure or a report is done, and drops it if the tab is gone by then.
-  addEventListener("beforeunload", (event) => isWaiting && event.preventDefault());
-  const observer = new MutationObserver(() => (isWaiting &&= isRunning()));
-  observer.observe(document.body, { subtree: true, attributeFilter: ["data-test-script-state"] });
+  function settleDraft(receipt) {
+    const [draft, saved, box] = [draftOf(receipt), savedText(receipt), boxOf(receipt)];
+    if (!draft || !box) return;
+    if (draft.at(-1) === saved) return localStorage.removeItem(draftKey(receipt));
+    if (known.has(box)) return;
+    known.add(box);
+    // If the saved text is none of the draft's, another tab wrote it, and both are kept.
+    const text = draft.includes(saved) ? draft.at(-1) : `${saved}${box.matches("textarea") ? "\n\n" : " / "}${draft.at(-1)}`;
+    Reflect.set(Object.getPrototypeOf(box), "value", text, box); // past React's own setter, so that React sees a change
+    box.dispatchEvent(new Event("input", { bubbles: true }));
+  }
+  const observer = new MutationObserver(() => setTimeout(() => receipts().forEach(settleDraft)));
+  observer.observe(document.body, { subtree: true, childList: true });
+  addEventListener("beforeunload", (event) => receipts().some(draftOf) && event.preventDefault());
   return observer;
 })();

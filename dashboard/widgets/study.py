@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 import pandas as pd
 import streamlit as st
@@ -144,6 +145,8 @@ def _text(entry: Entry, name: str, widget: Callable[..., Any], **look: Any) -> N
     if box is None or (box.saved != text and not box.failure):
         box = _boxes()[slot] = _Box(entry.id, name, text)
     widget(name.title(), text, key=box.key, label_visibility="collapsed", on_change=_save, args=(box,), **look)
+    receipt = f'data-receipt="{quote(entry.id)}-{name}" data-box="{box.key}" data-saved="{quote(box.saved)}"'
+    st.html(f"<i class=unseen {receipt}></i>")  # for notes.js
     warn([box.failure] if box.failure else [])
 
 

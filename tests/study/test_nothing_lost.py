@@ -239,3 +239,23 @@ def test_a_note_typed_while_a_report_is_made_holds_a_reload_and_is_saved_on_stop
     expect(page.get_by_text("1. Typed meanwhile.")).to_be_visible()
     expect(page.get_by_text("Saving the report")).to_have_count(0)
     assert notes(apps_study)[0] == "Typed meanwhile."
+
+
+def test_a_note_that_the_app_never_received_is_saved_when_its_entry_is_opened_again(app, page, apps_study):
+    is_cut = []
+
+    def relay(browser_side):
+        server = browser_side.connect_to_server()
+        browser_side.on_message(lambda message: is_cut or server.send(message))
+
+    page.route_web_socket("**/stream", relay)
+    page.goto(f"{app}/study")
+    settle(page)
+    is_cut.append(True)
+    page.get_by_role("textbox", name="Note", exact=True).fill("Never sent.")
+    assert notes(apps_study)[0] == "Note 0."
+    later = page.context.new_page()
+    later.goto(f"{app}/study")
+    expect(later.get_by_text("1. Never sent.")).to_be_visible()
+    assert notes(apps_study)[0] == "Never sent."
+    later.wait_for_function("!Object.keys(localStorage).some(key => key.startsWith('dw2v-draft'))")
