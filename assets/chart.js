@@ -1,11 +1,22 @@
 // Every figure brings this script, and the first one starts it.
 window.figureFitter ??= (() => {
+  // Tell the app how wide each figure is, so that the next one comes in the layout that fits.
+  const widths = new Map();
+  function reportWidths() {
+    const box = document.querySelector(".st-key-widths input");
+    const text = [...widths].map(([key, width]) => `${key}:${width.toFixed(6)}`).join(" ");
+    if (!box || box.value === text) return;
+    Reflect.set(Object.getPrototypeOf(box), "value", text, box); // past React's own setter, so that React sees a change
+    box.dispatchEvent(new Event("input", { bubbles: true }));
+  }
+
   // Of the layouts that widgets/chart.py sends, show the widest that fits.
   function fit(source) {
     const box = source.closest('[class*="st-key-figure-"]').querySelector('[class*="st-key-chart-"]');
     const plot = box?.querySelector(".js-plotly-plot");
     if (plot?.layout?.datarevision !== source.dataset.figure) return;
     const { width, height, datarevision } = plot.layout;
+    widths.set(source.dataset.key, width);
     source.layouts ??= JSON.parse(source.dataset.layouts).sort((a, b) => a.layout.width - b.layout.width);
     const best = source.layouts.findLast((each) => each.layout.width <= width) ?? source.layouts[0];
     const isMap = Boolean(best.layout.yaxis.scaleanchor);
@@ -47,6 +58,7 @@ window.figureFitter ??= (() => {
 
   function fitAll() {
     document.querySelectorAll("[data-layouts]").forEach(fit);
+    reportWidths();
     document.querySelectorAll(".js-plotly-plot").forEach((plot) => {
       if (plot.on && !plot.labelZoomed) plot.on("plotly_relayout", (plot.labelZoomed = () => labelZoomed(plot)));
     });

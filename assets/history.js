@@ -34,7 +34,8 @@ window.addressGuard ??= (() => {
   for (const type of ["pointerdown", "click", "keydown", "input", "drop"]) {
     listen(type, (event) => {
       const isHistoryShortcut = event.altKey || event.metaKey || event.button > 2 || event.key?.startsWith("Browser");
-      if (!isHistoryShortcut) isInHistory = false;
+      const isMeasurement = event.target.matches?.(".st-key-widths input"); // see chart.js
+      if (!isHistoryShortcut && !isMeasurement) isInHistory = false;
     });
   }
 

@@ -1,9 +1,11 @@
 """The open model and its answers, in caches that all sessions share."""
 
 import contextlib
+import functools
 import gc
 import hashlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextvars import ContextVar
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -30,6 +32,7 @@ from widgets.messages import plain, working
 MOST_LISTED = 2000  # of a column's values
 
 Found = TypeVar("Found")
+_held: ContextVar[Callable[[str], OpenModel] | None] = ContextVar("held", default=None)
 
 
 def version_of(path: Path) -> str:
@@ -106,7 +109,17 @@ def named(name: str) -> OpenModel:
 
 
 def current() -> OpenModel:
-    return named(choice.name())
+    return (_held.get() or named)(choice.name())
+
+
+@contextlib.contextmanager
+def held() -> Iterator[None]:
+    """A page asks for its model many times. Within this, its folder is checked only the first time."""
+    token = _held.set(functools.cache(named))
+    try:
+        yield
+    finally:
+        _held.reset(token)
 
 
 commonest = remembered(lambda model, column: model.text("Filtering").commonest(column, MOST_LISTED))

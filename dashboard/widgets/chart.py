@@ -1,6 +1,7 @@
 """A figure on the page, and the word that is clicked in it."""
 
 import html
+import re
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -12,15 +13,34 @@ from dw2v_core.drawing import export
 from dw2v_core.drawing.style import Screen
 from dw2v_core.drawing.text import inert, left_to_right
 
-# Labels are placed for each of these widths. The first is sent at once, and chart.js changes to the widest that fits.
-# Stretching that to the container only moves labels apart.
-_WIDTHS = (Screen.pixels, 320, 680, 880)
+# Labels are placed for each of these widths. The likeliest is sent at once, and chart.js changes to the widest that
+# fits. Stretching that to the container only moves labels apart.
+_WIDTHS = (320, Screen.pixels, 680, 880)
+_MEASURED = re.compile(r"(\S+):([1-9]\d{2,3}\.\d+)")  # a figure's key and its width
 _STYLE, _SCRIPT = ((ASSETS / name).read_text() for name in ("chart.css", "chart.js"))
 
 
 class Pick(NamedTuple):
     word: str
     period: str
+
+
+def listen_for_widths() -> None:
+    """A hidden box, in which chart.js writes each figure's width. It starts no run, and comes with the next one."""
+    st.text_input("Widths of the figures", key="widths", on_change="ignore", live="0ms", persist_state="session")
+
+
+def _likely_width(key: str, about: object) -> float:
+    """That of the last figure under this key. It is kept while `about` is, since a change would redraw the figure."""
+    if st.session_state.get(f"width-{key}", (None,))[0] != hash(about):
+        measured = dict(_MEASURED.findall(st.session_state.get("widths", "")))
+        st.session_state[f"width-{key}"] = hash(about), float(measured.get(key, Screen.pixels))
+    return st.session_state[f"width-{key}"][1]
+
+
+def first_screen(key: str, about: object) -> Screen:
+    """The style in which `chart` first draws."""
+    return Screen(pixels=max((each for each in _WIDTHS if each <= _likely_width(key, about)), default=_WIDTHS[0]))
 
 
 def chart(
@@ -34,12 +54,15 @@ def chart(
 
     `on_click` is a callback.
     """
-    drawn, identity = answer_draw(Screen(pixels=_WIDTHS[0])), f"chart-{key}-{hash(about)}"
+    screen, identity = first_screen(key, about), f"chart-{key}-{hash(about)}"
+    drawn = answer_draw(screen)
     text, first = drawn.layout.meta, drawn.to_json()
     drawn.layout.datarevision = name = str(hash(first))  # a page that is being redrawn has parts of two figures
+    drawn.layout.width = _likely_width(key, about)  # or the browser draws it at one width, and then at the other
     with st.container(key=f"figure-{key}", gap=None):
-        head = _paragraphs("title", [text["title"]]) + _paragraphs("above", text["above"])
-        st.html(f"<div>{head}<style>{_STYLE}</style><script>{_SCRIPT}</script></div>", unsafe_allow_javascript=True)
+        # Apart from the title, since the browser restyles the whole page when a style sheet is replaced.
+        st.html(f"<div><style>{_STYLE}</style><script>{_SCRIPT}</script></div>", unsafe_allow_javascript=True)
+        st.html(f"<div>{_paragraphs('title', [text['title']])}{_paragraphs('above', text['above'])}</div>")
         st.plotly_chart(
             drawn,
             key=identity,
@@ -49,9 +72,11 @@ def chart(
             on_select=(lambda: on_click(_clicked(identity))) if on_click else "rerun",
             selection_mode="points",
         )
-        layouts = ",".join([first, *(answer_draw(Screen(pixels=width)).to_json() for width in _WIDTHS[1:])])
+        others = [answer_draw(Screen(pixels=width)).to_json() for width in _WIDTHS if width != screen.pixels]
+        # JSON is full of double quotes, which need no escaping between single ones.
+        layouts = html.escape(",".join([first, *others]), quote=False).replace("'", "&#39;")
         foot = _paragraphs("below", text["below"])
-        st.html(f'<div data-figure="{name}" data-layouts="[{html.escape(layouts)}]">{foot}</div>')
+        st.html(f"""<div data-key="{html.escape(key)}" data-figure="{name}" data-layouts='[{layouts}]'>{foot}</div>""")
 
 
 def _paragraphs(kind: str, texts: list[str]) -> str:

@@ -5,6 +5,7 @@ import importlib
 import threading
 
 import streamlit as st
+from streamlit.navigation.page import StreamlitPage
 from threadpoolctl import threadpool_limits
 
 from dw2v_core.compute import work
@@ -12,7 +13,7 @@ from dw2v_core.encoders.names import ONLY_RECOMMENDED
 from dw2v_core.errors import Dw2vError
 from dw2v_core.following.current_labels import APP_RECORDS
 from state import choice, models
-from widgets import access, ahead, navigation, own_senses, search
+from widgets import access, ahead, chart, navigation, own_senses, search
 from widgets.messages import control_labels, explained
 
 # Every run of a page is a thread, and one that a later word replaced computes on. Threaded BLAS makes them all queue
@@ -29,21 +30,31 @@ def show() -> None:
     APP_RECORDS.set(own_senses.records_of)
     page = navigation.current_page()
     control_labels().clear()
-    menu = st.sidebar.container()
-    with explained():
+    menu, status = st.sidebar.container(), st.session_state["status"]
+    with status:
+        chart.listen_for_widths()
+    # The spinner shows if the run takes over half a second, whichever part of it is slow.
+    with status.container().spinner("Working…"), explained():
         try:
             choice.choose()
         finally:  # the way to the Corpus page stays open, whatever is wrong with the models
             with menu:
                 navigation.menu()
-        with contextlib.suppress(Dw2vError):  # the page itself says what is wrong with the model
-            models.describe()
-            with st.session_state["status"]:
-                navigation.run_in_browser(search.suggestion_script(models.current()))
-        with navigation.header(page):
-            if page.url_path != "corpus":  # the one page that needs no model
-                models.current()
-            page.run()
-        if page.url_path != "corpus":
-            ahead.start(models.current())
+        if page.url_path == "corpus":  # the one page that needs no model, and that moves and deletes them
+            _show_page(page, needs_model=False)
+        else:
+            with models.held():
+                _show_page(page, needs_model=True)
+                ahead.start(models.current())
     work.return_freed_memory()
+
+
+def _show_page(page: StreamlitPage, needs_model: bool) -> None:
+    with contextlib.suppress(Dw2vError):  # the page itself says what is wrong with the model
+        models.describe()
+        with st.session_state["status"]:
+            navigation.run_in_browser(search.suggestion_script(models.current()))
+    with navigation.header(page):
+        if needs_model:
+            models.current()
+        page.run()

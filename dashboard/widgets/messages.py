@@ -98,5 +98,5 @@ def progress_bar(purpose: str) -> Iterator[Progress]:
 @contextlib.contextmanager
 def working() -> Iterator[Progress]:
     """Shown in a place of its own. In the page it would shift what follows, and a button that shifts loses a click."""
-    with st.session_state["status"], st.spinner("Working…"), progress_bar("This is done once") as progress:
+    with st.session_state["status"], progress_bar("This is done once") as progress:
         yield progress

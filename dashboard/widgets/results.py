@@ -10,10 +10,9 @@ from streamlit.delta_generator import DeltaGenerator
 
 from dw2v_core.analyses.request import Request
 from dw2v_core.drawing import export
-from dw2v_core.drawing.style import Screen
 from state import address, models
 from widgets import exports
-from widgets.chart import Pick, chart
+from widgets.chart import Pick, chart, first_screen
 from widgets.messages import plain, warn
 
 
@@ -22,8 +21,8 @@ def figure(
 ) -> list[Pick]:
     """Draw the request's figure, and return all that can be clicked in it."""
     answer = models.answer(request)
-    draw = functools.cache(answer.draw)
-    drawn = draw(Screen())
+    draw, about = functools.cache(answer.draw), (models.current().folder, request)
+    drawn = draw(first_screen(request.name, about))
     with st.container(gap="xsmall"):  # always there, so that the chart keeps its place
         warn(answer.warnings)
         for note in answer.notes:
@@ -31,7 +30,7 @@ def figure(
                 st.caption(plain(note))
     with st.container(gap=None):
         corner = st.container()
-        chart(draw, request.name, on_click, about=(models.current().folder, request))
+        chart(draw, request.name, on_click, about=about)
         with corner:  # after the chart, which need not wait for a preview
             exports.figure_menu(request, answer, with_table)
     warn(export.fonts_of(drawn)[1])

@@ -18,7 +18,7 @@ LABELS = {"start": "From", "end": "To", "where": "Only in", "without": "Leave ou
 
 
 def show(names: Collection[str]) -> list[Callable[[], None]]:
-    """Returns what fills the filters' menus. Their values are slow to list, so that waits for the page."""
+    """Returns what fills the closed menus, which can wait for the page."""
     periods = models.current().periods
     if "word" in names:
         search.box()
@@ -28,8 +28,13 @@ def show(names: Collection[str]) -> list[Callable[[], None]]:
     keys = {"where": "only-in", "without": "without-filter"}
     menus = [fill for name, key in keys.items() if name in names for fill in _documents(name, key, "word" in names)]
     if "word" in names and address.page() in address.COMPARING:
-        lists.menu("words", models.queries(), lambda _, members: {"word": ", ".join(members)})
+        menus.append(partial(_fill_lists, st.popover("Lists", key="words-lists")))
     return menus
+
+
+def _fill_lists(menu: DeltaGenerator) -> None:
+    with menu:
+        lists.shelf("words", models.queries(), lambda _, members: {"word": ", ".join(members)})
 
 
 def note_unused(names: Collection[str]) -> None:
@@ -51,10 +56,7 @@ def _documents(name: str, key: str, has_word: bool) -> list[Callable[[], None]]:
     chosen = ", ".join(split_condition(each)[1] or each for each in conditions)
     label = f"{title}: {chosen if len(chosen) <= 22 else chosen[:21] + '…'}" if conditions else title
     menu = st.popover(plain(label), type="primary" if conditions else "secondary", key=key)
-    if of_uses:
-        with menu:
-            _leave_out_uses()
-    return [partial(_fill, menu, columns, conditions, name, key)]
+    return [partial(_fill, menu, columns, conditions, name, key, of_uses)]
 
 
 def _leave_out_uses() -> None:
@@ -68,8 +70,10 @@ def _leave_out_uses() -> None:
         st.form_submit_button("Leave them out", key="exclude-uses", on_click=write)
 
 
-def _fill(menu: DeltaGenerator, columns: list[str], conditions: list[str], name: str, key: str) -> None:
+def _fill(menu: DeltaGenerator, columns: list[str], conditions: list[str], name: str, key: str, of_uses: bool) -> None:
     with menu:
+        if of_uses:
+            _leave_out_uses()
         if columns:
             _choose_values(columns, conditions, name, key)
         if models.current().corpus:

@@ -53,6 +53,16 @@ def interaction(hover: Rows | None, picks: Rows | pd.DataFrame | None) -> dict[s
     return details
 
 
+def _rounded(values: Numbers) -> list[float | None]:
+    return [None if value is None or math.isnan(value) else round(float(value), 2) for value in values]
+
+
+def coordinates(points: Iterable[Any]) -> dict[str, Any]:
+    """The properties of a trace that put it at these (x, y) pairs."""
+    across, down = zip(*points, strict=True)
+    return {"x": _rounded(across), "y": _rounded(down)}
+
+
 class Target(NamedTuple):
     """A box one line high, the word and period that a click in it means, and its lines of hover text."""
 
@@ -205,7 +215,7 @@ class Canvas:
         trace = self._traces.setdefault(repr(look), {"type": "scatter", "x": [], "y": [], "hoverinfo": "skip", **look})
         lift = [None] * (bool(trace["x"]) and look["mode"] in ("none", "lines"))
         for name, values in (("x", x), ("y", y)):
-            trace[name] += lift + [None if v is None or math.isnan(v) else round(float(v), 2) for v in values]
+            trace[name] += lift + _rounded(values)
         return trace
 
     @property
@@ -213,8 +223,15 @@ class Canvas:
         drawn = (each for each in self._traces.values() if each["x"])
         return sorted(drawn, key=lambda each: (each.get("meta") != _BEHIND, _LAYERS[each["mode"]]))
 
-    def figure(self, frames: Sequence[dict[str, Any]] = (), *, to_scale: bool = False, **extra: Any) -> go.Figure:
-        """The first frame is drawn beneath the rest. `to_scale` keeps its proportions on a wider screen."""
+    def figure(
+        self,
+        moving: Sequence[dict[str, Any]] = (),
+        frames: Sequence[dict[str, Any]] = (),
+        *,
+        to_scale: bool = False,
+        **extra: Any,
+    ) -> go.Figure:
+        """The traces that `frames` move lie beneath the rest. `to_scale` keeps its proportions on a wider screen."""
         style, height = self.style, self.height
         if self._credit:
             self.paragraph(style.credit, scale=_CREDIT)
@@ -228,4 +245,4 @@ class Canvas:
             "dragmode": False,
             "hoverdistance": round(self.em / 2),  # spans the gaps between tiles, but not those between labels
         }
-        return go.Figure((frames[0]["data"] if frames else []) + self.traces, layout | extra, list(frames))
+        return go.Figure([*moving, *self.traces], layout | extra, list(frames))

@@ -2,7 +2,9 @@
 
 import dataclasses
 import itertools
+from collections import defaultdict
 from collections.abc import Sequence
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -12,7 +14,7 @@ import plotly.graph_objects as go
 from dw2v_core.analyses.trajectory.path import Journey
 from dw2v_core.analyses.verdict import findings
 from dw2v_core.corpus.periods import span_label
-from dw2v_core.drawing.canvas import Canvas, Target, label_box, literal
+from dw2v_core.drawing.canvas import Canvas, Target, coordinates, label_box, literal
 from dw2v_core.drawing.fonts import shortened, text_width
 from dw2v_core.drawing.labels import Box, Placer, fitted
 from dw2v_core.drawing.style import SCREEN_HEIGHT, Style
@@ -297,20 +299,12 @@ def _neighbor_labels(
 
 def _animated(canvas: Canvas, journey: Journey, points: pd.DataFrame, shown: dict[str, np.ndarray]) -> go.Figure:
     """Frames that ring one period at a time and join it to its neighbours."""
-    style, table = canvas.style, journey.neighbors
-    frames: list[dict[str, Any]] = []
-    for period, here in points[points["kind"] == "path"].sort_values("step").groupby("period", sort=False):
-        spokes: list[tuple[float | None, float | None]] = [(None, None)]
-        for row in here.to_dict("records"):
-            near = table["neighbor"][(table["word"] == row["word"]) & (table["period"] == period)]
-            for word in filter(shown.__contains__, near):
-                spokes += [(row["x"], row["y"]), tuple(shown[word]), (None, None)]
-        frame = Canvas(dataclasses.replace(style, title=""), "")
-        frame.through(spokes, style.pale(style.muted, 0.35), width=0.1)
-        frame.marks(here["x"], here["y"], style.ink, size=1.5, hollow=True)
-        corner = [canvas.right], [canvas.y - 0.6 * canvas.em]
-        frame.text(*corner, [shortened(str(period), 6 * canvas.em, canvas.em, True)], bold=True, align="right")
-        frames.append({"name": literal(str(period)), "data": frame.traces, "traces": [0, 1, 2]})
+    style = canvas.style
+    moving = Canvas(dataclasses.replace(style, title=""), "")  # until it plays, no period is singled out
+    moving.line([None], [None], style.pale(style.muted, 0.35), width=0.1)
+    moving.marks([None], [None], style.ink, size=1.5, hollow=True)
+    moving.text([None], [None], [""], bold=True, align="right")
+    frames = _frames(canvas, journey, points, shown)
     height = canvas.height + _CONTROLS
     margin = {"l": 0, "r": 0, "t": _CONTROLS, "b": 0, "autoexpand": False}
     top = {"y": 1 + _CONTROLS / canvas.height, "yanchor": "top", "xanchor": "left"}
@@ -330,9 +324,27 @@ def _animated(canvas: Canvas, journey: Journey, points: pd.DataFrame, shown: dic
         "ticklen": 0,
         "minorticklen": 0,
     }
-    figure = canvas.figure(
-        frames, to_scale=True, updatemenus=[menu | top], sliders=[slider | top], height=height, margin=margin
-    )
-    for index in frames[0]["traces"]:  # until it plays, no period is singled out
-        figure.data[index].update(x=[None], y=[None])
-    return figure
+    controls = {"updatemenus": [menu | top], "sliders": [slider | top]}
+    return canvas.figure(moving.traces, frames, to_scale=True, height=height, margin=margin, **controls)
+
+
+def _frames(
+    canvas: Canvas, journey: Journey, points: pd.DataFrame, shown: dict[str, np.ndarray]
+) -> list[dict[str, Any]]:
+    """For each period, the places of the spokes, the rings and its name. Their look stays as it is."""
+    labels = defaultdict(list)
+    for row in records(journey.neighbors):
+        if row["neighbor"] in shown:
+            labels[row["word"], row["period"]].append(shown[row["neighbor"]])
+    steps = sorted(records(points[points["kind"] == "path"]), key=itemgetter("step"))
+    corner, frames = [(canvas.right, canvas.y - 0.6 * canvas.em)], []
+    for period, rows in itertools.groupby(steps, itemgetter("period")):
+        rings = {row["word"]: (row["x"], row["y"]) for row in rows}
+        spokes: list[Any] = [(None, None)]
+        for word, ring in rings.items():
+            for label in labels[word, period]:
+                spokes += [ring, label, (None, None)]
+        name = literal(shortened(str(period), 6 * canvas.em, canvas.em, True))
+        data = [coordinates(spokes), coordinates(rings.values()), coordinates(corner) | {"text": [name]}]
+        frames.append({"name": literal(str(period)), "data": data, "traces": [0, 1, 2]})
+    return frames
