@@ -2,6 +2,7 @@
 
 import contextlib
 import importlib
+import sys
 import threading
 
 import streamlit as st
@@ -19,6 +20,9 @@ from widgets.messages import control_labels, explained
 # Every run of a page is a thread, and one that a later word replaced computes on. Threaded BLAS makes them all queue
 # for one lock, so that runs pile up faster than they end. Training has a process of its own.
 threadpool_limits(1, "blas")
+# The server's thread waits this long for Python's lock several times for each element that it sends, while the run
+# computes on. With the usual 5 ms, a finished figure would queue behind the work that follows it.
+sys.setswitchinterval(0.0005)
 # It takes a second, in which the model can be opened and the word's neighbours found.
 threading.Thread(target=importlib.import_module, args=("openTSNE",), daemon=True).start()
 

@@ -127,8 +127,9 @@ def _spread(journey: Journey, box: Box) -> tuple[np.ndarray, float]:
     Piecewise linear: the paths and their discs are to scale, and the points around them fill the box.
     """
     plane = journey.points[["x", "y"]].to_numpy()
-    paths = journey.points[journey.points["kind"] == "path"].groupby("word", sort=False)[["x", "y"]]
-    lows, highs = paths.min().to_numpy(), paths.max().to_numpy()
+    kinds, words = (journey.points[name].to_numpy() for name in ("kind", "word"))
+    paths = [plane[(kinds == "path") & (words == word)] for word in journey.reaches["word"]]
+    lows, highs = np.array([path.min(axis=0) for path in paths]), np.array([path.max(axis=0) for path in paths])
     middles, radii = (lows + highs) / 2, journey.reaches[["usual"]].to_numpy() / 2
     low, high = np.fmin(lows, middles - radii).min(axis=0), np.fmax(highs, middles + radii).max(axis=0)
     size, corner = np.array([box.width, box.height]), np.array([box.left, box.top])
@@ -256,7 +257,7 @@ def _path(canvas: Canvas, placer: Placer, path: pd.DataFrame, index: int) -> Non
         "similarity {similarity:.2f} to {first}",
         "{count:uses}",
     )
-    picks, symbol = path[["word", "period"]], canvas.style.symbol(index)
+    picks, symbol = zip(path["word"], path["period"], strict=True), canvas.style.symbol(index)
     canvas.marks(path["x"], path["y"], list(path["color"]), size=sizes, symbol=symbol, hover=hover, picks=picks)
     placer.reserve(places, 0.4 * em)
 

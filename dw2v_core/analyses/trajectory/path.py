@@ -11,6 +11,7 @@ from dw2v_core.analyses.verdict import CHANGED, verdicts
 from dw2v_core.compute.arrays import cosine
 from dw2v_core.corpus.periods import span_label
 from dw2v_core.drawing import projection
+from dw2v_core.drawing.tables import records
 from dw2v_core.errors import warn
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.uses.track import Track
@@ -58,8 +59,8 @@ def trace(
     frame = int(paths[tracks[0]][-1])
     each = [_steps(track, used, frame) for track, used in paths.items()]
     judged = verdicts([] if groups else tracks, periods)
-    changed = judged[(judged["verdict"] == CHANGED) & (len(tracks) == 1)]
-    turns = [periods[turn] for row in changed.to_dict("records") for turn in (row["turn"], row["second"]) if turn]
+    changed = [row for row in records(judged) if row["verdict"] == CHANGED and len(tracks) == 1]
+    turns = [periods[turn] for row in changed for turn in (row["turn"], row["second"]) if turn]
     chapters = pd.concat(
         [_chapters(model, paths[track], turns, scored[scored["word"] == track.name]) for track in tracks]
     )
@@ -216,13 +217,13 @@ def _landmarks(model: OpenModel, scored: pd.DataFrame, wanted: list[str], frame:
 
 
 def _links(points: pd.DataFrame, scored: pd.DataFrame) -> np.ndarray:
-    on_path = points[points["kind"] == "path"]
-    step = dict(zip(zip(on_path["word"], on_path["period"], strict=True), on_path.index, strict=True))
-    landmark = {word: row for row, word in points["word"][points["kind"] == "neighbor"].items()}
+    rows = list(enumerate(records(points)))
+    step = {(row["word"], row["period"]): place for place, row in rows if row["kind"] == "path"}
+    landmark = {row["word"]: place for place, row in rows if row["kind"] == "neighbor"}
     links = np.zeros((len(points), len(points)))
-    for word, period, neighbor, rank in scored[["word", "period", "neighbor", "rank"]].itertuples(index=False):
-        if neighbor in landmark:
-            links[step[word, period], landmark[neighbor]] = 1 / np.sqrt(rank)
+    for row in records(scored):
+        if row["neighbor"] in landmark:
+            links[step[row["word"], row["period"]], landmark[row["neighbor"]]] = 1 / np.sqrt(row["rank"])
     return links + links.T
 
 

@@ -1,5 +1,6 @@
 """The one verdict on change: its rule, for any word or query, span and filter."""
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -220,13 +221,15 @@ def verdicts(tracks: list[Track], periods: np.ndarray, named: int = 0, adjust: s
 
     def row(track: Track) -> pd.Series:
         span = track.scope.with_periods(periods).span
-        key = (verdicts, track.key, named, adjust, *periods)
-        return track.model.recent(
-            key, lambda: judge_track(track, periods, named, adjust).table.assign(span=span).iloc[0]
-        )
+        return with_sentences(judge_track(track, periods, named, adjust).table.assign(span=span)).iloc[0]
 
-    rows = [row(track) for track in tracks if len(periods) > 1]
-    return with_sentences(pd.DataFrame(rows, columns=None if rows else [*SHOWN, "obstacle"]).reset_index(drop=True))
+    rows = [
+        track.model.recent((verdicts, track.key, named, adjust, *periods), partial(row, track))
+        for track in tracks
+        if len(periods) > 1
+    ]
+    columns = None if rows else [*SHOWN, "obstacle", "sentence", "evidence"]
+    return pd.DataFrame(rows, columns=columns).reset_index(drop=True)
 
 
 def notes(model: OpenModel) -> list[str]:
