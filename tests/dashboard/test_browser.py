@@ -288,3 +288,16 @@ def test_a_key_files_a_line_and_another_undoes_it(page, app):
         page.wait_for_function(STILL)
         page.keyboard.press(key)
     expect(page.get_by_role("button", name="Make my own senses")).to_be_visible()
+
+
+def test_the_next_figure_comes_in_the_layout_that_fits(page, app):
+    received = []
+    page.on("websocket", lambda socket: socket.on("framereceived", lambda frame: received.append(frame)))
+    page.set_viewport_size({"width": 1366, "height": 680})
+    page.goto(f"{app}/trajectory?word=apple")
+    shows(page, "trajectory", "apple, 2000–2007")
+    expect(box(page, "widths")).to_have_value(re.compile(r"trajectory:7\d\d\."))
+    type_in(page, "word", "violin")
+    shows(page, "trajectory", "violin, 2000–2007")
+    maps = [frame for frame in received if b'"datarevision"' in frame and b'"Play"' in frame]
+    assert [re.search(rb'"meta":\{"title".*?"width":(\d+)\}', frame)[1] for frame in maps] == [b"560", b"680"]
