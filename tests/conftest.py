@@ -96,11 +96,13 @@ def browser():
 
     from browsing import FLAGS
 
-    chromium = shutil.which("chromium")
+    # The shell is the same browser without a window, whose tabs and toolbar would be drawn for each test.
+    chromium = shutil.which("chromium-headless-shell") or shutil.which("chromium")
+    loopback_only = ["--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
     if chromium is None:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("there is no chromium on PATH")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=FLAGS)
+        yield playwright.chromium.launch(executable_path=chromium, args=[*FLAGS, *loopback_only])
 
 
 @pytest.fixture(scope="session")
@@ -140,16 +142,11 @@ def visit(served, monkeypatch):
 def page(browser):
     """Fails the test if the page asks for anything beyond loopback."""
     context = browser.new_context(viewport={"width": 1280, "height": 1000})
-    outside = []
-
-    def refuse(route):
-        outside.append(route.request.url)
-        route.abort()
-
-    context.route(re.compile(r"^https?://(?!127\.0\.0\.1[:/])"), refuse)
+    asked = []
+    context.on("request", lambda request: asked.append(request.url))  # a route would hold up each, and empty the cache
     yield context.new_page()
     context.close()
-    assert outside == []
+    assert [url for url in asked if re.match(r"https?://(?!127\.0\.0\.1[:/])", url)] == []
 
 
 @pytest.fixture(scope="session")
