@@ -141,7 +141,10 @@ def visit(served, monkeypatch):
 @pytest.fixture
 def page(browser):
     """Fails the test if the page asks for anything beyond loopback."""
+    from browsing import WAIT
+
     context = browser.new_context(viewport={"width": 1280, "height": 1000})
+    context.set_default_timeout(WAIT)
     asked = []
     context.on("request", lambda request: asked.append(request.url))  # a route would hold up each, and empty the cache
     yield context.new_page()
