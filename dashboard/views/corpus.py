@@ -1,8 +1,7 @@
-import shlex
-
 import streamlit as st
 
 from dw2v_core.analyses.popularity import corpus_sizes, sizes_figure
+from dw2v_core.config import shell
 from dw2v_core.corpus import preview
 from dw2v_core.corpus.diagnostics import doubts
 from dw2v_core.corpus.store import Corpus
@@ -54,7 +53,7 @@ if corpus is not None:
     sample.dataframe(preview.sample(corpus), hide_index=True)
     st.caption("The same from a terminal:")
     command = ["dw2v", "train", *settings.arguments()[1], f"--out={name}", "--", *sources]
-    st.code(shlex.join(command), "bash", wrap_lines=True)
+    st.code(shell.command(command), shell.current(), wrap_lines=True)
 
 st.subheader("Your models", anchor=False)
 library.manage()

@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from dw2v_core.config.installation import install_command
 from dw2v_core.encoders.names import AUTO, CORPUS, MEGABYTES, can_run, download, is_here, name_of, recommended
 from state import address, models
 from widgets import access
@@ -44,7 +45,7 @@ def offer() -> None:
         if not can_run(name):
             st.caption(
                 "A language model tells senses apart better. For this language it needs "
-                '`pip install "dw2v[encoders]"`; then start the app again.'
+                f"`{install_command('encoders')}`; then start the app again."
             )
             return
         pressed = st.button(

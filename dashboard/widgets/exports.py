@@ -18,6 +18,7 @@ from streamlit.delta_generator import DeltaGenerator
 from dw2v_core.analyses.picture import FORMATS, Picture
 from dw2v_core.analyses.request import Request
 from dw2v_core.analyses.result import Result
+from dw2v_core.config import shell
 from dw2v_core.drawing import tables
 from dw2v_core.drawing.style import SIZES, Style
 from dw2v_core.errors import collected_warnings
@@ -146,7 +147,7 @@ def figure_menu(request: Request, answer: Result, with_table: bool = True) -> No
             with collected_warnings() as doubts:
                 st.image(picture(dpi=150).file("png"), width="stretch")
             warn(doubts)
-        st.code(picture().command(), "bash", wrap_lines=True)
+        st.code(picture().command(), shell.current(), wrap_lines=True)
 
 
 def _file_name(request: Request, style: Style, kind: str) -> str:

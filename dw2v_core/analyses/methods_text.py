@@ -1,11 +1,11 @@
 """A methods paragraph for a paper, written from a model's manifest."""
 
 import re
-import shlex
 from collections.abc import Sequence
 
 from dw2v_core.analyses import verdict
 from dw2v_core.analyses.request import Request
+from dw2v_core.config import shell
 from dw2v_core.config.installation import __version__
 from dw2v_core.corpus.tokenizer import EDITION
 from dw2v_core.corpus.word_lists import language_code, languages, stop_list
@@ -83,7 +83,7 @@ def scope_sentences(scope: Scope) -> list[str]:
 
 
 def _record(model: OpenModel) -> str:
-    settings = shlex.join(model.settings.arguments()[1])
+    settings = shell.command(model.settings.arguments()[1], shell.BASH)  # a paper reads the same from any machine
     record = f"Model {model.manifest.key}"
     return f"{record}; training settings: {settings}" if settings else record
 

@@ -4,7 +4,6 @@ import base64
 import dataclasses
 import json
 import os
-import shlex
 from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
@@ -17,6 +16,7 @@ from dw2v_core.analyses.methods_text import methods_text
 from dw2v_core.analyses.request import Request
 from dw2v_core.analyses.result import Result
 from dw2v_core.analyses.senses.pinning import pin_senses
+from dw2v_core.config import shell
 from dw2v_core.config.checks import checked
 from dw2v_core.disk import local_paths, storage
 from dw2v_core.disk.files import save_file, zipped
@@ -102,7 +102,11 @@ class Picture:
         """The command that makes this picture. It holds no absolute path.
 
         An input is named as in the zip, unless it is a file that was given by a relative path.
+        It is quoted for PowerShell on Windows, and for bash elsewhere.
         """
+        return shell.command(self._command_words(out))
+
+    def _command_words(self, out: str) -> list[str]:
         renamed: dict[str, Any] = {
             name: _input_file(name)
             for name, value in self._inputs().items()
@@ -113,7 +117,7 @@ class Picture:
         words, flags = dataclasses.replace(self._request, **renamed).arguments()
         parts = ["dw2v", "figure", _model_name(self._model.folder), self._request.name, *flags]
         # Words come after `--`, so that one starting with a dash is not taken for a flag.
-        return shlex.join([*parts, *self._style.arguments()[1], "-o", out, *(["--", *words] if words else [])])
+        return [*parts, *self._style.arguments()[1], "-o", out, *(["--", *words] if words else [])]
 
     @checked
     def save(self, path: str | os.PathLike[str], *, table: str | None = None, overwrite: bool = False) -> None:
@@ -161,8 +165,14 @@ class Picture:
         files |= {file_name(each.stamp): each.as_json().encode() for each in self._followed_labels()}
         inputs = {name: _input_file(name) for name in self._inputs()}
         remade = Picture(self._model, dataclasses.replace(self._request, **inputs), self._answer, self._style)
-        lines = ["# Remakes the figure, and its data.", remade.command("figure.svg"), remade.command("figure.csv"), ""]
-        return files | {"command.sh": "\n".join(lines).encode(), "methods.txt": self.methods.encode()}
+        files["command.sh"] = remade._script(shell.BASH).encode()
+        if shell.current() == shell.POWERSHELL:  # version 5.1 reads a script as UTF-8 only after a byte order mark
+            files["command.ps1"] = remade._script(shell.POWERSHELL).encode("utf-8-sig")
+        return files | {"methods.txt": self.methods.encode()}
+
+    def _script(self, language: str) -> str:
+        commands = [shell.command(self._command_words(out), language) for out in ("figure.svg", "figure.csv")]
+        return "\n".join(["# Remakes the figure, and its data.", *commands, ""])
 
     def __repr__(self) -> str:
         return f"<dw2v picture: {self._request.name}; tables: {', '.join(self.tables)}>"

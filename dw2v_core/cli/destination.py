@@ -1,8 +1,7 @@
 """Where the model that a command makes goes."""
 
-import shlex
-
 from dw2v_core.cli.output import print_facts, remark
+from dw2v_core.config import shell
 from dw2v_core.disk import storage
 from dw2v_core.errors import Dw2vError
 from dw2v_core.model import folder, library, summary
@@ -26,7 +25,7 @@ def save_and_describe(model: Model, out: str | None, hint: str, overwrite: bool)
             if not opened(model).corpus:  # an import is quick to repeat
                 raise
             # The folder passed before the training, so another run has saved there since.
-            kept = shlex.quote(library.reference(library.add(model, hint)))
+            kept = shell.quote(library.reference(library.add(model, hint)))
             raise Dw2vError(
                 f"{refusal.marked} It changed during this run, whose model is saved among yours as {kept}. "
                 "If you were adding text, run the same command again to keep both additions."
@@ -34,4 +33,4 @@ def save_and_describe(model: Model, out: str | None, hint: str, overwrite: bool)
     saved = out or library.reference(library.add(model, hint))
     print_facts(summary.summary(opened(model)))
     remark(summary.notes_of(opened(model)))
-    print(f"Saved. Explore it with: dw2v app {shlex.quote(saved)}")
+    print(f"Saved. Explore it with: {shell.command(['dw2v', 'app', saved])}")

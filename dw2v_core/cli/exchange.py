@@ -1,10 +1,10 @@
 """dw2v import, export and download."""
 
 import argparse
-import shlex
 from pathlib import Path
 
 from dw2v_core.cli.arguments import Commands, add_command, add_model
+from dw2v_core.config import shell
 from dw2v_core.errors import Dw2vError
 from dw2v_core.exchange import DEFAULT_WORDS, EXPORT_FORMATS
 
@@ -88,7 +88,7 @@ def run_download_encoder(options: argparse.Namespace) -> None:
         with progress_bars() as progress:
             names.download(name, lambda line: remark([line]), progress)
     names.source_of(name)
-    usage = "Senses now uses it by default" if name in names.MEGABYTES else f"Use it with --encoder {shlex.quote(name)}"
+    usage = "Senses now uses it by default" if name in names.MEGABYTES else f"Use it with --encoder {shell.quote(name)}"
     language = {names.ENGLISH: " for English", names.MULTILINGUAL: " for other languages than English"}.get(name, "")
     print(f"The encoder {name} is on this machine. {usage}{language}.")
 
@@ -101,4 +101,5 @@ def run_download_nyt(options: argparse.Namespace) -> None:
     files = download_nyt(options.first, options.last, options.out, lambda line: remark([line]))
     if not files:
         raise Dw2vError("The archive has no articles for finished months of those years. Choose other years.")
-    print(f"{len(files):,} months are saved. Train on them with: dw2v train {shlex.quote(options.out)} --period 1y")
+    training = shell.command(["dw2v", "train", options.out, "--period", "1y"])
+    print(f"{len(files):,} months are saved. Train on them with: {training}")

@@ -5,12 +5,12 @@ import dataclasses
 import math
 import numbers
 import os
-import shlex
 import types
 import typing
 from collections.abc import Iterable, Mapping
 from typing import Any, Self
 
+from dw2v_core.config import shell
 from dw2v_core.errors import Dw2vError, Mention, named
 
 Parameters = dict[str, list[str]]  # as in an address, where a name may be repeated
@@ -34,7 +34,7 @@ def flag(name: str) -> str:
 
 def as_flag(option: Mention) -> str:
     bare = option.value is None or option.value is True
-    return flag(option.name) if bare else f"{flag(option.name)} {shlex.quote(str(option.value))}"
+    return flag(option.name) if bare else f"{flag(option.name)} {shell.quote(str(option.value))}"
 
 
 def value_type(field: dataclasses.Field[Any]) -> Any:

@@ -10,6 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from dw2v_core.compute.work import Workers
+from dw2v_core.config.installation import install_command
 from dw2v_core.corpus import vocabulary
 from dw2v_core.corpus.tokenizer import Tokenizer
 from dw2v_core.errors import Dw2vError, named
@@ -25,7 +26,7 @@ def lemmatizer(language: str) -> ModuleType:
         from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
     except ImportError as error:
         raise Dw2vError(
-            named("lemmas", True) + ' needs simplemma. Install it with: pip install "dw2v[lemmas]"'
+            named("lemmas", True) + f" needs simplemma. Install it with: {install_command('lemmas')}"
         ) from error
     if language not in SUPPORTED_LANGUAGES:
         raise Dw2vError(

@@ -9,7 +9,6 @@ import io
 import itertools
 import os
 import re
-import shlex
 from collections.abc import Callable
 from contextvars import ContextVar
 from pathlib import Path
@@ -18,6 +17,8 @@ from typing import Any
 from numpy.typing import ArrayLike
 
 from dw2v_core.compute.work import Progress
+from dw2v_core.config import shell
+from dw2v_core.config.installation import install_command
 from dw2v_core.corpus.word_lists import language_code
 from dw2v_core.disk import local_paths
 from dw2v_core.errors import Dw2vError, named
@@ -113,7 +114,7 @@ def source_of(name: str) -> Path | Function:
     else:
         _need_extra(name)
         raise Dw2vError(
-            f"The encoder “{name}” is not on this machine. Fetch it with: dw2v download encoder {shlex.quote(name)}"
+            f"The encoder “{name}” is not on this machine. Fetch it with: dw2v download encoder {shell.quote(name)}"
         )
     if not is_onnx(folder):
         _need_extra(name)
@@ -134,8 +135,8 @@ def _need_extra(name: str) -> None:
         kind = f"The encoder “{name}”" if known else f"There is no folder “{name}”, and a hub model of that name"
         raise Dw2vError(
             f"{kind} needs PyTorch and transformers. "
-            'Install them with: pip install "dw2v[encoders]". '
-            f"Without them, {named('encoder')} can be {ENGLISH}, for English, or {CORPUS}."
+            f"Without them, {named('encoder')} can be {ENGLISH}, for English, or {CORPUS}. "
+            f"Install them with: {install_command('encoders')}"
         )
 
 

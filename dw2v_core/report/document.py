@@ -133,7 +133,8 @@ def report(
                 _warn_of_changes(heading, view.comparison)
                 if kind == "zip":
                     own = Picture(*view[:4])._bundle()
-                    del own["command.sh"]  # it needs the model, which the report's readers lack
+                    for script in ("command.sh", "command.ps1"):  # they need the model, which the report's readers lack
+                        own.pop(script, None)
                     files |= {f"{number:02}-{entry.analysis}/{name}": content for name, content in own.items()}
             except Dw2vError as error:
                 warn(f"{heading} could not be made. {error.marked}")

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from dw2v_core.compute.work import Progress, Workers
-from dw2v_core.config.installation import __version__
+from dw2v_core.config.installation import __version__, install_command
 from dw2v_core.disk.cache import cache_folder, key_of, scratch_space
 from dw2v_core.errors import Dw2vError, named
 
@@ -17,7 +17,7 @@ def cluster(address: str, progress: Progress) -> Iterator[Workers]:
     try:
         import distributed
     except ImportError as error:
-        raise Dw2vError(named("scheduler") + ' needs Dask. Install it with: pip install "dw2v[dask]"') from error
+        raise Dw2vError(named("scheduler") + f" needs Dask. Install it with: {install_command('dask')}") from error
     try:
         client = distributed.Client(address, timeout=_PATIENCE, set_as_default=False)
     except (OSError, ValueError) as error:

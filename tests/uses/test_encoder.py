@@ -122,7 +122,7 @@ def test_what_is_missing_is_said_with_the_next_step(model, run, tmp_path, monkey
     monkeypatch.setattr(encoder_names, "can_run", ENGLISH.__eq__)
     for name, advice in {
         ENGLISH: "Check the network",
-        "google-bert/bert-base-cased": 'pip install "dw2v[encoders]"',
+        "google-bert/bert-base-cased": "'torch>=2.7' 'transformers>=5'",
         "./absent": "neither a folder",
         str(tmp_path): "holds no encoder",
     }.items():
