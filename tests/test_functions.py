@@ -108,7 +108,7 @@ def test_a_command_prints_its_functions_table_and_saves_its_picture(model, run, 
 
 def test_a_doubt_is_a_warning_that_points_at_the_caller(model):
     for function in (dw2v.equivalents, dw2v.plot.equivalents):
-        with pytest.warns(dw2v.Dw2vWarning, match="no uses in 2001") as caught:
+        with pytest.warns(dw2v.Dw2vWarning, match="does not occur in 2001") as caught:
             function(model, "internet", period=2001)
         assert caught[0].filename == __file__
 

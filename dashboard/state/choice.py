@@ -89,7 +89,7 @@ def train_built_in() -> str:
     """Returns the model's name, which is another if the user has renamed it."""
     from dw2v_core.training.pipeline import trained  # most runs do not need it
 
-    with progress_bar("Training on the State of the Union addresses, which is done once") as progress:
+    with progress_bar("Training once on the State of the Union addresses") as progress:
         return name_of(library.add(trained(BUILT_IN, {}, progress=progress), BUILT_IN))
 
 
@@ -146,7 +146,7 @@ def name() -> str:
 
 def _from_address(asked: str, names: list[str], keys: dict[str, str]) -> Opened:
     name = asked if asked in names else names[0]
-    notice = f"There is no model called {asked} here. What you see is from {name}."
+    notice = f"There is no model called {asked} here. This page shows the model {name}."
     return Opened(name, keys.get(name, ""), notice if name != asked and name in keys else "")
 
 
@@ -158,7 +158,7 @@ def _followed(opened: Opened, keys: dict[str, str]) -> Opened:
     if opened.name in keys and opened.key in library.keys_in(st.session_state["folders"][opened.name]):
         return Opened(opened.name, keys[opened.name])  # a table was joined to it
     if opened.name in keys:
-        notice = f"{opened.name} was replaced since you opened it. What you see is from the new model of that name."
+        notice = f"{opened.name} was replaced since you opened it. This page shows the new model of that name."
         return Opened(opened.name, keys[opened.name], notice)
     return opened._replace(notice="")
 

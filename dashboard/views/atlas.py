@@ -28,6 +28,6 @@ moves = models.answer(request).tables["moves"]
 results.figure(request, remember)
 st.caption(
     "Drag across a part of the map to zoom in and see more words, and double-click to go back. Click a word to open "
-    "its trajectory. Type words to see their own moves, or empty the search box for the most changed."
+    "its trajectory. Type words to see how they moved, or empty the search box to see the words that changed most."
 )
 results.table(moves[["word", "verdict", "period", "region_before", "region_after"]], "moves")

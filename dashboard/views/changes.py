@@ -21,9 +21,9 @@ def open_row(table: pd.DataFrame, row: int, column: str) -> None:
 
 def show_turnover(request: Changes) -> None:
     st.caption(
-        "Words nearly absent on one side of a period and steady on the other. Stray uses are those on the quiet "
-        "side. Counterparts are their closest equivalents while they were absent: a lead to follow, not proof that "
-        "one replaced the other."
+        "An emerging word is nearly absent before some period and in steady use afterwards. A vanishing word is the "
+        "reverse. Stray occurrences are the few from the time when the word was nearly absent. Predecessors and "
+        "successors are its closest equivalents in that time. They do not prove that one word replaced the other."
     )
     table, pick = models.answer(request).tables["turnover"], passages.picked()
     for kind, title, period, role in (
@@ -34,7 +34,7 @@ def show_turnover(request: Changes) -> None:
         own = table[table["kind"] == kind].drop(columns="kind")
         columns = {
             "period": f"in use {period}",
-            "stray": "stray uses",
+            "stray": "stray occurrences",
             "counterparts": role,
             "counterpart_period": "sought in",
         }
@@ -46,9 +46,10 @@ def show_turnover(request: Changes) -> None:
 
 def show_laws() -> None:
     st.caption(
-        "Hamilton et al. found that frequent words change slowly (α < 0) and words of many senses (polysemy) "
-        "fast (β > 0). On shuffled dates nothing really changes, so what shows there too is an artefact of "
-        "the method. The laws are fitted on all periods and documents, whatever is chosen above."
+        "Hamilton et al. found that frequent words change slowly (α < 0) and that words with many senses (polysemy) "
+        "change fast (β > 0). Nothing really changes when the dates are shuffled, so a pattern that also appears on "
+        "shuffled dates is an artefact of the method. The laws are fitted on all periods and documents, whatever is "
+        "chosen above."
     )
     is_fitted = has_observations(models.current())
     if not is_fitted and access.read_only():
@@ -74,7 +75,7 @@ with tabs("Most changed", DROVE, LED, CHART, TURNOVER, LAWS) as tab:
         changes.adopters(request)
     elif tab == CHART:
         st.caption(
-            "Rare words move more by chance, so a word stands out by its height above the band. Click one to read it."
+            "Rare words move more by chance, so look for words far above the band. Click a word to read its passages."
         )
         passages.figure_with_passages(ranking)
     elif tab == TURNOVER:

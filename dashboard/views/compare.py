@@ -13,15 +13,15 @@ def show_similarity() -> None:
     with toolbar() as more:
         control(Compare, "intervals", "Intervals")
         with more():
-            control(Compare, "min_count", "Min. uses")
-            control(Compare, "period", "Measure from", placeholder="its first use")
+            control(Compare, "min_count", "Min. occurrences")
+            control(Compare, "period", "Measure from", placeholder="its first period")
             control(Compare, "panel", "Panel")
     request = asked(Compare)
     passages.figure_with_passages(request)
     st.caption(
-        "A similarity of 1 means the same company, and distance is 1 − similarity. Distances are never 0, even for a "
-        "word that did not change: look for a curve that stays above the shading of its own colour. One inside it "
-        "may still hide a change."
+        "A cosine similarity of 1 means that two words have the same contexts, and distance is 1 − similarity. Even a "
+        "word that did not change has a distance above 0, so look for a curve that stays above the shading of its own "
+        "colour. A curve inside the shading does not rule out a change."
     )
     questions(request)
     with working() as progress:
@@ -29,7 +29,7 @@ def show_similarity() -> None:
     if len(nearest):
         st.subheader(plain(f"Neighbours in {nearest['period'].iloc[0]}"), anchor=False)
         if not request.intervals:
-            st.caption("Turn on intervals to see how often each stays in the top ten.")
+            st.caption("Turn on intervals to see how often each neighbour stays in the top ten.")
         stays = st.column_config.ProgressColumn("stays in the top ten", format="percent", min_value=0, max_value=1)
         results.table(nearest.drop(columns="period"), "nearest", column_config={"stays_in_top_ten": stays})
 
@@ -38,7 +38,7 @@ def show_axis() -> None:
     with toolbar() as more:
         control(Axis, "mean", "Mean of the words")
         with more():
-            control(Axis, "min_count", "Min. uses")
+            control(Axis, "min_count", "Min. occurrences")
             control(Axis, "period", "List each end's words in", placeholder="the last period")
     with row():
         poles = (

@@ -57,7 +57,7 @@ with toolbar() as more:
     label = "Years to search" if model.periods[0].isdecimal() else "Periods to search"
     control(Equivalence, "targets", label, placeholder=f"all of {span}", help=None)
     with more():
-        control(Equivalence, "min_count", "Min. uses")
+        control(Equivalence, "min_count", "Min. occurrences")
         control(Equivalence, "exclude", "Words to skip", placeholder="words, with commas", help=None)
 
 passages.figure_with_passages(request, opening[0] if opening else None)

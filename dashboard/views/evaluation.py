@@ -8,13 +8,13 @@ from widgets.controls import control, select, switch, toolbar
 from widgets.messages import warn
 
 TESTS = {
-    "alignment": "A pair says what the right equivalent is. The score (MRR) is 1 if it always comes first, ½ if "
-    "second, and 0 if it is never in the top ten; MP@5 is how often it is in the top five. Changed pairs are the hard "
-    "ones: the answer is another word.",
-    "clustering": "Words are clustered by their vectors alone, and compared with the section in which each was mostly "
-    "used. Both scores of agreement (NMI and F) are 1 for a perfect match.",
-    "robustness": "The model is trained again with most word pairs of every third period thrown away, and scored "
-    "on the pairs. A flat line means that thin periods do little harm.",
+    "alignment": "Each test pair gives a query and its right equivalent. The mean reciprocal rank (MRR) is 1 if the "
+    "right answer always comes first, ½ if it comes second, and 0 if it is never in the top ten. MP@5 is how often it "
+    "is in the top five. Changed pairs are the hard ones, because their answer is not the query word.",
+    "clustering": "Words are clustered by their vectors alone, and the clusters are compared with the section in "
+    "which each word mostly occurs. Both scores of agreement (NMI and F) are 1 for a perfect match.",
+    "robustness": "The model is trained again with most co-occurrences removed from every third period, and is then "
+    "scored on the test pairs. A flat line means that sparse periods do little harm.",
 }
 
 model = models.current()
@@ -31,7 +31,7 @@ with toolbar() as more:
         column = select("column", "Sections from", columns, next(iter(columns), None), width=200)
     if test == "alignment":
         with more():
-            min_count = control(Evaluation, "min_count", "Min. uses")
+            min_count = control(Evaluation, "min_count", "Min. occurrences")
 st.caption(TESTS[test])
 
 gold, kind = None, "triplets" if test == "clustering" else "pairs"

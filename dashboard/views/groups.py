@@ -34,15 +34,17 @@ with tabs("This word", "Words used most differently") as tab:
         group_passages.side_by_side(request, tables["groups"], tables["words"])
         st.subheader("Each pair", anchor=False)
         st.caption(
-            "A distance of 0 is no more than chance, and p is how often chance gives one as large. The verdict uses "
-            "p_adjusted, which allows for the number of pairs. Usual is the median for words that are as common, and "
-            "share_less is the share of those with a smaller distance."
+            "A distance of 0 is what chance alone would give, and p is how often chance gives a distance as large as "
+            "this one. The verdict is based on p_adjusted, which corrects for the number of pairs. The column usual is "
+            "the median distance of frequency-matched words, and share_less is the share of those words with a smaller "
+            "distance."
         )
         results.table(tables["pairs"], "pairs", saved=tables["through-time"])
     else:
         st.caption(
-            "Style alone parts real groups, so words are ranked by their excess over the usual distance for words as "
-            "common. These are leads: click one to test it and read its passages."
+            "Groups differ a little on most words through style alone, so each word is ranked by how far its distance "
+            "exceeds that of frequency-matched words. The words are not tested yet: click one to test it and read its "
+            "passages."
         )
         listing = dataclasses.replace(request, word=None, show="distance")
         if models.confirmed(listing, "Compare the words: takes some seconds"):

@@ -19,7 +19,10 @@ model = models.current()
 subject = switch("of", "Keywords of", SUBJECTS)
 if subject == "time":
     across = asked(KeywordTimeline)
-    st.caption("Words at least twice as common in a period as in the rest, most central first. Click one to read it.")
+    st.caption(
+        "These words are at least twice as frequent in a period as in the other periods. The most central come first. "
+        "Click a word to read its passages."
+    )
     passages.figure_with_passages(across)
     results.table(models.answer(across).tables["turnover"], "entering-and-leaving")
     st.stop()

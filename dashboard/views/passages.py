@@ -14,7 +14,7 @@ with toolbar() as more:
         with more():
             control(Collocates, "window", "How near, in words")
             control(Collocates, "top", "Words listed")
-            control(Collocates, "min_count", "Min. uses")
+            control(Collocates, "min_count", "Min. occurrences")
     else:
         control(Passages, "period", "Period", placeholder="all", help=None, width=125)
         control(Passages, "near", "Near", placeholder="any word", width=130)
@@ -22,7 +22,12 @@ with toolbar() as more:
             control(Passages, "window", "How near, in words")
             control(Passages, "document", "Document", placeholder="all")
             control(Passages, "sample", "Random sample", placeholder="all")
-            control(Passages, "seed", "Draw number", help="The sample's seed: another number, another sample.")
+            control(
+                Passages,
+                "seed",
+                "Random seed",
+                help="The same seed gives the same sample. Change it to draw another sample.",
+            )
 
 with tabs("Lines", "Collocates") as tab:
     if tab == "Collocates":

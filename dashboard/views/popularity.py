@@ -10,13 +10,14 @@ with toolbar() as more:
     control(Popularity, "scaled", "Scale by period", help="Allow for the amount of text in each period.")
     with more():
         control(Popularity, "panels", "Panels", help=None)
-        control(Popularity, "min_count", "Min. uses")
+        control(Popularity, "min_count", "Min. occurrences")
 
 request = asked(Popularity)
 passages.figure_with_passages(request)
 st.caption(
-    "The vector norm is the length of a word's vector. It grows as the word gains contexts of its own, and is smoother "
-    "than frequency. It also grows with the amount of text in a period, which Scale by period takes out."
+    "The vector norm is the length of a word's vector. It grows as the word gains distinctive contexts, and it is "
+    "smoother than frequency. It also grows with the amount of text in a period, and “Scale by period” corrects for "
+    "that."
 )
 questions(request)
 st.subheader("By period", anchor=False)

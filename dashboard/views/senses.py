@@ -53,7 +53,8 @@ if teaches:
 tables = models.answer(request).tables
 with left:
     refiles = teaches and address.get("tab", "Teach") == "Teach" and request.labels
-    results.figure(request, senses.lines_at(request) if refiles else senses.passages_at(request))
+    on_click = senses.lines_at(request) if refiles else senses.passages_at(request)
+    results.figure(request, on_click, notes_below=True)  # the notes of own senses describe the method at length
     questions(request)
 if not teaches:
     with panel:
@@ -63,7 +64,7 @@ if not teaches:
 
 st.subheader("Shares by period", anchor=False)
 st.caption(
-    "Lower and upper bound a 95% interval, which "
-    + ("allows for the errors that the check found." if "accuracy" in tables else "takes each use's sense as given.")
+    "The columns lower and upper give a 95% interval, which "
+    + ("allows for the errors that the check found." if "accuracy" in tables else "assumes no classification errors.")
 )
 results.table(tables["shares"], "shares", column_config={"per_million": "per million"})

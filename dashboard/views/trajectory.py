@@ -7,13 +7,13 @@ from widgets.controls import asked, control, toolbar
 from widgets.questions import questions
 
 MAP_HELP = (
-    "The first places the path by metric scaling, and its neighbours around it by t-SNE (openTSNE). "
-    "PCA keeps the widest differences, and may crowd the rest."
+    "“Scaling + t-SNE” places the word's path by metric scaling, and the neighbours around it by t-SNE (openTSNE). "
+    "“PCA” shows the two directions in which the vectors differ most, so some labels may be crowded."
 )
 
 with toolbar() as more, more():
     control(Trajectory, "neighbors", "Neighbours")
-    control(Trajectory, "min_count", "Min. uses")
+    control(Trajectory, "min_count", "Min. occurrences")
     control(Trajectory, "projection", "Map", help=MAP_HELP)
     control(Trajectory, "play", "Slider in saved HTML", help=None)
 
@@ -23,7 +23,10 @@ passages.figure_with_passages(request)
 lead = st.container()
 questions(request)
 st.subheader("Neighbours by period", anchor=False)
-st.caption("Closest first. In brackets: the similarity (1 is the same use) and the neighbour's uses in that period.")
+st.caption(
+    "The nearest neighbours come first. The brackets give the cosine similarity (1 means the same contexts) and the "
+    "neighbour's number of occurrences in that period."
+)
 results.table(tables["by-period"], "neighbors", saved=tables["neighbors"])
 with lead:  # last, since an encoder takes seconds
     senses.lead()

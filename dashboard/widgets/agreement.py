@@ -24,7 +24,7 @@ def step(track: Track, record: Record) -> None:
     controls.text("coder", "Coder", placeholder="your name")
     word, coder = track.whole, own_senses.current_coder(record)
     if not coder:
-        st.caption("Type your name, and your labels will carry it. A second coder then gets the same lines here.")
+        st.caption("Type your name to sign your labels. A second coder can then label the same lines here.")
     elif unsigned := own_senses.unsigned(record, coder):
         label = f"Sign the {len(unsigned):,} labels without a coder as mine"
         st.button(label, "sign", on_click=own_senses.saving, args=(track, own_senses.sign, coder), size="small")

@@ -30,9 +30,13 @@ _COLUMNS = {
     "rank": _Text(width=70, alignment="right"),
     "word": _Text(width=110),
     "verdict": _Text(width=100),
-    "meaning": _Number(width=75, format="%.2f", help="How far apart the encoder finds the uses before and after."),
-    "when": _Text(width=150, help="The change point, and when the new use grew."),
-    "change": _Text("from → to", width=260, help="Its neighbours before and after."),
+    "meaning": _Number(
+        width=75,
+        format="%.2f",
+        help="The distance between the word's occurrences before and after the change point, according to the encoder.",
+    ),
+    "when": _Text(width=150, help="The change point, and the periods in which the new usage grew."),
+    "change": _Text("from → to", width=260, help="The word's nearest neighbours before and after the change point."),
     "kind": _Text(width=70),
     **dict.fromkeys(("effect", "lower", "upper"), _Number(format="%.1f")),
     "p": _Number(format="%.2g"),
@@ -54,7 +58,10 @@ def controls(model: OpenModel) -> Changes:
             address.bound(st.text_area, label, key="also", shows=pasted, height=220, width=380)
             lists.shelf("words", split_queries(pasted), lambda _, members: {"also": "\n".join(members)})
         if meaning.is_offered():
-            help = "How far apart the encoder finds each word's uses before and after. The rows fill in one by one."
+            help = (
+                "Measure, with the encoder, the distance between each word's occurrences before and after its change "
+                "point. The rows fill in one by one."
+            )
             address.bound(st.toggle, "Meaning", key="meaning", shows=_wants_meaning(), help=help)
         with more():
             control(Changes, "top", "Words listed", placeholder="30")
@@ -86,7 +93,10 @@ def listing(request: Changes) -> None:
             st.markdown(f"**{plain(sentence)}**")
     top, every = _rows(model, request)
     aside = every["kind"][~every["kind"].isin(request.kind or KINDS)].value_counts()
-    notes = ["This shows that usage changed, not why: click a row and read.", *request.notes(request.scope(model))]
+    notes = [
+        "The test shows that usage changed, but not why. Click a row to read its passages.",
+        *request.notes(request.scope(model)),
+    ]
     if "rank" in top and len(aside):
         counted = ", ".join(f"{count:,} of kind {kind}" for kind, count in aside.items())
         notes.append(f"Set aside: {counted}.")
@@ -102,7 +112,7 @@ def listing(request: Changes) -> None:
 
 def _offer_wider_window(model: OpenModel, request: Changes) -> None:
     if wider := request.wider_window(model):
-        st.button(f"Too few uses: compare {wider} periods a side", on_click=lambda: address.write(window=wider))
+        st.button(f"Too few occurrences: compare {wider} periods a side", on_click=lambda: address.write(window=wider))
 
 
 def _rows(model: OpenModel, request: Changes) -> tuple[pd.DataFrame, pd.DataFrame]:
@@ -137,7 +147,7 @@ def _table(model: OpenModel, request: Changes, top: pd.DataFrame, saved: pd.Data
     elif not _wants_meaning():  # which needs the room
         shown = shown.join(top["curve"])
     years = span_label(*(model.periods[each] for each in request.periods(model)[[0, -1]]))
-    help = "How far each period lies from the earlier use."
+    help = "The distance of each period from the word's earlier usage."
     curve = st.column_config.LineChartColumn(years, y_min=0, y_max=1, width=110, help=help)
     look: dict[str, Any] = {"height": 320 if len(top) > 8 else "auto", "column_config": _COLUMNS | {"curve": curve}}
     if _wants_meaning():
@@ -196,7 +206,9 @@ def drivers(listed: Changes) -> None:
     results.figure(request, lambda pick: address.write(row=pick and pick.word), with_table=False)
     near = address.get("row") if address.get("row") in words else words[0]
     with st.container(border=True):
-        st.caption(plain(f"Passages with “{near}” close by. Click a mark in the figure, or a row below, for another."))
+        st.caption(
+            plain(f"Passages with “{near}” close by. Click a mark in the figure, or a row below, for another word.")
+        )
         counts = [uses(table[name][words.index(near)]) for name in ("count_before", "count_after")]
         quoted = passages.within(request, near=near, window=request.reach, top=3)
         passages.before_and_after(quoted, request.sides(request.scope(model)), counts)
@@ -236,8 +248,8 @@ def _two(neighbours: pd.Series) -> pd.Series:
 
 def _details(change: pd.Series) -> str:
     parts = [
-        f"{side.title()}: {change[side] or 'too few uses'}"
-        + (f" ({count:,.0f} uses)." if pd.notna(count := change[f"count_{side}"]) else ".")
+        f"{side.title()}: {change[side] or 'too few occurrences'}"
+        + (f" ({count:,.0f} occurrences)." if pd.notna(count := change[f"count_{side}"]) else ".")
         for side in ("before", "after")
     ]
     return " ".join([*parts, verdict.findings(change.to_frame().T)[0].evidence])

@@ -26,7 +26,7 @@ def listing(request: Passages, pager: DeltaGenerator, label: str | None = None) 
     with working() as progress:
         uses = model.recent(request, lambda: request.chosen(request.scope(model), progress))
     if not len(uses):
-        st.info("No use passes these filters. Choose other periods, or clear “Near”.")
+        st.info("No occurrence passes these filters. Choose other periods, or clear “Near”.")
         return
     place = pager.empty()
     page = controls.pages(len(uses), _A_PAGE, pager)
@@ -91,7 +91,8 @@ def collocates(request: Collocates) -> None:
 
     st.subheader("Collocates by period", anchor=False)
     st.caption(
-        "Collocates are the words that stand near it, strongest first. In brackets: the uses with that word close by. "
-        "Click one, here or above, to read them."
+        "Collocates are the words that occur near your word, and the strongest come first. The brackets give the "
+        "number of occurrences with that collocate close by. Click a collocate, here or in the figure, to read those "
+        "lines."
     )
     results.clickable_table(shown, "collocates", open_cell, saved=found)

@@ -70,7 +70,9 @@ def _given(key: str, is_given: bool) -> list[str]:
 def report_lost(key: str, what: str) -> bool:
     """For something that the app does not have: whether the address names it. If so, the reader is told."""
     if is_lost := key in address.get_all("given"):
-        st.warning(f"This address was made with {what}, which the app no longer has. Give it again, or go on without.")
+        st.warning(
+            f"This address was made with {what}, which the app no longer has. Provide it again, or go on without it."
+        )
         st.button("Go on without it", key=f"without-{key}", on_click=note_given, args=(key, False))
     return is_lost
 

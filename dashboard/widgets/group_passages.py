@@ -33,8 +33,9 @@ def side_by_side(request: Groups, about: pd.DataFrame, words: pd.DataFrame) -> N
         return
     st.subheader("What sets each group apart", anchor=False)
     st.caption(
-        "Neighbours are close in meaning to the group's use; in brackets, how often the group says them. "
-        "Context words stand beside it more than in the other groups; in brackets, how often."
+        "Neighbours are close in meaning to the word as this group uses it, and their brackets show how often the "
+        "group says them. Context words occur near the word more often in this group than in the others, and their "
+        "brackets show how often."
     )
     rows = about.to_dict("records")
     abreast = 2 if len(rows) in (2, 4) else _ABREAST

@@ -107,9 +107,9 @@ def unit() -> None:
     units = list(dict.fromkeys([DOCUMENT, *with_speakers(models.current(), "Comparing groups").columns]))
     controls.select("unit", "Unit of the test", units, placeholder="found from the metadata", width=300)
     st.caption(
-        "The test permutes these between the groups at random. By default it takes the coarsest column whose "
-        "values keep to one group, such as the speaker. With documents, one person's habits can pass for the "
-        "group's.",
+        "The permutation test moves whole units between the groups at random. By default, the unit is the coarsest "
+        "column whose values each belong to one group, such as the speaker. If the unit is the document, one person's "
+        "habits can be mistaken for the group's.",
         width="stretch",
     )
 

@@ -38,7 +38,7 @@ def _runs(were_running: bool, shown: list[str]) -> None:
                 st.warning(labelled(f"{name}: {status.message}"))
             else:
                 moved = f" Another model took the name {name} meanwhile." * (status.model != name)
-                words = f" Its commonest words are: {status.commonest}." * bool(status.commonest)
+                words = f" Its most frequent words are: {status.commonest}." * bool(status.commonest)
                 st.success(plain(f"{status.model} is ready.{moved}{words}"))
                 navigation.page_link("Open the model", "home", **choice.switched(status.model), word=None)
             if st.button("Cancel" if status.state == "running" else "Dismiss", key=f"dismiss-{name}"):
@@ -152,6 +152,6 @@ def cache_controls() -> None:
     size = sum(cache.usage().values())
     st.caption(
         f"{size / 1e6:,.0f} MB of uploads and finished steps, which speed up training. Your models do not need it. "
-        f"Beyond {cache.limit() / 1e6:,.0f} MB, what was used longest ago is removed. "
-        "An upload is kept while a form in any tab still holds it."
+        f"When the cache passes {cache.limit() / 1e6:,.0f} MB, the least recently used files are removed. An upload is "
+        "kept while a form in any tab still holds it."
     )

@@ -17,7 +17,10 @@ def notice(request: Changes) -> None:
         return
     first = mixes[0]
     with st.container(border=True, gap="xsmall", key="mix"):
-        adjusted = f"Adjusted for “{first.column}”: a word counts as changed only if it changed within its values."
+        adjusted = (
+            f"Adjusted for “{first.column}”: a word counts as changed only if it changed among documents with the same "
+            "value."
+        )
         st.markdown(
             plain(f"{adjusted} Effects, dates and arrivals are not adjusted." if request.adjust else first.sentence)
         )

@@ -43,7 +43,7 @@ PAGES = {
         "",
         "Home",
         "home",
-        "dw2v shows how a word's meaning moved, from its contexts in each period.",
+        "dw2v shows semantic change: how a word's meaning moved over time.",
         address.SCOPE,
     ),
     "trajectory": _analysis("trajectory", "Follow a word", "route"),

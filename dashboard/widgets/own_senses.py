@@ -28,7 +28,10 @@ def record_of(track: Track) -> Record:
     if not (found := records_of(track)):
         return Record(track.whole.name)
     if any(each.examples and not each.aside for each in found[1:]):
-        st.caption("This text joins corpora whose senses were taught apart. These are the senses with the most labels.")
+        st.caption(
+            "This model combines corpora whose senses were taught separately. The set of senses with the most labels "
+            "is shown."
+        )
     return found[0]
 
 

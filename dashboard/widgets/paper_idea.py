@@ -25,7 +25,8 @@ def show() -> None:
     st.markdown(
         "The same text is trained in three ways. **Procrustes** trains each period alone and then rotates it onto the "
         "one before. The paper's **joint model** trains all periods at once, and a penalty τ ties each vector to the "
-        "next period's. **Our default** also sets that tie word by word, tighter where a word has few uses."
+        "next period's. **Our default** sets the strength of that tie for each word, and makes it stronger where the "
+        "word has few occurrences."
     )
     with st.container(key="idea"), explained():
         name = choice.name() if models.current().corpus else BUILT_IN
@@ -69,13 +70,12 @@ def _compare(name: str, model: OpenModel) -> None:
         model, model.recent(("idea", factor, word), lambda: smoothing.compare_paths(trained, word)), "idea-paths", stop
     )
     st.markdown(
-        "**Compare the mean steps**, the cosine distances from one period to the next. A period alone has little "
-        "text, so its vector is noisy, and no rotation removes the noise: the Procrustes path jumps about even for "
-        "a word that kept its meaning. Noise lengthens its distance from first to last too. Move τ to 0, and the "
-        "other two jump as well.\n\n"
-        "**Too much smoothing costs the change itself.** Move τ up, and the distance from first to last shrinks with "
-        "the steps, while a sudden change spreads into the periods around it. A static model has no steps and no "
-        "history, so the smallest step is not the best model. Scores on known answers decide that."
+        "**Compare the mean steps**, the cosine distances from one period to the next. A period alone has little text, "
+        "so its vector is noisy, and no rotation removes the noise: the Procrustes path jumps about even for a word "
+        "that kept its meaning. Noise lengthens its distance from first to last too. Move τ to 0, and the other two "
+        "jump as well.\n\n**Too much smoothing hides real change.** Move τ up, and the distance from first to last "
+        "shrinks with the steps, while a sudden change spreads into the periods around it. A static model has no steps "
+        "and no history, so the smallest step is not the best model. Scores on known answers decide that."
     )
     period = select("idea_period", "Find its equivalents, from", model.periods, placeholder="its peak", width=200)
     found = model.recent(("idea", factor, word, period), lambda: smoothing.compare_equivalents(trained, word, period))
@@ -87,9 +87,9 @@ def _compare(name: str, model: OpenModel) -> None:
             f"itself in {each['itself']} of {count} periods."
         )
     st.markdown(
-        "An answer that changes at nearly every step is usually noise. With too much smoothing the word answers for "
-        "itself wherever it occurs, and whatever else held its role is missed. Our default also reranks its answers, "
-        "so that they can differ from the nearest word."
+        "An answer that changes at nearly every step is usually noise. With too much smoothing, the answer is the word "
+        "itself in every period in which it occurs, and other words that played its role are missed. Our default also "
+        "reranks its answers, so that they can differ from the nearest word."
     )
 
 

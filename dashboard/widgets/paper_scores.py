@@ -50,9 +50,9 @@ def show() -> None:
     st.header("Tables 4–8: the scores", anchor="scores")
     st.markdown(
         "The paper tests its joint model, **DW2V**, against three baselines. **SW2V** is static: a word has one vector "
-        "for all years. **TW2V** trains each year alone, and carries a query across by a map fitted to its neighbours. "
-        "**AW2V** trains each year alone, and rotates it onto the year before. Here these methods are called `dw2v`, "
-        "`static`, `transformed` and `aligned`, and our default is `adaptive`."
+        "for all years. **TW2V** trains each year alone, and carries a query into another year by a linear map fitted "
+        "to its neighbours. **AW2V** trains each year alone, and rotates it onto the year before. Here these methods "
+        "are called `dw2v`, `static`, `transformed` and `aligned`, and our default is `adaptive`."
     )
     st.warning(
         "Our scores and the published ones are not comparable in value. The paper used full articles of 1990–2016, "

@@ -12,8 +12,8 @@ from widgets.paper_figures import link_to_page
 
 _YEARS_ACROSS = 8
 _KEY = (
-    "✓ is right and ✗ is wrong, and a dash is a year with no answer to compare. A first name counts. "
-    "The paper's answers are quoted from Yao et al. and marked by the same rule as ours."
+    "✓ is right and ✗ is wrong, and a dash is a year with no answer to compare. A first name counts as right. The "
+    "paper's answers are quoted from Yao et al. and marked by the same rule as ours."
 )
 
 
@@ -52,7 +52,7 @@ def _tally(marked: pd.DataFrame) -> str:
         f"{row['role'].title()}: we have {row['ours']} of {row['years']} right, and the paper has {row['paper']}."
         for row in paper.count_right(marked).reset_index().to_dict("records")
     ]
-    return f"{' '.join(counts)} These are the years that both answer, without the query's own."
+    return f"{' '.join(counts)} Only years with an answer from both are counted, and the query's own year is left out."
 
 
 def show(model: OpenModel) -> None:
@@ -74,7 +74,7 @@ def show(model: OpenModel) -> None:
         "the US president, and *blasio* in 2015, for the mayor of New York. As in the paper, the word *mayor* is "
         "skipped. The right answer is whoever held the office for most of the year. Our mistakes fall at handovers, "
         "when headlines are full of both the one who leaves and the one who comes. Our default was tuned partly on "
-        "these two queries, so they flatter it."
+        "these two queries, so its results here are optimistic."
     )
     marked = paper.mark_answers(models.answer(paper.TABLE_2, model).tables["answers"])
     offices = [_cells(rows, str(role).title()) for role, rows in marked.groupby("role", sort=False)]

@@ -17,22 +17,29 @@ from widgets.messages import plain, warn
 
 
 def figure(
-    request: Request, on_click: Callable[[Pick | None], None] | None = None, *, with_table: bool = True
+    request: Request,
+    on_click: Callable[[Pick | None], None] | None = None,
+    *,
+    with_table: bool = True,
+    notes_below: bool = False,
 ) -> list[Pick]:
     """Draw the request's figure, and return all that can be clicked in it."""
     answer = models.answer(request)
     draw, about = functools.cache(answer.draw), (models.current().folder, request)
     drawn = draw(first_screen(request.name, about))
+    notes = [note for note in answer.notes if note not in " ".join(drawn.layout.meta["above"])]
     with st.container(gap="xsmall"):  # always there, so that the chart keeps its place
         warn(answer.warnings)
-        for note in answer.notes:
-            if note not in " ".join(drawn.layout.meta["above"]):
+        if not notes_below:
+            for note in notes:
                 st.caption(plain(note))
     with st.container(gap=None):
         corner = st.container()
         chart(draw, request.name, on_click, about=about)
         with corner:  # after the chart, which need not wait for a preview
             exports.figure_menu(request, answer, with_table)
+    if notes_below and notes:
+        st.caption(plain(" ".join(notes)))
     warn(export.fonts_of(drawn)[1])
     return list(dict.fromkeys(Pick(*each) for trace in drawn.data for each in trace.customdata or ()))
 

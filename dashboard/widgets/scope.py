@@ -66,7 +66,7 @@ def _leave_out_uses() -> None:
             address.write(word=", ".join(f"{word}{step}" + (f"@{at}" if at else "") for word, at in entries))
 
     with st.form("exclusion", clear_on_submit=True, border=False, width=300):
-        st.text_input("Uses in this phrase, or near this word", key="excluded", max_chars=200)
+        st.text_input("Occurrences in this phrase, or near this word", key="excluded", max_chars=200)
         st.form_submit_button("Leave them out", key="exclude-uses", on_click=write)
 
 
@@ -112,7 +112,7 @@ def _choose_values(columns: list[str], conditions: list[str], name: str, key: st
     own = [split_condition(each)[1] for each in under(column)]
     help = f"The {models.MOST_LISTED:,} commonest are listed."
     if name == "where":
-        help += " A document needs any one value of each column that you use."
+        help += " A document matches if, in each column that you filter on, it has one of the chosen values."
     address.bound(
         st.multiselect,
         "Values",

@@ -18,7 +18,7 @@ _QUERIES = """ Each may be a query:
 - `civil rights`: a phrase
 - `immigra*`, `wom?n`: any letters in place of the star, and one in place of the question mark
 - `violated * * rights`: any one word in place of a lone star
-- `sota|sodan`, `civil (war|rights)`: any of these forms, taken as one
+- `sota|sodan`, `civil (war|rights)`: any of these forms, counted together
 - `"State"`: with exactly these capitals
 - `security -council`: not with that word nearby; `security -"security council"`: not in that phrase
 - `freedom[party=Republican]`, `freedom[year>=1950]`: only in some documents"""

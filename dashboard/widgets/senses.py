@@ -85,7 +85,7 @@ def _card(sense: dict[Any, Any], tint: str, typical: pd.DataFrame) -> str:
     return (
         f'<div style="font-size: 0.875rem; border-left: 6px solid {tint}; padding-left: 0.6rem">'
         f"<b>{sense['sense']}. {escape(sense['label'])}</b><br>"
-        f"{extent if sense['count'] else 'No uses in this span'}<br>"
+        f"{extent if sense['count'] else 'No occurrences in this span'}<br>"
         f"<i>Neighbours:</i> {escape(sense['nearest'])}<br><i>Context words:</i> {escape(sense['context'])}"
         f'<details><summary style="cursor: pointer">Typical passages</summary>{quoted}</details></div>'
     )
@@ -121,4 +121,4 @@ def lead() -> None:
         with st.container(horizontal=True, vertical_alignment="center", key="lead-to-senses"):
             navigation.page_link(f"See its {count} {noun}", "senses")
             named = f": {'; '.join(labels)}" if labels else ""
-            st.caption(plain(f"One path blends the {noun} of “{track.name}”{named}."), width="stretch")
+            st.caption(plain(f"This trajectory mixes the {noun} of “{track.name}”{named}."), width="stretch")

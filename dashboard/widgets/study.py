@@ -82,7 +82,7 @@ def offer_comparison(shown: list[Entry]) -> None:
         else:
             label = plain(f"Compare with {name}")
             st.button(label, "compare-start", type="primary", on_click=address.write, kwargs={"draw_from": "open"})
-            st.caption(plain(f"Figures added from another model than the open one: {others} of {len(figures)}."))
+            st.caption(plain(f"Figures that were added from a different model: {others} of {len(figures)}."))
 
 
 def _remake(entry: Entry) -> views.View:
@@ -154,7 +154,7 @@ def _text(entry: Entry, name: str, widget: Callable[..., Any], **look: Any) -> N
 def _texts(entry: Entry, number: int, line: DeltaGenerator | None) -> None:
     with contextlib.suppress(Dw2vError):  # the box says so when saving fails
         entry = next((each for each in access.study().entries(with_removed=True) if each.id == entry.id), entry)
-    hint = "Heading. That of an opening note is the report's title."
+    hint = "Heading. If this note comes first, its heading is the report's title."
     _text(entry, "title", st.text_input, placeholder=hint, live="0ms")
     _text(entry, "note", st.text_area, placeholder="Your note. It is saved as you type.", height="content")
     if line:

@@ -52,11 +52,13 @@ def start(request: Senses, track: Track, record: Record) -> None:
             and (halved := replace(request, k=2)).sense_set(scope).division.count == 2
         ):
             request = halved
-            st.caption("The uses form one cluster. Here is their best division in two, which may be only by topic.")
+            st.caption(
+                "The occurrences form one cluster. This is their best division in two, which may reflect only topics."
+            )
         about, division = models.answer(request).tables["senses"], request.sense_set(scope).division
         st.caption(
-            "Name those found. Two with one name are joined. Each is learned anew from its most "
-            "typical lines, so its count can differ."
+            "Name the senses that were found. Two senses with the same name are merged. Each sense is learned again "
+            "from its most typical lines, so its count can change."
         )
         with st.form("start-found", border=False):
             found = dict(zip(about["sense"], about["label"], strict=True))
@@ -73,7 +75,7 @@ def start(request: Senses, track: Track, record: Record) -> None:
                         own_senses.mark_part(record, list(seeds))
 
             st.form_submit_button("Start from these", on_click=saving, args=(track, adopt), key="adopt")
-        st.caption("Or start from nothing, with a sense or a spreadsheet.")
+        st.caption("Or start from nothing: add a sense, or load a spreadsheet.")
         _new_sense(track)
         _load(track)
 
@@ -90,7 +92,7 @@ def _new_sense(track: Track) -> None:
         name = own_senses.add(record, st.session_state["new-sense"])
         if query := st.session_state["new-seed"].strip():
             if not len(rows := seeds_near(whole.uses, follow(Scope(model), query).uses)):
-                raise Dw2vError(f"“{query}” never stands near “{whole.name}”. Try another query, or none.")
+                raise Dw2vError(f"“{query}” never occurs near “{whole.name}”. Try another query, or none.")
             _seed(record, whole.ids[rows], name)
 
     with st.form("add-sense", clear_on_submit=True, border=False), controls.row(gap="xsmall"):
@@ -213,7 +215,9 @@ def _lines(track: Track, record: Record, rows: np.ndarray, blind: bool = False) 
 
 def _check(request: Senses, track: Track, record: Record, labelled: Labelled) -> None:
     done = int(np.count_nonzero(labelled.checks))
-    st.progress(min(done / ADVISED, 1), f"{done} of {ADVISED} random lines. Figures appear from {FEWEST} on.")
+    st.progress(
+        min(done / ADVISED, 1), f"{done} of {ADVISED} random lines. Results appear once you have labelled {FEWEST}."
+    )
     if len(rows := labelled.to_check(1)):
         _lines(track, record, rows, blind=True)
     else:
@@ -224,7 +228,7 @@ def _check(request: Senses, track: Track, record: Record, labelled: Labelled) ->
 
 
 def _edit(request: Senses, track: Track, record: Record) -> None:
-    st.caption(f"Give two senses one name to join them, or the name “{OTHER}” to drop one.")
+    st.caption(f"To merge two senses, give them the same name. To drop a sense, name it “{OTHER}”.")
     for name in record.names:
         key = f"rename-{name}-{hash(repr(record.undo[-1:]))}"
 
@@ -270,5 +274,5 @@ def outcome() -> None:
         st.success(f"Loaded {count - len(strays):,} of {count:,} labels.")
         warn(notes)
         if len(strays):
-            st.warning("These rows match no use of this word in this model, and were not loaded.")
+            st.warning("These rows match no occurrence of this word in this model, and were not loaded.")
             st.dataframe(strays, hide_index=True)

@@ -22,9 +22,9 @@ class Analysis(NamedTuple):
 
 ANALYSES = [
     Analysis(
-        "trajectory", "trajectory.analysis.Trajectory", "A word's path through time, among the words used most like it."
+        "trajectory", "trajectory.analysis.Trajectory", "A word's path through time, among its nearest neighbours."
     ),
-    Analysis("popularity", "popularity.Popularity", "A word's vector norm, and how often it was used."),
+    Analysis("popularity", "popularity.Popularity", "A word's vector norm and frequency in each period."),
     Analysis(
         "equivalence",
         "equivalence.Equivalence",
@@ -32,8 +32,10 @@ ANALYSES = [
         "equivalents",
     ),
     Analysis("senses", "senses.analysis.Senses", "Which meanings a word has, and how their shares rose and fell."),
-    Analysis("passages", "passages.Passages", "Every use of a word in its sentence, and the words that stand near it."),
-    Analysis("collocates", "collocates.Collocates", "The words that stand near a word, period by period."),
+    Analysis(
+        "passages", "passages.Passages", "Every occurrence of a word in its context, and the words that occur near it."
+    ),
+    Analysis("collocates", "collocates.Collocates", "The words that occur near a word, period by period."),
     Analysis("changes", "changes.analysis.Changes", "Which words changed, when, and whether it is more than noise."),
     Analysis("atlas", "atlas.analysis.Atlas", "One map of the vocabulary, with the words that moved across it."),
     Analysis("drivers", "drivers.Drivers", "The context words that account for a word's change, gained and lost."),

@@ -52,8 +52,8 @@ class Adoption(Finding):
     def sentence(self) -> str:
         if not self.tested:
             return (
-                f"Who led cannot be told: no {self.column} has {_FEWEST_DOCUMENTS} documents "
-                "in periods in which others spoke."
+                f"The test cannot tell who led: no {self.column} has {_FEWEST_DOCUMENTS} documents in periods in which "
+                "others also spoke."
             )
         found = [f"{side}: {names}." for side, names in (("Early", self.early), ("Late", self.late)) if names]
         lead = (
@@ -69,8 +69,8 @@ class Adoption(Finding):
             return sentence + f" Others may have led too: {weak}." * is_weak
         if is_weak:
             return (
-                f"Who led cannot be told by {self.column}, with {self.subject} in {self.span}: {weak}. "
-                "Name larger sets, such as blocs."
+                f"The test cannot tell who led by {self.column}, with {self.subject} in {self.span}: {weak}. Name "
+                "larger sets, such as blocs."
             )
         return (
             f"{lead}, none was early or late beyond chance. "
@@ -158,10 +158,11 @@ class Adopters(Across):
     def methods(self) -> tuple[str, list[str]]:
         sets = " For sets of several values, whole values were permuted instead." * bool(self.groups)
         return (
-            "A use was of the new usage if it was in the sense followed, or else if its context was nearer the mean "
-            f"after the turn than the mean before. Each {self.by}'s share of it was compared with that of documents "
-            f"of the same periods, by {_PERMUTATIONS} permutations of documents within periods, with the max-T "
-            f"correction. At most {_MOST_USES:,} uses of a word were sampled."
+            "An occurrence counted as the new usage if it had the chosen sense or, where no sense was chosen, if its "
+            f"context was nearer to the mean after the change point than to the mean before it. Each {self.by}'s share "
+            f"of it was compared with that of documents of the same periods, by {_PERMUTATIONS} permutations of "
+            f"documents within periods, with the max-T correction. At most {_MOST_USES:,} occurrences of a word were "
+            "sampled."
         ) + sets + self.date_method, []
 
 
@@ -237,7 +238,7 @@ def _figure(title: str, table: pd.DataFrame, subtitle: str, style: Style) -> go.
     drawn = table.dropna(subset="z").sort_values("z", key=abs, ascending=False).head(MOST_MARKS)
     for timing, color in ((EARLY, style.series(0)), (LATE, style.series(1)), (UNCLEAR, style.muted)):
         own = drawn[drawn["timing"] == timing]
-        hover = formatted(own, "{group}", "{share:.0%} new, against {expected:.0%}", "{count:,} uses")
+        hover = formatted(own, "{group}", "{share:.0%} new, against {expected:.0%}", "{count:,} occurrences")
         picks, size = own[["query", "last"]], 0.35 if timing == UNCLEAR else 0.6
         panel.points(timing, own["documents"], own["z"], color=color, size=size, hover=hover, picks=picks)
     panel.rule(0)
@@ -246,7 +247,7 @@ def _figure(title: str, table: pd.DataFrame, subtitle: str, style: Style) -> go.
         shown = drawn if len(drawn) <= _LABELS else drawn[drawn["timing"] != UNCLEAR].head(_LABELS)
         panel.labels(list(shown["documents"]), list(shown["z"]), shown["group"])
     caption = (
-        "Each is compared with all who spoke in the same periods. A group that always spoke in the later way is early "
-        "too, so this does not show that the others followed it."
+        "Each group is compared with all who spoke in the same periods. A group that always had the later usage also "
+        "counts as early, so this does not show that the others followed it."
     )
     return chart.figure(subtitle=subtitle, caption=caption)

@@ -41,7 +41,9 @@ class Collocates(Followed):
 
     window: int = option(5, "how close a collocate is, in words other than stop words", bounds=(1, 20))
     top: int = option(10, "collocates for each period", bounds=(1, 500))
-    min_count: int = option(MIN_USES, "fewest uses that must have a word close by", bounds=(0, 10**6))
+    min_count: int = option(
+        MIN_USES, "minimum number of occurrences that have the collocate close by", bounds=(0, 10**6)
+    )
 
     def compute(self, scope: Scope, progress: Progress | None) -> Result:
         model = scope.model
@@ -51,7 +53,7 @@ class Collocates(Followed):
         leaders = [top(each, self.top) for each in eligible]
         if not any(map(len, leaders)):
             raise Dw2vError(
-                f"No word stands near “{track.name}” that often in these periods. Lower {named('min_count')}."
+                f"No word occurs near “{track.name}” that often in these periods. Lower {named('min_count')}."
             )
 
         def table(rows: np.ndarray, ids: np.ndarray) -> pd.DataFrame:
@@ -116,12 +118,12 @@ def _words_to_draw(strengths: np.ndarray) -> np.ndarray:
 
 def _figure(name: str, curves: pd.DataFrame, min_count: int, style: Style) -> go.Figure:
     chart = Chart(style, f"Collocates of {name}", time_axis(curves["time"], curves["period"]))
-    panel = chart.panel("Strength of the tie (14 at most)", style.ems(0.3, 12, 22), y=number_axis())
+    panel = chart.panel("Association (logDice, 14 at most)", style.ems(0.3, 12, 22), y=number_axis())
     for word, own in curves.groupby("word", sort=False):
-        hover = formatted(own, "{word}, {period}", "{score:.1f}, beside {count:,} uses")
+        hover = formatted(own, "{word}, {period}", "{score:.1f}, near {count:,} occurrences")
         picks = own[["word", "period"]]
         panel.line(str(word), own["time"], own["score"], solid=own["count"] >= min_count, hover=hover, picks=picks)
     return chart.figure(
-        caption="The strongest collocate of each stretch of time. One point lower is half as strong. "
-        "Hollow marks: the two seldom meet. Gaps: they never do."
+        caption="The lines show the strongest collocate of each stretch of time. One point lower is half as "
+        "strong. Hollow marks: the two words seldom co-occur. Gaps: they never do."
     )

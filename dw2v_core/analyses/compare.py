@@ -53,7 +53,9 @@ class Compare(Words):
 
     judges = True
 
-    period: str | None = period_option("the period to measure from (default: each word's first period of use)")
+    period: str | None = period_option(
+        "the period to measure from (default: the first period in which each word occurs)"
+    )
     intervals: bool = option(False, "add 95% intervals to the similarities, from resampling documents")
     panel: str = option(
         "all",
@@ -98,8 +100,8 @@ class Compare(Words):
         text = "Similarity and displacement are cosines, as in Hamilton et al. (2016)."
         if self.panel != "similarity":
             text += (
-                f" Any chance level is the greatest distance in {SHUFFLES} permutations of a word's documents, "
-                "with each period's number of uses kept and exact repeats as one unit. It holds for each point alone."
+                f" Any chance level is the greatest distance in {SHUFFLES} permutations of a word's documents, with "
+                "each period's number of occurrences kept and exact repeats as one unit. It holds for each point alone."
             )
         if self.intervals:
             text += f" Intervals of similarity are {INTERVALS}."
@@ -220,7 +222,7 @@ def _references(tracks: list[Track], periods: np.ndarray, given: int | None, min
         coverage = track.used()[periods].astype(int) + track.used(min_count)[periods]
         start = int(periods[coverage.argmax()]) if given is None else given
         if given is None and not coverage.any():
-            warn(f"“{track.name}” has no uses in these periods, so it cannot be measured.")
+            warn(f"“{track.name}” does not occur in these periods, so it cannot be measured.")
         elif track.measurable_from(start):
             starts[track] = start
     return starts
@@ -233,7 +235,10 @@ def _figure(found: Comparison, words: list[str], shown: str, sentences: str, sty
     if len(set(found.references.values())) > 1 and shown in ("all", "displacement"):
         caption += f"Measured: {starts}. "
     if curves["chance"].notna().any():
-        caption += "Shaded: what shuffled dates give. With no change, a curve is above it at 1 point in 20 or fewer. "
+        caption += (
+            "Shaded: the distances that shuffled dates give. An unchanged word is above the shading at no more than 1 "
+            "point in 20. "
+        )
     elif not curves["measure"].str.startswith(_SIMILARITY).all():
         caption += "Noise alone gives a distance, and this model cannot show how much. "
     if "lower" in curves and curves["lower"].notna().any():
@@ -241,7 +246,7 @@ def _figure(found: Comparison, words: list[str], shown: str, sentences: str, sty
     if not curves["present"][measured].all():
         caption += "Hollow marks: a word is rare there. "
     if not measured.all():
-        caption += "Gaps: a word has no uses in a period that the measure needs."
+        caption += "Gaps: a word does not occur in a period that the measure needs."
     title = f"{'Similarity and displacement' if shown == 'all' else shown.title()} of {', '.join(words)}"
     chart = Chart(style, title, time_axis(curves["time"], curves["period"]))
     for measure, own in curves.groupby("measure", sort=False):

@@ -42,8 +42,9 @@ class Driver(Finding):
     @property
     def sentence(self) -> str:
         return (
-            f"“{self.subject}” was {self.change} as a context: it is close to {self.share_before:.1%} of the uses "
-            f"before {self.period} and {self.share_after:.1%} since, and accounts for {self.weight:.1%} of the change."
+            f"“{self.subject}” was {self.change} as a context: it is close to {self.share_before:.1%} of the "
+            f"occurrences before {self.period} and {self.share_after:.1%} since, and accounts for {self.weight:.1%} of "
+            "the change."
         )
 
 
@@ -81,7 +82,7 @@ class Drivers(Across):
             verdict=row["verdict"],
         )
         spans = [
-            f"{span_label(model.periods[side[0]], model.periods[side[-1]])} ({len(own):,} uses)"
+            f"{span_label(model.periods[side[0]], model.periods[side[-1]])} ({len(own):,} occurrences)"
             for side, own in zip(sides, uses, strict=True)
         ]
         subtitle = f"{row['sentence']}\n{spans[0]} against {spans[1]}."
@@ -115,7 +116,7 @@ def _figure(name: str, table: pd.DataFrame, subtitle: str, style: Style) -> go.F
             f"{row['share_before']:.1%} → {row['share_after']:.1%}"
             for row in own.to_dict("records")
         ]
-        hover = formatted(own, "{word}", "beside {count_before:,} uses before, and {count_after:,} since")
+        hover = formatted(own, "{word}", "near {count_before:,} occurrences before, and {count_after:,} since")
         line = {"color": chart.color(change), "width": 0.3 * style.font}
         stems = np.outer(weights, [0, 1, np.nan]).ravel()
         panel.line("", stems, np.repeat(places, 3), mode="lines", line=line)
@@ -125,7 +126,7 @@ def _figure(name: str, table: pd.DataFrame, subtitle: str, style: Style) -> go.F
         for place, label in zip(places, labels, strict=True):
             panel.text(0, place, label, xanchor="left", yanchor="bottom", yshift=0.1 * style.font)
     caption = (
-        "Beside each word is the share of uses that have it close by, before and since. "
-        f"These {len(drawn)} words account for {drawn['weight'].sum():.0%} of the change."
+        "Beside each word is the share of occurrences that have it close by, before and after the change point. These "
+        f"{len(drawn)} words account for {drawn['weight'].sum():.0%} of the change."
     )
     return chart.figure(subtitle=subtitle, caption=caption)

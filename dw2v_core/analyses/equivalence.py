@@ -51,7 +51,7 @@ class Equivalence(Words):
 
     dates_queries = True
 
-    period: str | None = period_option("the period of each query that names none (default: where it is commonest)")
+    period: str | None = period_option("the period of each query that names none (default: where it is most frequent)")
     targets: tuple[str, ...] = option((), "search only this period; may be repeated", period=True)
     top: int = option(3, "answers for each period", bounds=(1, 50))
     exclude: tuple[str, ...] = option((), "a word to leave out of the answers; may be repeated")
@@ -199,7 +199,10 @@ def equivalents(
             rows += [(query.name, model.periods[period], rank, *each) for rank, each in enumerate(answers, 1)]
     table = pd.DataFrame(rows, columns=["query", "period", "rank", "word", "similarity", "count", "runner_up"])
     if (table["similarity"].notna() & (table["count"] == 0)).any():
-        warn("Some answers have no uses in their period, and only echo other periods. Raise the minimum count to 1.")
+        warn(
+            "Some answers do not occur in their period, so their vectors there come only from other periods. Raise "
+            "the minimum count to 1."
+        )
     return table
 
 

@@ -195,7 +195,8 @@ def exponents(observed: pd.DataFrame) -> pd.DataFrame:
             rows.append(row | {"words": group["word"].nunique(), "rows": len(group)})
     if not rows:
         raise Dw2vError(
-            f"Too few varied words have {_FEWEST_USES} uses in a period to fit a law. Use longer periods, or more text."
+            f"Too few varied words have {_FEWEST_USES} occurrences in a period to fit a law. Use longer periods, or "
+            "more text."
         )
     return pd.DataFrame(rows)
 
@@ -245,7 +246,7 @@ def extremes(words: pd.DataFrame) -> pd.DataFrame:
 def laws_figure(words: pd.DataFrame, found: list[Exponent], style: Style) -> go.Figure:
     chart = Chart(style, "Laws of change, on real and on shuffled dates", columns=2)
     measures = (
-        ("per_million", "α", "Uses per million words"),
+        ("per_million", "α", "Occurrences per million words"),
         ("polysemy", "β", "Variety of contexts (polysemy)"),
     )
     for method, own in words.groupby("method", sort=False):

@@ -94,7 +94,7 @@ def _encoder_sentences(model: OpenModel, request: Request) -> list[str]:
     names = dict.fromkeys(
         [own, *(step.encoder for track in request.tracks(request.scope(model)) for step in track.senses_followed)]
     )
-    return [f"To tell senses apart, uses were encoded with {described(name)}." for name in names if name]
+    return [f"To tell senses apart, occurrences were encoded with {described(name)}." for name in names if name]
 
 
 def _model_sentences(model: OpenModel) -> list[str]:

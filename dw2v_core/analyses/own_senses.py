@@ -12,23 +12,23 @@ from dw2v_core.word_senses.curve import MOST_EVIDENCE, Curve
 from dw2v_core.word_senses.shares import LARGE, LEVEL, PERMUTATIONS
 from dw2v_core.word_senses.teaching import Taught
 
-METHOD = "Uses were classified by logistic regression on their vectors, without regard to their dates."
+METHOD = "Occurrences were classified by logistic regression on their vectors, without regard to their dates."
 PLATT = (
     "Platt, J. C. (1999). Probabilistic outputs for support vector machines and comparisons to regularized likelihood "
     "methods. Advances in Large Margin Classifiers."
 )
 _UNCHECKED_METHOD = (
-    "Intervals are Wilson's, allow for exact repeats and for the likeness of a document's uses, and take each use's "
-    "sense as given."
+    "Intervals are Wilson's, allow for exact repeats and for the similarity of occurrences within a document, and "
+    "assume that each occurrence was classified correctly."
 )
 _CHECKED_METHOD = (
-    "That accuracy is of a classifier that saw no checked use. For the shares, it was refitted with the checked uses "
-    "in five folds and calibrated on them (Platt, 1999). Labelled uses count as known, and a period's others weigh as "
-    f"at most {MOST_EVIDENCE}. Each sense's share follows a random walk with Cauchy steps and outlying periods; its "
-    "posterior medians, scaled to sum to one, are shown with 95% credible intervals. A rise or fall between fifths of "
-    f"the periods is reported if it is {100 * LARGE:.0f} points or more both on this curve and in the uses as "
-    f"classified, its interval excludes zero, and p ≤ {LEVEL} in a max-T test on {PERMUTATIONS} permutations of the "
-    "distinct documents' dates."
+    "That accuracy is of a classifier that saw no checked occurrence. For the shares, it was refitted with the checked "
+    "occurrences in five folds and calibrated on them (Platt, 1999). Labelled occurrences count as known, and the "
+    f"other occurrences of a period together have the weight of at most {MOST_EVIDENCE}. Each sense's share follows a "
+    "random walk with Cauchy steps and outlying periods; its posterior medians, scaled to sum to one, are shown with "
+    f"95% credible intervals. A rise or fall between fifths of the periods is reported if it is {100 * LARGE:.0f} "
+    "points or more both on this curve and in the occurrences as classified, its interval excludes zero, and p ≤ "
+    f"{LEVEL} in a max-T test on {PERMUTATIONS} permutations of the distinct documents' dates."
 )
 _OFFERED = 20
 
@@ -76,11 +76,11 @@ def caption(taught: Taught) -> str:
     return (
         f"The senses were taught with {len(taught.labels.examples):,} examples. Shares "
         + (
-            "allow for the errors that the check found, and lean on nearby periods."
+            "allow for the errors that the check found, and are smoothed over nearby periods."
             if taught.check
-            else "take each use's sense as given."
+            else "assume that each occurrence was classified correctly."
         )
-        + f" They are from a sample of {read.sum():,} uses." * (not read.all())
+        + f" They are from a sample of {read.sum():,} occurrences." * (not read.all())
     )
 
 

@@ -49,9 +49,9 @@ class Passages(Followed):
     estimates = False
     period: str | None = period_option("only this period", positional=True)
     document: int | None = option(None, "only the document with this number in the period, from 1", bounds=(1, 10**12))
-    near: str | None = option(None, "only the uses with this word or query close by")
+    near: str | None = option(None, "only the occurrences with this word or query close by")
     window: int = option(5, "how close that is, in words other than stop words", bounds=(1, 20))
-    top: int | None = option(None, "only this many, as a diverse sample of the kinds of use", bounds=(1, 10**9))
+    top: int | None = option(None, "only this many, as a diverse sample of the kinds of context", bounds=(1, 10**9))
     sample: int | None = option(None, "only this many, drawn at random", bounds=(1, 10**9))
     seed: int = option(0, "seed of the random sample", bounds=(0, 2**32 - 1))
     sort: str = option("date", "order: by date, or by the words beside the match", choices=("date", "left", "right"))
@@ -100,16 +100,16 @@ class Passages(Followed):
         )
         return Result(
             tables,
-            draw=partial(_figure, name, f"Uses of {subject}", counts),
+            draw=partial(_figure, name, f"Occurrences of {subject}", counts),
             find=lambda: [Occurrences(subject=subject, count=int(counts["count"].sum()))],
         )
 
     def methods(self) -> tuple[str, list[str]]:
         sentences = []
         if self.sample:
-            sentences.append(f"{self.sample:,} uses were drawn at random, with seed {self.seed}.")
+            sentences.append(f"{self.sample:,} occurrences were drawn at random, with seed {self.seed}.")
         if self.top:
-            sentences.append("The uses listed are a diverse sample of the kinds of context.")
+            sentences.append("The occurrences listed are a diverse sample of the kinds of context.")
         return " ".join(sentences), []
 
 

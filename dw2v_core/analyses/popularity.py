@@ -27,8 +27,8 @@ from dw2v_core.uses.track import Track
 PANELS = ("norm", "frequency", "size")
 _SIZE_SHARE = 0.4  # the height of the panel of sizes, to that of another
 _AS_CLASSIFIED = (
-    "A sense is counted here as classified, errors included. After a check, Senses shows the frequency that allows "
-    "for them."
+    "A sense's counts here include the classifier's errors. After you check the classifier, Senses shows a frequency "
+    "that corrects for them."
 )
 
 
@@ -90,7 +90,7 @@ class Popularity(Words):
         return super().notes(scope) + [_AS_CLASSIFIED] * _follow_senses(self.tracks(scope, None))
 
     def methods(self) -> tuple[str, list[str]]:
-        return "Popularity is the vector's norm, shown with uses per million words.", []
+        return "Popularity is the vector's norm, shown with occurrences per million words.", []
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -186,7 +186,7 @@ def popularity_figure(
     if "norm" in panels:
         measures = {"scaled_norm": "Vector norm (1 is typical)"} if scaled else {"norm": "Vector norm"}
     if "frequency" in panels:
-        measures["per_million"] = "Uses per million words" + ", as classified" * classified
+        measures["per_million"] = "Occurrences per million words" + ", as classified" * classified
     shares = len(measures) + _SIZE_SHARE * ("size" in panels)
     room = chart.room_on_screen(len(panels), words) if style.on_screen else style.ems(0.42, 17, 32)
     height = max(room / shares, 4)
@@ -201,7 +201,7 @@ def popularity_figure(
         panel = chart.panel("Words in the period", _SIZE_SHARE * height, y=number_axis(zero=True) | {"nticks": 3})
         hover = formatted(sizes, "{period}", "{period_words:,} words")
         panel.bars("", sizes["time"], sizes["period_words"], color=style.pale(style.muted, 0.5), hover=hover)
-    caption = "Hollow marks: the word is rare, so its norm leans on other periods. Gaps: it does not occur."
+    caption = "Hollow marks: the word is rare, so its norm depends on other periods. Gaps: it does not occur."
     captions = [caption] * bool(measures and not table["present"].all()) + [_AS_CLASSIFIED] * classified
     return chart.figure(caption=" ".join(captions))
 

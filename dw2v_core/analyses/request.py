@@ -63,7 +63,9 @@ def encoder_option(default: str | None, purpose: str) -> Any:
 
 def min_uses() -> Any:
     return option(
-        MIN_USES, "fewest uses for a word to count in a period; 0 lets unused words be equivalents", bounds=(0, 10**6)
+        MIN_USES,
+        "minimum number of occurrences for a word to count in a period; 0 lets absent words be equivalents",
+        bounds=(0, 10**6),
     )
 
 

@@ -62,7 +62,9 @@ def compare_paths(models: dict[str, OpenModel], word: str) -> Result:
         track, periods = Track.of_word(model, model.word_id(word)), model.period_range()
         vectors = track.vectors[track.periods_of_use(periods, MIN_USES)]
         if len(vectors) < 2:
-            raise Dw2vError(f"“{word}” has {MIN_USES} uses in only one period, so it has no path. Try a commoner word.")
+            raise Dw2vError(
+                f"“{word}” has {MIN_USES} occurrences in only one period, so it has no path. Try a more frequent word."
+            )
         steps, whole = 1 - cosine(vectors[1:], vectors[:-1]), 1 - cosine(vectors[-1:], vectors[0])
         rows.append((label, max(float(steps.mean()), 0), max(float(whole[0]), 0)))
         near = neighbors(track, periods, _NEIGHBORS, MIN_USES)
@@ -82,7 +84,7 @@ def compare_equivalents(models: dict[str, OpenModel], word: str, period: str | N
         track = Track.of_word(model, model.word_id(word))
         source = track.peak() if period is None else model.period_index(period)
         if not track.used()[source]:
-            raise Dw2vError(f"“{word}” has no uses in {period}. Choose another period.")
+            raise Dw2vError(f"“{word}” does not occur in {period}. Choose another period.")
         query = equivalence.DatedQuery(track, source, label)
         tables.append(equivalence.equivalents(model, [query], Scope(model).periods, 1, [], MIN_USES))
         best = tables[-1]["word"].to_numpy()

@@ -26,7 +26,13 @@ def register(commands: Commands) -> None:
     add("--overwrite", action="store_true", help="replace files of the same names that hold something else")
     add("--format", choices=EXPORT_FORMATS, default="word2vec", help="kind of file (default: word2vec, as text)")
     add("--period", action="extend", nargs="+", help="write only these periods")
-    add("--min-count", type=int, default=1, metavar="N", help="fewest uses of a word in a period (default: 1)")
+    add(
+        "--min-count",
+        type=int,
+        default=1,
+        metavar="N",
+        help="minimum number of occurrences of a word in a period (default: 1)",
+    )
 
     parser = add_command(commands, "download", run_download_nyt, "Fetch an encoder, or a corpus to train on.")
     things = parser.add_subparsers(title="what to fetch", metavar="WHAT", required=True)

@@ -22,7 +22,13 @@ def register(commands: Commands) -> None:
     add("word", metavar="WORD")
     add("period", metavar="PERIOD", nargs="?", help="default: all periods")
     add("--top", type=_positive, default=10, metavar="N", help="how many (default: 10)")
-    add("--min-count", type=int, default=MIN_USES, metavar="N", help="fewest uses in the period; 0 for no limit")
+    add(
+        "--min-count",
+        type=int,
+        default=MIN_USES,
+        metavar="N",
+        help="minimum number of occurrences in the period; 0 for no limit",
+    )
 
 
 def _positive(text: str) -> int:

@@ -102,7 +102,10 @@ class Settings(Options):
         False, "count a document once if its words recur exactly within a period", stage="corpus"
     )
     min_count: int | None = option(
-        None, "fewest uses of a word (default: from the corpus size)", bounds=(1, 10**9), stage="corpus"
+        None,
+        "minimum number of occurrences of a word (default: from the corpus size)",
+        bounds=(1, 10**9),
+        stage="corpus",
     )
     max_words: int = option(50_000, "largest vocabulary", bounds=(2, 500_000), stage="corpus")
 
@@ -120,12 +123,15 @@ class Settings(Options):
     method: str | None = option(None, "how periods are tied together", choices=tuple(METHODS), stage="solve")
     preset: str | None = option(None, "the paper's own settings", choices=("paper",), stage="solve")
     smoothing: float | None = option(
-        None, "τ, the pull between periods, relative to the corpus's scale", bounds=(0, 10**6), stage="solve"
+        None,
+        "τ, the strength of smoothing between periods, relative to the corpus's scale",
+        bounds=(0, 10**6),
+        stage="solve",
     )
     tau: float | None = option(None, "τ itself, instead of the smoothing", bounds=(0, 10**12), stage="solve")
     ridge: float = option(10.0, "λ, the penalty on vector length", bounds=(0, 10**12), stage="solve")
     gamma: float | None = option(
-        None, "γ, the pull between U and W (dw2v; default τ)", bounds=(0, 10**12), stage="solve"
+        None, "γ, the penalty that ties U to W (dw2v; default τ)", bounds=(0, 10**12), stage="solve"
     )
     passes: int | None = option(None, "passes of the dw2v solver (default 5)", bounds=(1, 1000), stage="solve")
 

@@ -218,7 +218,7 @@ def _as_ordered(periods: list[Period], order: Sequence[str]) -> list[Period]:
     names = [name.strip() for entry in order for name in ([entry] if entry in known else entry.split(","))]
     counts = Counter(filter(None, names))
     faults = {
-        "names what is no label": [name for name in counts if name not in known],
+        "has entries that are not labels of that column": [name for name in counts if name not in known],
         "repeats": [name for name, count in counts.items() if count > 1],
         "leaves out": [label for label in known if label not in counts],
     }

@@ -119,7 +119,7 @@ def _size_notes(labels: list[str], words: np.ndarray, tokens: np.ndarray) -> lis
         )
     notes = []
     if thin := [labels[index] for index in np.flatnonzero(thin_periods(words))]:
-        notes.append(f"Thin periods, with under a quarter of the usual text, are noisier: {listed(thin)}.")
+        notes.append(f"Sparse periods, with under a quarter of the usual text, are noisier: {listed(thin)}.")
     if np.median(words) < _LITTLE_TEXT:
         notes.append(
             f"There is little text: about {np.median(words):,.0f} words a period. Below {_LITTLE_TEXT:,}, much "

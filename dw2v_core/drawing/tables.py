@@ -132,7 +132,7 @@ def export_table(table: pd.DataFrame, kind: str) -> bytes:
 
 
 def uses(count: float) -> str:
-    return "" if pd.isna(count) else f"{int(count):,} use" + "s" * (int(count) != 1)
+    return "" if pd.isna(count) else f"{int(count):,} occurrence" + "s" * (int(count) != 1)
 
 
 class _Formatter(string.Formatter):

@@ -68,7 +68,7 @@ def export_vectors(
     if not rows:
         raise Dw2vError("No period was chosen. Name some, or leave `periods` out for all.")
     if empty := [source.periods[period] for period, ids in rows.items() if not len(ids)]:
-        lack = f"No word has {min_count:,} or more uses in {listed(empty)}"
+        lack = f"No word has {min_count:,} or more occurrences in {listed(empty)}"
         if len(empty) == len(rows):
             raise Dw2vError(f"{lack}. Lower {named('min_count')}, or choose other periods.")
         warn(f"{lack}, so nothing is written for that time.")

@@ -89,7 +89,7 @@ def _filtered(track: Track, step: Filter) -> Track:
     if step in track.steps:  # a track's name may come back with the filters that made it
         return track
     if not (chosen := passes[track.uses.documents]).any():
-        raise NoUsesError(f"“{track.name}” has no uses in the documents with {step.condition}. Choose others.")
+        raise NoUsesError(f"“{track.name}” does not occur in the documents with {step.condition}. Choose others.")
     narrowed = track.narrowed(step, chosen, notes)
     narrowed.scope = track.scope.with_filters(step)
     return narrowed
@@ -99,11 +99,13 @@ def _excluding(track: Track, step: Exclusion, progress: Progress | None) -> Trac
     others, shown = find(track.uses.corpus, step.forms, progress), "|".join(step.forms)
     inside, beside = excluded(track.uses, others, track.whole.uses)
     if (gone := inside | beside).all():
-        raise NoUsesError(f"Leaving out “{shown}” leaves no use of “{track.name}”. Leave out less.")
+        raise NoUsesError(f"Leaving out “{shown}” leaves no occurrence of “{track.name}”. Leave out less.")
     ways = {f"as part of “{shown}”": inside, f"with “{shown}” within {NEIGHBOURHOOD} words": beside}
     how = " and ".join(f"{found.sum():,} {way}" for way, found in ways.items() if found.any())
     how = how or (f"“{shown}” is never beside it" if len(others) else f"nothing in the text matches “{shown}”")
-    return track.narrowed(step, ~gone, [f"Left out {gone.sum():,} of the {len(gone):,} uses of “{track.name}”: {how}."])
+    return track.narrowed(
+        step, ~gone, [f"Left out {gone.sum():,} of the {len(gone):,} occurrences of “{track.name}”: {how}."]
+    )
 
 
 def _encoder_for(track: Track, step: Sense | OwnSense) -> str:
@@ -121,7 +123,7 @@ def _in_sense(track: Track, step: Sense, progress: Progress | None) -> Track:
         found = "1 sense" if count == 1 else f"{count} senses"
         raise Dw2vError(f"“{track.name}” has {found}, so there is no #{max(step.numbers)}. Look at its senses first.")
     if not (chosen := senses.members(step.numbers)).any():
-        raise Dw2vError(f"No use of “{track.name}” is unclear. Its senses are numbered from 1.")
+        raise Dw2vError(f"No occurrence of “{track.name}” is unclear. Its senses are numbered from 1.")
     return track.narrowed(senses.step(step.numbers), chosen, [])
 
 
@@ -133,7 +135,7 @@ def _in_own_sense(track: Track, step: OwnSense, progress: Progress | None) -> Tr
         raise Dw2vError(f"“{track.name}” has no sense named “{step.name}”. {choices}")
     senses = teach_senses(track, labels, _encoder_for(track, step), progress)
     if not (chosen := senses.members(numbers)).any():
-        raise NoUsesError(f"No use of “{track.name}” is in the sense “{step.name}”. {choices}")
+        raise NoUsesError(f"No occurrence of “{track.name}” is in the sense “{step.name}”. {choices}")
     notes = [senses.taught.status(), *senses.taught.warnings()] if senses.taught else []
     return track.narrowed(senses.step(numbers), chosen, notes)
 

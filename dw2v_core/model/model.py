@@ -89,7 +89,7 @@ class Model:
         query, source = model.word_id(typed), model.period_index(period)
         target = source if in_period is None else model.period_index(in_period)
         if not model.present(source, query):
-            seen = "is absent" if self.counts is None else f"has only {self.counts[source, query]} uses"
+            seen = "is absent" if self.counts is None else f"has only {self.counts[source, query]} occurrences"
             warn(f"“{self.words[query]}” {seen} in {self.periods[source]}, so answers for it there are unreliable.")
         vector = model.carry(query, source, target)
         itself = [query] * (target == source)

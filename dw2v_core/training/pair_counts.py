@@ -48,8 +48,8 @@ def count_periods(matrices: Matrices, corpus: Corpus, settings: Settings, worker
     norms = workers.run("Counting", _count_period, range(matrices.periods), matrices, corpus.folder, settings)
     if not any(norms):
         raise Dw2vError(
-            "No word keeps company with another more than chance would have it, so there is nothing to learn. "
-            f"Check that {named('text')} names a column of running text, or add more text."
+            "No two words co-occur more often than expected by chance, so there is nothing to learn. Check that "
+            f"{named('text')} names a column of running text, or add more text."
         )
     storage.write_json(matrices.folder / "norm.json", sum(norms))
 

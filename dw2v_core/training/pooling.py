@@ -16,7 +16,7 @@ from dw2v_core.training.pair_counts import Matrices, read_matrix, row_sizes, wri
 
 _ENTRIES_A_BLOCK = 4_000_000
 _PRUNED_FROM = 10_000_000
-_STEP = "Learning one meaning a word"
+_STEP = "Learning pooled word vectors"
 PRODUCTS = 6
 _SPARE_COLUMNS = 16
 

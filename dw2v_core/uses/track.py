@@ -126,10 +126,10 @@ class Track:
         if not used[periods].any():
             if not used.any() and self.id is None and self.uses.corpus.left_out(self.name):
                 unknown = self.model.unknown(self.name)
-                reason = f"{unknown.marked_reason} Popularity still counts it, and Passages shows its uses."
+                reason = f"{unknown.marked_reason} Popularity still counts it, and Passages shows its occurrences."
                 raise RareWordError(reason, unknown.suggestions, unknown.typed)
-            advice = f"It is used in {labels[used.argmax()]}." if used.any() else f"Lower {named('min_count')}."
-            lack = f"has fewer than {min_count} uses in every" if min_count > 1 else "has no uses in any"
+            advice = f"It occurs in {labels[used.argmax()]}." if used.any() else f"Lower {named('min_count')}."
+            lack = f"has fewer than {min_count} occurrences in every" if min_count > 1 else "does not occur in any"
             raise NoUsesError(
                 f"“{self.name}” {lack} period from {labels[periods[0]]} to {labels[periods[-1]]}. {advice}"
             )
@@ -140,22 +140,22 @@ class Track:
         used, labels = np.flatnonzero(self.used()), self.model.periods
         if period not in used:
             nearest = (
-                f" The nearest period that uses it is {labels[used[np.abs(used - period).argmin()]]}."
+                f" The nearest period in which it occurs is {labels[used[np.abs(used - period).argmin()]]}."
                 if len(used)
                 else ""
             )
-            warn(f"“{self.name}” has no uses in {labels[period]}, so it cannot be measured from there.{nearest}")
+            warn(f"“{self.name}” does not occur in {labels[period]}, so it cannot be measured from there.{nearest}")
         elif not self.used(MIN_USES)[period]:
             warn(
-                f"“{self.name}” has only {self.counts[period]} uses in {labels[period]}, "
-                "so answers for it there are unreliable."
+                f"“{self.name}” has only {self.counts[period]} occurrences in {labels[period]}, so answers for it "
+                "there are unreliable."
             )
         return period in used
 
     def matched(self) -> str:
         """What the query stands for, in a sentence."""
         forms, count = self.uses.matched(), len(self.uses)
-        found = f"“{self.name}” has {count:,} use{'s' * (count != 1)} over all periods"
+        found = f"“{self.name}” has {count:,} occurrence{'s' * (count != 1)} over all periods"
         if list(forms.index) == [self.whole.name.partition("|")[0].strip('"').lower()] or not count:
             return " ".join([f"{found}.", *self.filter_notes])
         counted = listed([f"{form} ({number:,})" for form, number in forms.items()], 8)
@@ -167,16 +167,22 @@ class Track:
         for other in model.other_spellings(self.name):
             uses = model.uses(model.period_range(), other).sum()
             if model.words[other] not in asked and uses >= _FAIR_SHARE * self.counts.sum():
-                warn(f"“{model.words[other]}” is counted apart from “{self.name}”, with {uses:,} uses. Try it too.")
+                warn(
+                    f"“{model.words[other]}” is counted apart from “{self.name}”, with {uses:,} occurrences. Try it "
+                    "too."
+                )
 
     def warn_of_limits(self) -> None:
         if (self.counts > vectors.MOST_A_PERIOD).any():
-            warn(f"Vectors of “{self.name}” rest on a sample of at most {vectors.MOST_A_PERIOD:,} uses a period.")
+            warn(
+                f"Vectors of “{self.name}” are based on a sample of at most {vectors.MOST_A_PERIOD:,} occurrences in "
+                "each period."
+            )
         used = self.counts[self.counts > 0]
         if 2 * (thin := np.count_nonzero(used < THIN)) > len(used):
             warn(
-                f"“{self.name}” is thin: in {thin} of the {len(used)} periods that use it, it has under {THIN} uses. "
-                "Much of what moves there is noise."
+                f"“{self.name}” is sparse: it has under {THIN} occurrences in {thin} of the {len(used)} periods in "
+                "which it occurs. Much of its movement there is noise."
             )
 
 

@@ -35,7 +35,7 @@ _MOST_COUNTED = 200_000
 
 def solved(model: OpenModel, sets: list[Uses], replicates: int = 0, progress: Progress | None = None) -> np.ndarray:
     """(1 + replicates, periods, sets, dimensions). The first takes each document once, and the rest resample them."""
-    model.text("Following a set of uses")
+    model.text("Following a set of occurrences")
     if not model.can(Capability.QUERY_VECTORS):
         raise Dw2vError(
             f"Only single words of the vocabulary have vectors under the {model.settings.method} method, and without "

@@ -49,6 +49,6 @@ class Check:
         accuracy, lower, upper = self.accuracy()
         worst = self.confusions().query("sense != classified_as").head(1).to_numpy()
         return (
-            f"In a blind check of {len(self.true):,} random uses, {accuracy:.0%} were classified rightly "
-            f"(95% interval {lower:.0%} to {upper:.0%})."
+            f"In a blind check of {len(self.true):,} random occurrences, {accuracy:.0%} were classified correctly (95% "
+            f"interval {lower:.0%} to {upper:.0%})."
         ) + "".join(f" The commonest error was “{one}” taken for “{other}” ({count})." for one, other, count in worst)

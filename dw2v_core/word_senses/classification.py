@@ -37,8 +37,8 @@ def classify(track: Track, labels: Labels, encoder: str, progress: Progress | No
     senses = numbers_of(labels.examples, labels, word.ids)
     if labels.examples and not senses.any():
         raise Dw2vError(
-            f"No example is a use of “{word.name}” in this model: {listed([use for use, _ in pairs], 5)}. "
-            "Take each use_id from the passages of this word."
+            f"No example is an occurrence of “{word.name}” in this model: {listed([use for use, _ in pairs], 5)}. Take "
+            "each use_id from the passages of this word."
         )
     whole, asked = vectors_of(word, encoder), vectors_of(track, encoder)
     pool, rows = whole.sample(progress).vectors, labelled_uses(track, labels, encoder).rows

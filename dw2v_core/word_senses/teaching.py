@@ -177,21 +177,23 @@ class Taught(Labelled):
         found, names = [], {name for _, name in self.labels.examples}
         if self.unmatched:
             found.append(
-                f"{len(self.unmatched):,} of the labels match no use of this word in this model, and teach nothing "
-                f"here: {listed(list(self.unmatched), 10)}."
+                f"{len(self.unmatched):,} of the labels match no occurrence of this word in this model, and teach "
+                f"nothing here: {listed(list(self.unmatched), 10)}."
             )
         if unsettled := self.labels.unsettled:
             found.append(
-                f"Lines on which coders differ, which neither teach nor check until settled: {len(unsettled):,}."
+                "Lines on which coders disagree are not used to teach or check the classifier until they are settled: "
+                f"{len(unsettled):,}."
             )
         if len(names) == 1 and OTHER not in names:
             found.append(
-                f"Only one sense has examples, so the uses least like them stand in for “{OTHER}”. Label a few."
+                f"Only one sense has examples, so the occurrences least like them stand in for “{OTHER}”. Label a few."
             )
         if left := np.count_nonzero(self.checks) - (len(self.check.true) if self.check else 0):
             found.append(
-                f"Checked lines that do not count yet: {left:,}. A check needs at least {FEWEST} lines, and nine in "
-                "ten of those drawn at random before them. Label the next lines of the check."
+                f"Checked lines that do not count yet: {left:,}. A check needs at least {FEWEST} lines, and a line "
+                "counts only if nine in ten of the lines drawn before it are labelled. Label the next lines of the "
+                "check."
             )
         return found
 

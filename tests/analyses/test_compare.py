@@ -65,7 +65,7 @@ def test_a_word_with_no_uses_in_the_reference_is_unmeasurable(model, intervals):
     answer = Compare(word="internet", also=("laptop",), period="2001", intervals=intervals).run(opened(model))
     assert set(answer.data.query("measure == 'Distance from itself in 2001'")["word"]) == {"laptop"}
     assert answer.tables["neighbors"].empty
-    assert len(answer.warnings) == 1 and "“internet” has no uses in 2001" in answer.warnings[0]
+    assert len(answer.warnings) == 1 and "“internet” does not occur in 2001" in answer.warnings[0]
 
 
 @pytest.mark.slow

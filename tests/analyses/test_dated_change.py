@@ -52,9 +52,9 @@ def test_a_window_without_a_date_is_not_passed_over_in_silence(model):
 
 
 def test_too_few_uses_are_offered_a_wider_window(model, visit):
-    with pytest.warns(dw2v.Dw2vWarning, match="too few uses, try .*window.2"):
+    with pytest.warns(dw2v.Dw2vWarning, match="too few occurrences, try .*window.2"):
         assert dw2v.changes(model, "internet", at=2002, window=1)["count_after"][0] == 0
-    tab = visit("changes?word=internet&at=2002&window=1").press("Too few uses: compare 2 periods a side")
+    tab = visit("changes?word=internet&at=2002&window=1").press("Too few occurrences: compare 2 periods a side")
     assert tab.address["window"] == "2" and "2000–2001 against 2002–2003" in tab.text
 
 
@@ -70,7 +70,7 @@ def test_drivers_are_the_planted_topics_and_count_their_lines(model):
     assert words["lost"] <= set(TOPICS["fruit"]) and words["gained"] <= {*TOPICS["computer"], "internet"}
     assert table["count_after"][0] == len(dw2v.passages(model, "apple", near=table["word"][0], start=2004))
     assert dw2v.drivers(model, "apple", top=500)["weight"].sum() == pytest.approx(1, abs=0.02)
-    with pytest.raises(dw2v.Dw2vError, match="uses both before"):
+    with pytest.raises(dw2v.Dw2vError, match="occurrences both before"):
         dw2v.drivers(model, "internet")
 
 
@@ -127,7 +127,7 @@ def test_adopters_take_named_sets_and_the_ends_alone(spreading):
         ["Slow", "mouse[who=last]"],
     ]
     said = Adopters(word="mouse", by="who", groups=("Odd=first|newcomer",)).run(opened(spreading)).find()[0].sentence
-    assert said.startswith("Who led cannot be told")
+    assert said.startswith("The test cannot tell who led")
     ends = dw2v.adopters(spreading, "mouse", by="who", ends_only=True).set_index("group")
     assert ends["documents"]["plain"] == 20
     assert set(dw2v.drivers(spreading, "mouse", ends_only=True)["period"]) == {"2007"}

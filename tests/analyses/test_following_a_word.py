@@ -72,7 +72,7 @@ def test_an_absent_word_is_no_answer_unless_asked(model):
     view = {"word": "internet", "period": "2006", "end": "2000", "top": 50}
     assert "internet" not in set(Equivalence(**view).run(opened(model)).tables["answers"]["word"])
     asked = Equivalence(**view, min_count=0).run(opened(model))
-    assert "internet" in set(asked.tables["answers"]["word"]) and "no uses in their period" in asked.warnings[0]
+    assert "internet" in set(asked.tables["answers"]["word"]) and "do not occur in their period" in asked.warnings[0]
 
 
 def test_a_path_starts_at_the_first_use_and_passes_only_used_words(model):
@@ -87,7 +87,8 @@ def test_a_query_from_a_period_without_uses_has_no_answers(model):
     found = answer.tables["answers"].groupby("query")["similarity"].count()
     assert found.to_dict() == {"internet, 2001": 0, "bruno, 2006": 24}
     assert answer.warnings == [
-        "“internet” has no uses in 2001, so it cannot be measured from there. The nearest period that uses it is 2004."
+        "“internet” does not occur in 2001, so it cannot be measured from there. "
+        "The nearest period in which it occurs is 2004."
     ]
 
 
@@ -158,7 +159,7 @@ def test_commands_train_query_and_draw(run, tmp_path):
         (["trajectory", "apple", "-o", "x.doc"], "End its name with"),
         (["trajectory", "apple", "--from", "1900", "-o", "x.svg"], "no period “1900”"),
         (["trajectory", "apple", "--from", "2005", "--to", "2001", "-o", "x.svg"], "earlier period first"),
-        (["trajectory", "internet", "--to", "2002", "-o", "x.svg"], "It is used in 2004"),
+        (["trajectory", "internet", "--to", "2002", "-o", "x.svg"], "It occurs in 2004"),
         (["trajectory", "apple", "--neighbors", "0", "-o", "x.svg"], "from 1 to 30"),
     ],
 )

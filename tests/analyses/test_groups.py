@@ -79,7 +79,7 @@ def test_words_that_everyone_uses_alike_raise_few_alarms(spoken, one_peer):
     assert found["p"].notna().all()
     assert (found["p"] <= 0.05).sum() <= 2
     assert abs(found["distance"].mean()) < 0.005
-    assert found["verdict"][found["p"] > 0.05].str.contains("no more differently than chance").all()
+    assert found["verdict"][found["p"] > 0.05].str.contains("no more differently than expected by chance").all()
 
 
 def test_a_change_through_time_is_no_difference_between_groups(spoken):

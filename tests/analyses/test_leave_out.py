@@ -59,7 +59,7 @@ def test_pages_agree_on_the_verdict(model):
 
 
 def test_a_word_that_is_wholly_left_out_does_not_cost_a_list_its_verdicts(model):
-    with pytest.warns(UserWarning, match="“tariff” has no uses in the documents with party!=Whig"):
+    with pytest.warns(UserWarning, match="“tariff” does not occur in the documents with party!=Whig"):
         table = dw2v.changes(model, "tariff", "bank", **WITHOUT)
     assert table["p"].isna().tolist() == [True, False]
 

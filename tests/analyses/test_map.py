@@ -109,7 +109,7 @@ def test_the_caption_gives_the_turn_that_the_verdict_rests_on(model):
     vectors = model.vectors[:, model.words.index("apple")]
     counts = model.counts[:, [model.words.index("apple")]]
     sides = (counts * vectors / np.linalg.norm(vectors, axis=1, keepdims=True)).reshape(2, 4, -1).sum(axis=1)
-    said = f"“apple” before 2004 and since: {1 - pdist(sides, 'cosine')[0]:.2f} "
+    said = f"“apple” before and after 2004: {1 - pdist(sides, 'cosine')[0]:.2f} "
     assert said in " ".join(texts(model, "apple")).replace("<br>", " ")
 
 
@@ -118,7 +118,7 @@ def test_a_filtered_path_spans_its_documents_and_its_ends_are_named_in_full(sotu
     assert whig.layout.meta == "government[party=Whig], 1840s–1850s"
     assert {"government 1840s", "government 1850s"} <= set(texts(sotu, "government[party=Whig]"))
 
-    with pytest.warns(dw2v.Dw2vWarning, match="is thin"):
+    with pytest.warns(dw2v.Dw2vWarning, match="is sparse"):
         both = dw2v.plot.trajectory(sotu, "war[party=Whig]", "freedom[party=Republican]", end=1990).figure
     assert both.layout.meta.endswith(", 1840s–1990s")
     assert "freedom (Republican) 1990s" in [text for trace in both.data for text in trace.text or ()]

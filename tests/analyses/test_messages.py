@@ -28,7 +28,7 @@ def test_a_further_word_with_too_few_uses_is_left_out(sotu, further, reason):
 def test_a_further_word_that_the_filter_removes_is_left_out(sotu, analysis):
     with pytest.warns(UserWarning) as caught:
         table = analysis(sotu, "war", "internet", where=["party=Whig"])
-    assert any("Left out: “internet” has no uses" in str(each.message) for each in caught)
+    assert any("Left out: “internet” does not occur" in str(each.message) for each in caught)
     assert len(table) and not table.iloc[:, :2].stack().str.contains("internet").any()
 
 

@@ -18,7 +18,7 @@ from dw2v_core.word_senses.teaching import seeds_found, seeds_near
 from planted import planted_corpus
 
 WORD = "violin|anchor|barn"
-pytestmark = pytest.mark.filterwarnings("ignore:.*(unchecked|thin)")
+pytestmark = pytest.mark.filterwarnings("ignore:.*(unchecked|is sparse)")
 
 
 @pytest.fixture(scope="module")
@@ -79,7 +79,7 @@ def test_a_spreadsheet_is_read_loosely_and_strays_are_reported(model, examples, 
     )
     sheet = pd.concat([sheet, pd.DataFrame({"use_id": ["u0_1", "u0_2"], "sense": ["barn", ""]})])
     sheet.to_csv(tmp_path / "lines.csv", sep=";", index=False, encoding="utf-8-sig")
-    with pytest.warns(UserWarning, match="1 of the labels match no use.*u0_1"):
+    with pytest.warns(UserWarning, match="1 of the labels match no occurrence.*u0_1"):
         table = dw2v.senses(model, WORD, examples=tmp_path / "lines.csv", encoder="corpus")
     assert sorted(table["label"].drop_duplicates().str.lower()) == ["anchor", "barn", "violin"]
     for encoding in ("cp1252", "utf-16"):
@@ -88,7 +88,7 @@ def test_a_spreadsheet_is_read_loosely_and_strays_are_reported(model, examples, 
             dw2v.senses(model, WORD, examples=tmp_path / "excel.csv", encoder="corpus")
     with pytest.raises(dw2v.Dw2vError, match="both as"):
         dw2v.senses(model, WORD, examples=pd.concat([examples, examples.assign(sense="x")]))
-    with pytest.raises(dw2v.Dw2vError, match="No example is a use"):
+    with pytest.raises(dw2v.Dw2vError, match="No example is an occurrence"):
         dw2v.senses(model, "apple", examples=examples, encoder="corpus")
 
 

@@ -5,7 +5,7 @@ from dw2v_core.encoders import samples
 from dw2v_core.uses.query import Exclusion, Filter, OwnSense, Query, parse
 from planted import TOPICS
 
-pytestmark = pytest.mark.filterwarnings("ignore:.*(unchecked|thin)")
+pytestmark = pytest.mark.filterwarnings("ignore:.*(unchecked|is sparse)")
 
 
 def by_topic(texts, spans):

@@ -157,7 +157,11 @@ def test_plain_changes_in_real_text(sotu):
 @pytest.mark.parametrize(
     ("effect", "p", "reason"),
     [
-        (0.4, 0.0001, "its contexts shifted more than chance, but many frequency-matched words moved as far"),
+        (
+            0.4,
+            0.0001,
+            "its contexts shifted more than expected by chance, but many frequency-matched words moved as far",
+        ),
         (2.0, 0.03, "it moved further than frequency-matched words, but chance could explain that"),
     ],
 )

@@ -211,7 +211,7 @@ def test_the_order_of_labels_can_be_set():
     assert cut_labels(["a", "b", "c, d"], order=["b, a", "c, d"]) == (["b", "a", "c, d"], "")
     assert cut_labels(["1990", "1991"], order=["1991,1990"])[0] == ["1991", "1990"]
     assert cut_labels(["01/02/2020", "02/01/2020"], date_order="dmy") == (["02/01/2020", "01/02/2020"], "")
-    for order, message in [("a", "leaves out: b"), ("a,b,a", "repeats: a"), ("a,b,x", "no label: x")]:
+    for order, message in [("a", "leaves out: b"), ("a,b,a", "repeats: a"), ("a,b,x", "that column: x")]:
         with pytest.raises(Dw2vError, match=message):
             cut_labels(["a", "b"], order=[order])
     with pytest.raises(Dw2vError, match="`period_column`"):

@@ -45,7 +45,7 @@ def test_back_and_forward_undo_and_redo_each_step(page, app):
         (lambda: page.goto(f"{app}/trajectory?word=apple"), "trajectory", "apple, 2000–2007"),
         (lambda: type_in(page, "word", "violin"), "trajectory", "violin, 2000–2007"),
         (lambda: pick(page, "start", "2002"), "trajectory", "violin, 2002–2007"),
-        (lambda: turn_to(page, "Passages"), "passages", "Uses of violin"),
+        (lambda: turn_to(page, "Passages"), "passages", "Occurrences of violin"),
         (lambda: page.get_by_role("tab", name="Collocates").click(), "collocates", "Collocates of violin"),
         (lambda: page.get_by_role("link", name="How common?").click(), "popularity", "Popularity of violin"),
     ]
@@ -152,7 +152,7 @@ def test_a_word_typed_without_enter_reaches_whatever_is_clicked_next(page, app):
     sees(page, "trajectory", "piano, 2000–2007")
     box(page, "word").fill("whale")
     page.locator(".st-key-menu").get_by_role("link", name="Passages").click()
-    sees(page, "passages", "Uses of whale")
+    sees(page, "passages", "Occurrences of whale")
     expect(page).to_have_url(f"{app}/passages?word=whale")
 
 

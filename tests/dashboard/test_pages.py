@@ -127,7 +127,7 @@ def test_passages_are_paged_and_have_one_csv(visit, model):
 
 
 def test_only_a_phrase_of_the_text_keeps_its_year(visit):
-    assert "Uses of war of 1812" in visit("passages?model=sotu&word=war+of+1812").text
+    assert "Occurrences of war of 1812" in visit("passages?model=sotu&word=war+of+1812").text
     assert {match for match, _ in visit("passages?word=violin-2003").quoted()} == {"violin"}
 
 
@@ -154,9 +154,9 @@ def test_the_cards_of_senses_keep_to_the_span(visit, model):
     uses = dw2v.passages(model, "apple", start="2003", end="2004")["section"].value_counts()
     text = visit("senses?word=apple&start=2003&end=2004").text
     for count in uses:
-        assert f"{count} uses as classified" in text and f"%, {count} uses" not in text
+        assert f"{count} occurrences as classified" in text and f"%, {count} occurrences" not in text
     assert set(re.findall(r"<small>(\d{4})", text)) == {"2003", "2004"}
-    assert visit("senses?word=apple&end=2002").text.count("No uses in this span") == 1
+    assert visit("senses?word=apple&end=2002").text.count("No occurrences in this span") == 1
 
 
 def test_a_senses_passages_keep_to_the_filter_that_its_query_holds(visit):
@@ -218,7 +218,7 @@ def test_a_print_format_reaches_the_zip_and_its_title_stays_with_its_word(visit)
         ("senses?model=imported", "Telling senses apart"),
         ("passages?model=imported", "Showing passages"),
         ("groups?model=imported", "Comparing groups"),
-        ("changes?tab=Against+frequency", "height above the band"),
+        ("changes?tab=Against+frequency", "far above the band"),
         ("changes?tab=Emerging+and+vanishing&quote=bruno&quote_in=2004", "<mark>Bruno"),
         ("passages?tab=Collocates", "Collocates of apple"),
     ],

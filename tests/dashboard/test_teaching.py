@@ -92,8 +92,8 @@ def test_the_check_is_blind_and_a_spreadsheet_completes_it(taught, truth):
     sheet = pd.concat([sheet, pd.DataFrame({"use_id": ["u0_1"], "sense": ["barn"]})])
     taught.enter("file_uploader", "labels-file", ("lines.csv", sheet.to_csv(index=False).encode(), "text/csv"))
     assert taught.app.dataframe[0].value["use_id"].tolist() == ["u0_1"]
-    assert "blind check of 25 random uses, 96%" in taught.text and "unchecked" not in taught.text
-    assert f"{(truth == 'barn').sum():,} uses as classified" in taught.go(f"{PAGE}&tab=Use").text
+    assert "blind check of 25 random occurrences, 96%" in taught.text and "unchecked" not in taught.text
+    assert f"{(truth == 'barn').sum():,} occurrences as classified" in taught.go(f"{PAGE}&tab=Use").text
 
 
 def test_names_stay_with_their_uses_in_another_model_and_off_other_text(visit, study, served, tmp_path, monkeypatch):
@@ -125,7 +125,7 @@ def test_a_damaged_study_is_explained_and_the_clusters_still_show(visit, study, 
 
 def test_a_typed_number_is_followed_and_a_stamp_of_other_senses_is_refused(visit, model):
     query = dw2v.senses(model, "apple", encoder="corpus")["query"][0]
-    assert f"{len(dw2v.passages(model, query)):,} uses in all" in visit("passages?word=apple%231").text
+    assert f"{len(dw2v.passages(model, query)):,} occurrences in all" in visit("passages?word=apple%231").text
     assert "not those that were numbered" in visit("passages?word=apple%231@000000").text
 
 
@@ -133,7 +133,7 @@ def test_a_saved_study_brings_labels_back_after_starting_over(taught):
     copy = taught.press("study-table-shares").go("study").save("study.dw2v-json")
     taught.go(f"{PAGE}&tab=Edit").press("start-over").go("study")
     text = taught.enter("file_uploader", "study-file", ("copy.json", copy, "application/json")).go(PAGE).text
-    assert "24 saved" in text and "joins corpora" not in text
+    assert "24 saved" in text and "combines corpora" not in text
 
 
 @pytest.mark.parametrize("step, button", [("Teach", "label"), ("Check", "check")])
@@ -157,11 +157,11 @@ def test_a_link_follows_the_current_labels_which_python_leaves_alone_and_a_join_
     stored = study.read_bytes()
     dw2v.senses(model, "apple", examples=dw2v.passages(model, "apple").head(3).assign(sense="a"), encoder="corpus")
     assert study.read_bytes() == stored
-    assert f"{before['a']:,} uses in all" in visit("passages?word=apple%23a").text
+    assert f"{before['a']:,} occurrences in all" in visit("passages?word=apple%23a").text
     next(each for each in tab.go("senses?word=apple&tab=Edit").app.text_input if each.value == "b").set_value("a")
     after = tab.run().table("table-shares").groupby("label")["count"].sum()
     assert after.to_dict() == {"a": before["a"] + before["b"], "c": before["c"]}
-    assert f"{after['a']:,} uses in all" in visit("passages?word=apple%23a").text
+    assert f"{after['a']:,} occurrences in all" in visit("passages?word=apple%23a").text
     assert "Its senses are: a, c" in visit("passages?word=apple%23b").text
     assert tab.press("undo").table("table-shares").groupby("label")["count"].sum().equals(before)
 

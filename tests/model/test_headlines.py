@@ -65,7 +65,7 @@ def test_a_word_keeps_the_occurrences_of_its_phrases():
 def test_a_spelling_that_differs_in_punctuation_is_pointed_to(recwarn):
     dw2v.popularity(dw2v.load("headlines"), "AI", "A.I.")
     assert not recwarn.list
-    with pytest.warns(dw2v.Dw2vWarning, match="“a.i.” is counted apart from “ai”, with 205 uses"):
+    with pytest.warns(dw2v.Dw2vWarning, match="“a.i.” is counted apart from “ai”, with 205 occurrences"):
         dw2v.popularity(dw2v.load("headlines"), "AI")
     with pytest.raises(dw2v.UnknownWordError) as caught:
         dw2v.popularity(dw2v.load("headlines"), "covid19")
@@ -75,5 +75,5 @@ def test_a_spelling_that_differs_in_punctuation_is_pointed_to(recwarn):
 def test_a_word_too_rare_for_a_path_is_led_to_its_counts_and_passages(sotu):
     with pytest.raises(dw2v.UnknownWordError, match=r"too rare.*Popularity still counts it"):
         dw2v.trajectory(sotu, "lemon")
-    with pytest.warns(dw2v.Dw2vWarning, match="is thin"):
+    with pytest.warns(dw2v.Dw2vWarning, match="is sparse"):
         assert dw2v.popularity(sotu, "lemon")["count"].sum() == len(dw2v.passages(sotu, "lemon")) == 1

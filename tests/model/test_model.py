@@ -42,7 +42,7 @@ def test_a_word_absent_from_a_period_is_no_answer_unless_asked_for(model):
 
 
 def test_only_a_rare_query_warns(model):
-    with pytest.warns(dw2v.Dw2vWarning, match="“lighthouse” has only 0 uses in 2003"):
+    with pytest.warns(dw2v.Dw2vWarning, match="“lighthouse” has only 0 occurrences in 2003"):
         assert len(model.most_similar("lighthouse", 2003)) == 10
     with warnings.catch_warnings(action="error"):
         model.most_similar("lighthouse", 2002, in_period=2003)

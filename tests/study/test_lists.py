@@ -19,7 +19,7 @@ pytestmark = pytest.mark.filterwarnings("ignore::dw2v_core.Dw2vWarning")
 def test_the_mean_counts_each_word_once_and_tells_of_turnover(model):
     words = [*TOPICS["sea"], "internet"]
     each = dw2v.axis(model, *words, poles=POLES).pivot(index="period", columns="word", values="position")
-    with pytest.warns(dw2v.Dw2vWarning, match="do not use internet"):
+    with pytest.warns(dw2v.Dw2vWarning, match="have no occurrence of internet"):
         picture = dw2v.plot.axis(model, *words, poles=POLES, mean=True)
     mean = picture.tables["mean"]
     assert list(mean["words"]) == [12] * 4 + [13] * 4 and b"as few as 12" in picture.file("html")
@@ -39,7 +39,7 @@ def test_a_query_leaves_out_a_phrase_or_a_neighbour():
     forms = {"security council {0}": 5, "council {0} security": 3, "security {0}": 7, "security council security": 2}
     planted = [uses_of("", "sea", {2001: count}, form) for form, count in forms.items()]
     model = dw2v.train(pd.concat([planted_corpus(documents_a_year=60), *planted]), "4y", dimensions=8)
-    with pytest.warns(dw2v.Dw2vWarning, match="Left out 12 of the 19 uses"):
+    with pytest.warns(dw2v.Dw2vWarning, match="Left out 12 of the 19 occurrences"):
         assert len(dw2v.passages(model, "security -council")) == 7
     assert len(dw2v.passages(model, 'security -"security council"')) == 12
     with pytest.raises(dw2v.Dw2vError, match="To leave something out"):

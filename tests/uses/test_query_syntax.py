@@ -84,7 +84,7 @@ def test_random_queries_find_what_regular_expressions_find(trained):
         if len(phrases) > 30 or max(map(len, phrases)) > 12:
             continue
         if not (expected := naive(phrases)):
-            with pytest.raises(dw2v.Dw2vError, match=r"Nothing in this corpus|has no uses"):
+            with pytest.raises(dw2v.Dw2vError, match=r"Nothing in this corpus|does not occur in"):
                 count(trained, f"{typed}[pages<599]")
             continue
         lines = dw2v.passages(trained, f"{typed}[pages<599]")

@@ -117,7 +117,7 @@ def test_a_result_says_what_was_matched(model, capsys):
 
 
 def test_a_thin_query_says_so(model):
-    with pytest.warns(dw2v.Dw2vWarning, match="is thin"):
+    with pytest.warns(dw2v.Dw2vWarning, match="is sparse"):
         dw2v.popularity(model, "pear plum")
 
 
@@ -134,7 +134,7 @@ def test_collocates_rest_on_no_vector_and_are_never_called_thin(model):
         ("presidnet bruno", "Did you mean: president bruno"),
         ("apple[section=fuit]", "No document has “fuit”.*fruit"),
         ("apple[party=x]", "no column “party”. It has: section"),
-        ("apple[section=sea]", "no uses in the documents with section=sea"),
+        ("apple[section=sea]", "does not occur in the documents with section=sea"),
         ("apple[section", "is not understood"),
         ("a " * 13, "A phrase may have 12 words"),
         ("|".join(map(str, range(101))), "may list 100 forms"),

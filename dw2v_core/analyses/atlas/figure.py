@@ -120,15 +120,17 @@ def _label_move(canvas: Canvas, placer: Placer, move: dict[str, str], stop: np.n
 def _caption(count: int, moves: pd.DataFrame, are_named: bool) -> str:
     arrows = moves.dropna(subset="period")
     sentences = [
-        f"Dots are {count:,} common words, and close ones are used alike.",
+        f"The dots are {count:,} frequent words, and words close together have similar contexts.",
         "Distances between regions mean little, and so does an arrow's length.",
     ]
     if len(arrows):
-        sentences.append("An arrow leads from a word's use before a change point to its use from that period on.")
+        sentences.append("An arrow leads from a word's position before its change point to its position afterwards.")
     elif not are_named:
         sentences.append("No word was found to move to another region in these periods.")
     if (arrows["verdict"] == verdict.UNTESTED).any():
-        sentences.append("Dashed arrows are untested: the word moved further than its peers, which may be noise.")
+        sentences.append(
+            "Dashed arrows are untested: the word moved further than frequency-matched words, which may be noise."
+        )
     if len(arrows) < len(moves):
         sentences.append("A word with no established change has a dot and no arrow.")
     return " ".join(sentences)

@@ -94,15 +94,19 @@ class Axis(Words):
         for side in (-1, 1):
             periods = periods[np.any([track.used()[periods] for track in poles if poles[track] == side], axis=0)]
         if not len(periods) or not all(track.used()[periods].any() for track in [tracks[0], *poles, *known]):
-            raise Dw2vError("A word is never used in a period that uses both poles. Add commoner words to the poles.")
+            raise Dw2vError(
+                "A word never occurs in a period in which both poles occur. Add more frequent words to the poles."
+            )
         for track in tracks:
             if not track.used()[periods].any():
-                warn(f"Left out: “{track.name}” is never used in a period that uses both poles.")
+                warn(f"Left out: “{track.name}” never occurs in a period in which both poles occur.")
         tracks = [track for track in tracks if track.used()[periods].any()]
         chosen = int(periods[-1]) if self.period is None else model.period_index(self.period)
         least = max(self.min_count, 1)
         if chosen not in periods:
-            raise Dw2vError(f"The axis has no place in {self.period}. Choose a period shown that uses both poles.")
+            raise Dw2vError(
+                f"The axis is undefined in {self.period}. Choose one of the periods shown, in which both poles occur."
+            )
 
         spread, left_out, tested = checks.measure(scope.with_periods(periods), poles, known, least)
         verdict, reasons = checks.judge(left_out, tested, spread)
@@ -136,7 +140,7 @@ class Axis(Words):
 
     def methods(self) -> tuple[str, list[str]]:
         mean = (
-            " The list's position is the unweighted mean over the words that a period uses (Garg et al. 2018). Its "
+            " The list's position is the unweighted mean over the words that occur in a period (Garg et al. 2018). Its "
             "interval is widened to Student's t interval over those words, where that is wider."
         )
         text = (

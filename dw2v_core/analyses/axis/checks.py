@@ -28,7 +28,9 @@ def measure(scope: Scope, poles: Sides, known: Sides, least: int) -> tuple[pd.Da
     for period in periods:
         ids = np.flatnonzero(scope.present(period, min_count=least))
         if len(ids) < 3:
-            raise Dw2vError(f"Too few words have {least} uses in {model.periods[period]}. Lower {named('min_count')}.")
+            raise Dw2vError(
+                f"Too few words have {least} occurrences in {model.periods[period]}. Lower {named('min_count')}."
+            )
         places = lines[period] @ unit(model.vectors[period, ids[:: len(ids) // _ORDINARY + 1]]).T
         quantiles.append(np.quantile(places, [0.05, 0.5, 0.95], axis=1))
         centred = unit(places - places.mean(axis=1, keepdims=True))

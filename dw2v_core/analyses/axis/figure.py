@@ -46,12 +46,12 @@ class AxisFigure:
         picks = [[pooled, period] for period in rows["period"]] if pooled else None
         panel.line("mean", rows["time"], rows["position"], solid=rows["words"] == len(words), hover=hover, picks=picks)
         if fewest < len(words):
-            caption += f" Hollow marks rest on only some of the {len(words)} words, as few as {fewest}."
+            caption += f" Hollow marks are based on only some of the {len(words)} words, as few as {fewest}."
             if means["constant"].notna().any():
                 panel.line("constant", rows["time"], rows["constant"], mode="lines")
-                caption += " Constant: the mean of the words that every period uses."
+                caption += " Constant: the mean of the words that occur in every period."
         else:
-            caption += f" Every period rests on all {len(words)} words."
+            caption += f" Every period's mean includes all {len(words)} words."
         return chart.figure(subtitle=self.verdict, caption=caption)
 
     def _backdrop(self, title: str, style: Style) -> tuple[Chart, Panel]:

@@ -81,10 +81,14 @@ def turnover_warning(placed: pd.DataFrame, means: pd.DataFrame) -> str:
     if not (passing := list(periods.index[periods < len(means)])):
         return ""
     gap = (means["position"] - means["constant"]).abs().max()
-    return f"Some periods do not use {listed(passing, 6)}, so the mean can move because words come and go. " + (
-        f"The mean of the {len(periods) - len(passing)} that every period uses (“constant”) differs by up to {gap:.2f}."
-        if len(passing) < len(periods)
-        else "No word is used in every period. Shorten the span before you read a trend."
+    return (
+        f"Some periods have no occurrence of {listed(passing, 6)}, so the mean can move because words come and go. "
+        + (
+            f"The mean of the {len(periods) - len(passing)} that occur in every period (“constant”) differs by up to "
+            f"{gap:.2f}."
+            if len(passing) < len(periods)
+            else "No word occurs in every period. Shorten the span before you read a trend."
+        )
     )
 
 

@@ -65,7 +65,10 @@ class Turning(Span):
         if self.at is None and self.window != WINDOW:
             warn(f"{named('window')} counts the periods around a date, so it does nothing without {named('at')}.")
         if (wider := self.wider_window(model)) and (self.verdicts(scope)["verdict"] == verdict.TOO_FEW).any():
-            warn(f"With too few uses, try {named('window', wider)}. A wider window says less about the date itself.")
+            warn(
+                f"If there are too few occurrences, try {named('window', wider)}. A wider window says less about the "
+                "date itself."
+            )
         super().warn_of_limits(scope)
 
 
@@ -80,7 +83,7 @@ class Across(Turning, Followed):
         track, row = self.tracks(scope)[0], self.verdicts(scope).iloc[0]
         sides = np.split(scope.periods, [int(row["turn"])])
         if not all(track.counts[side].any() for side in sides):
-            advice = f"Set {named('at')} to a period with uses both before it and since"
+            advice = f"Set {named('at')} to a period with occurrences both before and after it"
             wider = self.wider_window(scope.model)
             raise Dw2vError(f"{row['sentence']} {advice}" + (f", or try {named('window', wider)}." if wider else "."))
         return sides

@@ -101,7 +101,7 @@ def figure(dates: pd.DataFrame, found: pd.DataFrame, style: Style) -> go.Figure:
         panel.line("at each date", own["time"], own["effect"], hover=hover, picks=own[["word", "period"]])
         bar = {"color": style.muted, "width": 1, "dash": "dash"}
         panel.line(
-            "the bar for “changed”", own["time"].iloc[[0, -1]], [verdict.LEAST_EFFECT] * 2, mode="lines", line=bar
+            "the threshold for “changed”", own["time"].iloc[[0, -1]], [verdict.LEAST_EFFECT] * 2, mode="lines", line=bar
         )
         named = own[own["named"]]
         whisker = {"color": style.ink, "width": 0.15 * style.font}

@@ -37,7 +37,7 @@ def lay_out(scope: Scope, turn: int, ranked: pd.DataFrame, asked: pd.DataFrame, 
         caption += f"{changed:,} of {len(measured):,} tested words changed (larger marks)."
     if len(points) - len(asked) < len(others):
         caption += " A sample of the rest is drawn."
-    x_title = "Uses before and after its change point (harmonic mean)"
+    x_title = "Occurrences before and after the change point (harmonic mean)"
     if scope.counts is None:
         x_title = "Commonness (vocabulary size ÷ rank)"
     points = points[["word", "verdict", "period", "effect", "distance", "commonness"]]

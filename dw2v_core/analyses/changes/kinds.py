@@ -25,9 +25,9 @@ from dw2v_core.uses.search import Uses
 from dw2v_core.uses.text_index import index_of
 
 KINDS = {
-    "use": "a change of use",
+    "use": "a change of usage",
     "name": "a name with a new bearer",
-    "arrival": "a new word, with too few earlier uses to test",
+    "arrival": "a new word, with too few earlier occurrences to test",
     "formula": "a column title, template or repeated wording",
 }
 

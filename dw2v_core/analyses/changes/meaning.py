@@ -12,10 +12,12 @@ from dw2v_core.uses.track import Track
 
 _A_SIDE = 150  # uses
 METHOD = (
-    f"Meaning is the distance between the mean directions of up to {_A_SIDE} encoded uses on each side of the change "
-    "point."
+    f"Meaning is the distance between the mean directions of up to {_A_SIDE} encoded occurrences on each side of the "
+    "change point."
 )
-PROJECTED = "For that distance, the uses' vectors passed through dw2v's projection, trained on SemCor and WordNet."
+PROJECTED = (
+    "For that distance, the occurrences' vectors passed through dw2v's projection, trained on SemCor and WordNet."
+)
 
 
 def distance(before: np.ndarray, after: np.ndarray) -> float:

@@ -46,7 +46,7 @@ def ranking(scope: Scope, turn: int, progress: Progress | None, adjust: str = ""
         table = table[table["effect"].notna() | (table["verdict"] == ARRIVED)]
     if not (table["turn"] > 0).any():
         advice = "Choose a longer span, or more documents." if scope.filters else "Choose a longer span."
-        raise Dw2vError(f"No word is used enough in these periods to measure its change. {advice}")
+        raise Dw2vError(f"No word occurs often enough in these periods to measure its change. {advice}")
     return _sort(_with_q(table[table["turn"] > 0]))
 
 

@@ -17,8 +17,8 @@ _DEPTHS = (1, 3, 5, 10)
 RATES = (1.0, 0.1, 0.01, 0.001)
 UNLIKE_ALIGNMENT = (
     "The score at 100% can differ from the alignment test's on the same pairs. Here, as in the paper, answers are "
-    "ranked by cosine alone and need no uses in their period. The alignment test asks for a few uses, and reranks "
-    "the default method's answers."
+    "ranked by cosine alone and need not occur in their period. The alignment test requires a few occurrences, and "
+    "reranks the default method's answers."
 )
 
 

@@ -167,8 +167,8 @@ def _warn_of_unused_queries(model: OpenModel, pairs: pd.DataFrame) -> None:
     queries, (sources, _, inside) = word_ids(model, pairs["query"]), pair_periods(model, pairs)
     if unused := (inside & (queries >= 0) & ~model.present(sources, queries, 1)).sum():
         warn(
-            f"In {unused:,} of {inside.sum():,} scored pairs the query has no uses in its period. They are scored "
-            "as in the paper, from a vector that only echoes other periods."
+            f"In {unused:,} of {inside.sum():,} scored pairs the query does not occur in its period. They are scored "
+            "as in the paper, from a vector that comes only from other periods."
         )
 
 

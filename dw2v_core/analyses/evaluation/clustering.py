@@ -113,6 +113,7 @@ def why_meaningless(built: pd.DataFrame, column: str) -> str | None:
         return None
     return (
         f"Clustering words by {column} has no meaningful score. The test gives a word to the section that has "
-        f"{_LEAST_SHARE:.0%} of its uses in a period, and here one {column} often has that much of all the text, so "
-        "almost any word qualifies. It needs many sections on different subjects side by side, as in a newspaper."
+        f"{_LEAST_SHARE:.0%} of its occurrences in a period, and here one {column} often has that much of all the "
+        "text, so almost any word qualifies. It needs many sections on different subjects side by side, as in a "
+        "newspaper."
     )

@@ -50,7 +50,7 @@ class Groups(Followed):
     word: str | None = option(None, f"a word or {QUERY}", positional=True)  # type: ignore[assignment]
     by: str = option("", "the metadata column that says who speaks")
     groups: tuple[str, ...] = option(
-        (), "a value of that column, or NAME=VALUE|VALUE; repeat it (default: the two commonest)", also=Mapping
+        (), "a value of that column, or NAME=VALUE|VALUE; repeat it (default: the two most frequent)", also=Mapping
     )
     unit: str | None = option(
         None, f"a column, such as the speaker, or {DOCUMENT}: what is permuted (default: found from the metadata)"
@@ -95,9 +95,12 @@ class Groups(Followed):
                 track.periods_of_use(group.scope.periods, MIN_USES)
                 tracks[group.name] = track
             except NoUsesError:
-                warn(f"{group.name} is not on the map: it has fewer than {MIN_USES} uses of “{word}” in every period.")
+                warn(
+                    f"{group.name} is not on the map: it has fewer than {MIN_USES} occurrences of “{word}” in every "
+                    "period."
+                )
         if not tracks:
-            raise Dw2vError(f"No group has {MIN_USES} uses of “{word}” in any period. Choose larger groups.")
+            raise Dw2vError(f"No group has {MIN_USES} occurrences of “{word}” in any period. Choose larger groups.")
         return tracks
 
     def notes(self, scope: Scope) -> list[str]:
@@ -112,9 +115,9 @@ class Groups(Followed):
     def methods(self) -> tuple[str, list[str]]:
         return (
             "Each document gave one vector of the word's contexts. The distance is the squared difference between the "
-            "groups' means within strata of time, less its mean under permutation (compare Rodriguez et al., 2023). "
-            f"It was tested by {PERMUTATIONS} permutations of the units between the groups, with Holm's correction "
-            f"for several pairs, and set beside that of {PEERS} frequency-matched words. Exact repeats of a document "
+            "groups' means within strata of time, less its mean under permutation (compare Rodriguez et al., 2023). It "
+            f"was tested by {PERMUTATIONS} permutations of the units between the groups, with Holm's correction for "
+            f"several pairs, and compared with that of {PEERS} frequency-matched words. Exact repeats of a document "
             "were counted once."
         ), [_RODRIGUEZ]
 

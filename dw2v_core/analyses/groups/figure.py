@@ -15,7 +15,7 @@ def distance_figure(
 ) -> go.Figure:
     axis = time_axis(over_time["time"], over_time["period"]) if len(over_time) else number_axis()
     chart = Chart(style, f"Who means what by “{word}”", axis)
-    panel = chart.panel("Distance between the groups' uses (0 is no more than chance)", style.ems(0.28, 12, 20))
+    panel = chart.panel("Distance between the groups' contexts (0 is chance level)", style.ems(0.28, 12, 20))
     for (one, other), own in over_time.groupby(["a", "b"], sort=False):
         name = f"{one} and {other}"
         hover = formatted(own, "{a} and {b}, {period}", "{distance:.3f}, from {documents:,} documents")
@@ -35,13 +35,13 @@ def distance_figure(
 
 def list_figure(table: pd.DataFrame, style: Style) -> go.Figure:
     chart = Chart(
-        style, "The words that the groups use most differently", number_axis("Uses in these groups", log=True)
+        style, "The words that the groups use most differently", number_axis("Occurrences in these groups", log=True)
     )
-    panel = chart.panel("Distance between the groups' uses", style.ems(0.38, 16, 28))
+    panel = chart.panel("Distance between the groups' contexts", style.ems(0.38, 16, 28))
     hover = formatted(table, "{word}", "{a} and {b}: {distance:.3f}")
     panel.points("", table["count"], table["distance"], size=0.3, opacity=0.5, hover=hover)
     leaders = table.head(25)
     panel.labels(leaders["count"].tolist(), leaders["distance"].tolist(), leaders["word"])
     return chart.figure(
-        caption="Style alone parts real groups, so a word stands out only by its height above the others."
+        caption="Groups differ a little on most words through style alone, so look for words far above the others."
     )

@@ -57,11 +57,13 @@ class GroupDifference(Finding):
         allowing = f" allowing for {self.tests} pairs" if self.tests > 1 else ""
         test = f"p = {self.p_adjusted:.2g}{allowing}, with the {unit} as the unit of the test"
         if self.p_adjusted > 0.05:
-            return f"{both} use “{word}” no more differently than chance would have it ({test})."
+            return f"{both} use “{word}” no more differently than expected by chance ({test})."
         if self.share_less is not None and self.share_less >= _REMARKABLE:
             share = min(self.share_less, 1 - 1 / PEERS)
             return f"{both} use “{word}” differently ({test}), and more so than {share:.0%} of frequency-matched words."
-        return f"{both} differ on “{word}” ({test}), but much as on other words: it may be style alone."
+        return (
+            f"{both} differ on “{word}” ({test}), but about as much as on other words, so the cause may be style alone."
+        )
 
 
 class Comparison(NamedTuple):

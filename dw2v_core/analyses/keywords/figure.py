@@ -64,7 +64,7 @@ def _graph(canvas: Canvas, nodes: pd.DataFrame, edges: np.ndarray, period: str) 
     canvas.through(lines, style.pale(style.muted, 0.72), width=0.08)
     rows = nodes.to_dict("records")
     hover = [
-        [row["word"], f"level {row['level']:,}, {row['count']:,} uses"]
+        [row["word"], f"level {row['level']:,}, {row['count']:,} occurrences"]
         + [f"in “{row['keyword']}”"] * (row["keyword"] != row["word"])
         for row in rows
     ]

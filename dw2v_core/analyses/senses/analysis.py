@@ -33,7 +33,7 @@ from dw2v_core.word_senses.teaching import Taught
 
 _WORDS = 6
 _TYPICAL = 3
-_PROPOSALS = "The {}s found are unchecked proposals: make them your own senses and check them before you cite a share."
+_PROPOSALS = "The {}s found are unchecked proposals. Make them your own senses and check them before you cite a share."
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,15 +43,15 @@ class Senses(Followed):
     needs = Needs("Telling senses apart", Capability.TEXT)
     judges = True
 
-    k: int | None = option(None, "how many senses (default: as many as stand apart)", bounds=(1, MOST_SENSES))
+    k: int | None = option(None, "how many senses (default: as many as are clearly distinct)", bounds=(1, MOST_SENSES))
     merge: tuple[str, ...] = option((), "senses to show as one, such as 1+3; may be repeated")
     names: tuple[str, ...] = option((), "your own label for a sense, such as 2=fruit; may be repeated")
     show: str = option(
         "auto",
-        "stacked shares, uses per million words, or shares with intervals, which auto shows after a check",
+        "stacked shares, occurrences per million words, or shares with intervals; auto shows intervals after a check",
         choices=("auto", "shares", "frequency", "intervals"),
     )
-    encoder: str = encoder_option(AUTO, "what reads each use")
+    encoder: str = encoder_option(AUTO, "the encoder that reads each occurrence")
     examples: str | None = option(
         None, "your own senses: a table with the columns use_id and sense", file=True, also=pd.DataFrame | Labels
     )
@@ -91,7 +91,7 @@ class Senses(Followed):
         if self.merge or self.names:
             senses.check_stamp(self.stamp)
         if division.count < (self.k or 0):
-            warn(f"The uses of “{track.name}” bear only {division.count} of the {self.k} {noun}s asked for.")
+            warn(f"The occurrences of “{track.name}” support only {division.count} of the {self.k} {noun}s asked for.")
         if not division.read.all():
             warn(f"These shares and counts are of a sample of {division.read.sum():,}. {too_many_to_follow(track)}")
         groups = [each for each in self.groups(division.count) if senses.members(each).any()]
@@ -137,9 +137,10 @@ class Senses(Followed):
             cited = [KRIPPENDORFF] if len(measure_agreement(self.labels.votes)) else []
             return own_senses.METHOD, cited + [own_senses.PLATT] * (len(self.labels.checks) >= FEWEST)
         return (
-            "Uses were divided by spectral clustering of their vectors, without regard to their dates; the clusters "
-            "may be topics. Intervals are Wilson's, allow for exact repeats and for the likeness of a document's uses, "
-            "and take each use's cluster as given. The clusters are unchecked, so no share, rise or fall is reported."
+            "Occurrences were divided by spectral clustering of their vectors, without regard to their dates; the "
+            "clusters may be topics. Intervals are Wilson's, allow for exact repeats and for the similarity of "
+            "occurrences within a document, and take each occurrence's cluster as given. The clusters are unchecked, "
+            "so no share, rise or fall is reported."
         ), []
 
     def groups(self, count: int) -> list[tuple[int, ...]]:
@@ -175,7 +176,10 @@ def _describe_senses(
     in_span = np.isin(track.uses.periods, periods)
     sets = [track.uses[chosen & in_span] for chosen in members.values()]
     if not sets:
-        raise Dw2vError(f"No use of “{track.name}” has a word beside it to tell its sense by. Choose a commoner word.")
+        raise Dw2vError(
+            f"No occurrence of “{track.name}” has a context word that could show its sense. Choose a more frequent "
+            "word."
+        )
     contexts = distinctive_words(model, sets, track.own_words, 2 * _WORDS)
     for number, uses, context in zip(members, sets, contexts, strict=True):
         if not len(uses):
@@ -265,7 +269,7 @@ def _typical(track: Track, division: Division, members: dict[int, np.ndarray]) -
 def _sentence(name: str, noun: str, count: int, moves: pd.DataFrame, shifted: list[SenseShift], checked: bool) -> str:
     """The largest rise and fall, once checked. Whether the word changed is not for the shares to say."""
     if count == 1:
-        return f"The uses of “{name}” are shown as one {noun}. That does not show that it has one meaning."
+        return f"The occurrences of “{name}” are shown as one {noun}. The word may still have several meanings."
     if not checked:
         return ""
     if moves.empty:
@@ -275,8 +279,8 @@ def _sentence(name: str, noun: str, count: int, moves: pd.DataFrame, shifted: li
     if (moves["p"] <= LEVEL).any():
         return f"The checked shares show no clear rise or fall of {100 * LARGE:.0f} points. A smaller one may be there."
     return (
-        f"Shares differ by up to {100 * moves['difference'].abs().max():.0f} points between parts of this span, "
-        "which chance could give with this number of documents. No rise or fall can be told."
+        f"Shares differ by up to {100 * moves['difference'].abs().max():.0f} points between parts of this span, which "
+        "chance could give with this number of documents. No rise or fall is established."
     )
 
 
@@ -287,5 +291,5 @@ def _wording(name: str, encoder: str, division: Division, subtitle: str) -> tupl
         return f"Clusters of usage of {name}", subtitle, caption
     caption = "A language model found these senses. Some may be topics or formulas, and a rare one may be missing."
     if not division.read.all():
-        caption += f" Shares are from a sample of {division.read.sum():,} uses."
+        caption += f" Shares are from a sample of {division.read.sum():,} occurrences."
     return f"Senses of {name}", subtitle, caption

@@ -34,7 +34,7 @@ def shares_figure(
         "ticktext": ["0%", "25%", "50%", "75%", "100%"],
     }
     axis = number_axis(zero=True) | {"range": [0, top]} | ({} if show == "frequency" else ticks)
-    heading = "Uses per million words" if show == "frequency" else "Share of the uses"
+    heading = "Occurrences per million words" if show == "frequency" else "Share of occurrences"
     # A heading outlasts a figure's subtitle and caption, which can be left out.
     mark, height = " (unchecked)" * (not shares["checked"].all()), style.ems(0.36, 20, 26)
     if show != "intervals":
@@ -71,7 +71,7 @@ def shares_figure(
     if bands:
         _name_bands(panel, bands, time_axis(timeline["time"], timeline["period"])["range"], top)
     hover = [[period, in_words(count)] for period, count in zip(timeline["period"], timeline["count"], strict=True)]
-    counts = chart.panel("Uses", 3.5, y=number_axis(zero=True) | {"nticks": 3})
+    counts = chart.panel("Occurrences", 3.5, y=number_axis(zero=True) | {"nticks": 3})
     counts.bars("", timeline["time"], timeline["count"], color=style.pale(style.muted, 0.5), hover=hover)
     caption += " Grey: too little context to tell." * bool(show != "intervals" and (shares["sense"] == 0).any())
     return chart.figure(subtitle=sentence, caption=caption + " Bands: 95% intervals." * (show == "intervals"))

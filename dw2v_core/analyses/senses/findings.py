@@ -16,7 +16,7 @@ class UncheckedSense(Finding):
 
     @property
     def sentence(self) -> str:
-        return f"{self.subject} ({self.label}) is unchecked. Occurrences filed under it in {self.span}: {self.count:,}."
+        return f"{self.subject} ({self.label}) is unchecked. Occurrences assigned to it in {self.span}: {self.count:,}."
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -45,8 +45,8 @@ class SenseShift(Finding):
     def sentence(self) -> str:
         verb = "rose" if self.share_after > self.share_before else "fell"
         return (
-            f"{self.sense} {verb} from {self.share_before:.0%} of the uses in {self.before} "
-            f"to {self.share_after:.0%} in {self.after}."
+            f"{self.sense} {verb} from {self.share_before:.0%} of the occurrences in {self.before} to "
+            f"{self.share_after:.0%} in {self.after}."
         )
 
 

@@ -97,23 +97,26 @@ def trajectory_figure(
 
 def _caption(journey: Journey, paths: list[pd.DataFrame]) -> str:
     if journey.groups:
-        sentences = ["Labels are nearest neighbours, coloured by group. One that groups share is shown once."]
+        sentences = ["Labels are nearest neighbours, coloured by group. A shared neighbour is shown once."]
     elif len(paths) > 1:
         sentences = [f"Labels are nearest neighbours, coloured by {'path' if journey.remarks else 'word'}."]
     else:
-        sentences = ["Labels are nearest neighbours, coloured by when."]
+        sentences = ["Labels are nearest neighbours, coloured by period."]
     if journey.projection == "pca":
-        sentences.append("The map keeps the widest differences.")
+        sentences.append("The map shows the first two principal components.")
     elif journey.groups:
         sentences.append(
-            "Only the paths are to scale. Few uses also move a mark, so only the test says that groups differ."
+            "Only the paths are to scale. A mark with few occurrences can move by chance, so only the test shows "
+            "whether groups differ."
         )
     else:
-        sentences.append("Only the path is to scale." if len(paths) == 1 else "The paths stand apart, on one scale.")
+        sentences.append(
+            "Only the path is to scale." if len(paths) == 1 else "The paths are drawn apart, on one scale."
+        )
         if journey.reaches["usual"].notna().any():
             sentences.append(
-                "A disc is as wide as a typical frequency-matched word's path. The verdict rests on the means before "
-                "and after one date, so it can differ."
+                "A disc is as wide as a typical frequency-matched word's path. The verdict compares the means before "
+                "and after one date, so it can disagree."
             )
     if any((path["step"].diff() > 1).any() for path in paths):
         sentences.append("Dotted steps skip periods in which the word is rare or absent.")

@@ -125,7 +125,7 @@ def _undrawn(track: Track, periods: np.ndarray, drawn: np.ndarray) -> str:
     ]
     if not ends:
         return ""
-    return f"Uses of “{track.name}” that count but are too sparse to draw: {' and '.join(ends)}."
+    return f"Occurrences of “{track.name}” that are counted but too sparse to draw: {' and '.join(ends)}."
 
 
 def _place_paths(each: list[pd.DataFrame], together: bool) -> np.ndarray:

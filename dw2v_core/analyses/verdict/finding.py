@@ -13,7 +13,7 @@ CHANGED, ORDINARY, ARRIVED, TOO_FEW, UNTESTED = "changed", "ordinary", "arrived"
 DATED = (CHANGED, ARRIVED, UNTESTED)  # for the others, the period is only where the word came nearest to a change
 MOST_P, LEAST_EFFECT = 0.005, 1.5
 
-_BOTH_BARS = "more than chance and more than frequency-matched words"
+_BOTH_BARS = "more than expected by chance and more than frequency-matched words"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -56,7 +56,9 @@ class Verdict(Finding):
         if self.verdict == ORDINARY:
             return f"The {self._ordinary_clause()}."
         if self.verdict == ARRIVED:
-            return f"{word} arrived in {_with_article(self.period)}: it has too few earlier uses to compare with."
+            return (
+                f"{word} arrived in {_with_article(self.period)}: it has too few earlier occurrences to compare with."
+            )
         if self.verdict == TOO_FEW:
             return f"{self._too_few_clause(self._in_span or ' in these periods')}."
         date = f"from {_with_article(self.period)} on"
@@ -89,7 +91,7 @@ class Verdict(Finding):
             test += f", 95% interval {self.lower:.1f} to {self.upper:.1f}"
         if self.p is not None:
             test += "; p < 0.001" if self.p < 0.001 else f"; p = {self.p:.2g}"
-        sides = f"before {_with_article(self.period)} and since"
+        sides = f"before and after {_with_article(self.period)}"
         if self.named:
             sides = f"in {_with_article(self.span_before)} and in {_with_article(self.span_after)}"
         return (
@@ -109,10 +111,10 @@ class Verdict(Finding):
         if self.verdict == ORDINARY:
             return f"the {self._ordinary_clause()}"
         if self.verdict == CHANGED:
-            return f"the use of {word} differs between before and since, {_BOTH_BARS}"
+            return f"the use of {word} differs before and after, {_BOTH_BARS}"
         if self.verdict == ARRIVED:
-            return f"{word} arrived: it has too few earlier uses to compare with"
-        return self._too_few_clause(" before or since")
+            return f"{word} arrived: it has too few earlier occurrences to compare with"
+        return self._too_few_clause(" before or after")
 
     @property
     def _in_span(self) -> str:
@@ -124,7 +126,7 @@ class Verdict(Finding):
             cause = "chance or the mix of sources" if self.adjusted else "chance"
             return f"it moved further than frequency-matched words, but {cause} could explain that"
         if self.p is not None and self.p <= MOST_P:
-            return "its contexts shifted more than chance, but many frequency-matched words moved as far"
+            return "its contexts shifted more than expected by chance, but many frequency-matched words moved as far"
         return ""
 
     def _ordinary_clause(self) -> str:
@@ -133,8 +135,8 @@ class Verdict(Finding):
 
     def _too_few_clause(self, where: str) -> str:
         if self.p is not None and (reason := self._conditions()):
-            return f"“{self.subject}” has too few uses{where} to rule a change in or out: {reason}"
-        return f"“{self.subject}” has too few uses{where} to tell whether its use changed"
+            return f"“{self.subject}” has too few occurrences{where} to rule a change in or out: {reason}"
+        return f"“{self.subject}” has too few occurrences{where} to tell whether its use changed"
 
 
 def findings(table: pd.DataFrame) -> list[Verdict]:
