@@ -122,6 +122,11 @@ OUT_OF_MEMORY = (
 )
 
 
+def first_line(error: BaseException) -> str:
+    """Another library's error, to quote in a sentence."""
+    return str(error).strip().partition("\n")[0][:200].rstrip(".")
+
+
 def listed(names: Sequence[str], most: int = 6) -> str:
     shown = ", ".join(names[:most])
     return f"{shown} and {len(names) - most:,} more" if len(names) > most else shown

@@ -2,22 +2,25 @@
 
 import streamlit as st
 
-from dw2v_core.config.installation import install_command
-from dw2v_core.encoders.names import AUTO, CORPUS, MEGABYTES, can_run, download, is_here, name_of, recommended
+from dw2v_core.config import shell
+from dw2v_core.encoders.hub import MEGABYTES
+from dw2v_core.encoders.names import AUTO, CORPUS, download, is_here, name_of, obstacle, recommended
+from dw2v_core.errors import collected_warnings
 from state import address, models
 from widgets import access
 from widgets.messages import control_labels, explained, plain, progress_bar
 
 _HELP = (
-    "What reads each use. A language model tells meanings apart better than the corpus's own contexts do, "
-    "but it has read today's language."
+    "The encoder turns each occurrence of a word into a vector. A language model tells senses apart better than the "
+    "corpus's own contexts do, but it was trained on present-day text."
 )
 
 
 def chosen() -> str:
     """The one that the address names, or else the one that `auto` stands for."""
     typed = address.get("encoder").strip()
-    return typed if typed not in ("", AUTO) else name_of(models.current(), AUTO)
+    with collected_warnings():  # `offer` says why the recommended encoder cannot run
+        return typed if typed not in ("", AUTO) else name_of(models.current(), AUTO)
 
 
 def choice() -> None:
@@ -41,13 +44,13 @@ def offer() -> None:
     name = recommended(models.current())
     if access.read_only() or is_here(name):
         return
+    better = f"The language model {name} tells senses apart better than the corpus's own contexts."
+    if found := obstacle(name):
+        st.caption(plain(f"{better} It {found.problem} {found.advice}"))
+        if found.command:
+            st.code(found.command, shell.current(), wrap_lines=True)
+        return
     with st.container(horizontal=True, vertical_alignment="center", key="encoder-offer"):
-        if not can_run(name):
-            st.caption(
-                "A language model tells senses apart better. For this language it needs "
-                f"`{install_command('encoders')}`; then start the app again."
-            )
-            return
         pressed = st.button(
             f"Download the encoder ({MEGABYTES[name]:,} MB)",
             "download-encoder",
@@ -56,7 +59,7 @@ def offer() -> None:
             kwargs={"encoder": None},  # the default becomes this encoder once it is here
         )
         st.caption(
-            plain(f"{name}, from huggingface.co, tells senses apart better. Your text stays on this computer."),
+            plain(f"{better} It comes from huggingface.co, and your text stays on this computer."),
             width="stretch",
         )
     if pressed:

@@ -84,7 +84,7 @@ def run_export(options: argparse.Namespace) -> None:
 def run_download_encoder(options: argparse.Namespace) -> None:
     """Fetch a language model that tells senses apart."""
     from dw2v_core.cli.output import progress_bars, remark
-    from dw2v_core.encoders import names
+    from dw2v_core.encoders import hub, names
 
     aliases = {None: names.ENGLISH, "english": names.ENGLISH, "multilingual": names.MULTILINGUAL}
     name = aliases.get(options.name) or names.without_path(options.name)
@@ -94,7 +94,7 @@ def run_download_encoder(options: argparse.Namespace) -> None:
         with progress_bars() as progress:
             names.download(name, lambda line: remark([line]), progress)
     names.source_of(name)
-    usage = "Senses now uses it by default" if name in names.MEGABYTES else f"Use it with --encoder {shell.quote(name)}"
+    usage = "Senses now uses it by default" if name in hub.PINNED else f"Use it with --encoder {shell.quote(name)}"
     language = {names.ENGLISH: " for English", names.MULTILINGUAL: " for other languages than English"}.get(name, "")
     print(f"The encoder {name} is on this machine. {usage}{language}.")
 

@@ -28,11 +28,15 @@ def install_command(extra: str) -> str:
     It names those packages and never dw2v, which an index may know as someone else's package. So it is right for a
     clone, a wheel and a git URL alike, and it replaces no program that is running.
     """
+    return install_packages_command(_requirements(extra))
+
+
+def install_packages_command(requirements: list[str]) -> str:
     if importlib.util.find_spec("pip"):
         installer = [sys.executable, "-m", "pip", "install"]
     else:  # uv puts no pip in its environments
         installer = ["uv", "pip", "install", "--python", sys.executable]
-    return shell.command([*installer, *_requirements(extra)])
+    return shell.command([*installer, *requirements])
 
 
 def _requirements(extra: str) -> list[str]:

@@ -111,7 +111,7 @@ def _run(function: Function, texts: list[str], spans: Spans, progress: Progress 
     distinct, report = list(places), progress or (lambda step, done, total: None)
     parts: list[np.ndarray] = []
     for start in range(0, len(distinct), _STEP):
-        report("Reading the uses with the encoder", start, len(distinct))
+        report("Reading the occurrences with the encoder", start, len(distinct))
         own = distinct[start : start + _STEP]
         given = function([text for text, _ in own], [span for _, span in own])
         try:
@@ -125,7 +125,7 @@ def _run(function: Function, texts: list[str], spans: Spans, progress: Progress 
                 f"For {len(own)} texts it returned {given!r:.60}. Mend the function."
             )
         parts.append(part)
-    report("Reading the uses with the encoder", len(distinct), len(distinct))
+    report("Reading the occurrences with the encoder", len(distinct), len(distinct))
     return unit(np.vstack(parts))[rows]
 
 

@@ -2,7 +2,6 @@
 
 import functools
 import json
-import os
 import threading
 from collections.abc import Callable
 from pathlib import Path
@@ -12,8 +11,10 @@ import numpy as np
 
 from dw2v_core.compute import work
 from dw2v_core.compute.arrays import unit
-from dw2v_core.encoders.names import ONNX_FILES, Function, Spans, is_onnx
-from dw2v_core.errors import Dw2vError
+from dw2v_core.encoders.hub import ONNX_FILES, is_onnx
+from dw2v_core.encoders.names import Function, Spans
+from dw2v_core.encoders.runtimes import explain_load_failure
+from dw2v_core.errors import Dw2vError, first_line
 
 CONTEXT_WORDS = 15  # on each side of the target
 LAYERS = (0.5, 0.85)  # those between these shares of a model's depth are averaged; an ONNX file gives only its last
@@ -30,9 +31,10 @@ def load(folder: Path, version: str, combine: Combination = np.add) -> Function:
     """`version` only renews the cache when the folder's files change."""
     try:
         return _onnx(folder, combine) if is_onnx(folder) else _transformer(folder)
+    except Dw2vError:
+        raise
     except Exception as error:  # these libraries share no narrower class
-        reason = str(error).strip().partition("\n")[0][:200].rstrip(".")
-        reason = "it needs code of its own, which dw2v never runs" if "custom code" in str(error) else reason
+        reason = "it needs code of its own, which dw2v never runs" if "custom code" in str(error) else first_line(error)
         raise Dw2vError(
             f"The encoder in {folder} cannot be loaded: {reason}. Choose another or, if it is damaged, "
             "remove it and download it again."
@@ -46,7 +48,6 @@ def _target(offsets: np.ndarray, span: tuple[int, int]) -> np.ndarray:
 
 
 def _onnx(folder: Path, combine: Combination) -> Function:
-    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
     import onnxruntime
     from tokenizers import Tokenizer
 
@@ -81,7 +82,11 @@ def _onnx(folder: Path, combine: Combination) -> Function:
 
 
 def _transformer(folder: Path) -> Function:
-    import torch
+    try:
+        import torch
+    except (ImportError, OSError) as error:
+        found = explain_load_failure("PyTorch", error)
+        raise Dw2vError(f"The encoder {found.problem} {found.next_step}") from None
     from transformers import AutoModel, AutoTokenizer, logging
 
     logging.set_verbosity_error()

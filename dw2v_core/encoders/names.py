@@ -4,32 +4,26 @@ Only `download` uses the network.
 """
 
 import hashlib
-import importlib.util
-import io
 import itertools
 import os
 import re
 from collections.abc import Callable
 from contextvars import ContextVar
 from pathlib import Path
-from typing import Any
 
 from numpy.typing import ArrayLike
 
 from dw2v_core.compute.work import Progress
 from dw2v_core.config import shell
-from dw2v_core.config.installation import install_command
 from dw2v_core.corpus.word_lists import language_code
 from dw2v_core.disk import local_paths
-from dw2v_core.errors import Dw2vError, named
+from dw2v_core.encoders import hub, runtimes
+from dw2v_core.encoders.hub import ENGLISH, MULTILINGUAL, ONNX_FILES, has_weights, is_onnx
+from dw2v_core.errors import Dw2vError, named, warn
 from dw2v_core.model.opened import OpenModel
 from dw2v_core.uses.query import CORPUS_ENCODER
 
 CORPUS, AUTO = CORPUS_ENCODER, "auto"
-ENGLISH = "Xenova/all-MiniLM-L6-v2"
-MULTILINGUAL = "FacebookAI/xlm-roberta-base"
-MEGABYTES = {ENGLISH: 24, MULTILINGUAL: 1130}  # known beforehand, so that a page can say it without the network
-ONNX_FILES = ("onnx/model_quantized.onnx", "tokenizer.json")
 
 Spans = list[tuple[int, int]]
 Function = Callable[[list[str], Spans], ArrayLike]
@@ -37,8 +31,6 @@ Function = Callable[[list[str], Spans], ArrayLike]
 
 _FUNCTION = "function:"
 _HUB_NAME = re.compile(r"\w[\w.-]{0,95}(/\w[\w.-]{0,95})?", re.ASCII)
-_WEIGHTS = ("model*.safetensors", "pytorch_model*.bin")
-_SETTINGS = ("*.json", "vocab.txt", "merges.txt", "*.model")
 
 _functions: dict[str, Function] = {}
 # Set while a visitor is served, whose addresses and queries must not reach this machine's files.
@@ -54,7 +46,7 @@ def name_of(model: OpenModel, encoder: str | Function) -> str:
     if callable(encoder):
         return _registered(encoder)
     if encoder == AUTO:
-        return recommended(model) if is_here(recommended(model)) else CORPUS
+        return _choose_automatically(recommended(model))
     if encoder in (CORPUS, recommended(model)):
         return encoder
     if ONLY_RECOMMENDED.get():
@@ -63,6 +55,19 @@ def name_of(model: OpenModel, encoder: str | Function) -> str:
             "Choose one on the Senses page."
         )
     return without_path(encoder)
+
+
+def _choose_automatically(name: str) -> str:
+    """The recommended encoder, once it has been downloaded."""
+    if hub.find_cached(name) is None:
+        return CORPUS
+    if obstacle(name):
+        warn(
+            f"The encoder “{name}” is downloaded, but this machine cannot run it, so dw2v uses the corpus's own "
+            f"contexts. For the cause and the next step, run: dw2v download encoder {name}"
+        )
+        return CORPUS
+    return name
 
 
 def without_path(encoder: str) -> str:
@@ -90,7 +95,7 @@ def described(name: str) -> str:
         return f"a Python function of the authors' ({name})"
     if own := local_paths.behind(name):
         return f"the language model in the folder {own.name}"
-    revision = f", revision {folder.name[:10]}" if (folder := _cached(_hub_name(name))) else ""
+    revision = f", revision {folder.name[:10]}" if (folder := hub.find_cached(_hub_name(name))) else ""
     return f"the language model {name} (Hugging Face hub{revision}{', 8-bit ONNX' * (name == ENGLISH)})"
 
 
@@ -104,40 +109,38 @@ def source_of(name: str) -> Path | Function:
             )
         return _functions[name]
     if (folder := local_paths.behind(name)) is not None:
-        if not is_onnx(folder) and not _has_weights(folder):
+        if not is_onnx(folder) and not has_weights(folder):
             raise Dw2vError(
                 f"The folder {folder} holds no encoder. It needs config.json, weights and a tokenizer, as "
                 f"`save_pretrained` writes them, or else {' and '.join(ONNX_FILES)}."
             )
-    elif cached := _cached(_hub_name(name)):
+    elif cached := hub.find_cached(_hub_name(name)):
         folder = cached
     else:
-        _need_extra(name)
+        _check_runs(name)
         raise Dw2vError(
             f"The encoder “{name}” is not on this machine. Fetch it with: dw2v download encoder {shell.quote(name)}"
         )
-    if not is_onnx(folder):
-        _need_extra(name)
+    _check_runs(name, folder)
     return folder
 
 
 def is_here(name: str) -> bool:
-    return can_run(name) and _cached(name) is not None
+    return hub.find_cached(name) is not None and obstacle(name) is None
 
 
-def can_run(name: str) -> bool:
-    return name == ENGLISH or all(map(importlib.util.find_spec, ("torch", "transformers")))
+def obstacle(name: str, folder: Path | None = None) -> runtimes.Obstacle | None:
+    """Why this machine cannot run a language model, or None if it can."""
+    needs_onnx = is_onnx(folder) if folder else name == ENGLISH
+    return runtimes.onnx_obstacle() if needs_onnx else runtimes.torch_obstacle()
 
 
-def _need_extra(name: str) -> None:
-    if not can_run(name):
-        known = name in MEGABYTES or local_paths.is_alias(name)
+def _check_runs(name: str, folder: Path | None = None) -> None:
+    if found := obstacle(name, folder):
+        known = folder or name in hub.PINNED
         kind = f"The encoder “{name}”" if known else f"There is no folder “{name}”, and a hub model of that name"
-        raise Dw2vError(
-            f"{kind} needs PyTorch and transformers. "
-            f"Without them, {named('encoder')} can be {ENGLISH}, for English, or {CORPUS}. "
-            f"Install them with: {install_command('encoders')}"
-        )
+        others = CORPUS if runtimes.onnx_obstacle() else f"{ENGLISH}, for English, or {CORPUS}"
+        raise Dw2vError(f"{kind} {found.problem} For now, {named('encoder')} can be {others}. {found.next_step}")
 
 
 def _hub_name(name: str) -> str:
@@ -149,81 +152,13 @@ def _hub_name(name: str) -> str:
     return name
 
 
-def is_onnx(folder: Path) -> bool:
-    return all((folder / file).is_file() for file in ONNX_FILES)
-
-
-def _has_weights(folder: Path) -> bool:
-    return (folder / "config.json").is_file() and any(any(folder.glob(each)) for each in _WEIGHTS)
-
-
-def _hub() -> Any:
-    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
-    import huggingface_hub
-
-    return huggingface_hub
-
-
-def _cached(name: str) -> Path | None:
-    found = _hub().try_to_load_from_cache(name, ONNX_FILES[1] if name == ENGLISH else "config.json")
-    folder = Path(found).parent if isinstance(found, str) else None
-    return folder if folder and (is_onnx if name == ENGLISH else _has_weights)(folder) else None
-
-
 def needs_download(name: str) -> bool:
     """For a name from `name_of`."""
     local = name == CORPUS or name.startswith(_FUNCTION) or local_paths.is_alias(name)
-    return not local and _cached(_hub_name(name)) is None
+    return not local and hub.find_cached(_hub_name(name)) is None
 
 
 def download(name: str, announce: Callable[[str], object], progress: Progress | None = None) -> None:
-    """Fetch a hub model's weights and tokenizer, and never its code. `announce` is first told the size."""
-    _need_extra(_hub_name(name))
-    hub = _hub()
-    from huggingface_hub.errors import HfHubHTTPError
-    from tqdm import tqdm
-
-    class Bar(tqdm):
-        def __init__(self, *_: Any, initial: int = 0, **__: Any) -> None:
-            super().__init__(file=io.StringIO(), initial=initial)
-
-        def update(self, n: float | None = 1) -> None:
-            self.n += n or 0
-            if progress:
-                progress("Downloading the encoder", min(done + int(self.n), total), total)
-
-    try:
-        sizes = _files(name)
-        done, total = 0, sum(sizes.values())
-        announce(f"Downloading the encoder {name} from the Hugging Face hub: {total / 1e6:,.0f} MB.")
-        for file, size in sizes.items():
-            hub.hf_hub_download(name, file, tqdm_class=Bar)
-            done += size
-    except Dw2vError:
-        raise
-    except Exception as error:  # the hub's client lets through the errors of its HTTP library and of the disk
-        refusal = error if isinstance(error, HfHubHTTPError) else error.__cause__
-        if isinstance(refusal, HfHubHTTPError) and refusal.response.status_code in (401, 403, 404):
-            raise Dw2vError(
-                f"The hub has no model “{name}” that is open to you, and there is no such folder. Check its spelling."
-            ) from None
-        reason = str(error).strip().partition("\n")[0][:120].rstrip(".")
-        raise Dw2vError(
-            f"The encoder “{name}” could not be downloaded ({reason}). Check the network and try again, "
-            f"or go on with {named('encoder', CORPUS)}."
-        ) from None
-
-
-def _files(name: str) -> dict[str, int]:
-    """With their sizes. The weights come last, so a model that has them is whole."""
-    hub = _hub()
-    if name == ENGLISH:
-        return {file: hub.get_hf_file_metadata(hub.hf_hub_url(name, file)).size or 0 for file in ONNX_FILES}
-    listed = {each.path: each.size for each in hub.list_repo_tree(name) if hasattr(each, "size")}
-    settings, *kinds = (
-        [file for file in listed if any(map(Path(file).match, patterns))]
-        for patterns in (_SETTINGS, *([each] for each in _WEIGHTS))
-    )
-    if not any(kinds) or "config.json" not in settings:
-        raise Dw2vError(f"The hub model “{name}” has no weights that transformers reads. Choose another encoder.")
-    return {file: listed[file] for file in [*settings, *next(filter(None, kinds))]}
+    """Nothing is fetched that this machine could not run."""
+    _check_runs(_hub_name(name))
+    hub.download(name, announce, progress)

@@ -6,47 +6,30 @@ import subprocess
 import sys
 import zipfile
 
-import huggingface_hub
 import numpy as np
 import pandas as pd
 import pytest
+from mock_hub import by_topic, serving_hub
 
 import dw2v_core as dw2v
-from dw2v_core.encoders import language_models
+from dw2v_core.encoders import language_models, runtimes
 from dw2v_core.encoders import names as encoder_names
 from dw2v_core.encoders.contexts import contexts, encode
-from dw2v_core.encoders.names import ENGLISH, ONNX_FILES
+from dw2v_core.encoders.hub import ENGLISH, MEGABYTES, ONNX_FILES
 from dw2v_core.following.follow import follow
 from dw2v_core.model.model import opened
 from dw2v_core.uses.query import Query, Sense, parse, split_queries
 from dw2v_core.uses.scope import Scope
-from planted import TOPICS, planted_corpus
-
-
-def by_topic(texts, spans):
-    return [[sum(word in words for word in text.rstrip(".").split()) for words in TOPICS.values()] for text in texts]
+from planted import planted_corpus
 
 
 @pytest.fixture
 def hub(tmp_path, monkeypatch):
-    """A hub that serves the English encoder's files, which run as `by_topic`. It lists what was fetched and read."""
-    log, root = [], tmp_path / "hub"
-
-    def fetch(name, file, tqdm_class):
-        log.append(file)
-        (root / file).parent.mkdir(parents=True, exist_ok=True)
-        (root / file).touch()
-        with tqdm_class(total=10**6) as bar:
-            bar.update(10**6)
-
-    def cached(name, file):
-        return str(root / file) if name == ENGLISH and (root / file).exists() else None
-
-    monkeypatch.setattr(huggingface_hub, "hf_hub_download", fetch)
-    monkeypatch.setattr(huggingface_hub, "try_to_load_from_cache", cached)
-    monkeypatch.setattr(encoder_names, "_files", lambda name: dict.fromkeys(ONNX_FILES, 10**6))
-    monkeypatch.setattr(language_models, "_onnx", lambda *_: lambda *uses: log.append("read") or by_topic(*uses))
-    return log
+    """What was fetched from a hub on loopback, and read. The English encoder's files run as `by_topic`."""
+    with serving_hub(tmp_path / "hub", monkeypatch) as served:
+        log = served.fetched
+        monkeypatch.setattr(language_models, "_onnx", lambda *_: lambda *uses: log.append("read") or by_topic(*uses))
+        yield log
 
 
 @pytest.fixture
@@ -119,10 +102,10 @@ def test_the_command_downloads_once(hub, run):
 
 
 def test_what_is_missing_is_said_with_the_next_step(model, run, tmp_path, monkeypatch):
-    monkeypatch.setattr(encoder_names, "can_run", ENGLISH.__eq__)
+    monkeypatch.setattr(runtimes, "find_spec", lambda name: None)
     for name, advice in {
         ENGLISH: "Check the network",
-        "google-bert/bert-base-cased": "'torch>=2.7' 'transformers>=5'",
+        "google-bert/bert-base-cased": "needs PyTorch and transformers",
         "./absent": "neither a folder",
         str(tmp_path): "holds no encoder",
     }.items():
@@ -158,7 +141,7 @@ def test_the_real_encoder_downloads_tells_senses_apart_and_works_offline(sotu, t
     fetched = command("download", "encoder", offline=False)
     if "Check the network" in fetched.stderr and not os.environ.get("CI"):
         pytest.skip("the hub cannot be reached")
-    assert f"{encoder_names.MEGABYTES[ENGLISH]} MB" in fetched.stderr and fetched.returncode == 0
+    assert f"{MEGABYTES[ENGLISH]} MB" in fetched.stderr and fetched.returncode == 0
     asked = ("senses", sotu.folder, "spring", "--k=2", "--table=senses", "--format=json")
     sense = json.loads(command(*asked, offline=True).stdout)[0]
     lines = json.loads(command("passages", sotu.folder, sense["query"], "--format=json", offline=True).stdout)
