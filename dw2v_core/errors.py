@@ -72,7 +72,24 @@ class _Marked(Exception):
 
 
 class Dw2vError(_Marked, ValueError):
-    """A problem the user can mend; commands and pages show it without a traceback."""
+    """The error that dw2v raises for a problem that you can fix, such as a bad argument or an unreadable file.
+
+    It is a kind of `ValueError`. Its message says what happened and what to do next, and the commands and the app show
+    it without a traceback.
+
+    Attributes
+    ----------
+    options
+        The names of the keyword arguments that the message mentions.
+
+    Examples
+    --------
+    >>> model = dw2v.train("sotu")
+    >>> try:
+    ...     dw2v.trajectory(model, "energy", neighbors=0)
+    ... except dw2v.Dw2vError as error:
+    ...     print(error, error.options)
+    """
 
 
 class NoTextError(Dw2vError):
@@ -80,7 +97,23 @@ class NoTextError(Dw2vError):
 
 
 class UnknownWordError(Dw2vError, KeyError):
-    """A word outside the vocabulary, with the closest spellings that are inside it."""
+    """The error that dw2v raises for a word that the model does not have.
+
+    It is a kind of `Dw2vError`, and also a kind of `KeyError`.
+
+    Attributes
+    ----------
+    suggestions
+        The words of the vocabulary that have the most similar spellings.
+
+    Examples
+    --------
+    >>> model = dw2v.train("sotu")
+    >>> try:
+    ...     model.most_similar("enrgy", 2005)
+    ... except dw2v.UnknownWordError as error:
+    ...     print(error.suggestions)
+    """
 
     def __init__(self, reason: str, suggestions: Sequence[str] = (), typed: str = "") -> None:
         self.suggestions = list(suggestions)
@@ -91,7 +124,19 @@ class UnknownWordError(Dw2vError, KeyError):
 
 
 class Dw2vWarning(_Marked, UserWarning):
-    """An answer was given, but there is a reason to doubt it."""
+    """The warning that dw2v issues when it gives a result that you have reason to doubt.
+
+    For example, a word may have too few occurrences for a reliable vector. `train` also issues this warning for
+    anything that it dropped or assumed while reading the text. It is a kind of `UserWarning`, so Python's warning
+    filters apply.
+
+    Examples
+    --------
+    >>> import warnings
+    >>> with warnings.catch_warnings():
+    ...     warnings.simplefilter("ignore", dw2v.Dw2vWarning)
+    ...     model = dw2v.train("sotu")
+    """
 
 
 def warn(message: str) -> None:

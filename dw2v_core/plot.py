@@ -58,14 +58,20 @@ def trajectory(
     caption: bool = True,
     progress: Progress | None = None,
 ) -> Picture:
-    """Draw a word's path through time, among the words used most like it.
+    """Draw a word's path through time on a map of its nearest neighbours.
 
-    It takes the parameters of `dw2v_core.trajectory`, and the style keywords that `Picture` describes.
+    Parameters
+    ----------
+    model, word, *also, start, end, where, without, min_count, neighbors, projection, play, hide, label, progress
+        These are described under `dw2v.trajectory`.
+    title, size, font_size, dpi, greyscale, caption
+        These set the style of the figure, and are described under `Picture`.
 
     Returns
     -------
     Picture
-        The picture holds the figure and its tables.
+        Its tables are `points` (the coordinates of everything on the map), `neighbors` (the table of
+        `dw2v.trajectory`), `by-period` (the neighbours, with one row for each period) and `verdicts`.
 
     Examples
     --------
@@ -95,14 +101,19 @@ def popularity(
     caption: bool = True,
     progress: Progress | None = None,
 ) -> Picture:
-    """Draw a word's vector norm and its frequency through time.
+    """Draw a word's vector norm and its frequency as curves through time.
 
-    It takes the parameters of `dw2v_core.popularity`, and the style keywords that `Picture` describes.
+    Parameters
+    ----------
+    model, word, *also, start, end, where, without, min_count, scaled, panels, progress
+        These are described under `dw2v.popularity`.
+    title, size, font_size, dpi, greyscale, caption
+        These set the style of the figure, and are described under `Picture`.
 
     Returns
     -------
     Picture
-        The picture holds the figure and its tables.
+        Its table `popularity` is that of `dw2v.popularity`.
 
     Examples
     --------
@@ -134,14 +145,21 @@ def equivalents(
     caption: bool = True,
     progress: Progress | None = None,
 ) -> Picture:
-    """Draw a word's equivalents in each period.
+    """Draw a timeline of the words that played a word's role in each period.
 
-    It takes the parameters of `dw2v_core.equivalents`, and the style keywords that `Picture` describes.
+    Parameters
+    ----------
+    model, word, *also, start, end, where, without, min_count, period, targets, top, exclude, progress
+        These are described under `dw2v.equivalents`.
+    title, size, font_size, dpi, greyscale, caption
+        These set the style of the figure, and are described under `Picture`.
 
     Returns
     -------
     Picture
-        The picture holds the figure and its tables.
+        Its tables are `runs` (successive periods with the same answer), `answers` (the table of
+        `dw2v.equivalents`), `by-period` (the answers side by side) and `by-query` (periods down and queries
+        across, as in Yao et al.). A LaTeX file holds `by-query` unless you name another table.
 
     Examples
     --------
@@ -175,14 +193,35 @@ def senses(
     caption: bool = True,
     progress: Progress | None = None,
 ) -> Picture:
-    """Draw how a word's senses rose and fell.
+    """Draw how the shares of a word's senses rose and fell.
 
-    It takes the parameters of `dw2v_core.senses`, and the style keywords that `Picture` describes.
+    Parameters
+    ----------
+    model, word, start, end, where, without, k, merge, names, show, encoder, examples, stamp, progress
+        These are described under `dw2v.senses`.
+    title, size, font_size, dpi, greyscale, caption
+        These set the style of the figure, and are described under `Picture`.
 
     Returns
     -------
     Picture
-        The picture holds the figure and its tables.
+        It has these tables:
+
+        - `shares`: the table of `dw2v.senses`.
+        - `senses`: one row for each sense, with its context words and its query.
+        - `shifts`, `test`: the rises and falls in each sense's share with their p-values, and a sentence that sums them
+          up.
+        - `typical`: typical passages of each sense.
+        - `verdicts`: whether the word changed.
+
+        With `examples`, it also has these:
+
+        - `examples`, `next`: the lines that you labelled, and more lines to label.
+        - `unmatched`: any labelled lines that match no occurrence.
+        - `check`: a random sample of lines, without the classifier's answers, for you to label as a check.
+        - `accuracy`, `confusions`: after a check, how often the classifier agreed with you, and which senses it
+          confused.
+        - `agreement`, `disagreements`: with several coders, Krippendorff's alpha and the lines on which they differ.
 
     Examples
     --------
@@ -217,19 +256,25 @@ def passages(
     caption: bool = True,
     progress: Progress | None = None,
 ) -> Picture:
-    """Draw the result of a search for a word's uses.
+    """Draw the number of occurrences of a word or query in each period.
 
-    It takes the parameters of `dw2v_core.passages`, and the style keywords that `Picture` describes.
+    Parameters
+    ----------
+    model, word, period, start, end, where, without, document, near, window, top, sample, seed, sort, progress
+        These are described under `dw2v.passages`.
+    title, size, font_size, dpi, greyscale, caption
+        These set the style of the figure, and are described under `Picture`.
 
     Returns
     -------
     Picture
-        The picture holds the figure and its tables.
+        Its tables are `passages` (the table of `dw2v.passages`), `counts` (the occurrences in each period) and
+        `quotations` (passages with their dates and sources, ready to quote).
 
     Examples
     --------
     >>> model = dw2v.train("sotu")
-    >>> picture = dw2v.plot.passages(model, "energy", 2005, top=5)
+    >>> picture = dw2v.plot.passages(model, "energy")
     """
     return run_picture("passages", locals())
 
@@ -254,14 +299,20 @@ def collocates(
     caption: bool = True,
     progress: Progress | None = None,
 ) -> Picture:
-    """Draw the words that stand near a word, period by period.
+    """Draw how strongly a word was associated with its main collocates in each period.
 
-    It takes the parameters of `dw2v_core.collocates`, and the style keywords that `Picture` describes.
+    Parameters
+    ----------
+    model, word, start, end, where, without, window, top, min_count, progress
+        These are described under `dw2v.collocates`.
+    title, size, font_size, dpi, greyscale, caption
+        These set the style of the figure, and are described under `Picture`.
 
     Returns
     -------
     Picture
-        The picture holds the figure and its tables.
+        Its tables are `collocates` (the table of `dw2v.collocates`) and `curves` (the scores that the figure
+        draws).
 
     Examples
     --------
@@ -295,14 +346,23 @@ def changes(
     caption: bool = True,
     progress: Progress | None = None,
 ) -> Picture:
-    """Draw which words changed, and when.
+    """Draw how far each word moved against its frequency, and mark the words that changed.
 
-    It takes the parameters of `dw2v_core.changes`, and the style keywords that `Picture` describes.
+    If you name words and give `at`, the figure shows their effect at each date instead.
+
+    Parameters
+    ----------
+    model, word, *also, start, end, at, window, where, ends_only, top, kind, without, encoder, adjust, progress
+        These are described under `dw2v.changes`.
+    title, size, font_size, dpi, greyscale, caption
+        These set the style of the figure, and are described under `Picture`.
 
     Returns
     -------
     Picture
-        The picture holds the figure and its tables.
+        Its tables are `points` (what the figure draws), `top` (the named or most changed words, each described in a
+        sentence), `all` (the whole ranking), `turnover` (words that emerge or vanish) and `changes` (the table of
+        `dw2v.changes`). If you name words and give `at`, the tables are `dates`, `top` and `changes`.
 
     Examples
     --------
@@ -330,14 +390,19 @@ def atlas(
     caption: bool = True,
     progress: Progress | None = None,
 ) -> Picture:
-    """Draw the map of the vocabulary, with the moves of these words or of the most changed.
+    """Draw the map of the vocabulary, with arrows for the words that you name or for the most changed words.
 
-    It takes the parameters of `dw2v_core.atlas`, and the style keywords that `Picture` describes.
+    Parameters
+    ----------
+    model, word, *also, start, end, where, without, top, progress
+        These are described under `dw2v.atlas`.
+    title, size, font_size, dpi, greyscale, caption
+        These set the style of the figure, and are described under `Picture`.
 
     Returns
     -------
     Picture
-        The picture holds the figure and its tables.
+        Its tables are `moves` (the arrows) and `words` (the table of `dw2v.atlas`).
 
     Examples
     --------
@@ -369,14 +434,19 @@ def drivers(
     caption: bool = True,
     progress: Progress | None = None,
 ) -> Picture:
-    """Draw the context words that a word gained and lost.
+    """Draw the context words that a word gained and lost, with the weight of each.
 
-    It takes the parameters of `dw2v_core.drivers`, and the style keywords that `Picture` describes.
+    Parameters
+    ----------
+    model, word, start, end, where, without, at, window, ends_only, reach, top, progress
+        These are described under `dw2v.drivers`.
+    title, size, font_size, dpi, greyscale, caption
+        These set the style of the figure, and are described under `Picture`.
 
     Returns
     -------
     Picture
-        The picture holds the figure and its tables.
+        Its table `drivers` is that of `dw2v.drivers`.
 
     Examples
     --------
@@ -408,14 +478,19 @@ def adopters(
     caption: bool = True,
     progress: Progress | None = None,
 ) -> Picture:
-    """Draw who took up a new usage early, and who late.
+    """Draw which speakers adopted a word's new usage early, and which adopted it late.
 
-    It takes the parameters of `dw2v_core.adopters`, and the style keywords that `Picture` describes.
+    Parameters
+    ----------
+    model, word, start, end, where, without, at, window, ends_only, by, groups, progress
+        These are described under `dw2v.adopters`.
+    title, size, font_size, dpi, greyscale, caption
+        These set the style of the figure, and are described under `Picture`.
 
     Returns
     -------
     Picture
-        The picture holds the figure and its tables.
+        Its table `adopters` is that of `dw2v.adopters`.
 
     Examples
     --------
@@ -437,14 +512,20 @@ def laws(
     caption: bool = True,
     progress: Progress | None = None,
 ) -> Picture:
-    """Draw the rate of change against frequency and polysemy.
+    """Draw the rate of semantic change against frequency and polysemy, for real and for shuffled dates.
 
-    It takes the parameters of `dw2v_core.laws`, and the style keywords that `Picture` describes.
+    Parameters
+    ----------
+    model, progress
+        These are described under `dw2v.laws`.
+    title, size, font_size, dpi, greyscale, caption
+        These set the style of the figure, and are described under `Picture`.
 
     Returns
     -------
     Picture
-        The picture holds the figure and its tables.
+        Its tables are `points` (what the figure draws), `exponents` (the table of `dw2v.laws`) and `polysemy` (the
+        most and the least polysemous words).
 
     Examples
     --------
@@ -475,14 +556,20 @@ def compare(
     caption: bool = True,
     progress: Progress | None = None,
 ) -> Picture:
-    """Draw how close words were, and how far each moved.
+    """Draw the similarity of words through time, and the distance of each from its earlier self.
 
-    It takes the parameters of `dw2v_core.compare`, and the style keywords that `Picture` describes.
+    Parameters
+    ----------
+    model, word, *also, start, end, where, without, min_count, period, intervals, panel, progress
+        These are described under `dw2v.compare`.
+    title, size, font_size, dpi, greyscale, caption
+        These set the style of the figure, and are described under `Picture`.
 
     Returns
     -------
     Picture
-        The picture holds the figure and its tables.
+        Its tables are `curves` (the table of `dw2v.compare`), `neighbors` (the first word's ten nearest neighbours
+        in the reference period) and `verdicts`.
 
     Examples
     --------
@@ -514,14 +601,21 @@ def axis(
     caption: bool = True,
     progress: Progress | None = None,
 ) -> Picture:
-    """Draw where words stand between two poles.
+    """Draw the positions of words on a semantic axis through time.
 
-    It takes the parameters of `dw2v_core.axis`, and the style keywords that `Picture` describes.
+    Parameters
+    ----------
+    model, word, *also, start, end, where, without, min_count, poles, known, period, mean, progress
+        These are described under `dw2v.axis`.
+    title, size, font_size, dpi, greyscale, caption
+        These set the style of the figure, and are described under `Picture`.
 
     Returns
     -------
     Picture
-        The picture holds the figure and its tables.
+        Its tables are `positions` (each word in each period), `ordinary` (the range of ordinary words on the axis),
+        `ends` (the words at each end), `poles` and `known` (the checks of your words) and `verdict` (the result of the
+        checks, with reasons). With `mean`, the first table is `mean`.
 
     Examples
     --------
@@ -552,14 +646,21 @@ def groups(
     caption: bool = True,
     progress: Progress | None = None,
 ) -> Picture:
-    """Draw how differently groups of speakers use a word.
+    """Draw how differently groups of speakers use a word, or the words that they use most differently.
 
-    It takes the parameters of `dw2v_core.groups`, and the style keywords that `Picture` describes.
+    Parameters
+    ----------
+    model, word, start, end, where, without, by, groups, unit, show, progress
+        These are described under `dw2v.groups`.
+    title, size, font_size, dpi, greyscale, caption
+        These set the style of the figure, and are described under `Picture`.
 
     Returns
     -------
     Picture
-        The picture holds the figure and its tables.
+        For a word, its tables are `pairs` (the table of `dw2v.groups`), `groups` (a summary of each group),
+        `words` (each group's nearest neighbours and context words) and `through-time` (the distance in each period).
+        With `show="map"` it also has `map`. Without a word, its only table is `words`, the ranking.
 
     Examples
     --------
@@ -590,14 +691,20 @@ def extract_keywords(
     caption: bool = True,
     progress: Progress | None = None,
 ) -> Picture:
-    """Draw the keywords of a period, a document or a text.
+    """Draw the graph of words of a period, a document or a text, with its keywords marked.
 
-    It takes the parameters of `dw2v_core.extract_keywords`, and the style keywords that `Picture` describes.
+    Parameters
+    ----------
+    model, period, method, cut, top, percent, levels, window, document, text, progress
+        These are described under `dw2v.extract_keywords`.
+    title, size, font_size, dpi, greyscale, caption
+        These set the style of the figure, and are described under `Picture`.
 
     Returns
     -------
     Picture
-        The picture holds the figure and its tables.
+        Its tables are `words` (the words in the figure) and `keywords` (the table of `dw2v.extract_keywords`). For
+        a document or a text, the table `text` holds the text in pieces, with the keywords marked.
 
     Examples
     --------
@@ -621,14 +728,20 @@ def keyword_timeline(
     caption: bool = True,
     progress: Progress | None = None,
 ) -> Picture:
-    """Draw each period's distinctive keywords.
+    """Draw the distinctive keywords of every period as a timeline.
 
-    It takes the parameters of `dw2v_core.keyword_timeline`, and the style keywords that `Picture` describes.
+    Parameters
+    ----------
+    model, start, end, progress
+        These are described under `dw2v.keyword_timeline`.
+    title, size, font_size, dpi, greyscale, caption
+        These set the style of the figure, and are described under `Picture`.
 
     Returns
     -------
     Picture
-        The picture holds the figure and its tables.
+        Its tables are `keywords` (the table of `dw2v.keyword_timeline`) and `turnover` (the keywords that enter
+        and leave in each period).
 
     Examples
     --------
@@ -652,12 +765,17 @@ def sizes(
 ) -> Picture:
     """Draw the amount of text in each period.
 
-    It takes the parameters of `dw2v_core.sizes`, and the style keywords that `Picture` describes.
+    Parameters
+    ----------
+    model, progress
+        These are described under `dw2v.sizes`.
+    title, size, font_size, dpi, greyscale, caption
+        These set the style of the figure, and are described under `Picture`.
 
     Returns
     -------
     Picture
-        The picture holds the figure and its tables.
+        Its table `sizes` is that of `dw2v.sizes`.
 
     Examples
     --------
@@ -684,14 +802,20 @@ def evaluate(
     caption: bool = True,
     progress: Progress | None = None,
 ) -> Picture:
-    """Draw a model's scores on a test set.
+    """Draw the scores of one or more models on a test set.
 
-    It takes the parameters of `dw2v_core.evaluate`, and the style keywords that `Picture` describes.
+    Parameters
+    ----------
+    model, gold, test, column, compare, min_count, progress
+        These are described under `dw2v.evaluate`.
+    title, size, font_size, dpi, greyscale, caption
+        These set the style of the figure, and are described under `Picture`.
 
     Returns
     -------
     Picture
-        The picture holds the figure and its tables.
+        Its table `scores` holds the scores. For the alignment test, the table `gaps` also splits them by the years
+        between the two words of a pair.
 
     Examples
     --------

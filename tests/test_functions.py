@@ -68,6 +68,8 @@ def small_sotu(home):
         *FUNCTIONS,
         *(f"plot.{name}" for name in dw2v.plot.__all__),
         *("train", "load", "import_vectors", "export_vectors", "Model", "Study"),
+        *("Model.most_similar", "Model.save", "plot.Picture.save", "Study.add", "Study.export", "Settings"),
+        *("Dw2vError", "UnknownWordError", "Dw2vWarning"),
     ],
 )
 def test_the_example_in_a_docstring_runs(name, small_sotu, tmp_path, monkeypatch):

@@ -49,32 +49,45 @@ def _model_name(folder: Path) -> str:
 
 
 class Picture:
-    """A picture holds an analysis's figure and tables, and shows itself in a notebook.
+    """The figure of an analysis, together with its tables and a description of its methods.
 
-    It has `figure` (a plotly figure), `tables`, `methods` and `save`. Each function in `dw2v.plot` gives one, and takes
-    the style keywords below.
+    Every function in `dw2v.plot` returns a picture, and takes the style parameters below. In a notebook, a picture
+    displays itself.
+
+    Attributes
+    ----------
+    figure
+        The plotly figure. If you change it, for example with `update_layout`, the picture is shown and saved with your
+        changes.
+    tables
+        The tables of the analysis, as a mapping from names to DataFrames. The first table holds the data that the
+        figure draws. For a query other than a plain word, the table `matched` lists the forms that the query matched.
+        Where there is a table `verdicts`, it says whether each word changed, as `changes` reports it.
+    methods
+        A paragraph for the methods section of a paper, with the figure's caption and the references.
 
     Other Parameters
     ----------------
     title
-        A title in place of the figure's own. An empty one leaves the title out.
+        A title to replace the figure's own. An empty string removes the title.
     size
-        The width of the figure is "page", "one-column", "two-column" or "slide". A slide is 16:9.
+        The width of the figure: `"page"` (10 inches, the default), `"one-column"` (3.5 inches), `"two-column"` (7.2
+        inches) or `"slide"` (13.33 inches, in the ratio 16:9).
     font_size
-        The size of the labels in points. The default suits the figure's size.
+        The size of the labels, in points. The default suits the size of the figure.
     dpi
-        The resolution of a PNG.
+        The resolution of a PNG file, in dots per inch. The default is 300.
     greyscale
-        Whether to tell things apart by shade, dash and symbol in place of colour.
+        If True, curves and points are told apart by shade, dash and symbol instead of by colour.
     caption
-        Whether to print the sentences above and below the drawing. `methods` has them either way, and the line that
+        If False, the sentences above and below the drawing are left off. `methods` still has them, and the line that
         names the corpus stays.
 
     Examples
     --------
     >>> model = dw2v.train("sotu")
     >>> picture = dw2v.plot.popularity(model, "energy", size="one-column")
-    >>> picture.save("energy.svg")
+    >>> picture.figure.update_layout(title="Energy in the State of the Union")
     """
 
     def __init__(self, model: OpenModel, request: Request, answer: Result, style: Style) -> None:
@@ -83,18 +96,18 @@ class Picture:
 
     @cached_property
     def figure(self) -> go.Figure:
-        """Changes to it, as by `update_layout`, are in what is shown and saved afterwards."""
+        """The plotly figure. If you change it, the picture is shown and saved with your changes."""
         style = Print(**self._style.given(), credit=summary.credit_line(self._model))
         return draw_slide(self._answer.draw, style) if style.size == "slide" else self._answer.draw(style)
 
     @property
     def tables(self) -> Mapping[str, pd.DataFrame]:
-        """By name. The first holds what the figure draws."""
+        """The tables of the analysis, by name. The first holds the data that the figure draws."""
         return self._answer.tables
 
     @property
     def methods(self) -> str:
-        """A paragraph for a paper, with the figure's sentences and the references."""
+        """A paragraph for the methods section of a paper, with the figure's caption and the references."""
         around = self._answer.draw(Screen()).layout.meta
         return methods_text(self._model, self._request, self._answer.notes, [*around["above"], *around["below"]])
 
@@ -121,9 +134,26 @@ class Picture:
 
     @checked
     def save(self, path: str | os.PathLike[str], *, table: str | None = None, overwrite: bool = False) -> None:
-        """Write an svg, pdf, png, html or zip file; or as csv or tex the table with this name (default: the figure's).
+        """Save the figure or one of its tables to a file.
 
-        A file that dw2v did not save, or that was changed since, is replaced only with `overwrite`.
+        Parameters
+        ----------
+        path
+            The file to write. Its extension chooses the format: `.svg`, `.pdf`, `.png` or `.html` for the figure, and
+            `.csv` or `.tex` for a table. A `.zip` file holds the figure, all its tables, the methods paragraph and the
+            commands that make them again.
+        table
+            The name of the table to write to a `.csv` or `.tex` file. The default is the figure's own table.
+        overwrite
+            Replace an existing file whatever it holds. By default, dw2v replaces only a file that it saved itself and
+            that has not been changed since.
+
+        Examples
+        --------
+        >>> model = dw2v.train("sotu")
+        >>> picture = dw2v.plot.popularity(model, "energy")
+        >>> picture.save("energy.svg")
+        >>> picture.save("energy.csv")
         """
         save_file(storage.user_path(path), self.file(format_of(path), table), overwrite)
 

@@ -62,7 +62,17 @@ _DEFAULTS = {"method": "adaptive", "dimensions": 128, "passes": 5}
 
 @dataclass(frozen=True, kw_only=True)
 class Settings(Options):
-    """How text becomes a model. `stage` names the first step of training that a setting affects."""
+    """The settings with which a model is trained.
+
+    Give any of these fields to `train` as a keyword argument. `Model.settings` holds the values that a model was
+    trained with. A field whose default is None or empty is chosen by dw2v or left unused. The fields are also the flags
+    of `dw2v train`, where `start` and `end` are called `--from` and `--to`.
+
+    Examples
+    --------
+    >>> model = dw2v.train("sotu")
+    >>> model.settings.method, model.settings.dimensions
+    """
 
     text: tuple[str, ...] = option((), "text column", usage="; repeat it to join several", stage="read")
     date: str | None = option(None, "date column", stage="read")

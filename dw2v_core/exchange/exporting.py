@@ -28,22 +28,25 @@ def export_vectors(
     min_count: int = 1,
     overwrite: bool = False,
 ) -> list[Path]:
-    """Write a word2vec file for each period, or one Parquet table.
+    """Write a model's word vectors to files that other tools, such as gensim, can read.
 
     Parameters
     ----------
     model
         The model, or its folder or name.
     folder
-        The folder to write to.
+        The folder in which to write the files.
     format
-        The format is "word2vec", "word2vec-binary" or "parquet".
+        `"word2vec"` writes a text file for each period, `"word2vec-binary"` a binary file for each period, and
+        `"parquet"` one table for all periods.
     periods
-        The periods to write. The default is all of them.
+        The period, or a list of the periods, to write. The default is all of them.
     min_count
-        A word is left out of a period in which it has fewer uses than this, or no vector.
+        The number of times that a word must occur in a period to be written for it. A word without a vector in a period
+        is always left out.
     overwrite
-        Whether to replace a file that holds something else.
+        Replace existing files that have the same names but other contents. By default, nothing is written if there is
+        such a file.
 
     Returns
     -------

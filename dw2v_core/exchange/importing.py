@@ -35,27 +35,31 @@ def import_vectors(
     max_words: int = DEFAULT_WORDS,
     progress: Progress | None = None,
 ) -> Model:
-    """Make a model of vectors that were trained elsewhere.
+    """Make a model from word vectors that were trained with another tool.
 
     Parameters
     ----------
     paths
-        Give word2vec files (one for each period), a HistWords folder, .mat files or an exported Parquet table.
+        The vectors to read: word2vec files (one for each period), a HistWords folder, the `.mat` files of Yao et al.,
+        or a Parquet table that `export_vectors` wrote.
     aligned
-        Whether word2vec files already share one space. If they do not, they are rotated into one.
+        Whether the word2vec files already share one vector space. If they do not, dw2v rotates each period onto the one
+        before it (orthogonal Procrustes).
     words
-        The word list of .mat files.
+        The path of the word list that belongs to `.mat` files. By default, dw2v looks for `wordIDHash.csv` near them.
     periods
-        The periods' names in the order of `paths`, in place of the names that the files give.
+        The labels of the periods, in the order of `paths`. By default, they are taken from the files.
     max_words
-        The most words to keep.
+        The largest number of words to keep. The commonest are kept.
     progress
-        This function is called as `progress(step, done, total)` while the work goes on.
+        A function that is called as `progress(step, done, total)` during long work. `step` names the current step, and
+        `done` and `total` count its parts.
 
     Returns
     -------
     Model
-        The model has vectors but no text.
+        The model has vectors but no text, so it cannot give passages, senses or other results that need the text. Call
+        `Model.save` to keep it.
 
     Examples
     --------

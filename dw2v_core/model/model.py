@@ -15,29 +15,34 @@ from dw2v_core.model.summary import notes_of
 
 
 class Model:
-    """A model holds word vectors for every period, in one space.
+    """A set of diachronic word embeddings: one vector for each word in each period, all in the same space.
 
-    `train`, `load` and `import_vectors` each give one.
+    You get a model from `train`, `load` or `import_vectors`, and pass it to the analyses. `len(model)` is the size of
+    the vocabulary, and `"energy" in model` says whether the vocabulary has a word.
 
     Attributes
     ----------
     periods
-        The periods' labels, oldest first.
+        The labels of the periods, from the oldest to the newest.
     words
-        The vocabulary.
+        The vocabulary, as a list in the order of the arrays below.
     vectors
-        A float32 array of shape (periods, words, dimensions).
+        The word vectors, as a memory-mapped float32 array of shape (periods, words, dimensions). They are not
+        normalised to unit length.
     counts
-        An array of shape (periods, words), or None for imported vectors that have no counts.
+        The number of occurrences of each word in each period, as an array of shape (periods, words). It is None for
+        imported vectors that have no counts.
     settings
-        How the model was trained.
+        The `Settings` with which the model was trained.
+    notes
+        A list of sentences about what dw2v left out, assumed or noticed when it made the model.
     folder
-        Where the model was opened.
+        The folder from which the model was opened.
 
     Examples
     --------
     >>> model = dw2v.train("sotu")
-    >>> table = model.most_similar("energy", 2005)
+    >>> vector = model.vectors[-1, model.words.index("energy")]  # in the last period
     """
 
     def __init__(self, folder: str | os.PathLike[str] | OpenModel) -> None:
@@ -63,10 +68,21 @@ class Model:
 
     @checked
     def save(self, folder: str | os.PathLike[str], *, overwrite: bool = False) -> None:
-        """Write the model to a folder that is new, empty or holds a model.
+        """Save the model to a folder, from which `load` and the app can open it.
 
-        That model is replaced only if this one has all of its documents and joined columns (or, if it has no text, the
-        same vectors), or with `overwrite`.
+        Parameters
+        ----------
+        folder
+            A folder that is new, is empty or holds a model.
+        overwrite
+            Replace the model in that folder even if something would be lost. By default, a model is replaced only by
+            one that has all of its documents and joined metadata columns. A model without text is replaced only by one
+            with the same vectors.
+
+        Examples
+        --------
+        >>> model = dw2v.train("sotu")
+        >>> model.save("sotu-model")
         """
         self._opened.save(storage.user_path(folder), overwrite)
 
@@ -74,11 +90,32 @@ class Model:
     def most_similar(
         self, word: str | int, period: object, in_period: object = None, topn: int = 10, *, min_count: int = MIN_USES
     ) -> pd.DataFrame:
-        """The words of `in_period` (default: `period`) closest to `word` as it was used in `period`.
+        """List the nearest neighbours of a word, in its own period or in another.
 
-        Columns: word, similarity (cosine), count (in the period searched). A word used fewer than `min_count`
-        times there is no answer. The word itself is a candidate only in another period. There the default method
-        orders the answers by more than their cosine.
+        Parameters
+        ----------
+        word
+            A single word of the vocabulary. For a query, use `trajectory` or `equivalents`.
+        period
+            The period from which to take the word's vector, given as its label or as any year or date inside it.
+        in_period
+            The period in which to look for neighbours. The default is `period`. In another period, the word itself can
+            be an answer, and the default training method ranks the answers by more than their cosine similarity.
+        topn
+            The number of neighbours to list.
+        min_count
+            The number of times that a word must occur in the searched period to be an answer.
+
+        Returns
+        -------
+        pandas.DataFrame
+            The table has one row for each neighbour, with the best first. Its columns are `word`, `similarity` (the
+            cosine similarity) and `count` (the neighbour's occurrences in the searched period).
+
+        Examples
+        --------
+        >>> model = dw2v.train("sotu")
+        >>> table = model.most_similar("energy", 2005, topn=5)
         """
         if topn < 1:
             raise Dw2vError(f"topn must be 1 or more, not {topn}.")
@@ -104,12 +141,12 @@ def load(folder: str | os.PathLike[str]) -> Model:
     Parameters
     ----------
     folder
-        The model's folder, or its name among your models.
+        The model's folder, or its name in the app. `"headlines"` opens the built-in model of New York Times headlines.
 
     Returns
     -------
     Model
-        The model's arrays stay on disk.
+        Its vectors are memory-mapped, so they are read from the disk only as they are needed.
 
     Examples
     --------

@@ -40,18 +40,18 @@ def _model_of(entry: entries.Entry) -> OpenModel:
 
 
 class Study:
-    """A study holds views with notes, in one JSON file.
+    """A collection of figures and notes, kept in one JSON file, from which you can export a report.
 
     Parameters
     ----------
     path
-        The file to open, or to start if there is none. `add` saves to it.
+        The study's file. If it does not exist yet, the first call of `add` creates it.
 
     Examples
     --------
     >>> model = dw2v.train("sotu")
     >>> study = dw2v.Study("energy.dw2v.json")
-    >>> study.add(dw2v.plot.popularity(model, "energy"), note="How often it was used.")
+    >>> study.add(dw2v.plot.popularity(model, "energy"), note="How often it occurs.")
     >>> study.export("report.html")
     """
 
@@ -62,7 +62,23 @@ class Study:
 
     @checked
     def add(self, picture: Picture | None = None, note: str = "") -> None:
-        """Add a picture from `dw2v.plot` with a note, or a note alone."""
+        """Add a figure with a note, or a note alone, to the end of the study, and save the study's file.
+
+        Parameters
+        ----------
+        picture
+            A picture, as returned by a function in `dw2v.plot`. The study records how the picture was made, so changes
+            that you made to `picture.figure` are not kept.
+        note
+            Your own text about the picture.
+
+        Examples
+        --------
+        >>> model = dw2v.train("sotu")
+        >>> study = dw2v.Study("energy.dw2v.json")
+        >>> study.add(note="This study follows the word energy.")
+        >>> study.add(dw2v.plot.popularity(model, "energy"))
+        """
         entries.add(self.path, views.of_picture(picture, note) if picture else entries.Entry(note=note))
         if picture:
             with contextlib.suppress(OSError):  # the export then asks for the model
@@ -78,9 +94,29 @@ class Study:
         overwrite: bool = False,
         progress: Progress | None = None,
     ) -> None:
-        """Make every view again, from its own model or from `model`, and write a report that ends in html or zip.
+        """Draw every figure of the study again, and write a report with the figures, notes and methods.
 
-        `progress` is called as `progress(step, done, total)` while the work goes on.
+        Parameters
+        ----------
+        path
+            The file to write. An `.html` file is a single page that works offline. A `.zip` file also holds the figures
+            for print, and their data.
+        model
+            A model, or its folder or name, from which to draw all the figures. The report then lists the findings that
+            changed. By default, each figure is drawn from the model that made it.
+        overwrite
+            Replace an existing file whatever it holds. By default, dw2v replaces only a file that it saved itself and
+            that has not been changed since.
+        progress
+            A function that is called as `progress(step, done, total)` during long work. `step` names the current step,
+            and `done` and `total` count its parts.
+
+        Examples
+        --------
+        >>> model = dw2v.train("sotu")
+        >>> study = dw2v.Study("energy.dw2v.json")
+        >>> study.add(dw2v.plot.popularity(model, "energy"))
+        >>> study.export("report.html")
         """
         target = storage.user_path(path)
         if (kind := target.suffix.lower()[1:]) not in document.FORMATS:

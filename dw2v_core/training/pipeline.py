@@ -42,33 +42,45 @@ def train(
     scheduler: str | None = None,
     **settings: Any,
 ) -> Model:
-    """Train a model, or return the cached one if the same text was trained with the same settings.
+    """Train diachronic word embeddings on dated text.
 
-    Whatever reading lost or assumed is a `Dw2vWarning`. Other notes go to the logger "dw2v". `Model.notes` has both.
+    The result is cached, so a second call with the same text and settings returns at once. If dw2v had to drop or
+    assume anything while reading the text, it issues a `Dw2vWarning`. Other notes go to the logger `dw2v`, and
+    `Model.notes` keeps both kinds.
+
+    You can also give an existing model as the source, in three ways:
+
+    - A model alone is trained again from its stored text. It keeps the settings that you do not give, except that a
+      preset or another method brings its own values for them. `where`, `start` and `end` can only narrow its text.
+    - A list of a model and files (or a DataFrame) adds their text to the model's, apart from documents that it already
+      has. The model keeps all its text and its period length, and filters apply only to the new documents.
+    - A model with the setting `metadata` (a file or a DataFrame) gains the columns of that table. It keeps its vectors
+      unless you change another setting.
 
     Parameters
     ----------
     source
-        The text is "sotu", a path, a list of paths or a DataFrame. A model (or its folder or name) is trained again:
-        its settings are kept unless given, and its filters can be narrowed. A list of a model and files (or a
-        DataFrame) adds their text to the model's, except what it already has. The model then keeps all its text and its
-        period length, and filters choose among the new documents. A model with `metadata` (a file or a DataFrame) and
-        no files gains that table's columns, and keeps its vectors unless another setting changes.
+        The text to train on: a path, a list of paths, a DataFrame, or `"sotu"` for the built-in State of the Union
+        addresses. It can also be a model, or a model's folder or name.
     period
-        The length of a period. The default is "auto", or that of the model that is trained again.
+        The length of a period, such as `"1y"`, `"10y"`, `"1q"` or `"1m"`, or the boundaries of the periods, such as
+        `"1900,1945,1990"`. By default, dw2v chooses a length to suit the corpus, and a model that is trained again
+        keeps its own.
     tokenizer
-        This function splits a text into words in place of ours.
+        A function that splits a text into words, in place of the built-in tokeniser. It receives the uncleaned text,
+        and is called from several threads.
     progress
-        This function is called as `progress(step, done, total)` while the work goes on.
+        A function that is called as `progress(step, done, total)` during long work. `step` names the current step, and
+        `done` and `total` count its parts.
     scheduler
-        The address of a Dask cluster to train on.
+        The address of a Dask scheduler, to train on a cluster instead of this machine.
     **settings
-        Any of the fields of `Settings`.
+        Any of the fields of `Settings`, such as `text="body"`, `method="dw2v"` or `dimensions=50`.
 
     Returns
     -------
     Model
-        The model lies in the cache, so `save` it if you want to keep it.
+        The model is stored in the cache, from which it can be removed to make room. Call `Model.save` to keep it.
 
     Examples
     --------
