@@ -19,8 +19,8 @@ def register(commands: Commands) -> None:
     parsers["info"].add_argument("--verify", action="store_true", help="read every file, and check it for damage")
     parsers["cache"].add_argument("--clear", action="store_true", help="empty it; saved models are kept")
     add = parsers["neighbors"].add_argument
-    add("word", metavar="WORD")
-    add("period", metavar="PERIOD", nargs="?", help="default: all periods")
+    add("word", metavar="WORD", help="a word or query")
+    add("period", metavar="PERIOD", nargs="?", help="the period to list (default: all periods)")
     add("--top", type=_positive, default=10, metavar="N", help="how many (default: 10)")
     add(
         "--min-count",
