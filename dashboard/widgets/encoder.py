@@ -44,9 +44,8 @@ def offer() -> None:
     name = recommended(models.current())
     if access.read_only() or is_here(name):
         return
-    better = f"The language model {name} tells senses apart better than the corpus's own contexts."
     if found := obstacle(name):
-        st.caption(plain(f"{better} It {found.problem} {found.advice}"))
+        st.caption(plain(f"A language model tells senses apart better, but it {found.problem} {found.advice}"))
         if found.command:
             st.code(found.command, shell.current(), wrap_lines=True)
         return
@@ -59,7 +58,7 @@ def offer() -> None:
             kwargs={"encoder": None},  # the default becomes this encoder once it is here
         )
         st.caption(
-            plain(f"{better} It comes from huggingface.co, and your text stays on this computer."),
+            plain(f"{name}, from huggingface.co, tells senses apart better. Your text stays on this computer."),
             width="stretch",
         )
     if pressed:
