@@ -4,6 +4,7 @@ import contextlib
 import functools
 import gc
 import hashlib
+import weakref
 from collections.abc import Callable, Iterator
 from contextvars import ContextVar
 from pathlib import Path
@@ -33,6 +34,8 @@ MOST_LISTED = 2000  # of a column's values
 
 Found = TypeVar("Found")
 _held: ContextVar[Callable[[str], OpenModel] | None] = ContextVar("held", default=None)
+# Streamlit keeps the callbacks of every tab, and with them models that have left the cache.
+_alive: weakref.WeakSet[OpenModel] = weakref.WeakSet()
 
 
 def version_of(path: Path) -> str:
@@ -50,7 +53,8 @@ def remembered(find: Callable[..., Found]) -> Callable[..., Found]:
 
 @st.cache_resource(max_entries=8, show_spinner=False)
 def _load(path: Path, version: str) -> OpenModel:
-    return open_model(path)
+    _alive.add(model := open_model(path))
+    return model
 
 
 @st.cache_resource(max_entries=16, show_spinner=False)
@@ -201,4 +205,15 @@ def close_all() -> None:
     """Windows neither renames nor deletes a folder whose arrays are mapped."""
     ahead.stop()
     _load.clear()
+    for model in list(_alive):
+        model.release_files()
     gc.collect()
+
+
+def rename(name: str, key: str, new_name: str) -> None:
+    """A button that another tab still shows finds the model's files in their new place."""
+    close_all()
+    library.rename(name, key, new_name)
+    for model in list(_alive):
+        if model.manifest.key == key:
+            model.files.places.append(library.folder_for(new_name))

@@ -17,7 +17,7 @@ from dw2v_core.drawing.text import inert, left_to_right
 # fits. Stretching that to the container only moves labels apart.
 _WIDTHS = (320, Screen.pixels, 680, 880)
 _MEASURED = re.compile(r"(\S+):([1-9]\d{2,3}\.\d+)")  # a figure's key and its width
-_STYLE, _SCRIPT = ((ASSETS / name).read_text() for name in ("chart.css", "chart.js"))
+_STYLE, _SCRIPT = ((ASSETS / name).read_text(encoding="utf-8") for name in ("chart.css", "chart.js"))
 
 
 class Pick(NamedTuple):

@@ -110,8 +110,7 @@ def _rename(name: str, key: str) -> None:
     with st.form("rename", border=False), explained():
         new_name = st.text_input("New name", name, key="new-name").strip()
         if st.form_submit_button("Rename", type="primary"):
-            models.close_all()
-            library.rename(name, key, new_name)
+            models.rename(name, key, new_name)
             st.rerun()
 
 

@@ -34,7 +34,7 @@ from widgets.access import saving
 from widgets.chart import chart
 from widgets.messages import explained, plain, progress_bar, warn
 
-_SEND_NOTES = (ASSETS / "notes.js").read_text()
+_SEND_NOTES = (ASSETS / "notes.js").read_text(encoding="utf-8")
 _ELSEWHERE: dict[str, tuple[str, dict[str, Any]]] = {
     "sizes": ("home", {}),
     "collocates": ("passages", {"tab": "Collocates"}),

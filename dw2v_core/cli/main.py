@@ -2,9 +2,11 @@
 
 import argparse
 import atexit
+import errno
 import gc
 import io
 import os
+import stat
 import sys
 import warnings
 from collections.abc import Container, Sequence
@@ -55,6 +57,13 @@ def _drop_output() -> None:
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
+def _is_broken_pipe(error: OSError) -> bool:
+    """Windows calls it an invalid argument, which a bad file name is too."""
+    if sys.platform == "win32" and error.errno == errno.EINVAL and error.filename is None:
+        return stat.S_ISFIFO(os.fstat(sys.stdout.fileno()).st_mode)
+    return isinstance(error, BrokenPipeError)
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
     gc.set_threshold(100_000)  # or a fifth of a short command is spent collecting while libraries load
     atexit.register(gc.freeze)  # nor need the last collection run
@@ -76,10 +85,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
         except KeyboardInterrupt:
             print("Stopped. Finished steps are kept for the next run.", file=sys.stderr)
             return 130
-        except BrokenPipeError:  # as in `dw2v … | head`
-            _drop_output()
-            return 0
         except OSError as error:
+            if _is_broken_pipe(error):  # as in `dw2v … | head`
+                _drop_output()
+                return 0
             if error.errno not in DISK_FULL:
                 raise
             _drop_output()  # files explain their own failures, so this is standard output

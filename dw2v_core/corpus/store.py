@@ -15,6 +15,7 @@ from dw2v_core.corpus.facts import CorpusFacts
 from dw2v_core.corpus.foreign import foreign_documents
 from dw2v_core.corpus.tokenizer import Tokenizer
 from dw2v_core.disk import cache, storage
+from dw2v_core.disk.mapped_arrays import MappedArray, map_arrays
 from dw2v_core.disk.npy import read_array
 from dw2v_core.errors import Dw2vError, listed
 from dw2v_core.reading import shards
@@ -26,17 +27,19 @@ METADATA = "meta."
 class Corpus:
     """Document i holds `tokens[offsets[i]:offsets[i + 1]]`; period t holds documents `bounds[t]` to `bounds[t + 1]`."""
 
+    tokens = MappedArray[np.ndarray](read_array)
+    offsets = MappedArray[np.ndarray](read_array)
+    counts = MappedArray[np.ndarray](read_array)
+    rows = MappedArray[np.ndarray](read_array)
+
     def __init__(self, folder: Path) -> None:
         self._lease = cache.Lease(folder)
         self.files = storage.Opened(folder, "corpus.json")
         self.facts = storage.read_record(folder / "corpus.json", CorpusFacts)
         self.periods = self.facts.periods
         self.tokenizer = Tokenizer(**self.facts.tokenizer)
-        self.tokens = read_array(folder / "tokens.npy")
-        self.offsets = read_array(folder / "offsets.npy")
-        self.counts = read_array(folder / "counts.npy")
+        map_arrays(self)
         self.bounds = offsets_of(np.array(self.facts.documents))
-        self.rows = read_array(folder / "rows.npy")
         self._shard_starts = offsets_of(np.array(self.facts.shard_rows))
         self.columns = self.facts.source.columns
         # The user's own tokenizer is not stored. Without it the text cannot be split again, so only tokens are found.

@@ -6,6 +6,7 @@ import hashlib
 import io
 import os
 import shutil
+import time
 import zipfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -81,7 +82,17 @@ def whole_files(targets: list[Path]) -> Iterator[list[Path]]:
             if target.exists():
                 shutil.copymode(target, path)
         for path, target in zip(scratch, real, strict=True):
+            _replace(path, target)
+
+
+def _replace(path: Path, target: Path) -> None:
+    """Windows refuses while anything reads the target, as another tab or a virus scanner does for a moment."""
+    for pause in (0.01, 0.05, 0.2, 0.5):
+        with contextlib.suppress(PermissionError):
             path.replace(target)
+            return
+        time.sleep(pause)
+    path.replace(target)
 
 
 @contextlib.contextmanager

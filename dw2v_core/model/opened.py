@@ -17,6 +17,7 @@ from dw2v_core.config.settings import MIN_USES
 from dw2v_core.corpus.periods import find_period
 from dw2v_core.corpus.store import Corpus
 from dw2v_core.disk import cache, local_paths, storage
+from dw2v_core.disk.mapped_arrays import MappedArray, map_arrays, unmap_arrays
 from dw2v_core.disk.npy import mapped, read_array
 from dw2v_core.errors import OUT_OF_MEMORY, Dw2vError, NoTextError, UnknownWordError, warn
 from dw2v_core.model import folder as model_folder
@@ -55,6 +56,13 @@ def open_model(folder: str | os.PathLike[str]) -> "OpenModel":
 
 
 class OpenModel:
+    vectors = MappedArray[np.memmap](mapped)
+    norms = MappedArray[np.ndarray](read_array)
+    counts = MappedArray[np.ndarray | None](read_array, optional=True)
+    pooled = MappedArray[np.ndarray | None](read_array, optional=True)
+    marginals = MappedArray[np.ndarray | None](read_array, optional=True)
+    drift_maps = MappedArray[np.ndarray | None](read_array, optional=True)
+
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.recent = Recent(OpenModel, Corpus)  # so that a page and its parts share their work
@@ -63,18 +71,12 @@ class OpenModel:
         self.files = storage.Opened(folder, storage.MANIFEST)
         with self.files.reading():
             self.manifest = read_manifest(folder)
-            names = self.manifest.files
             self.settings = model_folder.settings_of(folder, self.manifest)
             self.spans = self.manifest.periods
             self.periods = [period.label for period in self.spans]
             self.words: list[str] = shards.read_table(folder / "words.parquet")["word"].to_pylist()
-            self.vectors = mapped(folder / "vectors.npy")
-            self.norms = read_array(folder / "norms.npy")
-            self.counts, self.pooled, self.marginals, self.drift_maps = (
-                read_array(folder / f"{name}.npy") if f"{name}.npy" in names else None
-                for name in ("counts", "pooled", "marginals", "drift_maps")
-            )
-            self.corpus = Corpus(folder) if "corpus.json" in names else None
+            map_arrays(self)
+            self.corpus = Corpus(folder) if "corpus.json" in self.manifest.files else None
         # Stored queries follow these. They can be asked about, but are no answers and add nothing to a period's size.
         self.trained_words = len(self.words) - self.manifest.stored_queries
         self.facts = self.corpus.facts if self.corpus else self.manifest.corpus
@@ -93,6 +95,13 @@ class OpenModel:
     def save(self, target: Path, overwrite: bool = False) -> None:
         model_folder.copy(self.files, self.manifest, target, overwrite)
         self.files.places.append(target)  # it serves this model if the cache is cleared
+
+    def release_files(self) -> None:
+        """Forget its results and unmap its arrays, whoever still holds the model. They are mapped again when needed."""
+        self.recent = Recent(OpenModel, Corpus)
+        unmap_arrays(self)
+        if self.corpus:
+            unmap_arrays(self.corpus)
 
     @cached_property
     def _index(self) -> dict[str, int]:

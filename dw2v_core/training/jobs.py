@@ -54,7 +54,9 @@ def start(name: str, sources: list[str], settings: Settings) -> None:
         job.mkdir(parents=True, exist_ok=True)
         # -P, or a file such as random.py in the working folder would be imported in place of the library.
         command = [sys.executable, "-P", "-m", __name__, str(job)]
-        process = subprocess.Popen(command, stdin=subprocess.PIPE, start_new_session=True)
+        # Ctrl+C in the app's terminal must not reach it. Windows has no sessions, and uses a process group for that.
+        own_group = getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)
+        process = subprocess.Popen(command, stdin=subprocess.PIPE, start_new_session=True, creationflags=own_group)
         library.reserve(name, process.pid)
         _report(job, Status("running", "Starting"))
     # The process waits for its request, so it cannot get ahead of the lines above.

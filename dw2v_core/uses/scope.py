@@ -71,11 +71,16 @@ class Scope:
         in_periods = np.repeat(np.isin(self.model.period_range(), self.periods), np.diff(self._corpus.bounds))
         return in_periods if self.documents is None else in_periods & self.documents
 
-    @cached_property
+    @property
     def counts(self) -> np.ndarray | None:
         """(periods, words), or None for imported vectors that have none."""
+        # The model's own are not kept here, or their file would stay mapped.
+        return self.model.counts if self._chosen_counts is None else self._chosen_counts
+
+    @cached_property
+    def _chosen_counts(self) -> np.ndarray | None:
         if (documents := self.documents) is None:
-            return self.model.counts
+            return None
         return self.model.recent((_count_words, self.key[1]), lambda: _count_words(self._corpus, documents))
 
     @property

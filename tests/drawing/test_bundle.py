@@ -105,3 +105,12 @@ def test_size_font_and_title_are_as_asked(model):
 def test_the_methods_say_which_stop_words_were_removed(settings, sentence):
     model = dw2v.train(planted_corpus(0, 60), period="1y", dimensions=4, **settings)
     assert sentence in methods_text(opened(model), Sizes(), [])
+
+
+def test_a_zip_made_on_windows_has_a_script_for_each_shell(model, monkeypatch):
+    monkeypatch.setattr("dw2v_core.config.shell.current", lambda: "powershell")
+    picture = dw2v.plot.popularity(model, "apple", title="It's")
+    files = zipfile.ZipFile(io.BytesIO(picture.file("zip")))
+    assert "'--title=It''s'" in picture.command()
+    assert files.read("command.ps1").decode("utf-8-sig").splitlines()[1] == picture.command()
+    assert "--title=It's" in shlex.split(files.read("command.sh").decode(), comments=True)
