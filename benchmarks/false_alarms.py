@@ -85,7 +85,8 @@ def of_leaders(model: OpenModel, column: str) -> Iterator[tuple[str, pd.Series]]
             with suppress(Dw2vError):  # such as a word with no turning point
                 documents = while_spreading(*Adopters(word=word).marked(Scope(model)))
                 mixed = codes[np.argsort(periods + random.random(len(codes)))]
-                table = leads(documents.assign(group=mixed[documents.index]))
+                speakers = mixed[documents.index]
+                table = leads(documents.assign(speaker=speakers, group=speakers)[speakers >= 0])
                 found += [table["timing"].isin([EARLY, LATE]).any()] * bool(table["z"].count())
         yield f"Someone was early or late, {band}", pd.Series(found)
 

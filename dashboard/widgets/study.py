@@ -98,7 +98,7 @@ def _report(shown: list[Entry], kind: str) -> bytes:
     place = st.session_state["status"].empty()
     try:
         with place.container(border=True), progress_bar("Saving the report") as progress:
-            st.button("Stop", "stop-report", size="small")  # like any button, it ends this run
+            st.button("Stop", f"stop-report-{kind}", size="small")  # like any button, it ends this run
             return document.report(shown, _remake, kind, "Study", progress)
     finally:
         place.empty()

@@ -6,7 +6,7 @@ import pytest
 @pytest.mark.parametrize("page", ["passages", "senses", "groups", "keywords"])
 def test_a_page_that_needs_text_opens_on_the_addresses_in_one_press(visit, page):
     tab = visit(f"{page}?model=headlines&word=energy")
-    assert not tab.app.text_input
+    assert [each.key for each in tab.app.text_input] == ["widths"]  # which is hidden
     assert tab.press("switch-sotu").address == {"model": "sotu", "word": "energy"}
     assert tab.app.get("plotly_chart")
 

@@ -110,7 +110,8 @@ def test_half_an_emoji_anywhere_in_a_study_is_shown_as_a_replacement(visit, stud
     }
     study.write_text(json.dumps({"format": "dw2v-study", "format_version": 1} | content))
     tab = visit("study")
-    assert (tab.app.text_input[0].value, tab.app.text_area[0].value) == (shown, f"{shown}😀")
+    title = next(each for each in tab.app.text_input if each.label == "Title")
+    assert (title.value, tab.app.text_area[0].value) == (shown, f"{shown}😀")
     tab.press("open-1").press("open-2").press(f"open-{shown}")
     assert (lists.read(study), senses.find(study, "apple", ["u1"])[0].names) == ({shown: [shown]}, [shown])
     with pytest.warns(dw2v.Dw2vWarning, match="could not be made"):
@@ -235,7 +236,7 @@ def test_a_note_typed_while_a_report_is_made_holds_a_reload_and_is_saved_on_stop
         page.evaluate("setTimeout(() => location.reload())")
     assert asked.value.type == "beforeunload"
     asked.value.dismiss()
-    page.locator(".st-key-stop-report button").click()
+    page.locator(".st-key-stop-report-zip button").click()
     expect(page.get_by_text("1. Typed meanwhile.")).to_be_visible()
     expect(page.get_by_text("Saving the report")).to_have_count(0)
     assert notes(apps_study)[0] == "Typed meanwhile."
