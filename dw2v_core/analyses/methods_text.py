@@ -118,8 +118,8 @@ def _model_sentences(model: OpenModel) -> list[str]:
         f"Dynamic word embeddings (Yao et al., 2018) were fitted with dw2v {model.manifest.dw2v_version} to each "
         f"period's {weighting}positive pointwise mutual information, in a window of {settings.window} words.",
         f"The method was {facts['method']} (d = {facts['dimensions']}{penalties}, seed {settings.seed}).",
-        "Common contexts were damped, and τ was scaled for each word and step by the word's counts and by how far its "
-        "contexts differed beyond their own scatter."
+        "Frequent contexts were down-weighted. For each word and each step between periods, τ was scaled by the word's "
+        "counts and by how far its contexts differed beyond their sampling variation."
         if settings.method == "adaptive" and not older_models.is_first_adaptive(model.manifest)
         else "",
         *model.manifest.notes,

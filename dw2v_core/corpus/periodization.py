@@ -204,11 +204,11 @@ def _by_label(dates: pd.DataFrame, order: Sequence[str], date_order: str | None)
     if stated or all(0 < one.end < following.start for one, following in itertools.pairwise(periods)):
         return periods, []
     return periods, [
-        "The labels give no sure order in time, so the periods were put in this order: "
-        f"{listed([period.label for period in periods], 30)}. They are smoothed as a sequence, which makes "
-        f"neighbours in it look more alike. Set the order with {named('period_order')}. "
-        "To compare groups that are no sequence, such as countries, train by date and use the Groups page or "
-        f"dw2v groups; text with no dates needs {named('smoothing', 0)}."
+        "The labels have no clear order in time, so the periods were put in this order: "
+        f"{listed([period.label for period in periods], 30)}. They are smoothed as a sequence, which makes neighbours "
+        f"in it look more alike. Set the order with {named('period_order')}. To compare groups that do not form a "
+        "sequence, such as countries, train by date and use the Groups page or dw2v groups; text with no dates needs "
+        f"{named('smoothing', 0)}."
     ]
 
 

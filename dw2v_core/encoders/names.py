@@ -90,7 +90,7 @@ def _registered(function: Function) -> str:
 def described(name: str) -> str:
     """For a methods paragraph."""
     if name == CORPUS:
-        return "the corpus's own contexts (a weighted sum of the vectors of the words around each use)"
+        return "the corpus's own contexts (a weighted sum of the vectors of the words around each occurrence)"
     if name.startswith(_FUNCTION):
         return f"a Python function of the authors' ({name})"
     if own := local_paths.behind(name):

@@ -87,7 +87,7 @@ class DateColumn:
         odd = [index for index in np.flatnonzero(mdy + dmy == 0) if re.fullmatch(r"\d+\.?\d*", values[index])]
         if self._needed and len(odd) > max(2, len(values) / 5) and counts[odd].sum() > len(rows) / 5:
             raise Dw2vError(
-                f"The dates of {report.name} hold numbers that are no dates, such as {values[odd[-1]]}. Write them "
+                f"The dates of {report.name} hold numbers that are not dates, such as {values[odd[-1]]}. Write them "
                 f"like 1990 or 1990-05-03, name another column with {named('date')}, or use {named('period_column')}."
             )
         if (short_year & (mdy + dmy > 0)).any():

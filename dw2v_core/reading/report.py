@@ -28,7 +28,7 @@ EMPTY_FILE = "without any text"
 
 # The reasons that skip a whole file, each with the next step.
 _FOR_FILES = {
-    UNDATED_FILE: f"Serial numbers are no dates. Give a table of the files' dates with {named('metadata')}.",
+    UNDATED_FILE: f"Serial numbers are not dates. Give a table of the files' dates with {named('metadata')}.",
     SCANNED: "Add one with an OCR program, such as OCRmyPDF.",
     LOCKED: "Open each, and save a copy as .docx or PDF without a password.",
     DAMAGED: "Download or save each again.",

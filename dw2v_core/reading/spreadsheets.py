@@ -37,7 +37,7 @@ def spreadsheet_chunks(
         sheets = [(sheet, *_body(sheet.to_arrow(), settings)) for sheet in loaded if sheet.height]
     except fastexcel.FastExcelError:
         raise Dw2vError(
-            f"{name} is damaged, locked with a password or no workbook. Save it again as .xlsx or CSV."
+            f"{name} is damaged, locked with a password or not a workbook. Save it again as .xlsx or CSV."
         ) from None
     if not sheets:
         return

@@ -51,7 +51,7 @@ def test_a_late_month_shows_that_there_are_no_sessions(monkeypatch):
 
 
 def test_numbers_of_which_only_some_pass_for_dates():
-    with pytest.raises(Dw2vError, match="numbers that are no dates, such as 191231"):
+    with pytest.raises(Dw2vError, match="numbers that are not dates, such as 191231"):
         read(pd.DataFrame({"date": [150307, 160408, 170521, 180630, 191231], "text": PROSE}))
 
 

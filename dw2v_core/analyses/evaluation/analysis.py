@@ -79,7 +79,10 @@ class Evaluation(Request):
         notes = [alignment.UNLIKE_ALIGNMENT] if self.test == "robustness" else []
         if self.gold is None and not self.column:
             corpus, pairs = built_in_pairs(scope.model)
-            notes.append(f"The test set is {len(pairs)} model-labelled pairs made for {corpus}. It is no benchmark.")
+            notes.append(
+                f"The test set is {len(pairs)} model-labelled pairs made for {corpus}. It is not an independent "
+                "benchmark."
+            )
         return notes
 
     def _for_output(self, table: pd.DataFrame) -> pd.DataFrame:
