@@ -78,7 +78,7 @@ class Track:
     @cached_property
     def vectors(self) -> np.ndarray:
         if self.id is not None:
-            return np.asarray(self.model.vectors[:, self.id])
+            return np.array(self.model.vectors[:, self.id])  # a view would keep the file mapped
         return vectors.solved(self.model, [self.uses])[0, :, 0]
 
     @cached_property
