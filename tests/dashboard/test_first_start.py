@@ -1,11 +1,17 @@
 """What a newcomer meets. CI also runs this against the installed wheel and git URL."""
 
 import os
+import re
+import shlex
 import subprocess
+from pathlib import Path
 
 from playwright.sync_api import expect
 
-from browsing import COMMAND, download, serving, shows, type_in
+import touring
+from browsing import COMMAND, download, figure, serving, shows, type_in
+
+TOUR = Path(__file__).parents[2] / "docs" / "tour.md"
 
 
 def test_first_start_draws_a_word_of_the_headlines_and_trains_the_addresses_when_asked(page, tmp_path):
@@ -32,3 +38,35 @@ def test_first_start_draws_a_word_of_the_headlines_and_trains_the_addresses_when
     command = [*COMMAND, "figure", "sotu", "trajectory", "security", "-o", "security.svg"]
     subprocess.run(command, cwd=tmp_path, env=os.environ | {"DW2V_HOME": str(tmp_path)}, check=True)
     assert (tmp_path / "security.svg").read_bytes() == saved
+
+
+def test_the_tour_works_as_written(page, tmp_path):
+    def expect_labels(name, *labels):
+        for label in labels:
+            expect(figure(page, name).get_by_text(re.compile(rf"^{label}\b")).first).to_be_visible()
+
+    with serving(tmp_path) as address:
+        page.goto(address)
+        shows(page, "trajectory", "1997–2021")
+
+        touring.draw_trajectory(page)
+        shows(page, "trajectory", "changed around 2015")
+        expect_labels("trajectory", "barnes", "noble", "walmart", "netflix")
+        touring.click_neighbour(page)
+
+        touring.draw_popularity(page)
+        expect_labels("popularity", "Vector norm", "Occurrences per million words", "Words in the period")
+
+        touring.draw_equivalence(page)
+        expect_labels("equivalence", "mac", "cellphone", "ipod", "mail", "google", "facebook")
+
+        menu = touring.open_export(page)
+        with page.expect_download() as started:
+            menu.get_by_role("button", name="PDF").click()
+        saved = Path(started.value.path()).read_bytes()
+
+    (written,) = re.findall(r"^dw2v (figure .*)", TOUR.read_text(encoding="utf-8"), re.MULTILINE)
+    command = [*COMMAND, *shlex.split(written)]
+    subprocess.run(command, cwd=tmp_path, env=os.environ | {"DW2V_HOME": str(tmp_path)}, check=True)
+    assert saved.startswith(b"%PDF")
+    assert (tmp_path / "equivalence.pdf").read_bytes() == saved
