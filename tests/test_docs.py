@@ -90,10 +90,13 @@ def test_examples_run(page, run, tmp_path, monkeypatch):
     planted_corpus().to_csv("speeches.csv", index=False)
     shutil.copy(ROOT / "docs" / "security-labels.csv", tmp_path)
     Path("speech.txt").write_text("The union of the states needs a national bank.")
+    scripts = blocks(page, "python")
+    if page.name == "tutorial-corpus.md":  # its first script makes the file that its commands read
+        exec(scripts.pop(0), {})
     for line, arguments in commands(page):
         if not NEEDS_MORE.search(line):
             run(*arguments)
-    exec("\n".join(blocks(page, "python")), {})
+    exec("\n".join(scripts), {})
 
 
 def test_the_generated_reference_is_up_to_date():

@@ -58,7 +58,7 @@ def test_the_tour_works_as_written(page, tmp_path):
         expect_labels("popularity", "Vector norm", "Occurrences per million words", "Words in the period")
 
         touring.draw_equivalence(page)
-        expect_labels("equivalence", "mac", "cellphone", "ipod", "mail", "google", "facebook")
+        expect_labels("equivalence", "imac", "cellphone", "ipod", "mail", "google", "facebook")
 
         menu = touring.open_export(page)
         with page.expect_download() as started:
