@@ -22,7 +22,7 @@ from dw2v_core.encoders.names import ENGLISH
 ROOT = Path(__file__).parents[1]
 sys.path.append(str(ROOT / "tests"))
 import touring  # noqa: E402
-from browsing import FLAGS, WAIT, figure, serving, settle, shows, type_in  # noqa: E402
+from browsing import FLAGS, WAIT, figure, serving, settle, shows  # noqa: E402
 
 WINDOW = {"width": 1280, "height": 1400}
 LABELS = ROOT / "docs" / "security-labels.csv"
@@ -66,18 +66,7 @@ def shoot_corpus(page: Page, address: str, home: Path) -> None:
         exec(re.findall(r"```python\n(.*?)```", tutorial, re.DOTALL)[0], {})
     page.goto(f"{address}/corpus")
     page.locator("input[type=file]").first.set_input_files(home / "addresses.csv")
-    figure(page, "sizes").wait_for()
     shoot_figure(page, "corpus-preview", "sizes")
-
-    type_in(page, "setting-period", "10y")
-    shows(page, "sizes", "1900s")
-    page.get_by_role("button", name="Train", exact=True).click()
-    page.get_by_role("link", name="Open the model").click()
-    shows(page, "trajectory", "1900s–2020s")
-    touring.open_page(page, "Trajectory")
-    type_in(page, "word", "energy")
-    shows(page, "trajectory", "energy, 1900s–2020s")
-    shoot_figure(page, "corpus-trajectory", "trajectory")
 
 
 def shoot_senses(page: Page, address: str, home: Path) -> None:
@@ -89,7 +78,6 @@ def shoot_senses(page: Page, address: str, home: Path) -> None:
     labels[labels["check"].isna()].to_csv(examples := home / "examples.csv", index=False)
     page.goto(f"{address}/senses?model=sotu&word=security&encoder={ENGLISH}")
     shows(page, "senses", "security")
-    shoot_figure(page, "security-found", "senses")
     page.get_by_role("button", name="Make my own senses").click()
     page.locator("input[type=file]").set_input_files(examples)
     shows(page, "senses", "personal")
