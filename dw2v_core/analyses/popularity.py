@@ -201,7 +201,7 @@ def popularity_figure(
         panel = chart.panel("Words in the period", _SIZE_SHARE * height, y=number_axis(zero=True) | {"nticks": 3})
         hover = formatted(sizes, "{period}", "{period_words:,} words")
         panel.bars("", sizes["time"], sizes["period_words"], color=style.pale(style.muted, 0.5), hover=hover)
-    caption = "Hollow marks: the word is rare, so its norm depends on other periods. Gaps: it does not occur."
+    caption = "A hollow mark means few occurrences or none. The norm has a gap where the word does not occur."
     captions = [caption] * bool(measures and not table["present"].all()) + [_AS_CLASSIFIED] * classified
     return chart.figure(caption=" ".join(captions))
 

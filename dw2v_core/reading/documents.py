@@ -171,7 +171,7 @@ def read_input(input: Input, settings: Settings, folder: Path, catalogue: Catalo
     """
     dates: dict[str, DateColumn] = defaultdict(lambda: DateColumn(settings))
     folder.mkdir(parents=True, exist_ok=True)
-    with closing(ShardWriter(folder, as_it_is=settings.pretokenized)) as shards:
+    with closing(ShardWriter(folder, as_it_is=settings.pretokenized or input.is_clean)) as shards:
         for _ in range(2):  # again, if a late row overturned how the dates already written were read
             shards.discard()
             report = Report(input.name, notes=list(input.notes))

@@ -1,5 +1,6 @@
 """Models that earlier releases saved open whole. Each was trained on the planted corpus; never write them anew."""
 
+import hashlib
 import json
 import shutil
 from pathlib import Path
@@ -59,3 +60,9 @@ def test_one_with_a_record_of_its_origin_has_its_text_and_can_be_replaced(tmp_pa
     run("train", tmp_path / "all.csv", "--dimensions=5", "--out", folder)
     assert dw2v.load(folder).settings.dimensions == 5
     assert not (folder / "origin.txt").exists()
+
+
+def test_the_built_in_text_is_that_of_earlier_releases_so_their_labels_still_match(sotu):
+    corpus = opened(sotu).corpus
+    texts = sorted(each["text"] for each in corpus.documents(np.arange(len(corpus.rows))))
+    assert hashlib.sha256("".join(texts).encode()).hexdigest()[:16] == "15e5cb05f8a38dd3"

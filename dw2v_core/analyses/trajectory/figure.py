@@ -115,8 +115,8 @@ def _caption(journey: Journey, paths: list[pd.DataFrame]) -> str:
         )
         if journey.reaches["usual"].notna().any():
             sentences.append(
-                "A disc is as wide as a typical frequency-matched word's path. The verdict compares the means before "
-                "and after one date, so it can disagree."
+                "The disc shows how far a typical frequency-matched word moves. The verdict rests on a test, not on "
+                "the disc."
             )
     if any((path["step"].diff() > 1).any() for path in paths):
         sentences.append("Dotted steps skip periods in which the word is rare or absent.")
@@ -167,10 +167,10 @@ def _scale_key(canvas: Canvas, journey: Journey, scale: float) -> None:
     canvas.text([end + 0.4 * em], [y], [text], size=size, color=muted)
     if journey.reaches["usual"].isna().all():
         return
-    key = "reach of frequency-matched words"
+    key = "typical path width"
     if len(journey.reaches) == 1:
         (row,) = records(journey.reaches)
-        key = f"frequency-matched words reach {row['usual']:.2f}; this path {row['reach']:.2f}"
+        key = f"typical path width {row['usual']:.2f}; this word's {row['reach']:.2f}"
     x = end + text_width(text, size) + 2 * em
     if x + 1.4 * em + text_width(key, size) > canvas.right:
         x, y = canvas.left, canvas.take(1.3 * em).top + 0.7 * em
