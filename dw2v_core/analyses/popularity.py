@@ -27,8 +27,8 @@ from dw2v_core.uses.track import Track
 PANELS = ("norm", "frequency", "size")
 _SIZE_SHARE = 0.4  # the height of the panel of sizes, to that of another
 _AS_CLASSIFIED = (
-    "A sense's counts here include the classifier's errors. After you check the classifier, Senses shows a frequency "
-    "that corrects for them."
+    "A sense is counted here as classified, so its counts include the classifier's errors. After you check the "
+    "classifier, Senses shows a frequency that corrects for them."
 )
 
 

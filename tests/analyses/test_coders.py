@@ -35,7 +35,7 @@ def test_disagreements_neither_teach_nor_check_until_they_are_settled(model):
     assert (len(labels.examples), labels.checks, labels.unsettled) == (10, (), sorted(disputed))
     assert read_labels(labels.table()).codings == labels.codings
     assert Labels.of(**json.loads(labels.as_json())) == labels
-    with pytest.warns(UserWarning, match="until settled: 2"):
+    with pytest.warns(UserWarning, match="until they are settled: 2"):
         picture = dw2v.plot.senses(model, WORD, examples=sheet, encoder="corpus")
     alpha = 1 - 23 * 4 / (24**2 - 6**2 - 10**2 - 8**2)
     assert picture.tables["agreement"].iloc[0].tolist() == pytest.approx([alpha, 2, 12, 10, 2, 2])

@@ -140,7 +140,8 @@ def test_a_checked_figure_has_intervals_its_rise_is_the_curves_and_popularity_sa
     examples = pd.concat([examples, check.assign(sense=check["section"])])
     picture = dw2v.plot.senses(model, "apple", examples=examples, encoder="corpus")
     drawn, shares = picture.file("svg").decode(), picture.tables["shares"]
-    assert "95% intervals" in drawn and "unchecked" not in drawn
+    written = " ".join(re.findall(r">([^<]+)</text>", drawn))  # a caption may break between any two words
+    assert "95% intervals" in written and "unchecked" not in drawn
     rise = picture.tables["shifts"].query("stands and difference > 0").iloc[0]
     assert f"(computer) rose from {rise['share_before']:.0%}" in picture.tables["test"]["sentence"][0]
     totals = lines["period"].value_counts()

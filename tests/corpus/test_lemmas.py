@@ -66,7 +66,7 @@ def test_only_training_needs_the_extra(merged, tmp_path, monkeypatch):
     merged.save(tmp_path / "model")
     monkeypatch.setitem(sys.modules, "simplemma", None)
     assert set(dw2v.passages(dw2v.load(tmp_path / "model"), "geese", 2002, top=60)["match"]) == {"geese", "goose"}
-    with pytest.raises(dw2v.Dw2vError, match=r'pip install "dw2v\[lemmas\]"'):
+    with pytest.raises(dw2v.Dw2vError, match=r"pip install .*simplemma>="):
         dw2v.train(corpus_of(TEXTS), lemmas=True, **SMALL)
 
 
