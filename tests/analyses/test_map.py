@@ -63,8 +63,8 @@ def test_the_scale_bar_and_the_disc_are_on_the_scale_of_the_path(sotu):
     bar = next(trace for trace in figure.data if trace.mode == "lines" and trace.line.color == Screen.muted)
     disc = next(trace for trace in figure.data if trace.fill and len(trace.x) > 100 and None not in trace.x[:60])
     assert (bar.x[2] - bar.x[1]) / scale == pytest.approx(float(said["cosine"][-1]), rel=0.1)
-    assert np.ptp(disc.x[:60]) / scale == pytest.approx(float(said["frequency-matched"][3]), rel=0.1)
-    assert float(said["frequency-matched"][-1]) == pytest.approx(true.max(), abs=0.006)
+    assert np.ptp(disc.x[:60]) / scale == pytest.approx(float(said["typical"][3]), rel=0.1)
+    assert float(said["typical"][-1]) == pytest.approx(true.max(), abs=0.006)
 
 
 def test_only_a_changed_word_reaches_far_beyond_frequency_matched_words(model):

@@ -25,7 +25,7 @@ def test_first_start_draws_a_word_of_the_headlines_and_trains_the_addresses_when
 
         page.locator(".st-key-switch-sotu button").click()
         shows(page, "trajectory", "1790s–2020s")
-        assert any(b"Training on the State of the Union" in frame for frame in told)
+        assert any(b"Training once on the State of the Union" in frame for frame in told)
         expect(page.get_by_test_id("stSidebar")).to_contain_text("American Presidency Project")
         type_in(page, "word", " Security ")
         shows(page, "trajectory", "security, 1790s–2020s")
