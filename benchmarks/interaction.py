@@ -160,7 +160,7 @@ def five_readers(browser: Browser, model: dw2v.Model) -> list[dict[str, object]]
                 page.goto(f"{address}/{view}?word={query}", timeout=120_000)
             for page in pages:
                 settle(page, 1000)
-            has_encoder = any("onnxruntime" in each.path for each in server.memory_maps())
+            has_encoder = any("tokenizers" in each.path for each in server.memory_maps())
             peak = max(samples) // 10**6
             peaks.append({"page": view, "first query": asked[0], "encoder loaded": has_encoder, "peak MB": peak})
             samples[:] = [0]
