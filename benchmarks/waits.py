@@ -114,9 +114,12 @@ def through_python(folder: Path, home: Path) -> Iterator[Ask]:
 @contextlib.contextmanager
 def through_command(folder: Path, home: Path) -> Iterator[Ask]:
     def ask(case: Case, words: list[str], reopens: bool) -> float:
+        options = dict(case.options)
+        if case.command == "keywords":  # its period is not a flag
+            words = [str(options.pop("period"))]
         flags = [
             f"--{name}" if each is True else f"--{name}={each}"
-            for name, value in case.options.items()
+            for name, value in options.items()
             for each in (value if isinstance(value, list) else [value])
         ]
         return measure_command(case.command, folder, *words, *flags)["seconds"]
