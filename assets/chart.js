@@ -75,11 +75,29 @@ window.figureFitter ??= (() => {
   const hide = (event) => event.target.matches(".nsewdrag") && event.stopPropagation();
   document.addEventListener("touchstart", hide, { capture: true, passive: true });
 
-  // Each frame of Play redraws the figure, which would lose a click. So a press on the figure stops it.
+  // Plotly's own Play cannot be stopped once Streamlit has redrawn the figure, and each of its frames loses a click that
+  // comes during it. So here a timer shows the frames, each at one stroke, until the figure is pressed.
+  let playing;
+  function show(plot, step) {
+    const source = plot.closest('[class*="st-key-figure-"]')?.querySelector("[data-layouts]");
+    const frame = source?.layouts?.find((each) => each.layout.meta.width === plot.layout?.meta.width)?.frames?.[step];
+    if (!frame) return void (playing = null);
+    const [x, y, text] = ["x", "y", "text"].map((name) => frame.data.map((trace) => trace[name]));
+    Plotly.update(plot, { x, y, text }, { "sliders[0].active": step }, frame.traces);
+    playing = setTimeout(show, plot.layout.updatemenus[0].buttons[0].args[1].frame.duration, plot, step + 1);
+  }
   function stop({ target }) {
-    const plot = target.closest(".js-plotly-plot");
-    if (plot?.layout.sliders && !target.closest(".updatemenu-button")) Plotly.animate(plot, [], { mode: "immediate" });
+    if (target.closest(".js-plotly-plot") && !target.closest(".updatemenu-button")) playing = clearTimeout(playing);
+  }
+  function play(event) {
+    if (!event.target.closest(".updatemenu-button")) return;
+    event.stopPropagation();
+    if (playing) return void (playing = clearTimeout(playing));
+    const plot = event.target.closest(".js-plotly-plot");
+    const { active = 0, steps } = plot.layout.sliders[0];
+    show(plot, active === steps.length - 1 ? 0 : active);
   }
   document.addEventListener("pointerdown", stop, { capture: true });
+  document.addEventListener("click", play, { capture: true });
   return observer;
 })();

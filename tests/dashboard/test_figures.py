@@ -30,6 +30,7 @@ _LAID_OUT = """width => {
   return drawn?.meta.width === width && drawn.width > innerWidth - 200 && drawn.width < innerWidth
     && Math.abs(drawn.height - box.clientHeight) < 2;
 }"""
+_PERIOD = "document.querySelector('.js-plotly-plot').data[2].text[0]"  # that which Play or the slider shows
 _SCALES = (
     "plot => ['xaxis', 'yaxis'].map(name => plot._fullLayout[name]).map(axis => Math.abs(axis.l2p(1) - axis.l2p(0)))"
 )
@@ -77,18 +78,32 @@ def test_a_tap_picks_the_word_tapped(browser, address):
             expect(page.get_by_text(f"Picked: {word}.")).to_be_visible()
 
 
-def test_every_click_counts_after_play_and_on_the_same_word(browser, address):
+def test_every_click_counts_during_play_and_on_the_same_word(browser, address):
     with browser.new_page(viewport={"width": 1280, "height": 900}) as page:
         page.goto(address)
         page.wait_for_function(_LAID_OUT, arg=880)
         word = [text for text in page.locator(".textpoint text").all_text_contents() if text.isalpha()][-1]
-        start = page.locator(".slider-grip-rect").get_attribute("transform")
-        page.locator(".updatemenu-button").click()
-        expect(page.locator(".slider-grip-rect")).not_to_have_attribute("transform", start)
-        page.locator(".slider-rail-touch-rect").click(force=True)
-        page.wait_for_function("!document.querySelector('.js-plotly-plot')._transitionData._frameQueue?.length")
         for _ in range(2):
+            start = page.evaluate(_PERIOD)
+            page.locator(".updatemenu-button").click()
+            page.wait_for_function(f"start => {_PERIOD} !== start", arg=start)
             click_label(page, "map", word)
             expect(page.get_by_text(f"Picked: {word}.")).to_be_visible()
             page.get_by_role("button", name="Close").click()
             expect(page.get_by_text("Picked: None.")).to_be_visible()
+
+
+@pytest.mark.parametrize("pressed", [".nsewdrag", ".slider-rail-touch-rect", ".updatemenu-button"])
+def test_a_press_stops_play_which_then_goes_on_to_the_end(browser, address, pressed):
+    with browser.new_page(viewport={"width": 1280, "height": 900}) as page:
+        page.goto(address)
+        page.wait_for_function(_LAID_OUT, arg=880)
+        page.locator(".updatemenu-button").click()
+        page.wait_for_function(f"{_PERIOD} > '2000'")
+        page.locator(pressed).click(force=True)
+        page.wait_for_timeout(500)
+        stopped_at = page.evaluate(_PERIOD)
+        page.wait_for_timeout(1500)  # two frames
+        assert page.evaluate(_PERIOD) == stopped_at < "2007"
+        page.locator(".updatemenu-button").click()
+        page.wait_for_function(f"{_PERIOD} === '2007'")
