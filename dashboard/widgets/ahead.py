@@ -3,6 +3,7 @@
 import contextlib
 import threading
 import time
+from collections.abc import Iterator
 
 from dw2v_core.analyses.changes.ranking import ranking
 from dw2v_core.compute import work
@@ -29,25 +30,32 @@ class _Preparation(threading.Thread):
         work.return_freed_memory()
 
     def _give_way(self, *progress: object) -> None:
-        while time.monotonic() < _busy_until and not (work.is_awaited() or self.is_stopped):
+        while (_runs or time.monotonic() < _busy_until) and not (work.is_awaited() or self.is_stopped):
             time.sleep(0.1)
         if self.is_stopped:
             raise InterruptedError
 
 
+_runs: set[int] = set()  # the threads that are drawing a page
 _busy_until = 0.0
 _preparation: _Preparation | None = None
 
 
-def postpone() -> None:
+@contextlib.contextmanager
+def postponed() -> Iterator[None]:
+    """For a run of a page. The preparation goes on meanwhile only if something waits for its result."""
     global _busy_until
-    _busy_until = time.monotonic() + QUIET
+    _runs.add(threading.get_ident())
+    try:
+        yield
+    finally:
+        _busy_until = time.monotonic() + QUIET
+        _runs.discard(threading.get_ident())
 
 
 def start(model: OpenModel) -> None:
     """Once for each model, and for one at a time."""
     global _preparation
-    postpone()
     if model.corpus and len(model.corpus.tokens) in TOKENS and not (_preparation and _preparation.is_alive()):
         if start not in model.recent:
             _preparation = _Preparation(model)

@@ -27,9 +27,9 @@ sys.setswitchinterval(0.0005)
 threading.Thread(target=importlib.import_module, args=("openTSNE",), daemon=True).start()
 
 
+@ahead.postponed()
 def show() -> None:
     access.hide_tracebacks()
-    ahead.postpone()
     ONLY_RECOMMENDED.set(access.read_only())
     APP_RECORDS.set(own_senses.records_of)
     page = navigation.current_page()

@@ -20,6 +20,7 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
+from dw2v_core.compute import work
 from dw2v_core.disk import storage
 from dw2v_core.errors import Dw2vError
 
@@ -162,7 +163,7 @@ def cached(step: str, key: str, build: Callable[[Path], object], root: Path | No
     folder = (root or cache_folder()) / f"{step}-{key}"
     lease = hold(folder)
     if not _is_whole(folder):
-        with run(), storage.lock(folder):
+        with run(), work.alone(folder, None), storage.lock(folder):
             if not _is_whole(folder):
                 with storage.replacing(folder) as scratch:
                     build(scratch)

@@ -2,6 +2,7 @@
 
 import io
 import re
+import time
 import zipfile
 from urllib.parse import parse_qs, quote
 
@@ -9,11 +10,13 @@ import pytest
 from PIL import Image
 
 import dw2v_core as dw2v
+from dw2v_core.analyses.changes import kinds
 from dw2v_core.analyses.equivalence import Equivalence
 from dw2v_core.analyses.groups.analysis import Groups
 from dw2v_core.analyses.keywords.analysis import Keywords
 from dw2v_core.analyses.trajectory.analysis import Trajectory
 from dw2v_core.disk import cache
+from dw2v_core.model.opened import open_model
 from state import models
 from widgets import ahead
 
@@ -240,3 +243,27 @@ def test_the_index_and_the_list_of_changes_are_prepared_unasked(visit, monkeypat
     visit("popularity?word=apple")
     ahead._preparation.join()
     assert {"wording", "ranking"} <= cache.usage().keys()
+
+
+def test_preparation_pauses_for_a_page_unless_the_page_waits_for_it(model, monkeypatch, tmp_path):
+    monkeypatch.setenv("DW2V_HOME", str(tmp_path))
+    monkeypatch.setattr(ahead, "TOKENS", range(10**9))
+    monkeypatch.setattr(ahead, "QUIET", 0)
+    page, read_cases = ahead.postponed(), kinds._cases
+
+    def begin_a_page_and_read(*arguments):  # the preparation now holds a cache entry's lock
+        page.__enter__()
+        return read_cases(*arguments)
+
+    monkeypatch.setattr(kinds, "_cases", begin_a_page_and_read)
+    ahead.stop()
+    ahead.start(open_model(model.folder))
+    try:
+        while not ahead._runs:
+            time.sleep(0.01)
+        ahead._preparation.join(1)
+        assert ahead._preparation.is_alive() and "ranking" not in cache.usage()
+        assert dw2v.changes(dw2v.load(model.folder), "apple")["verdict"].item() == "changed"
+    finally:
+        ahead.stop()
+        ahead._runs.clear()
