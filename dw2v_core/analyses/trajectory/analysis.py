@@ -72,7 +72,7 @@ class Trajectory(Words):
         how = (
             "The word's periods are placed by metric scaling of their cosine distances, and its neighbours around "
             "them by t-SNE (van der Maaten and Hinton, 2008) with openTSNE (Poličar et al., 2024), holding the "
-            "periods fixed. A path's reach is the greatest cosine distance between two of its periods. The disc's "
-            "diameter is the median reach of frequency-matched words in the same periods."
+            "periods fixed. A path's width is the greatest cosine distance between two of its periods. The disc's "
+            "diameter is the median width for frequency-matched words in the same periods."
         )
         return f"{nearest} {how}", TSNE_WORKS

@@ -179,7 +179,7 @@ def _scale_key(canvas: Canvas, journey: Journey, scale: float) -> None:
 
 
 def _word_strip(canvas: Canvas, journey: Journey) -> None:
-    """The key to several paths: each word's colour and mark, its verdict and its reach."""
+    """The key to several paths: each word's colour and mark, its verdict and its path's width."""
     em, style, room = canvas.em, canvas.style, canvas.right - canvas.left
     columns = max(min(len(journey.reaches), int(room / (11 * em))), 1)
     width, verdicts = room / columns, {each.subject: each.summary for each in findings(journey.verdicts)}
@@ -190,7 +190,7 @@ def _word_strip(canvas: Canvas, journey: Journey) -> None:
         canvas.marks([x + 0.4 * em], [top + 0.6 * em], color, size=0.75, symbol=style.symbol(index))
         name = shortened(row["word"], width - 1.5 * em, em, True)
         canvas.text([x + 1.1 * em], [top + 0.6 * em], [name], bold=True, color=color)
-        reach = f"reach {row['reach']:.2f}" + (f", usual {row['usual']:.2f}" if pd.notna(row["usual"]) else "")
+        reach = f"width {row['reach']:.2f}" + (f", typical {row['usual']:.2f}" if pd.notna(row["usual"]) else "")
         remarks = journey.remarks.get(row["word"], [verdicts.get(row["word"], ""), reach])
         lines = [shortened(line, width - em / 2, 0.88 * em) for line in remarks]
         canvas.text([x, x], [top + 1.8 * em, top + 2.9 * em], lines, size=0.88 * em, color=[style.ink, style.muted])
