@@ -18,7 +18,7 @@ from dw2v_core.errors import Dw2vError
 from dw2v_core.following.current_labels import labels_of
 from dw2v_core.following.follow import link_to
 from dw2v_core.uses.track import Track
-from dw2v_core.word_senses.sense_set import find_senses, teach_senses
+from dw2v_core.word_senses.sense_set import count_only, find_senses, teach_senses
 from state import address, models
 from widgets import encoder, groups, navigation, own_senses, passages
 from widgets.chart import Pick
@@ -112,11 +112,12 @@ def lead() -> None:
         if own := labels_of(track, own_senses.record_of(track)):
             count, labels = len(own.names), list(own.names)
         else:
-            with working() as progress:  # nobody asked yet, so a language model reads only its sample
-                division = find_senses(track, there.k, there.encoder, progress, sample_only=True).division
-            if (count := division.count) < 2:
+            with working() as progress:  # nobody asked yet, so a language model reads as little as it can
+                counted = count_only(track, there.k, there.encoder, progress)
+                count = counted or find_senses(track, there.k, there.encoder, progress).division.count
+            if count < 2:
                 return
-            labels = list(models.answer(there).tables["senses"]["label"]) if division.read.all() else []
+            labels = [] if counted else list(models.answer(there).tables["senses"]["label"])
         noun = "clusters of usage" if there.encoder == CORPUS and not own else "senses"
         with st.container(horizontal=True, vertical_alignment="center", key="lead-to-senses"):
             navigation.page_link(f"See its {count} {noun}", "senses")

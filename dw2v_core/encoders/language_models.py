@@ -20,17 +20,21 @@ CONTEXT_WORDS = 15  # on each side of the target
 LAYERS = (0.5, 0.85)  # those between these shares of a model's depth are averaged; an ONNX file gives only its last
 _MOST_TOKENS = 256
 _BATCH = 32
+_REMEMBERED = 4096  # uses, since finding senses asks for the same ones with and without the projection
 _MARKERS = ("<t>", "</t>")  # XL-LEXEME's, around the target
 
+Use = tuple[str, tuple[int, int]]  # a text, and the target's place in it
 Combination = Callable[[np.ndarray, np.ndarray], np.ndarray]
 """The unit vectors of a use's own tokens and of its whole text, from an ONNX file → the use's vector."""
+
+_loading = threading.Lock()  # or readers who come at once would each load the model
 
 
 @functools.lru_cache(maxsize=2)
 def load(folder: Path, version: str, combine: Combination = np.add) -> Function:
     """`version` only renews the cache when the folder's files change."""
     try:
-        return _onnx(folder, combine) if is_onnx(folder) else _transformer(folder)
+        return _onnx(folder, version, combine) if is_onnx(folder) else _transformer(folder)
     except Dw2vError:
         raise
     except Exception as error:  # these libraries share no narrower class
@@ -47,7 +51,21 @@ def _target(offsets: np.ndarray, span: tuple[int, int]) -> np.ndarray:
     return (inside / max(inside.sum(), 1)).astype(np.float32)
 
 
-def _onnx(folder: Path, combine: Combination) -> Function:
+def _onnx(folder: Path, version: str, combine: Combination) -> Function:
+    with _loading:
+        read = _onnx_reader(folder, version)
+
+    def run(texts: list[str], spans: Spans) -> np.ndarray:
+        # One text at a time: an 8-bit model scales by the whole batch, so a use's vector would depend on the others.
+        with work.threads() as workers:
+            return np.array([combine(*each) for each in workers.run("", read, zip(texts, spans, strict=True))])
+
+    return run
+
+
+@functools.lru_cache(maxsize=2)
+def _onnx_reader(folder: Path, version: str) -> Callable[[Use], tuple[np.ndarray, np.ndarray]]:
+    """From a use to the two vectors of a `Combination`."""
     import onnxruntime
     from tokenizers import Tokenizer
 
@@ -63,7 +81,8 @@ def _onnx(folder: Path, combine: Combination) -> Function:
     wanted = [each.name for each in session.get_inputs()]
     closing = (len(tokenizer.encode("").ids) + 1) // 2  # special tokens after the text
 
-    def one(use: tuple[str, tuple[int, int]]) -> np.ndarray:
+    @functools.lru_cache(maxsize=_REMEMBERED)
+    def read(use: Use) -> tuple[np.ndarray, np.ndarray]:
         text, (start, end) = use
         tokens = tokenizer.encode(text)
         # Counted, since tokenizers 1.0 gives no offsets.
@@ -71,14 +90,9 @@ def _onnx(folder: Path, combine: Combination) -> Function:
         inputs = {"input_ids": tokens.ids, "attention_mask": tokens.attention_mask, "token_type_ids": tokens.type_ids}
         states = session.run(None, {name: np.array([inputs[name]], np.int64) for name in wanted})[0][0]
         # In a last layer the target's own tokens say as much about grammar as about sense, so the text counts too.
-        return combine(unit(states[min(first, last - 1) : last].mean(axis=0)), unit(states.mean(axis=0)))
+        return unit(states[min(first, last - 1) : last].mean(axis=0)), unit(states.mean(axis=0))
 
-    def run(texts: list[str], spans: Spans) -> np.ndarray:
-        # One text at a time: an 8-bit model scales by the whole batch, so a use's vector would depend on the others.
-        with work.threads() as workers:
-            return np.array(workers.run("", one, zip(texts, spans, strict=True)))
-
-    return run
+    return read
 
 
 def _transformer(folder: Path) -> Function:

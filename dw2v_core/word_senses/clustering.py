@@ -10,14 +10,14 @@ from dw2v_core.compute.arrays import blocks, summed, unit
 from dw2v_core.compute.work import Progress, threads
 from dw2v_core.encoders.contexts import contexts, encode
 from dw2v_core.encoders.names import CORPUS, ENGLISH
-from dw2v_core.encoders.samples import UseVectors
+from dw2v_core.encoders.samples import UseVectors, can_read_all, sample_rows
 from dw2v_core.uses.sampling import even_sample
 from dw2v_core.uses.search import Uses
 
 MOST_SENSES = 8
 UNREAD = -1
+CLUSTERED = 600  # uses
 
-_CLUSTERED = 600  # uses
 _NEIGHBOURS = 0.05  # as a share of the uses, so that more uses do not make more senses
 _FEWEST_USES = 15
 _FEW_AND_MANY = (40, 200)  # uses, between which a rule tightens
@@ -60,34 +60,53 @@ class Division:
 
 
 def divide(
-    source: UseVectors,
-    wanted: int | None = None,
-    progress: Progress | None = None,
-    sample_only: bool = False,
-    former: bool = False,
+    source: UseVectors, wanted: int | None = None, progress: Progress | None = None, former: bool = False
 ) -> Division:
-    """A sample finds and numbers the senses, and every occurrence then goes to the nearest.
+    """A sample finds and numbers the senses, and every occurrence that the encoder can read then goes to the nearest.
 
     There are fewer senses than `wanted` if the occurrences bear no more. `former` is for a stored stamp.
     """
     model, uses, encoder, sample = source.model, source.uses, source.encoder, source.sample(progress)
-    rows = np.flatnonzero(np.isin(sample.uses.documents, sample.uses.distinct().documents) & sample.vectors.any(axis=1))
-    rows = rows[even_sample(sample.uses.periods[rows], _CLUSTERED)]
-    rules = _FORMER_RULES if former else _RULES
-    clusters = _clusters(source, rows, wanted, rules.get(encoder, rules[None]), progress)
-    centres = unit(summed(clusters, sample.vectors[rows], clusters.max(initial=0) + 1))
+    rows = _rows_to_cluster(sample.uses, sample.vectors.any(axis=1))
+    centres = _centres(source, sample.uses[rows], sample.vectors[rows], wanted, progress, former)
     if encoder == CORPUS:  # quick enough for every use
         cosines = np.vstack([encode(model, uses[block]) @ centres.T for block in blocks(len(uses), 50_000)])
         return assigned(uses, np.arange(len(uses)), cosines)
     cosines = sample.vectors @ centres.T
     found = assigned(uses, sample.rows, cosines)
-    if sample_only or found.read.all():
+    if found.read.all() or not can_read_all(uses, encoder):
         return found
     numbers = np.zeros(len(centres), int)
     np.maximum.at(numbers, cosines.argmax(axis=1), found.labels[sample.rows])
     cosines = source.every(progress) @ centres[numbers > 0].T
     labels = numbers[numbers > 0][cosines.argmax(axis=1)] * cosines.any(axis=1)
     return Division(labels, cosines.max(axis=1), found.count, np.ones(len(uses)), found.stamp)
+
+
+def count_senses(source: UseVectors, wanted: int | None = None, progress: Progress | None = None) -> int:
+    """How many senses `divide` finds with a language model, which here reads only the occurrences to cluster."""
+    uses = source.uses[sample_rows(source.uses)]
+    uses = uses[_rows_to_cluster(uses, np.ones(len(uses), bool))]
+    vectors = encode(source.model, uses, encoder=source.encoder, progress=progress)
+    return len(np.unique((vectors @ _centres(source, uses, vectors, wanted, progress).T).argmax(axis=1)))
+
+
+def _rows_to_cluster(sample: Uses, has_context: np.ndarray) -> np.ndarray:
+    rows = np.flatnonzero(np.isin(sample.documents, sample.distinct().documents) & has_context)
+    return rows[even_sample(sample.periods[rows], CLUSTERED)]
+
+
+def _centres(
+    source: UseVectors,
+    uses: Uses,
+    vectors: np.ndarray,
+    wanted: int | None,
+    progress: Progress | None,
+    former: bool = False,
+) -> np.ndarray:
+    rules = _FORMER_RULES if former else _RULES
+    clusters = _clusters(source, uses, vectors, wanted, rules.get(source.encoder, rules[None]), progress)
+    return unit(summed(clusters, vectors, clusters.max(initial=0) + 1))
 
 
 def assigned(uses: Uses, rows: np.ndarray, cosines: np.ndarray) -> Division:
@@ -128,14 +147,18 @@ def same_formula(uses: Uses) -> np.ndarray:
 
 
 def _clusters(
-    source: UseVectors, rows: np.ndarray, wanted: int | None, rules: list[Rule], progress: Progress | None
+    source: UseVectors,
+    uses: Uses,
+    vectors: np.ndarray,
+    wanted: int | None,
+    rules: list[Rule],
+    progress: Progress | None,
 ) -> np.ndarray:
-    """Ng, Jordan and Weiss's spectral clustering of these rows of the sample."""
+    """Ng, Jordan and Weiss's spectral clustering."""
     from sklearn.cluster import KMeans  # slow to import, and every analysis imports this file
 
-    if len(rows) < (2 if wanted else _FEWEST_USES):
-        return np.zeros(len(rows), int)
-    uses, vectors = source.sample().uses[rows], source.sample().vectors[rows]
+    if len(uses) < (2 if wanted else _FEWEST_USES):
+        return np.zeros(len(uses), int)
     with threads():  # on small matrices, BLAS's own threads stall when another process takes a core
         centred = unit(vectors - vectors.mean(axis=0))
         graph = _neighbour_graph(centred @ centred.T - _FORMULA * same_formula(uses))
@@ -148,7 +171,7 @@ def _clusters(
             return KMeans(count, n_init=5, random_state=0).fit_predict(unit(axes[:, :count]))
 
     def by(rule: Rule) -> np.ndarray:
-        apart = rule.apart * np.interp(len(rows), _FEW_AND_MANY, (1, rule.tightening))
+        apart = rule.apart * np.interp(len(uses), _FEW_AND_MANY, (1, rule.tightening))
         clusters = cut(int((values < rule.further).sum()) if values[1] < apart else 1)
         if not (clusters.any() and rule.alike):
             return clusters

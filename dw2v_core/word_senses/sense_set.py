@@ -11,7 +11,7 @@ from dw2v_core.errors import Dw2vError
 from dw2v_core.uses.query import OwnSense, Query, Sense
 from dw2v_core.uses.track import Track
 from dw2v_core.word_senses.classification import classify, vectors_of
-from dw2v_core.word_senses.clustering import MOST_SENSES, Division, divide
+from dw2v_core.word_senses.clustering import CLUSTERED, MOST_SENSES, Division, count_senses, divide
 from dw2v_core.word_senses.labels import Labels
 from dw2v_core.word_senses.teaching import Taught
 
@@ -52,10 +52,9 @@ def find_senses(
     count: int | None = None,
     encoder: str | Function = CORPUS,
     progress: Progress | None = None,
-    sample_only: bool = False,
     stamp: str | None = None,
 ) -> SenseSet:
-    """By clustering. A language model reads only a sample if that is asked for, or if the occurrences are too many.
+    """By clustering. A language model reads only a sample if the occurrences are too many.
 
     A `stamp` that only the former thresholds give brings back those senses, so that a stored one still opens.
     """
@@ -63,19 +62,29 @@ def find_senses(
         raise Dw2vError(f"A word may be divided into at most {MOST_SENSES} senses, not {count}.")
     track.model.text("Telling senses apart")
     name = name_of(track.model, encoder)
-    sample_only = name != CORPUS and (sample_only or not samples.can_read_all(track.uses, name))
 
     def found(former: bool) -> SenseSet:
         def cluster() -> SenseSet:
-            division = divide(vectors_of(track, name), count, progress, sample_only, former)
+            division = divide(vectors_of(track, name), count, progress, former)
             return SenseSet(track.query, name, division, count)
 
-        return track.model.recent((SenseSet, track.key, name, count, sample_only, former), cluster)
+        return track.model.recent((SenseSet, track.key, name, count, former), cluster)
 
     senses = found(former=False)
     if stamp not in (None, senses.division.stamp) and (stored := found(former=True)).division.stamp == stamp:
         return stored
     return senses
+
+
+def count_only(
+    track: Track, count: int | None, encoder: str | Function, progress: Progress | None = None
+) -> int | None:
+    """How many senses `find_senses` gives, or None where finding them is as quick as counting them."""
+    name = name_of(track.model, encoder)
+    if name == CORPUS or len(track.uses) <= CLUSTERED:
+        return None
+    key = count_senses, track.key, name, count
+    return track.model.recent(key, lambda: count_senses(vectors_of(track, name), count, progress))
 
 
 def teach_senses(

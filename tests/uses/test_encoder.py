@@ -20,6 +20,7 @@ from dw2v_core.following.follow import follow
 from dw2v_core.model.model import opened
 from dw2v_core.uses.query import Query, Sense, parse, split_queries
 from dw2v_core.uses.scope import Scope
+from dw2v_core.word_senses import clustering, sense_set
 from planted import planted_corpus
 
 
@@ -178,3 +179,25 @@ def test_changes_shows_meaning_once_there_is_an_encoder(visit, hub, run):
     table = visit("changes?also=apple,violin,zzz").enter("toggle", "meaning", True).app.dataframe[0].value
     assert table["meaning"][0] > 5 * table["meaning"][1]
     assert pd.isna(table["meaning"][2])
+
+
+def test_senses_are_counted_from_the_clustered_occurrences_alone(fresh, monkeypatch):
+    read = []
+
+    def encoder(texts, spans):
+        read.extend(texts)
+        return by_topic(texts, spans)
+
+    for module in (clustering, sense_set):
+        monkeypatch.setattr(module, "CLUSTERED", 80)
+    track = follow(Scope(opened(fresh)), "apple")
+    counted = sense_set.count_only(track, None, encoder)
+    assert len(read) <= 80 < len(track.uses)
+    assert counted == sense_set.find_senses(track, None, encoder).division.count >= 2
+
+
+def test_trajectory_gives_the_number_of_senses_that_their_page_shows(visit, hub, run, monkeypatch):
+    run("download", "encoder")
+    monkeypatch.setattr(sense_set, "CLUSTERED", 80)
+    shown = visit("senses?word=apple|violin").app.dataframe[-1].value["sense"].nunique()
+    assert shown > 1 and f"See its {shown} senses" in str(visit("trajectory?word=apple|violin").links())
