@@ -11,11 +11,13 @@ window.searchBox ??= (() => {
     const found = prefix ? state.words.filter((word) => word.toLowerCase().startsWith(prefix)) : [];
     list.replaceChildren(...found.slice(0, MOST_SUGGESTED).map((word) => new Option("", before + word)));
   }
-  addEventListener("focusin", ({ target }) => {
+  function attach(target) {
     if (!target.matches(BOX)) return;
     target.setAttribute("list", list.id);
     list.replaceChildren();
-  });
+  }
+  addEventListener("focusin", ({ target }) => attach(target));
+  attach(document.activeElement); // the reader may be in the box before this script arrives
   addEventListener("input", ({ target, inputType, isTrusted }) => {
     if (!isTrusted || !target.matches(BOX)) return;
     const isPicked = !inputType || inputType === "insertReplacementText";

@@ -3,6 +3,7 @@
 import html
 import re
 from collections.abc import Callable
+from functools import cached_property
 from typing import NamedTuple
 
 import plotly.graph_objects as go
@@ -38,9 +39,31 @@ def _likely_width(key: str, about: object) -> float:
     return st.session_state[f"width-{key}"][1]
 
 
-def first_screen(key: str, about: object) -> Screen:
-    """The style in which `chart` first draws."""
-    return Screen(pixels=max((each for each in _WIDTHS if each <= _likely_width(key, about)), default=_WIDTHS[0]))
+class _Drawing:
+    """A figure in the layout for a width, and in the other layouts once they are asked for."""
+
+    def __init__(self, draw: Callable[[Screen], go.Figure], width: float) -> None:
+        self.draw, self.width = draw, width
+        self._pixels = max((each for each in _WIDTHS if each <= width), default=_WIDTHS[0])
+        self.figure = draw(Screen(pixels=self._pixels))
+        self._first = self.figure.to_json()
+        self.name = str(hash(self._first))  # a page that is being redrawn has parts of two figures
+        # Without a width the browser draws it at one width, and then at the other.
+        self.figure.update_layout(datarevision=self.name, width=width)
+
+    @cached_property
+    def layouts(self) -> str:
+        others = [self.draw(Screen(pixels=each)).to_json() for each in _WIDTHS if each != self._pixels]
+        # JSON is full of double quotes, which need no escaping between single ones.
+        return html.escape(",".join([self._first, *others]), quote=False).replace("'", "&#39;")
+
+
+def drawing(draw: Callable[[Screen], go.Figure], key: str, about: object) -> _Drawing:
+    """The last one under each key is kept, so that a click in a figure does not wait for it to be drawn again."""
+    kept, width = st.session_state.get(f"drawing-{key}"), _likely_width(key, about)
+    if not kept or (kept.draw, kept.width) != (draw, width):
+        kept = st.session_state[f"drawing-{key}"] = _Drawing(draw, width)
+    return kept
 
 
 def chart(
@@ -54,29 +77,23 @@ def chart(
 
     `on_click` is a callback.
     """
-    screen, identity = first_screen(key, about), f"chart-{key}-{hash(about)}"
-    drawn = answer_draw(screen)
-    text, first = drawn.layout.meta, drawn.to_json()
-    drawn.layout.datarevision = name = str(hash(first))  # a page that is being redrawn has parts of two figures
-    drawn.layout.width = _likely_width(key, about)  # or the browser draws it at one width, and then at the other
+    drawn, identity = drawing(answer_draw, key, about), f"chart-{key}-{hash(about)}"
+    text = drawn.figure.layout.meta
     with st.container(key=f"figure-{key}", gap=None):
         # Apart from the title, since the browser restyles the whole page when a style sheet is replaced.
         st.html(f"<div><style>{_STYLE}</style><script>{_SCRIPT}</script></div>", unsafe_allow_javascript=True)
         st.html(f"<div>{_paragraphs('title', [text['title']])}{_paragraphs('above', text['above'])}</div>")
         st.plotly_chart(
-            drawn,
+            drawn.figure,
             key=identity,
             theme=None,
-            config=export.PLOTLY_CONFIG | ({} if drawn.layout.dragmode else {"displayModeBar": False}),
+            config=export.PLOTLY_CONFIG | ({} if drawn.figure.layout.dragmode else {"displayModeBar": False}),
             alt=text["title"],
             on_select=(lambda: on_click(_clicked(identity))) if on_click else "rerun",
             selection_mode="points",
         )
-        others = [answer_draw(Screen(pixels=width)).to_json() for width in _WIDTHS if width != screen.pixels]
-        # JSON is full of double quotes, which need no escaping between single ones.
-        layouts = html.escape(",".join([first, *others]), quote=False).replace("'", "&#39;")
-        foot = _paragraphs("below", text["below"])
-        st.html(f"""<div data-key="{html.escape(key)}" data-figure="{name}" data-layouts='[{layouts}]'>{foot}</div>""")
+        source = f"""data-key="{html.escape(key)}" data-figure="{drawn.name}" data-layouts='[{drawn.layouts}]'"""
+        st.html(f"<div {source}>{_paragraphs('below', text['below'])}</div>")
 
 
 def _paragraphs(kind: str, texts: list[str]) -> str:

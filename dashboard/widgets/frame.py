@@ -56,9 +56,10 @@ def show() -> None:
 def _show_page(page: StreamlitPage, needs_model: bool) -> None:
     with contextlib.suppress(Dw2vError):  # the page itself says what is wrong with the model
         models.describe()
-        with st.session_state["status"]:
-            navigation.run_in_browser(search.suggestion_script(models.current()))
+    suggestions = st.session_state["status"].container()
     with navigation.header(page):
         if needs_model:
             models.current()
         page.run()
+    with contextlib.suppress(Dw2vError), suggestions:  # last, since the vocabulary is the largest message of a page
+        navigation.run_in_browser(search.suggestion_script(models.current()))

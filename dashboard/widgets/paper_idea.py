@@ -1,6 +1,5 @@
 """The paper's idea on one word: the same text trained in three ways, with a slider for τ."""
 
-import functools
 
 import streamlit as st
 
@@ -102,5 +101,5 @@ def _figure(model: OpenModel, answer: Result, key: str, stop: str) -> None:
         style = Print(credit=f"{summary.source_of(model)}. Smoothing τ, as a multiple of the default: {stop}.")
         return export.export_figure(answer.draw(style), kind, style.dpi)
 
-    chart(functools.cache(answer.draw), key)
+    chart(answer.draw, key)
     exports.downloads("Export", export.FORMATS | tables.FORMATS, file, key)

@@ -1,6 +1,5 @@
 """Showing an answer's figure and tables, each with its Export menu."""
 
-import functools
 from collections.abc import Callable
 from typing import Any
 
@@ -12,7 +11,7 @@ from dw2v_core.analyses.request import Request
 from dw2v_core.drawing import export
 from state import address, models
 from widgets import exports
-from widgets.chart import Pick, chart, first_screen
+from widgets.chart import Pick, chart, drawing
 from widgets.messages import plain, warn
 
 
@@ -25,8 +24,8 @@ def figure(
 ) -> list[Pick]:
     """Draw the request's figure, and return all that can be clicked in it."""
     answer = models.answer(request)
-    draw, about = functools.cache(answer.draw), (models.current().folder, request)
-    drawn = draw(first_screen(request.name, about))
+    about = models.current().folder, request
+    drawn = drawing(answer.draw, request.name, about).figure
     notes = [note for note in answer.notes if note not in " ".join(drawn.layout.meta["above"])]
     with st.container(gap="xsmall"):  # always there, so that the chart keeps its place
         warn(answer.warnings)
@@ -35,7 +34,7 @@ def figure(
                 st.caption(plain(note))
     with st.container(gap=None):
         corner = st.container()
-        chart(draw, request.name, on_click, about=about)
+        chart(answer.draw, request.name, on_click, about=about)
         with corner:  # after the chart, which need not wait for a preview
             exports.figure_menu(request, answer, with_table)
     if notes_below and notes:
