@@ -128,7 +128,12 @@ def held() -> Iterator[None]:
 
 commonest = remembered(lambda model, column: model.text("Filtering").commonest(column, MOST_LISTED))
 _preset_words = remembered(preset_words)
-example_words = remembered(suggested_words)
+
+
+@remembered
+def example_words(model: OpenModel) -> list[str]:
+    with working() as progress:
+        return suggested_words(model, progress)
 
 
 def first_example(model: OpenModel) -> str:

@@ -1,6 +1,5 @@
 """The paper's idea on one word: the same text trained in three ways, with a slider for τ."""
 
-
 import streamlit as st
 
 from dw2v_core.analyses import smoothing

@@ -1,5 +1,7 @@
 """The words to offer first: the paper's, or a model's words with a story."""
 
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 
@@ -8,6 +10,7 @@ from dw2v_core.analyses.changes import ranking
 from dw2v_core.analyses.equivalence import dated
 from dw2v_core.analyses.verdict import CHANGED, judge
 from dw2v_core.analyses.verdict.turns import Paths
+from dw2v_core.compute.work import Progress
 from dw2v_core.config.installation import BUILT_IN
 from dw2v_core.config.settings import MIN_USES
 from dw2v_core.disk import storage
@@ -37,10 +40,10 @@ def preset_words(model: OpenModel) -> list[str]:
     return _answerable(model, _BUILT_IN_WORDS) if is_built_in else []
 
 
-def suggested_words(model: OpenModel) -> list[str]:
+def suggested_words(model: OpenModel, progress: Progress | None = None) -> list[str]:
     """A fitting preset's words first, then the corpus's own words with a story."""
     preset = preset_words(model)
-    return list(dict.fromkeys(preset + examples(model)))[:_SUGGESTED]
+    return list(dict.fromkeys(preset + examples(model, progress)))[:_SUGGESTED]
 
 
 def _answerable(model: OpenModel, queries: list[str]) -> list[str]:
@@ -56,16 +59,20 @@ def _answerable(model: OpenModel, queries: list[str]) -> list[str]:
     return list(filter(is_answerable, queries))
 
 
-def examples(model: OpenModel) -> list[str]:
+def examples(model: OpenModel, progress: Progress | None = None) -> list[str]:
     """Common words for a subject that changed as they grew commoner. Only the likeliest are tested, which is quick."""
+
+    def build(folder: Path) -> None:
+        storage.write_json(folder / "words.json", _with_a_story(model, progress))
+
     try:
-        folder = model.kept("stories", lambda into: storage.write_json(into / "words.json", _with_a_story(model)))
+        folder = model.kept("stories", build)
     except Dw2vError:
         return model.words[:_SUGGESTED]
     return storage.read_json(folder / "words.json")[:_SUGGESTED] or model.words[:_SUGGESTED]
 
 
-def _with_a_story(model: OpenModel) -> list[str]:
+def _with_a_story(model: OpenModel, progress: Progress | None) -> list[str]:
     scope, ids = Scope(model), np.arange(min(model.trained_words, _CANDIDATES_AMONG))
     if len(scope.periods) < 2:
         return []
@@ -78,7 +85,7 @@ def _with_a_story(model: OpenModel) -> list[str]:
     is_steady = model.present(slice(None), ids).mean(axis=0) >= 0.7
     story = (moved["effect"] * (1 + moved["rise"])).fillna(0).to_numpy()
     candidates = np.lexsort((-story, ~is_subject, ~is_steady))[:_CANDIDATES]
-    table = ranking.of_words(scope, [np.sort(candidates)]) if stored is None else stored.iloc[candidates]
+    table = ranking.of_words(scope, [np.sort(candidates)], 0, progress) if stored is None else stored.iloc[candidates]
     own = table["id"].to_numpy()
     faults = (~is_subject[own], ~is_steady[own], table["verdict"] != CHANGED, table["kind"] == "formula")
     return table["word"].iloc[np.lexsort((-story[own], table["warning"] != "", *faults))].tolist()

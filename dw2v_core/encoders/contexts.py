@@ -24,6 +24,7 @@ from dw2v_core.uses.vectors import NEARNESS, bags
 _ORDER = 0.7 * np.array([0.25, 1, -1, -0.25])
 _COMMON = 0.001  # a word with this share of the text has half the weight of a rare one
 _IN_CACHE = 8192  # uses whose arrays fit in the processor's cache
+_MOST_KEPT = 1000  # contexts; clustering asks for the same ones up to three times
 _STEP = 128  # uses between two reports of progress
 
 _EMOJI = r"[\p{Extended_Pictographic}\p{Regional_Indicator}\p{Emoji_Modifier}]"
@@ -48,12 +49,20 @@ def encode(
     if (name := name_of(model, encoder)) == CORPUS:
         return _of_corpus(model, uses, dimensions)
     source, combine = source_of(name), projection.project if projected and name == ENGLISH else np.add
-    parts = [_of_texts(source, combine, *contexts(uses[block]), progress) for block in blocks(len(uses), MOST_LINES)]
+    texts = (contexts(model, uses[block]) for block in blocks(len(uses), MOST_LINES))
+    parts = [_of_texts(source, combine, *each, progress) for each in texts]
     return np.vstack(parts) if len(uses) else np.zeros((0, 1), np.float32)
 
 
-def contexts(uses: Uses) -> tuple[list[str], Spans]:
+def contexts(model: OpenModel, uses: Uses) -> tuple[list[str], Spans]:
     """The text that a language model reads for each use, and where the use lies in it."""
+    if len(uses) > _MOST_KEPT:
+        return _read_contexts(uses)
+    places = np.array([uses.documents, uses.starts, uses.words, uses.lengths]).tobytes()
+    return model.recent((contexts, places), lambda: _read_contexts(uses))
+
+
+def _read_contexts(uses: Uses) -> tuple[list[str], Spans]:
     quoted = lines(uses, wide=10 * language_models.CONTEXT_WORDS)[["left", "match", "right"]].to_numpy()
     found = [
         window(*_in_plain_type(uses.corpus.tokenizer, left.removeprefix("… "), match, right.removesuffix(" …")))

@@ -11,6 +11,7 @@ from dw2v_core.compute.work import Progress, threads
 from dw2v_core.encoders.contexts import contexts, encode
 from dw2v_core.encoders.names import CORPUS, ENGLISH
 from dw2v_core.encoders.samples import UseVectors, can_read_all, sample_rows
+from dw2v_core.model.opened import OpenModel
 from dw2v_core.uses.sampling import even_sample
 from dw2v_core.uses.search import Uses
 
@@ -133,10 +134,10 @@ def _neighbour_graph(cosines: np.ndarray) -> np.ndarray:
     return (graph + graph.T) / 2
 
 
-def same_formula(uses: Uses) -> np.ndarray:
+def same_formula(model: OpenModel, uses: Uses) -> np.ndarray:
     """(uses, uses): whether they lie in the same trigram. Marks and a text's ends count, and all numbers are alike."""
     trigrams: list[list[str]] = []
-    for text, (start, end) in zip(*contexts(uses), strict=True):
+    for text, (start, end) in zip(*contexts(model, uses), strict=True):
         sides = map(uses.corpus.tokenizer.spaced, (text[:start], text[end:]))
         left, right = (_TOKEN.findall(re.sub(r"\d+", "0", side.lower())) for side in sides)
         own = f"#{len(trigrams)}"  # beyond the text's end, which matches nothing
@@ -161,7 +162,7 @@ def _clusters(
         return np.zeros(len(uses), int)
     with threads():  # on small matrices, BLAS's own threads stall when another process takes a core
         centred = unit(vectors - vectors.mean(axis=0))
-        graph = _neighbour_graph(centred @ centred.T - _FORMULA * same_formula(uses))
+        graph = _neighbour_graph(centred @ centred.T - _FORMULA * same_formula(source.model, uses))
         scale = graph.sum(axis=1) ** -0.5
         values, axes = np.linalg.eigh(np.eye(len(graph)) - graph * np.outer(scale, scale))
 

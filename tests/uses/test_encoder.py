@@ -44,10 +44,10 @@ def test_a_function_gets_the_words_around_each_use_and_its_place(monkeypatch):
     extra = pd.DataFrame({"date": ["2003-01-01"], "text": ["One two thrée four “Apple  pie”, five six seven."]})
     model = opened(dw2v.train(pd.concat([planted_corpus(documents_a_year=60), extra]), period="1y", dimensions=4))
     uses = follow(Scope(model), "four apple pie|seven").uses
-    texts, spans = contexts(uses[-1:])
+    texts, spans = contexts(model, uses[-1:])
     assert texts == ["five six seven."] and spans == [(9, 14)]
     uses = follow(Scope(model), "apple").uses
-    assert {text[start:end] for text, (start, end) in zip(*contexts(uses), strict=True)} == {"Apple"}
+    assert {text[start:end] for text, (start, end) in zip(*contexts(model, uses), strict=True)} == {"Apple"}
     vectors = encode(model, uses, encoder=lambda texts, spans: [[3, 4]] * len(texts))
     assert np.allclose(vectors, [[0.6, 0.8]] * len(uses))
 
@@ -153,7 +153,7 @@ def test_the_real_encoder_downloads_tells_senses_apart_and_works_offline(sotu, t
         assert len({row["sense"] for row in json.loads(found.stdout)}) == count
 
     uses, folder = follow(Scope(opened(sotu)), "spring").uses, str(next(tmp_path.glob("*/snapshots/*")))
-    vectors, texts = encode(opened(sotu), uses, encoder=folder), pd.Series(contexts(uses)[0])
+    vectors, texts = encode(opened(sotu), uses, encoder=folder), pd.Series(contexts(opened(sotu), uses)[0])
     season, verb = (vectors[texts.str.contains(each)] for each in ("last spring", "spring from"))
     assert (season @ season.T).mean() > (season @ verb.T).mean() + 0.1
     assert np.array_equal(encode(opened(sotu), uses[5:6], encoder=folder), vectors[5:6])

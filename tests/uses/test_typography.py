@@ -27,7 +27,7 @@ def printed():
 
 
 def test_typography_is_folded_and_the_target_keeps_its_place(printed):
-    texts, spans = contexts(follow(Scope(opened(printed)), "house").uses)
+    texts, spans = contexts(opened(printed), follow(Scope(opened(printed)), "house").uses)
     marked = [f"{text[:a]}[{text[a:b]}]{text[b:]}" for text, (a, b) in zip(texts, spans, strict=True)]
     assert sorted(marked) == sorted(READ_AS.values())
 
