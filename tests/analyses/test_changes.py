@@ -320,3 +320,14 @@ def test_a_query_is_measured_where_nothing_can_be_tested():
     with pytest.warns(dw2v.Dw2vWarning, match="too few documents"):
         row = dw2v.changes(dw2v.train(yearly, **SMALL), word="appl*").iloc[0]
     assert (row["word"], row["verdict"], row["period"], np.isnan(row["q"])) == ("appl*", "untested", "2004", True)
+
+
+def test_a_warnings_share_is_of_all_uses_although_the_sample_is_even_across_periods():
+    varied = " ".join(word for topic, words in TOPICS.items() if topic != "sea" for word in words)
+    parts = [
+        uses_of("crane", "sea", dict.fromkeys(range(2000, 2004), 60)),
+        uses_of("crane", varied, {2004: 1020}, form="{0} {1} {2} {word} hire {3} {4} {5}"),
+        uses_of("crane", varied, dict.fromkeys(range(2005, 2008), 60)),
+    ]
+    model = dw2v.train(pd.concat([planted_corpus(), *parts]), **SMALL)
+    assert dw2v.changes(model, "crane")["warning"].item() == "85% of uses after are one phrase, “crane hire”"

@@ -9,6 +9,7 @@ import streamlit as st
 from streamlit.testing.v1 import AppTest
 from streamlit.web import cli
 
+from dw2v_core.analyses.suggestions import suggested_words
 from dw2v_core.config.installation import DASHBOARD, MODELS_VARIABLE, READ_ONLY_VARIABLE
 from dw2v_core.model import headlines, library
 from dw2v_core.model.model import opened
@@ -169,7 +170,7 @@ def test_closing_lets_go_of_the_mapped_arrays(folders):
     from state import models
 
     loaded = models._load(folders[0], "any version")
-    models.example_words(loaded)
+    models.remembered(suggested_words)(loaded)
     vectors = weakref.ref(loaded.vectors)
     del loaded
     assert vectors() is not None

@@ -118,7 +118,8 @@ def classify(scope: Scope, writing: Writing, table: pd.DataFrame, sample: Sample
     """Adds `kind`, `warning` and `boilerplate` to a sample's verdicts. Only a large move is searched for its cause."""
     ids, turns = table["id"].to_numpy(), table["turn"].to_numpy()
     is_name = writing.names[ids] & (ids >= 0)
-    shares = _boilerplate_shares(writing, sample, turns)
+    weights = sample.weights
+    shares = _boilerplate_shares(writing, sample, weights, turns)
     boilerplate, warnings = shares.max(axis=0), np.full(len(table), "", object)
     formula = boilerplate >= _MOSTLY
     warnings[formula] = [
@@ -135,21 +136,21 @@ def classify(scope: Scope, writing: Writing, table: pd.DataFrame, sample: Sample
         late = sample.slots[own] >= turns[row]
         # A use weighs 0 if its wording is a copy, and otherwise the share of its side that is in distinct documents.
         new = ~sample.copies[own] * np.where(late, *distinct[::-1, row])
-        causes = _causes(scope, sample.uses[own], late, new, is_name[row], writing.sources)
+        causes = _causes(scope, sample.uses[own], weights[own], late, new, is_name[row], writing.sources)
         formula[row], warnings[row] = max(causes, key=lambda cause: cause[0], default=(False, ""))
     kinds = np.select([formula, table["verdict"] == ARRIVED, is_name], ["formula", "arrival", "name"], "use")
     return table.assign(kind=kinds, warning=pd.Series(warnings, table.index, "str"), boilerplate=boilerplate)
 
 
-def _boilerplate_shares(writing: Writing, sample: Sample, turns: np.ndarray) -> np.ndarray:
+def _boilerplate_shares(writing: Writing, sample: Sample, weights: np.ndarray, turns: np.ndarray) -> np.ndarray:
     """(2, words): the share of the uses before each word's turn, and after it."""
     cells = (sample.slots >= turns[sample.words]) * len(turns) + sample.words
-    marked = np.bincount(cells, is_boilerplate(sample.uses, writing.boilerplate), 2 * len(turns))
-    return (marked / np.bincount(cells, minlength=len(marked)).clip(_FEWEST_SEEN)).reshape(2, -1)
+    marked = np.bincount(cells, weights * is_boilerplate(sample.uses, writing.boilerplate), 2 * len(turns))
+    return (marked / np.bincount(cells, weights, len(marked)).clip(_FEWEST_SEEN)).reshape(2, -1)
 
 
 def _causes(
-    scope: Scope, uses: Uses, late: np.ndarray, new: np.ndarray, is_name: bool, sources: Sources
+    scope: Scope, uses: Uses, weights: np.ndarray, late: np.ndarray, new: np.ndarray, is_name: bool, sources: Sources
 ) -> Iterator[tuple[bool, str]]:
     """What supplies most uses on one side of a turn and few on the other, and whether that makes it a formula."""
     corpus, (ids, inside) = uses.corpus, uses.windows(2)
@@ -159,16 +160,16 @@ def _causes(
     for side, here in (("after", late), ("before", ~late)):
         if min(here.sum(), (~here).sum()) < FEWEST_DOCUMENTS:
             return
-        fixed = 1 - np.mean(new[here] * ~recurring[here])
+        fixed = 1 - np.average(new[here] * ~recurring[here], weights=weights[here])
         if fixed >= (_NEARLY_ALL if is_name else _MOSTLY):
             yield True, f"{fixed:.0%} of uses {side} repeat the same wording"
         # A new compound, such as "gig economy", is a change of use.
         for place in (1, 2):
-            if found := _dominant(near[:, place], here, _ONE_PHRASE):
+            if found := _dominant(near[:, place], weights, here, _ONE_PHRASE):
                 phrase = _wording(uses[here & (near[:, place] == found[0])], found[0], follows=place == 2)
                 yield False, f"{found[1]:.0%} of uses {side} are one phrase, “{phrase}”"
         for name, (codes, values) in sources.items():
-            if found := _dominant(codes[uses.documents], here):
+            if found := _dominant(codes[uses.documents], weights, here):
                 first, last = uses.periods[here][[0, -1]]
                 documents = slice(corpus.bounds[first], corpus.bounds[last + 1])
                 size = np.mean(codes[documents] == found[0], where=scope.chosen_documents[documents])
@@ -195,9 +196,14 @@ def _recurs(wordings: np.ndarray, periods: np.ndarray) -> np.ndarray:
     return (counts[places] >= np.maximum(4, _OFTEN * np.bincount(periods)[periods])) & (wordings >= 0)
 
 
-def _dominant(values: np.ndarray, here: np.ndarray, least: float = _MOSTLY) -> tuple[int, float] | None:
+def _dominant(
+    values: np.ndarray, weights: np.ndarray, here: np.ndarray, least: float = _MOSTLY
+) -> tuple[int, float] | None:
     """The value that has this share of the uses here, and under half as much of the others. −1 is no value."""
-    distinct, counts = np.unique(values[here], return_counts=True)
-    best = (counts * (distinct >= 0)).argmax()
-    value, share = int(distinct[best]), float(counts[best] / here.sum())
-    return (value, share) if value >= 0 and share >= least and np.mean(values[~here] == value) < share / 2 else None
+    distinct, places = np.unique(values[here], return_inverse=True)
+    shares = np.bincount(places, weights[here]) / weights[here].sum()
+    best = (shares * (distinct >= 0)).argmax()
+    value, share = int(distinct[best]), float(shares[best])
+    if value < 0 or share < least or np.average(values[~here] == value, weights=weights[~here]) >= share / 2:
+        return None
+    return value, share

@@ -49,6 +49,12 @@ class Sample:
         uses, words = uses[rows], words[rows]
         return cls(uses, words, slots[rows], _copies(uses, words), documents, counts)
 
+    @property
+    def weights(self) -> np.ndarray:
+        """How many of its word's uses in its period each stands for."""
+        cells = self.slots * self.counts.shape[1] + self.words
+        return self.counts.ravel()[cells] / np.bincount(cells)[cells]
+
 
 def _copies(uses: Uses, words: np.ndarray) -> np.ndarray:
     """A formula is one piece of evidence however often it recurs. As for documents, a random copy stands for all."""
