@@ -18,6 +18,7 @@ _DAY_IN_NAME = re.compile(
 )
 _YEAR_IN_NAME = re.compile(r"(?<!\d)(\d{4})(?:-(0[1-9]|1[0-2]))?(?!\d)")
 _CALLED_SERIAL = re.compile(r"(?i)(?:(?<![a-z])(?:pg|id|nr|no\. ?|e(?:book|text)|page|img|scan)|#)\d{4}(?![-_]?\d\d)")
+_ARXIV_NUMBER = re.compile(r"(?<![^/])[0-2]\d(?:0[1-9]|1[0-2])\.\d{4,5}(?=v\d|\.\D|$)")  # 1901.01234 is of 2019
 _DOWNLOAD_DAY = re.compile(r"(?i)(?<=ProQuestDocuments-)[\d-]{10}|(?<=Factiva-)\d{8}-\d{4}")
 # Where reference managers put the year: Author - 2009 - Title, which is Zotero's, Author (2009) and Author_2009_Title.
 _ZOTERO = re.compile(r"(?:(?:(?! - ).)+ - |(?!\d+ - \d{4}))(\d{3,})[a-z]? - (?!\d{4}(?:\.\w+)*$)")
@@ -31,7 +32,10 @@ _DATE_FOLDERS = re.compile(r"(?:^|/)(\d{4})(?:[-/](0[1-9]|1[0-2])(?:[-/](\d\d))?
 
 def file_dates(names: Sequence[str]) -> dict[str, str | None]:
     """Each file's date, as text for `read_date`; None where there is none, or a choice of two."""
-    plain = spell_out_months([_DOWNLOAD_DAY.sub("#", _CALLED_SERIAL.sub("#", name)) for name in names])
+    plain = list(names)
+    for no_date in (_ARXIV_NUMBER, _CALLED_SERIAL, _DOWNLOAD_DAY):
+        plain = [no_date.sub("#", name) for name in plain]
+    plain = spell_out_months(plain)
     paths = dict(zip(names, _without_serials(_without_titles(list(map(PurePosixPath, plain)))), strict=True))
     dated_by_folder = {path.parent for path in paths.values() if not _date_in_name(path.name)}
     return {name: _date_in_path(path, path.parent in dated_by_folder) for name, path in paths.items()}

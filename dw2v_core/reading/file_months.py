@@ -1,9 +1,10 @@
 """Months and quarters in the names of files and folders, rewritten as 2019-03. The names are judged together."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 
-from dw2v_core.reading.dates import read_date
+from dw2v_core.reading.dates import is_session, read_date
 from dw2v_core.reading.month_names import month_numbers
 
 _YEAR = r"(?<!\d)(?P<year>(?:1[4-9]|20)\d\d)(?!\d)"
@@ -42,13 +43,19 @@ def has_bare_month(name: str, date: str) -> bool:
 
 
 def _rewrite_numbers(names: Sequence[str]) -> list[str]:
-    """report_2001_12 is in December, unless it lies beside report_2001_13 or report_2001_7."""
+    """report_2001_12 is in December, unless it lies beside report_2001_13 or report_2001_7.
+
+    Nor are there months in a series such as 2008-09, 2009-10, whose names are all a year and the next.
+    """
 
     def series(at: re.Match[str]) -> tuple[str, str]:
         return re.sub(r"\d+", "#", at.string[: at.start()].rpartition("/")[2]), at["gap"]
 
-    found = (at for name in names for at in _NUMBERED.finditer(name))
+    found = [at for name in names for at in _NUMBERED.finditer(name)]
     serials = {series(at) for at in found if not re.fullmatch("0[1-9]|1[0-2]", at["number"])}
+    others = {series(at) for at in found if not is_session(f"{at['year']}-{at['number']}")}
+    numbers = {(series(at), at[0]) for at in found}
+    serials |= {each for each, count in Counter(each for each, _ in numbers).items() if count > 1} - others
 
     def rewrite(at: re.Match[str]) -> str:
         return f"{at['year']}{'_' if series(at) in serials else '-'}{at['number']}"
