@@ -20,7 +20,7 @@ from dw2v_core.errors import Dw2vError, listed
 from dw2v_core.reading import archives, cells, formats, streams
 from dw2v_core.reading.extraction import READERS, Document, Unreadable, extract
 from dw2v_core.reading.file_dates import file_dates
-from dw2v_core.reading.report import EMPTY_FILE, Report
+from dw2v_core.reading.report import EMPTY_FILE, PARTLY_SCANNED, Report
 
 FILE = "\0file"  # the column that carries each row's file name; no real heading can clash with it
 
@@ -184,6 +184,8 @@ def _documents_in(files: streams.Files, name: str, encoding: str, report: Report
     except Unreadable as reason:
         report.skip(str(reason), 1, [name])
         return []
+    if unread := documents[0].unread:
+        report.skip(PARTLY_SCANNED, 1, [f"{name} ({unread})"])
     return documents
 
 

@@ -20,16 +20,20 @@ BAD_JSON = "with no valid JSON object"
 EXTRA_CELLS = "with more cells than the header (put quotes around text that holds the separator)"
 UNDATED_FILE = "with no single date in the file or folder name"
 SCANNED = "with no text layer, as in a scan"
+PARTLY_SCANNED = "with pages that have no text layer, as in a scan"  # the other pages are read
+EMBEDDED = "with text embedded in another format"
 LOCKED = "with a password, or in an old format"
 DAMAGED = "with damaged content, or of another format than the name says"
 BAD_XML = "with XML that is malformed, or whose entities lie in other files or expand too far"
 MISDECLARED = "in another encoding than the page declares"
 EMPTY_FILE = "without any text"
 
-# The reasons that skip a whole file, each with the next step.
+# The reasons that concern a file, each with the next step.
 _FOR_FILES = {
     UNDATED_FILE: f"Serial numbers are not dates. Give a table of the files' dates with {named('metadata')}.",
     SCANNED: "Add one with an OCR program, such as OCRmyPDF.",
+    PARTLY_SCANNED: "Unless those pages are blank or pictures, add one with an OCR program, such as OCRmyPDF.",
+    EMBEDDED: "Open each in Word, and save it again.",
     LOCKED: "Open each, and save a copy as .docx or PDF without a password.",
     DAMAGED: "Download or save each again.",
     BAD_XML: "An XML editor shows the faulty line.",
@@ -84,7 +88,8 @@ def describe_skipped(reports: Iterable[Report]) -> list[str]:
     for reason, count in Counter(total.skipped).most_common():
         unit = ("file" if reason in _FOR_FILES else "row") + ("" if count == 1 else "s")
         lead = ", such as " if count > len(total.examples[reason]) else ": "
-        sentences.append(f"Skipped {count:,} {unit} {reason}{lead}{'; '.join(total.examples[reason])}.")
+        verb = "Read only part of" if reason == PARTLY_SCANNED else "Skipped"
+        sentences.append(f"{verb} {count:,} {unit} {reason}{lead}{'; '.join(total.examples[reason])}.")
         if advice := _FOR_FILES.get(reason):
             sentences[-1] += f" {advice}"
     if total.decoded:

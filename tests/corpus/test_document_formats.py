@@ -36,12 +36,17 @@ def word(body, **parts):
     return file.getvalue()
 
 
+SCAN = "q 600 0 0 800 0 0 cm BI /W 1 /H 1 /BPC 8 /CS /G ID x EI Q "  # a picture that fills the page
+
+
 def pdf(*pages, trailer=""):
     kids = " ".join(f"{3 + 2 * n} 0 R" for n in range(len(pages)))
     objects = ["<</Type/Catalog/Pages 2 0 R>>", f"<</Type/Pages/Kids[{kids}]/Count {len(pages)}>>"]
     font = "/Resources<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>"
     for page in pages:
-        drawn = "BT /F 12 Tf 14 TL 50 700 Td " + " ".join(f"({line}) '" for line in page.splitlines()) + " ET"
+        lines = page.removeprefix(SCAN).splitlines()
+        drawn = SCAN * page.startswith(SCAN) + "BT /F 12 Tf 14 TL 50 700 Td "
+        drawn += " ".join(f"({line}) '" for line in lines) + " ET"
         objects.append(f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 600 800]{font}/Contents {len(objects) + 2} 0 R>>")
         objects.append(f"<</Length {len(drawn)}>>\nstream\n{drawn}\nendstream")
     body = "".join(f"{n} 0 obj\n{each}\nendobj\n" for n, each in enumerate(objects, 1))
@@ -166,6 +171,32 @@ def test_running_heads_are_not_text():
     assert text_of(".pdf", pdf(*["we\nsay\nthe\nsame\nagain"] * 3)).count("we say the same again") == 3
 
 
+def test_each_chapter_may_have_its_own_running_head():
+    titles = ["Ports", "Mills", "Roads", "Farms"]
+    bodies = [f"bour {name}\nsails {name}\nfrom {name}\nto {name} har-" for name in "abcdefghijklmnopqrst"]
+    contents = "\n".join(["A book", "Contents", *(f"{title} 1" for title in titles), "by", "Ann har-"])
+    text = text_of(".pdf", pdf(contents, *(f"{titles[n // 5]} {n}\n{body}" for n, body in enumerate(bodies))))
+    assert [text.count(each) for each in (*titles, "harbour", "sails")] == [1, 1, 1, 1, 20, 20]
+
+
+@pytest.mark.parametrize(
+    ("read_pages", "others", "count"),
+    [
+        (1, [SCAN] * 9, "9 of 10"),
+        (2, [SCAN], "1 of 3"),
+        (94, [SCAN] * 6, "6 of 100"),
+        (1, [SCAN + "Downloaded from a library"] * 3, "3 of 4"),
+        (28, [SCAN, ""], None),
+        (1, [SCAN + "text\nthat\nOCR\nhas\nfound"] * 3, None),
+    ],
+)
+def test_a_pdf_with_scanned_pages_is_read_and_named(read_pages, others, count):
+    assert text_of(".pdf", pdf(*["Rain fell."] * read_pages, *others)).count("Rain fell.") == read_pages
+    said = notes("1990.pdf")
+    expected = f"Read only part of 1 file {reasons.PARTLY_SCANNED}: 1990.pdf ({count} pages)."
+    assert said.startswith(expected) if count else not said
+
+
 def test_pdfs_can_be_read_from_several_threads():
     def text(number):
         return extract(io.BytesIO(pdf(*[f"page of {number}"] * 5)), "a.pdf", "utf-8")[0].text
@@ -183,6 +214,9 @@ UNREADABLE = {
     "cut.docx": (RAIN[".docx"][:-30], reasons.DAMAGED),
     "nothing.docx": (b"", reasons.DAMAGED),
     "locked.docx": (b"\xd0\xcf\x11\xe0" + bytes(600), reasons.LOCKED),
+    "embedded.docx": (word(f"<p>{run('Title')}</p><altChunk/>"), reasons.EMBEDDED),
+    "commas.vtt": (vtt((900, "one")) + "00:00:02,000 --> 00:00:03,000\ntwo\n", reasons.DAMAGED),
+    "times.srt": (RAIN[".srt"] + b"\n2\n00:00:02 --> 00:00:03\ntwo\n", reasons.DAMAGED),
     "blank.html": (b"<script>draw()</script>", reasons.EMPTY_FILE),
     "wrong.html": (b'<meta charset="utf-8">caf\xe9', reasons.MISDECLARED),
     "prose.srt": (b"No cue here.", reasons.EMPTY_FILE),
@@ -224,8 +258,10 @@ def test_nothing_but_scans_is_an_error():
         ("<p>é".encode("utf-16"), "é"),
         ('<meta charset="utf-16">é', "é"),
         ("M<sup>r</sup> Lee<sup><a>1</a></sup>", "Mr Lee 1"),
+        ('<embed src="tune.mid" hidden="true"><p>a</br>b<div hidden="until-found">c</div>', "a b c"),
+        ('a <video><source src="a">No video</video><i style="visibility: hidden">h</i> b', "a b"),
     ],
-    ids=range(11),
+    ids=range(13),
 )
 def test_html(page, text):
     assert text_of(".html", page) == text
@@ -252,6 +288,9 @@ def test_a_page_that_declares_no_encoding_follows_the_setting():
             "a b c author",
         ),
         ('<w>It</w><w>is</w><w join="right">can</w><w>not</w><pc>.</pc>', "It is cannot."),
+        ('har-<lb/>\n<fw type="catch">bour</fw><lb/>\n<pb/><fw>Title</fw><lb/>\nbour', "harbour"),
+        ("<w>har<lb/>bour</w><w>dues</w>", "harbour dues"),
+        ("<cit><quote>rain</quote><bibl>Lee</bibl></cit><formula>x^2</formula>", "rain Lee"),
         ('<p xml:id="a">same</p><p xml:id="a">id</p>', "same id"),
         ("<persName><forename>Ann</forename><surname>Lee</surname></persName>'s", "Ann Lee's"),
         ("<l>one</l><l>two</l><p>caf&eacute; &amp; <!-- c -->&own;</p>", "one two café & tea"),
@@ -270,6 +309,7 @@ def test_tei_text(body, text):
         (source("<biblFull><publicationStmt><date>Printed in 1701.</date></publicationStmt></biblFull>"), 17010000),
         (source('<bibl><date when="1888"/></bibl><bibl><date notBefore="1701" notAfter="1703"/></bibl>'), 17010000),
         (source('<bibl type="digitalSource"><date when="2009"/></bibl>'), 19900000),
+        (source('<series><date when="1650"/></series><date when="1701"/><date when="1701-05-03"/>'), 17010503),
         (source('<date when="1888"/>') + '<creation><date when="1701-05"/></creation>', 17010500),
         (source('<date when="1888"/>') + '<correspAction type="sent"><date when="1701"/></correspAction>', 17010000),
     ],
@@ -277,6 +317,18 @@ def test_tei_text(body, text):
 def test_tei_is_dated_by_its_source_or_else_its_name(header, date):
     edition = '<publicationStmt><date when="2020"/></publicationStmt><revisionDesc><date when="2021"/></revisionDesc>'
     assert dated(write("1990.tei", tei("a", edition + header))) == [(date, "a")]
+
+
+@pytest.mark.parametrize(("body", "date"), [("<u>a</u>", 20190304), ("<p>a</p>", 20150000)])
+def test_only_speech_is_dated_by_its_setting(body, date):
+    header = source('<date from="2015" to="2022"/>') + '<settingDesc><date when="2019-03-04"/></settingDesc>'
+    assert dated(write("a.xml", tei(body, header))) == [(date, "a")]
+
+
+def test_tei_p4_with_its_sets_of_entities():
+    doctype = '<!DOCTYPE TEI.2 SYSTEM "tei2.dtd" [<!ENTITY % ISOlat1 SYSTEM "iso-lat1.ent"> %ISOlat1;]>'
+    header = f"<teiHeader>{source('<date>1701</date>')}</teiHeader>"
+    assert dated(write("a.xml", f"{doctype}<TEI.2>{header}<text>caf&eacute;</text></TEI.2>")) == [(17010000, "café")]
 
 
 def test_each_text_of_a_tei_corpus_is_a_document():
@@ -311,8 +363,31 @@ def test_each_text_of_a_tei_corpus_is_a_document():
             '2\r\n00:00:02,000 --> 00:00:03,000\r\n\r\n<font color="red">it</font> fell\r\n',
             "In 1990 it fell",
         ),
+        (
+            vtt((900, " \nwe go"), (10, "we go\n "), (900, "we go\n[Music]"), (10, " \n "), (900, " \nhome")),
+            "we go home",
+        ),
+        (
+            vtt((900, " \nwe go"), (10, "we go\n "), (900, "we go\nhome"), (10, "home\n "), (900, "home\n ")),
+            "we go home",
+        ),
+        (
+            vtt((900, "\na"), (900, ""), (900, "\nb")) + "00:02.000 --> 00:03.000\n\nid\n00:03.000 --> 00:04.000\nc",
+            "a b c",
+        ),
+        (vtt((900, "<v Ann>a</v><v Bob>b\\Nc<br>d [door\nslams] e")), "a b c d e"),
     ],
-    ids=["YouTube", "roll-up", "said again", "voices and notes", "SubRip"],
+    ids=[
+        "YouTube",
+        "roll-up",
+        "said again",
+        "voices and notes",
+        "SubRip",
+        "music",
+        "pause",
+        "empty lines",
+        "line ends",
+    ],
 )
 def test_captions(content, text):
     assert text_of(".vtt" if content.startswith("WEBVTT") else ".srt", content) == text

@@ -22,6 +22,7 @@ READERS = {
 class Document(NamedTuple):
     text: str
     date: str | None = None  # as its content states it; a file's properties only tell when it was saved
+    unread: str = ""  # how much of it is a scan, such as "3 of 8 pages"
 
 
 class Unreadable(Exception):

@@ -11,6 +11,10 @@ from dw2v_core.reading import report
 from dw2v_core.reading.extraction import Document, Unreadable, read_text
 
 _SUBRIP_TIMES = re.compile(r"(?m)^(?:\d+\n)?(\d+:\d+:\d+)[,.](\d+) *--> *(\d+:\d+:\d+)[,.](\d+).*")
+_TIMES = re.compile(r"(?m)^ *\d+:[\d:.,]+ *--?>")  # also those that are malformed
+# YouTube's is one space. Once an editor has trimmed that, the line would end the cue before its text.
+_EMPTY_TOP_LINE = re.compile(r"(-->.*\n)\n(?!NOTE|(?:.*\n)?.*-->)")
+_SPACE = re.compile(r"\\[Nh]|<br ?/?>|</v>")  # SubStation's line end and hard space, HTML's line end, a voice's end
 # Reading aids, tags, SubStation's {\an8}, and sounds such as [Music].
 _NOT_SAID = re.compile(r"<rt>.*?</rt>|</?\w[^<>]*>|\{\\[^{}]*\}|\[[^\[\]]*\]")
 _WORD_TIME = re.compile(r"<\d[\d:.]+>")
@@ -29,10 +33,13 @@ class _Cue(NamedTuple):
 
 def read(file: IO[bytes], name: str, encoding: str) -> list[Document]:
     source = read_text(file, name, encoding).lstrip()
+    source = _EMPTY_TOP_LINE.sub(r"\1 \n", source)
     try:
         captions = webvtt.from_string(source if source.startswith("WEBVTT") else _as_webvtt(source)).captions
     except (webvtt.errors.MalformedFileError, webvtt.errors.MalformedCaptionError):
         raise Unreadable(report.DAMAGED) from None
+    if len(captions) < len(_TIMES.findall(source)):  # the library passes over a malformed cue in silence
+        raise Unreadable(report.DAMAGED)
     cues = list(map(_cue, captions))
     carried = [0, *itertools.starmap(_carried_words, itertools.pairwise(cues))][: len(cues)]
     if not _is_rolling(cues, carried):
@@ -51,7 +58,8 @@ def _cue(caption: webvtt.Caption) -> _Cue:
         ((time.hours * 60 + time.minutes) * 60 + time.seconds) * 1000 + time.milliseconds
         for time in (caption.start_time, caption.end_time)
     )
-    lines = [html.unescape(_NOT_SAID.sub("", line)).split() for line in caption.lines]
+    said = _NOT_SAID.sub("", _SPACE.sub(" ", "\n".join(caption.lines)))
+    lines = [html.unescape(line).split() for line in said.split("\n")]
     return _Cue(lines, end - start <= _BLINK_MILLISECONDS, any(map(_WORD_TIME.search, caption.lines)))
 
 
@@ -62,7 +70,8 @@ def _carried_words(previous: _Cue, cue: _Cue) -> int:
         return 0
     for first in range(len(previous.lines)):
         kept = [word for line in previous.lines[first:] for word in line]
-        is_said_again = first == 0 and kept == words and not cue.is_blink
+        # Above an empty line, or one with only a sound, the same words have merely moved up.
+        is_said_again = first == 0 and kept == words and not cue.is_blink and cue.lines[-1]
         if words[: len(kept)] == kept and not is_said_again:
             return len(kept)
     return 0

@@ -27,13 +27,32 @@ def read(file: IO[bytes], name: str, encoding: str) -> list[Document]:
     try:
         with _PDFIUM, closing(pdfium.PdfDocument(data)) as pdf:
             pages = [_lines(pdf, number) for number in range(len(pdf))]
+            scans = sum(_is_scan(pdf, number, lines) for number, lines in enumerate(pages))
     except pdfium.PdfiumError as error:
         raise Unreadable(report.LOCKED if error.err_code in _LOCKED else report.DAMAGED) from None
     text = "\n".join(_without_margins(pages)).translate(_TEX_LIGATURES)
-    # A font without a table of its characters gives codes that are no more text than a scan is.
-    if sum(map(str.isalpha, text)) <= 4 * len(_NO_CHARACTER.findall(text)):
+    if not _is_text(text):
         raise Unreadable(report.SCANNED)
-    return [Document(_NO_CHARACTER.sub(" ", text))]
+    usual = min(len(pages) / 5, 2 + len(pages) / 50)  # a cover, plates and blank pages
+    unread = f"{scans:,} of {len(pages):,} pages" if scans > usual else ""
+    return [Document(_NO_CHARACTER.sub(" ", text), unread=unread)]
+
+
+def _is_text(text: str) -> bool:
+    """A font without a table of its characters gives codes that are no more text than a scan is."""
+    return sum(map(str.isalpha, text)) > 4 * len(_NO_CHARACTER.findall(text))
+
+
+def _is_scan(pdf: pdfium.PdfDocument, number: int, lines: list[str]) -> bool:
+    """A scan may bear a few lines of real text, such as the stamp of the library that it was downloaded from."""
+    if not _is_text("".join(lines)):
+        return True
+    if len(lines) > 2 * _MARGIN_LINES:
+        return False
+    with closing(pdf[number]) as page:
+        pictures = [each.get_bounds() for each in page.get_objects([pdfium.raw.FPDF_PAGEOBJ_IMAGE])]
+        covered = sum((right - left) * (top - bottom) for left, bottom, right, top in pictures)
+        return bool(covered > page.get_width() * page.get_height() / 2)
 
 
 def _lines(pdf: pdfium.PdfDocument, number: int) -> list[str]:
@@ -56,11 +75,11 @@ def _without_margins(pages: list[list[str]]) -> Iterator[str]:
 
 
 def _running_heads(pages: list[list[str]]) -> set[str]:
-    """Lines in the margins of at least three pages and a third of all, since left and right pages may differ."""
+    """Lines in the margins of at least three pages, and seldom elsewhere, as a chapter's title is in the contents."""
     distinct = {tuple(map(_shape, lines)) for lines in pages if len(lines) > 2 * _MARGIN_LINES}
     counts = Counter(line for lines in distinct for line in {*lines[:_MARGIN_LINES], *lines[-_MARGIN_LINES:]})
-    inside = {line for lines in distinct for line in lines[_MARGIN_LINES:-_MARGIN_LINES]}
-    return {line for line, count in counts.items() if count >= max(3, len(distinct) / 3)} - inside
+    inside = Counter(line for lines in distinct for line in lines[_MARGIN_LINES:-_MARGIN_LINES])
+    return {line for line, count in counts.items() if count >= 3 + 2 * inside[line]}
 
 
 def _shape(line: str) -> str:

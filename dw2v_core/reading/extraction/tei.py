@@ -7,7 +7,7 @@ from typing import IO
 
 from lxml import etree
 
-from dw2v_core.reading.dates import parse_date
+from dw2v_core.reading.dates import last_day, parse_date
 from dw2v_core.reading.extraction import Document, read_bytes
 from dw2v_core.reading.extraction.markup import LINE, PARAGRAPH, lay_out, parse_xml
 
@@ -15,6 +15,7 @@ _JOIN = "\0"  # removes the white space around it; XML cannot hold this characte
 _NOT_TEXT = frozenset(
     {"del", "surplus", "fw", "figDesc", "desc", "gap", "metamark", "index", "interpGrp", "spanGrp", "linkGrp", "fs"}
     | {"am", "rt", "witDetail", "wit", "listWit", "listPerson", "listPlace", "binaryObject", "teiHeader", "speaker"}
+    | {"formula"}
 )
 _BLOCKS = (
     "ab argument byline castItem closer dateline div div1 div2 div3 div4 docAuthor docImprint epigraph figure head "
@@ -23,21 +24,25 @@ _BLOCKS = (
 _AROUND = (
     dict.fromkeys(_BLOCKS.split(), PARAGRAPH)
     | dict.fromkeys(["l", "addrLine", "line"], LINE)
-    | dict.fromkeys(["cell", "label", "s", "space"], " ")
+    | dict.fromkeys(["cell", "label", "s", "space", "bibl", "roleDesc"], " ")
 )
 _BREAKS = ("lb", "pb", "cb")
 _PREFERRED = ("corr", "expan", "reg", "lem")
+_ENTITY_SET = re.compile(rb"<!ENTITY\s+%\s+(\S+)\s+(?:SYSTEM|PUBLIC)[^<>]*>\s*%\1;")  # such as ISOlat1
+_LINE_ENDS = re.compile(rf"{LINE}[^\S{PARAGRAPH}]+")  # a page's end after a line's end starts no paragraph
 _HYPHEN = "[-\u00ad\u2010¬⸗=]"
 
 # Where a header dates the source, best first. Its own publicationStmt and revisionDesc date the edition.
 _DATE_PLACES = (
     ".//correspAction[@type='sent']//date",
+    "self::*[../text//u]//settingDesc//date",  # of speech; a novel's setting is not its date
     ".//creation//date | .//sourceDesc//origDate | .//sourceDesc//origin//date",
     ".//sourceDesc//date",
 )
 _ABOUT_SOMETHING_ELSE = (
     "ancestor::*[self::author or self::editor or self::person or self::listPlace or self::listOrg or self::title"
-    " or self::provenance or self::acquisition or self::additional or self::physDesc or self::note]"
+    " or self::provenance or self::acquisition or self::additional or self::physDesc or self::note"
+    " or self::series or self::seriesStmt or self::listEvent]"
     " | ancestor-or-self::*[contains(@type, 'digital') or contains(@type, 'access') or contains(@type, 'download')]"
     "[self::date or not(.//bibl)]"
 )
@@ -55,12 +60,13 @@ def read(file: IO[bytes], name: str, encoding: str) -> list[Document]:
 
 
 def _with_standard_entities(data: bytes) -> bytes:
-    """Older files leave &eacute; and its like to a DTD, which is not opened."""
+    """Older files leave &eacute; and its like to a DTD or a set of entities, which is not opened."""
 
     def numbered(entity: re.Match[bytes]) -> bytes:
         characters = html.entities.html5.get(entity[1].decode(), "")
         return b"".join(b"&#%d;" % ord(each) for each in characters) or entity[0]
 
+    data = _ENTITY_SET.sub(b"", data)
     own = set(re.findall(rb"<!ENTITY\s+(\w+)", data))
     return re.sub(rb"&(\w+;)", lambda entity: entity[0] if entity[1][:-1] in own else numbered(entity), data)
 
@@ -69,7 +75,7 @@ def _reading(text: etree._Element) -> str:
     """Notes follow the text, so that they part no word or sentence. An editor's notes are left out."""
     notes = [note for note in text.iter("note") if _is_authors(note)]
     marked = PARAGRAPH.join(map(_content, [text, *notes]))
-    first, *others = marked.split(_JOIN)
+    first, *others = _LINE_ENDS.sub(LINE, marked).split(_JOIN)
     pieces = [first]
     for piece in others:
         before = pieces[-1].rstrip()
@@ -106,15 +112,19 @@ def _text(element: etree._Element) -> str:
     if tag in _NOT_TEXT or tag == "note":
         return ""
     if tag in _BREAKS:
-        return _JOIN if element.get("break") == "no" else LINE
+        return _JOIN if element.get("break") == "no" or _is_in_token(element) else LINE
     if tag == "g" and "EOL" in element.get("ref", ""):  # the Text Creation Partnership's hyphen at a line's end
         return _JOIN
-    if tag in ("w", "pc") and next(element.iterancestors("w"), None) is None:
+    if tag in ("w", "pc") and not _is_in_token(element):
         return _token(element)
     if tag in ("forename", "surname"):
         return " " + _content(element)
     around = _AROUND.get(tag, "")
     return around + _content(element) + around
+
+
+def _is_in_token(element: etree._Element) -> bool:
+    return next(element.iterancestors("w"), None) is not None
 
 
 def _token(element: etree._Element) -> str:
@@ -135,7 +145,7 @@ def _source_date(tei: etree._Element) -> str | None:
         for place in _DATE_PLACES if header is not None else ():
             found = [each for each in header.xpath(place) if not each.xpath(_ABOUT_SOMETHING_ELSE)]
             if dates := [date for each in found if (date := next(_dates(each), None))]:
-                date = min(dates)
+                date = min(dates, key=last_day)
                 return f"{date // 10000:04}-{date // 100 % 100:02}-{date % 100:02}".replace("-00", "")
     return None
 

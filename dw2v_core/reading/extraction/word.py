@@ -45,6 +45,8 @@ def _parse(parts: streams.Files, part: str, name: str) -> etree._Element:
 
 def _paragraphs(root: etree._Element) -> Iterator[str]:
     """A text box follows the paragraph that holds it, since its anchor may lie inside a word."""
+    if root.find(".//altChunk") is not None:  # HTML or RTF, which Word converts when it opens the file
+        raise Unreadable(report.EMBEDDED)
     etree.strip_elements(root, *_UNSEEN)
     return map(_text, root.iter("p"))
 
