@@ -198,10 +198,14 @@ def popularity_figure(
             panel.line(word, own["time"], own[column], hover=hover, solid=own["present"], picks=own[["word", "period"]])
     if "size" in panels:
         sizes = table.drop_duplicates("period")
-        panel = chart.panel("Words in the period", _SIZE_SHARE * height, y=number_axis(zero=True) | {"nticks": 3})
+        most = int(sizes["period_words"].max())
+        # The panel is too low for a third label, so it has zero and the greatest size cut to its first digit.
+        ticks = [0, most - most % 10 ** (len(str(most)) - 1)]
+        panel = chart.panel("Words in the period", _SIZE_SHARE * height, y=number_axis(zero=True) | {"tickvals": ticks})
         hover = formatted(sizes, "{period}", "{period_words:,} words")
         panel.bars("", sizes["time"], sizes["period_words"], color=style.pale(style.muted, 0.5), hover=hover)
-    caption = "A hollow mark means few occurrences or none. The norm has a gap where the word does not occur."
+    caption = "A hollow mark means few occurrences or none."
+    caption += " The norm has a gap where the word does not occur." * ("norm" in panels)
     captions = [caption] * bool(measures and not table["present"].all()) + [_AS_CLASSIFIED] * classified
     return chart.figure(caption=" ".join(captions))
 

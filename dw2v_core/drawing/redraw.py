@@ -15,9 +15,10 @@ import numpy as np
 import plotly.graph_objects as go
 from matplotlib import patheffects, ticker
 from matplotlib.axes import Axes
+from matplotlib.collections import PathCollection
 from matplotlib.figure import Figure
 from matplotlib.text import Text
-from matplotlib.transforms import Affine2D, Bbox, TransformedBbox, blended_transform_factory, offset_copy
+from matplotlib.transforms import Affine2D, blended_transform_factory, offset_copy
 
 from dw2v_core.drawing.fonts import LEADING, text_width, wrapped
 from dw2v_core.drawing.style import PIXELS_AN_INCH
@@ -85,6 +86,7 @@ class _Page:
         self.page.set_facecolor(_color(layout.paper_bgcolor))
         self.panels: dict[tuple[str, str], Axes] = {}
         self._stacked: dict[Any, np.ndarray] = {}
+        self._marks: list[tuple[Axes, PathCollection]] = []
         entries = []
         for layer, trace in enumerate(figure.data):
             if trace.type not in ("scatter", "bar"):
@@ -96,6 +98,8 @@ class _Page:
         for (x, y), axes in self.panels.items():
             self._axis(axes, x, self._spec(x).anchor in (None, y))
             self._axis(axes, y, True)
+        for axes, marks in self._marks:
+            _clip_by_centre(axes, marks)
         self._arrange(entries if layout.showlegend else [])
         for note in layout.annotations:
             if note.name not in ("subtitle", "caption") and note.visible is not False:
@@ -163,8 +167,7 @@ class _Page:
                 )
                 if marker.angle:
                     marks.set_paths([marks.get_paths()[0].transformed(Affine2D().rotate_deg(-marker.angle))])
-                # Whole marks on the axis, and none from beyond it.
-                marks.set_clip_box(TransformedBbox(Bbox([[-0.005, -0.04], [1.005, 1.04]]), axes.transAxes))
+                self._marks.append((axes, marks))
                 drawn += [marks] * (rank == 0)
         if "text" in mode and trace.text is not None:
             font, align = self._font(trace.textfont), _ALIGNMENT[trace.textposition or "middle center"]
@@ -202,7 +205,9 @@ class _Page:
         axis.set_visible(spec.visible is not False and labelled)
         font, grid = self._font(spec.tickfont, default.tickfont), _color(spec.gridcolor or default.gridcolor or "grey")
         look = {"labelsize": font["size"], "labelcolor": font["color"], "color": grid, "grid_color": grid}
-        axis.set_tick_params(length=3 * (letter == "x"), pad=2, labelrotation=-(spec.tickangle or 0), **look)
+        # In ems, like the marks, half of which hang below a panel at zero.
+        length, pad = np.array((0.55, 0.45) if letter == "x" else (0, 0.3)) * self.em * _POINTS
+        axis.set_tick_params(length=length, pad=pad, labelrotation=-(spec.tickangle or 0), **look)
         axis.set_tick_params(gridOn=default.showgrid is not False if spec.showgrid is None else spec.showgrid)
         axis.set_label_text(_plain(spec.title.text), **self._font(spec.title.font))
         axes.set_axisbelow(True)
@@ -234,7 +239,7 @@ class _Page:
                 if top == layout.template.layout.margin.t:  # it was left for plotly's legend, which is taller
                     top = above
             lowest = list(self.panels.values())[-1]
-            top, bottom = max(top, above), max(bottom, below + (3.7 if lowest.get_xlabel() else 2.1) * em)
+            top, bottom = max(top, above), max(bottom, below + (4.2 if lowest.get_xlabel() else 2.4) * em)
             left = max(left, (5.6 if any(axes.get_ylabel() for axes in self.panels.values()) else 3.9) * em)
         inner = np.array([width - left - margin.r, height - top - bottom])
         if inner.min() <= 0:
@@ -310,6 +315,14 @@ class _Page:
         found = {key: next((font[key] for font in fonts if font[key]), value) for key, value in defaults.items()}
         weight = found["weight"] if isinstance(found["weight"], str) else "bold" if found["weight"] >= 600 else "normal"
         return {"size": found["size"] * _POINTS, "color": _color(found["color"]), "weight": weight}
+
+
+def _clip_by_centre(axes: Axes, marks: PathCollection) -> None:
+    """A mark on the edge of its panel is drawn whole, and one beyond the edge is left out."""
+    places: np.ma.MaskedArray = np.ma.array(marks.get_offsets())
+    shares = (axes.transScale + axes.transLimits).transform(places.filled(np.nan))
+    places[(abs(shares - 0.5) > 0.5001).any(axis=1)] = np.ma.masked
+    marks.set(offsets=places, clip_on=False)
 
 
 def _plain(text: str | None) -> str:

@@ -9,7 +9,7 @@ import pytest
 from PIL import Image
 
 from dw2v_core import Dw2vError, plot
-from dw2v_core.analyses.popularity import Popularity
+from dw2v_core.analyses.popularity import PANELS, Popularity, popularity_figure
 from dw2v_core.drawing.canvas import Canvas
 from dw2v_core.drawing.chart import Chart, time_axis
 from dw2v_core.drawing.export import export_figure
@@ -72,3 +72,35 @@ def test_an_axis_has_one_unit_and_a_legend_solid_marks():
     assert [trace.marker.symbol for trace in figure.data if trace.showlegend] == ["circle"]
     ticks = [each for each in texts(export_figure(figure, "svg")) if each[0].isdigit()]
     assert ticks == ["0", "2k", "4k", "6k", "8k", "10k"]
+
+
+def inked_rows(size, height):
+    """The rows of pixels with the blue of three marks at this height, and those with the grey of the years."""
+    style = Style(size=size, title="")
+    chart = Chart(style, "", time_axis(range(3), ["2000", "2001", "2002"]))
+    panel = chart.panel("", 4, y={"visible": False, "range": [0, 1], "title": {"text": ""}})
+    panel.points("", range(3), [height] * 3, size=0.7, symbol="diamond-open")
+    pixels = np.array(Image.open(io.BytesIO(export_figure(chart.figure(), "png", dpi=288))).convert("RGB"), int)
+    blue, grey = pixels[..., 2] - pixels[..., 0] > 60, pixels.max(axis=2) < 150
+    return [np.flatnonzero(each.any(axis=1)) / (3 * style.font) for each in (blue, grey)]
+
+
+@pytest.mark.parametrize("size", ["one-column", "page", "slide"])
+def test_a_mark_at_the_foot_of_a_panel_is_whole_and_clear_of_the_years(size):
+    (foot, years), (middle, _), (beyond, _) = (inked_rows(size, height) for height in (0, 0.5, -0.02))
+    assert np.ptp(foot) == pytest.approx(np.ptp(middle), abs=0.05)
+    assert years.min() - foot.max() > 0.35  # in ems
+    assert not len(beyond)
+
+
+@pytest.mark.parametrize(("words", "tick"), [(115_000, 100_000), (47_000, 40_000), (900, 900)])
+def test_the_low_panel_of_sizes_has_two_labels(model, words, tick):
+    table = plot.popularity(model, "apple").tables["popularity"].assign(period_words=words)
+    assert popularity_figure(table, False, PANELS, Screen()).layout.yaxis3.tickvals == (0, tick)
+
+
+def test_the_caption_of_popularity_explains_only_the_panels_drawn(model):
+    table = plot.popularity(model, "apple").tables["popularity"].assign(present=False)
+    for panel, has_norm in (("norm", True), ("frequency", False)):
+        (caption,) = popularity_figure(table, False, (panel,), Screen()).layout.meta["below"]
+        assert ("norm" in caption) == has_norm
