@@ -46,7 +46,8 @@ if is_own and (labels := labels_of(track, record)):
 teaches = is_own and can_teach
 
 left, right = results.beside()
-panel = right.container(key="senses", gap="xsmall")
+# A new key makes a new panel, which is not scrolled past its first button as the old one may be.
+panel = right.container(key=f"senses-panel-{teaches}", gap="xsmall")
 if teaches:
     with panel:  # before the figure, which the next line must not wait for
         teaching.steps(request, track, record)

@@ -290,6 +290,22 @@ def test_a_key_files_a_line_and_another_undoes_it(page, app):
     expect(page.get_by_role("button", name="Make my own senses")).to_be_visible()
 
 
+def test_starting_over_shows_the_way_to_start_again(page, app):
+    page.set_viewport_size({"width": 1366, "height": 600})  # so low that Start over must be scrolled to
+    page.goto(f"{app}/senses?word=apple|piano&tab=Edit")
+    start = page.get_by_role("button", name="Make my own senses")
+    start.click()
+    box(page, "new-sense").fill("music")
+    type_in(page, "new-seed", "piano")
+    expect(page.get_by_text("8 saved")).to_be_visible()
+    settle(page)
+    page.keyboard.press("Escape")
+    page.get_by_role("button", name="Start over").click()
+    expect(start).to_be_visible()
+    settle(page)
+    assert page.locator('[class*="st-key-senses-panel"]').evaluate("panel => panel.scrollTop") == 0
+
+
 def test_the_next_figure_comes_in_the_layout_that_fits(page, app):
     received = []
     page.on("websocket", lambda socket: socket.on("framereceived", lambda frame: received.append(frame)))
