@@ -46,14 +46,15 @@ def _preview_and_join(name: str, folder: Path, table: str, encoding: str | None)
     model = open_model(folder)
     with collected_warnings() as warnings:
         added = match_table(model, table, encoding)
-    key, columns = model.manifest.key, listed(added.record.columns, 8)
+    key, columns = model.manifest.key, listed([f"“{each}”" for each in added.record.columns], 8)
     if st.session_state.get("join-done", [None])[0] == key and not added.record.columns:
         st.success(plain(st.session_state["join-done"][1]))
         return
     warn(warnings)
     if not added.record.columns:
         return
-    st.info(plain(f"Joining by {' and '.join(added.record.keys)} will give {columns} to the documents of {name}."))
+    keys = " and ".join(f"“{each}”" for each in added.record.keys)
+    st.info(plain(f"Joining by {keys} will add {columns} to the metadata of {name}."))
     for note in added.record.notes[1:]:
         st.warning(labelled(note))
     st.dataframe(added.matches.head(_MOST_SHOWN), hide_index=True, height=220)

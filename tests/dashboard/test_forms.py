@@ -192,8 +192,7 @@ def test_the_delete_dialog_says_what_the_study_made_from_the_model():
 def test_a_table_is_previewed_and_joined_to_the_open_model(tmp_path):
     (table := tmp_path / "kinds.csv").write_text("section,kind\nfruit,food\n")
     app = visit("corpus").text_input("join-path").set_value(str(table)).run()
-    assert "by section will give kind to the documents of first" in said(app) and "kinds.csv has no row for" in said(
-        app
-    )
-    assert "first now has kind" in said(app := press(app, "Join")) and "replaced" not in said(app)
+    assert "by “section” will add “kind” to the metadata of first" in said(app)
+    assert "kinds.csv has no row for" in said(app)
+    assert "first now has “kind”" in said(app := press(app, "Join")) and "replaced" not in said(app)
     assert set(dw2v.passages(dw2v.load("first"), "apple[kind=food]")["section"]) == {"fruit"}
