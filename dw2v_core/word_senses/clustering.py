@@ -68,7 +68,7 @@ def divide(
     There are fewer senses than `wanted` if the occurrences bear no more. `former` is for a stored stamp.
     """
     model, uses, encoder, sample = source.model, source.uses, source.encoder, source.sample(progress)
-    rows = _rows_to_cluster(sample.uses, sample.vectors.any(axis=1))
+    rows = _rows_to_cluster(sample.uses, np.asarray(sample.vectors.any(axis=1)))
     centres = _centres(source, sample.uses[rows], sample.vectors[rows], wanted, progress, former)
     if encoder == CORPUS:  # quick enough for every use
         cosines = np.vstack([encode(model, uses[block]) @ centres.T for block in blocks(len(uses), 50_000)])
