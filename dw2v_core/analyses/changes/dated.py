@@ -97,7 +97,7 @@ def figure(dates: pd.DataFrame, found: pd.DataFrame, style: Style) -> go.Figure:
         panel = chart.panel(
             f"{word}: effect, among frequency-matched words", style.ems(0.26, 14, 18) if len(found) == 1 else 8
         )
-        hover = formatted(own, "{word}, from {period} on", "effect {effect:.1f}")
+        hover = formatted(own, "{word}, from {period} on", "effect {effect:z.1f}")
         panel.line("at each date", own["time"], own["effect"], hover=hover, picks=own[["word", "period"]])
         bar = {"color": style.muted, "width": 1, "dash": "dash"}
         panel.line(

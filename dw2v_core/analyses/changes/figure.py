@@ -57,7 +57,7 @@ def changes_figure(scatter: Scatter, style: Style) -> go.Figure:
     for changed, color in ((False, style.muted), (True, style.series(0) if style.greyscale else style.series(1))):
         rows = points[(points["verdict"] == CHANGED) == changed]
         hover, picks = (
-            formatted(rows, "{word}: {verdict}", "effect {effect:.1f}, from {period}"),
+            formatted(rows, "{word}: {verdict}", "effect {effect:z.1f}, from {period}"),
             rows[["word", "period"]],
         )
         name, size = ("changed", 0.35) if changed else ("others", 0.22)

@@ -86,7 +86,7 @@ class Verdict(Finding):
         """The figures behind the sentence, or ""."""
         if self.distance is None or self.usual is None:
             return ""
-        test = f"effect {self.effect:.1f}"
+        test = f"effect {self.effect:z.1f}"
         if self.lower is not None:
             test += f", 95% interval {self.lower:.1f} to {self.upper:.1f}"
         if self.p is not None:
