@@ -156,13 +156,14 @@ def five_readers(browser: Browser, model: dw2v.Model) -> list[dict[str, object]]
 
         threading.Thread(target=watch, daemon=True).start()
         for view, asked in _READING:
+            started = time.perf_counter()
             for page, query in zip(pages, asked, strict=True):
                 page.goto(f"{address}/{view}?word={query}", timeout=120_000)
             for page in pages:
-                settle(page, 1000)
+                settle(page, 1000, timeout=0)  # an encoder takes minutes over five common words
             has_encoder = any("tokenizers" in each.path for each in server.memory_maps())
-            peak = max(samples) // 10**6
-            peaks.append({"page": view, "first query": asked[0], "encoder loaded": has_encoder, "peak MB": peak})
+            cost = {"peak MB": max(samples) // 10**6, "seconds": round(time.perf_counter() - started)}
+            peaks.append({"page": view, "first query": asked[0], "encoder loaded": has_encoder} | cost)
             samples[:] = [0]
         done.set()
         for page in pages:
