@@ -48,6 +48,7 @@ class Case:
     options: dict[str, object] = field(default_factory=dict)  # of the function and the command
     address: dict[str, object] = field(default_factory=dict)
     confirms: bool = False  # whether the page waits for a press
+    box: str = "word"  # the parameter of the address that takes the words
 
 
 def cases_for(corpus: str, model: OpenModel, encoder: str) -> list[Case]:
@@ -71,7 +72,7 @@ def cases_for(corpus: str, model: OpenModel, encoder: str) -> list[Case]:
         Case("Change at a date", "changes", "changes", 1, at, at),
         Case("What drove it", "drivers", "changes", 1, at, at | {"tab": "What drove it"}),
         Case("Who led", "adopters", "changes", 1, at | by, at | by | {"tab": "Who led"}),
-        Case("Meaning of ten words", "changes", "changes", 10, encoded, encoded | {"meaning": True}),
+        Case("Meaning of ten words", "changes", "changes", 10, encoded, encoded | {"meaning": True}, box="also"),
         Case("List of changes", "changes", "changes", 0),
         Case("Atlas", "atlas", "atlas", 0),
         Case("Words that part groups", "groups", "groups", 0, by, by | {"tab": "Words used most differently"}, True),
@@ -142,7 +143,7 @@ def through_page(folder: Path, home: Path) -> Iterator[Ask]:
         wait(page, page.evaluate(_VISIT, "/study"))
         if reopens:
             os.utime(served / MANIFEST)  # the app takes it for a model saved again
-        query = case.address | ({"word": ", ".join(words)} if words else {})
+        query = case.address | ({case.box: ", ".join(words)} if words else {})
         address = urlencode({name: "true" if value is True else value for name, value in query.items()})
         seconds = wait(page, page.evaluate(_VISIT, f"/{case.page}?{address}"))
         button = page.locator('[class*="st-key-confirm-"] button')

@@ -84,14 +84,16 @@ def _correct(typed: str, word: str) -> None:
 @contextlib.contextmanager
 def progress_bar(purpose: str) -> Iterator[Progress]:
     """Appears only if there turns out to be work to do."""
-    place = st.empty()
+    place, is_open = st.empty(), True
 
     def update(step: str, done: int, total: int) -> None:
-        place.progress(done / max(total, 1), text=f"{purpose}: {step.lower()}…")
+        if is_open:  # a cached result may make a table in a later run
+            place.progress(done / max(total, 1), text=f"{purpose}: {step.lower()}…")
 
     try:
         yield update
     finally:
+        is_open = False
         place.empty()
 
 

@@ -102,6 +102,7 @@ class Passages(Followed):
             tables,
             draw=partial(_figure, name, f"Occurrences of {subject}", counts),
             find=lambda: [Occurrences(subject=subject, count=int(counts["count"].sum()))],
+            is_long=True,
         )
 
     def methods(self) -> tuple[str, list[str]]:

@@ -171,8 +171,10 @@ class Request(Options):
             scope = self.scope(model)
             result = self.compute(scope, progress)
             # These tables are made now, so that their warnings are collected.
-            result.table(result.main)
-            if for_figure:
+            if not for_figure:
+                result.table(result.main)
+            elif not result.is_long:
+                result.table(result.main)
                 result.table(None)
             self.warn_of_limits(scope)
         if len(matched := self.matched(scope)):

@@ -17,6 +17,7 @@ from dw2v_core.analyses.keywords.analysis import Keywords
 from dw2v_core.analyses.trajectory.analysis import Trajectory
 from dw2v_core.disk import cache
 from dw2v_core.model.opened import open_model
+from dw2v_core.uses import concordance
 from state import models
 from widgets import ahead
 
@@ -267,3 +268,10 @@ def test_preparation_pauses_for_a_page_unless_the_page_waits_for_it(model, monke
     finally:
         ahead.stop()
         ahead._runs.clear()
+
+
+def test_the_passages_page_reads_only_the_lines_that_it_shows(visit, model, monkeypatch):
+    count = len(dw2v.passages(model, "orchard"))
+    monkeypatch.setattr(concordance, "MOST_LINES", count - 1)
+    tab = visit("passages?word=orchard")
+    assert f"{count:,} occurrences" in tab.text and "the limit is" not in tab.text and tab.quoted()[0][0] == "orchard"
