@@ -160,7 +160,7 @@ def five_readers(browser: Browser, model: dw2v.Model) -> list[dict[str, object]]
             for page, query in zip(pages, asked, strict=True):
                 page.goto(f"{address}/{view}?word={query}", timeout=120_000)
             for page in pages:
-                settle(page, 1000, timeout=0)  # an encoder takes minutes over five common words
+                settle(page, 1000, timeout=0, polling=500)  # an encoder takes minutes over five common words
             has_encoder = any("tokenizers" in each.path for each in server.memory_maps())
             cost = {"peak MB": max(samples) // 10**6, "seconds": round(time.perf_counter() - started)}
             peaks.append({"page": view, "first query": asked[0], "encoder loaded": has_encoder} | cost)

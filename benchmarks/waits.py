@@ -134,7 +134,7 @@ def through_page(folder: Path, home: Path) -> Iterator[Ask]:
     served = shutil.copytree(folder, home / "models" / "timed")
 
     def wait(page: Page, started: float) -> float:
-        settle(page, 400)
+        settle(page, 400, polling=200)  # to look at every frame would take CPU time from the app
         if page.get_by_test_id("stAlertContentError").count():
             raise dw2v.Dw2vError(page.get_by_test_id("stAlertContentError").first.inner_text())
         return (page.evaluate("window.changedAt") - started) / 1000

@@ -57,10 +57,10 @@ def running(home, command, port_flag):
         server.wait()
 
 
-def settle(page, quiet=120, timeout=2 * WAIT):
+def settle(page, quiet=120, timeout=2 * WAIT, polling="raf"):
     """Wait until no script runs, every element has loaded and the page has stopped changing."""
     page.evaluate("window.changedAt = performance.now()")  # the run that a click asks for has not begun yet
-    page.wait_for_function(_SETTLED, arg=quiet, timeout=timeout)
+    page.wait_for_function(_SETTLED, arg=quiet, timeout=timeout, polling=polling)
     expect(page.get_by_test_id("stException")).to_have_count(0)
 
 

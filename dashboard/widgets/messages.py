@@ -1,7 +1,9 @@
 """Text from users and corpora, shown as text; errors, shown without a traceback."""
 
 import contextlib
+import math
 import re
+import time
 from collections.abc import Iterator
 
 import streamlit as st
@@ -13,6 +15,8 @@ from dw2v_core.errors import Dw2vError, Mention, NoTextError, UnknownWordError, 
 from dw2v_core.uses.track import RareWordError
 from state import address
 from widgets import access, training_form
+
+_BETWEEN_REPORTS = 0.3  # seconds; the browser redraws for each, on the cores that the work needs
 
 
 def plain(text: str) -> str:
@@ -83,17 +87,19 @@ def _correct(typed: str, word: str) -> None:
 
 @contextlib.contextmanager
 def progress_bar(purpose: str) -> Iterator[Progress]:
-    """Appears only if there turns out to be work to do."""
-    place, is_open = st.empty(), True
+    """Appears only if the work turns out to take a while."""
+    place, due = st.empty(), time.monotonic() + _BETWEEN_REPORTS
 
     def update(step: str, done: int, total: int) -> None:
-        if is_open:  # a cached result may make a table in a later run
+        nonlocal due
+        if time.monotonic() >= due:
+            due = time.monotonic() + _BETWEEN_REPORTS
             place.progress(done / max(total, 1), text=f"{purpose}: {step.lower()}…")
 
     try:
         yield update
     finally:
-        is_open = False
+        due = math.inf  # a cached result may make a table in a later run
         place.empty()
 
 
