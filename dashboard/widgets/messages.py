@@ -1,7 +1,6 @@
 """Text from users and corpora, shown as text; errors, shown without a traceback."""
 
 import contextlib
-import math
 import re
 import time
 from collections.abc import Iterator
@@ -16,7 +15,7 @@ from dw2v_core.uses.track import RareWordError
 from state import address
 from widgets import access, training_form
 
-_BETWEEN_REPORTS = 0.3  # seconds; the browser redraws for each, on the cores that the work needs
+_BETWEEN_REPORTS = 0.3  # seconds, for one step; the browser redraws for each, on the cores that the work needs
 
 
 def plain(text: str) -> str:
@@ -87,19 +86,18 @@ def _correct(typed: str, word: str) -> None:
 
 @contextlib.contextmanager
 def progress_bar(purpose: str) -> Iterator[Progress]:
-    """Appears only if the work turns out to take a while."""
-    place, due = st.empty(), time.monotonic() + _BETWEEN_REPORTS
+    """Appears only if there turns out to be work to do."""
+    place, is_open, due = st.empty(), True, dict[str, float]()
 
     def update(step: str, done: int, total: int) -> None:
-        nonlocal due
-        if time.monotonic() >= due:
-            due = time.monotonic() + _BETWEEN_REPORTS
+        if is_open and time.monotonic() >= due.get(step, 0):
+            due[step] = time.monotonic() + _BETWEEN_REPORTS
             place.progress(done / max(total, 1), text=f"{purpose}: {step.lower()}…")
 
     try:
         yield update
     finally:
-        due = math.inf  # a cached result may make a table in a later run
+        is_open = False  # a cached result may make a table in a later run
         place.empty()
 
 
