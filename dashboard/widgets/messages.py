@@ -15,7 +15,8 @@ from dw2v_core.uses.track import RareWordError
 from state import address
 from widgets import access, training_form
 
-_BETWEEN_REPORTS = 0.3  # seconds, for one step; the browser redraws for each, on the cores that the work needs
+# Seconds between two reports on one step. Each report makes the browser redraw, which slows the work.
+_BETWEEN_REPORTS = 0.3
 
 
 def plain(text: str) -> str:

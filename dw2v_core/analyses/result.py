@@ -58,7 +58,8 @@ class Result:
     find: Callable[[], list[Finding]] = list
     main: str | None = None  # the table that the public function returns and the command prints, if not the first
     latex: str | None = None  # the table that a LaTeX file holds, if not the first
-    is_long: bool = False  # whether the first table is slow to make, gives no warning, and is not what is drawn
+    # True if the first table is slow and the figure does not need it. It is then made late, so it must not warn.
+    is_long: bool = False
     warnings: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)  # what each query matched
     assumptions: list[str] = field(default_factory=list)  # what the notes say was widened or left out; Python warns

@@ -51,7 +51,7 @@ class Sample:
 
     @property
     def weights(self) -> np.ndarray:
-        """How many of its word's uses in its period each stands for."""
+        """For each sampled use, its word's count in that period divided by the number sampled there."""
         cells = self.slots * self.counts.shape[1] + self.words
         return self.counts.ravel()[cells] / np.bincount(cells)[cells]
 
